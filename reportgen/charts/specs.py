@@ -1,0 +1,84 @@
+"""What a chart shows, as plain data with its words already in the reader's language."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Style:
+    comma: bool = False  # decimal comma on the axes
+    serif: bool = False
+    ink_only: bool = False  # black and greys, for a thesis
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    limits: tuple[float, float] | None = None  # None fits the data
+    percent: bool = False
+    ticks: Sequence[str] = ()  # names for the positions 0, 1, 2 ...
+
+
+@dataclass(frozen=True)
+class Series:
+    """`steps` holds y[i] from x[i - 1] to x[i]; `histogram` has one more x (edges) than y.
+
+    `guide` is a dotted reference line and `faint` a thin grey one. `low` and `high` draw a band
+    around a `line`, and error bars on `points` and `joined` points. Each `tone` has its own
+    colour, dash and marker.
+    """
+
+    kind: Literal["line", "steps", "points", "joined", "histogram", "guide", "faint"]
+    x: Sequence[float]
+    y: Sequence[float]
+    label: str = ""  # named in the legend when given
+    tone: int = 0
+    low: Sequence[float] = ()
+    high: Sequence[float] = ()
+
+
+@dataclass(frozen=True)
+class Panel:
+    x: Axis
+    y: Axis
+    series: Sequence[Series]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Plot:
+    """One or two panels side by side, sharing a legend."""
+
+    panels: Sequence[Panel]
+    square: bool = False
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """One panel of a forest plot: (value, low, high) for each row, or None where undefined."""
+
+    axis: Axis
+    rows: Sequence[tuple[float, float, float] | None]
+    reference: float | None = None
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Named rows, with up to four panels of intervals. Keep to about 40 rows, so that it fits a page."""
+
+    labels: Sequence[str]
+    panels: Sequence[Intervals]
+
+
+@dataclass(frozen=True)
+class Heatmap:
+    """A confusion matrix shaded by row share. Cells are (row, column, share, printed count)."""
+
+    labels: Sequence[str]
+    cells: Sequence[tuple[int, int, float, str]]
+    row_title: str
+    column_title: str
+
+
+Chart = Plot | Forest | Heatmap

@@ -1,0 +1,1 @@
+"""A result told as format-free blocks. Nothing here computes a statistic."""

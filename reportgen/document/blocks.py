@@ -1,0 +1,132 @@
+"""The few kinds of block that a document is made of, and that every renderer knows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from reportgen.charts.specs import Chart, Style
+from reportgen.document.math import Math
+from reportgen.options import Paper, Profile
+from reportgen.results.base import Severity
+from reportgen.text.rich import Text
+
+
+@dataclass(frozen=True)
+class Heading:
+    key: str
+    text: Text
+    level: Literal[1, 2] = 1
+    number: str = ""  # "3", "4.2.1" or "A"; filled in when the document is numbered
+
+
+@dataclass(frozen=True)
+class Prose:
+    """A `lead` is set larger, a `note` smaller, and `code` as a command to copy."""
+
+    text: Text
+    role: Literal["body", "lead", "note", "code"] = "body"
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[Text]
+
+
+@dataclass(frozen=True)
+class Callout:
+    """A finding. `label` names the severity in words."""
+
+    severity: Severity
+    label: Text
+    title: Text
+    text: Text
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: Text
+    value: float | None = None  # the number behind the text, for spreadsheets
+    detail: str = ""  # smaller, on a line below: an interval or a share
+    span: int = 1  # columns
+    shade: float | None = None  # 0 to 1
+    # Value, low, high and baseline on a 0 to 1 scale; only HTML and PDF draw it, in a cell with no text.
+    bar: tuple[float, float, float, float | None] | None = None
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first cell of each row is its heading. `align` has an l, c or r for each column.
+
+    A table without a caption has no number. `footer` rows (totals, averages) stand under a rule.
+    """
+
+    key: str  # stable, and safe as a file name
+    caption: Text
+    header: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[Cell]]
+    align: str
+    footer: Sequence[Sequence[Cell]] = ()
+    note: Text = field(default_factory=Text)
+    role: Literal["data", "headline", "matrix", "signature"] = "data"
+    chart: Chart | None = None  # the same content as a picture, for --figures
+    label: str = ""  # "Tabel 4.1"; filled in when the document is numbered
+
+
+@dataclass(frozen=True)
+class Figure:
+    key: str  # stable, and safe as a file name
+    caption: Text
+    alt: str
+    chart: Chart
+    label: str = ""  # "Gambar 4.1"
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Each line is a `Row` that may be broken before a top-level operator. One with a key is numbered."""
+
+    lines: Sequence[Math]
+    key: str = ""
+    label: str = ""  # "(4.1)"
+
+
+@dataclass(frozen=True)
+class Widget:
+    """Interactive, so only on screen: `templates/widgets/NAME.html.j2`, filled with `data`."""
+
+    name: str
+    data: Mapping[str, Any]
+
+
+Block = Heading | Prose | Bullets | Callout | Table | Figure | Formula | Widget
+
+
+@dataclass(frozen=True)
+class Layout:
+    profile: Profile = "standard"
+    paper: Paper = "a4"
+    margins: tuple[float, float, float, float] = (2.0, 2.0, 2.2, 2.0)  # cm: top, right, bottom, left
+    font: str | None = None  # None: Times-like if `charts.serif`, else the format's own sans serif
+    font_size: float = 10.0
+    spacing: float = 1.15  # as in Word, where 1 is single spacing
+    chapter: int | None = None
+    cover: bool = False
+    lists: bool = False  # of tables and figures
+    charts: Style = field(default_factory=Style)
+
+
+@dataclass(frozen=True)
+class Document:
+    title: Text
+    blocks: Sequence[Block]
+    lang: str = "en"
+    locale: str = "en-GB"
+    kicker: str = ""  # above the title: "BAB IV"
+    byline: Sequence[str] = ()  # under the title: author, model, date
+    author: str = ""
+    time: datetime | None = None  # for the file's metadata; None when anonymous
+    logo: bytes | None = None  # PNG
+    layout: Layout = field(default_factory=Layout)
+    # The `common.page` words of the catalogue: contents, tables, figures, continued.
+    words: Mapping[str, str] = field(default_factory=dict)

@@ -1,0 +1,98 @@
+"""One model's predictions, validated once by the reader and trusted from then on."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.results.base import Finding
+from reportgen.results.source import Source
+
+# Any integer width: widen before multiplying.
+Codes = NDArray[np.integer[Any]]
+Floats = NDArray[np.float64]
+Array = TypeVar("Array", bound=NDArray[Any])
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of categories: groups, folds or clusters. `values` are in display order."""
+
+    name: str
+    values: tuple[str, ...]  # "" stands for an empty cell; clusters leave this empty
+    codes: Codes
+
+    def take(self, rows: Codes | slice) -> Self:
+        return replace(self, codes=self.codes[rows])
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Finite scores, higher meaning more likely.
+
+    `by_class` maps a class's code to its score. A lone binary score is stored as the positive class's.
+    It is empty for `confidence`, which is the probability of the predicted class among three or more.
+    """
+
+    kind: Literal["probability", "raw", "confidence"]
+    by_class: dict[int, Floats] = field(default_factory=dict)
+    # The order of rows, where the probability has lost it to rounding (a sigmoid of logits, 1 - p).
+    ranked_by: dict[int, Floats] = field(default_factory=dict)
+    confidence: Floats | None = None
+    # False when a row's probabilities do not sum to 1: then there is no log loss or Brier score.
+    sums_to_one: bool = True
+
+    def take(self, rows: Codes | slice) -> Self:
+        return replace(
+            self,
+            by_class={code: score[rows] for code, score in self.by_class.items()},
+            ranked_by={code: score[rows] for code, score in self.ranked_by.items()},
+            confidence=_take(self.confidence, rows),
+        )
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """Labels are codes into `classes`. With `multilabel` they are 0/1 arrays of rows by classes.
+
+    `classes` is in display order. It holds those seen in truth or predictions, and also any class
+    that only a score column or the positive class names.
+    """
+
+    classes: tuple[str, ...]
+    truth: Codes
+    predicted: Codes | None = None  # None: a raw score without a threshold
+    scores: Scores | None = None
+    positive: int | None = None
+    multilabel: bool = False
+    counts: NDArray[np.int64] | None = None  # each row stands for this many rows, at least one
+    weights: Floats | None = None  # sampling weights: finite, at least 0, not all 0
+    groups: tuple[Column, ...] = ()
+    fold: Column | None = None
+    cluster: Column | None = None
+    ids: NDArray[Any] | None = None  # with --id; sortable, and of one type across compared models
+    lines: Codes | None = None  # each row's line in the file; only with --mistakes
+    name: str = "model"
+    source: Source = field(default_factory=Source)
+    findings: tuple[Finding, ...] = ()  # made while reading
+
+    def take(self, rows: Codes | slice) -> Self:
+        """Some of the rows, with the same classes."""
+        return replace(
+            self,
+            truth=self.truth[rows],
+            predicted=_take(self.predicted, rows),
+            scores=self.scores and self.scores.take(rows),
+            counts=_take(self.counts, rows),
+            weights=_take(self.weights, rows),
+            groups=tuple(group.take(rows) for group in self.groups),
+            fold=self.fold and self.fold.take(rows),
+            cluster=self.cluster and self.cluster.take(rows),
+            ids=_take(self.ids, rows),
+            lines=_take(self.lines, rows),
+        )
+
+
+def _take(array: Array | None, rows: Codes | slice) -> Array | None:
+    return None if array is None else array[rows]  # type: ignore[return-value]

@@ -1,0 +1,1 @@
+"""A document as bytes, in each format. Nothing here writes a file."""

@@ -1,0 +1,39 @@
+"""Where a result came from."""
+
+from reportgen.options import Card
+from reportgen.results.base import Note, Record
+
+
+class InputFile(Record):
+    name: str  # never its folder
+    size: int
+    sha256: str
+
+
+class Source(Record):
+    """How the input was read."""
+
+    files: tuple[InputFile, ...] = ()
+    # Role (truth, pred, score, id, count, weight, by, fold, cluster) -> the columns that play it.
+    columns: dict[str, tuple[str, ...]] = {}
+    rows_read: int = 0
+    rows_dropped: int = 0
+    threshold: float | None = None  # set when predictions were made from a score
+    # Identifies the test set, from the truth alone: equal for any model, file format or class coding.
+    fingerprint: str = ""
+    notes: tuple[Note, ...] = ()
+
+
+class Run(Record):
+    """What is needed to name, order and reproduce a run."""
+
+    model: str
+    time: str  # ISO 8601, UTC
+    dataset: str = ""
+    label: str = ""
+    tags: dict[str, str] = {}
+    seed: int = 0
+    settings: dict[str, str | int | float | bool | list[str]] = {}
+    command: tuple[str, ...] = ()
+    versions: dict[str, str] = {}
+    card: Card = Card()

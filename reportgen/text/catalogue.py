@@ -1,0 +1,130 @@
+"""Sentences from `locales/LANG/FILE.toml`, looked up as `FILE.table.key`.
+
+A sentence may hold *italic*, **bold** and `code`, and placeholders with an optional style:
+
+    {x}        by type: text as it is, a whole number grouped, a list joined with "and"
+    {x:pct}    64.29%        {x:dec}  0.643       {x:pts}  percentage points
+    {x:p}      "= 0.027"     {x:raw}  ungrouped, as for a line number
+    {x:count}  rows or a sum of weights
+    {x:word}   a small count spelled out          {x:lines}  a list, one item a line
+    {x:or}     a list joined with "or"            {x:row/rows}  the word that suits the count
+"""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from reportgen.errors import InputError, Param
+from reportgen.text.numbers import Numbers
+from reportgen.text.rich import Span, Text, joined, literal
+
+LOCALES = Path(__file__).with_name("locales")
+PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
+_TOKEN = re.compile(r"(\{\w+(?::[^{}]*)?\}|\*\*|\*|`)")
+_LONGEST_LIST = 8
+
+
+def flattened(table: Mapping[str, Any], prefix: str) -> dict[str, str]:
+    entries: dict[str, str] = {}
+    for key, value in table.items():
+        name = f"{prefix}.{key}"
+        entries |= flattened(value, name) if isinstance(value, dict) else {name: str(value)}
+    return entries
+
+
+@cache
+def _entries(path: Path) -> dict[str, str]:
+    if not path.is_file():
+        return {}
+    try:
+        return flattened(tomllib.loads(path.read_text("utf-8-sig")), path.stem)
+    except ValueError as error:
+        raise InputError("errors.bad_toml", file=str(path), detail=str(error)) from None
+
+
+class Catalogue:
+    """One language, with one way of writing numbers. Files are read when first needed."""
+
+    def __init__(
+        self, lang: str = "en", *, digits: int = 2, decimal: str | None = None, locales: str | None = None
+    ) -> None:
+        roots = [Path(locales), LOCALES] if locales else [LOCALES]
+        known = sorted({file.parent.name for root in roots for file in root.glob("*/*.toml")})
+        if lang not in known:
+            raise InputError("errors.unknown_language", lang=lang, known=known)
+        self.lang = lang
+        self._folders = [*(root / lang for root in roots), LOCALES / "en"]
+        self.numbers = Numbers((decimal or self._find("common.decimal")) == "comma", digits)
+
+    def __contains__(self, key: str) -> bool:
+        return self._find(key) is not None
+
+    def __call__(self, key: str, /, **params: Param | Text) -> Text:
+        sentence = self._find(key)
+        if sentence is None:
+            raise KeyError(key)
+        spans: list[Span] = []
+        italic = bold = code = False
+        for token in filter(None, _TOKEN.split(sentence)):
+            if token == "`":
+                code = not code
+            elif token == "**" and not code:
+                bold = not bold
+            elif token == "*" and not code:
+                italic = not italic
+            elif (match := PLACEHOLDER.fullmatch(token)) and match[1] in params:
+                for part in literal(self._styled(params[match[1]], match[2] or "")):
+                    spans.append(
+                        Span(part.text, part.italic or italic, part.bold or bold, part.code or code, part.ref)
+                    )
+            else:
+                spans.append(Span(token, italic, bold, code))
+        return Text(spans)
+
+    def plain(self, key: str, /, **params: Param | Text) -> str:
+        return str(self(key, **params))
+
+    def error(self, error: InputError) -> str:
+        return self.plain(error.code, **error.params)
+
+    def listing(self, items: Sequence[str | Text], word: str = "and") -> Text:
+        """ "A, B and C", cut short when it is long."""
+        shown = list(items)
+        if len(shown) > _LONGEST_LIST:
+            kept = _LONGEST_LIST - 2
+            shown[kept:] = [self("common.list.more", count=len(shown) - kept)]
+        if len(shown) < 2:
+            return joined(shown)
+        key = f"common.list.{word}_{'two' if len(shown) == 2 else 'many'}"
+        return self(key, first=joined(shown[:-1], ", "), last=literal(shown[-1]))
+
+    def _find(self, key: str) -> str | None:
+        file = key.partition(".")[0] + ".toml"
+        found = (_entries(folder / file).get(key) for folder in self._folders)
+        return next((sentence for sentence in found if sentence is not None), None)
+
+    def _styled(self, value: Param | Text, style: str) -> str | Text:
+        if isinstance(value, str | Text):
+            return value
+        if "/" in style:
+            one, many = style.split("/")
+            return one if (value if isinstance(value, int | float) else len(value)) == 1 else many
+        if isinstance(value, Sequence):
+            if style == "lines":
+                return "".join(f"\n  {item}" for item in value)
+            return self.listing(value, style or "and")
+        if style == "word" and value in range(1, 10):
+            return self.plain("common.small_numbers").split()[int(value) - 1]
+        numbers = self.numbers
+        styles = {
+            "pct": numbers.percent,
+            "dec": numbers.decimal,
+            "pts": numbers.points,
+            "p": numbers.p_value,
+            "count": numbers.count,
+            "raw": str,
+        }
+        return styles.get(style, numbers.count if value == int(value) else numbers.general)(value)
