@@ -6,6 +6,8 @@ from msgspec import Struct
 
 Severity = Literal["critical", "warning", "info"]
 Params = dict[str, str | int | float | list[str]]
+# A whole number, except with sampling weights.
+Count = int | float
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
@@ -20,7 +22,8 @@ class Estimate(Record):
     high: float | None = None
     method: str | None = None
     se: float | None = None
-    n: int | float | None = None  # the denominator, or the rows that the value rests on
+    n: Count | None = None  # the denominator, or the rows that the value rests on
+    effective_n: float | None = None  # what a share's denominator is worth, with weights or clusters
     reason: str | None = None
 
 

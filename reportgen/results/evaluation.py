@@ -2,12 +2,13 @@
 
 from typing import Literal
 
+from reportgen.results.audit import AtPrevalence, Calibration, Disparity, GateResult, Mistake, Thresholds
+from reportgen.results.base import Count as Count
 from reportgen.results.base import Estimate, Finding, Record
+from reportgen.results.folds import FoldSummary
 from reportgen.results.source import Run, Source
 
 FORMAT = 1
-# A whole number, except with sampling weights.
-Count = int | float
 
 
 class Curve(Record):
@@ -45,7 +46,10 @@ class ClassResult(Record):
 
 
 class Baseline(Record):
-    """Always answering the commonest class; with scores, giving every row the class shares."""
+    """Always answering the commonest class; with scores, giving every row the class shares.
+
+    For multilabel data, `label` is the commonest set of labels, joined by commas; it may be empty.
+    """
 
     label: str
     metrics: dict[str, float | None]
@@ -69,6 +73,21 @@ class Evaluation(Record):
     baseline: Baseline | None = None
     score_kind: Literal["probability", "raw", "confidence"] | None = None
     effective_n: float | None = None  # set with weights or clusters
+    total_weight: float | None = None  # set with weights: what the counts add up to, in place of n
+    clusters: int | None = None
+    multilabel: bool = False  # then there is no confusion matrix, and accuracy is subset accuracy
+    beta: float | None = None
+    chance_agreement: float | None = None  # kappa's p_e
+    calibration: Calibration | None = None
+    thresholds: Thresholds | None = None
+    at_prevalence: AtPrevalence | None = None
+    # Column -> value -> the evaluation of those rows, without curves, audit figures or findings.
+    groups: dict[str, dict[str, "Evaluation"]] = {}
+    disparities: dict[str, Disparity] = {}  # by column
+    folds: dict[str, "Evaluation"] = {}
+    fold_summary: FoldSummary | None = None
+    mistakes: tuple[Mistake, ...] = ()
+    gates: tuple[GateResult, ...] = ()
     source: Source | None = None
     run: Run | None = None
 

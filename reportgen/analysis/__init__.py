@@ -1,0 +1,1 @@
+"""From predictions to an evaluation: intervals, tests, audit figures and findings."""

@@ -1,0 +1,88 @@
+"""A formula in Python's expression syntax, which both computes a metric and is printed for it."""
+
+import ast
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+
+def divide(top: Any, bottom: Any) -> Any:
+    """NaN, never 0 or infinity, where the denominator is zero."""
+    return top / np.where(bottom == 0, np.nan, bottom)
+
+
+_OPERATORS: dict[type[ast.operator], Callable[[Any, Any], Any]] = {
+    ast.Add: np.add,
+    ast.Sub: np.subtract,
+    ast.Mult: np.multiply,
+    ast.Div: divide,
+    ast.Pow: np.power,
+}
+_FUNCTIONS: dict[str, Callable[[Any], Any]] = {
+    "sqrt": np.sqrt,
+    "ln": np.log,
+    "abs": np.abs,
+    # An average counts an undefined term as 0, as scikit-learn does.
+    "sum": lambda terms: np.nansum(terms, axis=0),
+}
+
+
+class Expression:
+    """A subscript, as in `recall[k]`, marks an array whose first axis `sum(...)` runs over."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    def __repr__(self) -> str:
+        return f"Expression({self.source!r})"
+
+    @cached_property
+    def tree(self) -> ast.expr:
+        return ast.parse(self.source, mode="eval").body
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The quantities in the formula, left to right, without functions and subscripts."""
+        return tuple(dict.fromkeys(_names(self.tree)))
+
+    def evaluate(self, values: Mapping[str, Any]) -> Any:
+        """On numbers or arrays. NaN where the formula is undefined."""
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return _value(self.tree, values)
+
+    def denominator(self, values: Mapping[str, Any]) -> Any:
+        """What a formula that is one fraction divides by."""
+        assert isinstance(self.tree, ast.BinOp) and isinstance(self.tree.op, ast.Div)
+        return _value(self.tree.right, values)
+
+    def numerator(self, values: Mapping[str, Any]) -> Any:
+        assert isinstance(self.tree, ast.BinOp) and isinstance(self.tree.op, ast.Div)
+        return _value(self.tree.left, values)
+
+
+def _names(node: ast.AST) -> list[str]:
+    match node:
+        case ast.Name(id=name):
+            return [name]
+        case ast.Subscript(value=value):
+            return _names(value)
+        case ast.Call(args=arguments):
+            return [name for argument in arguments for name in _names(argument)]
+    return [name for child in ast.iter_child_nodes(node) for name in _names(child)]
+
+
+def _value(node: ast.expr, values: Mapping[str, Any]) -> Any:
+    match node:
+        case ast.Name(id=name) | ast.Subscript(value=ast.Name(id=name)):
+            return np.asarray(values[name], dtype=np.float64)
+        case ast.BinOp(left=left, op=operator, right=right):
+            return _OPERATORS[type(operator)](_value(left, values), _value(right, values))
+        case ast.Constant(value=int() | float() as number):
+            return float(number)
+        case ast.UnaryOp(op=ast.USub(), operand=operand):
+            return -_value(operand, values)
+        case ast.Call(func=ast.Name(id=name), args=[argument]) if name in _FUNCTIONS:
+            return _FUNCTIONS[name](_value(argument, values))
+    raise ValueError(f"{ast.unparse(node)} can be printed but not evaluated")
