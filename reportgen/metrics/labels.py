@@ -15,7 +15,7 @@ def _share(key: str, formula: str, reason: str, higher_is_better: bool | None = 
 
 
 def _ratio(key: str, formula: str, reason: str, higher_is_better: bool = True) -> Metric:
-    traits = {"range": (0, inf), "percent": False, "higher_is_better": higher_is_better}
+    traits: dict[str, Any] = {"range": (0, inf), "percent": False, "higher_is_better": higher_is_better}
     return declare(key, formula, "bootstrap", reason=reason, **traits)
 
 

@@ -1,6 +1,6 @@
 """The pieces that every result is made of."""
 
-from typing import Literal
+from typing import Literal, dataclass_transform
 
 from msgspec import Struct
 
@@ -10,6 +10,7 @@ Params = dict[str, str | int | float | list[str]]
 Count = int | float
 
 
+@dataclass_transform(frozen_default=True)  # tells type checkers that subclasses are frozen too
 class Record(Struct, frozen=True, omit_defaults=True):
     """Base of every stored type."""
 

@@ -1,0 +1,104 @@
+"""The metrics of some rows, with their intervals: the part that reports, groups and folds share."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from reportgen.analysis.intervals import as_count, as_counts
+from reportgen.analysis.labels import Counted, class_support, count_labels, label_estimates
+from reportgen.analysis.losses import Losses, has_probabilities, measure_losses
+from reportgen.analysis.ranking import Ranked, rank
+from reportgen.analysis.tables import OUTCOMES
+from reportgen.metrics.design import Design, design_of
+from reportgen.options import Options
+from reportgen.predictions import Floats, Predictions
+from reportgen.results.base import Estimate
+from reportgen.results.evaluation import FORMAT, ClassResult, Evaluation
+
+_LARGEST_MATRIX = 200
+# With more classes, a group or fold keeps less about each, so that results stay small.
+_MANY_CLASSES = 12
+
+
+@dataclass(frozen=True)
+class Measured:
+    """An evaluation, and the working that the rest of a full report is built from."""
+
+    evaluation: Evaluation
+    design: Design
+    support: Floats
+    counted: Counted | None
+    ranked: Ranked
+    losses: Losses | None
+
+
+def measure(predictions: Predictions, options: Options, repeats: float = 1) -> Evaluation:
+    """Metrics with intervals, but no curves, baseline, audit figures or findings.
+
+    `repeats` divides the effective number of rows, for when each subject occurs that many times.
+    """
+    return measure_in_full(predictions, options, repeats, with_curves=False).evaluation
+
+
+def measure_in_full(
+    predictions: Predictions, options: Options, repeats: float, with_curves: bool
+) -> Measured:
+    design, classes, positive = design_of(predictions, repeats), predictions.classes, predictions.positive
+    brief = not with_curves and len(classes) > _MANY_CLASSES and positive is None
+    counted = None if predictions.predicted is None else count_labels(predictions, design, options)
+    metrics: dict[str, Estimate] = {}
+    per_class: list[dict[str, Estimate]] = [{} for _ in classes]
+    if counted:
+        metrics, per_class = label_estimates(counted, design, options, brief)
+    support = counted.mass["support"] if counted else class_support(predictions, design)
+    ranked = rank(predictions, design, support, with_curves)
+    for code, found in ranked.per_class.items():
+        per_class[code] |= found
+    losses = measure_losses(predictions, design, support) if has_probabilities(predictions) else None
+    metrics |= ({} if positive is None else per_class[positive]) | ranked.overall
+    adjusted = design.weighted or not design.independent
+    single_label = counted if not predictions.multilabel and design.total else None
+    evaluation = Evaluation(
+        format=FORMAT,
+        n=design.n,
+        classes=classes,
+        positive=None if positive is None else classes[positive],
+        metrics=metrics | (losses.metrics if losses else {}),
+        per_class=dict(zip(classes, _class_results(support, per_class, counted, ranked), strict=True)),
+        findings=(),
+        score_kind=predictions.scores.kind if predictions.scores else None,
+        effective_n=design.kish / (counted.inflation if counted else ranked.inflation) if adjusted else None,
+        total_weight=as_count(design.total) if design.weighted else None,
+        clusters=design.cluster_count or None,
+        multilabel=predictions.multilabel,
+        beta=options.beta,
+        chance_agreement=float(single_label.mass["p_e"]) if single_label else None,
+        **(_matrix(single_label, len(classes), brief) if single_label else {}),
+    )
+    return Measured(evaluation, design, support, counted, ranked, losses)
+
+
+def _class_results(
+    support: Floats, metrics: list[dict[str, Estimate]], counted: Counted | None, ranked: Ranked
+) -> list[ClassResult]:
+    outcomes = {name: as_counts(counted.mass[name]) for name in OUTCOMES} if counted else {}
+    return [
+        ClassResult(
+            size,
+            metrics[code],
+            ranking=ranked.curves.get(code),
+            **{name: counts[code] for name, counts in outcomes.items()},
+        )
+        for code, size in enumerate(as_counts(support))
+    ]
+
+
+def _matrix(counted: Counted, classes: int, brief: bool) -> dict[str, Any]:
+    mass = counted.cells.mass
+    if brief or classes > _LARGEST_MATRIX:
+        truth, predicted = counted.truth[mass > 0].tolist(), counted.predicted[mass > 0].tolist()
+        return {"confusion_cells": tuple(zip(truth, predicted, as_counts(mass[mass > 0]), strict=True))}
+    matrix = np.zeros((classes, classes))
+    matrix[counted.truth, counted.predicted] = mass
+    return {"confusion_matrix": tuple(map(as_counts, matrix))}

@@ -1,0 +1,109 @@
+"""Estimates from two-by-two tables, many at once: one for each class, or for each threshold."""
+
+from collections.abc import Sequence
+from math import isnan
+from typing import Any
+
+import numpy as np
+
+from reportgen.analysis import bootstrap
+from reportgen.analysis.intervals import effective_rows, estimate, shares, undefined
+from reportgen.metrics.chunks import in_parallel, spans
+from reportgen.metrics.counts import row_weight
+from reportgen.metrics.expression import divide
+from reportgen.metrics.registry import METRICS, Values
+from reportgen.predictions import Floats
+from reportgen.results.base import Estimate
+
+OUTCOMES = ("tp", "fp", "fn", "tn")
+_BATCH = 64
+
+
+def share_estimates(
+    key: str, mass: Values, square: Values, inflation: float = 1, clustered: Values | None = None
+) -> list[Estimate]:
+    """Wilson estimates of a metric that is one count over another.
+
+    With `clustered` draws, their spread says what the rows are worth. `inflation` stands in where they
+    cannot vary, at 0 and 1.
+    """
+    metric = METRICS[key]
+    hits, total = metric.formula.numerator(mass), metric.formula.denominator(mass)
+    effective = effective_rows(
+        hits, total, metric.formula.numerator(square), metric.formula.denominator(square)
+    )
+    if clustered is None:
+        return shares(hits, total, effective / inflation, metric.reason)
+    variance = np.var(clustered[key], axis=-1)
+    measured = divide(mass[key] * (1 - mass[key]), variance)
+    effective = np.where(variance > 1e-20, np.fmin(effective, measured), effective / inflation)
+    return shares(hits, total, effective, metric.reason)
+
+
+def table_estimates(
+    keys: Sequence[str],
+    mass: Values,
+    square: Values,
+    seed: int,
+    inflation: float = 1,
+    clustered: Values | None = None,
+) -> list[dict[str, Estimate]]:
+    """For each table, the estimate of each metric."""
+    drawn = [key for key in keys if METRICS[key].interval == "bootstrap"]
+    limits = _drawn_limits(drawn, mass, square, seed, inflation if clustered is None else 1, inflation)
+    columns = []
+    for key in keys:
+        if key not in drawn:
+            columns.append(share_estimates(key, mass, square, inflation, clustered))
+            continue
+        low, high = limits[key]
+        if clustered is not None:
+            wider = bootstrap.percentiles(clustered[key])
+            low, high = np.fmin(low, wider[0]), np.fmax(high, wider[1])
+        columns.append(_drawn_estimates(key, mass, low, high))
+    return [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _drawn_estimates(key: str, mass: Values, low: Floats, high: Floats) -> list[Estimate]:
+    metric = METRICS[key]
+    n = np.broadcast_to(mass["n"], low.shape)
+    # A missing class is the deeper reason for an undefined ratio.
+    lopsided = ((mass["support"] == 0) | (mass["fp"] + mass["tn"] == 0)) & (metric.range[1] > 1)
+    rows = zip(*(column.tolist() for column in (mass[key], low, high, n, lopsided)), strict=True)
+    return [
+        undefined("one_class" if one_class else metric.reason, total)
+        if isnan(value)
+        else estimate(value, (lower, upper), "bootstrap", total, metric.range)
+        for value, lower, upper, total, one_class in rows
+    ]
+
+
+def _drawn_limits(
+    keys: Sequence[str], mass: Values, square: Values, seed: int, inflation: float, pseudo_rows: float
+) -> dict[str, Floats]:
+    tables = np.array([*(mass[name] for name in OUTCOMES), *(square[name] for name in OUTCOMES)])
+    # Among thousands of small classes, most tables repeat.
+    distinct, which = np.unique(tables, axis=1, return_inverse=True)
+    draws = bootstrap.draw_count(4 * distinct.shape[1], bootstrap.ENOUGH_FOR_PERCENTILES)
+
+    def batch(part: slice) -> Any:
+        rng = np.random.default_rng([seed, part.start])
+        masses, squares = distinct[:4, part], distinct[4:, part]
+        tp, fp, fn, tn = bootstrap.draw_mass(masses, squares * inflation, draws, rng)
+        positive, negative = _pseudo_rows(masses, squares * pseudo_rows, draws, rng)
+        worse = Values(tp=tp, fp=fp + negative, fn=fn + positive, tn=tn, beta=mass["beta"])
+        better = Values(tp=tp + positive, fp=fp, fn=fn, tn=tn + negative, beta=mass["beta"])
+        return [bootstrap.envelope(worse[key], better[key]) for key in keys]
+
+    limits = np.concatenate(in_parallel(batch, spans(distinct.shape[1], _BATCH)), axis=-1)
+    return dict(zip(keys, limits[..., which.ravel()], strict=True))
+
+
+def _pseudo_rows(mass: Floats, square: Floats, draws: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """One more row for each draw, which is either a positive or a negative, of that side's weight."""
+    overall = row_weight(mass.sum(axis=0), square.sum(axis=0), 1)
+    positive, negative = (
+        row_weight(mass[a] + mass[b], square[a] + square[b], overall) for a, b in ((0, 2), (1, 3))
+    )
+    extra, is_positive = rng.standard_exponential(draws), np.arange(draws) % 2
+    return np.outer(positive, extra * is_positive), np.outer(negative, extra * (1 - is_positive))
