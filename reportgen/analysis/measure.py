@@ -1,6 +1,6 @@
 """The metrics of some rows, with their intervals: the part that reports, groups and folds share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,10 @@ from reportgen.analysis.labels import Counted, class_support, count_labels, labe
 from reportgen.analysis.losses import Losses, has_probabilities, measure_losses
 from reportgen.analysis.ranking import Ranked, rank
 from reportgen.analysis.tables import OUTCOMES
+from reportgen.metrics.chunks import in_parallel
 from reportgen.metrics.design import Design, design_of
 from reportgen.options import Options
-from reportgen.predictions import Floats, Predictions
+from reportgen.predictions import Column, Floats, Predictions
 from reportgen.results.base import Estimate
 from reportgen.results.evaluation import FORMAT, ClassResult, Evaluation
 
@@ -39,6 +40,21 @@ def measure(predictions: Predictions, options: Options, repeats: float = 1) -> E
     `repeats` divides the effective number of rows, for when each subject occurs that many times.
     """
     return measure_in_full(predictions, options, repeats, with_curves=False).evaluation
+
+
+def measure_by(
+    predictions: Predictions, column: Column, options: Options, repeats: float = 1
+) -> dict[str, Evaluation]:
+    """`measure` for the rows of each value of a column, in its display order."""
+    # A stable sort of narrow integers is a radix sort.
+    order = np.argsort(column.codes.astype(np.min_scalar_type(len(column.values))), kind="stable")
+    parts = np.split(order, np.cumsum(np.bincount(column.codes, minlength=len(column.values)))[:-1])
+    rows = {value: part for value, part in zip(column.values, parts, strict=True) if len(part)}
+    whole = replace(predictions, groups=(), lines=None, ids=predictions.ids if predictions.fold else None)
+    found = in_parallel(
+        lambda part: measure(whole.take(part), options, repeats), list(rows.values()), len(order)
+    )
+    return dict(zip(rows, found, strict=True))
 
 
 def measure_in_full(
