@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.analysis.intervals import estimate
-from reportgen.analysis.labels import is_right, overall_keys
+from reportgen.analysis.labels import class_keys, is_right, overall_keys
 from reportgen.analysis.measure import Measured
 from reportgen.analysis.significance import mcnemar_mid_p, paired_limits
 from reportgen.metrics.chunks import dot
@@ -32,8 +32,7 @@ def baseline_of(predictions: Predictions, measured: Measured, options: Options) 
     values["K"] = counted.mass["K"]
     metrics = {key: float(values[key]) for key in overall_keys(predictions.multilabel, options)}
     if predictions.positive is not None:
-        own = measured.evaluation.per_class[classes[predictions.positive]].metrics
-        metrics |= {key: float(values[key][predictions.positive]) for key in own if key not in scored}
+        metrics |= {key: float(values[key][predictions.positive]) for key in class_keys(options)}
 
     gained = 1.0 * is_right(counted.truth, counted.predicted) - is_right(counted.truth, always)
     gain = dot(counted.cells.mass, gained) / design.total

@@ -57,6 +57,10 @@ def count_labels(predictions: Predictions, design: Design, options: Options) -> 
     return Counted(cells, cell_truth, cell_predicted, tally, mass, square, inflation)
 
 
+def class_keys(options: Options) -> list[str]:
+    return [metric.key for metric in families.PER_CLASS if options.beta or metric.key != "f_beta"]
+
+
 def overall_keys(multilabel: bool, options: Options) -> list[str]:
     if multilabel:
         chosen = [*families.OVERALL, *families.AVERAGES, *families.MULTILABEL]
@@ -77,10 +81,8 @@ def label_estimates(
         bootstrap.resample(cells, tally.counts, options.seed, size, by, design.repeats) for by in schemes
     ]
     clustered = None if design.clusters is None else tally.values(drawn[1])
-    keys = [metric.key for metric in families.PER_CLASS if options.beta or metric.key != "f_beta"]
-    per_class = table_estimates(
-        _BRIEF_PER_CLASS if brief else keys, mass, square, options.seed, counted.inflation, clustered
-    )
+    keys = _BRIEF_PER_CLASS if brief else class_keys(options)
+    per_class = table_estimates(keys, mass, square, options.seed, counted.inflation, clustered)
 
     overall_weight = row_weight(mass["n"], square["n"], 1)
     weight = row_weight(mass["support"], square["support"], overall_weight) * counted.inflation
