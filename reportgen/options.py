@@ -109,3 +109,20 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     flat_metrics: str | None = None
     badge: str | None = None
     open: bool = False
+
+
+def _grouped(**starts: str) -> dict[str, tuple[str, ...]]:
+    fields = Options.__struct_fields__
+    places = [*map(fields.index, starts.values()), len(fields)]
+    return {group: fields[places[i] : places[i + 1]] for i, group in enumerate(starts)}
+
+
+GROUPS = _grouped(
+    reading="truth", analysis="metric", run="name", document="lang", page="paper", output="output"
+)
+INPUT_PATHS = ("truth_file", "templates", "css", "locales", "baseline")
+OUTPUT_PATHS = ("output", "figures", "tables", "mistakes_file", "summary", "flat_metrics", "badge")
+
+
+def flag(field: str) -> str:
+    return "--" + field.replace("_", "-")

@@ -22,10 +22,13 @@ class Heading:
 
 @dataclass(frozen=True)
 class Prose:
-    """A `lead` is set larger, a `note` smaller, and `code` as a command to copy."""
+    """A `lead` is set larger, a `note` smaller, and `code` as a command to copy.
+
+    `teaching` is general text that holds no result, and reads well wherever it is moved.
+    """
 
     text: Text
-    role: Literal["body", "lead", "note", "code"] = "body"
+    role: Literal["body", "lead", "note", "code", "teaching"] = "body"
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Cell:
     span: int = 1  # columns
     shade: float | None = None  # 0 to 1
     # Value, low, high and baseline on a 0 to 1 scale; only HTML and PDF draw it, in a cell with no text.
-    bar: tuple[float, float, float, float | None] | None = None
+    bar: tuple[float | None, float, float, float | None] | None = None
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""A document as bytes, in each format. Nothing here writes a file."""
+"""A document as bytes in each format, and the one place where files are written."""

@@ -19,7 +19,7 @@ from typing import Any
 
 from reportgen.errors import InputError, Param
 from reportgen.text.numbers import Numbers
-from reportgen.text.rich import Span, Text, joined, literal
+from reportgen.text.rich import Span, Term, Text, joined, literal
 
 LOCALES = Path(__file__).with_name("locales")
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
@@ -76,7 +76,10 @@ class Catalogue:
             elif token == "*" and not code:
                 italic = not italic
             elif (match := PLACEHOLDER.fullmatch(token)) and match[1] in params:
-                for part in literal(self._styled(params[match[1]], match[2] or "")):
+                value = params[match[1]]
+                if isinstance(value, Term) and (not spans or spans[-1].text.endswith((". ", "? "))):
+                    value = value.capitalised()
+                for part in literal(self._styled(value, match[2] or "")):
                     spans.append(
                         Span(part.text, part.italic or italic, part.bold or bold, part.code or code, part.ref)
                     )
@@ -107,7 +110,7 @@ class Catalogue:
         return next((sentence for sentence in found if sentence is not None), None)
 
     def _styled(self, value: Param | Text, style: str) -> str | Text:
-        if isinstance(value, str | Text):
+        if isinstance(value, (str, Text)):
             return value
         if "/" in style:
             one, many = style.split("/")

@@ -1,7 +1,10 @@
 """Text with emphasis. Markup is read from the catalogue only, so users' text is never markup."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
+
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 class Span(NamedTuple):
@@ -23,17 +26,22 @@ class Text(tuple[Span, ...]):
     def bolded(self) -> "Text":
         return Text(span._replace(bold=True) for span in self)
 
-    def lowered(self) -> "Text":
-        """For a name in mid-sentence. Abbreviations such as AUC and F1 keep their capitals."""
+
+class Term(Text):
+    """A name in its mid-sentence form, which the catalogue capitalises where it opens a sentence."""
+
+    __slots__ = ()
+
+    def capitalised(self) -> Text:
         first = self[0]
-        if not first.text[1:2].islower():
-            return self
-        return Text((first._replace(text=first.text[0].lower() + first.text[1:]), *self[1:]))
+        return Text((first._replace(text=first.text[0].upper() + first.text[1:]), *self[1:]))
 
 
 def literal(text: "str | Text") -> Text:
-    """Text exactly as given."""
-    return text if isinstance(text, Text) else Text((Span(text),) if text else ())
+    """Text as given, but for control characters, which no document format can hold."""
+    if isinstance(text, Text):
+        return text
+    return Text((Span(_CONTROL.sub("\ufffd", text)),) if text else ())
 
 
 def joined(parts: Iterable[str | Text], separator: str = " ") -> Text:

@@ -1,0 +1,69 @@
+"""Writes the synthetic example files beside this script: python examples/generate.py"""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+
+HERE = Path(__file__).parent
+
+
+def write(name, columns):
+    with (HERE / name).open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(columns)
+        writer.writerows(zip(*columns.values(), strict=True))
+
+
+def fraud():
+    """Always answering "valid" scores 99.5%, and this model scores a little less."""
+    outcomes = {("valid", "valid"): 1982, ("valid", "fraud"): 8, ("fraud", "valid"): 7, ("fraud", "fraud"): 3}
+    rows = np.random.default_rng(1).permutation(
+        [pair for pair, count in outcomes.items() for _ in range(count)]
+    )
+    write("fraud.csv", {"y_true": rows[:, 0], "y_pred": rows[:, 1]})
+
+
+def screening(rows=1200):
+    """A binary model with probabilities, which does worse at the rural clinic."""
+    random = np.random.default_rng(2)
+    clinic = random.choice(["city", "town", "rural"], rows, p=[0.5, 0.3, 0.2])
+    ill = random.random(rows) < 0.25
+    signal = random.normal(ill * np.where(clinic == "rural", 1.0, 2.1), 1)
+    score = np.round(1 / (1 + np.exp(3.1 - 2.1 * signal)), 4).clip(0.0001, 0.9999)
+    names = np.array(["negative", "positive"])
+    columns = {"id": range(1, rows + 1), "clinic": clinic, "age": random.integers(18, 85, rows)}
+    write(
+        "screening.csv",
+        columns | {"y_true": names[ill * 1], "y_pred": names[(score >= 0.5) * 1], "score": score},
+    )
+
+
+def sentiment(rows=600):
+    """Three classes of unequal size, with a probability for each."""
+    random = np.random.default_rng(3)
+    names = np.array(["negatif", "netral", "positif"])
+    shares = np.array([0.32, 0.14, 0.54])
+    truth = random.choice(3, rows, p=shares)
+    odds = shares * np.exp(1.9 * random.normal(np.eye(3)[truth] * [2.0, 1.4, 2.0], 1))
+    probabilities = np.round(odds / odds.sum(axis=1, keepdims=True), 6)
+    columns = {"aktual": names[truth], "prediksi": names[probabilities.argmax(axis=1)]}
+    write("sentimen.csv", columns | {f"prob_{name}": probabilities[:, k] for k, name in enumerate(names)})
+
+
+def three_models(rows=800):
+    """Three models' out-of-fold predictions, over five folds."""
+    random = np.random.default_rng(4)
+    truth = (random.random(rows) < 0.35) * 1
+    difficulty = random.normal(0, 0.75, rows)
+    columns = {"id": range(1, rows + 1), "fold": random.permutation(rows) % 5 + 1, "y_true": truth}
+    for name, skill in {"knn": 1.35, "svm": 1.9, "forest": 2.0}.items():
+        signal = skill * (truth - 0.5) + difficulty + random.normal(0, 0.66, rows)
+        score = np.round(1 / (1 + np.exp(0.62 - skill * signal)), 4).clip(0.0001, 0.9999)
+        columns |= {f"pred_{name}": (score >= 0.5) * 1, f"score_{name}": score}
+    write("three-models.csv", columns)
+
+
+if __name__ == "__main__":
+    for generate in (fraud, screening, sentiment, three_models):
+        generate()

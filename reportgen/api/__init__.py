@@ -1,0 +1,1 @@
+"""Read, evaluate, write: what the command line and Python callers share."""

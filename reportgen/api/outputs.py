@@ -1,0 +1,116 @@
+"""Which files the options ask for: checked before the work starts, and rendered after it."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from pathlib import Path
+
+from reportgen.errors import InputError
+from reportgen.options import INPUT_PATHS, Options, flag
+from reportgen.results.stored import Stored, decoded, encoded
+
+FORMATS = (".html", ".pdf", ".json", ".docx", ".tex", ".md")
+_SINGLE_FILES = ("mistakes_file", "summary", "flat_metrics", "badge")
+
+
+def check(options: Options, inputs: Sequence[Path]) -> None:
+    """Refuses now what would otherwise fail after a long run."""
+    for path in map(Path, options.output):
+        if path.suffix.lower() not in FORMATS:
+            raise InputError("errors.unknown_format", file=str(path), known=FORMATS)
+    for name in INPUT_PATHS:
+        given = getattr(options, name)
+        found = Path.is_dir if name in ("templates", "locales") else Path.is_file
+        if given and name != "truth_file" and not found(Path(given)):
+            raise InputError("errors.option_path", option=flag(name), file=given)
+    named = [*options.output, *filter(None, (getattr(options, name) for name in _SINGLE_FILES))]
+    check_targets([Path(name) for name in named], options, inputs)
+    for folder in filter(None, (options.figures, options.tables)):
+        _check_folder(Path(folder), Path(folder))
+
+
+def check_targets(paths: Iterable[Path], options: Options, inputs: Sequence[Path]) -> None:
+    others = [*(getattr(options, name) for name in INPUT_PATHS), options.card.logo]
+    read = [path for path in (*inputs, *map(Path, filter(None, others))) if path.exists()]
+    taken: set[Path] = set()
+    for path in paths:
+        if path.exists() and not path.is_file():
+            raise InputError("errors.not_a_file", file=str(path))
+        if path.exists() and any(path.samefile(source) for source in read):
+            raise InputError("errors.over_input", file=str(path))
+        if path.resolve() in taken:
+            raise InputError("errors.written_twice", file=str(path))
+        taken.add(path.resolve())
+        _check_folder(path.resolve().parent, path)
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError("errors.unwritable", file=str(path))
+
+
+def _check_folder(folder: Path, wanted: Path) -> None:
+    nearest = next(place for place in (folder.absolute(), *folder.absolute().parents) if place.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError("errors.unwritable", file=str(wanted))
+
+
+def rendered(result: Stored, options: Options) -> Iterator[tuple[Path, bytes]]:
+    """Each format's module is imported only when it is asked for, since some take long to load."""
+    from reportgen.document.build import build
+
+    document = cache(partial(build, result, options))
+    for path in map(Path, options.output):
+        match suffix := path.suffix.lower():
+            case ".json":
+                yield path, encoded(result)
+            case ".html":
+                from reportgen.render.html import html
+
+                yield path, html(document(), options).encode()
+            case ".pdf":
+                from reportgen.render.pdf import pdf
+
+                yield path, pdf(document(), options)
+            case ".docx":
+                from reportgen.render.word import word
+
+                yield path, word(document(), options)
+            case _:
+                from reportgen.render.latex import latex
+                from reportgen.render.markdown import markdown
+
+                folder = re.sub(r"[^\w-]", "-", path.stem) + "-figures"
+                text, pictures = (latex if suffix == ".tex" else markdown)(document(), options, folder)
+                yield path, text.encode()
+                yield from _inside(path.parent / folder, pictures)
+    if options.figures:
+        from reportgen.render.exports import figure_files
+
+        yield from _inside(Path(options.figures), figure_files(document(), options.figure_format))
+    if options.tables:
+        from reportgen.render.exports import table_files
+
+        yield from _inside(Path(options.tables), table_files(document(complete=True), options.table_format))
+    if options.mistakes_file:
+        from reportgen.render.mistakes import mistakes_csv
+
+        yield Path(options.mistakes_file), mistakes_csv(result, options)
+    if options.summary or options.flat_metrics or options.badge:
+        yield from _for_ci(result, options)
+
+
+def _inside(folder: Path, files: dict[str, bytes]) -> Iterator[tuple[Path, bytes]]:
+    return ((folder / name, data) for name, data in files.items())
+
+
+def _for_ci(result: Stored, options: Options) -> Iterator[tuple[Path, bytes]]:
+    from reportgen.render.ci import badge, flat_metrics, summary
+
+    if options.summary:
+        baseline = (
+            decoded(Path(options.baseline).read_bytes(), options.baseline) if options.baseline else None
+        )
+        yield Path(options.summary), summary(result, baseline, options).encode()
+    if options.flat_metrics:
+        yield Path(options.flat_metrics), flat_metrics(result)
+    if options.badge:
+        yield Path(options.badge), badge(result, options).encode()

@@ -1,0 +1,108 @@
+"""What a result records about its run, and what `--anonymous` takes out again."""
+
+import os
+import platform
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from msgspec.structs import replace
+
+from reportgen import __version__
+from reportgen.errors import InputError
+from reportgen.options import GROUPS, Card, Options, flag
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.source import Run
+
+Data = TypeVar("Data", Evaluation, Comparison)
+_DEFAULTS = Options()
+
+
+def settings(options: Options) -> dict[str, Any]:
+    """The options that decide the numbers, where they are not at their defaults."""
+    chosen = {name: getattr(options, name) for name in (*GROUPS["reading"], *GROUPS["analysis"])}
+    if options.truth_file:
+        chosen["truth_file"] = Path(options.truth_file).name
+    return {
+        name: list(value) if isinstance(value, tuple) else value
+        for name, value in chosen.items()
+        if value != getattr(_DEFAULTS, name)
+    }
+
+
+def new_run(command: str, sources: Sequence[str | Path] | None, model: str, options: Options) -> Run:
+    """`sources` is None for data in memory, which no command can reproduce."""
+    chosen = settings(options)
+    words = ["reportgen", command, *(Path(source).name for source in sources or ())]
+    for name, value in (chosen | {"name": list(options.name)}).items():
+        for item in value if isinstance(value, list) else [value]:
+            words += [flag(name)] if item is True else [flag(name), str(item)]
+    run = Run(
+        model=model,
+        time=_time(options.time),
+        seed=options.seed,
+        settings=chosen,
+        command=() if sources is None else tuple(words),
+        versions={"reportgen": __version__, "python": platform.python_version(), "numpy": np.__version__},
+    )
+    return described(run, options)
+
+
+def described(run: Run, options: Options) -> Run:
+    """The run with the names, time, tags and model card that the options give."""
+    tags = dict(run.tags)
+    for tag in options.tag:
+        key, equals, value = tag.partition("=")
+        if not key.strip():
+            raise InputError("errors.bad_tag", value=tag)
+        tags[key.strip()] = value.strip() if equals else ""
+    return replace(
+        run,
+        time=_time(options.time) if options.time else run.time,
+        dataset=options.dataset or run.dataset,
+        label=options.run or run.label,
+        tags=tags,
+        card=run.card if options.card == Card() else replace(options.card, logo=""),
+    )
+
+
+def _time(given: str | None) -> str:
+    epoch = os.environ.get("SOURCE_DATE_EPOCH")
+    try:
+        if given:
+            time = datetime.fromisoformat(given)
+        else:
+            time = datetime.fromtimestamp(int(epoch), UTC) if epoch else datetime.now(UTC)
+        return (time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)).isoformat(
+            timespec="seconds"
+        )
+    except (ValueError, OverflowError, OSError):
+        raise InputError("errors.bad_time", value=given or f"SOURCE_DATE_EPOCH={epoch}") from None
+
+
+def anonymised(result: Data) -> Data:
+    """Without file names, the command, the names of the run, and who signs."""
+    if run := result.run:
+        kept = {name: value for name, value in run.settings.items() if name != "truth_file"}
+        card = replace(run.card, signatures=())
+        result = replace(
+            result, run=Run("", run.time, seed=run.seed, settings=kept, versions=run.versions, card=card)
+        )
+    if isinstance(result, Comparison):
+        return replace(result, models={name: anonymised(model) for name, model in result.models.items()})
+    if not (source := result.source):
+        return result
+    names = {file.name: f"#{index}" for index, file in enumerate(source.files, 1)}
+
+    def hidden(value: Any) -> Any:
+        return list(map(hidden, value)) if isinstance(value, list) else names.get(value, value)
+
+    notes = tuple(
+        replace(note, params={k: hidden(v) for k, v in note.params.items()}) for note in source.notes
+    )
+    findings = tuple(replace(f, params={k: hidden(v) for k, v in f.params.items()}) for f in result.findings)
+    files = tuple(replace(file, name=names[file.name]) for file in source.files)
+    return replace(result, source=replace(source, files=files, notes=notes), findings=findings)

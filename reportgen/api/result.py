@@ -1,0 +1,132 @@
+"""What `evaluate`, `compare` and `load` return."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic
+
+from msgspec.structs import replace
+
+from reportgen.api import outputs
+from reportgen.api.provenance import Data, anonymised
+from reportgen.api.settings import errors_told, make_options
+from reportgen.errors import InputError
+from reportgen.options import GROUPS, OUTPUT_PATHS, Options
+from reportgen.render.files import write_all
+from reportgen.results.base import Estimate, Finding
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import ClassResult, Evaluation
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from reportgen.document.blocks import Document
+
+
+@dataclass(frozen=True, repr=False)
+class _Outcome(Generic[Data]):
+    data: Data  # everything that the JSON holds, as typed and frozen records
+    options: Options
+    inputs: Sequence[Path] = ()
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        return self.data.findings
+
+    @property
+    def passed(self) -> bool:
+        """Whether every `require` gate holds."""
+        return all(gate.passed for gate in self.data.gates)
+
+    def save(self, *paths: str | Path, **options: Any) -> list[Path]:
+        """Writes each path in the format of its extension, and returns all the files written."""
+        with errors_told(
+            options.get("lang", self.options.lang), options.get("locales", self.options.locales)
+        ):
+            asked = paths or options.keys() & set(OUTPUT_PATHS)
+            chosen = self._chosen(options | ({"output": paths} if paths else {}), keep_outputs=not asked)
+            outputs.check(chosen, self.inputs)
+            files = list(outputs.rendered(self._shown(chosen), chosen))
+            outputs.check_targets((path for path, _ in files), chosen, self.inputs)
+            write_all(dict(files))
+        return [path for path, _ in files]
+
+    def figures(self, **options: Any) -> "dict[str, Figure]":
+        """The report's charts as matplotlib figures, by the names that `--figures` gives their files."""
+        from reportgen.charts.draw import draw
+        from reportgen.render.exports import charts_of
+
+        document, _ = self._document(options)
+        return {key: draw(chart, document.layout.charts) for key, chart in charts_of(document).items()}
+
+    def html(self, **options: Any) -> str:
+        from reportgen.render.html import html
+
+        return html(*self._document(options))
+
+    def _repr_html_(self) -> str:
+        # In a frame of its own, so that its styles and the notebook's stay apart.
+        style = "width: 100%; height: 44rem; border: 1px solid #8884"
+        page = escape(self.html())
+        return f'<iframe sandbox="allow-scripts" title="reportgen" style="{style}" srcdoc="{page}"></iframe>'
+
+    def _document(self, options: Mapping[str, Any]) -> "tuple[Document, Options]":
+        from reportgen.document.build import build
+
+        with errors_told(
+            options.get("lang", self.options.lang), options.get("locales", self.options.locales)
+        ):
+            chosen = self._chosen(options)
+            return build(self._shown(chosen), chosen), chosen
+
+    def _shown(self, options: Options) -> Data:
+        return anonymised(self.data) if options.anonymous else self.data
+
+    def _chosen(self, given: Mapping[str, Any], *, keep_outputs: bool = False) -> Options:
+        for name in given.keys() & {*GROUPS["reading"], *GROUPS["analysis"], *GROUPS["run"]}:
+            raise InputError("errors.too_late", name=name)
+        blank = Options()
+        cleared = {} if keep_outputs else {name: getattr(blank, name) for name in OUTPUT_PATHS}
+        return make_options(given, replace(self.options, **cleared))
+
+
+class Result(_Outcome[Evaluation]):
+    """The evaluation of one model."""
+
+    @property
+    def n(self) -> int:
+        return self.data.n
+
+    @property
+    def classes(self) -> Sequence[str]:
+        return self.data.classes
+
+    @property
+    def metrics(self) -> Mapping[str, Estimate]:
+        return self.data.metrics
+
+    @property
+    def per_class(self) -> Mapping[str, ClassResult]:
+        return self.data.per_class
+
+    def __repr__(self) -> str:
+        from reportgen.results.headline import headline_keys
+
+        values = ((key, self.metrics[key].value) for key in headline_keys(self.data))
+        return (
+            f"Result(n={self.n}, "
+            + ", ".join(f"{key}={value and round(value, 4)}" for key, value in values)
+            + ")"
+        )
+
+
+class ComparisonResult(_Outcome[Comparison]):
+    """The comparison of several models. The tests between them are in `data.pairs`."""
+
+    @property
+    def models(self) -> Mapping[str, Result]:
+        return {name: Result(model, self.options, self.inputs) for name, model in self.data.models.items()}
+
+    def __repr__(self) -> str:
+        return f"ComparisonResult(models={list(self.data.models)})"

@@ -1,0 +1,210 @@
+"""`evaluate`, `compare` and `load`."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from string import ascii_uppercase
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from reportgen.analysis.gates import check_gates, estimate_for, parse_gates
+from reportgen.api import outputs, provenance
+from reportgen.api.result import ComparisonResult, Result
+from reportgen.api.settings import errors_told, make_options
+from reportgen.errors import InputError
+from reportgen.options import Options, flag
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.stored import Stored, decoded, is_stored
+
+if TYPE_CHECKING:
+    from reportgen.predictions import Predictions
+
+Progress = Callable[[int, int], None]
+_COLUMN_ROLES = ("weight", "count", "by", "fold", "cluster", "id")
+_MISTAKES_IN_A_FILE = 100
+
+
+def evaluate(y_true: Any, y_pred: Any = None, *, scores: Any = None, **options: Any) -> Result:
+    """Evaluates one model, from labels and scores in memory, from a table, or from a path or paths.
+
+    The options are those of `reportgen report`, with `_` for `-`. `weight`, `count`, `by`, `fold`,
+    `cluster` and `id` take a column's name or its values. Bad input raises `InputError`.
+    """
+    with errors_told(options.get("lang"), options.get("locales")):
+        columns = _split_columns(options)
+        chosen = make_options(options)
+        if sources := _paths(y_true, y_pred is None and scores is None and not columns):
+            result = report_files(sources, chosen)
+            if isinstance(result, ComparisonResult):
+                raise InputError("errors.is_comparison", file=str(sources[0]))
+            return result
+        from reportgen.reading import read_data
+
+        chosen = _prepared(chosen, ())
+        return _evaluated(read_data(y_true, y_pred, scores, chosen, columns), None, chosen)
+
+
+def compare(
+    y_true: Any,
+    y_pred: Mapping[str, Any] | None = None,
+    *,
+    scores: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> ComparisonResult:
+    """Compares models: `y_pred` and `scores` map each model's name to its labels and its scores.
+
+    `y_true` may instead be a table, a path or a list of paths, as for `reportgen compare`.
+    """
+    with errors_told(options.get("lang"), options.get("locales")):
+        columns = _split_columns(options)
+        chosen = make_options(options)
+        if sources := _paths(y_true, y_pred is None and scores is None and not columns):
+            return compare_files(sources, chosen)
+        from reportgen.reading import read_data_models
+
+        return _compared(read_data_models(y_true, y_pred or {}, scores or {}, chosen, columns), None, chosen)
+
+
+def load(path: str | Path, **options: Any) -> Result | ComparisonResult:
+    """Opens a saved JSON result."""
+    with errors_told(options.get("lang"), options.get("locales")):
+        return _reopened(Path(path), make_options(options))
+
+
+def report_files(
+    sources: Sequence[Path], options: Options, progress: Progress | None = None
+) -> Result | ComparisonResult:
+    options = _prepared(options, sources)
+    if saved := [source for source in sources if is_stored(source)]:
+        if len(sources) > 1:
+            raise InputError("errors.saved_among_parts", file=str(saved[0]))
+        return _reopened(saved[0], options)
+    from reportgen.reading import read
+
+    parse_gates(options.require)
+    return _evaluated(read(sources, options, progress=progress), sources, options)
+
+
+def compare_files(
+    sources: Sequence[Path], options: Options, progress: Progress | None = None
+) -> ComparisonResult:
+    from reportgen.reading import read_models
+
+    options = _prepared(options, sources)
+    if not any(map(is_stored, sources)):
+        return _compared(read_models(sources, options, progress=progress), sources, options)
+    models: list[Predictions | Evaluation] = []
+    for source in sources:
+        if is_stored(source):
+            saved = _opened(source)
+            models += [saved] if isinstance(saved, Evaluation) else saved.models.values()
+        else:
+            from reportgen.reading import read
+
+            models.append(read([source], options))
+    return _compared(models, sources, options)
+
+
+def _paths(given: Any, alone: bool) -> list[Path]:
+    """A list of strings is a list of paths only when nothing else is given, since labels are strings too."""
+    if isinstance(given, str | os.PathLike):
+        if not alone:
+            raise InputError("errors.path_and_data")
+        return [Path(given)]
+    if (
+        alone
+        and isinstance(given, list | tuple)
+        and all(isinstance(item, str | os.PathLike) for item in given)
+    ):
+        return [Path(item) for item in given]
+    return []
+
+
+def _split_columns(options: dict[str, Any]) -> dict[str, Any]:
+    """Takes the columns that are given as values out of the options. A list of strings is values."""
+    return {
+        role: options.pop(role)
+        for role in _COLUMN_ROLES
+        if not isinstance(options.get(role), str | tuple | None)
+    }
+
+
+def _prepared(options: Options, sources: Sequence[Path]) -> Options:
+    outputs.check(options, sources)
+    if options.mistakes_file and not options.mistakes:
+        return replace(options, mistakes=_MISTAKES_IN_A_FILE)
+    return options
+
+
+def _inputs(sources: Sequence[Path] | None) -> list[Path]:
+    return [source.absolute() for source in sources or ()]
+
+
+def _evaluated(predictions: "Predictions", sources: Sequence[Path] | None, options: Options) -> Result:
+    from reportgen.analysis.model import evaluate_model
+
+    if len(options.name) > 1:
+        raise InputError("errors.name_count", names=len(options.name), models=1)
+    run = provenance.new_run("report", sources, next(iter(options.name), predictions.name), options)
+    return Result(replace(evaluate_model(predictions, options), run=run), options, _inputs(sources))
+
+
+def _compared(
+    models: "Sequence[Predictions | Evaluation]", sources: Sequence[Path] | None, options: Options
+) -> ComparisonResult:
+    from reportgen.analysis.comparison import compare_models
+
+    names = _model_names(models, sources, options)
+    comparison = compare_models(dict(zip(names, models, strict=True)), options)
+    run = provenance.new_run("compare", sources, " / ".join(names), options)
+    named = {
+        name: replace(model, run=replace(model.run or run, model=name))
+        for name, model in comparison.models.items()
+    }
+    return ComparisonResult(replace(comparison, models=named, run=run), options, _inputs(sources))
+
+
+def _model_names(
+    models: "Sequence[Predictions | Evaluation]", sources: Sequence[Path] | None, options: Options
+) -> list[str]:
+    if options.name:
+        if len(set(options.name)) != len(models) or len(options.name) != len(models):
+            raise InputError("errors.name_count", names=len(set(options.name)), models=len(models))
+        return list(options.name)
+    one_a_file = len(sources or ()) == len(models)
+    if options.anonymous and one_a_file and len(models) <= len(ascii_uppercase):
+        return list(ascii_uppercase[: len(models)])
+    own = [
+        (model.run.model if model.run else "") if isinstance(model, Evaluation) else model.name
+        for model in models
+    ]
+    candidates = [own]
+    if sources and one_a_file:
+        candidates += [[path.stem for path in sources], [path.absolute().parent.name for path in sources]]
+    numbered = [f"{name} {index}".strip() for index, name in enumerate(own, 1)]
+    return next((names for names in candidates if all(names) and len(set(names)) == len(names)), numbered)
+
+
+def _opened(path: Path) -> Stored:
+    return decoded(path.read_bytes(), str(path))
+
+
+def _reopened(path: Path, options: Options) -> Result | ComparisonResult:
+    saved = _opened(path)
+    used = saved.run.settings if saved.run else {}
+    for name, value in provenance.settings(options).items():
+        free = name == "require" or (name == "metric" and isinstance(saved, Evaluation))
+        if not free and used.get(name) != value:
+            raise InputError("errors.needs_data", option=flag(name), file=str(path))
+    run = saved.run and provenance.described(saved.run, options)
+    if isinstance(saved, Comparison):
+        from reportgen.analysis.comparison import check_comparison_gates
+
+        gates = check_comparison_gates(saved, options.require) if options.require else saved.gates
+        return ComparisonResult(replace(saved, run=run, gates=gates), options, _inputs([path]))
+    gates = check_gates(parse_gates(options.require), partial(estimate_for, saved)) or saved.gates
+    run = replace(run, model=options.name[0]) if run and options.name else run
+    return Result(replace(saved, run=run, gates=gates), options, _inputs([path]))

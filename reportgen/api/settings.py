@@ -1,0 +1,140 @@
+"""Options from keywords, the command line and `reportgen.toml`, checked the same way for all three."""
+
+import difflib
+import os
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import inspect
+
+from reportgen.errors import InputError
+from reportgen.options import INPUT_PATHS, OUTPUT_PATHS, Card, Options, flag
+from reportgen.text.catalogue import Catalogue
+
+
+class Field(NamedTuple):
+    name: str
+    kind: inspect.Type  # of one value
+    repeats: bool
+    default: Any
+
+    @property
+    def choices(self) -> list[str]:
+        return (
+            [str(value) for value in self.kind.values] if isinstance(self.kind, inspect.LiteralType) else []
+        )
+
+
+def fields(struct: type[msgspec.Struct] = Options) -> dict[str, Field]:
+    found = {}
+    info = inspect.type_info(struct)
+    assert isinstance(info, inspect.StructType)
+    for field in info.fields:
+        kind = field.type.types[0] if isinstance(field.type, inspect.UnionType) else field.type
+        one = kind.item_type if isinstance(kind, inspect.VarTupleType) else kind
+        found[field.name] = Field(field.name, one, one is not kind, field.default)
+    return found
+
+
+def make_options(given: Mapping[str, Any], base: Options | None = None) -> Options:
+    """`given` wins over the file that its `config` names, and that over `base`."""
+    values = {name: value for name, value in given.items() if value is not None}
+    config = values.pop("config", None)
+    options = base or Options()
+    if config:
+        options = msgspec.structs.replace(options, **_from_file(Path(config)))
+    return msgspec.structs.replace(options, **_checked(values, Options, ""))
+
+
+def _from_file(path: Path) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise InputError("errors.bad_toml", file=str(path), detail=str(error)) from None
+    values = _checked({key.replace("-", "_"): value for key, value in table.items()}, Options, str(path))
+    # Paths are relative to the file, so that it means the same from any folder.
+    for name in values.keys() & {*INPUT_PATHS, *OUTPUT_PATHS}:
+        value = values[name]
+        beside = [str(path.parent / item) for item in (value if isinstance(value, tuple) else [value])]
+        values[name] = tuple(beside) if isinstance(value, tuple) else beside[0]
+    if "card" in values and values["card"].logo:
+        values["card"] = msgspec.structs.replace(values["card"], logo=str(path.parent / values["card"].logo))
+    return values
+
+
+def _checked(values: Mapping[str, Any], struct: type[msgspec.Struct], file: str) -> dict[str, Any]:
+    known = fields(struct)
+    checked: dict[str, Any] = {}
+    for name, value in values.items():
+        if name not in known:
+            nearest = difflib.get_close_matches(name, [*known, *fields()], n=1, cutoff=0)[0]
+            code = "misplaced_key" if nearest == name else "unknown_key" if file else "unknown_option"
+            raise InputError(f"errors.{code}", name=name, nearest=nearest, file=file)
+        field = known[name]
+        if name == "card" and isinstance(value, Mapping):
+            checked[name] = Card(**_checked(value, Card, file))
+            continue
+        items = list(value) if field.repeats and isinstance(value, list | tuple) else [value]
+        try:
+            plain = [_plain(item, field) for item in items]
+            converted = msgspec.convert({name: plain if field.repeats else plain[0]}, struct, strict=False)
+        except ValueError:
+            raise _refusal(field, value, f"{file}: {name}" if file else flag(name)) from None
+        checked[name] = getattr(converted, name)
+    return checked
+
+
+def _plain(value: Any, field: Field) -> Any:
+    """Forgives how people write values: 1 for the label "1", a Path, 0,5 for 0.5, A4 for a4."""
+    if hasattr(value, "item"):
+        value = value.item()
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(field.kind, inspect.StrType) and not isinstance(value, Mapping | list | tuple):
+        return str(value)
+    if isinstance(field.kind, inspect.FloatType) and isinstance(value, str | float):
+        text = str(value).strip().replace(",", ".")
+        number = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+        if number - number != 0:
+            raise ValueError(value)
+        return number
+    return value.lower() if field.choices and isinstance(value, str) else value
+
+
+def _refusal(field: Field, value: Any, option: str) -> InputError:
+    kind = field.kind
+    if field.choices:
+        return InputError("errors.bad_choice", option=option, value=str(value), choices=field.choices)
+    if isinstance(kind, inspect.IntType | inspect.FloatType):
+        bounds = ((">", kind.gt), ("≥", kind.ge), ("<", kind.lt), ("≤", kind.le))
+        limits = ", ".join(f"{sign} {limit:g}" for sign, limit in bounds if limit is not None)
+        code = "errors.bad_whole_number" if isinstance(kind, inspect.IntType) else "errors.bad_number"
+        return InputError(code, option=option, value=str(value), limits=f" ({limits})" if limits else "")
+    code = "errors.bad_switch" if isinstance(kind, inspect.BoolType) else "errors.bad_value"
+    return InputError(code, option=option, value=str(value))
+
+
+@contextmanager
+def errors_told(lang: object, locales: object = None) -> Iterator[None]:
+    """Gives each `InputError` its message, in the user's language, and makes one of a file error."""
+    try:
+        try:
+            yield
+        except OSError as error:
+            code = {FileNotFoundError: "not_found", PermissionError: "no_permission"}.get(
+                type(error), "file_error"
+            )
+            name = str(error.filename2 or error.filename or "")
+            raise InputError(f"errors.{code}", file=name, detail=error.strerror or str(error)) from None
+    except InputError as error:
+        if error.args == (error.code,):
+            try:
+                message = Catalogue(str(lang or "en"), locales=str(locales) if locales else None).error(error)
+            except InputError:
+                message = Catalogue().error(error)
+            error.args = (message,)
+        raise

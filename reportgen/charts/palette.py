@@ -1,0 +1,32 @@
+"""Colours, dashes and markers. Each tone differs in all three, so that none needs colour to be read."""
+
+from typing import NamedTuple
+
+INK = "#1c2530"
+MUTED = "#5a6572"
+GRID = "#e3e7eb"
+PAPER = "#fffffe"  # not quite white, so that a dark theme can tell it from white text
+COLOURS = ("#17598c", "#d1600f", "#12876a", "#b2508f", "#8a7400", "#3d9bd1", "#6a4bb0", "#7d5a44")
+_GREYS = ("#000001", "#777777", "#3c3c3c", "#999999")
+_DASHES = ((), (4, 1.6), (6, 1.4, 1.2, 1.4), (1.8, 1.2), (8, 2), (4, 1.2, 1, 1.2, 1, 1.2), (2.5, 2.5))
+_MARKERS = "osD^vP<X>*h"
+
+
+class Tone(NamedTuple):
+    colour: str
+    dashes: tuple[float, ...]
+    marker: str
+
+
+def tone(index: int, ink_only: bool) -> Tone:
+    colours = _GREYS if ink_only else COLOURS
+    return Tone(colours[index % len(colours)], _DASHES[index % len(_DASHES)], _MARKERS[index % len(_MARKERS)])
+
+
+def shade(share: float, ink_only: bool) -> tuple[str, str]:
+    """Background and text colour of a matrix cell."""
+    full = (70, 70, 70) if ink_only else (23, 89, 140)
+    # Mid tones are skipped: neither dark nor white text would be legible on them.
+    depth = share * 0.9 if share < 0.6 else 0.8 + (share - 0.6) / 2
+    background = "#" + "".join(f"{round(255 + (end - 255) * depth):02x}" for end in full)
+    return background, "#000000" if share < 0.6 else "#ffffff"

@@ -1,0 +1,39 @@
+"""`reportgen explain`."""
+
+from rich.table import Table
+from rich.text import Text as Styled
+
+from reportgen.cli.summary import plain_console
+from reportgen.document.blocks import Formula
+from reportgen.document.context import Context
+from reportgen.document.explanation import explanation, metric_key
+from reportgen.document.math import linear
+from reportgen.metrics.registry import METRICS
+from reportgen.options import Options
+from reportgen.text.rich import Text
+
+_WIDEST = 100
+
+
+def show(metric: str | None, options: Options) -> None:
+    ctx, console = Context(options), plain_console()
+    if metric is None:
+        table = Table.grid(padding=(0, 3))
+        for key in METRICS:
+            table.add_row(key, str(ctx.title(key)))
+        console.print(table)
+        return
+    key = metric_key(metric)
+    console.print(_styled(ctx.title(key).bolded()))
+    for block in explanation(ctx, key):
+        console.print()
+        lines = (
+            [f"    {linear(line)}" for line in block.lines]
+            if isinstance(block, Formula)
+            else [_styled(block.text)]
+        )
+        console.print(*lines, sep="\n", width=min(console.width, _WIDEST))
+
+
+def _styled(text: Text) -> Styled:
+    return Styled.assemble(*((span.text, "bold " * span.bold + "italic" * span.italic) for span in text))

@@ -1,0 +1,90 @@
+"""What a run prints: the headline figures on stdout, and findings and failed gates on stderr."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from reportgen.document.context import Context
+from reportgen.options import Options
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.headline import headline_keys
+from reportgen.results.stored import Stored
+from reportgen.text.rich import literal
+
+
+def plain_console() -> Console:
+    return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 100)
+
+
+def show(
+    result: Stored, options: Options, written: Sequence[Path], *, config: str | None, quiet: bool
+) -> None:
+    first = result if isinstance(result, Evaluation) else next(iter(result.models.values()))
+    ctx = Context(options, multilabel=first.multilabel)
+    if not quiet:
+        if config:
+            print(ctx.t.plain("cli.config", file=config), file=sys.stderr)
+        if isinstance(result, Evaluation):
+            print(_as_read(ctx, result))
+        plain_console().print(
+            _one_model(ctx, result) if isinstance(result, Evaluation) else _models(ctx, result)
+        )
+        sys.stdout.flush()
+        for finding in result.findings:
+            title, text = ctx.finding(finding)
+            print(f"{ctx.t(f'report.findings.{finding.severity}')}: {title}. {text}", file=sys.stderr)
+        print(ctx.t.plain("cli.wrote", files=[str(path) for path in written]))
+    for gate in result.gates:
+        if not gate.passed:
+            value = ctx.t.plain("common.undefined") if gate.value is None else ctx.numbers.general(gate.value)
+            print(ctx.t.plain("cli.gate_failed", gate=gate.expression, value=value), file=sys.stderr)
+
+
+def _as_read(ctx: Context, evaluation: Evaluation) -> str:
+    columns = evaluation.source.columns if evaluation.source else {}
+    lines = [
+        f"{ctx.t(f'report.reading.{role}')}: {ctx.t.listing(names)}"
+        for role, names in columns.items()
+        if names
+    ]
+    if evaluation.positive is not None:
+        lines.append(f"{ctx.t('report.reading.positive')}: {literal(evaluation.positive)}")
+    return "\n".join([*lines, f"{ctx.t('report.reading.rows')}: {ctx.numbers.count(evaluation.n)}"])
+
+
+def _table(heads: Sequence[object], rows: Sequence[Sequence[object]]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for index, head in enumerate(heads):
+        table.add_column(str(head), justify="right" if index else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(str, row))
+    return table
+
+
+def _one_model(ctx: Context, evaluation: Evaluation) -> Table:
+    floors = evaluation.baseline.metrics if evaluation.baseline else {}
+    estimates = {key: evaluation.metrics[key] for key in headline_keys(evaluation)}
+    rows = [
+        (
+            ctx.title(key),
+            ctx.value(key, estimate.value),
+            ctx.interval(key, estimate),
+            ctx.value(key, floors.get(key)),
+        )
+        for key, estimate in estimates.items()
+    ]
+    return _table([cell.text for cell in ctx.heads("metric", "value", "interval", "baseline")], rows)
+
+
+def _models(ctx: Context, comparison: Comparison) -> Table:
+    keys = list(dict.fromkeys(key for model in comparison.models.values() for key in headline_keys(model)))
+    rows = [
+        (literal(name), *(ctx.cell(key, model.metrics.get(key)).text for key in keys))
+        for name, model in comparison.models.items()
+    ]
+    return _table(["", *map(ctx.symbol, keys)], rows)

@@ -1,0 +1,77 @@
+"""Puts the sections of a profile together into a numbered document."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from importlib import import_module
+
+from reportgen.document import front
+from reportgen.document.blocks import Block, Document, Heading, Prose
+from reportgen.document.context import Context
+from reportgen.document.layout import layout_for
+from reportgen.document.numbering import numbered
+from reportgen.errors import InputError
+from reportgen.options import Options
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.stored import Stored
+from reportgen.text.rich import literal
+
+
+def build(result: Stored, options: Options, *, complete: bool = False) -> Document:
+    """Sections are the modules of `sections` or `comparison` that its `PROFILES` name."""
+    one_model = isinstance(result, Evaluation)
+    package = import_module(f"reportgen.document.{'sections' if one_model else 'comparison'}")
+    first = result if isinstance(result, Evaluation) else next(iter(result.models.values()))
+    ctx = Context(options, multilabel=first.multilabel, complete=complete)
+    blocks = [
+        block
+        for name in _chosen(package.PROFILES, options)
+        for block in import_module(f"{package.__name__}.{name}").section(ctx, result)
+    ]
+    if ctx.thesis:
+        blocks = list(_theory_apart(ctx, blocks))
+    title = "report.thesis_title" if ctx.thesis else "report.title" if one_model else "compare.title"
+    anonymous = options.anonymous
+    return Document(
+        title=literal(options.title) if options.title else ctx.t(title),
+        blocks=numbered(blocks, ctx.t, options.chapter, headings=not ctx.brief),
+        lang=options.lang,
+        locale=ctx.t.plain("common.locale"),
+        kicker=front.kicker(ctx),
+        byline=[str(literal(item)) for item in front.byline(ctx, result.run, one_model=one_model)],
+        author="" if anonymous else str(literal(options.author or "")),
+        time=datetime.fromisoformat(result.run.time) if result.run and not anonymous else None,
+        logo=front.logo(options.card.logo) if options.card.logo and not anonymous else None,
+        layout=layout_for(options, comma=ctx.numbers.comma),
+        words={
+            key: ctx.t.plain(f"common.page.{key}") for key in ("contents", "tables", "figures", "continued")
+        },
+    )
+
+
+def _chosen(profiles: Mapping[str, Sequence[str]], options: Options) -> list[str]:
+    known = list(dict.fromkeys(name for names in profiles.values() for name in names))
+    wanted, skipped = (
+        (text or "").lower().replace(",", " ").split() for text in (options.sections, options.skip)
+    )
+    for name in (*wanted, *skipped):
+        if name not in known:
+            raise InputError("errors.unknown_section", name=name, known=", ".join(known))
+    return [name for name in dict.fromkeys(wanted or profiles[options.profile]) if name not in skipped]
+
+
+def _theory_apart(ctx: Context, blocks: Sequence[Block]) -> Iterator[Block]:
+    """Moves teaching text to the end, under its own headings, so that the chapter holds only results."""
+    theory: list[Block] = []
+    heading = None
+    for block in blocks:
+        if isinstance(block, Prose) and block.role == "teaching":
+            theory += [replace(heading, key=f"theory-{heading.key}", level=2), block] if heading else [block]
+            heading = None
+            continue
+        if isinstance(block, Heading):
+            heading = block
+        yield block
+    if theory:
+        yield ctx.heading("theory", "report.theory")
+        yield from theory

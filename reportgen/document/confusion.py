@@ -1,0 +1,73 @@
+"""A confusion matrix as a table where one fits the page, and as a picture otherwise."""
+
+from reportgen.charts.specs import Heatmap
+from reportgen.document.blocks import Cell, Figure, Table
+from reportgen.document.context import Context, text_cell
+from reportgen.results.evaluation import Evaluation
+from reportgen.text.rich import Text, joined, literal
+
+_MOST_TABLE_CLASSES = 12
+_MOST_EXPORTED_CLASSES = 200
+_MOST_WITH_SHARES = 5
+_MOST_WITH_ZEROS = 20
+
+
+def confusion_block(ctx: Context, evaluation: Evaluation, key: str, caption: Text) -> Table | Figure:
+    classes = evaluation.classes
+    counts = {(row, column): count for row, column, count in evaluation.cells()}
+    if len(classes) <= _MOST_WITH_ZEROS:
+        counts = {(row, column): 0 for row in range(len(classes)) for column in range(len(classes))} | counts
+    supports = [evaluation.per_class[label].support for label in classes]
+    heatmap = Heatmap(
+        classes,
+        [(i, j, count / (supports[i] or 1), ctx.numbers.count(count)) for (i, j), count in counts.items()],
+        ctx.t.plain("report.heads.actual"),
+        ctx.t.plain("report.heads.predicted"),
+    )
+    # In characters, beside the column of class names.
+    room = (66 if ctx.thesis else 90) // (len(classes) + 1)
+    fits = len(classes) <= _MOST_TABLE_CLASSES and len(ctx.numbers.count(max(supports))) + 1 <= room
+    if fits or (ctx.complete and len(classes) <= _MOST_EXPORTED_CLASSES):
+        longest_word = max(len(word) for label in classes for word in label.split())
+        by_number = not ctx.complete and (longest_word + 1 > room or max(map(len, classes)) > 3 * room)
+        return _table(ctx, evaluation, key, caption, heatmap, counts, by_number)
+    correct = sum(count for (row, column), count in counts.items() if row == column)
+    alt = ctx.t.plain(
+        "report.matrix.alt", classes=len(classes), correct=correct, wrong=sum(supports) - correct
+    )
+    return Figure(key, caption, alt, heatmap)
+
+
+def _table(
+    ctx: Context,
+    evaluation: Evaluation,
+    key: str,
+    caption: Text,
+    heatmap: Heatmap,
+    counts: dict[tuple[int, int], int | float],
+    by_number: bool,
+) -> Table:
+    classes = evaluation.classes
+    rows = []
+    for i, label in enumerate(classes):
+        support = evaluation.per_class[label].support
+        row = [text_cell(f"{i + 1}. {label}" if by_number else label)]
+        for j, predicted in enumerate(classes):
+            count = counts.get((i, j), 0)
+            share = count / (support or 1)
+            detail = ctx.numbers.percent(share) if support and len(classes) <= _MOST_WITH_SHARES else ""
+            if evaluation.positive is not None and len(classes) == 2:
+                outcome = "FT"[i == j] + "NP"[predicted == evaluation.positive]
+                detail = f"{outcome} · {detail}" if detail else outcome
+            text = literal(ctx.numbers.count(count))
+            row.append(Cell(text.bolded() if i == j else text, count, detail, shade=share))
+        rows.append([*row, ctx.count_cell(support)])
+    names = [text_cell(str(j + 1) if by_number else label) for j, label in enumerate(classes)]
+    header = [
+        [Cell(Text()), Cell(ctx.t("report.heads.predicted"), span=len(classes)), Cell(Text())],
+        [*ctx.heads("actual"), *names, *ctx.heads("total")],
+    ]
+    note = joined([ctx.t("report.matrix.note"), ctx.t("report.matrix.numbered") if by_number else ""])
+    return Table(
+        key, caption, header, rows, "l" + "c" * len(classes) + "r", note=note, role="matrix", chart=heatmap
+    )

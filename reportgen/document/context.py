@@ -1,0 +1,81 @@
+"""What every section writes with: the language, the options, and shorthands for common blocks."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, TypeVar
+
+from reportgen.document.blocks import Cell, Heading, Prose
+from reportgen.errors import Param
+from reportgen.options import Options
+from reportgen.results.base import Estimate
+from reportgen.text.catalogue import Catalogue
+from reportgen.text.rich import Text, joined, literal
+from reportgen.text.terms import Terms
+
+Item = TypeVar("Item")
+_DEFAULT_DEPTH = {"standard": "full", "audit": "full", "thesis": "full", "brief": "none"}
+
+
+def catalogue_for(options: Options) -> Catalogue:
+    return Catalogue(options.lang, digits=options.digits, decimal=options.decimal, locales=options.locales)
+
+
+class Context(Terms):
+    """With `complete`, long tables keep every row: they are for a spreadsheet, not a page."""
+
+    def __init__(self, options: Options, *, multilabel: bool = False, complete: bool = False) -> None:
+        super().__init__(catalogue_for(options), multilabel=multilabel)
+        self.options = options
+        self.complete = complete
+        self.thesis = options.profile == "thesis"
+        self.brief = options.profile == "brief"
+        self.depth = options.explain or _DEFAULT_DEPTH[options.profile]
+
+    def heading(self, anchor: str, key: str, level: Literal[1, 2] = 1, /, **params: Param | Text) -> Heading:
+        return Heading(anchor, self.t(key, **params), level)
+
+    def say(self, key: str, /, **params: Param | Text) -> Prose:
+        return Prose(self.t(key, **params))
+
+    def teach(self, text: str | Text | None, depth: Literal["brief", "full"] = "full") -> Iterator[Prose]:
+        """General text, by its key or ready made, if the reader asked for that depth."""
+        if text and self.depth in ("full", depth):
+            yield Prose(self.t(text) if isinstance(text, str) else text, "teaching")
+
+    def heads(self, *names: str | Text) -> list[Cell]:
+        """A header row. A bare name is looked up under `report.heads`."""
+        return [
+            Cell(name if isinstance(name, Text) else self.t(name if "." in name else f"report.heads.{name}"))
+            for name in names
+        ]
+
+    def cell(self, key: str, estimate: Estimate | float | None, *, interval: bool = False) -> Cell:
+        """A metric's value, with its interval beneath it if wanted."""
+        if not isinstance(estimate, Estimate):
+            estimate = Estimate(estimate)
+        detail = self.interval(key, estimate) if interval else ""
+        return Cell(literal(self.value(key, estimate.value)), estimate.value, detail)
+
+    def count_cell(self, count: float) -> Cell:
+        return Cell(literal(self.numbers.count(count)), count)
+
+    def share_cell(self, share: float) -> Cell:
+        return Cell(literal(self.numbers.percent(share)), share)
+
+    def at_most(self, items: Sequence[Item], limit: int) -> Sequence[Item]:
+        return items if self.complete else items[:limit]
+
+
+def text_cell(text: str | Text) -> Cell:
+    return Cell(literal(text))
+
+
+def paragraph(*sentences: Text | None, lead: bool = False) -> Prose:
+    return Prose(joined(filter(None, sentences)), "lead" if lead else "body")
+
+
+def point(estimate: Estimate | None) -> tuple[float, float, float] | None:
+    """An estimate as a row of a forest plot."""
+    if estimate is None or estimate.value is None:
+        return None
+    value, low, high = estimate.value, estimate.low, estimate.high
+    return value, value if low is None else low, value if high is None else high

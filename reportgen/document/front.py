@@ -1,0 +1,52 @@
+"""The title, byline and logo."""
+
+from datetime import datetime
+from io import BytesIO
+from pathlib import Path
+
+from reportgen.document.context import Context
+from reportgen.errors import InputError
+from reportgen.results.source import Run
+from reportgen.text.catalogue import Catalogue
+
+_ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_LOGO_PIXELS = 600
+
+
+def kicker(ctx: Context) -> str:
+    chapter = ctx.options.chapter
+    if not chapter:
+        return ""
+    return ctx.t.plain("report.chapter", number="X" * (chapter // 10) + _ROMAN_UNITS[chapter % 10])
+
+
+def written_date(t: Catalogue, time: datetime) -> str:
+    month = t.plain("common.months").split()[time.month - 1]
+    return t.plain("common.date", day=time.day, month=month, year=time.year)
+
+
+def byline(ctx: Context, run: Run | None, *, one_model: bool) -> list[str]:
+    options = ctx.options
+    if options.anonymous:
+        return []
+    items = [options.author] if options.author else []
+    # A chapter stands inside a thesis that has its own title page.
+    if run is None or (ctx.thesis and not options.cover):
+        return items
+    names = {"model": run.model if one_model else "", "dataset": run.dataset, "run": run.label}
+    items += [ctx.t.plain(f"report.{key}", name=name) for key, name in names.items() if name]
+    return [*items, written_date(ctx.t, datetime.fromisoformat(run.time))]
+
+
+def logo(path: str) -> bytes:
+    """As a small PNG, which every format can hold and which keeps none of the file's metadata."""
+    from PIL import Image
+
+    file = BytesIO()
+    try:
+        with Image.open(path) as image:
+            image.thumbnail((_LOGO_PIXELS, _LOGO_PIXELS))
+            image.convert("RGBA").save(file, "PNG", icc_profile=None)
+    except (OSError, Image.DecompressionBombError):
+        raise InputError("errors.bad_logo", file=Path(path).name) from None
+    return file.getvalue()

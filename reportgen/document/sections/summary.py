@@ -1,0 +1,110 @@
+"""Page one: how good the model is, in a few sentences and one table."""
+
+from collections.abc import Iterator
+
+from reportgen.document.blocks import Block, Cell, Table
+from reportgen.document.classes import ranked, total, value_of
+from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.headline import headline_keys
+from reportgen.text.rich import Text, joined, ref
+
+
+def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+    yield ctx.heading("summary", "report.summary.heading")
+    yield paragraph(*sentences(ctx, evaluation), lead=True)
+    if evaluation.positive is None:
+        yield ctx.say("report.summary.table", table=ref("headline"))
+    else:
+        yield ctx.say(
+            "report.summary.table_positive", table=ref("headline"), label=ctx.quoted(evaluation.positive)
+        )
+    yield _headline(ctx, evaluation)
+
+
+def sentences(ctx: Context, evaluation: Evaluation) -> Iterator[Text]:
+    metrics = evaluation.metrics
+    if accuracy := metrics.get("accuracy"):
+        kind = (
+            "multilabel" if evaluation.multilabel else "weighted" if evaluation.total_weight else "accuracy"
+        )
+        yield ctx.t(
+            f"report.summary.{kind}",
+            n=evaluation.n,
+            correct=sum(result.tp or 0 for result in evaluation.per_class.values()),
+            total=total(evaluation),
+            accuracy=ctx.estimate("accuracy", accuracy),
+        )
+        yield from _against_baseline(ctx, evaluation)
+        yield from _classes(ctx, evaluation)
+    else:
+        yield ctx.t("report.summary.ranking_only", n=evaluation.n)
+    if (
+        evaluation.positive is not None
+        and "roc_auc" in metrics
+        and (auc := metrics["roc_auc"].value) is not None
+    ):
+        yield ctx.t("report.summary.auc", label=ctx.quoted(evaluation.positive), auc=auc)
+
+
+def _against_baseline(ctx: Context, evaluation: Evaluation) -> Iterator[Text]:
+    baseline = evaluation.baseline
+    if baseline is None or baseline.gain is None or baseline.gain.value is None:
+        return
+    gain = baseline.gain.value
+    outcome = (
+        "beats" if baseline.beaten else "ties" if abs(gain) < 1e-12 else "unproven" if gain > 0 else "trails"
+    )
+    yield ctx.t(
+        f"report.summary.{outcome}",
+        label=_baseline_answer(ctx, baseline.label),
+        baseline=baseline.metrics["accuracy"] or 0.0,
+        p=1.0 if baseline.p is None else baseline.p,
+    )
+
+
+def _baseline_answer(ctx: Context, label: str) -> Text:
+    return ctx.quoted(label) if label else ctx.t("report.summary.no_label")
+
+
+def _classes(ctx: Context, evaluation: Evaluation) -> Iterator[Text]:
+    if (label := evaluation.positive) is not None:
+        recall, precision = (value_of(evaluation, label, key) for key in ("recall", "precision"))
+        if recall is not None and precision is not None:
+            yield ctx.t(
+                "report.summary.positive", label=ctx.quoted(label), recall=recall, precision=precision
+            )
+    elif order := ranked(evaluation, "f1"):
+        low, high = (value_of(evaluation, label, "f1") or 0.0 for label in (order[0], order[-1]))
+        if low < high:
+            worst, best = ctx.quoted(order[0]), ctx.quoted(order[-1])
+            yield ctx.t("report.summary.range", best=best, high=high, worst=worst, low=low)
+
+
+def _headline(ctx: Context, evaluation: Evaluation) -> Table:
+    baseline = evaluation.baseline
+    rows = []
+    for key in headline_keys(evaluation):
+        estimate = evaluation.metrics[key]
+        floor = baseline.metrics.get(key) if baseline else None
+        value = ctx.cell(key, estimate)
+        row = [
+            Cell(ctx.title(key)),
+            Cell(ctx.t("common.undefined"))
+            if estimate.value is None
+            else Cell(value.text.bolded(), value.value),
+            text_cell(ctx.interval(key, estimate)),
+            ctx.cell(key, floor),
+        ]
+        ends = (estimate.low or 0.0, estimate.high or 0.0)
+        rows.append(row if ctx.thesis else [*row, Cell(Text(), bar=(estimate.value, *ends, floor))])
+    notes = [ctx.t("report.summary.note")]
+    if baseline and "accuracy" in evaluation.metrics:
+        notes.append(ctx.t("report.summary.note_baseline", label=_baseline_answer(ctx, baseline.label)))
+    elif baseline:
+        notes.append(ctx.t("report.summary.note_ranking"))
+    header = ctx.heads("metric", "value", "interval", "baseline", *([] if ctx.thesis else [Text()]))
+    caption = ctx.t("report.summary.caption")
+    return Table(
+        "headline", caption, [header], rows, "lrrrl"[: len(header)], note=joined(notes), role="headline"
+    )

@@ -1,0 +1,121 @@
+"""A document as one HTML file that needs nothing else."""
+
+import base64
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from markupsafe import Markup, escape
+
+from reportgen.charts.fonts import SANS
+from reportgen.charts.palette import shade
+from reportgen.document.blocks import Document, Figure, Heading, Layout, Table
+from reportgen.document.math import Atom, Brackets, Fraction, Math, Root, Row, Script, linear
+from reportgen.options import Options
+from reportgen.render import svg
+from reportgen.render.templating import environment, template_errors
+from reportgen.text.rich import Span, Text
+
+_SANS = (SANS, "Source Sans 3", "Segoe UI", "Roboto", "Helvetica Neue", "Noto Sans", "Arial", "sans-serif")
+_SERIF = ("Times New Roman", "Liberation Serif", "Tinos", "STIXGeneral", "serif")
+
+
+def html(
+    document: Document,
+    options: Options,
+    *,
+    medium: Literal["screen", "pdf"] = "screen",
+    template: str = "report.html.j2",
+    extra: Mapping[str, Any] = {},
+) -> str:
+    """`template` may extend `report.html.j2`, and gets `extra` among its variables."""
+    layout = document.layout
+    font = _font_stack(layout)
+    charts = svg.figures(document, themed=medium == "screen", font=font)
+    blocks = document.blocks
+    jinja = environment(options.templates)
+    jinja.filters.update(rich=_rich, math=_math, linear=linear)
+    with template_errors():
+        # Compiled now, while the charts are being drawn.
+        page, _ = jinja.get_template(template), jinja.get_template("blocks.html.j2")
+        return page.render(
+            document=document,
+            layout=layout,
+            medium=medium,
+            font=Markup(font),
+            stylesheet=lambda name: stylesheet(name, options),
+            house_style=_safe_css(Path(options.css).read_text("utf-8-sig", "replace")) if options.css else "",
+            logo=base64.b64encode(document.logo).decode() if document.logo else "",
+            charts=charts(),
+            shade=lambda share: shade(share, layout.charts.ink_only),
+            kind=lambda block: type(block).__name__.lower(),
+            headings=[block for block in blocks if isinstance(block, Heading)],
+            tables=[block for block in blocks if isinstance(block, Table) and block.label],
+            figures=[block for block in blocks if isinstance(block, Figure)],
+            **extra,
+        )
+
+
+def stylesheet(name: str, options: Options) -> Markup:
+    """A CSS or JavaScript file from the templates, as it is."""
+    jinja = environment(options.templates)
+    assert jinja.loader
+    return _safe_css(jinja.loader.get_source(jinja, name)[0])
+
+
+def _safe_css(css: str) -> Markup:
+    return Markup(css.replace("</", "<\\/"))
+
+
+def _css_string(text: object) -> Markup:
+    return Markup('"' + "".join(c if c.isalnum() or c == " " else f"\\{ord(c):06x}" for c in str(text)) + '"')
+
+
+def _font_stack(layout: Layout) -> str:
+    chosen = [str(_css_string(layout.font))] if layout.font else []
+    *names, generic = _SERIF if layout.charts.serif else _SANS
+    return ", ".join([*chosen, *(f"'{name}'" for name in names), generic])
+
+
+def _rich(text: Text) -> Markup:
+    return Markup("".join(map(_span, text)))
+
+
+def _span(span: Span) -> str:
+    markup = str(escape(span.text))
+    # Right-to-left names would otherwise drag the numbers beside them out of order.
+    isolated = not markup.isascii() and any("\u0590" <= c <= "\u08ff" for c in markup)
+    for tag, wanted in (("bdi", isolated), ("code", span.code), ("i", span.italic), ("b", span.bold)):
+        if wanted:
+            markup = f"<{tag}>{markup}</{tag}>"
+    return f'<a class="ref" href="#{escape(span.ref)}">{markup}</a>' if span.ref else markup
+
+
+def _math(math: Math) -> Markup:
+    """Fractions are set with CSS, because WeasyPrint does not lay out MathML."""
+
+    def part(node: Math, name: str) -> str:
+        return f'<span class="{name}">{_math(node)}</span>'
+
+    match math:
+        case Atom("operator", text):
+            markup = f' <span class="op">{escape(text)}</span>&nbsp;'
+        case Atom(kind, text):
+            markup = _span(Span(text, italic=kind == "variable"))
+        case Row(items):
+            markup = "".join(map(_math, items))
+        case Fraction(top, bottom):
+            markup = f'<span class="frac">{part(top, "top")}{part(bottom, "bottom")}</span>'
+        case Root(body):
+            markup = "√" + part(body, "radicand")
+        case Brackets(body, marks):
+            size = "tall" if _has_fraction(body) else "plain"
+            markup = part(Atom("sign", marks[0]), size) + _math(body) + part(Atom("sign", marks[1]), size)
+        case Script(base, script, raised):
+            tag = "sup" if raised else "sub"
+            markup = f"{_math(base)}<{tag}>{_math(script)}</{tag}>"
+    return Markup(markup)
+
+
+def _has_fraction(math: Math) -> bool:
+    return isinstance(math, Fraction) or (isinstance(math, Row) and any(map(_has_fraction, math.items)))

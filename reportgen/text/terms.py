@@ -1,0 +1,102 @@
+"""Metrics, estimates, class names and findings in words."""
+
+import re
+from collections.abc import Iterable
+
+from reportgen.errors import Param
+from reportgen.metrics.registry import METRICS
+from reportgen.results.base import Estimate, Finding
+from reportgen.text.catalogue import Catalogue
+from reportgen.text.rich import Term, Text, literal
+
+DASH = "–"
+_AVERAGED = re.compile(r"(\w+)_(macro|micro|weighted|samples)")
+_TOP_K = re.compile(r"top_(\d+)_accuracy")
+_LONGEST_NAME = 60
+
+
+def shortened(name: str, length: int = _LONGEST_NAME) -> str:
+    """Cut in the middle, since long names often differ only at their ends."""
+    return name if len(name) <= length else f"{name[: length * 2 // 3]}…{name[-(length // 3) + 1 :]}"
+
+
+def split_average(key: str) -> tuple[str, str]:
+    """ "f1_macro" gives ("f1", "macro"), and "f1" gives ("f1", "")."""
+    match = _AVERAGED.fullmatch(key)
+    return (match[1], match[2]) if match else (key, "")
+
+
+class Terms:
+    def __init__(self, catalogue: Catalogue, *, multilabel: bool = False) -> None:
+        self.t = catalogue
+        self.numbers = catalogue.numbers
+        self._multilabel = multilabel
+
+    def entry(self, key: str, part: str) -> Text | None:
+        """One part of a metric's explanation, if it has that part."""
+        if key == "accuracy" and self._multilabel:
+            key = "subset_accuracy"
+        if top := _TOP_K.fullmatch(key):
+            path, params = f"metrics.top_k.{part}", {"k": int(top[1])}
+        else:
+            path, params = f"metrics.{key}.{part}", {}
+        return self.t(path, **params) if path in self.t else None
+
+    def name(self, key: str) -> Term:
+        base, average = split_average(key)
+        if average:
+            return Term(self.t(f"metrics.{average}.name", metric=Text(self.name(base))))
+        return Term(self.entry(key, "name") or literal(key))
+
+    def title(self, key: str) -> Text:
+        return self.name(key).capitalised()
+
+    def symbol(self, key: str) -> Text:
+        """The short name, for formulas and narrow columns."""
+        base, average = split_average(key)
+        if average:
+            short = self.entry(base, "symbol") or Text(self.name(base))
+            return Term(self.t(f"metrics.{average}.name", metric=short)).capitalised()
+        return self.entry(key, "symbol") or self.title(key)
+
+    def about(self, key: str) -> Text:
+        base, average = split_average(key)
+        return self.entry(average or base, "about") or Text()
+
+    def value(self, key: str, value: float | None) -> str:
+        if value is None:
+            return DASH
+        return self.numbers.percent(value) if METRICS[key].percent else self.numbers.decimal(value)
+
+    def interval(self, key: str, estimate: Estimate) -> str:
+        if estimate.low is None or estimate.high is None:
+            return ""
+        return self.numbers.span(self.value(key, estimate.low), self.value(key, estimate.high))
+
+    def estimate(self, key: str, estimate: Estimate) -> Text:
+        """For a sentence: "64.29% (95% CI 38.76%–83.66%)"."""
+        if estimate.value is None:
+            return self.t("common.undefined")
+        value, interval = self.value(key, estimate.value), self.interval(key, estimate)
+        return self.t("report.estimate", value=value, interval=interval) if interval else literal(value)
+
+    def reason(self, estimate: Estimate) -> Text:
+        return self.t(f"analysis.reasons.{estimate.reason}")
+
+    def quoted(self, name: str) -> Text:
+        """A class, group or model in a sentence, where a name such as + or 1 needs its quotation marks."""
+        return self.t("report.quoted", text=literal(shortened(name)))
+
+    def quoted_list(self, names: Iterable[str]) -> Text:
+        return self.t.listing([self.quoted(name) for name in names])
+
+    def finding(self, finding: Finding) -> tuple[Text, Text]:
+        """Its title and its text."""
+        params: dict[str, Param | Text] = dict(finding.params)
+        for name in ("metric", "metrics"):
+            if isinstance(keys := finding.params.get(name), str | list):
+                names = [self.name(key) for key in ([keys] if isinstance(keys, str) else keys)]
+                params[name] = Term(self.t.listing(names))
+        places = (f"{file}.{finding.code}" for file in ("findings", "reading.findings", "compare.findings"))
+        key = next(place for place in places if f"{place}.title" in self.t)
+        return self.t(f"{key}.title", **params), self.t(f"{key}.text", **params)
