@@ -13,17 +13,15 @@ from reportgen.predictions import Floats
 
 DRAWS = 2000
 # Very many cells get fewer draws. Too few for percentiles, those give a mean and a standard deviation.
-ENOUGH_FOR_PERCENTILES = 400
-_FEWEST_DRAWS = 100
-_BUDGET = 4_000_000
+ENOUGH_FOR_PERCENTILES = 500
 _BATCH = 500_000
 
 Counts = dict[str, Any]
 
 
-def draw_count(size: int, fewest: int = _FEWEST_DRAWS) -> int:
+def _draw_count(size: int) -> int:
     """How many draws to make when each handles `size` numbers."""
-    return min(DRAWS, max(fewest, _BUDGET // max(size, 1)))
+    return DRAWS if size <= 1000 else min(400, max(100, 20_000_000 // size))
 
 
 def draw_mass(mass: Floats, square: Floats, draws: int, rng: np.random.Generator) -> Floats:
@@ -50,7 +48,7 @@ def resample(
         weights = rng.standard_gamma(_cluster_shape(cells, repeats), (cells.cluster_count, wanted))
         return count(spread(weights / weights.mean(axis=0)))
 
-    batches = in_parallel(batch, spans(draw_count(size), max(1, _BATCH // size)))
+    batches = in_parallel(batch, spans(_draw_count(size), max(1, _BATCH // size)))
     return {name: np.concatenate([part[name] for part in batches], axis=-1) for name in batches[0]}
 
 

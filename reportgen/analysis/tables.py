@@ -17,6 +17,7 @@ from reportgen.results.base import Estimate
 
 OUTCOMES = ("tp", "fp", "fn", "tn")
 _BATCH = 64
+_MANY_TABLES = 250
 
 
 def share_estimates(
@@ -84,7 +85,7 @@ def _drawn_limits(
     tables = np.array([*(mass[name] for name in OUTCOMES), *(square[name] for name in OUTCOMES)])
     # Among thousands of small classes, most tables repeat.
     distinct, which = np.unique(tables, axis=1, return_inverse=True)
-    draws = bootstrap.draw_count(4 * distinct.shape[1], bootstrap.ENOUGH_FOR_PERCENTILES)
+    draws = bootstrap.DRAWS if distinct.shape[1] <= _MANY_TABLES else bootstrap.ENOUGH_FOR_PERCENTILES
 
     def batch(part: slice) -> Any:
         rng = np.random.default_rng([seed, part.start])

@@ -1,0 +1,88 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from fairlearn import metrics as fair
+from sklearn.metrics import precision_score, roc_auc_score
+from statsmodels.stats.proportion import confint_proportions_2indep
+
+from reportgen.analysis.evaluate import evaluate
+from reportgen.analysis.groups import disparities
+from reportgen.analysis.measure import measure_by
+from reportgen.options import Options
+from reportgen.predictions import Scores
+from tests.analysis import samples
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_values_match_fairlearn(weighted):
+    rng = np.random.default_rng(0)
+    codes, weights = rng.integers(4, size=2000), rng.uniform(0.5, 2, 2000) if weighted else None
+    data = samples.binary(rng, 2000, weights=weights, groups=(samples.column(codes),))
+    result = evaluate(data, Options())
+    oracles = {
+        "selection_rate": fair.selection_rate,
+        "recall": fair.true_positive_rate,
+        "fpr": fair.false_positive_rate,
+        "precision": precision_score,
+    }
+    frame = fair.MetricFrame(
+        metrics=oracles,
+        y_true=data.truth,
+        y_pred=data.predicted,
+        sensitive_features=codes,
+        sample_params={key: {"sample_weight": weights} for key in oracles},
+    )
+    groups, disparity = result.groups["group"].values(), result.disparities["group"]
+    for key in oracles:
+        assert [group.metrics[key].value for group in groups] == pytest.approx(frame.by_group[key].tolist())
+        assert disparity.gaps[key].difference.value == pytest.approx(frame.difference()[key])
+    lowest = min(standing.impact_ratio.value for standing in disparity.groups.values())
+    assert lowest == pytest.approx(frame.ratio()["selection_rate"])
+    first = data.take(np.flatnonzero(codes == 0))
+    auc = roc_auc_score(first.truth, first.scores.by_class[1], sample_weight=first.weights)
+    assert result.groups["group"]["c0"].metrics["roc_auc"].value == pytest.approx(auc)
+
+
+def test_a_gap_has_newcombes_interval():
+    truth, predicted = np.ones(6, int), np.array([1, 0] * 3)
+    counts, column = np.array([56, 14, 40, 30, 8, 2]), samples.column([0, 0, 1, 1, 2, 2])
+    data = samples.Predictions(("a", "b"), truth, predicted, None, 1, counts=counts, groups=(column,))
+    gap = evaluate(data, Options()).disparities["group"].groups["c0"].gaps["recall"]
+    assert (gap.low, gap.high) == pytest.approx(confint_proportions_2indep(56, 70, 48, 80, method="newcomb"))
+
+
+def kind_of_data(kind, rng, n):
+    if kind == "multiclass":
+        return replace(samples.multiclass(rng, n, 3), scores=None)
+    data = samples.binary(rng, n, weights=rng.lognormal(size=n) if kind == "weighted" else None)
+    if kind == "scores":
+        return replace(data, predicted=None, scores=Scores("raw", data.scores.by_class))
+    return replace(data, scores=None)
+
+
+@pytest.mark.parametrize("kind", ["binary", "weighted", "multiclass", "scores"])
+def test_random_groups_are_seldom_called_worse(kind, monkeypatch):
+    monkeypatch.setattr("reportgen.analysis.bootstrap.DRAWS", 20)  # the tests use no draws
+    rng, alarms = np.random.default_rng(0), 0
+    whole = evaluate(kind_of_data(kind, rng, 600), Options())
+    for _ in range(100):
+        column = samples.column(rng.choice(5, 600, p=[0.5, 0.25, 0.15, 0.08, 0.02]))
+        groups = {"group": measure_by(kind_of_data(kind, rng, 600), column, Options())}
+        alarms += any(standing.worse for standing in disparities(whole, groups)["group"].groups.values())
+    assert alarms <= 8
+
+
+@pytest.mark.parametrize("kind", ["binary", "multiclass", "scores"])
+def test_a_group_that_is_really_worse_is_named(kind):
+    rng = np.random.default_rng(0)
+    codes, data = rng.choice(5, 3000, p=[0.3, 0.3, 0.1, 0.295, 0.005]), kind_of_data(kind, rng, 3000)
+    truth = np.where(codes == 2, rng.permutation(data.truth), data.truth)
+    result = evaluate(replace(data, truth=truth, groups=(samples.column(codes),)), Options())
+    named = {
+        tuple(finding.params["groups"]) for finding in result.findings if finding.code.startswith("group_")
+    }
+    assert named == {("c2",)}
+    assert [standing.small for standing in result.disparities["group"].groups.values()] == [False] * 4 + [
+        True
+    ]
