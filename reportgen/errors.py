@@ -1,6 +1,6 @@
 """The one error that users see."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 Param = str | int | float | Sequence[str]
 
@@ -12,3 +12,10 @@ class InputError(ValueError):
         super().__init__(code)
         self.code = code
         self.params = params
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """What a misspelt name was most likely meant to be."""
+    from difflib import get_close_matches
+
+    return get_close_matches(name, list(known), n=1, cutoff=0)[0]

@@ -13,7 +13,8 @@ from reportgen.analysis.gates import check_gates, estimate_for, parse_gates
 from reportgen.api import outputs, provenance
 from reportgen.api.result import ComparisonResult, Result
 from reportgen.api.settings import errors_told, make_options
-from reportgen.errors import InputError
+from reportgen.errors import InputError, nearest
+from reportgen.metrics.registry import METRICS
 from reportgen.options import Options, flag
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
@@ -34,9 +35,8 @@ def evaluate(y_true: Any, y_pred: Any = None, *, scores: Any = None, **options: 
     `cluster` and `id` take a column's name or its values. Bad input raises `InputError`.
     """
     with errors_told(options.get("lang"), options.get("locales")):
-        columns = _split_columns(options)
-        chosen = make_options(options)
-        if sources := _paths(y_true, y_pred is None and scores is None and not columns):
+        sources, columns, chosen = _given(y_true, y_pred is None and scores is None, options)
+        if sources:
             result = report_files(sources, chosen)
             if isinstance(result, ComparisonResult):
                 raise InputError("errors.is_comparison", file=str(sources[0]))
@@ -59,9 +59,8 @@ def compare(
     `y_true` may instead be a table, a path or a list of paths, as for `reportgen compare`.
     """
     with errors_told(options.get("lang"), options.get("locales")):
-        columns = _split_columns(options)
-        chosen = make_options(options)
-        if sources := _paths(y_true, y_pred is None and scores is None and not columns):
+        sources, columns, chosen = _given(y_true, y_pred is None and scores is None, options)
+        if sources:
             return compare_files(sources, chosen)
         from reportgen.reading import read_data_models
 
@@ -109,31 +108,37 @@ def compare_files(
 
 
 def _paths(given: Any, alone: bool) -> list[Path]:
-    """A list of strings is a list of paths only when nothing else is given, since labels are strings too."""
+    """A list of strings is a list of paths only when no labels or scores come with it."""
     if isinstance(given, str | os.PathLike):
         if not alone:
             raise InputError("errors.path_and_data")
         return [Path(given)]
-    if (
-        alone
-        and isinstance(given, list | tuple)
-        and all(isinstance(item, str | os.PathLike) for item in given)
-    ):
-        return [Path(item) for item in given]
+    if alone and isinstance(given, list | tuple) and all(isinstance(p, str | os.PathLike) for p in given):
+        return [Path(path) for path in given]
     return []
 
 
-def _split_columns(options: dict[str, Any]) -> dict[str, Any]:
-    """Takes the columns that are given as values out of the options. A list of strings is values."""
-    return {
-        role: options.pop(role)
-        for role in _COLUMN_ROLES
-        if not isinstance(options.get(role), str | tuple | None)
-    }
+def _given(y_true: Any, alone: bool, options: dict[str, Any]) -> tuple[list[Path], dict[str, Any], Options]:
+    """The files, the columns given as values, and the options. Columns of a file or a table go by name."""
+    sources = _paths(y_true, alone)
+
+    def is_name(value: Any) -> bool:
+        if isinstance(value, list | tuple):
+            return alone and all(isinstance(item, str) for item in value)
+        return isinstance(value, str | None)
+
+    columns = {role: options.pop(role) for role in _COLUMN_ROLES if not is_name(options.get(role))}
+    if sources and columns:
+        raise InputError("errors.path_and_data")
+    return sources, columns, make_options(options)
 
 
 def _prepared(options: Options, sources: Sequence[Path]) -> Options:
     outputs.check(options, sources)
+    if options.metric and options.metric not in METRICS:
+        raise InputError(
+            "errors.unknown_metric", name=options.metric, nearest=nearest(options.metric, METRICS)
+        )
     if options.mistakes_file and not options.mistakes:
         return replace(options, mistakes=_MISTAKES_IN_A_FILE)
     return options

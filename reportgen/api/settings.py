@@ -1,6 +1,5 @@
 """Options from keywords, the command line and `reportgen.toml`, checked the same way for all three."""
 
-import difflib
 import os
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import inspect
 
-from reportgen.errors import InputError
+from reportgen.errors import InputError, nearest
 from reportgen.options import INPUT_PATHS, OUTPUT_PATHS, Card, Options, flag
 from reportgen.text.catalogue import Catalogue
 
@@ -71,9 +70,9 @@ def _checked(values: Mapping[str, Any], struct: type[msgspec.Struct], file: str)
     checked: dict[str, Any] = {}
     for name, value in values.items():
         if name not in known:
-            nearest = difflib.get_close_matches(name, [*known, *fields()], n=1, cutoff=0)[0]
-            code = "misplaced_key" if nearest == name else "unknown_key" if file else "unknown_option"
-            raise InputError(f"errors.{code}", name=name, nearest=nearest, file=file)
+            meant = nearest(name, [*known, *fields()])
+            code = "misplaced_key" if meant == name else "unknown_key" if file else "unknown_option"
+            raise InputError(f"errors.{code}", name=name, nearest=meant, file=file)
         field = known[name]
         if name == "card" and isinstance(value, Mapping):
             checked[name] = Card(**_checked(value, Card, file))

@@ -18,9 +18,9 @@ _HANDLE = 0.55  # inches for a legend's line and the gaps beside it
 
 def draw_plot(plot: Plot, style: Style) -> Figure:
     count = len(plot.panels)
-    width = 4.6 if plot.square and count == 1 else full_width(style)
+    width = 5.2 if plot.square and count == 1 else full_width(style)
     slot = width / count
-    across = min(slot - _LEFT - _RIGHT, 3.0) if plot.square else slot - _LEFT - _RIGHT
+    across = min(slot - _LEFT - _RIGHT, 2.6) if plot.square else slot - _LEFT - _RIGHT
     up = across if plot.square else 2.0
     labels = list(dict.fromkeys(s.label for panel in plot.panels for s in panel.series if s.label))
     names = [fitted(label, width - _HANDLE - 0.2) for label in labels]

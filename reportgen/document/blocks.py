@@ -131,5 +131,5 @@ class Document:
     time: datetime | None = None  # for the file's metadata; None when anonymous
     logo: bytes | None = None  # PNG
     layout: Layout = field(default_factory=Layout)
-    # The `common.page` words of the catalogue: contents, tables, figures, continued.
+    # The `common.page` words of the catalogue, for what a renderer adds by itself.
     words: Mapping[str, str] = field(default_factory=dict)

@@ -44,7 +44,8 @@ def build(result: Stored, options: Options, *, complete: bool = False) -> Docume
         logo=front.logo(options.card.logo) if options.card.logo and not anonymous else None,
         layout=layout_for(options, comma=ctx.numbers.comma),
         words={
-            key: ctx.t.plain(f"common.page.{key}") for key in ("contents", "tables", "figures", "continued")
+            key: ctx.t.plain(f"common.page.{key}")
+            for key in ("contents", "tables", "figures", "continued", "value", "baseline")
         },
     )
 

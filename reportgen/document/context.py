@@ -12,7 +12,6 @@ from reportgen.text.rich import Text, joined, literal
 from reportgen.text.terms import Terms
 
 Item = TypeVar("Item")
-_DEFAULT_DEPTH = {"standard": "full", "audit": "full", "thesis": "full", "brief": "none"}
 
 
 def catalogue_for(options: Options) -> Catalogue:
@@ -28,7 +27,14 @@ class Context(Terms):
         self.complete = complete
         self.thesis = options.profile == "thesis"
         self.brief = options.profile == "brief"
-        self.depth = options.explain or _DEFAULT_DEPTH[options.profile]
+        self.depth = options.explain or ("none" if self.brief else "full")
+        # The metrics whose intervals have been printed so far, by method, for the appendix.
+        self.methods: dict[str, dict[str, None]] = {}
+
+    def interval(self, key: str, estimate: Estimate) -> str:
+        if estimate.method:
+            self.methods.setdefault(estimate.method, {})[key] = None
+        return super().interval(key, estimate)
 
     def heading(self, anchor: str, key: str, level: Literal[1, 2] = 1, /, **params: Param | Text) -> Heading:
         return Heading(anchor, self.t(key, **params), level)

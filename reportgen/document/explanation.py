@@ -1,13 +1,12 @@
 """One metric explained on its own, in the words of the report."""
 
-import difflib
 from collections.abc import Iterator
 
 from reportgen.document import teaching
 from reportgen.document.blocks import Formula, Prose
 from reportgen.document.context import Context
 from reportgen.document.formulas import definition
-from reportgen.errors import InputError
+from reportgen.errors import InputError, nearest
 from reportgen.metrics.registry import METRICS
 from reportgen.text.terms import split_average
 
@@ -29,8 +28,7 @@ def metric_key(name: str) -> str:
     typed = name.strip().lower().replace("-", "_").replace(" ", "_")
     key = _OTHER_NAMES.get(typed, typed)
     if key not in METRICS:
-        nearest = difflib.get_close_matches(key, METRICS, n=1, cutoff=0)[0]
-        raise InputError("errors.unknown_metric", name=name, nearest=nearest)
+        raise InputError("errors.unknown_metric", name=name, nearest=nearest(key, METRICS))
     return key
 
 

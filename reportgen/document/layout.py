@@ -12,7 +12,7 @@ _WIDEST_MARGIN = 5
 
 def layout_for(options: Options, *, comma: bool) -> Layout:
     thesis = options.profile == "thesis"
-    usual = {"thesis": _THESIS, "brief": _BRIEF}.get(options.profile, Layout(font_size=10.5))
+    usual = {"thesis": _THESIS, "brief": _BRIEF}.get(options.profile, Layout())
     return Layout(
         profile=options.profile,
         paper=options.paper,

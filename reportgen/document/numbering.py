@@ -26,7 +26,7 @@ def numbered(blocks: Sequence[Block], t: Catalogue, chapter: int | None, *, head
     for block in blocks:
         match block:
             case Heading(level=1) if headings:
-                counts.update(section=block.key not in APPENDICES)
+                counts["section"] += block.key not in APPENDICES
                 counts["subsection"] = 0
                 section = "" if block.key in APPENDICES else f"{prefix}{counts['section']}"
                 block = replace(block, number=section)

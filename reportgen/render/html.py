@@ -1,6 +1,7 @@
 """A document as one HTML file that needs nothing else."""
 
 import base64
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -16,6 +17,7 @@ from reportgen.render import svg
 from reportgen.render.templating import environment, template_errors
 from reportgen.text.rich import Span, Text
 
+_RANGE = re.compile(r"\b\d[\d.,]{0,20}%?–\d[\d.,]{0,20}%?")
 _SANS = (SANS, "Source Sans 3", "Segoe UI", "Roboto", "Helvetica Neue", "Noto Sans", "Arial", "sans-serif")
 _SERIF = ("Times New Roman", "Liberation Serif", "Tinos", "STIXGeneral", "serif")
 
@@ -83,6 +85,7 @@ def _rich(text: Text) -> Markup:
 
 def _span(span: Span) -> str:
     markup = str(escape(span.text))
+    markup = _RANGE.sub(r'<span class="whole">\g<0></span>', markup) if "–" in markup else markup
     # Right-to-left names would otherwise drag the numbers beside them out of order.
     isolated = not markup.isascii() and any("\u0590" <= c <= "\u08ff" for c in markup)
     for tag, wanted in (("bdi", isolated), ("code", span.code), ("i", span.italic), ("b", span.bold)):
@@ -110,7 +113,8 @@ def _math(math: Math) -> Markup:
             markup = "√" + part(body, "radicand")
         case Brackets(body, marks):
             size = "tall" if _has_fraction(body) else "plain"
-            markup = part(Atom("sign", marks[0]), size) + _math(body) + part(Atom("sign", marks[1]), size)
+            opening, closing = (part(Atom("sign", mark), size) for mark in marks)
+            markup = f"{opening}{_math(body)}{closing}"
         case Script(base, script, raised):
             tag = "sup" if raised else "sub"
             markup = f"{_math(base)}<{tag}>{_math(script)}</{tag}>"

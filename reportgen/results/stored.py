@@ -1,5 +1,6 @@
 """Results as JSON: writing them, and opening them again."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +23,38 @@ def decoded(data: bytes, name: str) -> Stored:
         found = tree.get("format")
         if isinstance(found, int) and found > FORMAT:
             raise InputError("errors.newer_result", file=name, found=found, known=FORMAT)
-        return msgspec.convert(tree, Comparison) if "models" in tree else msgspec.convert(tree, Evaluation)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        result: Stored = msgspec.convert(tree, Comparison if "models" in tree else Evaluation)
+        _check_whole(result)
+        return result
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
         raise InputError("errors.damaged_result", file=name, detail=str(error)) from None
+
+
+def _check_whole(result: Stored) -> None:
+    """What the types cannot say: that the parts of a result belong together."""
+    if result.run:
+        datetime.fromisoformat(result.run.time)
+    if isinstance(result, Comparison):
+        if len(result.models) < 2:
+            raise ValueError("$.models")
+        for model in result.models.values():
+            _check_whole(model)
+        return
+    count = len(result.classes)
+    holds = {
+        "format": result.format > 0,
+        "n": result.n > 0,
+        "metrics": bool(result.metrics),
+        "per_class": count > 0 and set(result.classes) == result.per_class.keys(),
+        "positive": result.positive in (None, *result.classes),
+        "confusion_matrix": all(
+            0 <= row < count and 0 <= column < count for row, column, _ in result.cells()
+        ),
+    }
+    if broken := [key for key, held in holds.items() if not held]:
+        raise ValueError(f"$.{broken[0]}")
 
 
 def is_stored(path: Path) -> bool:

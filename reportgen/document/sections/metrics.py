@@ -53,7 +53,7 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     else:
         main = ["accuracy", *_OF_A_CLASS, "balanced_accuracy", "mcc"]
     for key in main:
-        yield Heading(f"metric-{key}", ctx.title(key), 2)
+        yield Heading(f"metric-{key}", ctx.entry(key, "heading") or ctx.title(key), 2)
         yield from teaching.opening(ctx, key)
         yield from (_of_classes if key in _OF_A_CLASS else _overall)(ctx, evaluation, key)
         yield from teaching.advice(ctx, key)

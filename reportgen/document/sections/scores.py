@@ -60,7 +60,11 @@ def _result(ctx: Context, evaluation: Evaluation, key: str, name: str, labels: S
     ]
     if mean := evaluation.metrics.get(f"{key}_macro"):
         sentences.append(
-            ctx.t("report.scores.mean", metric=ctx.name(f"{key}_macro"), estimate=ctx.estimate(key, mean))
+            ctx.t(
+                "report.scores.mean",
+                metric=ctx.name(f"{key}_macro"),
+                estimate=ctx.estimate(f"{key}_macro", mean),
+            )
         )
     if len(labels) < len(order):
         sentences.append(ctx.t("report.scores.some", shown=len(labels), classes=len(order)))

@@ -1,0 +1,162 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from reportgen.options import Options
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "reportgen", *map(str, arguments)]
+
+
+def test_the_published_example_in_every_first_format_twice_gives_the_same_bytes(examples, tmp_path):
+    names = ["laporan.html", "laporan.pdf", "hasil.json"]
+    for folder, seed in (("first", "1"), ("second", "2")):
+        outputs = [word for name in names for word in ("-o", tmp_path / folder / name)]
+        done = subprocess.run(
+            command("report", examples / "rimpang.csv", "--lang", "id", *outputs),
+            capture_output=True,
+            encoding="utf-8",
+            env=os.environ | {"PYTHONHASHSEED": seed, "POLARS_MAX_THREADS": seed, "PYTHONUTF8": "1"},
+        )
+        assert done.returncode == 0 and "76,19%" in done.stdout and "Data uji sedikit" in done.stderr
+    for name in names:
+        assert (tmp_path / "first" / name).read_bytes() == (tmp_path / "second" / name).read_bytes()
+    metrics = json.loads((tmp_path / "first/hasil.json").read_text("utf-8"))["metrics"]
+    values = [round(metrics[key]["value"], 3) for key in ("accuracy", "precision_macro", "f1_macro")]
+    assert values == [0.762, 0.759, 0.753]
+
+
+def test_the_fraud_example_shows_the_accuracy_paradox(cli, examples):
+    assert cli("report", examples / "fraud.csv", "--positive", "fraud", "-o", "r.json").status == 0
+    result = json.loads(Path("r.json").read_text())
+    assert result["baseline"]["metrics"]["accuracy"] == 0.995
+    assert result["findings"][0]["code"] == "accuracy_paradox"
+
+
+def test_the_default_output_is_named_after_the_input_and_can_be_opened(cli, examples, monkeypatch):
+    opened = []
+    monkeypatch.setattr("typer.launch", opened.append)
+    assert cli("report", examples / "latihan.csv", "--open").status == 0
+    assert opened == ["latihan.html"] and "64.29%" in Path("latihan.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("profile", ["standard", "audit"])
+def test_a_saved_result_renders_as_the_data_did(cli, examples, profile):
+    data = (examples / "screening.csv", "--by", "clinic")
+    cli("report", *data, "-o", "saved.json")
+    cli("report", *data, "--lang", "id", "--profile", profile, "-o", "direct.html", "-o", "id.json")
+    assert cli("report", "saved.json", "--lang", "id", "--profile", profile, "-o", "again.html").status == 0
+    assert Path("again.html").read_bytes() == Path("direct.html").read_bytes()
+    assert Path("id.json").read_bytes() == Path("saved.json").read_bytes()
+
+
+def test_a_saved_result_takes_gates_but_not_options_that_need_the_data(cli, examples):
+    cli("report", examples / "screening.csv", "-o", "saved.json")
+    assert cli("report", "saved.json", "--require", "recall>=0.9", "-o", "gated.json").status == 1
+    status, _, err = cli("report", "saved.json", "--threshold", "0.3")
+    assert status == 2 and "--threshold needs the predictions" in err
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text[:200], "not a whole reportgen result"),
+        (lambda text: re.sub(r'"format": ?1', '"format": 2', text), "Upgrade"),
+        (lambda text: re.sub(r'"n": ?21', '"n": "many"', text), "not a whole reportgen result"),
+        (lambda text: text.replace('"Jahe"', '"Temu"', 1), "not a whole reportgen result"),
+    ],
+)
+def test_a_damaged_or_newer_result_is_named(cli, examples, change, message):
+    cli("report", examples / "rimpang.csv", "-o", "saved.json")
+    Path("saved.json").write_text(change(Path("saved.json").read_text()))
+    status, _, err = cli("report", "saved.json")
+    assert status == 2 and "saved.json" in err and message in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-o", "a.xyz"], ".html"),
+        (["-o", "old.html/a.html"], "cannot be written"),
+        (["-o", "a.md", "--summary", "a.md"], "Two outputs"),
+        (["--badge", "data.csv"], "is an input"),
+        (["--digits", "many"], "whole number"),
+        (["--threshold", "nan"], "must be a number"),
+        (["--profile", "skripsi", "--lang", "id"], "Gunakan audit"),
+        (["--lang", "fr"], "en or id"),
+        (["--titel", "x"], "--title"),
+        (["--skip", "matrik"], "matrix"),
+        (["--margins", "9"], "1 to 5"),
+        (["--css", "missing.css"], "missing.css"),
+        (["--time", "yesterday"], "not a time"),
+        (["--metric", "acuracy"], "accuracy"),
+    ],
+)
+def test_bad_usage_names_the_cause_and_touches_nothing(cli, examples, tmp_path, arguments, message):
+    before = {"old.html": b"old", "data.csv": (examples / "rimpang.csv").read_bytes()}
+    for name, data in before.items():
+        Path(name).write_bytes(data)
+    status, _, err = cli("report", "data.csv", "-o", "old.html", *arguments)
+    assert status == 2 and message in err
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_an_export_never_lands_on_the_input(cli, examples):
+    Path("per-class.csv").write_bytes((examples / "rimpang.csv").read_bytes())
+    status, _, err = cli("report", "per-class.csv", "--tables", ".")
+    assert status == 2 and "is an input" in err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+def test_an_interruption_leaves_no_file_and_no_process(tmp_path):
+    process = subprocess.Popen(
+        command("report", "-", "-o", "a.html"),
+        cwd=tmp_path,
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    )
+    # More than a pipe holds, so the write returns only once the command is reading.
+    process.stdin.write(b"y_true,y_pred\n" + b"a,b\n" * 500_000)
+    os.killpg(process.pid, signal.SIGINT)
+    _, err = process.communicate()
+    assert (process.returncode, err, list(tmp_path.iterdir())) == (130, b"", [])
+    with pytest.raises(ProcessLookupError):
+        os.killpg(process.pid, 0)
+
+
+def test_help_and_import_load_no_heavy_library():
+    script = "import sys, reportgen.cli.app as app; app.run(['report', '--help']); print(*sys.modules)"
+    words = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
+    assert "--truth" in words and not {"numpy", "polars", "matplotlib", "jinja2", "rich"} & set(words)
+
+
+def test_init_writes_every_option_and_the_command_line_wins(cli, examples):
+    assert cli("init", "--lang", "id").status == 0
+    text = Path("reportgen.toml").read_text("utf-8")
+    assert all(re.search(rf"^(# )?{name} = |^\[{name}\]", text, re.M) for name in Options.__struct_fields__)
+    assert cli("init").status == 2
+    Path("reportgen.toml").write_text(text.replace("# digits = 2", "digits = 1"), "utf-8")
+    assert "76,2%" in cli("report", examples / "rimpang.csv", "-o", "r.json").out
+    assert (
+        "76.190%"
+        in cli("report", examples / "rimpang.csv", "-o", "r.json", "--lang", "en", "--digits", 3).out
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("titel = 'x'", "“title”"), ("[card]\nlang = 'id'", "above the [card]"), ("digits = ", "TOML")],
+)
+def test_a_bad_settings_file_is_an_error(cli, examples, text, message):
+    Path("reportgen.toml").write_text(text)
+    status, _, err = cli("report", examples / "rimpang.csv")
+    assert status == 2 and "reportgen.toml" in err and message in err

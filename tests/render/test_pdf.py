@@ -1,0 +1,71 @@
+import builtins
+import re
+import subprocess
+
+import pytest
+from pypdf import PdfReader
+
+from tests import shapes
+
+CM = 72 / 2.54
+
+
+def written(tmp_path, shape, **options):
+    [path] = shapes.result(shape).save(tmp_path / "report.pdf", **options)
+    return path
+
+
+def test_it_has_bookmarks_page_numbers_embedded_fonts_and_vector_charts(tmp_path):
+    reader = PdfReader(written(tmp_path, "binary", lang="id", author="Tim Model", paper="letter"))
+    assert [round(float(side)) for side in reader.pages[0].mediabox[2:]] == [612, 792]
+    assert reader.metadata.author == "Tim Model"
+    assert "1 Ringkasan" in [item.title for item in reader.outline[1] if not isinstance(item, list)]
+    for number, page in enumerate(reader.pages, 1):
+        assert f"{number} / {len(reader.pages)}" in page.extract_text()
+        assert not page.images
+    for font in reader.pages[0]["/Resources"]["/Font"].values():
+        descriptor = font.get_object()["/DescendantFonts"][0].get_object()["/FontDescriptor"]
+        assert "/FontFile2" in descriptor or "/FontFile3" in descriptor
+
+
+@pytest.mark.parametrize(
+    ("shape", "profile", "margin"),
+    [
+        ("long-names", "standard", 2),
+        ("ten", "thesis", 3),
+        ("thousand", "standard", 2),
+        ("weighted", "thesis", 3),
+    ],
+)
+def test_nothing_runs_into_the_right_margin(tmp_path, program, shape, profile, margin):
+    path = written(tmp_path, shape, profile=profile, lang="id", explain="none")
+    boxes = subprocess.run([program("pdftotext"), "-bbox", path, "-"], capture_output=True, text=True).stdout
+    assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) <= (21 - margin) * CM + 1
+
+
+def test_a_long_table_repeats_its_caption_and_header(tmp_path):
+    reader = PdfReader(written(tmp_path, "sixty", lang="id", sections="classes"))
+    second = reader.pages[1].extract_text()
+    assert "Tabel 1 (lanjutan)" in second and "Support" in second
+    assert "lanjutan" not in reader.pages[0].extract_text() + reader.pages[-1].extract_text()
+
+
+@pytest.mark.parametrize("shape", ["binary", "ten", "thousand"])
+def test_a_brief_takes_at_most_two_pages(tmp_path, shape):
+    assert len(PdfReader(written(tmp_path, shape, profile="brief", lang="id")).pages) <= 2
+
+
+def test_without_pango_html_works_and_pdf_says_what_to_install(cli, examples, monkeypatch, tmp_path):
+    real_import = builtins.__import__
+
+    def failing(name, *arguments, **keywords):
+        if name == "weasyprint":
+            raise OSError("cannot load library 'libpango-1.0-0'")
+        return real_import(name, *arguments, **keywords)
+
+    monkeypatch.setattr(builtins, "__import__", failing)
+    monkeypatch.setattr("platform.system", lambda: "Darwin")
+    status, _, err = cli("report", examples / "rimpang.csv", "-o", "a.html", "-o", "a.pdf")
+    assert status == 2 and "brew install pango" in err and "browser" in err
+    assert list(tmp_path.iterdir()) == []
+    assert cli("report", examples / "rimpang.csv").status == 0
