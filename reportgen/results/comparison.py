@@ -1,14 +1,106 @@
-"""The comparison of several models."""
+"""The comparison of several models. Every difference and statistic is for `a` minus `b`."""
+
+from typing import Literal
 
 from reportgen.results.audit import GateResult
-from reportgen.results.base import Finding, Record
+from reportgen.results.base import Count, Estimate, Finding, Record
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Run
+
+# How rows were matched: they are one table's, or they share ids, or their truth columns are identical.
+# `assumed` is by position where the truth is sorted, and so proves little.
+Paired = Literal["table", "id", "position", "assumed"]
+# Why they were not: a saved result or a table of counts has no rows, the same ids have another
+# truth, or the test sets differ.
+Unpaired = Literal["no_rows", "other_truth", "other_rows"]
+Pairing = Paired | Unpaired
+
+
+class Shift(Record):
+    """Population stability indices. `scores` is None where the two have no scores of one kind."""
+
+    classes: float
+    scores: float | None = None
+
+
+class McNemar(Record):
+    """The rows by which of the two models gets them right, and the mid-p test on them."""
+
+    both_right: Count
+    only_a: Count
+    only_b: Count
+    both_wrong: Count
+    p: float
+    p_holm: float
+    # With weights, clusters or repeats: what only_a and only_b are worth as independent rows.
+    effective: tuple[int, int] | None = None
+
+
+class DeLong(Record):
+    metric: str  # roc_auc, or roc_auc_macro
+    se: float
+    z: float
+    p: float
+    p_holm: float
+
+
+class CorrectedT(Record):
+    """Nadeau and Bengio's corrected resampled t-test, on the comparison's metric in each fold."""
+
+    folds: int
+    test_to_train: float
+    difference: Estimate  # the mean over the folds
+    sd: float
+    t: float
+    p: float
+    p_holm: float
+
+
+class Verdict(Record):
+    """Whether the data tells two models apart on the comparison's metric, and by which test."""
+
+    test: Literal["mcnemar", "delong", "corrected_t", "paired_interval", "unpaired_interval"]
+    p: float
+    p_holm: float
+    better: str | None = None  # None: not shown to differ
+
+
+class Pair(Record):
+    a: str
+    b: str
+    pairing: Pairing
+    differences: dict[str, Estimate]
+    verdict: Verdict | None = None  # None: the metric is undefined for one of them
+    mcnemar: McNemar | None = None
+    delong: DeLong | None = None
+    corrected_t: CorrectedT | None = None
+    shift: Shift | None = None  # only between different test sets
+    # Only for the two leading models, and for the first and the last.
+    per_class: dict[str, dict[str, Estimate]] = {}
+    groups: dict[str, dict[str, Estimate]] = {}  # column -> value -> the difference in the metric
+
+    @property
+    def paired(self) -> bool:
+        return self.pairing in ("table", "id", "position", "assumed")
+
+    def turned(self, difference: Estimate, first: str) -> Estimate:
+        """One of this pair's differences, as the model `first` minus the other."""
+        if first == self.a:
+            return difference
+        ends = (difference.value, difference.high, difference.low)
+        value, low, high = (None if end is None else 0.0 - end for end in ends)
+        return Estimate(value, low, high, difference.method, difference.se, reason=difference.reason)
 
 
 class Comparison(Record):
     format: int
-    models: dict[str, Evaluation]
+    models: dict[str, Evaluation]  # in the order given
     findings: tuple[Finding, ...]
+    metric: str
+    ranking: tuple[str, ...]  # the best first
+    pairs: tuple[Pair, ...]
     gates: tuple[GateResult, ...] = ()
     run: Run | None = None
+
+    def pair(self, one: str, other: str) -> Pair:
+        return next(pair for pair in self.pairs if {pair.a, pair.b} == {one, other})
