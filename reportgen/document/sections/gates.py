@@ -1,0 +1,68 @@
+"""The requirements that were set with `--require`, and whether each is met."""
+
+from collections.abc import Iterator
+
+from reportgen.document.blocks import Block, Cell, Table
+from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.metrics.registry import METRICS
+from reportgen.results.audit import GateResult
+from reportgen.results.stored import Stored
+from reportgen.text.numbers import Numbers
+from reportgen.text.rich import Span, Term, Text, literal, ref
+
+_SIGNS = {">=": "≥", "<=": "≤", ">": ">", "<": "<"}
+_MOST_DIGITS = 12
+
+
+def section(ctx: Context, result: Stored) -> Iterator[Block]:
+    gates = result.gates
+    if not gates:
+        return
+    failed = sum(not gate.passed for gate in gates)
+    outcome = ("failed" if failed else "passed") + "_one" * (len(gates) == 1)
+    yield ctx.heading("gates", "audit.gates.heading")
+    yield paragraph(
+        ctx.t(f"audit.gates.{outcome}", table=ref("requirements"), count=len(gates), failed=failed),
+        ctx.t("audit.gates.undefined") if any(gate.value is None for gate in gates) else None,
+    )
+    header = ctx.heads(
+        *(f"audit.gates.{name}" for name in ("measure", "written", "limit", "value", "result"))
+    )
+    rows = [_row(ctx, gate) for gate in gates]
+    yield Table("requirements", ctx.t("audit.gates.caption"), [header], rows, "llrrl")
+
+
+def _row(ctx: Context, gate: GateResult) -> list[Cell]:
+    numbers = _telling_apart(ctx.numbers, gate)
+    value = ctx.t("common.undefined") if gate.value is None else _written(numbers, gate, gate.value)
+    return [
+        Cell(_measure(ctx, gate)),
+        Cell(Text([Span(str(literal(gate.expression)), code=True)])),
+        Cell(literal(f"{_SIGNS[gate.operator]}\u00a0{_written(numbers, gate, gate.limit)}"), gate.limit),
+        Cell(literal(value), gate.value),
+        text_cell(ctx.t("audit.gates.pass" if gate.passed else "audit.gates.fail")),
+    ]
+
+
+def _measure(ctx: Context, gate: GateResult) -> Text:
+    name = Text(ctx.name(gate.metric))
+    if gate.label is not None:
+        name = ctx.t("audit.gates.of_class", metric=name, label=ctx.quoted(gate.label))
+    if gate.scope:
+        name = ctx.t(f"audit.gates.{gate.scope}", metric=name)
+    if gate.bound != "value":
+        name = ctx.t(f"audit.gates.{gate.bound}", metric=name)
+    return Term(name).capitalised()
+
+
+def _written(numbers: Numbers, gate: GateResult, value: float) -> str:
+    return numbers.percent(value) if METRICS[gate.metric].percent else numbers.decimal(value)
+
+
+def _telling_apart(usual: Numbers, gate: GateResult) -> Numbers:
+    """Adds decimals where a value just off its limit would print as the limit itself."""
+    for digits in range(usual.digits, _MOST_DIGITS):
+        numbers = Numbers(usual.comma, digits)
+        if gate.value is None or _written(numbers, gate, gate.value) != _written(numbers, gate, gate.limit):
+            return numbers
+    return usual

@@ -1,0 +1,66 @@
+"""The groups of one column: their names, and which of them a page has room for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reportgen.document.blocks import Cell
+from reportgen.document.context import Context
+from reportgen.metrics.registry import METRICS
+from reportgen.results.audit import Disparity
+from reportgen.results.evaluation import Evaluation
+from reportgen.text.rich import Text, literal
+from reportgen.text.terms import shortened
+
+_SMALL = "\u00a0†"
+
+
+@dataclass(frozen=True)
+class Grouping:
+    ctx: Context
+    key: str  # starts the keys of its tables and figure
+    column: str
+    whole: Evaluation
+    members: dict[str, Evaluation]
+    disparity: Disparity
+
+    @property
+    def small(self) -> list[str]:
+        return [name for name, standing in self.disparity.groups.items() if standing.small]
+
+    @property
+    def worse(self) -> list[tuple[str, str]]:
+        """Group and metric, the widest gap first."""
+        standings = self.disparity.groups
+        found = [(name, key) for name, standing in standings.items() for key in standing.worse]
+        return sorted(found, key=lambda pair: -abs(standings[pair[0]].gaps[pair[1]].value or 0))
+
+    def named(self, name: str) -> Text:
+        """For a sentence."""
+        return self.ctx.quoted(name) if name else self.ctx.t("audit.groups.empty")
+
+    def label(self, name: str) -> str:
+        """For a table or a chart, marked when the group is small."""
+        text = name if self.ctx.complete else shortened(name)
+        return (text or self.ctx.t.plain("audit.groups.empty")) + _SMALL * self.disparity.groups[name].small
+
+    def cell(self, name: str) -> Cell:
+        return Cell(literal(self.label(name)))
+
+    def shown(self, limit: int) -> Sequence[str]:
+        """All groups if they fit; else those found worse, the extremes and the largest, in their own order."""
+        if len(self.members) <= limit:
+            return list(self.members)
+        extremes = [name for gap in self.disparity.gaps.values() for name in (gap.lowest, gap.highest)]
+        largest = sorted(self.members, key=lambda name: -self.members[name].n)
+        wanted = dict.fromkeys([*(name for name, _ in self.worse), *extremes, *largest])
+        kept = set(list(wanted)[:limit])
+        return [name for name in self.members if name in kept]
+
+    def difference(self, key: str, value: float | None, *, signed: bool = False) -> str:
+        """Of shares, in percentage points."""
+        if value is None:
+            return self.ctx.value(key, None)
+        numbers = self.ctx.numbers
+        return "+" * (signed and value > 0) + (numbers.points if METRICS[key].percent else numbers.decimal)(
+            value
+        )

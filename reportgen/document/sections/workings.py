@@ -1,0 +1,70 @@
+"""Formulas and figures for the audit's quantities that are not among the declared metrics."""
+
+from collections.abc import Mapping
+from decimal import ROUND_FLOOR, Decimal
+from decimal import Context as Precision
+
+from reportgen.document.blocks import Cell
+from reportgen.document.context import Context
+from reportgen.document.formulas import EQUALS, typeset
+from reportgen.document.math import Atom, Math, Row
+from reportgen.metrics.expression import Expression
+from reportgen.results.base import Estimate
+from reportgen.text.rich import Text, literal
+from reportgen.text.terms import DASH
+
+_SIX_DIGITS_DOWN = Precision(prec=6, rounding=ROUND_FLOOR)
+
+
+def in_words(ctx: Context, name: str, expression: Expression) -> Row:
+    """A definition, with every name looked up under `audit.symbols`."""
+    return Row((symbol(ctx, name), EQUALS, typeset(expression.tree, lambda part: symbol(ctx, part))))
+
+
+def in_numbers(
+    ctx: Context, name: str, expression: Expression, numbers: Mapping[str, str], answer: str
+) -> Row:
+    working = typeset(expression.tree, lambda part: Atom("number", numbers[part]))
+    return Row((symbol(ctx, name), EQUALS, working, EQUALS, Atom("number", answer)))
+
+
+def symbol(ctx: Context, name: str) -> Math:
+    text = ctx.t.plain(f"audit.symbols.{name}")
+    return Atom("variable" if len(text) == 1 else "name", text)
+
+
+def counts(ctx: Context, **values: float) -> dict[str, str]:
+    return {name: ctx.numbers.count(value) for name, value in values.items()}
+
+
+def threshold_text(ctx: Context, threshold: float) -> str:
+    """Rounded down, so that the row which set the threshold still reaches it as printed."""
+    exact = Decimal(f"{threshold:.15g}")
+    shown = _SIX_DIGITS_DOWN.plus(exact) if abs(exact) < 1e6 else exact.to_integral_value(ROUND_FLOOR)
+    return ctx.numbers.general(float(shown))
+
+
+def threshold_cell(ctx: Context, threshold: float) -> Cell:
+    return Cell(literal(threshold_text(ctx, threshold)), threshold)
+
+
+def decimal_cell(ctx: Context, value: float | None, detail: str = "") -> Cell:
+    return Cell(literal(DASH if value is None else ctx.numbers.decimal(value)), value, detail)
+
+
+def decimal_interval(ctx: Context, estimate: Estimate) -> str:
+    if estimate.low is None or estimate.high is None:
+        return ""
+    return ctx.numbers.span(ctx.numbers.decimal(estimate.low), ctx.numbers.decimal(estimate.high))
+
+
+def reading(ctx: Context, key: str, estimate: Estimate, sentence: str, **params: float | Text) -> Text:
+    """The sentence that reads an estimate, or the reason why there is none."""
+    if estimate.value is None:
+        return ctx.t("report.undefined", metric=ctx.name(key), reason=ctx.reason(estimate))
+    return ctx.t(sentence, estimate=ctx.estimate(key, estimate), **params)
+
+
+def in_full(ctx: Context) -> bool:
+    """Whether the reader wants a section even though no option asked for what is in it."""
+    return ctx.options.profile == "audit" or bool(ctx.options.sections)

@@ -1,0 +1,29 @@
+"""The listed mistakes as CSV, for `--mistakes-file`. Its column names are the same in every language."""
+
+from reportgen.options import Options
+from reportgen.render.spreadsheet import csv_bytes
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.stored import Stored
+
+
+def mistakes_csv(result: Stored, options: Options) -> bytes:
+    """Id and score are left out where the data has none. A comparison adds each model's name."""
+    models = {"": result} if isinstance(result, Evaluation) else result.models
+    records = [
+        {
+            "model": name or None,
+            "row": mistake.row,
+            "id": mistake.id,
+            "actual": mistake.truth,
+            "predicted": mistake.predicted,
+            "score": mistake.score,
+        }
+        for name, model in models.items()
+        for mistake in model.mistakes
+    ]
+    columns = [
+        column
+        for column in ("model", "row", "id", "actual", "predicted", "score")
+        if column in ("row", "actual", "predicted") or any(record[column] is not None for record in records)
+    ]
+    return csv_bytes([columns, *([record[column] for column in columns] for record in records)])
