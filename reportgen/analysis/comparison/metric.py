@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from math import inf
 
-from reportgen.analysis.gates import nearest
 from reportgen.errors import InputError
 from reportgen.metrics.registry import METRICS
 from reportgen.options import Options
@@ -18,21 +17,15 @@ def default_metric(evaluation: Evaluation) -> str:
     return next(key for key in (*_OF_LABELS, *_OF_SCORES) if key in evaluation.metrics)
 
 
-def asked_metric(options: Options) -> str | None:
+def check_direction(key: str | None) -> None:
     """Needs no data, so a slip is caught before the work starts."""
-    if options.metric is None:
-        return None
-    key = options.metric.strip().lower()
-    if key not in METRICS:
-        raise InputError("compare.errors.unknown_metric", name=key, suggestion=nearest(key, METRICS))
-    if METRICS[key].higher_is_better is None:
+    if key and METRICS[key].higher_is_better is None:
         raise InputError("compare.errors.no_direction", name=key)
-    return key
 
 
 def shared_metric(models: Mapping[str, Evaluation], options: Options) -> str:
     """The one asked for, or the best default that every model has."""
-    if key := asked_metric(options):
+    if key := options.metric:
         if lacking := [name for name, model in models.items() if key not in model.metrics]:
             suggestion = default_metric(models[lacking[0]])
             raise InputError("compare.errors.metric_missing", name=key, models=lacking, suggestion=suggestion)

@@ -23,7 +23,7 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     summary = evaluation.fold_summary
     if summary is None:
         return
-    asked = (ctx.options.metric or "").lower()
+    asked = ctx.options.metric or ""
     key = asked if asked in summary.mean else default_metric(evaluation)
     keys = list(dict.fromkeys([*headline_keys(evaluation), key]))
     yield ctx.heading("folds", "folds.heading")
