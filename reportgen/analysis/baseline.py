@@ -67,7 +67,9 @@ def _scored(predictions: Predictions, measured: Measured) -> dict[str, float | N
     """The same score for every row ranks by chance, and its precision is the class's share."""
     share, ranked = measured.support / measured.design.total, measured.ranked
     found: dict[str, float | None] = {}
-    for key, model in ranked.overall.items():
+    for key, model in measured.evaluation.metrics.items():
+        if not key.startswith(("roc_auc", "average_precision")):
+            continue
         if model.value is None:
             found[key] = None
         elif key == "average_precision":

@@ -66,7 +66,7 @@ def _calibration(
     inflation = design.inflation(lambda: residuals(False))
     bins = _bins(sweep, inflation)
     expected = sum(part.expected * part.count for part in bins)
-    slope, intercept = calibration_fits(sweep, design.weighted)
+    slope, intercept = calibration_fits(sweep)
     metrics = {
         "ece": _ece(bins, sweep.total),
         "calibration_slope": _wald(slope, max(inflation, design.inflation(lambda: residuals(True)))),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from math import isclose
 from typing import Any
 
-from reportgen.errors import InputError
+from reportgen.errors import InputError, nearest
 from reportgen.metrics.registry import METRICS, PER_CLASS_KEYS
 from reportgen.results.audit import GateResult
 from reportgen.results.base import Estimate
@@ -69,12 +69,6 @@ def _parse(text: str, pattern: re.Pattern[str]) -> Gate:
     return Gate(
         text, scope, key, label and label.strip(), match["bound"] or "value", match["operator"], limit
     )
-
-
-def nearest(name: str, known: Iterable[str]) -> str:
-    from difflib import get_close_matches
-
-    return get_close_matches(name, list(known), n=1, cutoff=0)[0]
 
 
 def check_gates(gates: Iterable[Gate], lookup: Callable[[Gate], Estimate | None]) -> tuple[GateResult, ...]:

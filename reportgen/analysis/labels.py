@@ -1,13 +1,13 @@
 """Every metric of predicted labels, with its interval."""
 
 from dataclasses import dataclass
-from math import isnan
+from math import isnan, sqrt
 from typing import Any
 
 import numpy as np
 
 from reportgen.analysis import bootstrap
-from reportgen.analysis.intervals import estimate, undefined
+from reportgen.analysis.intervals import Limits, estimate, undefined
 from reportgen.analysis.tables import share_estimates, table_estimates
 from reportgen.metrics import labels as families
 from reportgen.metrics.counts import Cells, Tally, count_cells, label_sets, row_weight, tally_of
@@ -89,7 +89,7 @@ def label_estimates(
     nudged = [
         side for counts in drawn for side in bootstrap.with_pseudo_row(tally, counts, weight, options.seed)
     ]
-    multilabel = counted.truth.ndim == 2
+    multilabel, plain = counted.truth.ndim == 2, clustered or tally.values(drawn[0])
     overall: dict[str, Estimate] = {}
     for key in overall_keys(multilabel, options):
         metric, value = METRICS[key], float(mass[key])
@@ -101,8 +101,25 @@ def label_estimates(
             overall[key] = undefined(metric.reason if design.total else "no_rows", design.total)
         else:
             limits = bootstrap.envelope(*(values[key] for values in nudged))
+            if len(tally.seen) > 2 and metric in (*families.AVERAGES, METRICS["balanced_accuracy"]):
+                limits = _for_many_classes(value, limits, float(plain[key].mean()), counted, design)
             overall[key] = estimate(value, limits, "bootstrap", design.total, metric.range)
     return overall, per_class
+
+
+def _for_many_classes(
+    value: float, limits: Limits, centre: float, counted: Counted, design: Design
+) -> Limits:
+    """Each small class adds a little bias and hides a little variance, and an average adds these up.
+
+    The draws are centred as far from the value as the value is from the truth. So the limits are moved
+    back to the value, and the one on the truth's side is moved as far again.
+    """
+    support = counted.mass["support"]
+    rows = np.maximum(support[support > 0] ** 2 / counted.square["support"][support > 0] / design.repeats, 2)
+    widening = sqrt(np.average((rows + 1) / (rows - 1), weights=1 / rows)) if len(rows) else 1
+    low, high = (value + (limit - centre) * widening for limit in limits)
+    return low + min(0, value - centre), high + max(0, value - centre)
 
 
 def class_support(predictions: Predictions, design: Design) -> Any:

@@ -32,14 +32,14 @@ class _Rows:
     outcome: int
     probability: Floats
     mass: Floats | None
-    square: Floats | None = None  # only with sampling weights
+    square: Floats | None = None
 
 
 def log_odds(probability: Any) -> Any:
     return np.log(probability / (1 - probability))
 
 
-def calibration_fits(sweep: Sweep, weighted: bool) -> tuple[Fit | None, Fit | None]:
+def calibration_fits(sweep: Sweep) -> tuple[Fit | None, Fit | None]:
     """The slope, and the intercept with the slope held at 1. None where there is no finite estimate.
 
     Probabilities of exactly 0 or 1 have no log-odds, and their rows are left out.
@@ -55,10 +55,12 @@ def calibration_fits(sweep: Sweep, weighted: bool) -> tuple[Fit | None, Fit | No
         for span in spans(kept.stop - kept.start):
             part = slice(kept.start + span.start, kept.start + span.stop)
             mass = None if side.mass is None else side.mass[part]
-            square = side.square[part] if weighted and side.square is not None else None
+            square = None if side.square is None else side.square[part]
             rows.append(_Rows(outcome, side.scores[part], mass, square))
     hits, misses = (dot(part.mass, np.ones(len(part.probability))) for part in summary)
     centre = sum(dot(part.mass, log_odds(part.probability)) for part in summary) / (hits + misses)
+
+    weight = min(side.total_square / side.total for side in sweep.sides)
 
     def slope(probability: Floats, coefficients: Floats) -> tuple[Floats, list[Floats]]:
         x = log_odds(probability) - centre
@@ -71,7 +73,10 @@ def calibration_fits(sweep: Sweep, weighted: bool) -> tuple[Fit | None, Fit | No
         # The summary brings the fit so near that one pass over the rows usually finishes it.
         rough = _newton(model, summary, start)
         exact = _newton(model, rows, start if rough is None else rough[0])
-        return exact and Fit(float(exact[0][-1]), exact[1], hits + misses)
+        if exact is None:
+            return None
+        # The sandwich holds when the model is wrong, but falls short on few rows.
+        return Fit(float(exact[0][-1]), max(exact[1] * weight, exact[2]), hits + misses)
 
     overlap = positive[0] < negative[-1] and negative[0] < positive[-1]
     base = np.log(hits / misses)
@@ -94,8 +99,8 @@ def _summary(outcome: int, side: Side, kept: slice) -> _Rows:
     )
 
 
-def _newton(model: Model, rows: Sequence[_Rows], start: Floats) -> tuple[Floats, float] | None:
-    """The coefficients, and the variance of the last one."""
+def _newton(model: Model, rows: Sequence[_Rows], start: Floats) -> tuple[Floats, float, float] | None:
+    """The coefficients, and the last one's variance by the model and by the sandwich estimate."""
     point, step, rise = start, np.zeros(len(start)), 0.0
     size = sum(len(part.probability) for part in rows)
     for _ in range(_MOST_PASSES):
@@ -110,9 +115,7 @@ def _newton(model: Model, rows: Sequence[_Rows], start: Floats) -> tuple[Floats,
         point, step = trial, covariance @ gradient
         rise = dot(gradient, step)
         if (np.abs(step) < _TOLERANCE * np.maximum(1, np.abs(point))).all():
-            # Sampling weights need the sandwich estimate of variance.
-            covariance = covariance @ meat @ covariance if meat.any() else covariance
-            return point + step, abs(float(covariance[-1, -1]))
+            return point + step, float(covariance[-1, -1]), float((covariance @ meat @ covariance)[-1, -1])
     return None
 
 
@@ -130,7 +133,7 @@ def _sums(model: Model, coefficients: Floats, rows: _Rows) -> Floats:
             for scaled in (terms, *(terms * x for x in predictors))
         ]
 
-    meat = np.zeros((len(columns),) * 2) if rows.square is None else products(rows.square * residual**2)
+    meat = products(residual**2 if rows.square is None else rows.square * residual**2)
     if rows.mass is not None:
         residual, curvature = residual * rows.mass, curvature * rows.mass
     return np.array([[dot(column, residual) for column in columns], *products(curvature), *meat])

@@ -29,6 +29,7 @@ from reportgen.results.evaluation import Ranking
 MOST_CURVES = 12
 # Each lane adds up the rows' influence over its own classes. Fixed, so that sums never depend on threads.
 _LANES = 2
+_BIAS_POINTS = 250
 _AVERAGES = ("roc_auc_macro", "roc_auc_weighted", "roc_auc_ovo", "average_precision_macro")
 
 
@@ -84,6 +85,7 @@ class _Ranker:
         self.scores = scores = predictions.scores
         self.focus = focus_class(predictions)
         self.found = Ranked(inflation=design.repeats)
+        self.precisions: dict[int, _Precision] = {}
         self.averaged = len(scores.by_class) > 1 or predictions.multilabel
         # Hand and Till's AUC needs a score for every class that occurs.
         self.pairwise = not predictions.multilabel and set(np.flatnonzero(support)) <= set(scores.by_class)
@@ -113,9 +115,10 @@ class _Ranker:
                 inflation = design.inflation(partial(np.multiply, moved, design.total))
             if self.averaged:
                 self._add_influence(sums, sweep, placed, moved)
+            self.precisions[code] = _precision(sweep, found.average_precision, inflation)
             self.found.per_class[code] = {
                 "roc_auc": _auc(sweep, found.roc_auc, found.variance, inflation),
-                "average_precision": _average_precision(sweep, found.average_precision, inflation),
+                "average_precision": self.precisions[code].estimate(sweep.positives.total),
             }
             if code == self.focus:
                 self.found.inflation = inflation
@@ -161,8 +164,8 @@ class _Ranker:
         }
         if self.pairwise:
             found["roc_auc_ovo"] = self._average(*self._hand_till(sums[2], len(codes)), equal, aucs)
-        precisions = [spread(per_class[code]["average_precision"]) for code in codes]
-        found["average_precision_macro"] = _mean_precision(np.array(precisions), design.total)
+        precision = _mean_precision([self.precisions[code] for code in codes])
+        found["average_precision_macro"] = precision.estimate(float(support.sum()))
         return found
 
     def _hand_till(self, placed: Floats, classes: int) -> tuple[float, Floats]:
@@ -193,12 +196,32 @@ def _auc(sweep: Sweep, auc: float, variance: float | None, inflation: float) -> 
     return estimate(auc, limits, "delong_newcombe", sweep.total, (0, 1), se)
 
 
-def _average_precision(sweep: Sweep, value: float, inflation: float) -> Estimate:
-    limits = wilson(value, sweep.positives.effective / inflation)
-    return estimate(value, limits, "wilson_positives", sweep.positives.total, (0, 1))
+@dataclass(frozen=True)
+class _Precision:
+    """An average precision, the rows that it is worth as a share, and how much it flatters."""
+
+    value: float
+    rows: float
+    bias: float
+
+    def estimate(self, n: float) -> Estimate:
+        limits = wilson(max(0, self.value - self.bias), self.rows)[0], wilson(self.value, self.rows)[1]
+        return estimate(self.value, limits, "wilson_positives", n, (0, 1))
 
 
-def _mean_precision(precisions: Floats, total: float) -> Estimate:
-    equal = np.full(len(precisions), 1 / len(precisions))
-    limits = combined_limits(np.column_stack([equal, precisions]).tolist())
-    return estimate(float(precisions[:, 0].mean()), limits, "combined", total, (0, 1))
+def _precision(sweep: Sweep, value: float, inflation: float) -> _Precision:
+    positives, negatives = sweep.sides
+    own, other = (side.total_square / side.total for side in sweep.sides)
+    # Where negatives weigh more than positives, each false positive moves the precision further.
+    rows = positives.total / max(own, (1 - value) * own + value * other) / inflation
+    # Each positive is counted in the precision at its own score, which matters when there are few.
+    thresholds = positives.quantiles(_BIAS_POINTS)
+    tp, fp = positives.at_least(thresholds), negatives.at_least(thresholds)
+    bias = dot(-np.diff(tp, append=0), own * fp / (tp + fp) ** 2) / positives.total
+    return _Precision(value, rows, bias * inflation)
+
+
+def _mean_precision(classes: list[_Precision]) -> _Precision:
+    value, spread_per_row, bias = np.mean([(own.value, 1 / own.rows, own.bias) for own in classes], axis=0)
+    # A row that is ranked wrongly counts against two classes, so they are worth half as many.
+    return _Precision(value, max(1, len(classes) / 2) / spread_per_row, bias)

@@ -33,6 +33,12 @@ def share_estimates(
     effective = effective_rows(
         hits, total, metric.formula.numerator(square), metric.formula.denominator(square)
     )
+    names = set(metric.formula.names)
+    if not (names <= {"tp", "fn"} or names <= {"fp", "tn"}):
+        # An outcome that was never seen may be one of the heaviest rows.
+        heaviest = np.maximum(*_side_weights(*([x[name] for name in OUTCOMES] for x in (mass, square))))
+        unseen = total / (heaviest if np.ndim(hits) else heaviest.max())
+        effective = np.where((hits == 0) | (hits >= total), np.fmin(effective, unseen), effective)
     if clustered is None:
         return shares(hits, total, effective / inflation, metric.reason)
     variance = np.var(clustered[key], axis=-1)
@@ -100,11 +106,17 @@ def _drawn_limits(
     return dict(zip(keys, limits[..., which.ravel()], strict=True))
 
 
+def _side_weights(mass: Any, square: Any) -> tuple[Floats, Floats]:
+    """The typical weight of a positive row and of a negative one, from tp, fp, fn and tn in that order."""
+    overall = row_weight(sum(mass), sum(square), 1)
+    positive, negative = (
+        row_weight(mass[i] + mass[i + 2], square[i] + square[i + 2], overall) for i in (0, 1)
+    )
+    return positive, negative
+
+
 def _pseudo_rows(mass: Floats, square: Floats, draws: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """One more row for each draw, which is either a positive or a negative, of that side's weight."""
-    overall = row_weight(mass.sum(axis=0), square.sum(axis=0), 1)
-    positive, negative = (
-        row_weight(mass[a] + mass[b], square[a] + square[b], overall) for a, b in ((0, 2), (1, 3))
-    )
+    positive, negative = _side_weights(mass, square)
     extra, is_positive = rng.standard_exponential(draws), np.arange(draws) % 2
     return np.outer(positive, extra * is_positive), np.outer(negative, extra * (1 - is_positive))

@@ -18,7 +18,7 @@ RANKING = (
     _decimal("roc_auc_macro", "sum(roc_auc[k]) / K", "delong_average"),
     _decimal("roc_auc_weighted", "sum(support[k] * roc_auc[k]) / sum(support[k])", "delong_average"),
     _decimal("roc_auc_ovo", "sum(roc_auc[j, k]) / (K * (K - 1))", "delong_average"),
-    _decimal("average_precision_macro", "sum(average_precision[k]) / K", "combined"),
+    _decimal("average_precision_macro", "sum(average_precision[k]) / K", "wilson_positives"),
     _decimal("gini", "2 * roc_auc - 1", "delong_newcombe", range=(-1, 1)),
     _decimal("ks", "max(abs(recall[t] - fpr[t]))", "ks_band"),
     *(declare(key, "hits / n", "wilson") for key in TOP_K.values()),

@@ -43,10 +43,12 @@ def test_slope_and_intercept(data):
         "calibration_slope": sm.GLM(y, sm.add_constant(x), **settings),
         "calibration_intercept": sm.GLM(y, np.ones(len(y)), offset=x, **settings),
     }
+    weight = min(np.average(weights, weights=weights * (truth == side)) for side in (0, 1))
     for key, model in models.items():
-        fit = model.fit(tol=1e-12, cov_type="nonrobust" if data.weights is None else "HC0")
+        fit = model.fit(tol=1e-12, cov_type="HC0")
+        by_model = model.fit(tol=1e-12).bse[-1] * np.sqrt(weight)
         assert metrics[key].value == pytest.approx(fit.params[-1], abs=1e-8)
-        assert metrics[key].se == pytest.approx(fit.bse[-1], rel=1e-4)
+        assert metrics[key].se == pytest.approx(max(fit.bse[-1], by_model), rel=1e-4)
     assert metrics["observed_expected"].value == pytest.approx(weights @ truth / (weights @ score))
 
 

@@ -140,7 +140,7 @@ def test_the_scale_of_weights_changes_no_metric(kind):
     plain, scaled = (
         evaluate(replace(data, weights=x), EVERYTHING).metrics for x in (None, np.full(150, 0.25))
     )
-    for key in plain.keys() - {"calibration_slope", "calibration_intercept"}:
+    for key in plain:
         found, expected = (msgspec.structs.astuple(metrics[key])[:3] for metrics in (scaled, plain))
         assert found == pytest.approx(expected, abs=1e-9), key
 

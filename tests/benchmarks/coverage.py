@@ -21,11 +21,11 @@ from reportgen.predictions import Scores
 from tests.analysis import samples
 
 OPTIONS = Options(ordered=True)
-WARNINGS = {"rare_classes", "few_clusters", "few_effective_rows", "uneven_weights"}
+WARNINGS = {"rare_classes", "few_clusters", "few_effective_rows", "few_rows"}
 FAMILIES = {
     "Shares": "accuracy precision recall specificity npv top_2_accuracy",
     "F1, J, ratios": "f1 g_mean youden_j lr_positive lr_negative diagnostic_odds_ratio",
-    "Averages": "balanced_accuracy precision_macro f1_macro f1_weighted precision_weighted f1_micro f1_samples",
+    "Averages": "balanced_accuracy precision_macro f1_macro f1_weighted precision_weighted f1_samples",
     "MCC, kappa": "mcc kappa kappa_linear kappa_quadratic",
     "AUC, KS": "roc_auc roc_auc_macro roc_auc_weighted roc_auc_ovo ks",
     "AP": "average_precision average_precision_macro",
