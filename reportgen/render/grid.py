@@ -1,0 +1,55 @@
+"""A table's cells by their place, for the formats that draw no bars."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from reportgen.document.blocks import Block, Cell, Document, Table, Widget
+from reportgen.text.rich import Text, joined
+
+
+def placed(row: Sequence[Cell]) -> Iterator[tuple[int, Cell]]:
+    """Each cell with the first column that it covers."""
+    column = 0
+    for cell in row:
+        yield column, cell
+        column += cell.span
+
+
+def spread(row: Sequence[Cell], columns: int) -> list[Cell]:
+    """One cell for each column: those that a span covers are empty."""
+    cells = dict(placed(row))
+    return [cells.get(column, Cell(Text())) for column in range(columns)]
+
+
+def static_blocks(document: Document) -> list[Block]:
+    """Without what only a browser can show: widgets, and columns of bars."""
+    blocks = (block for block in document.blocks if not isinstance(block, Widget))
+    return [_without_bars(block) if isinstance(block, Table) else block for block in blocks]
+
+
+def _without_bars(table: Table) -> Table:
+    cells = [pair for row in (*table.rows, *table.footer) for pair in placed(row)]
+    drawn = {at for at, cell in cells if cell.bar} - {at for at, cell in cells if cell.text}
+    if not drawn:
+        return table
+
+    def narrowed(row: Sequence[Cell]) -> list[Cell]:
+        spans = ((cell, len(set(range(at, at + cell.span)) - drawn)) for at, cell in placed(row))
+        return [replace(cell, span=span) for cell, span in spans if span]
+
+    header, rows, footer = (list(map(narrowed, part)) for part in (table.header, table.rows, table.footer))
+    align = "".join(side for at, side in enumerate(table.align) if at not in drawn)
+    return replace(table, header=header, rows=rows, footer=footer, align=align)
+
+
+def single_header(table: Table) -> list[Text]:
+    """The header rows folded into one. A matrix names both of its axes in its corner."""
+    stacks: list[list[Text]] = [[] for _ in table.align]
+    for row in table.header:
+        for at, cell in placed(row):
+            for column in range(at, at + cell.span):
+                stacks[column].append(joined([cell.text, cell.detail and f"({cell.detail})"]))
+    if table.role == "matrix" and len(table.header) > 1:
+        corner = joined([stacks[0][-1], *(cell.text for cell in table.header[0])], " \\ ")
+        return [corner, *(stack[-1] for stack in stacks[1:])]
+    return [joined(stack, ": ") for stack in stacks]
