@@ -8,6 +8,7 @@ import numpy as np
 from reportgen.analysis.groups import rows_of
 from reportgen.analysis.intervals import spread
 from reportgen.analysis.measure import Measured
+from reportgen.metrics.design import id_numbers
 from reportgen.metrics.registry import METRICS
 from reportgen.options import Options
 from reportgen.predictions import Predictions
@@ -204,7 +205,7 @@ def _sample_size(result: Evaluation, present: list[str]) -> Iterator[Finding]:
 def _repeated_ids(predictions: Predictions, measured: Measured) -> Iterator[Finding]:
     if predictions.ids is None or not measured.design.independent:
         return
-    ids = np.sort(predictions.ids)
+    ids = np.sort(id_numbers(predictions.ids))
     if repeated := int(np.count_nonzero(ids[1:] == ids[:-1])):
         yield Finding("repeated_ids", "warning", {"rows": len(ids), "distinct": len(ids) - repeated})
 

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reportgen.metrics.chunks import dot
 from reportgen.metrics.distributions import Z, t_critical
@@ -82,6 +84,16 @@ def design_of(predictions: Predictions, repeats: float = 1) -> Design:
     return Design(rows, n, mass, square, weights is not None, _clusters(predictions), repeats)
 
 
+def id_numbers(ids: NDArray[Any]) -> NDArray[Any]:
+    """Text ids as 64-bit hashes, which sort many times faster."""
+    if ids.dtype.kind != "U":
+        return ids
+    letters = np.ascontiguousarray(ids).view(np.uint32).reshape(len(ids), -1)
+    factors = np.random.default_rng(0).integers(2**64, size=letters.shape[1], dtype=np.uint64)
+    numbers: NDArray[Any] = np.einsum("rl,l->r", letters, factors)
+    return numbers
+
+
 def _clusters(predictions: Predictions) -> Codes | None:
     if predictions.cluster is not None:
         codes = predictions.cluster.codes
@@ -90,6 +102,6 @@ def _clusters(predictions: Predictions) -> Codes | None:
     if predictions.fold is None or predictions.ids is None or np.ptp(predictions.fold.codes) == 0:
         return None
     # Repeated cross-validation tests each subject in several folds.
-    _, first, subjects = np.unique(predictions.ids, return_index=True, return_inverse=True)
+    _, first, subjects = np.unique(id_numbers(predictions.ids), return_index=True, return_inverse=True)
     folds = predictions.fold.codes
     return subjects if (folds != folds[first][subjects]).any() else None

@@ -10,7 +10,14 @@ import numpy as np
 
 def divide(top: Any, bottom: Any) -> Any:
     """NaN, never 0 or infinity, where the denominator is zero."""
-    return top / np.where(bottom == 0, np.nan, bottom)
+    zero = np.equal(bottom, 0)
+    return np.divide(top, np.where(zero, np.nan, bottom) if zero.any() else bottom)
+
+
+def _sum(terms: Any) -> Any:
+    """An average counts an undefined term as 0, as scikit-learn does."""
+    total = terms.sum(axis=0)
+    return np.nansum(terms, axis=0) if np.isnan(total).any() else total
 
 
 _OPERATORS: dict[type[ast.operator], Callable[[Any, Any], Any]] = {
@@ -24,8 +31,7 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "sqrt": np.sqrt,
     "ln": np.log,
     "abs": np.abs,
-    # An average counts an undefined term as 0, as scikit-learn does.
-    "sum": lambda terms: np.nansum(terms, axis=0),
+    "sum": _sum,
 }
 
 

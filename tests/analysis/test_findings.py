@@ -59,7 +59,8 @@ def test_scores():
 
 def test_repeated_ids_unless_they_are_allowed_for():
     data = samples.binary(np.random.default_rng(0), 2000, ids=np.arange(2000) // 2)
-    assert codes(data) == ["repeated_ids"]
+    assert codes(data) == codes(replace(data, ids=data.ids.astype(str))) == ["repeated_ids"]
+    assert codes(replace(data, ids=np.arange(2000).astype(str))) == []
     assert codes(replace(data, cluster=samples.column(data.ids))) == []
     assert codes(replace(data, fold=samples.column(np.arange(2000) % 2))) == []
 
