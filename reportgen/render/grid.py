@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reportgen.document.blocks import Block, Cell, Document, Table, Widget
+from reportgen.document.context import catalogue_for
+from reportgen.options import Options
 from reportgen.text.rich import Text, joined
 
 
@@ -40,6 +42,12 @@ def _without_bars(table: Table) -> Table:
     header, rows, footer = (list(map(narrowed, part)) for part in (table.header, table.rows, table.footer))
     align = "".join(side for at, side in enumerate(table.align) if at not in drawn)
     return replace(table, header=header, rows=rows, footer=footer, align=align)
+
+
+def unshaded_note(table: Table, options: Options) -> Text:
+    """Without the sentence on shading, for a format that shows none."""
+    sentence = catalogue_for(options)("report.matrix.note")
+    return Text(table.note[len(sentence) + 1 :]) if table.note[: len(sentence)] == sentence else table.note
 
 
 def single_header(table: Table) -> list[Text]:

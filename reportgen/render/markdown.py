@@ -5,10 +5,11 @@ from itertools import groupby
 from urllib.parse import quote
 
 from reportgen.document.blocks import Document
-from reportgen.document.math import linear
+from reportgen.document.math import Math, linear
 from reportgen.options import Options
 from reportgen.render.exports import figure_files
-from reportgen.render.grid import single_header, spread, static_blocks
+from reportgen.render.grid import single_header, spread, static_blocks, unshaded_note
+from reportgen.render.latex.equations import tex_math
 from reportgen.render.templating import environment, template_errors
 from reportgen.text.rich import Span, Text
 
@@ -38,7 +39,7 @@ def markdown(document: Document, options: Options, folder: str) -> tuple[str, di
     if document.logo:
         pictures["logo.png"] = document.logo
     jinja = environment(options.templates)
-    jinja.filters.update(md=rich, linear=linear)
+    jinja.filters.update(md=rich, linear=linear, math=_math)
     with template_errors():
         text = jinja.get_template("report.md.j2").render(
             document=document,
@@ -47,6 +48,7 @@ def markdown(document: Document, options: Options, folder: str) -> tuple[str, di
             kind=lambda block: type(block).__name__.lower(),
             single_header=single_header,
             spread=spread,
+            note=lambda table: unshaded_note(table, options),
             fence=_fence,
         )
     return text.strip() + "\n", pictures
@@ -89,3 +91,8 @@ def _code(text: str) -> str:
 
 def _fence(text: str) -> str:
     return "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+
+
+def _math(line: Math) -> str:
+    """In TeX's notation, or nothing if a name holds a character that GitHub's maths cannot escape."""
+    return "" if re.search(r"[\\{}$&#_~`<>\n]", linear(line)) else tex_math(line, str)

@@ -1,0 +1,160 @@
+"""Fits tables and formulas to the page, for the formats that leave that to the writer. Widths are in ems."""
+
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from operator import add
+from typing import NamedTuple
+
+from reportgen.document.blocks import Cell, Table
+from reportgen.document.math import Atom, Brackets, Fraction, Math, Root, Row, Script
+from reportgen.render.grid import placed
+
+Measure = Callable[[str], float]
+
+DETAIL_SCALE = 0.85
+INDENT = 2.0  # of a formula's continued line
+_LONGEST_WORD = 9.0  # a longer one may be broken
+_NARROWEST_TEXT = 11.0  # that is comfortable to read
+_RELATIONS = "=≈"
+_CHARACTERS = {
+    **dict.fromkeys("ijl.,:;'|! ", 0.28),
+    **dict.fromkeys("ftrI()[]-/", 0.36),
+    **dict.fromkeys("mwMW%@—…", 0.89),
+    **dict.fromkeys("=+−×<>≥≤≈&#", 0.75),
+}
+
+
+def ems(text: str) -> float:
+    """About as wide as Arial, which is wider than most text faces."""
+    return sum(
+        _CHARACTERS.get(c) or (1 if unicodedata.east_asian_width(c) in "WF" else 0.7 if c.isupper() else 0.56)
+        for c in text
+    )
+
+
+class Columns(NamedTuple):
+    widths: list[float]  # with their padding; they add up to the room, in ems of the chosen size
+    size: float
+    padding: float  # of both sides together
+    unwrapped: list[float]  # the width at which nothing in a column wraps
+
+
+def fitted_columns(table: Table, room: float, sizes: Sequence[float], measure: Measure = ems) -> Columns:
+    """At the first of `sizes` that fits. Text wraps, numbers do not. `room` is in the unit of the sizes."""
+    padding = 0.6 if len(table.align) > 6 else 1.0
+    least, most = ([width + padding for width in widths] for widths in _extents(table, measure))
+    prose = sum(
+        max(0, min(high, _NARROWEST_TEXT) - low)
+        for low, high, side in zip(least, most, table.align, strict=True)
+        if side == "l"
+    )
+    size = next((size for size in sizes if (sum(least) + prose) * size <= room), sizes[-1])
+    room /= size
+    if sum(most) <= room:
+        widths = [width + (room - sum(most)) / len(most) for width in most]
+    elif sum(least) <= room:
+        widths = _shared(least, most, room)
+    else:
+        widths = [width * room / sum(least) for width in least]
+    if table.role == "signature":
+        widths = [room / len(widths)] * len(widths)
+    elif table.role == "matrix":
+        even = [at for at, side in enumerate(table.align) if side == "c"]
+        mean = sum(widths[at] for at in even) / (len(even) or 1)
+        if all(least[at] <= mean for at in even):
+            widths = [mean if at in even else width for at, width in enumerate(widths)]
+    return Columns(widths, size, padding, most)
+
+
+def _shared(least: list[float], most: list[float], room: float) -> list[float]:
+    """Columns that need little more get it first, so that names stay whole beside sentences."""
+    widths = least.copy()
+    order = sorted(range(len(least)), key=lambda at: most[at] - least[at])
+    for done, at in enumerate(order):
+        widths[at] = min(most[at], least[at] + (room - sum(widths)) / (len(order) - done))
+    return widths
+
+
+def _extents(table: Table, measure: Measure) -> tuple[list[float], list[float]]:
+    least, most = [1.0] * len(table.align), [1.0] * len(table.align)
+    for index, row in enumerate((*table.header, *table.rows, *table.footer)):
+        head = index < len(table.header)
+        for at, cell in placed(row):
+            if cell.span == 1:
+                weight = 1.1 if head or any(span.bold for span in cell.text) else 1.02
+                whole = cell_width(cell, measure) * weight
+                words = f"{cell.text} {cell.detail}".split()
+                word = min(max(map(measure, words), default=0) * weight, _LONGEST_WORD, whole)
+                least[at] = max(least[at], word if head or table.align[at] == "l" else whole)
+                most[at] = max(most[at], whole)
+    gaps = [gutter(table, at) for at in range(len(least))]
+    return list(map(add, least, gaps)), list(map(add, most, gaps))
+
+
+def gutter(table: Table, at: int) -> float:
+    """Extra space before text that would otherwise touch the numbers on its left."""
+    return 0.8 if table.align[:at].endswith("r") and table.align[at] == "l" else 0
+
+
+def cell_width(cell: Cell, measure: Measure) -> float:
+    text = sum(measure(span.text) * (1.15 if span.code else 1) for span in cell.text)
+    return max(text, measure(cell.detail) * DETAIL_SCALE)
+
+
+def broken(line: Math, room: float, measure: Measure = ems) -> list[Row]:
+    """A formula as lines that fit: broken before an equals sign where that is enough, else any operator."""
+    rest = room - INDENT - 1.5
+    lines: list[list[Math]] = [[]]
+    for side in _cut(list(_loosened(line, rest, measure)), lambda text: text in _RELATIONS):
+        whole = _width(Row(tuple(side)), measure) <= room - INDENT
+        for part in [side] if whole else _cut(side, bool):
+            if lines[-1] and _width(Row((*lines[-1], *part)), measure) > room - INDENT * (len(lines) > 1):
+                lines.append([])
+            lines[-1] += part
+    return [Row(tuple(items)) for items in lines]
+
+
+def _cut(items: Sequence[Math], before: Callable[[str], bool]) -> list[list[Math]]:
+    parts: list[list[Math]] = []
+    for item in items:
+        if not parts or (isinstance(item, Atom) and item.kind == "operator" and before(item.text)):
+            parts.append([])
+        parts[-1].append(item)
+    return parts
+
+
+def _loosened(math: Math, room: float, measure: Measure) -> Iterator[Math]:
+    """What is too wide for any line is written out with brackets and a slash, so that it can be broken."""
+
+    def bracketed(body: Math, marks: str = "()") -> list[Math]:
+        return [Atom("sign", marks[0]), *_loosened(body, room, measure), Atom("sign", marks[1])]
+
+    def bound(part: Math) -> list[Math]:
+        return bracketed(part) if isinstance(part, Row | Fraction) else list(_loosened(part, room, measure))
+
+    wide = _width(math, measure) > room
+    match math:
+        case Row(items):
+            yield from (part for item in items for part in _loosened(item, room, measure))
+        case Fraction(top, bottom) if wide:
+            yield from (*bound(top), Atom("operator", "/"), *bound(bottom))
+        case Root(body) if wide:
+            yield from (Atom("sign", "√"), *bracketed(body))
+        case Brackets(body, marks) if wide:
+            yield from bracketed(body, marks)
+        case _:
+            yield math
+
+
+def _width(math: Math, measure: Measure) -> float:
+    match math:
+        case Atom(kind, text):
+            return 1.3 if kind == "operator" else measure(text) * 0.93
+        case Row(items):
+            return sum(_width(item, measure) for item in items)
+        case Fraction(top, bottom):
+            return max(_width(top, measure), _width(bottom, measure)) + 0.3
+        case Root(body) | Brackets(body):
+            return _width(body, measure) + 1
+        case Script(base, script):
+            return _width(base, measure) + 0.75 * _width(script, measure)

@@ -1,0 +1,70 @@
+"""A document as a LaTeX fragment, with its figures in a folder beside it."""
+
+import re
+from functools import partial
+
+from reportgen.document.blocks import Document, Figure, Formula, Table
+from reportgen.document.math import Math
+from reportgen.options import Options
+from reportgen.render.exports import figure_files
+from reportgen.render.fitting import broken
+from reportgen.render.grid import static_blocks, unshaded_note
+from reportgen.render.labels import split_label
+from reportgen.render.latex.characters import escaped, width
+from reportgen.render.latex.equations import tex_math
+from reportgen.render.latex.tables import LINE_WIDTH, tabular
+from reportgen.render.templating import environment, template_errors
+from reportgen.text.rich import Span, Text, literal
+
+_NUMBER_WIDTH = 3  # ems
+
+
+def latex(document: Document, options: Options, folder: str) -> tuple[str, dict[str, bytes]]:
+    pictures = figure_files(document, "pdf", tables=False)
+    if document.logo:
+        pictures["logo.png"] = document.logo
+    # Two reports can then stand in one document.
+    prefix = re.sub(r"[^A-Za-z0-9]", "-", folder.removesuffix("-figures")) + ":"
+    rich = partial(_rich, prefix=prefix)
+    # Jinja's own braces and percent signs are too like LaTeX's.
+    jinja = environment(options.templates).overlay("<%", "%>", "<<", ">>", "<#", "#>")
+    jinja.filters.update(tex=rich, tex_lines=_lines)
+    labelled = (block for block in document.blocks if isinstance(block, Table | Figure) and block.label)
+    with template_errors():
+        text = jinja.get_template("report.tex.j2").render(
+            document=document,
+            layout=document.layout,
+            blocks=static_blocks(document),
+            folder=folder,
+            prefix=prefix,
+            names={type(b).__name__.lower(): split_label(b.label).before.strip() for b in labelled},
+            kind=lambda block: type(block).__name__.lower(),
+            unshaded_note=partial(unshaded_note, options=options),
+            tabular=partial(tabular, rich=rich),
+        )
+    return text, pictures
+
+
+def _rich(text: Text | str, prefix: str) -> str:
+    return "".join(_span(span, prefix) for span in literal(text))
+
+
+def _span(span: Span, prefix: str) -> str:
+    written = escaped(span.text)
+    if span.ref:
+        label = split_label(span.text)
+        written = rf"{escaped(label.before)}\ref{{{prefix}{span.ref}}}{escaped(label.after)}".replace(
+            " ", "~"
+        )
+    for command, wanted in (("texttt", span.code), ("textit", span.italic), ("textbf", span.bold)):
+        if wanted:
+            written = f"\\{command}{{{written}}}"
+    return written
+
+
+def _lines(block: Formula) -> list[str]:
+    def fitted(line: Math) -> list[str]:
+        parts = broken(line, LINE_WIDTH - _NUMBER_WIDTH * bool(block.label), width)
+        return [r"\qquad{}" * bool(index) + tex_math(part) for index, part in enumerate(parts)]
+
+    return [part for line in block.lines for part in fitted(line)]

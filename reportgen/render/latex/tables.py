@@ -1,0 +1,98 @@
+"""A table laid out for `tabular`, with no package but booktabs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import ceil
+from typing import NamedTuple
+
+from reportgen.document.blocks import Cell, Table
+from reportgen.render.fitting import Columns, cell_width, fitted_columns
+from reportgen.render.grid import placed
+from reportgen.render.latex.characters import escaped, width
+from reportgen.text.rich import Text
+
+LINE_WIDTH = 32.5  # ems: the narrowest of the standard classes, and a thesis page
+_SIZES = {0.92: "small", 0.84: "footnotesize", 0.7: "scriptsize", 0.55: "tiny"}
+_RAGGED = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
+_LINES_ON_A_PAGE = 27  # at the normal size, beside a caption and a note
+
+
+class Tabular(NamedTuple):
+    size: str
+    padding: str
+    columns: str
+    header: list[str]
+    pages: list[list[str]]  # the rows, in parts that each fit a page
+    footer: list[str]
+
+
+def tabular(table: Table, rich: Callable[[Text], str]) -> Tabular:
+    columns = fitted_columns(table, LINE_WIDTH, list(_SIZES), width)
+    writer = _Rows(table, columns, rich)
+    return Tabular(
+        _SIZES[columns.size],
+        f"{columns.padding / 2}em",
+        "".join(f"p{{{writer.share(at)}}}" if writer.wraps(at) else a for at, a in enumerate(table.align)),
+        [writer.row(row, head=True) for row in table.header],
+        [[writer.row(row) for row in page] for page in writer.pages()],
+        [writer.row(row) for row in table.footer],
+    )
+
+
+class _Rows(NamedTuple):
+    table: Table
+    columns: Columns
+    rich: Callable[[Text], str]
+
+    def room(self, at: int, span: int = 1) -> float:
+        return sum(self.columns.widths[at : at + span]) - self.columns.padding
+
+    def share(self, at: int, span: int = 1) -> str:
+        return rf"{self.room(at, span) / sum(self.columns.widths):.3f}\linewidth"
+
+    def tight(self, at: int) -> bool:
+        return self.columns.widths[at] < self.columns.unwrapped[at]
+
+    def wraps(self, at: int) -> bool:
+        return self.table.role == "signature" or (self.table.align[at] == "l" and self.tight(at))
+
+    def row(self, cells: Sequence[Cell], *, head: bool = False) -> str:
+        written = " & ".join(self._cell(cell, at, head) for at, cell in placed(cells))
+        # In a ragged last column, the usual \\ would end only a line of the cell.
+        return written + (r" \tabularnewline" if self.wraps(len(self.table.align) - 1) else r" \\")
+
+    def pages(self) -> Iterator[list[Sequence[Cell]]]:
+        room = _LINES_ON_A_PAGE / self.columns.size - sum(map(self._lines, self.table.header))
+        page: list[Sequence[Cell]] = []
+        used = 0
+        for row in self.table.rows:
+            used += self._lines(row)
+            if page and used > room:
+                yield page
+                page, used = [], self._lines(row)
+            page.append(row)
+        yield page
+
+    def _lines(self, row: Sequence[Cell]) -> int:
+        return max(
+            max(1, ceil(cell_width(cell, width) / max(self.room(at, cell.span), 1))) + bool(cell.detail)
+            for at, cell in placed(row)
+        )
+
+    def _cell(self, cell: Cell, at: int, head: bool) -> str:
+        side = "c" if head and cell.span > 1 else self.table.align[at]
+        text = self.rich(cell.text)
+        spanning = cell.span > 1
+        boxed = cell_width(cell, width) > self.room(at, cell.span) if spanning else head and self.tight(at)
+        if cell.detail and (boxed or self.wraps(at)):
+            text += rf"\newline\rgdetail{{{escaped(cell.detail)}}}"
+        elif cell.detail:
+            text = rf"\rgstack{{{side}}}{{{text}}}{{{escaped(cell.detail)}}}"
+        if boxed and text:
+            room = r"\linewidth" if self.wraps(at) and not spanning else self.share(at, cell.span)
+            box = rf"\parbox[{'b' if head else 't'}]{{{room}}}"
+            text = rf"{box}{{{_RAGGED[side]}\strut {text}\strut}}"
+        elif self.wraps(at) and not spanning:
+            text = rf"\raggedright {text}"
+        if cell.shade:
+            text = rf"\rgshade{{{1 - 0.35 * cell.shade:.2f}}}{text}"
+        return rf"\multicolumn{{{cell.span}}}{{{side}}}{{{text}}}" if spanning else text

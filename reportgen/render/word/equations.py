@@ -1,0 +1,92 @@
+"""Formulas as Office Math, which Word and LibreOffice both edit."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from reportgen.document.blocks import Formula
+from reportgen.document.math import Atom, Brackets, Fraction, Math, Root, Row, Script
+from reportgen.render.fitting import broken
+from reportgen.render.word.markup import Child, characters, node, paragraph, twips, w
+from reportgen.render.word.page import CM, Page
+from reportgen.render.word.references import References
+from reportgen.render.word.tables import frame
+
+_LIBREOFFICE_SIZE = 12  # points, whatever the size of the text around
+_NUMBER_WIDTH = 3.2  # ems
+_MOST_LINES_KEPT = 4
+
+
+def equation(block: Formula, page: Page, references: References, *, keep: bool) -> Child:
+    """A number beside an equation would make Word set it small, so the two share a table without rules."""
+    beside = _NUMBER_WIDTH * page.size if block.label else 0
+    room = (page.width - CM - beside) / max(page.size, _LIBREOFFICE_SIZE)
+    short = len(block.lines) <= _MOST_LINES_KEPT
+    paragraphs = [
+        paragraph("Equation", _display(line, continued), keep=keep if last else more or short)
+        for index, whole in enumerate(block.lines, 1)
+        for line, continued, more in _lines(whole, room)
+        for last in [index == len(block.lines) and not more]
+    ]
+    if not block.label:
+        return paragraphs
+    right = [w("ind", left=0), w("jc", val="right")]
+    number = paragraph("Equation", references.label(block), keep=keep, properties=right)
+    widths = [twips(page.width - beside), twips(beside)]
+    cells = (
+        w("tc", w("tcPr", w("tcW", w=width, type="dxa"), w("vAlign", val="center")), content)
+        for width, content in zip(widths, (paragraphs, [number]), strict=True)
+    )
+    return frame(widths, 0, w("tr", w("trPr", w("cantSplit")), cells))
+
+
+def _lines(whole: Math, room: float) -> Iterator[tuple[Row, bool, bool]]:
+    """Each line, whether it continues another, and whether another continues it."""
+    lines = broken(whole, room)
+    return ((line, index > 0, index < len(lines) - 1) for index, line in enumerate(lines))
+
+
+def _display(line: Row, continued: bool) -> Element:
+    # LibreOffice marks an operator with nothing before it as an error.
+    indent = _math(Atom("sign", "\u2003\u2003")) if continued else None
+    return _m("oMathPara", _m("oMathParaPr", _m("jc", val="left")), _m("oMath", indent, _math(line)))
+
+
+def _m(tag: str, *children: Child, val: str | None = None) -> Element:
+    element = node(f"m:{tag}", *children)
+    if val is not None:
+        element.set("m:val", val)
+    return element
+
+
+def _math(math: Math) -> Child:
+    match math:
+        case Atom(kind, text):
+            return _run(text, literal=kind != "operator" and not (kind == "variable" and text.isalpha()))
+        case Row(items):
+            return [_math(item) for item in items]
+        case Fraction(top, bottom):
+            return _m("f", _m("num", _centred(top)), _m("den", _centred(bottom)))
+        case Root(body):
+            return _m("rad", _m("radPr", _m("degHide", val="1")), _m("deg"), _m("e", _math(body)))
+        case Brackets(body, marks):
+            ends = _m("dPr", _m("begChr", val=marks[0]), _m("endChr", val=marks[1]))
+            return _m("d", ends, _m("e", _math(body)))
+        case Script(base, script, raised):
+            outer, inner = ("sSup", "sup") if raised else ("sSub", "sub")
+            return _m(outer, _m("e", _math(base)), _m(inner, _math(script)))
+
+
+def _centred(math: Math) -> Child:
+    """LibreOffice sets whatever opens with literal text flush left, so this opens with a space of no width."""
+    edge = _run("\u200b", literal=False)
+    return [edge, _math(math), edge]
+
+
+def _run(text: str, *, literal: bool) -> Element:
+    """Literal text is upright, has no space after a decimal comma, and is never read as a command."""
+    if literal:
+        # LibreOffice wraps it in straight quotation marks, and does not escape those inside.
+        safe = text.replace('"', "″").replace("\\", "∖")
+        return _m("r", _m("rPr", _m("nor")), w("rPr", w("noProof")), characters("m:t", safe))
+    font = w("rPr", w("rFonts", ascii="Cambria Math", hAnsi="Cambria Math"))
+    return _m("r", font, characters("m:t", text))

@@ -1,0 +1,111 @@
+"""The smallest pieces of WordprocessingML. Word refuses properties that are out of the schema's order."""
+
+import re
+from collections.abc import Iterable
+from xml.etree.ElementTree import Element
+
+from reportgen.text.rich import Span
+
+Child = Element | Iterable["Child"] | None
+
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
+
+
+def node(tag: str, /, *children: Child, **attributes: object) -> Element:
+    """Children may be nested in lists, and None is left out."""
+    element = Element(tag, {name: str(value) for name, value in attributes.items()})
+    element.extend(flat(children))
+    return element
+
+
+def leaf(tag: str, text: str) -> Element:
+    element = Element(tag)
+    element.text = text
+    return element
+
+
+def flat(children: Iterable[Child]) -> Iterable[Element]:
+    for child in children:
+        if isinstance(child, Element):
+            yield child
+        elif child is not None:
+            yield from flat(child)
+
+
+def w(tag: str, /, *children: Child, **attributes: object) -> Element:
+    element = node(f"w:{tag}", *children)
+    element.attrib = {f"w:{name}": str(value) for name, value in attributes.items()}
+    return element
+
+
+def flag(tag: str, wanted: object) -> Element | None:
+    return w(tag) if wanted else None
+
+
+def characters(tag: str, text: str) -> Element:
+    element = leaf(tag, text)
+    element.set("xml:space", "preserve")
+    return element
+
+
+def twips(points: float) -> int:
+    return round(points * 20)
+
+
+def font_size(points: float) -> list[Element]:
+    return [w(tag, val=round(points * 2)) for tag in ("sz", "szCs")]
+
+
+def border(side: str, points: float, colour: str, space: int = 0) -> Element:
+    return w(side, val="single", sz=round(points * 8), space=space, color=colour)
+
+
+def fill(colour: str) -> Element:
+    return w("shd", val="clear", color="auto", fill=colour)
+
+
+def paragraph(style: str, *content: Child, keep: bool = False, properties: Child = None) -> Element:
+    """With `keep`, it stays on the page of the next one."""
+    return w("p", w("pPr", w("pStyle", val=style), flag("keepNext", keep), properties), content)
+
+
+def run(span: Span | str, style: str = "", properties: Child = None) -> Element:
+    if isinstance(span, str):
+        span = Span(span)
+    style = "InlineCode" if span.code else style
+    looks = w(
+        "rPr",
+        w("rStyle", val=style) if style else None,
+        flag("b", span.bold),
+        flag("i", span.italic),
+        properties,
+    )
+    # Right-to-left names would otherwise drag the numbers beside them out of order.
+    text = f"{span.text}\u200e" if _RIGHT_TO_LEFT.search(span.text) else span.text
+    lines = [
+        [w("br") if index else None, characters("w:t", line)] for index, line in enumerate(text.split("\n"))
+    ]
+    return w("r", looks if len(looks) else None, lines)
+
+
+def tab() -> Element:
+    return w("r", w("tab"))
+
+
+def field_start(instruction: str, looks: Element | None = None) -> list[Element]:
+    steps = (
+        w("fldChar", fldCharType="begin"),
+        characters("w:instrText", f" {instruction} "),
+        w("fldChar", fldCharType="separate"),
+    )
+    return [w("r", looks, step) for step in steps]
+
+
+def field_end(looks: Element | None = None) -> Element:
+    return w("r", looks, w("fldChar", fldCharType="end"))
+
+
+def field(instruction: str, shown: Element) -> list[Element]:
+    """`shown` is the run that stands for the field until it is updated."""
+    looks = next((child for child in shown if child.tag == "w:rPr"), None)
+    return [*field_start(instruction, looks), shown, field_end(looks)]

@@ -1,0 +1,138 @@
+"""The parts of the file. It starts empty, not from a template, so it holds only what the report puts in."""
+
+from collections.abc import Iterable
+from datetime import UTC
+from io import BytesIO
+from xml.etree.ElementTree import Element, tostring
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import docx.package
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
+from docx.oxml.ns import nsmap
+
+from reportgen.document.blocks import Document
+from reportgen.render.word.markup import field, leaf, node, paragraph, run, tab, w
+from reportgen.render.word.page import Page
+from reportgen.render.word.styles import numbering, styles
+from reportgen.text.terms import shortened
+
+_EMU = 12700  # in a point
+_NAMESPACES = nsmap | {
+    "mc": "http://schemas.openxmlformats.org/markup-compatibility/2006",
+    "w15": "http://schemas.microsoft.com/office/word/2012/wordml",
+}
+_WORD_PREFIXES = ("w", "r", "m", "wp", "a", "pic", "mc", "w15")
+_FOOTER = "rId1"
+
+
+class Package:
+    def __init__(self, document: Document, page: Page) -> None:
+        self._document = document
+        self._page = page
+        self._package = docx.package.Package()
+        self._images: list[Part] = []
+
+    def drawing(self, png: bytes, alt: str, width: float, height: float) -> Element:
+        """A run that shows the picture at its own size, or smaller to fit the box."""
+        part = self._package.get_or_add_image_part(BytesIO(png))
+        self._images.append(part)
+        number = len(self._images)
+        scale = min(1, width * _EMU / part.image.width, height * _EMU / part.image.height)
+        size = {"cx": int(part.image.width * scale), "cy": int(part.image.height * scale)}
+        names = {"id": number, "name": f"Picture {number}", "descr": alt}
+        blip = node("a:blip")
+        blip.set("r:embed", _image_id(number))
+        shape = [
+            node("a:xfrm", node("a:off", x=0, y=0), node("a:ext", **size)),
+            node("a:prstGeom", prst="rect"),
+        ]
+        picture = node(
+            "pic:pic",
+            node("pic:nvPicPr", node("pic:cNvPr", **names), node("pic:cNvPicPr")),
+            node("pic:blipFill", blip, node("a:stretch", node("a:fillRect"))),
+            node("pic:spPr", shape),
+        )
+        inline = node(
+            "wp:inline",
+            node("wp:extent", **size),
+            node("wp:docPr", **names),
+            node("wp:cNvGraphicFramePr", node("a:graphicFrameLocks", noChangeAspect=1)),
+            node("a:graphic", node("a:graphicData", picture, uri=nsmap["pic"])),
+            distT=0,
+            distB=0,
+            distL=0,
+            distR=0,
+        )
+        return w("r", w("drawing", inline))
+
+    def saved(self, body: Iterable[Element]) -> bytes:
+        page, kinds, links = self._page, CONTENT_TYPE, RELATIONSHIP_TYPE
+        content = w("document", w("body", body, page.section(_FOOTER)))
+        main = self._part("word/document", kinds.WML_DOCUMENT_MAIN, content)
+        main.load_rel(links.FOOTER, self._part("word/footer1", kinds.WML_FOOTER, self._footer()), _FOOTER)
+        for number, image in enumerate(self._images, 1):
+            main.load_rel(links.IMAGE, image, _image_id(number))
+        for name, kind, link, root in (
+            ("styles", kinds.WML_STYLES, links.STYLES, styles(page, self._document.locale)),
+            ("numbering", kinds.WML_NUMBERING, links.NUMBERING, numbering(page)),
+            ("settings", kinds.WML_SETTINGS, links.SETTINGS, self._settings()),
+        ):
+            main.relate_to(self._part(f"word/{name}", kind, root), link)
+        core = self._part(
+            "docProps/core", kinds.OPC_CORE_PROPERTIES, self._core(), ("cp", "dc", "dcterms", "xsi")
+        )
+        self._package.relate_to(main, links.OFFICE_DOCUMENT)
+        self._package.relate_to(core, links.CORE_PROPERTIES)
+        file = BytesIO()
+        self._package.save(file)
+        return _undated(file)
+
+    def _part(self, name: str, kind: str, root: Element, prefixes: Iterable[str] = _WORD_PREFIXES) -> Part:
+        root.attrib |= {f"xmlns:{prefix}": _NAMESPACES[prefix] for prefix in prefixes}
+        return Part(
+            PackURI(f"/{name}.xml"), kind, tostring(root, "UTF-8", xml_declaration=True), self._package
+        )
+
+    def _footer(self) -> Element:
+        number = field("PAGE", run("1"))
+        if self._page.thesis:
+            return w("ftr", paragraph("Footer", number))
+        title = run(shortened(str(self._document.title), 70))
+        return w("ftr", paragraph("Footer", title, tab(), number, run(" / "), field("NUMPAGES", run("1"))))
+
+    def _settings(self) -> Element:
+        # Without this mode, Word opens the file as one from 2007.
+        mode = w(
+            "compatSetting", name="compatibilityMode", uri="http://schemas.microsoft.com/office/word", val=15
+        )
+        return w(
+            "settings",
+            w("updateFields", val="true") if self._document.layout.lists else None,
+            w("compat", mode),
+            w("themeFontLang", val=self._document.locale),
+        )
+
+    def _core(self) -> Element:
+        document = self._document
+        texts = {"title": str(document.title), "creator": document.author, "language": document.locale}
+        core = node("cp:coreProperties", (leaf(f"dc:{tag}", text) for tag, text in texts.items() if text))
+        if document.time:
+            for tag in ("dcterms:created", "dcterms:modified"):
+                core.append(leaf(tag, f"{document.time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"))
+                core[-1].set("xsi:type", "dcterms:W3CDTF")
+        return core
+
+
+def _image_id(number: int) -> str:
+    return f"rId{number + 1}"
+
+
+def _undated(archive: BytesIO) -> bytes:
+    """A zip file records when each part was written."""
+    file = BytesIO()
+    with ZipFile(archive) as source, ZipFile(file, "w") as target:
+        for name in source.namelist():
+            target.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)
+    return file.getvalue()

@@ -1,0 +1,48 @@
+"""The layout in Word's terms. Lengths are in points, and colours have no #."""
+
+from xml.etree.ElementTree import Element
+
+from reportgen.charts import palette
+from reportgen.document.blocks import Layout
+from reportgen.render.word.markup import flag, twips, w
+
+CM = 72 / 2.54
+_PAPER = {"a4": (21 * CM, 29.7 * CM), "letter": (612.0, 792.0)}
+_COLOURS = {
+    "ink": palette.INK,
+    "muted": palette.MUTED,
+    "accent": palette.COLOURS[0],
+    "rule": "#9aa4af",
+    "critical": "#a8261c",
+    "warning": "#8f5700",
+}
+
+
+class Page:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.thesis = layout.profile == "thesis"
+        self.brief = layout.profile == "brief"
+        self.size = layout.font_size
+        self.font = layout.font or ("Times New Roman" if layout.charts.serif else "Arial")
+        self.table_size = round(self.size * (0.84 if self.thesis else 0.88) * 2) / 2
+        top, right, bottom, left = (side * CM for side in layout.margins)
+        across, down = _PAPER[layout.paper]
+        self.width, self.height = across - left - right, down - top - bottom
+
+    def colour(self, name: str) -> str:
+        return "000000" if self.thesis else _COLOURS.get(name, _COLOURS["muted"])[1:].upper()
+
+    def section(self, footer: str) -> Element:
+        across, down = map(twips, _PAPER[self.layout.paper])
+        top, right, bottom, left = (twips(side * CM) for side in self.layout.margins)
+        reference = w("footerReference", type="default")
+        reference.set("r:id", footer)
+        edges = {"header": top // 2, "footer": bottom * 2 // 5, "gutter": 0}
+        return w(
+            "sectPr",
+            reference,
+            w("pgSz", w=across, h=down),
+            w("pgMar", top=top, right=right, bottom=bottom, left=left, **edges),
+            flag("titlePg", self.layout.cover),
+        )

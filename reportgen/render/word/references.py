@@ -1,0 +1,78 @@
+"""Numbers that Word keeps up to date: captions, the references to them, and the lists of both."""
+
+from collections.abc import Iterator, Sequence
+from xml.etree.ElementTree import Element
+
+from reportgen.document.blocks import Block, Figure, Formula, Heading, Table
+from reportgen.render.labels import split_label
+from reportgen.render.word.markup import Child, field, field_end, field_start, node, paragraph, run, tab, w
+from reportgen.text.rich import Span, Text
+
+Target = Heading | Table | Figure | Formula
+
+
+class References:
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        targets = [b for b in blocks if isinstance(b, Heading) or (isinstance(b, Target) and b.label)]
+        # A heading may share its key with a table.
+        self._ids = {(type(block), block.key): number for number, block in enumerate(targets, 1)}
+        self._labelled = {block.key: block for block in targets if not isinstance(block, Heading)}
+
+    def text(self, text: Text, style: str = "", properties: Child = None) -> Iterator[Child]:
+        for span in text:
+            if target := self._labelled.get(span.ref):
+                # A formula's bookmark holds only its number.
+                before, label, after = span.text.partition(target.label)
+                shown = run(span._replace(text=label), style, properties)
+                yield run(span._replace(text=before), style, properties) if before else None
+                yield field(rf"REF {self._name(target)} \h \* MERGEFORMAT", shown)
+                yield run(span._replace(text=after), style, properties) if after else None
+            else:
+                yield run(span, style, properties)
+
+    def bookmarked(self, block: Target, content: Child) -> Child:
+        number = self._ids[type(block), block.key]
+        return [w("bookmarkStart", id=number, name=self._name(block)), content, w("bookmarkEnd", id=number)]
+
+    def label(self, block: Table | Figure | Formula) -> Child:
+        """ "Tabel 4.1", whose last number is a field."""
+        label, bold = split_label(block.label), not isinstance(block, Formula)
+        # Pasted into a thesis, a chapter still counts from 1.
+        restart = r" \r 1" if label.chapter and label.number == "1" else ""
+        number = field(rf"SEQ {_sequence(block)} \* ARABIC{restart}", run(Span(label.number, bold=bold)))
+        before, after = (
+            run(Span(text, bold=bold)) if text else None
+            for text in (label.before + label.chapter, label.after)
+        )
+        return self.bookmarked(block, [before, number, after])
+
+    def listing(self, blocks: Sequence[Heading] | Sequence[Table] | Sequence[Figure]) -> Iterator[Element]:
+        """Only a word processor knows the page numbers, so they are fields that it fills in."""
+        words: Child
+        for block in blocks:
+            if isinstance(block, Heading):
+                style, instruction = f"Toc{block.level}", r'TOC \o "1-2" \h \z'
+                words = [[run(block.number), tab()] if block.number else None, map(run, block.text)]
+            else:
+                style, instruction = "TableOfFigures", rf'TOC \h \z \c "{_sequence(block)}"'
+                words = [run(f"{block.label} "), map(run, block.caption)]
+            name = self._name(block)
+            yield paragraph(
+                style,
+                _in_word(field_start(instruction)) if block is blocks[0] else None,
+                w("hyperlink", words, tab(), field(rf"PAGEREF {name} \h", run("")), anchor=name),
+                _in_word([field_end()]) if block is blocks[-1] else None,
+            )
+
+    def _name(self, block: Target) -> str:
+        return f"_Ref{900_000_000 + self._ids[type(block), block.key]}"
+
+
+def _in_word(runs: Sequence[Element]) -> Element:
+    """LibreOffice would freeze the empty page numbers inside a TOC field. Outside one, it fills them in."""
+    return node("mc:AlternateContent", node("mc:Choice", runs, Requires="w15"), node("mc:Fallback"))
+
+
+def _sequence(block: Table | Figure | Formula) -> str:
+    """The caption's own word, which is what Insert Caption calls its counter."""
+    return "".join(filter(str.isalpha, block.label)) or ("Equation" if isinstance(block, Formula) else "Item")

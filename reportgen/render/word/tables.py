@@ -1,0 +1,104 @@
+"""Tables with three rules, a header that repeats on each page, and rows that stay whole."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element
+
+from reportgen.charts.palette import shade
+from reportgen.document.blocks import Cell, Table
+from reportgen.render.fitting import DETAIL_SCALE, fitted_columns, gutter
+from reportgen.render.grid import placed
+from reportgen.render.word.markup import Child, border, fill, flag, font_size, paragraph, run, twips, w
+from reportgen.render.word.page import Page
+from reportgen.render.word.references import References
+
+_SIDES = {"l": "left", "c": "center", "r": "right"}
+_MOST_ROWS_KEPT = 12
+_SMALLEST = 6  # points
+_SIGNATURE_HEIGHT = 42  # points
+
+
+def frame(widths: Sequence[int], padding: int, rows: Child, title: str = "") -> Element:
+    """Widths and padding are in twips."""
+    properties = w(
+        "tblPr",
+        w("tblW", w=sum(widths), type="dxa"),
+        w("tblLayout", type="fixed"),
+        w("tblCellMar", (w(side, w=padding, type="dxa") for side in ("left", "right"))),
+        w("tblCaption", val=title[:255]) if title else None,
+    )
+    return w("tbl", properties, w("tblGrid", (w("gridCol", w=width) for width in widths)), rows)
+
+
+def table(block: Table, page: Page, references: References) -> Element:
+    sizes = [half / 2 for half in range(round(page.table_size * 2), _SMALLEST * 2 - 1, -1)]
+    columns = fitted_columns(block, page.width, sizes)
+    widths = [twips(width * columns.size) for width in columns.widths]
+    writer = _Rows(block, page, references, widths, columns.size)
+    rows = (
+        writer.row(index, cells) for index, cells in enumerate((*block.header, *block.rows, *block.footer))
+    )
+    return frame(widths, twips(columns.padding * columns.size / 2), rows, str(block.caption))
+
+
+@dataclass(frozen=True)
+class _Rows:
+    table: Table
+    page: Page
+    references: References
+    widths: Sequence[int]
+    size: float
+
+    def row(self, index: int, cells: Sequence[Cell]) -> Element:
+        head = index < len(self.table.header)
+        tall = self.table.role == "signature" and not head
+        height = w("trHeight", val=twips(_SIGNATURE_HEIGHT)) if tall else None
+        rules, keep = self._rules(index), self._kept(index)
+        return w(
+            "tr",
+            w("trPr", w("cantSplit"), height, flag("tblHeader", head)),
+            (self._cell(cell, at, head, rules, keep) for at, cell in placed(cells)),
+        )
+
+    def _kept(self, index: int) -> bool:
+        """A short table stays on one page. A long one leaves no row alone at either end."""
+        table = self.table
+        body = index - len(table.header)
+        if body == len(table.rows) + len(table.footer) - 1:
+            return bool(table.note)
+        return len(table.rows) <= _MOST_ROWS_KEPT or not 0 < body < len(table.rows) - 2
+
+    def _rules(self, index: int) -> Element | None:
+        table, ink, rule = self.table, self.page.colour("ink"), self.page.colour("rule")
+        below = index + 1 - len(table.header)
+        if table.role == "signature":
+            return w("tcBorders", border("bottom", 0.5, rule)) if below > 0 else None
+        last = below == len(table.rows) + len(table.footer)
+        edges = w("tcBorders", None if index else border("top", 1, ink))
+        if last or below in (0, len(table.rows)):
+            edges.append(border("bottom", 1, ink) if last else border("bottom", 0.5, rule))
+        return edges if len(edges) else None
+
+    def _cell(self, cell: Cell, at: int, head: bool, rules: Element | None, keep: bool) -> Element:
+        table, page = self.table, self.page
+        paper, ink = (c[1:].upper() for c in shade(cell.shade or 0, page.layout.charts.ink_only))
+        low = head or table.role == "signature"
+        properties = w(
+            "tcPr",
+            w("tcW", w=sum(self.widths[at : at + cell.span]), type="dxa"),
+            w("gridSpan", val=cell.span) if cell.span > 1 else None,
+            rules,
+            fill(paper) if cell.shade else None,
+            w("vAlign", val="bottom" if low else "center") if low or table.role == "matrix" else None,
+        )
+        colour = w("color", val=ink) if cell.shade else None
+        size = font_size(self.size) if self.size != page.table_size else None
+        headline = table.role == "headline" and any(span.bold for span in cell.text)
+        content = list(self.references.text(cell.text, "Accent" if headline else "", [colour, size]))
+        if cell.detail:
+            muted = colour if cell.shade else w("color", val=page.colour("muted"))
+            content.append(run(f"\n{cell.detail}", "", [muted, font_size(self.size * DETAIL_SCALE)]))
+        side = w("jc", val="center" if head and cell.span > 1 else _SIDES[table.align[at]])
+        indent = w("ind", left=twips(gap * self.size)) if (gap := gutter(table, at)) else None
+        style = "TableHeading" if head else "TableText"
+        return w("tc", properties, paragraph(style, content, keep=keep, properties=[indent, side]))
