@@ -52,7 +52,9 @@ def baseline_of(predictions: Predictions, measured: Measured, options: Options) 
     return Baseline(
         label_text(classes, answer),
         {key: None if isnan(value) else value for key, value in metrics.items()} | scored,
-        estimate(gain, paired_limits(fixed, broken, design.total * scale), "bonett_price", design.total),
+        estimate(
+            gain, paired_limits(fixed, broken, design.total * scale), "bonett_price", design.total, (-1, 1)
+        ),
         p,
         gain > 0 and p < ALPHA,
     )

@@ -62,9 +62,11 @@ def effective_rows(hits: Any, total: Any, hit_square: Any, total_square: Any) ->
 def shares(hits: Any, total: Any, effective: Any, reason: str = "no_rows") -> list[Estimate]:
     """Wilson estimates of arrays of shares."""
     hits, total, effective = np.broadcast_arrays(np.atleast_1d(hits), total, effective)
-    values = np.minimum(divide(hits, total), 1)
+    values = divide(hits, total)
+    # The same weights, added in two orders, can differ in the last digit.
+    values[values > 1 - 1e-14] = 1
     low, high = wilson(values, effective)
-    low, high = np.where(values > 0, np.maximum(low, 0), 0), np.where(values < 1, np.minimum(high, 1), 1)
+    low, high = np.clip(low, 0, values), np.clip(high, values, 1)
     plain = np.abs(effective - total) <= 1e-9 * total
     rows = zip(*(x.tolist() for x in (values, low, high, effective, plain)), as_counts(total), strict=True)
     return [

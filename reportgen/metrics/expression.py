@@ -10,14 +10,7 @@ import numpy as np
 
 def divide(top: Any, bottom: Any) -> Any:
     """NaN, never 0 or infinity, where the denominator is zero."""
-    zero = np.equal(bottom, 0)
-    return np.divide(top, np.where(zero, np.nan, bottom) if zero.any() else bottom)
-
-
-def _sum(terms: Any) -> Any:
-    """An average counts an undefined term as 0, as scikit-learn does."""
-    total = terms.sum(axis=0)
-    return np.nansum(terms, axis=0) if np.isnan(total).any() else total
+    return top / np.where(bottom == 0, np.nan, bottom)
 
 
 _OPERATORS: dict[type[ast.operator], Callable[[Any, Any], Any]] = {
@@ -31,7 +24,8 @@ _FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "sqrt": np.sqrt,
     "ln": np.log,
     "abs": np.abs,
-    "sum": _sum,
+    # An average counts an undefined term as 0, as scikit-learn does.
+    "sum": lambda terms: np.nansum(terms, axis=0),
 }
 
 
