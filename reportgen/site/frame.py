@@ -1,0 +1,70 @@
+"""What surrounds every page in one language: the bar at the top, and the links between pages."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from reportgen.document.blocks import Block, Document, Layout
+from reportgen.document.context import Context
+from reportgen.document.layout import layout_for
+from reportgen.document.numbering import numbered
+from reportgen.options import Options
+from reportgen.render.html import html
+from reportgen.site import paths
+from reportgen.text.rich import literal
+
+
+class Link(NamedTuple):
+    text: str
+    href: str
+
+
+@dataclass(frozen=True)
+class Frame:
+    options: Options
+    languages: Mapping[str, str]  # code -> its own name, the site's first language first
+    pdf: bool
+
+    def file(self, page: str, extension: str = "html", lang: str | None = None) -> str:
+        return paths.file_of(page, lang or self.options.lang, next(iter(self.languages)), extension)
+
+    def title(self, ctx: Context) -> str:
+        return str(literal(self.options.title or ctx.t("site.title")))
+
+    def document(self, ctx: Context, title: str, byline: Sequence[str], blocks: Sequence[Block]) -> Document:
+        """One of the site's own pages. A profile is for the reports, so these keep the standard look."""
+        charts = replace(
+            layout_for(self.options, comma=ctx.numbers.comma).charts, serif=False, ink_only=False
+        )
+        return Document(
+            literal(title),
+            numbered(blocks, ctx.t, None, headings=False),
+            lang=self.options.lang,
+            byline=[str(literal(item)) for item in byline],
+            layout=Layout(charts=charts),
+            words={key: ctx.t.plain(f"common.page.{key}") for key in ("contents", "continued")},
+        )
+
+    def rendered(
+        self,
+        ctx: Context,
+        document: Document,
+        page: str,
+        kind: Literal["front", "model", "run"],
+        *,
+        trail: Sequence[Link] = (),
+        downloads: Sequence[Link] = (),
+    ) -> bytes:
+        """Links are given from the top of the site, and the templates put `root` before them."""
+        extra = {
+            "t": ctx.t,
+            "literal": literal,
+            "page_kind": kind,
+            "root": "../" * page.count("/"),
+            "trail": [Link(self.title(ctx), self.file(paths.INDEX)), *trail],
+            "downloads": downloads,
+            "translations": {
+                lang: Link(name, self.file(page, lang=lang)) for lang, name in self.languages.items()
+            },
+        }
+        return html(document, self.options, template="site/page.html.j2", extra=extra).encode()

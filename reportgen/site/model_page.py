@@ -1,0 +1,122 @@
+"""A model's page: its latest run, its metrics over time, changes of test set, and every run."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from reportgen.document.blocks import Block, Callout
+from reportgen.document.context import Context
+from reportgen.document.front import written_date
+from reportgen.render.ci import standing
+from reportgen.site import paths, trends
+from reportgen.site.frame import Frame, Link
+from reportgen.site.history import Entry, by_test_set
+from reportgen.site.listing import Column, Item, Items, Tile, listing, tiles
+from reportgen.site.set_changes import set_changes
+from reportgen.site.sparkline import sparkline
+from reportgen.text.rich import joined, literal
+from reportgen.text.terms import DASH, shortened
+
+
+def model_page(frame: Frame, runs: Sequence[Entry]) -> bytes:
+    latest = runs[-1]
+    ctx = Context(frame.options, multilabel=latest.evaluation.multilabel)
+    items = Items(ctx, frame)
+    keys = standing.shown_metrics(latest.evaluation, frame.options)
+    blocks = [
+        *_latest(items, runs, keys),
+        *trends.overall(ctx, runs, keys),
+        *trends.per_class(ctx, runs),
+        *trends.per_group(ctx, runs, keys),
+        *set_changes(items, runs),
+        *_runs(items, runs, keys[0]),
+    ]
+    byline = [
+        ctx.t.plain("site.runs", count=len(runs)),
+        ctx.t.plain("site.test_sets", count=len(by_test_set(runs))),
+        *([ctx.t.plain("site.front.updated", date=written_date(ctx.t, latest.time))] if latest.time else []),
+    ]
+    page = paths.model_page(latest.model)
+    return frame.rendered(
+        ctx,
+        frame.document(ctx, shortened(latest.model, 120), byline, blocks),
+        page,
+        "model",
+        trail=[Link(str(literal(shortened(latest.model))), frame.file(page))],
+        downloads=[Link(ctx.t.plain("site.badge"), f"{page}.svg")],
+    )
+
+
+def _latest(items: Items, runs: Sequence[Entry], keys: Sequence[str]) -> Iterator[Block]:
+    ctx, latest = items.ctx, runs[-1]
+    yield ctx.heading("latest", "site.heads.latest")
+    name, n = ctx.quoted(items.run_name(latest)), latest.evaluation.n
+    link = Item(ctx.t("site.model.report"), href=items.frame.file(latest.page))
+    yield tiles(
+        [
+            Tile(
+                ctx.title(key),
+                [
+                    items.value(latest, key),
+                    items.change(latest, key),
+                    Item(sparkline=sparkline(ctx, runs, key)),
+                ],
+            )
+            for key in keys
+        ],
+        [Item(ctx.t("site.model.latest", run=name, test_set=items.set_name(latest), n=n)), link],
+    )
+    if latest.gates:
+        rows = [
+            [
+                Item(gate.expression),
+                Item(standing.gate_value(ctx, gate)),
+                Item(
+                    joined(
+                        [
+                            "✓" if gate.passed else "✗",
+                            ctx.t(f"site.gates.{'met' if gate.passed else 'unmet'}"),
+                        ]
+                    ),
+                    tone="good" if gate.passed else "bad",
+                    pill=True,
+                ),
+            ]
+            for gate in latest.gates
+        ]
+        columns = items.columns(gate="text", value="number", status="number")
+        yield listing("gate-list", ctx.t("site.heads.gates"), columns, rows, filtered=False)
+    for finding in latest.evaluation.findings:
+        yield Callout(finding.severity, ctx.t(f"report.findings.{finding.severity}"), *ctx.finding(finding))
+
+
+def _runs(items: Items, runs: Sequence[Entry], key: str) -> Iterator[Block]:
+    ctx = items.ctx
+    changed = {after.number for before, after in pairwise(runs) if before.test_set != after.test_set}
+    places = {}
+    for test_set, members in by_test_set(runs).items():
+        for run, place in zip(members, standing.ranks([run.evaluation for run in members], key), strict=True):
+            text = ctx.t("site.of", part=place, whole=len(members)) if place else DASH
+            # Sorting by rank keeps each test set's runs together.
+            places[run.number] = Item(
+                text, ctx.t("site.set.on", name=test_set), place and f"{test_set} {place}"
+            )
+    rows = [
+        [
+            items.run(run, items.tags(run)),
+            Item(ctx.numbers.count(run.number), sort=run.number, tone="quiet"),
+            items.time(run.time),
+            items.test_set(run, changed=run.number in changed),
+            items.value(run, key),
+            items.change(run, key),
+            places[run.number],
+            items.gates(run.gates),
+            items.findings(run.evaluation.findings, run.page),
+        ]
+        for run in reversed(runs)
+    ]
+    columns = items.columns(run="name", number="number", time="text", test_set="text")
+    columns += [Column(ctx.title(key), "figure")]
+    columns += items.columns(change="number", rank="number", gates="text", findings="words")
+    note = joined(map(ctx.t, ("site.change.previous", "site.change.note", "site.model.rank_note")))
+    yield ctx.heading("runs", "site.model.runs")
+    yield listing("run-list", ctx.t("site.model.runs"), columns, rows, note)
