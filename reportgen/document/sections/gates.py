@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from reportgen.document.blocks import Block, Cell, Table
 from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.sections.workings import code
 from reportgen.metrics.registry import METRICS
 from reportgen.results.audit import GateResult
+from reportgen.results.comparison import Comparison
 from reportgen.results.stored import Stored
 from reportgen.text.numbers import Numbers
-from reportgen.text.rich import Span, Term, Text, literal, ref
+from reportgen.text.rich import Term, Text, literal, ref
 
 _SIGNS = {">=": "≥", "<=": "≤", ">": ">", "<": "<"}
 _MOST_DIGITS = 12
@@ -24,6 +26,7 @@ def section(ctx: Context, result: Stored) -> Iterator[Block]:
     yield paragraph(
         ctx.t(f"audit.gates.{outcome}", table=ref("requirements"), count=len(gates), failed=failed),
         ctx.t("audit.gates.undefined") if any(gate.value is None for gate in gates) else None,
+        _subject(ctx, result) if isinstance(result, Comparison) else None,
     )
     header = ctx.heads(
         *(f"audit.gates.{name}" for name in ("measure", "written", "limit", "value", "result"))
@@ -32,12 +35,18 @@ def section(ctx: Context, result: Stored) -> Iterator[Block]:
     yield Table("requirements", ctx.t("audit.gates.caption"), [header], rows, "llrrl")
 
 
+def _subject(ctx: Context, comparison: Comparison) -> Text:
+    first, *_, last = map(ctx.quoted, comparison.models)
+    differences = any(gate.scope for gate in comparison.gates)
+    return ctx.t("audit.gates.on_both" if differences else "audit.gates.on_last", first=first, last=last)
+
+
 def _row(ctx: Context, gate: GateResult) -> list[Cell]:
     numbers = _telling_apart(ctx.numbers, gate)
     value = ctx.t("common.undefined") if gate.value is None else _written(numbers, gate, gate.value)
     return [
         Cell(_measure(ctx, gate)),
-        Cell(Text([Span(str(literal(gate.expression)), code=True)])),
+        Cell(code(gate.expression)),
         Cell(literal(f"{_SIGNS[gate.operator]}\u00a0{_written(numbers, gate, gate.limit)}"), gate.limit),
         Cell(literal(value), gate.value),
         text_cell(ctx.t("audit.gates.pass" if gate.passed else "audit.gates.fail")),

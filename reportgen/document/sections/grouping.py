@@ -47,7 +47,7 @@ class Grouping:
         return Cell(literal(self.label(name)))
 
     def shown(self, limit: int) -> Sequence[str]:
-        """All groups if they fit; else those found worse, the extremes and the largest, in their own order."""
+        """All groups if they fit; else those found worse, the extremes and the largest."""
         if len(self.members) <= limit:
             return list(self.members)
         extremes = [name for gap in self.disparity.gaps.values() for name in (gap.lowest, gap.highest)]

@@ -12,7 +12,7 @@ _MOST_ROWS = 200
 
 
 def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
-    asked = evaluation.mistakes or (evaluation.run and evaluation.run.settings.get("mistakes"))
+    asked = "mistakes" in evaluation.run.settings if evaluation.run else bool(evaluation.mistakes)
     if not asked or "accuracy" not in evaluation.metrics:
         return
     scored = any(mistake.score is not None for mistake in evaluation.mistakes)

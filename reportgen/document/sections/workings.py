@@ -10,7 +10,7 @@ from reportgen.document.formulas import EQUALS, typeset
 from reportgen.document.math import Atom, Math, Row
 from reportgen.metrics.expression import Expression
 from reportgen.results.base import Estimate
-from reportgen.text.rich import Text, literal
+from reportgen.text.rich import Span, Text, literal
 from reportgen.text.terms import DASH
 
 _SIX_DIGITS_DOWN = Precision(prec=6, rounding=ROUND_FLOOR)
@@ -58,11 +58,15 @@ def decimal_interval(ctx: Context, estimate: Estimate) -> str:
     return ctx.numbers.span(ctx.numbers.decimal(estimate.low), ctx.numbers.decimal(estimate.high))
 
 
-def reading(ctx: Context, key: str, estimate: Estimate, sentence: str, **params: float | Text) -> Text:
+def reading(ctx: Context, key: str, estimate: Estimate, sentence: str, **params: float | str | Text) -> Text:
     """The sentence that reads an estimate, or the reason why there is none."""
     if estimate.value is None:
         return ctx.t("report.undefined", metric=ctx.name(key), reason=ctx.reason(estimate))
     return ctx.t(sentence, estimate=ctx.estimate(key, estimate), **params)
+
+
+def code(text: str) -> Text:
+    return Text([Span(str(literal(text)), code=True)])
 
 
 def in_full(ctx: Context) -> bool:

@@ -1,0 +1,213 @@
+"""Whether the probabilities can be taken at face value."""
+
+from collections.abc import Iterator
+
+from reportgen.charts.specs import Axis, Panel, Plot, Series
+from reportgen.document.blocks import Block, Cell, Figure, Formula, Table
+from reportgen.document.classes import total
+from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.formulas import EQUALS, definition, named, typeset, worked
+from reportgen.document.math import Atom, Fraction, Math, Row
+from reportgen.document.sections.workings import reading
+from reportgen.metrics.expression import Expression
+from reportgen.metrics.registry import METRICS
+from reportgen.results.audit import Calibration, CalibrationBin
+from reportgen.results.base import Estimate
+from reportgen.results.evaluation import Evaluation
+from reportgen.text.rich import Text, ref
+
+_IDEALS = {
+    "ece": 0,
+    "calibration_slope": 1,
+    "calibration_intercept": 0,
+    "observed_expected": 1,
+    "brier_skill": 1,
+}
+_BIN_TERM = Expression("rows * abs(observed - expected)")
+_RATIO = Expression("observed / expected")
+_LOG_ODDS = Expression("ln(q / (1 - q))")
+_MOST_TERMS = 3
+
+
+def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+    calibration = evaluation.calibration
+    if calibration is None or not calibration.bins:
+        return
+    yield ctx.heading("calibration", "audit.calibration.heading")
+    yield from ctx.teach("audit.calibration.teach", "brief")
+    yield from _overview(ctx, evaluation, calibration)
+    yield from _reliability(ctx, calibration)
+    yield from _ece(ctx, evaluation, calibration)
+    yield from _line(ctx, evaluation)
+    yield from _observed_expected(ctx, evaluation, calibration)
+    if "brier_skill" in evaluation.metrics and evaluation.baseline:
+        yield from _brier_skill(ctx, evaluation, evaluation.baseline.metrics.get("brier"))
+
+
+def _about(ctx: Context, calibration: Calibration, name: str, **params: float | str | Text) -> Text:
+    """A sentence that is worded one way for a class's probability and another for the top label."""
+    kind = "top" if calibration.label is None else "of_class"
+    return ctx.t(f"audit.calibration.{kind}.{name}", label=ctx.quoted(calibration.label or ""), **params)
+
+
+def _against(estimate: Estimate, ideal: float) -> str:
+    """Where the whole interval lies."""
+    if estimate.high is not None and estimate.high < ideal:
+        return "below"
+    return "above" if estimate.low is not None and estimate.low > ideal else "unclear"
+
+
+def _overview(ctx: Context, evaluation: Evaluation, calibration: Calibration) -> Iterator[Block]:
+    yield paragraph(_about(ctx, calibration, "intro", table=ref("calibration-measures"), n=evaluation.n))
+    rows = [
+        [
+            Cell(ctx.title(key)),
+            ctx.cell(key, found),
+            text_cell(ctx.interval(key, found)),
+            ctx.count_cell(ideal),
+        ]
+        for key, ideal in _IDEALS.items()
+        if (found := evaluation.metrics.get(key))
+    ]
+    header = ctx.heads("metric", "value", "interval", "audit.calibration.ideal")
+    yield Table("calibration-measures", ctx.t("audit.calibration.caption"), [header], rows, "lrrr")
+
+
+def _span(ctx: Context, part: CalibrationBin) -> str:
+    return ctx.numbers.span(ctx.numbers.fixed(part.low, 1), ctx.numbers.fixed(part.high, 1))
+
+
+def _reliability(ctx: Context, calibration: Calibration) -> Iterator[Block]:
+    bins = calibration.bins
+    off = sum(_against(part.observed, part.expected) != "unclear" for part in bins)
+    heaviest = max(bins, key=lambda part: part.count * abs((part.observed.value or 0) - part.expected))
+    yield ctx.heading("reliability", "audit.calibration.reliability_heading", 2)
+    yield from ctx.teach("audit.calibration.reliability_teach")
+    yield paragraph(
+        ctx.t(
+            "audit.calibration.reliability", figure=ref("reliability-diagram"), table=ref("calibration-bins")
+        ),
+        ctx.t(f"audit.calibration.{'bins_off' if off else 'bins_on'}", off=off, bins=len(bins)),
+        _about(
+            ctx,
+            calibration,
+            "heaviest",
+            span=_span(ctx, heaviest),
+            expected=heaviest.expected,
+            observed=heaviest.observed.value or 0.0,
+            rows=heaviest.count,
+        ),
+    )
+    yield _diagram(ctx, calibration)
+    rows = [
+        [
+            text_cell(_span(ctx, part)),
+            ctx.count_cell(part.count),
+            ctx.share_cell(part.expected),
+            ctx.cell("precision", part.observed),
+            text_cell(ctx.interval("precision", part.observed)),
+        ]
+        for part in bins
+    ]
+    stated, observed = (_about(ctx, calibration, name) for name in ("stated", "observed"))
+    header = ctx.heads("audit.calibration.bin", "rows", stated, observed, "interval")
+    note = ctx.t("audit.calibration.binning", bins=calibration.bin_count)
+    yield Table(
+        "calibration-bins", ctx.t("audit.calibration.bins_caption"), [header], rows, "lrrrr", note=note
+    )
+
+
+def _diagram(ctx: Context, calibration: Calibration) -> Figure:
+    bins, counts = calibration.bins, calibration.histogram
+    observed = Series(
+        "joined",
+        [part.expected for part in bins],
+        [part.observed.value or 0.0 for part in bins],
+        ctx.t.plain("audit.calibration.model"),
+        low=[part.observed.low or 0.0 for part in bins],
+        high=[part.observed.high or 0.0 for part in bins],
+    )
+    ideal = Series("guide", (0, 1), (0, 1), ctx.t.plain("audit.calibration.perfect"))
+    edges = [index / len(counts) for index in range(len(counts) + 1)]
+    spread = Series("histogram", edges, [count / sum(counts) for count in counts])
+    stated, seen, axis = (str(_about(ctx, calibration, name)) for name in ("stated", "observed", "axis"))
+    panels = [
+        Panel(Axis(stated, (0, 1)), Axis(seen, (0, 1)), [observed, ideal]),
+        Panel(Axis(axis, (0, 1)), Axis(ctx.t.plain("report.scores.share_axis"), percent=True), [spread]),
+    ]
+    alt = ctx.t.plain("audit.calibration.alt", bins=len(bins))
+    return Figure("reliability-diagram", _about(ctx, calibration, "figure"), alt, Plot(panels, square=True))
+
+
+def _ece(ctx: Context, evaluation: Evaluation, calibration: Calibration) -> Iterator[Block]:
+    estimate = evaluation.metrics["ece"]
+    yield ctx.heading("ece", "audit.calibration.ece_heading", 2)
+    yield from ctx.teach("audit.calibration.ece_teach", "brief")
+    yield ctx.say("audit.calibration.ece_worked", formula=ref("formula-ece"), table=ref("calibration-bins"))
+    yield Formula([definition(ctx, "ece", METRICS["ece"].formula)], "formula-ece")
+    terms = [_bin_term(ctx, part) for part in calibration.bins]
+    if len(terms) > _MOST_TERMS:
+        terms[1:-1] = [Atom("sign", "…")]
+    added = Row(tuple(item for term in terms for item in (Atom("operator", "+"), term))[1:])
+    mean = Fraction(added, Atom("number", ctx.numbers.count(total(evaluation))))
+    yield Formula(
+        [Row((named(ctx, "ece"), EQUALS, mean, EQUALS, Atom("number", ctx.value("ece", estimate.value))))]
+    )
+    sentence = "audit.calibration.ece" if estimate.low else "audit.calibration.ece_noise"
+    yield paragraph(
+        reading(ctx, "ece", estimate, sentence, gap=estimate.value or 0.0, bins=calibration.bin_count)
+    )
+    yield from ctx.teach("audit.calibration.ece_misleads")
+
+
+def _bin_term(ctx: Context, part: CalibrationBin) -> Math:
+    numbers = {
+        "rows": ctx.numbers.count(part.count),
+        "observed": ctx.value("precision", part.observed.value),
+        "expected": ctx.numbers.percent(part.expected),
+    }
+    return typeset(_BIN_TERM.tree, lambda name: Atom("number", numbers[name]))
+
+
+def _line(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+    yield ctx.heading("calibration-line", "audit.calibration.line_heading", 2)
+    yield from ctx.teach("audit.calibration.line_teach", "brief")
+    yield ctx.say("audit.calibration.line_worked", formula=ref("formula-calibration"))
+    left, right = (
+        typeset(side.tree, lambda name: Atom("variable", name))
+        for side in (_LOG_ODDS, METRICS["calibration_slope"].formula)
+    )
+    yield Formula([Row((left, EQUALS, right))], "formula-calibration")
+    yield paragraph(
+        *(_verdict(ctx, evaluation, key) for key in ("calibration_slope", "calibration_intercept"))
+    )
+    yield from ctx.teach("audit.calibration.line_misleads")
+
+
+def _verdict(ctx: Context, evaluation: Evaluation, key: str, pivot: float | None = None) -> Text:
+    estimate = evaluation.metrics[key]
+    side = _against(estimate, _IDEALS[key] if pivot is None else pivot)
+    return reading(ctx, key, estimate, f"audit.calibration.{key}.{side}")
+
+
+def _observed_expected(ctx: Context, evaluation: Evaluation, calibration: Calibration) -> Iterator[Block]:
+    key = "observed_expected"
+    values = {"observed": calibration.observed, "expected": calibration.expected}
+    yield ctx.heading("observed-expected", "audit.calibration.ratio_heading", 2)
+    yield from ctx.teach("audit.calibration.ratio_teach", "brief")
+    yield paragraph(_about(ctx, calibration, "ratio_worked", formula=ref(f"formula-{key}"), **values))
+    yield Formula([definition(ctx, key, METRICS[key].formula)], f"formula-{key}")
+    yield Formula([worked(ctx, key, _RATIO, values, evaluation.metrics[key].value)])
+    yield paragraph(_verdict(ctx, evaluation, key))
+
+
+def _brier_skill(ctx: Context, evaluation: Evaluation, reference: float | None) -> Iterator[Block]:
+    key, formula = "brier_skill", METRICS["brier_skill"].formula
+    values = {"brier": evaluation.metrics["brier"].value or 0.0, "brier_baseline": reference or 0.0}
+    yield ctx.heading("brier-skill", "audit.calibration.skill_heading", 2)
+    yield from ctx.teach("audit.calibration.skill_teach", "brief")
+    yield ctx.say("audit.calibration.skill_worked", formula=ref(f"formula-{key}"))
+    yield Formula([definition(ctx, key, formula)], f"formula-{key}")
+    yield Formula([worked(ctx, key, formula, values, evaluation.metrics[key].value)])
+    yield paragraph(_verdict(ctx, evaluation, key, pivot=0))
+    yield from ctx.teach("audit.calibration.skill_misleads")

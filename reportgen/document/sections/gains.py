@@ -1,0 +1,134 @@
+"""How well the score separates the classes, and what acting on the highest scores gains."""
+
+from collections.abc import Iterator
+
+from reportgen.charts.specs import Axis, Panel, Plot, Series
+from reportgen.document.blocks import Block, Figure, Formula, Table
+from reportgen.document.context import Context, paragraph
+from reportgen.document.formulas import definition, worked
+from reportgen.document.sections.workings import (
+    counts,
+    decimal_cell,
+    in_numbers,
+    in_words,
+    reading,
+    threshold_cell,
+    threshold_text,
+)
+from reportgen.metrics.expression import Expression
+from reportgen.metrics.registry import METRICS
+from reportgen.results.audit import Thresholds
+from reportgen.results.evaluation import Evaluation
+from reportgen.text.rich import joined, ref
+
+_KS_IN_COUNTS = Expression("abs(tp / positives - fp / negatives)")
+_LIFT = Expression("top_rate / base_rate")
+_LIFT_IN_COUNTS = Expression("(found / taken) / (positives / n)")
+_DECILE_COLUMNS = ("band", "lowest", "rows", "positives", "rate", "lift", "taken", "found", "ks")
+
+
+def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+    if thresholds := evaluation.thresholds:
+        yield ctx.heading("gains", "audit.gains.heading")
+        yield from _ks(ctx, evaluation, thresholds)
+        yield from _gini(ctx, evaluation)
+        yield from _lift(ctx, thresholds)
+
+
+def _ks(ctx: Context, evaluation: Evaluation, thresholds: Thresholds) -> Iterator[Block]:
+    estimate, at = evaluation.metrics["ks"], thresholds.ks_threshold
+    yield ctx.heading("ks", "audit.gains.ks_heading", 2)
+    yield from ctx.teach("audit.gains.ks_teach", "brief")
+    yield ctx.say("audit.gains.ks_worked", formula=ref("formula-ks"))
+    yield Formula([definition(ctx, "ks", METRICS["ks"].formula)], "formula-ks")
+    # A score that ranks the wrong way round has its widest gap at no operating point.
+    if cut := next((p.cut for p in thresholds.points if p.cut and p.cut.threshold == at), None):
+        values = {
+            "tp": cut.tp,
+            "fp": cut.fp,
+            "positives": thresholds.positives,
+            "negatives": thresholds.negatives,
+        }
+        yield Formula([worked(ctx, "ks", _KS_IN_COUNTS, values, estimate.value)])
+    yield paragraph(reading(ctx, "ks", estimate, "audit.gains.ks", threshold=threshold_text(ctx, at)))
+    yield from ctx.teach("audit.gains.ks_misleads")
+
+
+def _gini(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+    estimate, formula = evaluation.metrics["gini"], METRICS["gini"].formula
+    auc = {"roc_auc": evaluation.metrics["roc_auc"].value or 0.0}
+    yield ctx.heading("gini", "audit.gains.gini_heading", 2)
+    yield from ctx.teach("audit.gains.gini_teach", "brief")
+    yield paragraph(reading(ctx, "gini", estimate, "audit.gains.gini", formula=ref("formula-gini")))
+    yield Formula([definition(ctx, "gini", formula)], "formula-gini")
+    yield Formula([worked(ctx, "gini", formula, auc, estimate.value)])
+
+
+def _lift(ctx: Context, thresholds: Thresholds) -> Iterator[Block]:
+    top, label = thresholds.deciles[0], ctx.quoted(thresholds.label)
+    yield ctx.heading("lift", "audit.gains.lift_heading", 2)
+    yield from ctx.teach("audit.gains.lift_teach", "brief")
+    yield ctx.say(
+        "audit.gains.lift",
+        figure=ref("gains-lift"),
+        label=label,
+        share=top.cumulative_share,
+        gain=top.cumulative_gain,
+        lift=top.lift,
+    )
+    yield _chart(ctx, thresholds)
+    numbers = counts(
+        ctx,
+        found=top.positives,
+        taken=top.count,
+        positives=thresholds.positives,
+        n=thresholds.positives + thresholds.negatives,
+    )
+    yield ctx.say("audit.gains.lift_worked", formula=ref("formula-lift"))
+    yield Formula([in_words(ctx, "lift", _LIFT)], "formula-lift")
+    yield Formula([in_numbers(ctx, "lift", _LIFT_IN_COUNTS, numbers, ctx.numbers.decimal(top.lift))])
+    first, last = (ctx.value("precision", band.rate.value) for band in (top, thresholds.deciles[-1]))
+    sentence = "audit.gains.deciles" if len(thresholds.deciles) > 1 else "audit.gains.one_band"
+    yield ctx.say(sentence, table=ref("deciles"), label=label, first=first, last=last)
+    yield _deciles(ctx, thresholds)
+    yield from ctx.teach("audit.gains.lift_misleads")
+
+
+def _chart(ctx: Context, thresholds: Thresholds) -> Figure:
+    gains = thresholds.gains
+    model, chance, taken, found, lift = (
+        ctx.t.plain(f"audit.gains.{name}")
+        for name in ("model", "random", "taken_axis", "found_axis", "lift_axis")
+    )
+    across = Axis(taken, (0, 1), percent=True)
+    gained = [
+        Series("line", (0, *gains.share), (0, *gains.gain), model),
+        Series("guide", (0, 1), (0, 1), chance),
+    ]
+    lifted = [Series("line", gains.share, gains.lift, model), Series("guide", (0, 1), (1, 1), chance)]
+    panels = [
+        Panel(across, Axis(found, (0, 1), percent=True), gained),
+        Panel(across, Axis(lift, (0, max(gains.lift) * 1.08)), lifted),
+    ]
+    caption = ctx.t("audit.gains.figure", label=ctx.quoted(thresholds.label))
+    return Figure("gains-lift", caption, ctx.t.plain("audit.gains.alt"), Plot(panels, square=True))
+
+
+def _deciles(ctx: Context, thresholds: Thresholds) -> Table:
+    rows = [
+        [
+            ctx.count_cell(number),
+            threshold_cell(ctx, band.lowest_score),
+            ctx.count_cell(band.count),
+            ctx.count_cell(band.positives),
+            ctx.cell("precision", band.rate, interval=True),
+            decimal_cell(ctx, band.lift),
+            ctx.share_cell(band.cumulative_share),
+            ctx.share_cell(band.cumulative_gain),
+            decimal_cell(ctx, band.ks),
+        ]
+        for number, band in enumerate(thresholds.deciles, 1)
+    ]
+    header = ctx.heads(*(f"audit.gains.heads.{name}" for name in _DECILE_COLUMNS))
+    note = joined([ctx.t("audit.gains.note"), ctx.t("audit.gains.note_ties")])
+    return Table("deciles", ctx.t("audit.gains.caption"), [header], rows, "l" + "r" * 8, note=note)

@@ -1,0 +1,119 @@
+"""Where the figures came from, and the command that gives them again."""
+
+import shlex
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from pathlib import Path
+
+from reportgen.document.blocks import Block, Prose, Table
+from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.front import written_date
+from reportgen.document.sections.card import card_of
+from reportgen.document.sections.workings import code
+from reportgen.options import GROUPS, INPUT_PATHS, Card, Options, flag
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.source import InputFile, Run
+from reportgen.results.stored import Stored
+from reportgen.text.rich import Text, joined, literal, ref
+
+_MOST_FILES = 12
+Entry = tuple[str | Text, str | Text]
+
+
+def section(ctx: Context, result: Stored) -> Iterator[Block]:
+    run = result.run
+    if run is None:
+        return
+    models = {"": result} if isinstance(result, Evaluation) else result.models
+    files = list(
+        dict.fromkeys(file for model in models.values() if model.source for file in model.source.files)
+    )
+    shown = ctx.at_most(files, _MOST_FILES)
+    entries = [
+        *(entry for number, file in enumerate(shown, 1) for entry in _file(ctx, file, number)),
+        *_rows(ctx, models),
+        *_run(ctx, run),
+    ]
+    yield ctx.heading("provenance", "audit.provenance.heading")
+    yield paragraph(
+        ctx.t("audit.provenance.intro", table=ref("provenance-record")),
+        ctx.t("audit.provenance.checksum") if files else None,
+    )
+    header = ctx.heads("report.reading.item", "audit.provenance.record")
+    rows = [[text_cell(name), text_cell(value)] for name, value in entries]
+    note = (
+        ctx.t("audit.provenance.cut", shown=len(shown), count=len(files))
+        if len(shown) < len(files)
+        else Text()
+    )
+    yield Table("provenance-record", ctx.t("audit.provenance.caption"), [header], rows, "ll", note=note)
+    if ctx.options.anonymous or not run.command:
+        yield ctx.say("audit.provenance.withheld" if files else "audit.provenance.in_memory")
+        return
+    yield ctx.say("audit.provenance.command")
+    yield Prose(literal(shlex.join([*run.command, *_presentation(ctx.options, run)])), "code")
+    if card_of(ctx, result) != Card():
+        yield Prose(ctx.t("audit.provenance.card"), "note")
+
+
+def _name(ctx: Context, key: str) -> Text:
+    return ctx.t(f"audit.provenance.{key}")
+
+
+def _file(ctx: Context, file: InputFile, number: int) -> Iterator[Entry]:
+    name = f"#{number}" if ctx.options.anonymous else file.name
+    yield _name(ctx, "file"), ctx.t("audit.provenance.sized", name=name, size=file.size)
+    yield "SHA-256", code(file.sha256)
+
+
+def _rows(ctx: Context, models: Mapping[str, Evaluation]) -> Iterator[Entry]:
+    """Models that were read alike share one line."""
+    told: dict[Text, list[str]] = {}
+    for name, model in models.items():
+        if source := model.source:
+            read, dropped = source.rows_read or model.n, source.rows_dropped
+            kind = "tally" if read - dropped == model.n else "tally_counted"
+            text = ctx.t(
+                f"audit.provenance.{kind}", read=read, dropped=dropped, kept=read - dropped, n=model.n
+            )
+            told.setdefault(text, []).append(name)
+    for text, names in told.items():
+        yield _name(ctx, "rows"), text if len(told) == 1 else joined([ctx.quoted_list(names), text], ": ")
+
+
+def _run(ctx: Context, run: Run) -> Iterator[Entry]:
+    settings = [
+        code(shlex.join(_words(name, value))) for name, value in run.settings.items() if name != "seed"
+    ]
+    yield _name(ctx, "settings"), joined(settings, "; ") or _name(ctx, "defaults")
+    yield _name(ctx, "seed"), str(run.seed)
+    yield _name(ctx, "versions"), ", ".join(f"{name} {version}" for name, version in run.versions.items())
+    if ctx.options.anonymous:
+        return
+    time = datetime.fromisoformat(run.time)
+    yield _name(ctx, "time"), f"{written_date(ctx.t, time)}, {time:%H:%M:%S} UTC"
+    if run.tags:
+        yield _name(ctx, "tags"), ", ".join(_tags(run))
+
+
+def _tags(run: Run) -> list[str]:
+    return [f"{name}={value}" if value else name for name, value in run.tags.items()]
+
+
+def _words(name: str, value: object) -> list[str]:
+    items = value if isinstance(value, list | tuple) else [value]
+    return [word for item in items for word in ([flag(name)] if item is True else [flag(name), str(item)])]
+
+
+def _presentation(options: Options, run: Run) -> list[str]:
+    """The options that shape the document. As with the inputs, no folder is given away."""
+    words = [
+        *_words("dataset", [run.dataset] * bool(run.dataset)),
+        *_words("run", [run.label] * bool(run.label)),
+    ]
+    words += _words("tag", _tags(run))
+    usual = Options()
+    for name in (*GROUPS["document"], *GROUPS["page"]):
+        if (value := getattr(options, name)) != getattr(usual, name):
+            words += _words(name, Path(value).resolve().name if name in INPUT_PATHS else value)
+    return words

@@ -1,0 +1,119 @@
+"""What moving the threshold does, and at which thresholds acting on the model pays."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from reportgen.charts.specs import Axis, Panel, Plot, Series
+from reportgen.document.blocks import Block, Figure, Formula, Table
+from reportgen.document.classes import total
+from reportgen.document.context import Context, paragraph
+from reportgen.document.sections import cuts
+from reportgen.document.sections.slider import slider
+from reportgen.document.sections.workings import counts, in_numbers, in_words, threshold_cell, threshold_text
+from reportgen.metrics.expression import Expression
+from reportgen.results.audit import DecisionCurve, Thresholds
+from reportgen.results.evaluation import Evaluation
+from reportgen.text.rich import ref
+from reportgen.text.terms import shortened
+
+_MOST_MARKED = 20  # thresholds; so few are drawn as points, since no score lies between them
+_NET_BENEFIT = Expression("tp / n - fp / n * (t / (1 - t))")
+
+
+def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+    thresholds = evaluation.thresholds
+    if thresholds is None:
+        return
+    used = evaluation.source.threshold if evaluation.source else None
+    first, last = thresholds.table[0], thresholds.table[-1]
+    yield ctx.heading("thresholds", "audit.thresholds.heading")
+    yield from ctx.teach("audit.thresholds.teach", "brief")
+    yield paragraph(
+        ctx.t(
+            "audit.thresholds.intro",
+            figure=ref("threshold-curves"),
+            table=ref("threshold-table"),
+            label=ctx.quoted(thresholds.label),
+        ),
+        None
+        if first is last
+        else ctx.t(
+            "audit.thresholds.reading",
+            low=threshold_text(ctx, first.threshold),
+            high=threshold_text(ctx, last.threshold),
+            **{
+                f"{key}_{end}": ctx.value(key, cut.metrics[key].value)
+                for key in ("recall", "specificity")
+                for end, cut in (("low", first), ("high", last))
+            },
+        ),
+    )
+    yield _chart(ctx, thresholds, used)
+    rows = [
+        [threshold_cell(ctx, cut.threshold), *cuts.outcome(ctx, cut.tp, cut.fp, cut.metrics)]
+        for cut in thresholds.table
+    ]
+    header, note = cuts.header(ctx), cuts.denominators(ctx, thresholds)
+    align = "l" + "r" * (len(header) - 1)
+    yield Table("threshold-table", ctx.t("audit.thresholds.caption"), [header], rows, align, note=note)
+    usual = 0.5 if evaluation.score_kind == "probability" else thresholds.table[len(rows) // 2].threshold
+    yield slider(ctx, evaluation, thresholds, usual if used is None else used)
+    if thresholds.decision_curve:
+        yield from _decision(ctx, evaluation, thresholds, thresholds.decision_curve)
+
+
+def _chart(ctx: Context, thresholds: Thresholds, used: float | None) -> Figure:
+    found = thresholds.series
+    kind: Literal["line", "joined"] = "line" if len(found.thresholds) > _MOST_MARKED else "joined"
+    series = []
+    for tone, key in enumerate(cuts.RATES):
+        defined = {x: y for x, y in zip(found.thresholds, found.metrics[key], strict=True) if y is not None}
+        series.append(Series(kind, list(defined), list(defined.values()), str(ctx.title(key)), tone))
+    if used is not None:
+        series.append(Series("guide", (used, used), (0, 1), ctx.t.plain("audit.thresholds.in_use")))
+    across = Axis(ctx.t.plain("audit.thresholds.axis", label=shortened(thresholds.label, 30)))
+    panel = Panel(across, Axis(ctx.t.plain("report.heads.value"), (0, 1), percent=True), series)
+    caption, alt = ctx.t("audit.thresholds.figure"), ctx.t.plain("audit.thresholds.alt")
+    return Figure("threshold-curves", caption, alt, Plot([panel]))
+
+
+def _decision(
+    ctx: Context, evaluation: Evaluation, thresholds: Thresholds, curve: DecisionCurve
+) -> Iterator[Block]:
+    yield ctx.heading("decision", "audit.decision.heading", 2)
+    yield from ctx.teach("audit.decision.teach", "brief")
+    low, high = curve.useful or (0, 0)
+    verdict = "never" if curve.useful is None else "useful" if low < high else "useful_once"
+    yield ctx.say(f"audit.decision.{verdict}", figure=ref("decision-curve"), low=low, high=high)
+    yield _decision_chart(ctx, curve)
+    yield ctx.say("audit.decision.defined", formula=ref("formula-net-benefit"))
+    yield Formula([in_words(ctx, "net_benefit", _NET_BENEFIT)], "formula-net-benefit")
+    benefits = dict(zip(curve.thresholds, curve.model, strict=True))
+    # Near the prevalence, where neither acting on all nor acting on none is obviously right.
+    prevalence = thresholds.positives / total(evaluation)
+    candidates = [cut for cut in thresholds.table if cut.threshold in benefits]
+    if cut := min(candidates, key=lambda cut: abs(cut.threshold - prevalence), default=None):
+        numbers = counts(ctx, tp=cut.tp, fp=cut.fp, n=total(evaluation))
+        numbers["t"] = ctx.numbers.general(cut.threshold)
+        benefit = benefits[cut.threshold]
+        yield Formula([in_numbers(ctx, "net_benefit", _NET_BENEFIT, numbers, ctx.numbers.decimal(benefit))])
+        sentence = "audit.decision.reading" if benefit > 0 else "audit.decision.reading_harm"
+        yield ctx.say(sentence, threshold=cut.threshold, cases=ctx.numbers.fixed(100 * benefit, 1))
+    yield from ctx.teach("audit.decision.misleads")
+
+
+def _decision_chart(ctx: Context, curve: DecisionCurve) -> Figure:
+    model, everyone, no_one, across, up = (
+        ctx.t.plain(f"audit.decision.{name}") for name in ("model", "all", "none", "across", "up")
+    )
+    series = [
+        Series("line", curve.thresholds, curve.model, model),
+        Series("line", curve.thresholds, curve.treat_all, everyone, 1),
+        Series("guide", (0, 1), (0, 0), no_one),
+    ]
+    # Both curves can fall without limit; only the part near and above zero informs a choice.
+    top = max(*curve.model, *curve.treat_all, 0) or 0.01
+    panel = Panel(Axis(across, (0, 1), percent=True), Axis(up, (-top / 4, top * 1.1)), series)
+    return Figure(
+        "decision-curve", ctx.t("audit.decision.caption"), ctx.t.plain("audit.decision.alt"), Plot([panel])
+    )
