@@ -1,0 +1,52 @@
+"""From files or data in memory to `Predictions`.
+
+inputs, formats   bytes -> a `Table` (delimited, workbook, records, arrays), after `layout` finds the header
+roles, matrix     which columns to read, from their names and a sample
+dataset, load     one pass over those columns, in chunks
+assemble          labels, scores and groups -> `Predictions`
+"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from reportgen.options import Options
+from reportgen.predictions import Predictions
+from reportgen.reading.dataset import Progress
+from reportgen.reading.files import read_files
+from reportgen.reading.memory import read_arrays, read_frame
+
+
+def read(sources: Sequence[str | Path], options: Options, *, progress: Progress | None = None) -> Predictions:
+    """One model. Several sources are parts of one data set; "-" is standard input."""
+    return read_files(sources, options, progress, compare=False)[0]
+
+
+def read_models(
+    sources: Sequence[str | Path], options: Options, *, progress: Progress | None = None
+) -> list[Predictions]:
+    """One model for each file, sheet, prediction column or score column."""
+    return read_files(sources, options, progress, compare=True)
+
+
+def read_data(
+    y_true: Any, y_pred: Any, scores: Any, options: Options, columns: Mapping[str, Any]
+) -> Predictions:
+    """One model from arrays, or from a whole frame in `y_true`. `columns` holds arrays for the other roles."""
+    if y_pred is None and scores is None:
+        return read_frame(y_true, options, columns, compare=False)[0]
+    return read_arrays(y_true, {"": (y_pred, scores)}, options, columns)[0]
+
+
+def read_data_models(
+    y_true: Any,
+    models: Mapping[str, Any],
+    scores: Mapping[str, Any],
+    options: Options,
+    columns: Mapping[str, Any],
+) -> list[Predictions]:
+    """Models by name, each with predictions, scores or both; or those in a whole frame in `y_true`."""
+    if not models and not scores:
+        return read_frame(y_true, options, columns, compare=True)
+    paired = {str(name): (models.get(name), scores.get(name)) for name in {**models, **scores}}
+    return read_arrays(y_true, paired, options, columns)

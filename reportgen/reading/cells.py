@@ -1,0 +1,70 @@
+"""What the text of one cell means."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+VOCABULARY = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text("utf-8"))
+MISSING = frozenset(VOCABULARY["labels"]["missing"])
+UNDECODED = "\ufffd"
+# Stands between the items of a list that a typed format (JSON, Parquet) holds in one cell.
+ITEM_SEPARATOR = "\u241f"
+
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+_NUMBER = re.compile(r"[-+−]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?\s*%?")
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_WHOLE_FLOAT = re.compile(r"[-+]?(0|[1-9][0-9]{0,14})([.,]0+|[.,][0-9]+[eE][-+][0-9]{1,2})?")
+_WRAPPED = re.compile(r"\[\s*(-?[0-9.]+)\s*\]|\['([^']*)'\]|tensor\((-?[0-9.]+)(?:, .*)?\)|__label__(.+)")
+
+
+def clean(text: str) -> str:
+    """Trimmed and NFC, with one space for any run of white space and nothing invisible."""
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+
+
+def number(text: str) -> float | None:
+    if not _NUMBER.fullmatch(text):
+        return None
+    return float(text.replace(",", ".").replace("−", "-").rstrip("% "))
+
+
+def is_plain_integer(text: str) -> bool:
+    return _PLAIN_INTEGER.fullmatch(text) is not None
+
+
+def is_fractional(text: str) -> bool:
+    value = number(text)
+    return value is not None and not value.is_integer()
+
+
+def present(cells: Iterable[str]) -> list[str]:
+    return [cell for cell in cells if cell and cell not in MISSING]
+
+
+def mostly_numbers(cells: Iterable[str]) -> bool:
+    """True of a column of numbers, even with a stray word in it: that is reported when it is read."""
+    filled = present(cells)
+    return 3 * sum(number(cell) is not None for cell in filled) >= 2 * len(filled) > 0
+
+
+def canonical(label: str) -> str:
+    """One spelling for `1`, `1.0`, `1.0e+00` and `tensor(1)`. Codes such as `007` and `1.10` stay."""
+    if wrapped := _WRAPPED.fullmatch(label):
+        label = next(group for group in wrapped.groups() if group is not None)
+    value = number(label) if _WHOLE_FLOAT.fullmatch(label) else None
+    return str(int(value)) if value is not None and value.is_integer() else label
+
+
+def natural_order(text: str) -> tuple[int, float, list[str], str]:
+    """A sort key: numbers by value, then text with 2 before 10, then the empty value."""
+    value = number(text)
+    if value is not None:
+        return 0, value, [], text
+    parts = [part.zfill(20) if part.isdigit() else part for part in re.split(r"([0-9]+)", text.casefold())]
+    return 1 if text else 2, 0, parts, text
+
+
+def shortened(text: str, length: int = 40) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,0 +1,68 @@
+"""Identifies a test set by its truth.
+
+It is a sum, modulo 2^64, of a hash of each row's label times a weight for its position (or its id). The
+weight of position i is mix(i + 1) - mix(i), so a run of rows, such as a --count row, is summed in one
+step. Sums are kept per code, so the labels' final spelling is needed only at the end.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.predictions import Codes
+
+Hashes = NDArray[np.uint64]
+_STEP = 1 << 15
+
+
+class Fingerprint:
+    def __init__(self) -> None:
+        self._sums: Hashes = np.zeros(0, dtype=np.uint64)
+        self._rows = 0
+
+    def add(self, codes: Codes, counts: NDArray[Any] | None = None, ids: NDArray[Any] | None = None) -> None:
+        size = int(codes.max(initial=0)) + 1
+        self._sums = np.pad(self._sums, (0, max(size - len(self._sums), 0)))
+        for start in range(0, len(codes), _STEP):
+            rows = slice(start, start + _STEP)
+            sizes = None if counts is None else counts[rows].astype(np.uint64)
+            edges = self._edges(len(codes[rows]), sizes)
+            if ids is None:
+                weights = np.diff(_mixed(edges))
+            else:
+                weights = _id_hashes(ids[rows]) * (np.uint64(1) if sizes is None else sizes)
+            np.add.at(self._sums, codes[rows].astype(np.intp), weights)
+
+    def _edges(self, rows: int, sizes: Hashes | None) -> Hashes:
+        if sizes is None:
+            edges = np.arange(self._rows, self._rows + rows + 1, dtype=np.uint64)
+        else:
+            edges = np.cumsum(np.insert(sizes, 0, self._rows), dtype=np.uint64)
+        self._rows = int(edges[-1])
+        return edges
+
+    def digest(self, labels: Sequence[str]) -> str:
+        """`labels` gives the text of each code."""
+        total = sum(int(weight) * _hash(label) for weight, label in zip(self._sums, labels, strict=False))
+        return f"{_hash(f'{self._rows} {total % 2**64}'):016x}"
+
+
+def _hash(text: str) -> int:
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8])
+
+
+def _mixed(values: Hashes) -> Hashes:
+    mixed = values * np.uint64(0x9E3779B97F4A7C15)
+    mixed ^= mixed >> np.uint64(31)
+    mixed *= mixed | np.uint64(1)
+    return mixed
+
+
+def _id_hashes(ids: NDArray[Any]) -> Hashes:
+    if ids.dtype.kind != "U":
+        return _mixed(_mixed(ids.astype(np.uint64) + np.uint64(1)))
+    letters = np.ascontiguousarray(ids).view(np.uint32).reshape(len(ids), -1)
+    return _mixed(letters.astype(np.uint64) @ _mixed(np.arange(1, letters.shape[1] + 1, dtype=np.uint64)))

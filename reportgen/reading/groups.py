@@ -1,0 +1,163 @@
+"""The columns beside the labels: groups, folds, clusters, ids and weights."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from reportgen.errors import InputError
+from reportgen.predictions import Column, Floats
+from reportgen.reading import cells, limits
+from reportgen.reading.columns import Coded, code_type, recoded, tally
+from reportgen.reading.dataset import MOST_UNBINNED, Dataset, is_measure
+from reportgen.reading.load import CLUSTER, COUNT, FOLD, ID, LINE, WEIGHT, Data, Slot
+from reportgen.reading.log import Log
+
+_BINS = 4
+Counts = NDArray[np.int64] | None
+
+
+def side_columns(dataset: Dataset, data: Data, log: Log) -> dict[str, Any]:
+    """The fields of `Predictions` that are the same for every model of a data set."""
+    counts = data.get(COUNT)
+    if WEIGHT in data and not data[WEIGHT].any():
+        raise InputError("reading.errors.zero_weights", file=dataset.file, column=dataset.column_name(WEIGHT))
+    by = {
+        name: _group(name, data[Slot("by", name=name)], counts, log)
+        for name in dict.fromkeys(name for listed in dataset.by for name in listed)
+    }
+    groups = tuple(
+        _intersection([by[name] for name in listed], dataset.file) for listed in dict.fromkeys(dataset.by)
+    )
+    fold = _in_order(dataset.column_name(FOLD), data[FOLD]) if FOLD in data else None
+    if fold:
+        _refuse_many(fold.name, len(fold.values), dataset.file)
+    cluster = None
+    if CLUSTER in data:
+        cluster = Column(
+            dataset.column_name(CLUSTER),
+            (),
+            (_typed(data[CLUSTER]).rank("dense") - 1).cast(pl.Int32).to_numpy(),
+        )
+    elif ID in data:
+        _find_repeated(dataset.column_name(ID), data[ID], fold, log)
+    ids = _ids(data[ID], dataset) if ID in data else None
+    return {
+        "counts": counts,
+        "weights": data.get(WEIGHT),
+        "groups": groups,
+        "fold": fold,
+        "cluster": cluster,
+        "ids": ids,
+        "lines": data.get(LINE),
+    }
+
+
+def _refuse_many(name: str, size: int, file: str) -> None:
+    if size > limits.GROUPS:
+        raise InputError("reading.errors.many_groups", file=file, column=name, limit=limits.GROUPS)
+
+
+def _in_order(name: str, coded: Coded) -> Column:
+    values = sorted(coded.values, key=cells.natural_order)
+    position = {value: index for index, value in enumerate(values)}
+    return Column(name, tuple(values), recoded(coded.codes, [position[value] for value in coded.values]))
+
+
+def _group(name: str, column: Coded | Floats, counts: Counts, log: Log) -> Column:
+    if isinstance(column, Coded):
+        written = cells.present(column.values)
+        if len(written) <= MOST_UNBINNED or not is_measure(name, written):
+            return _in_order(name, column)
+        column = np.array([cells.number(value) for value in column.values], dtype=np.float64)[column.codes]
+    binned = _binned(name, column, counts)
+    log.note("binned", column=name, count=sum(map(bool, binned.values)))
+    return binned
+
+
+def _binned(name: str, values: Floats, counts: Counts) -> Column:
+    """About equal numbers of rows in each bin, which is named by its lowest and highest value."""
+    known = np.isfinite(values)
+    if counts is None:
+        ordered = np.sort(values[known])
+        ranks = np.arange(1, len(ordered) + 1)
+    else:
+        order = np.argsort(values[known])
+        ordered, ranks = values[known][order], np.cumsum(counts[known][order])
+    if not len(ordered):
+        return Column(name, ("",), np.zeros(len(values), dtype=np.int8))
+    highs = np.unique(ordered[np.searchsorted(ranks, ranks[-1] * np.arange(1, _BINS + 1) / _BINS)])
+    lows = ordered[[0, *np.searchsorted(ordered, highs[:-1], side="right")]]
+    bins = _bin_names(lows.tolist(), highs.tolist())
+    codes = np.where(known, np.searchsorted(highs, values), len(bins)).astype(np.int8)
+    return Column(name, (*bins, *([] if known.all() else [""])), codes)
+
+
+def _bin_names(lows: list[float], highs: list[float]) -> list[str]:
+    """With as few digits as keep the edges of neighbouring bins apart."""
+    edges = sorted({*lows, *highs})
+    for digits in range(3, 18):
+        shown = {
+            edge: str(int(edge))
+            if edge.is_integer()
+            else np.format_float_positional(
+                edge, max(digits, len(str(int(edge)))), fractional=False, trim="-"
+            )
+            for edge in edges
+        }
+        if digits >= 5 or all(float(shown[a]) < float(shown[b]) for a, b in pairwise(edges)):
+            if len({shown[high] for high in highs}) == len(highs):
+                break
+    return [
+        shown[low] if low == high else f"{shown[low]} – {shown[high]}"
+        for low, high in zip(lows, highs, strict=True)
+    ]
+
+
+def _intersection(columns: Sequence[Column], file: str) -> Column:
+    joint = columns[0]
+    for column in columns:
+        _refuse_many(column.name, len(column.values), file)
+    for column in columns[1:]:
+        size = len(column.values)
+        keys = joint.codes.astype(np.int32) * size + column.codes
+        held = tally(keys, len(joint.values) * size) > 0
+        name = f"{joint.name} × {column.name}"
+        _refuse_many(name, int(held.sum()), file)
+        values = [
+            f"{joint.values[key // size] or '–'} × {column.values[key % size] or '–'}"
+            for key in np.flatnonzero(held)
+        ]
+        joint = Column(name, tuple(values), recoded(keys, np.cumsum(held) - 1).astype(code_type(len(values))))
+    return joint
+
+
+def _typed(keys: pl.Series) -> pl.Series:
+    """Integers if every key is one, however the file stored them."""
+    integers = keys.cast(pl.Int64, strict=False)
+    exact = not integers.has_nulls() and (keys.dtype.is_integer() or (integers.cast(pl.String) == keys).all())
+    return integers if exact else keys.cast(pl.String)
+
+
+def _ids(keys: pl.Series, dataset: Dataset) -> NDArray[Any]:
+    keys = _typed(keys)
+    if keys.dtype.is_integer():
+        return keys.to_numpy()
+    if (keys.str.len_chars() > limits.ID_LENGTH).any():
+        raise InputError(
+            "reading.errors.long_id",
+            file=dataset.file,
+            column=dataset.column_name(ID),
+            limit=limits.ID_LENGTH,
+        )
+    return keys.to_numpy().astype(str)
+
+
+def _find_repeated(name: str, ids: pl.Series, fold: Column | None, log: Log) -> None:
+    frame = pl.DataFrame({"id": ids} | ({"fold": fold.codes} if fold else {}))
+    if frame.n_unique() < frame.height:
+        repeated = frame.filter(frame.is_duplicated())["id"]
+        log.finding("repeated_ids", "warning", column=name, count=repeated.n_unique(), rows=len(repeated))

@@ -1,0 +1,130 @@
+"""An input's bytes: a file, a pipe or standard input, gzipped or not."""
+
+import codecs
+import gzip
+import hashlib
+import io
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from reportgen.errors import InputError
+from reportgen.reading import cells, limits
+from reportgen.results.source import InputFile
+
+_HASHED_AT_ONCE = 1 << 20
+
+
+class Input:
+    def __init__(self, source: str | Path) -> None:
+        self.path = Path(source)
+        self.name = (
+            "stdin"
+            if str(source) == "-"
+            else cells.clean(os.fsencode(self.path.name).decode(errors="replace"))
+        )
+        self._piped: bytes | None = None
+        with self._explaining():
+            if str(source) == "-":
+                self._piped = sys.stdin.buffer.read()
+            elif not self.path.is_file():
+                self._piped = self.path.read_bytes()
+            with self._stored() as stream:
+                self._gzipped = stream.read(2) == b"\x1f\x8b"
+        unzipped = Path(self.name[:-3] if self.name.lower().endswith(".gz") else self.name)
+        self.stem, self.suffix = unzipped.stem, unzipped.suffix.lower()
+        with self.opened() as stream:
+            self.start = stream.read(4096)
+
+    @contextmanager
+    def opened(self) -> Iterator[IO[bytes] | gzip.GzipFile]:
+        with self._explaining(), self._stored() as stream:
+            yield gzip.GzipFile(fileobj=stream) if self._gzipped else stream
+
+    def whole(self) -> Path | bytes:
+        """For a library that wants a path or all the bytes."""
+        return self.path if self._piped is None and not self._gzipped else self.content()
+
+    def content(self) -> bytes:
+        with self.opened() as stream:
+            content = stream.read(limits.UNPACKED_BYTES + 1 if self._gzipped else -1)
+        if self._gzipped and len(content) > limits.UNPACKED_BYTES:
+            raise self.too_large()
+        return content
+
+    def utf8(self, encoding: str | None, size: int) -> Iterator[bytes]:
+        """The text as UTF-8, in pieces."""
+        with self.opened() as stream:
+            if encoding is None:
+                stream.read(len(codecs.BOM_UTF8) * self.start.startswith(codecs.BOM_UTF8))
+                yield from iter(lambda: stream.read(size), b"")
+                return
+            try:
+                text = io.TextIOWrapper(stream, encoding, errors="replace")
+                for piece in iter(lambda: text.read(size), ""):
+                    yield piece.removeprefix("\ufeff").encode(errors="replace")
+            except (LookupError, UnicodeError):
+                raise InputError("reading.errors.bad_encoding", file=self.name, encoding=encoding) from None
+
+    def lines(self, encoding: str | None, size: int) -> Iterator[bytes]:
+        """Blocks of whole lines, each ended by LF or CRLF."""
+        rest = b""
+        for piece in self.utf8(encoding, size):
+            # A final CR waits for the next piece, which may open with its LF.
+            end = max(piece.rfind(b"\n"), piece.rfind(b"\r", 0, -1)) + 1
+            if end:
+                yield _without_lone_cr(b"".join((rest, memoryview(piece)[:end])))
+            rest = piece[end:] if end else rest + piece
+            if len(rest) > limits.LINE_BYTES:
+                raise InputError("reading.errors.long_line", file=self.name, limit=limits.LINE_BYTES >> 20)
+        if rest:
+            yield _without_lone_cr(rest + b"\n")
+
+    def described(self) -> InputFile:
+        digest, size = hashlib.sha256(), 0
+        with self._explaining(), self._stored() as stream:
+            while piece := stream.read(_HASHED_AT_ONCE):
+                digest.update(piece)
+                size += len(piece)
+        return InputFile(self.name, size, digest.hexdigest())
+
+    def damaged(self, kind: str) -> InputError:
+        return InputError("reading.errors.damaged", file=self.name, kind=kind)
+
+    def too_large(self) -> InputError:
+        return InputError("reading.errors.too_large", file=self.name, limit=limits.UNPACKED_BYTES >> 20)
+
+    def _stored(self) -> IO[bytes]:
+        return self.path.open("rb") if self._piped is None else io.BytesIO(self._piped)
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise self.damaged("gzip") from None
+        except FileNotFoundError:
+            raise InputError("reading.errors.no_file", file=str(self.path)) from None
+        except OSError as error:
+            detail = error.strerror or str(error)
+            raise InputError("reading.errors.cannot_open", file=str(self.path), detail=detail) from None
+
+
+def _without_lone_cr(block: bytes) -> bytes:
+    if b"\r" not in block or block.count(b"\r") == block.count(b"\r\n"):
+        return block
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def expanded(source: str | Path) -> list[str | Path]:
+    """A folder stands for the parts in it, as Spark and Dask write them."""
+    if not os.path.isdir(source):  # noqa: PTH112 (unlike Path.is_dir, it never raises)
+        return [source]
+    parts = [path for path in Path(source).glob("[!._]*") if path.is_file()]
+    if not parts:
+        raise InputError("reading.errors.empty", file=str(source))
+    return sorted(parts, key=lambda path: cells.natural_order(path.name))

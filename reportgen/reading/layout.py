@@ -1,0 +1,176 @@
+"""Where the table is among the rows of a sheet or text file: titles, header, units and totals."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from reportgen.options import Options
+from reportgen.reading import cells, names
+from reportgen.reading.table import Row, Table
+from reportgen.results.base import Note
+
+_TITLE_ROWS = 40
+_LONGEST_HEADING = 60
+_BRACKETED = re.compile(r"\(.*\)|\[[^\d]*\]")
+_RULE = re.compile(r":?-{3,}:?|={3,}")
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: Row
+    start: int  # the first row of data
+    notes: list[Note]
+
+
+def find_layout(rows: list[Row], options: Options, *, bare_list: bool = False) -> Layout:
+    """`rows` are the first rows of the file. A `bare_list` is not expected to have a header."""
+    filled = [index for index, row in enumerate(rows) if any(row) and not row[0].startswith("```")]
+    if not filled:
+        return Layout([], len(rows), [])
+    asked = _asked_names(options)
+    top = _header_row(rows, filled, asked)
+    body = [rows[index] for index in filled if index > top]
+    notes = [Note("title_rows", {"count": filled.index(top)})] if top != filled[0] else []
+    width = max(map(len, [rows[top], *body[:1]]))
+    if not _roles_in(rows[top], asked) and _is_data(rows[top], body, bare_list):
+        return Layout([""] * len(rows[top]), top, [*notes, Note("no_header")])
+    # R's write.table leaves the column of row names out of the header.
+    short_by_one = width == len(rows[top]) + 1 and _has_row_names(body, width)
+    header = [""] * short_by_one + rows[top]
+    extra = _extra_header_rows(rows[top + 1 :])
+    return Layout(header, top + 1 + extra, notes + [Note("unit_rows", {"count": extra})] * bool(extra))
+
+
+def _asked_names(options: Options) -> set[str]:
+    asked = [options.truth, options.id, options.count, *options.pred, *options.score]
+    return {names.compact(name) for name in asked if name and not name.startswith("#")}
+
+
+def _roles_in(row: Row, asked: Collection[str], *, whole: bool = False) -> int:
+    """How many different roles a row names; with `whole`, by nothing but the vocabulary's words."""
+    found = set()
+    for cell in set(row[:200]):
+        if not cell or len(cell) > _LONGEST_HEADING or cells.number(cell) is not None:
+            continue
+        name = names.parse(cell)
+        if names.compact(cell) in asked:
+            found.add(cell)
+        elif (
+            name.role not in ("", "model")
+            and cell.casefold() not in ("true", "y", "real")
+            and not (whole and name.rest)
+        ):
+            found.add(name.role)
+    return len(found)
+
+
+def _header_row(rows: list[Row], filled: list[int], asked: Collection[str]) -> int:
+    sizes = {index: sum(map(bool, rows[index])) for index in filled}
+    usual = sorted(sizes.values())[len(sizes) * 3 // 4]
+    wide = [index for index in filled[:_TITLE_ROWS] if sizes[index] >= max(min(2, usual), usual - 1)]
+    first = wide[0] if wide else filled[0]
+    # Rows of export details or of group names may be as wide as the table; data ends the search.
+    candidates = [index for index in filled[:_TITLE_ROWS] if index <= first and sizes[index] > 1] or [first]
+    for index in wide[1:8]:
+        if _roles_in(rows[index], asked, whole=True) and not _recurs(rows[index], rows[index + 1 :]):
+            candidates.append(index)
+    best = max(candidates, key=lambda index: (_roles_in(rows[index], asked), sizes[index]))
+    return best if _roles_in(rows[best], asked) else first
+
+
+def _column(rows: Sequence[Row], column: int) -> list[str]:
+    return [row[column] for row in rows if column < len(row)]
+
+
+def _recurs(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a word of the row comes again in its column, as a label does and a heading does not."""
+    others = [other for other in below if other != row or len(set(row)) == 1]
+    return any(
+        cell and cells.number(cell) is None and cell in _column(others, column)
+        for column, cell in enumerate(row[:200])
+    )
+
+
+def _is_data(row: Row, body: list[Row], bare_list: bool) -> bool:
+    """Whether the first row is data, so that the table has no header."""
+    numbered = [str(position) for position in range(len(row))]
+    if len(row) > 1 and row == ["", *numbered[:-1]]:
+        return False
+    if (
+        len(row) > 1
+        and row == numbered
+        and any(cells.is_fractional(cell) for other in body for cell in other)
+    ):
+        return False
+    texts = [
+        column for column, cell in enumerate(row) if cells.present([cell]) and cells.number(cell) is None
+    ]
+    if any(cells.mostly_numbers(_column(body[:30], column)) for column in texts):
+        return False
+    if len(row) == 1 and (bare_list or not texts):
+        return True
+    repeats = len({row[column] for column in texts}) < len(texts)
+    return not texts or repeats or _recurs(row, body) or any(map(cells.is_fractional, row))
+
+
+def _has_row_names(body: list[Row], width: int) -> bool:
+    unique = len({row[0] for row in body}) == len(body) > 2
+    return unique and all(len(row) == width and row[-1] for row in body)
+
+
+def _extra_header_rows(below: list[Row]) -> int:
+    """Orange's rows of types and flags, a row of units, or the rule under a Markdown header."""
+    if len(below) < 2:
+        return 0
+    first, second, rest = below[0], below[1], below[1:30]
+    flags = [cell.partition(" ")[0] for cell in second if "=" not in cell]
+    vocabulary = cells.VOCABULARY["rows"]
+    types = all(cell in vocabulary["orange_types"] or " " in cell or not cell for cell in first)
+    if types and any(flags) and set(flags) <= set(vocabulary["orange_flags"]):
+        return 2
+    written = cells.present(first)
+    if not written or _recurs(first, below[1:]) or any(cells.number(cell) is not None for cell in written):
+        return 0
+    if all(_BRACKETED.fullmatch(cell) or _RULE.fullmatch(cell) for cell in written):
+        return int(not any(_BRACKETED.fullmatch(cell) for cell in second))
+    seen = {cell.casefold() for row in below[1:] for cell in row}
+    over_numbers = [
+        cell
+        for column, cell in enumerate(first)
+        if cell in written and cells.mostly_numbers(_column(rest, column))
+    ]
+    twice = len(set(written) - set(over_numbers)) < len(written) - len(over_numbers)
+    return int(bool(over_numbers) and not twice and not any(cell.casefold() in seen for cell in written))
+
+
+def footer_length(table: Table, tail: list[Row], label_columns: Sequence[int], used: Sequence[int]) -> int:
+    """How many of the last rows are empty, totals, or remarks below the table."""
+    length = 0
+    for count, row in enumerate(reversed(tail), start=1):
+        above = tail[:-count]
+        if any(row) and not _is_footer(table, row + [""] * len(table.header), above, label_columns, used):
+            break
+        length = count
+    return length
+
+
+def _is_footer(table: Table, row: Row, above: list[Row], labels: Sequence[int], used: Sequence[int]) -> bool:
+    column, word = next((column, cell) for column, cell in enumerate(row) if cell)
+    alone = sum(map(bool, row)) == 1
+    if alone and word.startswith("```"):
+        return True
+    # The sample of a short table reaches its end, so the row itself must not count as a precedent.
+    earlier = [other for other in (*table.sample, *above) if other != row[: len(other)]]
+    known = {cells.canonical(cell).casefold() for label in labels for cell in _column(earlier, label)}
+    if word.casefold() in known or cells.number(word) is not None or word in cells.MISSING:
+        return False
+    if alone and len(used) > 1 and above and not any(above[-1]):
+        return True
+    if len(names.words(word)) > 4 or not names.opens_with(word, "totals", "summaries"):
+        return False
+    if cells.mostly_numbers(_column(earlier, column)):
+        return True
+    others = [cells.canonical(row[label]).casefold() for label in labels if label != column]
+    if not others or set(others) == {word.casefold()}:
+        return names.consists_of(word, "totals")
+    return any(not cell or (cell not in known and cells.number(cell) is not None) for cell in others)

@@ -1,0 +1,13 @@
+"""How much is read before input is refused. All are far above real use; docs/input.md lists them."""
+
+CLASSES = 20_000
+GROUPS = 1_000
+MODELS = 20
+COLUMNS = 50_000
+LABEL_LENGTH = 500
+ID_LENGTH = 250
+LINE_BYTES = 16 << 20
+UNPACKED_BYTES = 1 << 30  # a workbook, or a gzipped file that cannot be streamed
+SHEET_CELLS = 100_000_000
+MULTILABEL_CELLS = 2_000_000_000
+COUNTED_ROWS = 10**15

@@ -1,0 +1,328 @@
+"""One pass over the tables: the wanted columns as arrays, without empty rows and totals."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from reportgen.errors import InputError
+from reportgen.reading import cells, columns, labels, limits
+from reportgen.reading.columns import Coded, Coder
+from reportgen.reading.fingerprint import Fingerprint
+from reportgen.reading.layout import footer_length
+from reportgen.reading.log import Log
+from reportgen.reading.roles import label_of
+from reportgen.reading.table import Chunk, Kind, Mask, Table
+
+_TAIL_ROWS = 30
+_MOST_CATEGORIES = 1 << 20
+
+
+class Slot(NamedTuple):
+    """What a column is read for."""
+
+    role: str
+    model: int = 0
+    name: str = ""
+
+
+TRUTH, COUNT, WEIGHT, ID, FOLD, CLUSTER, LINE, INCOMPLETE = map(
+    Slot, ("truth", "count", "weight", "id", "fold", "cluster", "line", "incomplete")
+)
+
+
+class Want(NamedTuple):
+    column: int
+    kind: Kind
+    width: int = 0
+
+
+Data = dict[Slot, Any]  # Coded, a NumPy array, or a Polars series of keys
+
+
+@dataclass
+class Loaded:
+    data: Data
+    log: Log = field(default_factory=Log)
+    rows_dropped: int = 0
+    gaps: list[int] = field(default_factory=list)  # how many rows came before each empty line
+    fingerprint: tuple[Fingerprint, list[str]] | None = None  # with the value of each of its codes
+
+    @property
+    def height(self) -> int:
+        return len(next(iter(self.data.values())))
+
+    @property
+    def rows(self) -> int:
+        return int(self.data[COUNT].sum()) if COUNT in self.data else self.height
+
+
+def taken(data: Data, rows: Mask | NDArray[np.intp]) -> Data:
+    return {
+        slot: column.filter(rows) if isinstance(column, pl.Series) and rows.dtype == bool else column[rows]
+        for slot, column in data.items()
+    }
+
+
+def pruned(data: Data) -> Data:
+    return {slot: column.pruned() if isinstance(column, Coded) else column for slot, column in data.items()}
+
+
+class Loader:
+    """Reads the parts of one data set. With `counted`, equal rows are added up as they come."""
+
+    def __init__(self, *, drop: bool, missing: Collection[str], lines: bool, counted: bool) -> None:
+        self._drop, self._missing, self._lines, self._counted = drop, missing, lines, counted
+        self._coders: dict[Slot, Coder] = defaultdict(Coder)
+        self._pieces: dict[Slot, list[Any]] = defaultdict(list)
+        self._fingerprint = Fingerprint()
+        self._loaded = Loaded({})
+        self._rows = 0
+        self._skipped_any = False
+
+    def add(self, table: Table, wants: Mapping[Slot, Want]) -> None:
+        kinds: dict[int, Kind] = {}
+        for want in wants.values():
+            # A column that serves twice is read as it is written.
+            kinds[want.column] = want.kind if kinds.get(want.column, want.kind) == want.kind else "vector"
+        for chunk in _prefetched(table.chunks(kinds)):
+            if chunk.height:
+                self._keep(self._checked(table, wants, chunk))
+
+    def truth_totals(self) -> NDArray[np.int64]:
+        """The rows so far of each value of the truth."""
+        size = len(self._coders[TRUTH].codes)
+        counts = self._pieces.get(COUNT) or [None] * len(self._pieces[TRUTH])
+        totals = (
+            columns.tally(codes, size, count)
+            for codes, count in zip(self._pieces[TRUTH], counts, strict=True)
+        )
+        return sum(totals, np.zeros(size, dtype=np.int64))
+
+    @property
+    def height(self) -> int:
+        return self._rows
+
+    def finish(self, file: str) -> Loaded:
+        loaded = self._loaded
+        if not self._rows:
+            raise InputError(f"reading.errors.{'all_dropped' if loaded.rows_dropped else 'empty'}", file=file)
+        for slot in list(self._pieces):
+            whole = _joined(self._pieces.pop(slot))
+            loaded.data[slot] = (
+                Coded(list(self._coders[slot].codes), whole) if slot in self._coders else whole
+            )
+        if self._counted:
+            loaded.fingerprint = self._fingerprint, loaded.data[TRUTH].values
+        if self._skipped_any:
+            loaded.data = pruned(loaded.data)
+        loaded.gaps = [gap for gap in loaded.gaps if gap < self._rows]
+        return loaded
+
+    def _checked(self, table: Table, wants: Mapping[Slot, Want], chunk: Chunk) -> Data:
+        data, faults = {}, {}
+        for slot, want in wants.items():
+            data[slot], fault = self._converted(table, slot, want, chunk)
+            if fault is not None and fault.any():
+                faults[slot] = fault
+        skipped = self._skipped(table, wants, chunk, data, faults)
+        incomplete = np.logical_or.reduce(list(faults.values())) & ~skipped if faults else None
+        if incomplete is not None and incomplete.any() and not self._drop:
+            row = int(incomplete.argmax())
+            slot = next(slot for slot, fault in faults.items() if fault[row])
+            raise _incomplete(table, slot, wants[slot], chunk, row)
+        if self._drop:
+            data[INCOMPLETE] = np.zeros(chunk.height, dtype=bool) if incomplete is None else incomplete
+        if self._lines:
+            data[LINE] = chunk.lines()
+        if COUNT in data:
+            data[COUNT] = np.nan_to_num(data[COUNT], nan=1).astype(np.int64)
+        if skipped.any():
+            self._skipped_any = True
+            return taken(data, ~skipped)
+        return data
+
+    def _converted(self, table: Table, slot: Slot, want: Want, chunk: Chunk) -> tuple[Any, Mask | None]:
+        """The column's values, and the rows where they are missing or unreadable."""
+        series = chunk.columns[want.column]
+        if want.kind in ("label", "category"):
+            codes = self._coded(table, slot, want, chunk)
+            empty = self._coders[slot].codes.get("")
+            return codes, None if empty is None or (
+                want.kind == "category" and slot != FOLD
+            ) else codes == empty
+        if want.kind == "key":
+            found = columns.keys(series)
+            return found, found.is_null().to_numpy()
+        if want.kind == "vector":
+            matrix = columns.vectors(series, want.width)
+            return matrix, ~np.isfinite(matrix).all(axis=1)
+        values = columns.whole_numbers(series) if want.kind == "count" else columns.numbers(series)
+        valid = np.isfinite(values)
+        if want.kind == "measure" and not valid.all():
+            valid |= columns.is_empty(series)
+        if slot in (COUNT, WEIGHT):
+            valid &= (values >= 0) & (values <= limits.COUNTED_ROWS)
+            values = np.where(valid, values, np.nan)
+        if slot.role == "flag":
+            valid = (values == 0) | (values == 1)
+            values = (values == 1).view(np.int8)
+        return values, ~valid
+
+    def _coded(self, table: Table, slot: Slot, want: Want, chunk: Chunk) -> NDArray[Any]:
+        values, local = columns.distinct(chunk.columns[want.column])
+        coder, name = self._coders[slot], table.name(want.column)
+        is_label = want.kind == "label"
+        most = 2 * limits.CLASSES if is_label else _MOST_CATEGORIES
+        if max(len(values), len(coder.codes)) > most:
+            if is_label and any(map(cells.is_fractional, values[:100])):
+                raise labels.continuous(table.file, name, values[:100], slot.role)
+            code, limit = ("many_classes", limits.CLASSES) if is_label else ("many_groups", limits.GROUPS)
+            raise InputError(f"reading.errors.{code}", file=table.file, column=name, limit=limit)
+        for index, value in enumerate(values):
+            too_long = len(value) > limits.LABEL_LENGTH and slot.role != "list"
+            if too_long or cells.UNDECODED in value:
+                line = int(chunk.lines()[np.argmax(local == index)])
+                place: dict[str, Any] = {"file": table.file, "line": line, "column": name}
+                if too_long:
+                    raise InputError("reading.errors.long_label", limit=limits.LABEL_LENGTH, **place)
+                raise InputError(
+                    "reading.errors.undecoded", value=cells.shortened(cells.clean(value)), **place
+                )
+
+        def spell(value: str) -> str:
+            if slot.role == "list":
+                return cells.clean(value)
+            label = label_of(table, value)
+            return "" if is_label and label in self._missing else label
+
+        return coder(values, local, spell)
+
+    def _skipped(
+        self, table: Table, wants: Mapping[Slot, Want], chunk: Chunk, data: Data, faults: Data
+    ) -> Mask:
+        """Empty rows, headers repeated where files were pasted together, and the rows below the table."""
+        skipped = np.zeros(chunk.height, dtype=bool)
+        coded = [slot for slot, want in wants.items() if want.kind == "label" or slot.role == "list"]
+        listed = any(slot.role == "list" for slot in coded)
+        suspects = np.logical_and.reduce(list(faults.values())) if faults else skipped.copy()
+        for slot in coded[:1]:
+            heading = table.header[wants[slot].column]
+            for value in ("", heading) if table.head and cells.number(heading) is None else ("",):
+                if value in self._coders[slot].codes:
+                    suspects |= data[slot] == self._coders[slot].codes[value]
+        rows = np.flatnonzero(suspects)
+        for row, found in zip(rows, chunk.cells(rows) if len(rows) else (), strict=True):
+            # In a list of labels, an empty cell is data: the row has no labels.
+            empty = not found and len(table.header) > 1 if listed else not any(found)
+            skipped[row] = empty or (found == table.header and len(set(found)) > 1)
+            if empty and len(self._loaded.gaps) < 1000:
+                self._loaded.gaps.append(self._rows + int(row - skipped[:row].sum()))
+        if chunk.closes_text and not listed:
+            tail = chunk.cells(np.arange(max(chunk.height - _TAIL_ROWS, 0), chunk.height))
+            used = [want.column for want in wants.values()]
+            if length := footer_length(table, tail, [wants[slot].column for slot in coded], used):
+                skipped[-length:] = True
+                if written := [next(filter(None, row)) for row in tail[-length:] if any(row)]:
+                    self._loaded.log.note("footer_rows", rows=[cells.shortened(cell) for cell in written])
+        return skipped
+
+    def _keep(self, data: Data) -> None:
+        if self._counted:
+            data, dropped, removed = without_incomplete(data)
+            self._loaded.rows_dropped += dropped
+            self._skipped_any |= removed
+            self._fingerprint.add(data[TRUTH], data.get(COUNT))
+        self._rows += len(next(iter(data.values())))
+        if self._counted:
+            data = _added_up(data)
+            if self._pieces:
+                data = _added_up(
+                    {slot: np.concatenate([*self._pieces.pop(slot), data[slot]]) for slot in data}
+                )
+        for slot, piece in data.items():
+            self._pieces[slot].append(piece)
+
+
+def without_incomplete(data: Data) -> tuple[Data, int, bool]:
+    """Also without rows that count for nothing. Gives the rows dropped, and whether anything went."""
+    incomplete = data.pop(INCOMPLETE, None)
+    counts = data.get(COUNT)
+    dropped = 0 if incomplete is None else columns.rows_in(incomplete, counts)
+    unwanted = [
+        mask
+        for mask in (incomplete, None if counts is None else counts == 0)
+        if mask is not None and mask.any()
+    ]
+    return (taken(data, ~np.logical_or.reduce(unwanted)), dropped, True) if unwanted else (data, 0, False)
+
+
+def _added_up(data: Data) -> Data:
+    """One row for each combination of codes, in sorted order, with its count."""
+    coded = {slot: codes for slot, codes in data.items() if slot != COUNT}
+    shape = [int(codes.max(initial=0)) + 1 for codes in coded.values()]
+    if np.prod(shape, dtype=float) <= 1 << 20:
+        keys = np.zeros(len(data[TRUTH]), dtype=np.int32)
+        for codes, size in zip(coded.values(), shape, strict=True):
+            keys *= size
+            keys += codes
+        totals = columns.tally(keys, int(np.prod(shape)), data.get(COUNT))
+        held = np.flatnonzero(totals)
+        return dict(zip(coded, np.unravel_index(held, shape), strict=True)) | {COUNT: totals[held]}
+    frame = pl.DataFrame({str(index): codes for index, codes in enumerate(coded.values())})
+    sizes = pl.Series(data[COUNT]) if COUNT in data else pl.lit(1, dtype=pl.Int64)
+    summed = frame.with_columns(count=sizes).group_by(frame.columns).sum().sort(frame.columns)
+    return dict(zip([*coded, COUNT], (series.to_numpy() for series in summed), strict=True))
+
+
+def _joined(pieces: list[Any]) -> Any:
+    if len(pieces) == 1:
+        return pieces[0]
+    if isinstance(pieces[0], pl.Series):
+        return pl.concat([piece.to_frame("key") for piece in pieces], how="vertical_relaxed").to_series()
+    shape = (sum(map(len, pieces)), *pieces[0].shape[1:])
+    whole = np.empty(shape, dtype=np.result_type(*{piece.dtype for piece in pieces}), order="F")
+    end = len(whole)
+    # Each piece is freed as soon as it is copied, so that the column is never held twice.
+    while pieces:
+        piece = pieces.pop()
+        whole[end - len(piece) : end] = piece
+        end -= len(piece)
+    return whole
+
+
+def _prefetched(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
+    """Parses the next chunk while this one is coded."""
+    following: Callable[[], Chunk | None] = lambda: next(chunks, None)  # noqa: E731
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(following)
+        while (chunk := coming.result()) is not None:
+            coming = pool.submit(following)
+            yield chunk
+
+
+def _incomplete(table: Table, slot: Slot, want: Want, chunk: Chunk, row: int) -> InputError:
+    cell = chunk.columns[want.column][row : row + 1]
+    value = cells.clean(
+        str(cell[0] if cell.dtype.is_float() and cell[0] is not None else columns.as_text(cell)[0] or "")
+    )
+    place: dict[str, Any] = {
+        "file": table.file,
+        "line": int(chunk.lines()[row]),
+        "column": table.name(want.column),
+    }
+    if not value:
+        return InputError("reading.errors.empty_cell", **place)
+    value = cells.shortened(value.replace(cells.ITEM_SEPARATOR, ", "))
+    if want.kind == "vector":
+        return InputError("reading.errors.bad_vector", value=value, width=want.width, **place)
+    by_role = {"count": "bad_count", "weight": "bad_weight", "flag": "bad_flag"}
+    code = "missing_label" if want.kind == "label" else by_role.get(slot.role, "bad_number")
+    if code == "bad_number" and cells.number(value) is not None and "e" not in value.lower():
+        code = "unclear_number"
+    return InputError(f"reading.errors.{code}", value=value, **place)

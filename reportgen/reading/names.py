@@ -1,0 +1,97 @@
+"""What a column's name says about its role."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+from reportgen.reading.cells import VOCABULARY
+
+Words = tuple[str, ...]
+
+_PHRASES: dict[str, set[Words]] = {
+    kind: {tuple(entry.split()) for entry in entries}
+    for kind, entries in (VOCABULARY["columns"] | VOCABULARY["rows"]).items()
+}
+_ROLES = ("score", "pred", "truth", "model", "weak")
+_KNOWN_WORDS = {word for kind in (*_ROLES, "filler") for phrase in _PHRASES[kind] for word in phrase}
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD = re.compile(r"[0-9]+|[^\s0-9!-/:-@\[-`{-~]+")
+_LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class Name:
+    role: str  # one of _ROLES, or ""
+    rest: Words  # what is left without the role's words and fillers: a model, a target or a class
+
+
+def plain_words(text: str) -> Words:
+    spaced = _CAMEL.sub(" ", unicodedata.normalize("NFKC", text[:_LONGEST_NAME]))
+    return tuple(_WORD.findall(spaced.casefold()))
+
+
+def compact(text: str) -> str:
+    """The same for names that differ only in case, spacing or punctuation."""
+    return "".join(plain_words(text))
+
+
+@lru_cache(maxsize=4096)
+def words(name: str) -> Words:
+    return tuple(part for word in plain_words(name) for part in _unjoined(word))
+
+
+def _unjoined(word: str) -> Words:
+    """`ytrue` and `labelasli` are two words each."""
+    if word not in _KNOWN_WORDS:
+        for cut in range(1, min(len(word), 14)):
+            if word[:cut] in _KNOWN_WORDS and word[cut:] in _KNOWN_WORDS:
+                return word[:cut], word[cut:]
+    return (word,)
+
+
+def without(found: Words, *kinds: str) -> Words:
+    """The words that are not part of any phrase of these kinds."""
+    covered = {
+        position
+        for start in range(len(found))
+        for length in (1, 2)
+        if any(found[start : start + length] in _PHRASES[kind] for kind in kinds)
+        for position in range(start, start + length)
+    }
+    return tuple(word for position, word in enumerate(found) if position not in covered)
+
+
+def mentions(name: str, *kinds: str) -> bool:
+    return without(words(name), *kinds) != words(name)
+
+
+def consists_of(name: str, *kinds: str) -> bool:
+    return bool(words(name)) and not without(words(name), *kinds)
+
+
+def opens_with(text: str, *kinds: str) -> bool:
+    found = words(text)
+    return any(found[:length] in _PHRASES[kind] for kind in kinds for length in (1, 2)) and bool(found)
+
+
+@lru_cache(maxsize=4096)
+def parse(name: str) -> Name:
+    found = words(name)
+    role = next((role for role in _ROLES if mentions(name, role)), "")
+    if role in ("pred", "model") and mentions(name, "never"):
+        role = ""
+    return Name(role, without(found, "score", "pred", "truth", "filler"))
+
+
+def class_readings(name: str) -> list[tuple[str, str]]:
+    """Each way to read a name as (family, class): `prob_X`, `confidence(X)`, `p0`, `X_score`, `knn_p_X`."""
+    readings = []
+    for cut in re.finditer(r"[_.:=( \[]+|(?<=[a-z])(?=[A-Z0-9+])|(?<=[A-Za-z])-", name[:_LONGEST_NAME]):
+        before, after = name[: cut.start()], name[cut.end() :]
+        if mentions(before, "score", "pred", "class_prefix"):
+            closed = "(" in before + cut[0] or "[" in before + cut[0]
+            readings.append((f"{before} _", re.sub(r"[)\]]$", "", after) if closed else after))
+        elif mentions(after, "score"):
+            readings.append((f"_ {after}", before))
+    return [(family, label) for family, label in readings if label]

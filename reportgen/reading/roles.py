@@ -1,0 +1,335 @@
+"""Which column is the truth and which are each model's: by name, confirmed by the sample's values."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reportgen.errors import InputError
+from reportgen.options import Options
+from reportgen.reading import cells, labels, names, score_columns
+from reportgen.reading.score_columns import ScoreColumns
+from reportgen.reading.table import Table
+from reportgen.results.base import Note
+
+_BITS = {"true": "1", "false": "0"}
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str  # "" when it is alone in its table
+    pred: int | None
+    scores: ScoreColumns | None
+
+
+@dataclass(frozen=True)
+class Roles:
+    truth: int | None  # None when it is in another file
+    models: list[Model]
+    notes: list[Note]
+
+
+def label_of(table: Table, cell: str) -> str:
+    """Weka writes `2:Y` for its second class, Y."""
+    label = cells.clean(cell)
+    return cells.canonical(re.sub(r"^[0-9]+:", "", label) if table.is_weka else label)
+
+
+def find_roles(table: Table, options: Options, truth_labels: list[str] | None, *, compare: bool) -> Roles:
+    """`truth_labels` is a sample of the truth when that is in another file."""
+    return _Search(table, options, truth_labels, compare).roles()
+
+
+def find_truth(table: Table, options: Options, predictions: Table) -> int:
+    """The truth's column in a file of its own."""
+    if options.truth is not None:
+        return table.require(options.truth, "truth")
+    search = _Search(table, options, None, compare=False)
+    usable = [column for column in search.free if not is_index(table, column)]
+    twins = [
+        column for column in usable if table.header[column] and table.header[column] in predictions.header
+    ]
+    for found in (search.named("truth"), search.named("weak"), usable, twins):
+        if len(found := search.without_twins(found)) == 1:
+            return found[0]
+    raise _unclear(table, "which_truth")
+
+
+def is_index(table: Table, column: int) -> bool:
+    if len(table.header) == 1:
+        return False
+    values = table.values(column)
+    counting = len(values) > 2 and values in (
+        [str(row + first) for row in range(len(values))] for first in (0, 1)
+    )
+    return counting or names.consists_of(table.header[column], "id")
+
+
+def _unclear(table: Table, code: str, truth: int | None = None, pred: int | None = None) -> InputError:
+    """Lists the columns and a command to run, filled in as far as it is known."""
+    free = [
+        column for column in range(len(table.header)) if column not in (truth, pred) and table.values(column)
+    ]
+    free.sort(
+        key=lambda column: (
+            table.is_continuous(column),
+            len(set(table.values(column))) > 0.8 * len(table.sample),
+        )
+    )
+    guesses = [free.pop(0) if known is None and free else known for known in (truth, pred)]
+    shown = ["COLUMN" if column is None else shlex.quote(table.name(column)) for column in guesses]
+    second = "--score" if guesses[1] is not None and table.is_continuous(guesses[1]) else "--pred"
+    command = f"reportgen report {shlex.quote(table.file.partition(' [')[0])} --truth {shown[0]} {second} {shown[1]}"
+    return InputError(f"reading.errors.{code}", file=table.file, columns=table.described(), command=command)
+
+
+class _Search:
+    def __init__(self, table: Table, options: Options, truth_labels: list[str] | None, compare: bool) -> None:
+        self.table, self.options, self.compare = table, options, compare
+        self.outside_truth = truth_labels
+        self.listed = labels.listed_labels(options)
+        self.notes: list[Note] = []
+        self._label_sets: dict[int, set[str]] = {}
+        others = [options.id, options.count, options.weight, options.fold, options.cluster]
+        taken = {table.find(name) for name in others if name}
+        self.free = [column for column in range(len(table.header)) if column not in taken]
+
+    def roles(self) -> Roles:
+        table, options = self.table, self.options
+        preds = [table.require(name, "pred") for name in options.pred]
+        scores = [table.require(name, "score") for name in options.score]
+        truth = None
+        if options.truth is not None and self.outside_truth is None:
+            truth = table.require(options.truth, "truth")
+        if truth in (*preds, *scores):
+            raise InputError("reading.errors.same_column", file=table.file, column=table.name(truth or 0))
+        self.free = [column for column in self.free if column not in (truth, *preds, *scores)]
+        if truth is None and self.outside_truth is None:
+            truth = self._truth(preds)
+            self.free.remove(truth)
+        seen = [*(self.outside_truth or ()), *self._sample(truth), *self._sample(preds[0] if preds else None)]
+        finder = labels.Finder({label: label for label in seen} | self.listed)
+        found = [] if scores else score_columns.families(table, self.free, finder, len(set(seen)))
+        self.free = [column for column in self.free if not any(column in family.columns for family in found)]
+        preds = preds or self._predictions(truth, scored=bool(scores or found))
+        self.free = [column for column in self.free if column not in preds]
+        if scores:
+            models = self._asked_models(preds, scores, finder)
+        else:
+            found += score_columns.singles(table, self.free, finder, predicted=bool(preds))
+            models = self._found_models(truth, preds, found, finder)
+        if len(models) > 1 and not self.compare:
+            raise InputError(
+                "reading.errors.several_models", file=table.file, models=[model.name for model in models]
+            )
+        return Roles(truth, models, self.notes)
+
+    def named(self, role: str) -> list[int]:
+        return [column for column in self.free if names.parse(self.table.header[column]).role == role]
+
+    def without_twins(self, columns: list[int]) -> list[int]:
+        """Names win over their ids (`true_label`, `true_id`), and a copy of a column is dropped."""
+        table, kept = self.table, list[int]()
+        for column in sorted(columns, key=table.is_numeric):
+            if not any(self._is_twin(column, other) for other in kept):
+                kept.append(column)
+        return sorted(kept)
+
+    def _is_twin(self, column: int, other: int) -> bool:
+        table = self.table
+        if names.parse(table.header[column]).rest != names.parse(table.header[other]).rest:
+            return False
+        pairs = set(zip(table.values(column), table.values(other), strict=False))
+        copy = table.values(column) == table.values(other)
+        one_to_one = len(pairs) == len(set(table.values(column))) == len(set(table.values(other)))
+        return copy or (one_to_one and table.is_numeric(column) != table.is_numeric(other))
+
+    def _sample(self, column: int | None) -> list[str]:
+        values = dict.fromkeys(self.table.values(column) if column is not None else ())
+        return [label_of(self.table, value) for value in values]
+
+    def _comparable(self, sample: Sequence[str]) -> set[str]:
+        lower = (self.listed.get(label, label).casefold().removeprefix("label_") for label in sample)
+        return {_BITS.get(label, label) for label in lower}
+
+    def _labels(self, column: int | None) -> set[str]:
+        if column is None:
+            return self._comparable(self.outside_truth or ())
+        if column not in self._label_sets:
+            self._label_sets[column] = self._comparable(self._sample(column))
+        return self._label_sets[column]
+
+    def _shares(self, column: int, other: int | None) -> bool:
+        """Whether two columns draw on the same labels."""
+        mine, theirs = self._labels(column), self._labels(other)
+        if labels.pair_positive(mine | theirs):
+            return bool(mine and theirs)
+        fractional = any(cells.is_fractional(label) for label in mine ^ theirs)
+        return 2 * len(mine & theirs) >= min(len(mine), len(theirs)) > 0 and not fractional
+
+    def _only_match(self, other: int | None) -> list[int]:
+        """Columns that hold the other's labels, if those are too particular for chance: not 0/1 or yes/no."""
+        known = self._labels(other)
+        if len(known) < 2 or labels.pair_positive(known) or cells.mostly_numbers(known):
+            return []
+        return [column for column in self.free if self._shares(column, other)]
+
+    def _truth(self, asked: list[int]) -> int:
+        table = self.table
+        preds = asked or [column for column in self.named("pred") if not table.is_continuous(column)]
+        targets = {names.parse(table.header[column]).rest for column in preds} - {()}
+        by_target = [
+            column
+            for column in self.free
+            if column not in preds and names.parse(table.header[column]).rest in targets
+            and names.parse(table.header[column]).role != "score"
+        ]  # fmt: skip
+        tiers = [self.named("truth"), by_target, self.named("weak")]
+        confirmed = [
+            [column for column in tier if any(self._shares(column, pred) for pred in preds)] for tier in tiers
+        ]
+        by_value = [column for column in self._only_match(preds[0]) if column not in preds] if preds else []
+        for tier in (*confirmed, *tiers, by_value, self._named_by_scores(preds)):
+            found = self.without_twins(tier)
+            if len(found) > 1:
+                plain = [column for column in found if not names.parse(table.header[column]).rest]
+                found = plain or found
+            if len(found) > 1:
+                raise _unclear(table, "several_truths", found[0], preds[0] if preds else None)
+            if found:
+                if not any(found[0] in named for named in tiers):
+                    self.notes.append(Note("truth_by_values", {"column": table.name(found[0])}))
+                return found[0]
+        raise _unclear(table, "no_truth", pred=preds[0] if preds else None)
+
+    def _named_by_scores(self, preds: list[int]) -> list[int]:
+        """Columns whose values are the classes that the score columns are named after."""
+        table = self.table
+        continuous = [table.header[column] for column in self.free if table.is_continuous(column)]
+        readings = [label for name in continuous for _, label in names.class_readings(name)]
+        classes = self._comparable([*continuous, *readings])
+        found = [column for column in self.free if column not in preds and self._labels(column)]
+        return [column for column in found if len(continuous) > 1 and self._labels(column) <= classes]
+
+    def _predictions(self, truth: int | None, *, scored: bool) -> list[int]:
+        table = self.table
+        named = [column for column in self.named("pred") if not table.is_vector(column)]
+        if sharing := [column for column in named if self._shares(column, truth)]:
+            return self.without_twins(sharing)
+        if discrete := [column for column in named if not table.is_continuous(column)]:
+            return self.without_twins(discrete)
+        weaker = [*self.named("weak"), *self.named("model"), *(self.named("truth") if truth is None else ())]
+        copy = table.values(truth) if truth is not None else None
+        weaker = [column for column in weaker if self._shares(column, truth) and table.values(column) != copy]
+        if weaker:
+            return self.without_twins(weaker)
+        if scored or self.named("score"):
+            return []
+        if by_value := self._only_match(truth):
+            self.notes += [Note("pred_by_values", {"column": table.name(column)}) for column in by_value]
+            return by_value
+        if truth is not None:
+            return named
+        usable = [column for column in self.free if not is_index(table, column)]
+        sharing = [
+            column for column in usable if self._shares(column, None) and not table.is_continuous(column)
+        ]
+        if len(usable) == 1:
+            return [
+                column
+                for column in usable
+                if sharing or not (table.is_continuous(column) or table.is_vector(column))
+            ]
+        return sharing if len(sharing) == 1 and table.header[sharing[0]] else []
+
+    def _asked_models(self, preds: list[int], scores: list[int], finder: labels.Finder) -> list[Model]:
+        table = self.table
+        together = score_columns.asked_for(table, scores, finder)
+        if together and len(preds) > 1 and not self.options.pred:
+            preds = [pred for pred in preds if self._tag(pred) == together.tag][:1] or preds
+        if together and len(preds) < 2:
+            return [Model("", preds[0] if preds else None, together)]
+        singles = [score_columns.single(table, column, asked=True) for column in scores]
+        if self.options.pred and len(preds) != len(scores) and self.compare:
+            raise InputError("reading.errors.unpaired_scores", preds=len(preds), scores=len(scores))
+        if len(preds) > len(scores) == 1:
+            return [Model(table.name(pred), pred, None) for pred in preds]
+        if self.options.pred and len(preds) == len(scores):
+            return [Model(table.name(pred), pred, found) for pred, found in zip(preds, singles, strict=True)]
+        by_tag = {self._tag(pred): pred for pred in preds if self._tag(pred)}
+        return [Model(table.name(found.columns[0]), by_tag.get(found.tag), found) for found in singles]
+
+    def _tag(self, column: int) -> names.Words:
+        return names.parse(self.table.header[column]).rest
+
+    def _found_models(
+        self, truth: int | None, preds: list[int], found: list[ScoreColumns], finder: labels.Finder
+    ) -> list[Model]:
+        table = self.table
+        if len(preds) > 1:
+            return [
+                Model(
+                    table.name(pred),
+                    pred,
+                    self._best([one for one in found if self._is_of(one, pred, finder)], finder),
+                )
+                for pred in preds
+            ]
+        if preds:
+            own = [one for one in found if one.tag and self._is_of(one, preds[0], finder)]
+            return [Model("", preds[0], self._best(own or found, finder))]
+        if not found and truth is None:
+            found = self._unnamed_scores()
+        if not found:
+            raise _unclear(table, "no_prediction", truth)
+        likeliest = self._likeliest(found, finder)
+        if len(likeliest) == 1:
+            return [Model("", None, likeliest[0])]
+        return [
+            Model("_".join(one.tag) if one.classes else table.name(one.columns[0]), None, one)
+            for one in likeliest
+        ]
+
+    def _is_of(self, scores: ScoreColumns, pred: int, finder: labels.Finder) -> bool:
+        tag = self._tag(pred)
+        extra = [word for word in scores.tag if word not in tag]
+        return set(tag) <= set(scores.tag) and (not extra or finder.loosely(" ".join(extra)) is not None)
+
+    def _unnamed_scores(self) -> list[ScoreColumns]:
+        """A file of nothing but numbers, beside a truth file."""
+        table = self.table
+        usable = [
+            column for column in self.free if table.is_continuous(column) or not is_index(table, column)
+        ]
+        if len(usable) == 1:
+            return [score_columns.single(table, usable[0], asked=True)]
+        if usable and all(
+            table.is_numeric(column) and not table.header[column].strip("0123456789") for column in usable
+        ):
+            return [ScoreColumns(tuple(usable), asked=True)]
+        return []
+
+    def _likeliest(self, found: list[ScoreColumns], finder: labels.Finder) -> list[ScoreColumns]:
+        """Per class before lone, probabilities before raw scores, plain names before `credit_score`."""
+        table = self.table
+
+        def rank(one: ScoreColumns) -> tuple[bool, ...]:
+            name = table.header[one.columns[0]]
+            plain = not one.tag or score_columns.named_class(name, finder) is not None
+            as_declared = names.mentions(name, "confidence") == (self.options.score_kind == "confidence")
+            in_range = score_columns.within_unit(table, one.columns[0])
+            fits_kind = in_range != (self.options.score_kind in ("logit", "raw"))
+            if self.compare and one.tag and not plain:
+                return bool(one.classes or one.width), True
+            return bool(one.classes or one.width), fits_kind, plain, as_declared
+
+        best = max(map(rank, found), default=())
+        return [one for one in found if rank(one) == best]
+
+    def _best(self, found: list[ScoreColumns], finder: labels.Finder) -> ScoreColumns | None:
+        likeliest = self._likeliest(found, finder)
+        if len(likeliest) < 2:
+            return likeliest[0] if likeliest else None
+        candidates = [self.table.name(one.columns[0]) for one in likeliest]
+        self.notes.append(Note("scores_unclear", {"columns": candidates}))
+        return None

@@ -1,0 +1,186 @@
+"""A table of any format, as the rest of the reader sees it."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from reportgen.errors import InputError
+from reportgen.reading import cells, names
+from reportgen.results.base import Note
+
+Row = list[str]
+Rows = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+# How a column is read. A `measure` is a number that may be empty; a `key` has any number of values.
+Kind = Literal["label", "category", "number", "measure", "count", "vector", "key"]
+SAMPLE_ROWS = 300
+_BATCH_ROWS = 1 << 19
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Consecutive rows. `lines` and `cells` may be slow: they serve messages and odd rows."""
+
+    columns: dict[int, pl.Series]
+    height: int
+    lines: Callable[[], NDArray[np.int64]]
+    cells: Callable[[Rows], list[Row]]
+    closes_text: bool = False  # the end of a table that a person may have added totals to
+
+
+class Table(ABC):
+    def __init__(self, file: str, model: str, header: Row, sample: list[Row]) -> None:
+        self.file = file  # as messages name it
+        self.model = model  # the name of a model that is alone in it
+        self.header = header  # "" for an unnamed column
+        self.sample = [row for row in sample if any(row)]
+        self.head: list[Row] = []  # the first rows as they stand, in formats that may hold a matrix
+        self.notes: list[Note] = []
+        self._columns: dict[int, list[str]] = {}
+
+    @abstractmethod
+    def chunks(self, kinds: Mapping[int, Kind]) -> Iterator[Chunk]:
+        """Every row of these columns. A column may come as text, whatever its kind."""
+
+    def grid(self) -> list[Row]:
+        """Every row as it stands, for a confusion matrix."""
+        return self.head
+
+    def name(self, column: int) -> str:
+        return self.header[column] or f"#{column + 1}"
+
+    def values(self, column: int) -> list[str]:
+        """The column's sample, without missing values."""
+        if column not in self._columns:
+            self._columns[column] = cells.present(row[column] for row in self.sample if column < len(row))
+        return self._columns[column]
+
+    def is_numeric(self, column: int) -> bool:
+        return cells.mostly_numbers(self.values(column)[:30])
+
+    def is_text(self, column: int) -> bool:
+        """Whether the format itself says that the column holds strings."""
+        return False
+
+    def is_continuous(self, column: int) -> bool:
+        return self.is_numeric(column) and any(map(cells.is_fractional, self.values(column)))
+
+    def is_vector(self, column: int) -> bool:
+        values = self.values(column)
+        return bool(values) and len(items := vector_items(values[0])) > 1 and cells.mostly_numbers(items)
+
+    @cached_property
+    def is_weka(self) -> bool:
+        return self.header[:1] == ["inst#"] or {"actual", "predicted", "error"} <= set(self.header)
+
+    @cached_property
+    def _spellings(self) -> list[tuple[str, str, str]]:
+        return [(name, name.casefold(), names.compact(name)) for name in self.header]
+
+    def find(self, wanted: str) -> int | None:
+        """A column by name, however it is spaced or capitalised, or by position as `#3`."""
+        wanted = cells.clean(wanted)
+        for level, spelling in enumerate((wanted, wanted.casefold(), names.compact(wanted))):
+            found = [column for column, name in enumerate(self._spellings) if name[level] == spelling != ""]
+            if len(found) > 1:
+                positions = [f"#{column + 1}" for column in found]
+                raise InputError(
+                    "reading.errors.same_name", file=self.file, column=wanted, positions=positions
+                )
+            if found:
+                return found[0]
+            if re.fullmatch(r"#[0-9]{1,9}", wanted):
+                return int(wanted[1:]) - 1 if 0 < int(wanted[1:]) <= len(self.header) else None
+        return None
+
+    def require(self, wanted: str, option: str) -> int:
+        column = self.find(wanted)
+        if column is not None:
+            return column
+        by_lower = {name.casefold(): name for name in self.header if name}
+        place: dict[str, Any] = {"file": self.file, "column": wanted, "option": f"--{option}"}
+        if nearest := get_close_matches(wanted.casefold(), by_lower, n=1):
+            raise InputError("reading.errors.misspelt_column", nearest=by_lower[nearest[0]], **place)
+        raise InputError("reading.errors.unknown_column", columns=self.described(), **place)
+
+    def described(self, most: int = 40) -> list[str]:
+        """Each column with a few of its values, for a message."""
+        listed = []
+        for column, name in enumerate(self.header[:most]):
+            shown = [cells.shortened(value, 20) for value in list(dict.fromkeys(self.values(column)))[:3]]
+            listed.append(f"#{column + 1} {cells.shortened(name)}: {' | '.join(shown)}")
+        return listed + ["…"] * (len(self.header) > most)
+
+
+class FrameTable(Table):
+    """Typed columns: Parquet, arrays and data in memory. A row's line is its position, from 1."""
+
+    def __init__(self, file: str, model: str, header: Row, frame: pl.DataFrame | pl.LazyFrame) -> None:
+        head = frame.lazy().head(SAMPLE_ROWS if len(header) < 100 else 30).collect()
+        super().__init__(file, model, [cells.clean(name) for name in header], text_rows(head))
+        self.frame = frame
+
+    def is_text(self, column: int) -> bool:
+        return self.frame.collect_schema().dtypes()[column] in (pl.String, pl.Categorical, pl.Enum)
+
+    def chunks(self, kinds: Mapping[int, Kind]) -> Iterator[Chunk]:
+        stored = self.frame.collect_schema().names()
+        wanted = self.frame.select(stored[column] for column in kinds)
+        if isinstance(wanted, pl.DataFrame):
+            yield self._chunk(kinds, wanted, 0)
+            return
+        start = 0
+        for batch in wanted.collect_batches(chunk_size=_BATCH_ROWS):
+            yield self._chunk(kinds, batch, start)
+            start += batch.height
+
+    def _chunk(self, kinds: Mapping[int, Kind], batch: pl.DataFrame, start: int) -> Chunk:
+        # Categories that came with the data may list values that no row holds.
+        batch = batch.cast({pl.Categorical: pl.String, pl.Enum: pl.String})
+        return Chunk(
+            dict(zip(kinds, batch.get_columns(), strict=True)),
+            batch.height,
+            lines=lambda: np.arange(start + 1, start + batch.height + 1),
+            cells=lambda rows: text_rows(self.frame.lazy().slice(start, batch.height).collect()[rows]),
+        )
+
+
+def vector_items(cell: str) -> list[str]:
+    """The items of a list in one cell, as JSON, NumPy or PyTorch prints it."""
+    if cells.ITEM_SEPARATOR in cell:
+        return cell.split(cells.ITEM_SEPARATOR)
+    inside = re.fullmatch(r"(?:\w+\()?[\[(]+(.*?)[\])]+(?:, \w+=.*\))?", cell)
+    return re.findall(r"[^\s,;]+", inside[1]) if inside else []
+
+
+def as_text(series: pl.Series) -> pl.Series:
+    if isinstance(series.dtype, pl.Array):
+        series = series.arr.to_list()
+    if isinstance(series.dtype, pl.List) and not series.dtype.inner.is_nested():
+        return series.cast(pl.List(pl.String)).list.join(cells.ITEM_SEPARATOR)
+    if series.dtype == pl.Boolean:
+        return series.cast(pl.String).str.to_titlecase()
+    if series.dtype.is_float():
+        return series.fill_nan(None).cast(pl.String)
+    if series.dtype == pl.Binary:
+        return pl.Series(
+            [value and value[:1000].decode(errors="replace") or None for value in series], dtype=pl.String
+        )
+    if series.dtype.is_nested() or series.dtype in (pl.Object, pl.Duration):
+        return pl.Series(
+            [None if value is None else str(value) for value in series.to_list()], dtype=pl.String
+        )
+    return series.cast(pl.String)
+
+
+def text_rows(frame: pl.DataFrame) -> list[Row]:
+    columns = [as_text(series).to_list() for series in frame.get_columns()]
+    return [[cells.clean(cell or "") for cell in row] for row in zip(*columns, strict=True)]
