@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
+from reportgen.api.provenance import Data, without_rows
 from reportgen.errors import InputError
 from reportgen.options import INPUT_PATHS, Options, flag
 from reportgen.results.stored import Stored, decoded, encoded
@@ -53,7 +54,7 @@ def _check_folder(folder: Path, wanted: Path) -> None:
         raise InputError("errors.unwritable", file=str(wanted))
 
 
-def rendered(result: Stored, options: Options) -> Iterator[tuple[Path, bytes]]:
+def rendered(result: Data, options: Options) -> Iterator[tuple[Path, bytes]]:
     """Each format's module is imported only when it is asked for, since some take long to load."""
     from reportgen.document.build import build
 
@@ -61,7 +62,7 @@ def rendered(result: Stored, options: Options) -> Iterator[tuple[Path, bytes]]:
     for path in map(Path, options.output):
         match suffix := path.suffix.lower():
             case ".json":
-                yield path, encoded(result)
+                yield path, encoded(without_rows(result))
             case ".html":
                 from reportgen.render.html import html
 

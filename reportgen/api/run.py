@@ -43,7 +43,7 @@ def evaluate(y_true: Any, y_pred: Any = None, *, scores: Any = None, **options: 
             return result
         from reportgen.reading import read_data
 
-        chosen = _prepared(chosen, ())
+        _check(chosen, ())
         return _evaluated(read_data(y_true, y_pred, scores, chosen, columns), None, chosen)
 
 
@@ -64,6 +64,7 @@ def compare(
             return compare_files(sources, chosen)
         from reportgen.reading import read_data_models
 
+        _check(chosen, ())
         return _compared(read_data_models(y_true, y_pred or {}, scores or {}, chosen, columns), None, chosen)
 
 
@@ -76,7 +77,7 @@ def load(path: str | Path, **options: Any) -> Result | ComparisonResult:
 def report_files(
     sources: Sequence[Path], options: Options, progress: Progress | None = None
 ) -> Result | ComparisonResult:
-    options = _prepared(options, sources)
+    _check(options, sources)
     if saved := [source for source in sources if is_stored(source)]:
         if len(sources) > 1:
             raise InputError("errors.saved_among_parts", file=str(saved[0]))
@@ -92,7 +93,7 @@ def compare_files(
 ) -> ComparisonResult:
     from reportgen.reading import read_models
 
-    options = _prepared(options, sources)
+    _check(options, sources)
     if not any(map(is_stored, sources)):
         return _compared(read_models(sources, options, progress=progress), sources, options)
     models: list[Predictions | Evaluation] = []
@@ -133,15 +134,20 @@ def _given(y_true: Any, alone: bool, options: dict[str, Any]) -> tuple[list[Path
     return sources, columns, make_options(options)
 
 
-def _prepared(options: Options, sources: Sequence[Path]) -> Options:
+def _check(options: Options, sources: Sequence[Path]) -> None:
     outputs.check(options, sources)
     if options.metric and options.metric not in METRICS:
         raise InputError(
             "errors.unknown_metric", name=options.metric, nearest=nearest(options.metric, METRICS)
         )
-    if options.mistakes_file and not options.mistakes:
-        return replace(options, mistakes=_MISTAKES_IN_A_FILE)
-    return options
+
+
+def _for_analysis(options: Options) -> Options:
+    return (
+        replace(options, mistakes=options.mistakes or _MISTAKES_IN_A_FILE)
+        if options.mistakes_file
+        else options
+    )
 
 
 def _inputs(sources: Sequence[Path] | None) -> list[Path]:
@@ -154,7 +160,9 @@ def _evaluated(predictions: "Predictions", sources: Sequence[Path] | None, optio
     if len(options.name) > 1:
         raise InputError("errors.name_count", names=len(options.name), models=1)
     run = provenance.new_run("report", sources, next(iter(options.name), predictions.name), options)
-    return Result(replace(evaluate_model(predictions, options), run=run), options, _inputs(sources))
+    return Result(
+        replace(evaluate_model(predictions, _for_analysis(options)), run=run), options, _inputs(sources)
+    )
 
 
 def _compared(
@@ -163,7 +171,7 @@ def _compared(
     from reportgen.analysis.comparison import compare_models
 
     names = _model_names(models, sources, options)
-    comparison = compare_models(dict(zip(names, models, strict=True)), options)
+    comparison = compare_models(dict(zip(names, models, strict=True)), _for_analysis(options))
     run = provenance.new_run("compare", sources, " / ".join(names), options)
     named = {
         name: replace(model, run=replace(model.run or run, model=name))

@@ -7,7 +7,7 @@ from reportgen.errors import Param
 from reportgen.metrics.registry import METRICS
 from reportgen.results.base import Estimate, Finding
 from reportgen.text.catalogue import Catalogue
-from reportgen.text.rich import Term, Text, literal
+from reportgen.text.rich import Term, Text, joined, literal
 
 DASH = "–"
 _AVERAGED = re.compile(r"(\w+)_(macro|micro|weighted|samples)")
@@ -99,4 +99,9 @@ class Terms:
                 params[name] = Term(self.t.listing(names))
         places = (f"{file}.{finding.code}" for file in ("findings", "reading.findings", "compare.findings"))
         key = next(place for place in places if f"{place}.title" in self.t)
-        return self.t(f"{key}.title", **params), self.t(f"{key}.text", **params)
+        title, text = self.t(f"{key}.title", **params), self.t(f"{key}.text", **params)
+        if isinstance(models := finding.params.get("of_models"), list):
+            title = self.t("compare.of_model", model=shortened(models[0]), title=title)
+            if others := models[1:]:
+                text = joined([text, self.t("compare.also", models=self.quoted_list(others))])
+        return title, text

@@ -1,4 +1,4 @@
-"""Runs whole processes and reports their time and peak memory. It stays small, as children inherit its peak."""
+"""Times whole processes, with their peak memory. It imports little, since children inherit its peak."""
 
 import os
 import statistics
