@@ -12,7 +12,7 @@ _NO_SPREAD = 1e-12
 
 
 def corrected_t(a: Evaluation, b: Evaluation, key: str) -> CorrectedT | None:
-    """The models must share their folds. None where a fold lacks the metric or the differences do not vary."""
+    """For models with the same folds. None where a fold lacks the metric or the differences do not vary."""
     gaps = []
     for name, fold in a.folds.items():
         one, other = (own.metrics.get(key, Estimate(None)).value for own in (fold, b.folds[name]))

@@ -59,12 +59,12 @@ def _with_one_positive(models: Models) -> Models:
         if model.positive is not None
     }
     if len(labels) > 1:
-        raise InputError("compare.errors.positives", labels=sorted(map(str, labels)))
+        raise InputError("compare.errors.positives", labels=sorted(labels))
 
     def agreed(model: Predictions | Evaluation) -> Predictions | Evaluation:
         if isinstance(model, Evaluation) or model.positive is not None or not labels & set(model.classes):
             return model
-        return dataclasses.replace(model, positive=model.classes.index(*labels))
+        return dataclasses.replace(model, positive=model.classes.index(min(labels)))
 
     return {name: agreed(model) for name, model in models.items()}
 

@@ -31,7 +31,7 @@ def influences(
     values = {
         key: own.value for key in keys if (own := evaluation.metrics.get(key)) and own.value is not None
     }
-    found = {
+    found: dict[str, Floats] = {
         key: (losses(predictions)[_LOSSES.index(key)] - value) / design.total
         for key, value in values.items()
         if key in _LOSSES
@@ -39,10 +39,10 @@ def influences(
     shares = {key: class_shares(predictions, evaluation, key) for key in values if key in _AREAS}
     for code in sorted({code for own in shares.values() for code in own}):
         sweep = class_sweep(predictions, code, design, keep_rows=True)
-        own = evaluation.per_class[predictions.classes[code]].metrics
+        areas = evaluation.per_class[predictions.classes[code]].metrics
         for key in (key for key in shares if code in shares[key]):
             of_area = _of_auc if _AREAS[key] == "roc_auc" else _of_average_precision
-            moved = of_area(sweep, own[_AREAS[key]].value or 0.0, design.rows)
+            moved = of_area(sweep, areas[_AREAS[key]].value or 0.0, design.rows)
             found[key] = found.get(key, 0) + shares[key][code] * moved
     return found
 

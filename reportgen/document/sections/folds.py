@@ -39,7 +39,7 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     yield from ctx.teach("folds.teach_spread")
 
 
-def _values(evaluation: Evaluation, key: str) -> dict[str, float]:
+def fold_values(evaluation: Evaluation, key: str) -> dict[str, float]:
     found = {name: fold.metrics.get(key) for name, fold in evaluation.folds.items()}
     return {name: own.value for name, own in found.items() if own and own.value is not None}
 
@@ -47,7 +47,7 @@ def _values(evaluation: Evaluation, key: str) -> dict[str, float]:
 def _spread(ctx: Context, evaluation: Evaluation, summary: FoldSummary, key: str) -> Text | None:
     if key not in summary.sd:
         return None
-    values = _values(evaluation, key)
+    values = fold_values(evaluation, key)
     lowest, *_, highest = sorted(values, key=values.__getitem__)
     return ctx.t(
         "folds.spread" if values[lowest] < values[highest] else "folds.level",
@@ -91,7 +91,7 @@ def fold_table(
     pooled = [ctx.cell(key, model.metrics[key]) for model, key in columns]
     footer = [summed("mean"), summed("sd"), [Cell(ctx.t("folds.pooled")), ctx.count_cell(first.n), *pooled]]
     notes = [ctx.t("folds.note")]
-    if any(len(_values(model, key)) < len(model.folds) for model, key in columns):
+    if any(len(fold_values(model, key)) < len(model.folds) for model, key in columns):
         notes.append(ctx.t("folds.undefined"))
     if len(shown) < len(first.folds):
         notes.append(ctx.t("folds.cut", shown=len(shown), count=len(first.folds)))
@@ -101,7 +101,7 @@ def fold_table(
 
 def _chart(ctx: Context, evaluation: Evaluation, key: str) -> Iterator[Block]:
     pooled = evaluation.metrics[key]
-    names = list(_values(evaluation, key))[:_MOST_DRAWN]
+    names = list(fold_values(evaluation, key))[:_MOST_DRAWN]
     if pooled.value is None or len(names) < 2:
         return
     points = [point(evaluation.folds[name].metrics[key]) for name in names]

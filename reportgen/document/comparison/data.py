@@ -1,0 +1,173 @@
+"""What each model was tested on, how the rows were paired, and how the test sets differ."""
+
+from collections.abc import Iterator, Sequence
+
+from reportgen.document.blocks import Block, Bullets, Cell, Table
+from reportgen.document.classes import total
+from reportgen.document.comparison.duel import Duel, duels, model_cells, on_page
+from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
+from reportgen.text.rich import Text, joined, literal, ref
+from reportgen.text.terms import DASH
+
+_MOST_TEST_SETS = 4
+_MOST_CLASSES = 20
+_MOST_NOTES = 12
+_PSI_BANDS = ((0.25, "large"), (0.1, "moderate"), (-1, "small"))
+
+
+def section(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    found = duels(comparison)
+    yield ctx.heading("data", "report.data.heading")
+    yield paragraph(
+        ctx.t("compare.data.intro", table=ref("sources"), count=len(comparison.models)), *_pairing(ctx, found)
+    )
+    yield _sources(ctx, comparison)
+    yield from _notes(ctx, comparison)
+    yield from _distribution(ctx, comparison)
+    yield from _shift(ctx, [duel for duel in found if duel.pair.shift])
+
+
+def _pairing(ctx: Context, found: Sequence[Duel]) -> Iterator[Text]:
+    examples: dict[str, Duel] = {}
+    for duel in found:
+        examples.setdefault(duel.pair.pairing, duel)
+    for kind, duel in examples.items():
+        if len(examples) > 1:
+            yield ctx.t("compare.pairing.among", **duel.names(ctx))
+        yield ctx.t(f"compare.pairing.{kind}")
+    leader = found[0].models[0]
+    if leader.total_weight:
+        yield ctx.t("report.data.weighted")
+    if leader.effective_n:
+        yield ctx.t("report.data.effective", n=leader.n, effective=round(leader.effective_n))
+
+
+def _sources(ctx: Context, comparison: Comparison) -> Table:
+    def described(model: Evaluation) -> dict[str, Text]:
+        if (source := model.source) is None:
+            return {}
+        files = [] if ctx.options.anonymous else [file.name for file in source.files]
+        items = {"file": files} | {
+            role: list(source.columns.get(role, ())) for role in ("truth", "pred", "score")
+        }
+        found = {role: ctx.t.listing(names) for role, names in items.items() if names}
+        if source.threshold is not None:
+            found["pred"] = ctx.t("compare.data.threshold", threshold=source.threshold)
+        return found
+
+    sources = {name: described(model) for name, model in comparison.models.items()}
+    roles = [
+        role for role in ("file", "truth", "pred", "score") if any(role in own for own in sources.values())
+    ]
+    # What is the same for every model is said once, under the table.
+    shared = {
+        role: text
+        for role, text in next(iter(sources.values())).items()
+        if all(own.get(role) == text for own in sources.values())
+    }
+    roles = [role for role in roles if role not in shared]
+    rows = [
+        [
+            *model_cells(ctx, name),
+            *(text_cell(sources[name].get(role, DASH)) for role in roles),
+            ctx.count_cell(model.n),
+        ]
+        for name, model in comparison.models.items()
+    ]
+    header = ctx.heads("compare.heads.model", *(f"report.reading.{role}" for role in roles), "rows")
+    notes = [
+        ctx.t("compare.data.shared", item=ctx.t(f"report.reading.{role}"), value=text)
+        for role, text in shared.items()
+    ]
+    notes += [
+        ctx.t("compare.data.dropped", model=ctx.quoted(name), count=model.source.rows_dropped)
+        for name, model in comparison.models.items()
+        if model.source and model.source.rows_dropped
+    ]
+    align = "l" * (len(header) - 1) + "r"
+    return Table("sources", ctx.t("compare.data.caption"), [header], rows, align, note=joined(notes))
+
+
+def _notes(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    """The decisions made while reading, each once."""
+    notes: dict[Text, dict[str, None]] = {}
+    for name, model in comparison.models.items():
+        for note in model.source.notes if model.source else ():
+            notes.setdefault(ctx.t(f"reading.notes.{note.code}", **note.params), {})[name] = None
+    items = [
+        text
+        if len(names) == len(comparison.models)
+        else ctx.t("compare.of_model", model=ctx.t.listing(list(names)), title=text)
+        for text, names in notes.items()
+    ]
+    if items:
+        yield Bullets(ctx.at_most(items, _MOST_NOTES))
+
+
+def _distribution(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    test_sets: dict[object, str] = {}
+    for name, model in comparison.models.items():
+        test_sets.setdefault(
+            tuple((label, own.support) for label, own in model.per_class.items() if own.support), name
+        )
+    models = {
+        name: comparison.models[name] for name in ctx.at_most(list(test_sets.values()), _MOST_TEST_SETS)
+    }
+    first = next(iter(models.values()))
+    sizes = {
+        label: own.support
+        for model in reversed(models.values())
+        for label, own in model.per_class.items()
+        if own.support
+    }
+    if not sizes:
+        return
+    largest = sorted(sizes, key=lambda label: -sizes[label])
+    kept = set(ctx.at_most(largest, _MOST_CLASSES))
+
+    def cells(model: Evaluation, label: str) -> list[Cell]:
+        support = model.per_class[label].support if label in model.per_class else 0
+        return [ctx.count_cell(support), ctx.share_cell(support / total(model))]
+
+    rows = [
+        [text_cell(label), *(cell for model in models.values() for cell in cells(model, label))]
+        for label in sizes
+        if label in kept
+    ]
+    header = [ctx.heads("label" if first.multilabel else "class", *("rows", "share") * len(models))]
+    if len(models) > 1:
+        header.insert(0, [Cell(Text()), *(Cell(cell.text, span=2) for cell in model_cells(ctx, *models))])
+    yield ctx.say(
+        "compare.data.classes" if len(models) == 1 else "compare.data.classes_each",
+        table=ref("class-distribution"),
+        label=ctx.quoted(largest[0]),
+        share=sizes[largest[0]] / total(first),
+    )
+    note = ctx.t("compare.data.cut", shown=len(kept), count=len(sizes)) if len(kept) < len(sizes) else Text()
+    align = "l" + "rr" * len(models)
+    yield Table("class-distribution", ctx.t("report.data.caption"), header, rows, align, note=note)
+
+
+def _shift(ctx: Context, found: Sequence[Duel]) -> Iterator[Block]:
+    if not found:
+        return
+    shown, cut = on_page(ctx, found)
+
+    def cell(psi: float | None) -> Cell:
+        return Cell(literal(DASH if psi is None else ctx.numbers.decimal(psi)), psi)
+
+    widest = max(duel.pair.shift.classes for duel in found if duel.pair.shift)
+    size = next(word for limit, word in _PSI_BANDS if widest >= limit)
+    yield ctx.heading("shift", "compare.shift.heading", 2)
+    yield from ctx.teach("compare.shift.teach", "brief")
+    yield ctx.say("compare.shift.intro", table=ref("shift"), psi=widest, size=ctx.t(f"compare.shift.{size}"))
+    rows = [
+        [*model_cells(ctx, duel.first, duel.second), cell(shift.classes), cell(shift.scores)]
+        for duel in shown
+        if (shift := duel.pair.shift)
+    ]
+    header = ctx.heads("compare.heads.a", "compare.heads.b", "compare.shift.classes", "compare.shift.scores")
+    note = joined([ctx.t("compare.shift.note"), cut])
+    yield Table("shift", ctx.t("compare.shift.caption"), [header], rows, "llrr", note=note)

@@ -1,0 +1,139 @@
+"""Two models set against each other, and the ways of writing their differences."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import TypeVar
+
+from reportgen.document.blocks import Cell
+from reportgen.document.context import Context, text_cell
+from reportgen.metrics.registry import METRICS
+from reportgen.results.base import Estimate
+from reportgen.results.comparison import Comparison, Pair
+from reportgen.results.evaluation import Evaluation
+from reportgen.text.rich import Text, literal
+from reportgen.text.terms import DASH, shortened
+
+Item = TypeVar("Item")
+_MOST_PAIRS = 15
+_LONGEST_HEAD = 30
+
+
+@dataclass(frozen=True)
+class Duel:
+    """`first` ranks above `second`, and every difference is `first` minus `second`."""
+
+    first: str
+    second: str
+    pair: Pair
+    models: tuple[Evaluation, Evaluation]
+
+    def turned(self, differences: Mapping[str, Estimate]) -> dict[str, Estimate]:
+        return {key: self.pair.turned(found, self.first) for key, found in differences.items()}
+
+    @property
+    def differences(self) -> dict[str, Estimate]:
+        return self.turned(self.pair.differences)
+
+    def tested(self, metric: str) -> Estimate:
+        """The difference that the verdict rests on: with folds, their mean."""
+        across_folds = self.pair.corrected_t
+        return self.pair.turned(
+            across_folds.difference if across_folds else self.pair.differences[metric], self.first
+        )
+
+    @property
+    def sign(self) -> int:
+        """What turns the pair's statistics, which are for a minus b."""
+        return 1 if self.first == self.pair.a else -1
+
+    @property
+    def shown(self) -> bool:
+        return self.pair.verdict is not None and self.pair.verdict.better is not None
+
+    def names(self, ctx: Context) -> dict[str, Text]:
+        return {"first": ctx.quoted(self.first), "second": ctx.quoted(self.second)}
+
+
+def duels(comparison: Comparison) -> list[Duel]:
+    """Every pair in the order of the ranking, so the two leading models come first."""
+    ranking, models = comparison.ranking, comparison.models
+    pairs = {frozenset((pair.a, pair.b)): pair for pair in comparison.pairs}
+    return [
+        Duel(first, second, pairs[frozenset((first, second))], (models[first], models[second]))
+        for place, first in enumerate(ranking)
+        for second in ranking[place + 1 :]
+    ]
+
+
+def on_page(ctx: Context, found: Sequence[Duel]) -> tuple[Sequence[Duel], Text]:
+    """All the pairs, or those of the leading model with a note that says so."""
+    if ctx.complete or len(found) <= _MOST_PAIRS:
+        return found, Text()
+    shown = [duel for duel in found if duel.first == found[0].first]
+    return shown, ctx.t("compare.tests.cut", shown=len(shown), count=len(found))
+
+
+def in_parts(ctx: Context, items: Sequence[Item], most: int) -> Iterator[Sequence[Item]]:
+    """As few parts of about one size as it takes to fit the page. A spreadsheet takes them whole."""
+    size = len(items) if ctx.complete else ceil(len(items) / ceil(len(items) / most))
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def model_name(ctx: Context, name: str) -> Text:
+    """For a table."""
+    return literal(name if ctx.complete else shortened(name, _LONGEST_HEAD))
+
+
+def model_cells(ctx: Context, *names: str) -> list[Cell]:
+    return [Cell(model_name(ctx, name)) for name in names]
+
+
+def unsigned(ctx: Context, key: str, value: float) -> str:
+    """A difference of shares is in percentage points."""
+    return ctx.numbers.points(value) if METRICS[key].percent else ctx.numbers.decimal(value)
+
+
+def signed(ctx: Context, key: str, value: float | None) -> str:
+    return DASH if value is None else "+" * (value > 0) + unsigned(ctx, key, value)
+
+
+def with_unit(ctx: Context, key: str, number: str) -> Text:
+    return ctx.t("compare.points", number=number) if METRICS[key].percent else literal(number)
+
+
+def difference_cells(ctx: Context, key: str, found: Estimate, bold: bool | None = None) -> list[Cell]:
+    """The difference, by default in bold where its interval leaves out zero, and the interval."""
+    text = literal(signed(ctx, key, found.value))
+    ends = signed(ctx, key, found.low), signed(ctx, key, found.high)
+    interval = "" if found.low is None else ctx.numbers.span(*ends)
+    return [
+        Cell(text.bolded() if (is_clear(found) if bold is None else bold) else text, found.value),
+        text_cell(interval),
+    ]
+
+
+def difference_head(ctx: Context, key: str) -> Text:
+    return ctx.t("compare.heads.points" if METRICS[key].percent else "compare.heads.difference")
+
+
+def is_clear(found: Estimate) -> bool:
+    return found.low is not None and found.high is not None and (found.low > 0 or found.high < 0)
+
+
+def p_cell(ctx: Context, p: float | None) -> Cell:
+    text = DASH if p is None else ctx.numbers.p_value(p).removeprefix("= ").replace(" ", "\u00a0")
+    return Cell(literal(text), p)
+
+
+def statistic_cell(ctx: Context, value: float) -> Cell:
+    return Cell(literal(ctx.numbers.fixed(value, 2)), value)
+
+
+def p_heads(ctx: Context, comparison: Comparison) -> list[Text]:
+    return [ctx.t("compare.heads.p"), *[ctx.t("compare.heads.p_holm")] * (len(comparison.pairs) > 1)]
+
+
+def p_in_words(ctx: Context, comparison: Comparison, p_holm: float) -> Text:
+    """A test's p-value for the end of a sentence: the corrected one, where there are several pairs."""
+    return ctx.t("compare.p_holm" if len(comparison.pairs) > 1 else "compare.p", p=p_holm)
