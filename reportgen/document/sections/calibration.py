@@ -8,7 +8,7 @@ from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.formulas import EQUALS, definition, named, typeset, worked
 from reportgen.document.math import Atom, Fraction, Math, Row
-from reportgen.document.sections.workings import reading
+from reportgen.document.sections.workings import interval_of, reading
 from reportgen.metrics.expression import Expression
 from reportgen.metrics.registry import METRICS
 from reportgen.results.audit import Calibration, CalibrationBin
@@ -104,8 +104,8 @@ def _reliability(ctx: Context, calibration: Calibration) -> Iterator[Block]:
             text_cell(_span(ctx, part)),
             ctx.count_cell(part.count),
             ctx.share_cell(part.expected),
-            ctx.cell("precision", part.observed),
-            text_cell(ctx.interval("precision", part.observed)),
+            ctx.share_cell(part.observed.value or 0.0),
+            text_cell(interval_of(ctx, part.observed, ctx.numbers.percent)),
         ]
         for part in bins
     ]
@@ -163,7 +163,7 @@ def _ece(ctx: Context, evaluation: Evaluation, calibration: Calibration) -> Iter
 def _bin_term(ctx: Context, part: CalibrationBin) -> Math:
     numbers = {
         "rows": ctx.numbers.count(part.count),
-        "observed": ctx.value("precision", part.observed.value),
+        "observed": ctx.numbers.percent(part.observed.value or 0.0),
         "expected": ctx.numbers.percent(part.expected),
     }
     return typeset(_BIN_TERM.tree, lambda name: Atom("number", numbers[name]))

@@ -1,6 +1,7 @@
 """How well the score separates the classes, and what acting on the highest scores gains."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.blocks import Block, Figure, Formula, Table
@@ -11,6 +12,7 @@ from reportgen.document.sections.workings import (
     decimal_cell,
     in_numbers,
     in_words,
+    interval_of,
     reading,
     threshold_cell,
     threshold_text,
@@ -87,7 +89,7 @@ def _lift(ctx: Context, thresholds: Thresholds) -> Iterator[Block]:
     yield ctx.say("audit.gains.lift_worked", formula=ref("formula-lift"))
     yield Formula([in_words(ctx, "lift", _LIFT)], "formula-lift")
     yield Formula([in_numbers(ctx, "lift", _LIFT_IN_COUNTS, numbers, ctx.numbers.decimal(top.lift))])
-    first, last = (ctx.value("precision", band.rate.value) for band in (top, thresholds.deciles[-1]))
+    first, last = (ctx.numbers.percent(band.rate.value or 0.0) for band in (top, thresholds.deciles[-1]))
     sentence = "audit.gains.deciles" if len(thresholds.deciles) > 1 else "audit.gains.one_band"
     yield ctx.say(sentence, table=ref("deciles"), label=label, first=first, last=last)
     yield _deciles(ctx, thresholds)
@@ -121,7 +123,10 @@ def _deciles(ctx: Context, thresholds: Thresholds) -> Table:
             threshold_cell(ctx, band.lowest_score),
             ctx.count_cell(band.count),
             ctx.count_cell(band.positives),
-            ctx.cell("precision", band.rate, interval=True),
+            replace(
+                ctx.share_cell(band.rate.value or 0.0),
+                detail=interval_of(ctx, band.rate, ctx.numbers.percent),
+            ),
             decimal_cell(ctx, band.lift),
             ctx.share_cell(band.cumulative_share),
             ctx.share_cell(band.cumulative_gain),

@@ -79,7 +79,7 @@ def _widest(ctx: Context, grouping: Grouping) -> Table:
             row.append(text_cell(f"{grouping.label(name)} ({value})"))
         rows.append(row + _gap_cells(grouping, key, gap.difference))
     header = ctx.heads("metric", "audit.gaps.highest", "audit.gaps.lowest", _unit(ctx, grouping), "interval")
-    notes = [ctx.t("audit.gaps.note")] * (len(grouping.members) > 2)
+    notes = [ctx.t("audit.gaps.note" if len(grouping.members) > 2 else "audit.gaps.note_two")]
     notes += [ctx.t("audit.gaps.without_small")] * _small_left_out(grouping)
     caption = ctx.t("audit.gaps.caption", column=ctx.quoted(grouping.column))
     return Table(f"{grouping.key}-gaps", caption, [header], rows, "lllrr", note=joined(notes))

@@ -7,7 +7,7 @@ from reportgen.document.blocks import Block, Cell, Formula, Table
 from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph
 from reportgen.document.sections.grouping import Grouping
-from reportgen.document.sections.workings import counts, decimal_cell, decimal_interval, in_numbers, in_words
+from reportgen.document.sections.workings import counts, decimal_cell, in_numbers, in_words, interval_of
 from reportgen.metrics.expression import Expression
 from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
@@ -35,7 +35,9 @@ def blocks(ctx: Context, grouping: Grouping, names: Sequence[str], *, with_formu
         lowest=grouping.named(gap.lowest),
         high=ctx.value("selection_rate", top.metrics["selection_rate"].value),
         low=ctx.value("selection_rate", own.metrics["selection_rate"].value),
-        estimate=ctx.t("report.estimate", value=answer, interval=decimal_interval(ctx, ratio)),
+        estimate=ctx.t(
+            "report.estimate", value=answer, interval=interval_of(ctx, ratio, ctx.numbers.decimal)
+        ),
     )
     yield paragraph(intro, result)
     yield _table(ctx, grouping, names, label)
@@ -67,7 +69,9 @@ def _table(ctx: Context, grouping: Grouping, names: Sequence[str], label: str) -
         result, rate = group.per_class[label], group.metrics["selection_rate"]
         ratio = grouping.disparity.groups[name].impact_ratio or Estimate(None)
         detail = (
-            ctx.t.plain("audit.selection.reference") if name == reference else decimal_interval(ctx, ratio)
+            ctx.t.plain("audit.selection.reference")
+            if name == reference
+            else interval_of(ctx, ratio, ctx.numbers.decimal)
         )
         base_rate = ctx.numbers.percent(result.support / total(group))
         rows.append(

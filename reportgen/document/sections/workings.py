@@ -1,6 +1,6 @@
 """Formulas and figures for the audit's quantities that are not among the declared metrics."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import ROUND_FLOOR, Decimal
 from decimal import Context as Precision
 
@@ -52,10 +52,10 @@ def decimal_cell(ctx: Context, value: float | None, detail: str = "") -> Cell:
     return Cell(literal(DASH if value is None else ctx.numbers.decimal(value)), value, detail)
 
 
-def decimal_interval(ctx: Context, estimate: Estimate) -> str:
+def interval_of(ctx: Context, estimate: Estimate, write: Callable[[float], str]) -> str:
     if estimate.low is None or estimate.high is None:
         return ""
-    return ctx.numbers.span(ctx.numbers.decimal(estimate.low), ctx.numbers.decimal(estimate.high))
+    return ctx.numbers.span(write(estimate.low), write(estimate.high))
 
 
 def reading(ctx: Context, key: str, estimate: Estimate, sentence: str, **params: float | str | Text) -> Text:

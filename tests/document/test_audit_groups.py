@@ -1,0 +1,98 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from reportgen.document.blocks import Figure, Table
+from reportgen.predictions import Column, Predictions
+from tests.analysis import samples
+from tests.document.audited import audited, block, lines, rng, rows, words
+
+
+def tallied(groups):
+    """From each group's TN, FP, FN and TP."""
+    counts = np.array(list(groups.values())).ravel()
+    cell = np.repeat(np.arange(len(counts)), counts)
+    column = Column("race", tuple(groups), cell // 4)
+    return Predictions(("0", "1"), cell // 2 % 2, cell % 2, None, 1, groups=(column,))
+
+
+# The contingency tables of ProPublica's analysis of COMPAS, with a small group and a nameless one made up.
+PUBLISHED = {"Black": (990, 805, 532, 1369), "White": (1139, 349, 461, 505)}
+WITH_OTHERS = PUBLISHED | {"Few": (0, 0, 1, 9), "": (30, 15, 15, 30)}
+
+
+def in_groups(count, rows=4000, make=samples.binary):
+    return replace(make(rng(), rows), groups=(samples.column(np.arange(rows) % count),))
+
+
+def test_the_published_false_positive_rates_and_their_gap():
+    document = audited(tallied(PUBLISHED))
+    assert [row[4] for row in rows(document, "groups-1-metrics")] == ["▼ 44.85%", "23.45%"]
+    assert ["FPR", "Black (44.85%)", "White (23.45%)", "21.39"] in [
+        r[:4] for r in rows(document, "groups-1-gaps")
+    ]
+    assert rows(document, "groups-1-selection")[1] == ["White", "966", "1,488", "854", "34.80%", "0.592"]
+    assert "Impact ratio = (854 / 2,454) / (2,174 / 3,696) = 0.592" in lines(document)
+    assert [row[:4] for row in rows(document, "groups-1-worse")] == [
+        ["Black", "FPR", "44.85%", "+21.39"],
+        ["White", "Recall (TPR)", "52.28%", "−19.74"],
+    ]
+
+
+def test_small_groups_are_marked_and_the_empty_one_is_named():
+    for lang, empty in (("en", "(empty)"), ("id", "(kosong)")):
+        document = audited(tallied(WITH_OTHERS), lang=lang)
+        table = rows(document, "groups-1-metrics")
+        assert {row[0] for row in table} == {"Black", "White", "Few †", empty}
+        assert next(row for row in table if row[0] == "Few †")[4] == "–"
+        assert empty in block(document, "groups-1-intervals").chart.labels
+
+
+@pytest.mark.parametrize("lang", ["en", "id"])
+def test_no_verdict_is_given(lang):
+    text = words(audited(tallied(WITH_OTHERS), lang=lang, sections="groups"))
+    assert not re.search(r"\b(un)?fair\b|complian|discriminat|\badil\b|diskriminatif", text, re.I)
+
+
+@pytest.mark.parametrize(("count", "in_table", "in_chart"), [(2, 2, 2), (50, 50, 30), (1000, 30, 30)])
+def test_many_groups_are_cut_on_the_page_but_not_in_exports(count, in_table, in_chart):
+    predictions = in_groups(count)
+    document = audited(predictions, sections="groups")
+    assert len(rows(document, "groups-1-metrics")) == len(rows(document, "groups-1-selection")) == in_table
+    assert len(block(document, "groups-1-intervals").chart.labels) == in_chart
+    assert ("Shown are 30 of the 1,000 groups" in words(document)) == (count == 1000)
+    assert len(rows(audited(predictions, sections="groups", complete=True), "groups-1-metrics")) == count
+
+
+def test_a_group_found_worse_is_never_cut():
+    groups = {f"g{i}": (45, 5, 5, 45) for i in range(100)} | {"last": (20, 20, 20, 20)}
+    document = audited(tallied(groups), sections="groups")
+    assert rows(document, "groups-1-metrics")[-1][0] == "last"
+    assert "last" in block(document, "groups-1-intervals").chart.labels
+
+
+KINDS = {
+    "one-group": in_groups(1, 100),
+    "multiclass": in_groups(3, 300, lambda random, n: samples.multiclass(random, n, 4)),
+    "multiclass-positive": replace(in_groups(3, 300, lambda r, n: samples.multiclass(r, n, 4)), positive=1),
+    "multilabel": in_groups(3, 300, lambda random, n: samples.multilabel(random, n, 3)),
+    "scores-only": replace(in_groups(3, 300), predicted=None),
+    "weightless-group": replace(in_groups(3, 300), weights=(np.arange(300) % 3) * 1.5),
+    "never-selected": tallied({"a": (40, 0, 20, 0), "b": (50, 0, 30, 0)}),
+    "no-positives": tallied({"a": (40, 3, 0, 0), "b": (50, 9, 0, 0)}),
+    "alike": tallied({"a": (40, 10, 10, 40), "b": (40, 10, 10, 40)}),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("lang", ["en", "id"])
+def test_every_kind_of_data_gives_whole_tables_that_are_referred_to(kind, lang):
+    document = audited(KINDS[kind], lang=lang, sections="groups")
+    text = words(document)
+    assert not re.search(r"\{\w+|\bnan\b|None", text)
+    shown = [block for block in document.blocks if isinstance(block, Table | Figure)]
+    assert shown and all(block.label in text for block in shown)
+    for table in (block for block in shown if isinstance(block, Table)):
+        assert {len(row) for row in (*table.header, *table.rows, *table.footer)} == {len(table.align)}
