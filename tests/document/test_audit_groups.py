@@ -94,5 +94,5 @@ def test_every_kind_of_data_gives_whole_tables_that_are_referred_to(kind, lang):
     assert not re.search(r"\{\w+|\bnan\b|None", text)
     shown = [block for block in document.blocks if isinstance(block, Table | Figure)]
     assert shown and all(block.label in text for block in shown)
-    for table in (block for block in shown if isinstance(block, Table)):
+    for table in (item for item in shown if isinstance(item, Table)):
         assert {len(row) for row in (*table.header, *table.rows, *table.footer)} == {len(table.align)}

@@ -8,7 +8,6 @@ from reportgen.document.blocks import Block, Figure, Formula, Table
 from reportgen.document.context import Context, paragraph
 from reportgen.document.formulas import definition, worked
 from reportgen.document.sections.workings import (
-    counts,
     decimal_cell,
     in_numbers,
     in_words,
@@ -79,16 +78,11 @@ def _lift(ctx: Context, thresholds: Thresholds) -> Iterator[Block]:
         lift=top.lift,
     )
     yield _chart(ctx, thresholds)
-    numbers = counts(
-        ctx,
-        found=top.positives,
-        taken=top.count,
-        positives=thresholds.positives,
-        n=thresholds.positives + thresholds.negatives,
-    )
+    values = {"found": top.positives, "taken": top.count, "positives": thresholds.positives}
+    values["n"] = thresholds.positives + thresholds.negatives
     yield ctx.say("audit.gains.lift_worked", formula=ref("formula-lift"))
     yield Formula([in_words(ctx, "lift", _LIFT)], "formula-lift")
-    yield Formula([in_numbers(ctx, "lift", _LIFT_IN_COUNTS, numbers, ctx.numbers.decimal(top.lift))])
+    yield Formula([in_numbers(ctx, "lift", _LIFT_IN_COUNTS, top.lift, ctx.numbers.decimal, **values)])
     first, last = (ctx.numbers.percent(band.rate.value or 0.0) for band in (top, thresholds.deciles[-1]))
     sentence = "audit.gains.deciles" if len(thresholds.deciles) > 1 else "audit.gains.one_band"
     yield ctx.say(sentence, table=ref("deciles"), label=label, first=first, last=last)

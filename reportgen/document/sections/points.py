@@ -7,7 +7,6 @@ from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.sections import cuts
 from reportgen.document.sections.workings import (
-    counts,
     in_full,
     in_numbers,
     in_words,
@@ -45,11 +44,11 @@ def _operating_points(ctx: Context, evaluation: Evaluation, thresholds: Threshol
     yield Bullets([_sentence(ctx, point) for point in thresholds.points])
     for point in thresholds.points:
         if point.cut and point.cost is not None:
-            numbers = counts(ctx, fp=point.cut.fp, fn=point.cut.fn)
-            numbers |= {name: ctx.numbers.general(getattr(point, name)) for name in ("cost_fp", "cost_fn")}
+            values = {"fp": point.cut.fp, "fn": point.cut.fn}
+            values |= {"cost_fp": point.cost_fp or 0, "cost_fn": point.cost_fn or 0}
             yield ctx.say("audit.points.cost_worked", formula=ref("formula-cost"))
             yield Formula([in_words(ctx, "cost", _COST)], "formula-cost")
-            yield Formula([in_numbers(ctx, "cost", _COST, numbers, ctx.numbers.count(point.cost))])
+            yield Formula([in_numbers(ctx, "cost", _COST, point.cost, ctx.numbers.count, **values)])
     yield from ctx.teach("audit.points.misleads")
 
 
@@ -120,13 +119,19 @@ def _prevalence(ctx: Context, evaluation: Evaluation, moved: AtPrevalence, label
     negatives = total(evaluation) - own.support
     note = ctx.t("audit.prevalence.note", positives=own.support, negatives=negatives)
     yield Table("at-prevalence", ctx.t("audit.prevalence.caption"), [header], rows, "lrrrr", note=note)
-    if moved.precision.value is not None:
-        numbers = counts(ctx, tp=own.tp or 0, fp=own.fp or 0, pos=own.support, neg=negatives)
-        numbers["prevalence"] = ctx.numbers.general(there)
-        answer = ctx.value("precision", moved.precision.value)
+    if (precision := moved.precision.value) is not None:
+        values = {
+            "tp": own.tp or 0,
+            "fp": own.fp or 0,
+            "pos": own.support,
+            "neg": negatives,
+            "prevalence": there,
+        }
         yield ctx.say("audit.prevalence.worked", formula=ref("formula-prevalence"))
         yield Formula([in_words(ctx, "precision", _BAYES)], "formula-prevalence")
-        yield Formula([in_numbers(ctx, "precision", _BAYES_IN_COUNTS, numbers, answer)])
+        yield Formula(
+            [in_numbers(ctx, "precision", _BAYES_IN_COUNTS, precision, ctx.numbers.percent, **values)]
+        )
     yield paragraph(
         reading(
             ctx,

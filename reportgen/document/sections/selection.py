@@ -7,7 +7,7 @@ from reportgen.document.blocks import Block, Cell, Formula, Table
 from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph
 from reportgen.document.sections.grouping import Grouping
-from reportgen.document.sections.workings import counts, decimal_cell, in_numbers, in_words, interval_of
+from reportgen.document.sections.workings import decimal_cell, in_numbers, in_words, interval_of
 from reportgen.metrics.expression import Expression
 from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
@@ -42,18 +42,15 @@ def blocks(ctx: Context, grouping: Grouping, names: Sequence[str], *, with_formu
     yield paragraph(intro, result)
     yield _table(ctx, grouping, names, label)
     if with_formula:
-        numbers = counts(
-            ctx,
-            selected=_selected(own, label),
-            rows=total(own),
-            reference_selected=_selected(top, label),
-            reference_rows=total(top),
-        )
+        values = {"selected": _selected(own, label), "rows": total(own)}
+        values |= {"reference_selected": _selected(top, label), "reference_rows": total(top)}
         yield ctx.say(
             "audit.selection.worked", formula=ref("formula-impact"), group=grouping.named(gap.lowest)
         )
         yield Formula([in_words(ctx, "impact_ratio", _RATIO)], "formula-impact")
-        yield Formula([in_numbers(ctx, "impact_ratio", _RATIO_IN_COUNTS, numbers, answer)])
+        yield Formula(
+            [in_numbers(ctx, "impact_ratio", _RATIO_IN_COUNTS, ratio.value, ctx.numbers.decimal, **values)]
+        )
 
 
 def _selected(group: Evaluation, label: str) -> float:

@@ -9,7 +9,7 @@ from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph
 from reportgen.document.sections import cuts
 from reportgen.document.sections.slider import slider
-from reportgen.document.sections.workings import counts, in_numbers, in_words, threshold_cell, threshold_text
+from reportgen.document.sections.workings import in_numbers, in_words, threshold_cell, threshold_text
 from reportgen.metrics.expression import Expression
 from reportgen.results.audit import DecisionCurve, Thresholds
 from reportgen.results.evaluation import Evaluation
@@ -93,10 +93,9 @@ def _decision(
     prevalence = thresholds.positives / total(evaluation)
     candidates = [cut for cut in thresholds.table if cut.threshold in benefits]
     if cut := min(candidates, key=lambda cut: abs(cut.threshold - prevalence), default=None):
-        numbers = counts(ctx, tp=cut.tp, fp=cut.fp, n=total(evaluation))
-        numbers["t"] = ctx.numbers.general(cut.threshold)
+        values = {"tp": cut.tp, "fp": cut.fp, "n": total(evaluation), "t": cut.threshold}
         benefit = benefits[cut.threshold]
-        yield Formula([in_numbers(ctx, "net_benefit", _NET_BENEFIT, numbers, ctx.numbers.decimal(benefit))])
+        yield Formula([in_numbers(ctx, "net_benefit", _NET_BENEFIT, benefit, ctx.numbers.decimal, **values)])
         sentence = "audit.decision.reading" if benefit > 0 else "audit.decision.reading_harm"
         yield ctx.say(sentence, threshold=cut.threshold, cases=ctx.numbers.fixed(100 * benefit, 1))
     yield from ctx.teach("audit.decision.misleads")

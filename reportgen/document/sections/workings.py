@@ -1,6 +1,6 @@
 """Formulas and figures for the audit's quantities that are not among the declared metrics."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from decimal import ROUND_FLOOR, Decimal
 from decimal import Context as Precision
 
@@ -13,6 +13,7 @@ from reportgen.results.base import Estimate
 from reportgen.text.rich import Span, Text, literal
 from reportgen.text.terms import DASH
 
+_DIGITS = range(5, 15)
 _SIX_DIGITS_DOWN = Precision(prec=6, rounding=ROUND_FLOOR)
 
 
@@ -22,19 +23,36 @@ def in_words(ctx: Context, name: str, expression: Expression) -> Row:
 
 
 def in_numbers(
-    ctx: Context, name: str, expression: Expression, numbers: Mapping[str, str], answer: str
+    ctx: Context,
+    name: str,
+    expression: Expression,
+    result: float,
+    write: Callable[[float], str],
+    **values: float,
 ) -> Row:
-    working = typeset(expression.tree, lambda part: Atom("number", numbers[part]))
-    return Row((symbol(ctx, name), EQUALS, working, EQUALS, Atom("number", answer)))
+    """Sums of weights get as many digits as it takes for the printed numbers to give the printed result."""
+    for digits in _DIGITS:
+        printed = {part: _to_digits(value, digits) for part, value in values.items()}
+        if write(float(expression.evaluate({part: float(x) for part, x in printed.items()}))) == write(
+            result
+        ):
+            break
+
+    def number(part: str) -> Math:
+        places = len(f"{printed[part]:f}".partition(".")[2])
+        return Atom("number", ctx.numbers.fixed(float(printed[part]), places))
+
+    working = typeset(expression.tree, number)
+    return Row((symbol(ctx, name), EQUALS, working, EQUALS, Atom("number", write(result))))
+
+
+def _to_digits(value: float, digits: int) -> Decimal:
+    return Decimal(f"{value:.0f}" if value >= 10**digits else f"{value:.{digits}g}")
 
 
 def symbol(ctx: Context, name: str) -> Math:
     text = ctx.t.plain(f"audit.symbols.{name}")
     return Atom("variable" if len(text) == 1 else "name", text)
-
-
-def counts(ctx: Context, **values: float) -> dict[str, str]:
-    return {name: ctx.numbers.count(value) for name, value in values.items()}
 
 
 def threshold_text(ctx: Context, threshold: float) -> str:
