@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from reportgen.metrics.design import design_of
+from reportgen.metrics.design import id_numbers
 from reportgen.predictions import Column, Predictions
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.folds import FoldSummary
@@ -27,8 +27,8 @@ def repeats_of(predictions: Predictions) -> Repeats:
     fold, ids = predictions.fold, predictions.ids
     if fold is None:
         return Repeats()
-    if ids is not None:
-        distinct, subjects = np.unique(ids, return_inverse=True)
+    if ids is not None and (np.diff(np.sort(numbers := id_numbers(ids))) == 0).any():
+        distinct, subjects = np.unique(numbers, return_inverse=True)
         tests = len(np.unique(subjects * len(fold.values) + fold.codes))
         if tests > len(distinct):
             return Repeats(tests / len(distinct), "ids")
@@ -38,7 +38,7 @@ def repeats_of(predictions: Predictions) -> Repeats:
 
 def unseen_repeats(predictions: Predictions, repeats: Repeats) -> float:
     """What the number of rows must be divided by, where no clusters already tie the repeats together."""
-    return repeats.times if repeats.source == "names" and design_of(predictions).clusters is None else 1
+    return repeats.times if repeats.source == "names" and predictions.cluster is None else 1
 
 
 def _named_repeats(fold: Column) -> int:

@@ -32,7 +32,7 @@ def influences(
         key: own.value for key in keys if (own := evaluation.metrics.get(key)) and own.value is not None
     }
     found: dict[str, Floats] = {
-        key: (losses(predictions)[_LOSSES.index(key)] - value) / design.total
+        key: (losses(predictions)[:2][_LOSSES.index(key)] - value) / design.total
         for key, value in values.items()
         if key in _LOSSES
     }

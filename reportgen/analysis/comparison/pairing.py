@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from reportgen.metrics.design import id_numbers
 from reportgen.predictions import Codes, Column, Predictions
 from reportgen.results.comparison import Paired, Pairing, Unpaired
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.source import Source
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ def match(models: Mapping[str, Predictions | Evaluation]) -> Matched:
 
 def _aligned(own: Predictions, first: Predictions) -> Predictions | None:
     """`own` in the order of `first`, if the two hold the same rows."""
-    if own.truth is first.truth:
+    if _one_table(own, first):
         return own
     if own.truth.shape != first.truth.shape:
         return None
@@ -58,10 +60,19 @@ def _aligned(own: Predictions, first: Predictions) -> Predictions | None:
     return own if alike and _equal(own.weights, first.weights) else None
 
 
+def _one_table(a: Predictions, b: Predictions) -> bool:
+    """Whether both were read from the same sheet of the same files, or from one set of arrays."""
+
+    def place(source: Source) -> object:
+        return source.files, source.fingerprint, [note for note in source.notes if note.code == "sheet"]
+
+    return bool(a.source.fingerprint) and place(a.source) == place(b.source)
+
+
 def _by_id(predictions: Predictions) -> Codes:
     assert predictions.ids is not None
-    fold = predictions.fold
-    return np.lexsort((predictions.ids,) if fold is None else (fold.codes, predictions.ids))
+    fold, ids = predictions.fold, id_numbers(predictions.ids)
+    return np.lexsort((ids,) if fold is None else (fold.codes, ids))
 
 
 def _equal(one: Any, other: Any) -> bool:
@@ -93,11 +104,12 @@ def _carried(predictions: Predictions, label: str) -> Codes:
 
 
 def _how(a: Predictions, b: Predictions) -> Paired:
-    if a.truth is b.truth:
+    if _one_table(a, b):
         return "table"
     if a.ids is not None and b.ids is not None:
         return "id"
-    return "assumed" if _is_sorted(a.truth) else "position"
+    one_truth_file = bool(set(a.source.files[1:]) & set(b.source.files[1:]))
+    return "assumed" if _is_sorted(a.truth) and not one_truth_file else "position"
 
 
 def _is_sorted(truth: Codes) -> bool:

@@ -1,17 +1,21 @@
 """Where, class by class, the two leading models differ."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from reportgen.charts.specs import Axis, Forest, Intervals
-from reportgen.document.blocks import Block, Figure
+from reportgen.document.blocks import Block, Figure, Table
 from reportgen.document.comparison.breakdown import Part, breakdown, widest
 from reportgen.document.comparison.duel import Duel, duels
 from reportgen.document.context import Context, point
+from reportgen.document.sections import classes
+from reportgen.document.sections.workings import in_full
 from reportgen.results.base import Estimate
 from reportgen.results.comparison import Comparison
 from reportgen.text.rich import ref
 
 _KEYS = ("precision", "recall", "f1")
+_MOST_REPORTS = 6
 
 
 def section(ctx: Context, comparison: Comparison) -> Iterator[Block]:
@@ -33,6 +37,23 @@ def section(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     if key == "f1":
         labels = widest(ctx, parts)
         yield from _chart(ctx, duel, labels, [differences[label] for label in labels])
+        if ctx.thesis or in_full(ctx):
+            yield from _reports(ctx, comparison)
+
+
+def _reports(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    """Each model's own classification report."""
+    tables = [
+        replace(
+            next(block for block in classes.section(ctx, model) if isinstance(block, Table)),
+            key=f"per-class-{place}",
+            caption=ctx.t("compare.classes.report_caption", model=ctx.quoted(name)),
+        )
+        for place, name in enumerate(ctx.at_most(comparison.ranking, _MOST_REPORTS), 1)
+        if "accuracy" in (model := comparison.models[name]).metrics
+    ]
+    yield ctx.say("compare.classes.reports", tables=ctx.t.listing([ref(table.key) for table in tables]))
+    yield from tables
 
 
 def _chart(

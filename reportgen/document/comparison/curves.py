@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.blocks import Block, Figure
 from reportgen.document.classes import total, value_of
-from reportgen.document.comparison.leaderboard import metric_tables, winners
+from reportgen.document.comparison.leaderboard import meanings, metric_tables, winners
 from reportgen.document.context import Context, paragraph
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
@@ -39,6 +39,7 @@ def section(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         ctx.t("compare.curves.cut", shown=len(drawn)) if len(drawn) < len(scored) else None,
     )
     yield from tables
+    yield from meanings(ctx, keys)
     yield from _ranking_curves(ctx, drawn)
     yield from _calibration(ctx, drawn)
 
@@ -145,7 +146,6 @@ def _calibration(ctx: Context, models: Models) -> Iterator[Block]:
     yield paragraph(
         ctx.t("compare.calibration.figure", figure=ref("calibration-curves"), subject=subject),
         _extremes(ctx, "ece", {name: models[name].metrics["ece"].value for name in found}),
-        ctx.t("compare.calibration.ece"),
     )
     x_axis, y_axis = _unit_axes([ctx.t("compare.calibration.x"), ctx.t("compare.calibration.y")])
     ideal = Series("guide", (0, 1), (0, 1), ctx.t.plain("compare.calibration.ideal"))

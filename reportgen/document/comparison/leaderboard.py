@@ -12,6 +12,7 @@ from reportgen.metrics.registry import METRICS
 from reportgen.results.comparison import Comparison
 from reportgen.results.headline import headline_keys
 from reportgen.text.rich import Text, joined, ref
+from reportgen.text.terms import split_average
 
 _MOST_COLUMNS = 4
 _DRAWN = ("accuracy", "roc_auc", "roc_auc_macro", "average_precision", "average_precision_macro", "f1_macro")
@@ -29,12 +30,31 @@ def section(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     )
     yield from tables
     if not ctx.brief:
+        yield from meanings(ctx, keys)
         yield from _forest(ctx, comparison, keys)
 
 
 def shown_keys(comparison: Comparison) -> list[str]:
     keys = [key for model in comparison.models.values() for key in headline_keys(model)]
     return list(dict.fromkeys([*keys, comparison.metric]))
+
+
+def meanings(ctx: Context, keys: Sequence[str]) -> Iterator[Block]:
+    """A line on each metric. An average is explained as the metric, and once as a kind of average."""
+    bases, averages = zip(*map(split_average, keys), strict=True)
+    lines = [
+        ctx.t("compare.leaderboard.meaning", metric=ctx.title(base), about=ctx.about(base))
+        for base in dict.fromkeys(bases)
+    ]
+    lines += [
+        ctx.t(
+            "compare.leaderboard.meaning",
+            metric=ctx.t(f"report.classes.{kind}"),
+            about=ctx.about(f"f1_{kind}"),
+        )
+        for kind in dict.fromkeys(filter(None, averages))
+    ]
+    yield from ctx.teach(joined(lines), "brief")
 
 
 def best_on(comparison: Comparison, key: str) -> list[str]:
