@@ -34,7 +34,7 @@ def test_the_published_false_positive_rates_and_their_gap():
         r[:4] for r in rows(document, "groups-1-gaps")
     ]
     assert rows(document, "groups-1-selection")[1] == ["White", "966", "1,488", "854", "34.80%", "0.592"]
-    assert "Impact ratio = (854 / 2,454) / (2,174 / 3,696) = 0.592" in lines(document)
+    assert "Impact ratio = 34.8% / 58.82% = 0.592" in lines(document)
     assert [row[:4] for row in rows(document, "groups-1-worse")] == [
         ["Black", "FPR", "44.85%", "+21.39"],
         ["White", "Recall (TPR)", "52.28%", "−19.74"],

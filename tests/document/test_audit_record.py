@@ -122,7 +122,8 @@ def test_the_printed_command_gives_the_same_result(cli, examples, tmp_path, monk
     document = reopened("first.json", lang="id", digits=1)
     assert "secret folder" not in repr(document.blocks)
     assert ["SHA-256", hashlib.sha256(data.read_bytes()).hexdigest()] in rows(document, "provenance-record")
-    command = shlex.split(next(str(b.text) for b in document.blocks if getattr(b, "role", "") == "code"))
+    printed = next(str(b.text) for b in document.blocks if getattr(b, "role", "") == "code")
+    command = shlex.split(printed.replace("\\\n", ""))
     assert command[-6:] == ["--lang", "id", "--profile", "audit", "--digits", "1"]
 
     monkeypatch.chdir(data.parent)

@@ -65,6 +65,7 @@ def test_worked_examples_check_out_from_their_printed_numbers(weighted, digits):
     assert len(worked) == 9
     for name, working, answer in worked:
         python = re.sub(r"\|(.*?)\|", r"abs(\1)", working.translate(str.maketrans("×−", "*-", ",")))
+        python = re.sub(r"([\d.]+)%", r"(\1 / 100)", python)
         step = 10 ** -len(answer.rstrip("%").partition(".")[2]) / (100 if "%" in answer else 1)
         assert abs(eval(python) - number(answer)) <= step / 2 + 1e-12, (name, working, answer)
 

@@ -24,7 +24,6 @@ from reportgen.text.rich import joined, ref
 
 _KS_IN_COUNTS = Expression("abs(tp / positives - fp / negatives)")
 _LIFT = Expression("top_rate / base_rate")
-_LIFT_IN_COUNTS = Expression("(found / taken) / (positives / n)")
 _DECILE_COLUMNS = ("band", "lowest", "rows", "positives", "rate", "lift", "taken", "found", "ks")
 
 
@@ -78,11 +77,11 @@ def _lift(ctx: Context, thresholds: Thresholds) -> Iterator[Block]:
         lift=top.lift,
     )
     yield _chart(ctx, thresholds)
-    values = {"found": top.positives, "taken": top.count, "positives": thresholds.positives}
-    values["n"] = thresholds.positives + thresholds.negatives
+    base_rate = thresholds.positives / (thresholds.positives + thresholds.negatives)
+    values = {"top_rate": top.rate.value or 0.0, "base_rate": base_rate}
     yield ctx.say("audit.gains.lift_worked", formula=ref("formula-lift"))
     yield Formula([in_words(ctx, "lift", _LIFT)], "formula-lift")
-    yield Formula([in_numbers(ctx, "lift", _LIFT_IN_COUNTS, top.lift, ctx.numbers.decimal, **values)])
+    yield Formula([in_numbers(ctx, "lift", _LIFT, values, top.lift, ctx.numbers.decimal)])
     first, last = (ctx.numbers.percent(band.rate.value or 0.0) for band in (top, thresholds.deciles[-1]))
     sentence = "audit.gains.deciles" if len(thresholds.deciles) > 1 else "audit.gains.one_band"
     yield ctx.say(sentence, table=ref("deciles"), label=label, first=first, last=last)

@@ -32,7 +32,7 @@ def section(ctx: Context, result: Stored) -> Iterator[Block]:
         *(f"audit.gates.{name}" for name in ("measure", "written", "limit", "value", "result"))
     )
     rows = [_row(ctx, gate) for gate in gates]
-    yield Table("requirements", ctx.t("audit.gates.caption"), [header], rows, "llrrl")
+    yield Table("requirements", ctx.t("audit.gates.caption"), [header], rows, "llrrr")
 
 
 def _subject(ctx: Context, comparison: Comparison) -> Text:

@@ -121,7 +121,7 @@ def _forest(ctx: Context, grouping: Grouping) -> Iterator[Block]:
     keys = ["recall", "fpr", "precision"] if "recall" in whole.metrics else _keys(ctx, whole)[:3]
     panels = [
         Intervals(
-            Axis(str(gaps.heading(ctx, key)), (0, 1), METRICS[key].percent),
+            Axis(str(gaps.heading(ctx, key)), None, METRICS[key].percent),
             [point(grouping.members[name].metrics.get(key)) for name in names],
             whole.metrics[key].value,
         )

@@ -23,7 +23,6 @@ from reportgen.text.terms import DASH
 _ALWAYS_COMPUTED = ("best_f1", "youden")
 _COST = Expression("cost_fp * fp + cost_fn * fn")
 _BAYES = Expression("recall * prevalence / (recall * prevalence + fpr * (1 - prevalence))")
-_BAYES_IN_COUNTS = Expression("tp / pos * prevalence / (tp / pos * prevalence + fp / neg * (1 - prevalence))")
 
 
 def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
@@ -48,7 +47,7 @@ def _operating_points(ctx: Context, evaluation: Evaluation, thresholds: Threshol
             values |= {"cost_fp": point.cost_fp or 0, "cost_fn": point.cost_fn or 0}
             yield ctx.say("audit.points.cost_worked", formula=ref("formula-cost"))
             yield Formula([in_words(ctx, "cost", _COST)], "formula-cost")
-            yield Formula([in_numbers(ctx, "cost", _COST, point.cost, ctx.numbers.count, **values)])
+            yield Formula([in_numbers(ctx, "cost", _COST, values, point.cost, ctx.numbers.count)])
     yield from ctx.teach("audit.points.misleads")
 
 
@@ -120,18 +119,10 @@ def _prevalence(ctx: Context, evaluation: Evaluation, moved: AtPrevalence, label
     note = ctx.t("audit.prevalence.note", positives=own.support, negatives=negatives)
     yield Table("at-prevalence", ctx.t("audit.prevalence.caption"), [header], rows, "lrrrr", note=note)
     if (precision := moved.precision.value) is not None:
-        values = {
-            "tp": own.tp or 0,
-            "fp": own.fp or 0,
-            "pos": own.support,
-            "neg": negatives,
-            "prevalence": there,
-        }
+        values = {key: own.metrics[key].value or 0.0 for key in ("recall", "fpr")} | {"prevalence": there}
         yield ctx.say("audit.prevalence.worked", formula=ref("formula-prevalence"))
         yield Formula([in_words(ctx, "precision", _BAYES)], "formula-prevalence")
-        yield Formula(
-            [in_numbers(ctx, "precision", _BAYES_IN_COUNTS, precision, ctx.numbers.percent, **values)]
-        )
+        yield Formula([in_numbers(ctx, "precision", _BAYES, values, precision, ctx.numbers.percent)])
     yield paragraph(
         reading(
             ctx,

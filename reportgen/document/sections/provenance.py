@@ -1,7 +1,8 @@
 """Where the figures came from, and the command that gives them again."""
 
+import json
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from reportgen.results.stored import Stored
 from reportgen.text.rich import Text, joined, literal, ref
 
 _MOST_FILES = 12
+_LINE_LENGTH = 76
 Entry = tuple[str | Text, str | Text]
 
 
@@ -51,7 +53,7 @@ def section(ctx: Context, result: Stored) -> Iterator[Block]:
         yield ctx.say("audit.provenance.withheld" if files else "audit.provenance.in_memory")
         return
     yield ctx.say("audit.provenance.command")
-    yield Prose(literal(shlex.join([*run.command, *_presentation(ctx.options, run)])), "code")
+    yield Prose(literal(_wrapped([*run.command, *_presentation(ctx.options, run)])), "code")
     if card_of(ctx, result) != Card():
         yield Prose(ctx.t("audit.provenance.card"), "note")
 
@@ -82,9 +84,7 @@ def _rows(ctx: Context, models: Mapping[str, Evaluation]) -> Iterator[Entry]:
 
 
 def _run(ctx: Context, run: Run) -> Iterator[Entry]:
-    settings = [
-        code(shlex.join(_words(name, value))) for name, value in run.settings.items() if name != "seed"
-    ]
+    settings = [_setting(name, value) for name, value in run.settings.items() if name != "seed"]
     yield _name(ctx, "settings"), joined(settings, "; ") or _name(ctx, "defaults")
     yield _name(ctx, "seed"), str(run.seed)
     yield _name(ctx, "versions"), ", ".join(f"{name} {version}" for name, version in run.versions.items())
@@ -94,6 +94,24 @@ def _run(ctx: Context, run: Run) -> Iterator[Entry]:
     yield _name(ctx, "time"), f"{written_date(ctx.t, time)}, {time:%H:%M:%S} UTC"
     if run.tags:
         yield _name(ctx, "tags"), ", ".join(_tags(run))
+
+
+def _setting(name: str, value: object) -> Text:
+    """As a line of `reportgen.toml`."""
+    return code(f"{name} = {json.dumps(value, ensure_ascii=False)}")
+
+
+def _wrapped(words: Sequence[str]) -> str:
+    """Continued as a shell continues lines, so that a long command still runs when copied from a page."""
+    parts = [""]
+    for word in words:
+        parts += [""] * word.startswith("--")
+        parts[-1] += " " + shlex.quote(word)
+    lines = [parts[0].lstrip()]
+    for part in parts[1:]:
+        lines += [" "] * (len(lines[-1] + part) > _LINE_LENGTH)
+        lines[-1] += part
+    return " \\\n".join(lines)
 
 
 def _tags(run: Run) -> list[str]:

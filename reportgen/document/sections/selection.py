@@ -3,59 +3,46 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from reportgen.document.blocks import Block, Cell, Formula, Table
+from reportgen.document.blocks import Block, Formula, Table
 from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph
 from reportgen.document.sections.grouping import Grouping
 from reportgen.document.sections.workings import decimal_cell, in_numbers, in_words, interval_of
 from reportgen.metrics.expression import Expression
 from reportgen.results.base import Estimate
-from reportgen.results.evaluation import Evaluation
 from reportgen.text.rich import joined, ref
 
 _RATIO = Expression("own_rate / reference_rate")
-_RATIO_IN_COUNTS = Expression("(selected / rows) / (reference_selected / reference_rows)")
 
 
 def blocks(ctx: Context, grouping: Grouping, names: Sequence[str], *, with_formula: bool) -> Iterator[Block]:
-    label, reference = grouping.whole.positive or "", grouping.disparity.reference
-    gap = grouping.disparity.gaps.get("selection_rate")
+    label, disparity = grouping.whole.positive or "", grouping.disparity
+    gap, reference = disparity.gaps.get("selection_rate"), disparity.reference
+    ratio = disparity.groups[gap.lowest].impact_ratio if gap and gap.difference.value else None
     intro = ctx.t("audit.selection.intro", table=ref(f"{grouping.key}-selection"), label=ctx.quoted(label))
-    ratio = grouping.disparity.groups[gap.lowest].impact_ratio if gap else None
-    if gap is None or reference in (None, gap.lowest) or ratio is None or ratio.value is None:
-        yield paragraph(intro)
-        yield _table(ctx, grouping, names, label)
+    table = _table(ctx, grouping, names, label)
+    if gap is None or reference is None or ratio is None or ratio.value is None:
+        yield from (paragraph(intro), table)
         return
-    assert reference is not None
-    own, top = grouping.members[gap.lowest], grouping.members[reference]
-    answer = ctx.numbers.decimal(ratio.value)
+    low, high = (
+        grouping.members[name].metrics["selection_rate"].value or 0.0 for name in (gap.lowest, reference)
+    )
+    write, lowest = ctx.numbers.decimal, grouping.named(gap.lowest)
+    estimate = ctx.t("report.estimate", value=write(ratio.value), interval=interval_of(ctx, ratio, write))
     result = ctx.t(
         "audit.selection.reading",
         reference=grouping.named(reference),
-        lowest=grouping.named(gap.lowest),
-        high=ctx.value("selection_rate", top.metrics["selection_rate"].value),
-        low=ctx.value("selection_rate", own.metrics["selection_rate"].value),
-        estimate=ctx.t(
-            "report.estimate", value=answer, interval=interval_of(ctx, ratio, ctx.numbers.decimal)
-        ),
+        lowest=lowest,
+        high=high,
+        low=low,
+        estimate=estimate,
     )
-    yield paragraph(intro, result)
-    yield _table(ctx, grouping, names, label)
+    yield from (paragraph(intro, result), table)
     if with_formula:
-        values = {"selected": _selected(own, label), "rows": total(own)}
-        values |= {"reference_selected": _selected(top, label), "reference_rows": total(top)}
-        yield ctx.say(
-            "audit.selection.worked", formula=ref("formula-impact"), group=grouping.named(gap.lowest)
-        )
+        values = {"own_rate": low, "reference_rate": high}
+        yield ctx.say("audit.selection.worked", formula=ref("formula-impact"), group=lowest)
         yield Formula([in_words(ctx, "impact_ratio", _RATIO)], "formula-impact")
-        yield Formula(
-            [in_numbers(ctx, "impact_ratio", _RATIO_IN_COUNTS, ratio.value, ctx.numbers.decimal, **values)]
-        )
-
-
-def _selected(group: Evaluation, label: str) -> float:
-    result = group.per_class[label]
-    return (result.tp or 0) + (result.fp or 0)
+        yield Formula([in_numbers(ctx, "impact_ratio", _RATIO, values, ratio.value, write)])
 
 
 def _table(ctx: Context, grouping: Grouping, names: Sequence[str], label: str) -> Table:
@@ -70,19 +57,19 @@ def _table(ctx: Context, grouping: Grouping, names: Sequence[str], label: str) -
             if name == reference
             else interval_of(ctx, ratio, ctx.numbers.decimal)
         )
-        base_rate = ctx.numbers.percent(result.support / total(group))
+        base_rate = ctx.numbers.percent(result.support / total(group)) if result.support else ""
         rows.append(
             [
                 grouping.cell(name),
                 replace(ctx.count_cell(result.support), detail=base_rate),
                 ctx.count_cell((result.fp or 0) + (result.tn or 0)),
-                ctx.count_cell(_selected(group, label)),
+                ctx.count_cell((result.tp or 0) + (result.fp or 0)),
                 ctx.cell("selection_rate", rate, interval=True),
                 decimal_cell(ctx, ratio.value, detail),
             ]
         )
     columns = (f"audit.selection.{name}" for name in ("positives", "negatives", "selected", "rate", "ratio"))
-    header: list[Cell] = ctx.heads("audit.groups.group", *columns)
+    header = ctx.heads("audit.groups.group", *columns)
     notes = [ctx.t("audit.selection.note", label=ctx.quoted(label))]
     if reference is not None:
         among_large = grouping.small and not grouping.disparity.groups[reference].small

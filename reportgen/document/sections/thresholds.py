@@ -95,7 +95,7 @@ def _decision(
     if cut := min(candidates, key=lambda cut: abs(cut.threshold - prevalence), default=None):
         values = {"tp": cut.tp, "fp": cut.fp, "n": total(evaluation), "t": cut.threshold}
         benefit = benefits[cut.threshold]
-        yield Formula([in_numbers(ctx, "net_benefit", _NET_BENEFIT, benefit, ctx.numbers.decimal, **values)])
+        yield Formula([in_numbers(ctx, "net_benefit", _NET_BENEFIT, values, benefit, ctx.numbers.decimal)])
         sentence = "audit.decision.reading" if benefit > 0 else "audit.decision.reading_harm"
         yield ctx.say(sentence, threshold=cut.threshold, cases=ctx.numbers.fixed(100 * benefit, 1))
     yield from ctx.teach("audit.decision.misleads")

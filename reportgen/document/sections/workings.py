@@ -1,6 +1,6 @@
 """Formulas and figures for the audit's quantities that are not among the declared metrics."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from decimal import ROUND_FLOOR, Decimal
 from decimal import Context as Precision
 
@@ -13,6 +13,7 @@ from reportgen.results.base import Estimate
 from reportgen.text.rich import Span, Text, literal
 from reportgen.text.terms import DASH
 
+_SHARES = ("recall", "fpr", "prevalence", "own_rate", "reference_rate", "top_rate", "base_rate")
 _DIGITS = range(5, 15)
 _SIX_DIGITS_DOWN = Precision(prec=6, rounding=ROUND_FLOOR)
 
@@ -26,21 +27,23 @@ def in_numbers(
     ctx: Context,
     name: str,
     expression: Expression,
+    values: Mapping[str, float],
     result: float,
     write: Callable[[float], str],
-    **values: float,
 ) -> Row:
-    """Sums of weights get as many digits as it takes for the printed numbers to give the printed result."""
+    """The values get as many digits as it takes for the printed numbers to give the printed result."""
+    scales = {part: 100 if part in _SHARES else 1 for part in values}
     for digits in _DIGITS:
-        printed = {part: _to_digits(value, digits) for part, value in values.items()}
-        if write(float(expression.evaluate({part: float(x) for part, x in printed.items()}))) == write(
-            result
-        ):
+        printed = {
+            part: _to_digits(values[part] * scales[part], digits - (part in _SHARES)) for part in values
+        }
+        check = expression.evaluate({part: float(printed[part]) / scales[part] for part in values})
+        if write(float(check)) == write(result):
             break
 
     def number(part: str) -> Math:
         places = len(f"{printed[part]:f}".partition(".")[2])
-        return Atom("number", ctx.numbers.fixed(float(printed[part]), places))
+        return Atom("number", ctx.numbers.fixed(float(printed[part]), places) + "%" * (part in _SHARES))
 
     working = typeset(expression.tree, number)
     return Row((symbol(ctx, name), EQUALS, working, EQUALS, Atom("number", write(result))))
