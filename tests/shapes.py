@@ -40,7 +40,7 @@ SHAPES = {
     "binary": binary,
     "weighted": lambda: binary() | {"weight": np.random.default_rng(1).gamma(2, 0.7, 300)},
     "raw-score": lambda: binary() | {"scores": binary()["scores"] * 40 - 7},
-    "one-row": lambda: {"y_true": ["a"], "y_pred": ["b"]},
+    "one-row": lambda: {"y_true": ["a"], "y_pred": ["a"]},
     "one-class": lambda: {"y_true": ["kucing"] * 5, "y_pred": ["kucing"] * 5},
     "no-positives": lambda: {"y_true": [0] * 5, "scores": [0.1, 0.2, 0.3, 0.2, 0.4]},
     "never-positive": lambda: {"y_true": [0, 0, 1, 0, 1], "y_pred": [0] * 5},

@@ -33,7 +33,7 @@ def picture(chart: Chart, style: Style, kind: Literal["png", "svg", "pdf"], *, i
     file = BytesIO()
     with styled(style):
         matplotlib.rcParams["svg.hashsalt"] = "reportgen"
-        matplotlib.rcParams["svg.fonttype"] = "none" if inline else "path"
+        matplotlib.rcParams["svg.fonttype"] = "none" if inline and not style.outlined else "path"
         figure.patch.set_visible(not inline)
         figure.savefig(file, format=kind, dpi=300, metadata=_NO_METADATA[kind])
     return file.getvalue()

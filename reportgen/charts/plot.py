@@ -13,12 +13,12 @@ from reportgen.charts.specs import Panel, Plot, Series, Style
 from reportgen.charts.style import LINE, add_axes, fitted, full_width, rule, text_width
 
 _LEFT, _RIGHT, _BELOW = 0.68, 0.16, 0.48  # inches around each panel
-_HANDLE = 0.55  # inches for a legend's line and the gaps beside it
+_HANDLE = 0.6  # inches for a legend's line and the gaps beside it
 
 
 def draw_plot(plot: Plot, style: Style) -> Figure:
     count = len(plot.panels)
-    width = 5.2 if plot.square and count == 1 else full_width(style)
+    width = 4.3 if plot.square and count == 1 else full_width(style)
     slot = width / count
     across = min(slot - _LEFT - _RIGHT, 2.6) if plot.square else slot - _LEFT - _RIGHT
     up = across if plot.square else 2.0
@@ -39,7 +39,7 @@ def draw_plot(plot: Plot, style: Style) -> Figure:
     if names:
         figure.legend(
             [handles[label] for label in labels], names, loc="lower center", ncols=columns,
-            borderaxespad=0, labelspacing=0.35, handlelength=2.4, columnspacing=1.6,
+            borderaxespad=0, labelspacing=0.35, handlelength=2.4, columnspacing=2.4,
         )  # fmt: skip
     return figure
 

@@ -10,6 +10,7 @@ class Style:
     comma: bool = False  # decimal comma on the axes
     serif: bool = False
     ink_only: bool = False  # black and greys, for a thesis
+    outlined: bool = False  # SVG text as shapes, for a viewer that cannot join letters
 
 
 @dataclass(frozen=True)

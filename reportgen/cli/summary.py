@@ -13,6 +13,7 @@ from reportgen.options import Options
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.headline import headline_keys
+from reportgen.results.source import Source
 from reportgen.results.stored import Stored
 from reportgen.text.rich import literal
 
@@ -46,15 +47,16 @@ def show(
 
 
 def _as_read(ctx: Context, evaluation: Evaluation) -> str:
-    columns = evaluation.source.columns if evaluation.source else {}
+    source = evaluation.source or Source()
     lines = [
         f"{ctx.t(f'report.reading.{role}')}: {ctx.t.listing(names)}"
-        for role, names in columns.items()
+        for role, names in source.columns.items()
         if names
     ]
     if evaluation.positive is not None:
         lines.append(f"{ctx.t('report.reading.positive')}: {literal(evaluation.positive)}")
-    return "\n".join([*lines, f"{ctx.t('report.reading.rows')}: {ctx.numbers.count(evaluation.n)}"])
+    lines.append(f"{ctx.t('report.reading.rows')}: {ctx.numbers.count(evaluation.n)}")
+    return "\n".join([*lines, *map(str, ctx.notes(source))])
 
 
 def _table(heads: Sequence[object], rows: Sequence[Sequence[object]]) -> Table:

@@ -29,7 +29,7 @@ def build(result: Stored, options: Options, *, complete: bool = False) -> Docume
         for block in import_module(f"{package.__name__}.{name}").section(ctx, result)
     ]
     if ctx.thesis:
-        blocks = list(_theory_apart(ctx, blocks))
+        blocks = _without_lone_subheadings(list(_theory_apart(ctx, blocks)))
     title = "report.thesis_title" if ctx.thesis else "report.title" if one_model else "compare.title"
     anonymous = options.anonymous
     return Document(
@@ -76,3 +76,11 @@ def _theory_apart(ctx: Context, blocks: Sequence[Block]) -> Iterator[Block]:
     if theory:
         yield ctx.heading("theory", "report.theory")
         yield from theory
+
+
+def _without_lone_subheadings(blocks: Sequence[Block]) -> list[Block]:
+    """Thesis guides want no 4.2.1 without a 4.2.2."""
+    headings = [block for block in blocks if isinstance(block, Heading)]
+    levels = [1, *(heading.level for heading in headings), 1]
+    lone = {heading.key for i, heading in enumerate(headings) if levels[i : i + 3] == [1, 2, 1]}
+    return [block for block in blocks if not (isinstance(block, Heading) and block.key in lone)]

@@ -25,7 +25,7 @@ def confusion_block(ctx: Context, evaluation: Evaluation, key: str, caption: Tex
         ctx.t.plain("report.heads.predicted"),
     )
     # In characters, beside the column of class names.
-    room = (66 if ctx.thesis else 90) // (len(classes) + 1)
+    room = (64 if ctx.thesis else 82) // (len(classes) + 1)
     fits = len(classes) <= _MOST_TABLE_CLASSES and len(ctx.numbers.count(max(supports))) + 1 <= room
     if fits or (ctx.complete and len(classes) <= _MOST_EXPORTED_CLASSES):
         longest_word = max(len(word) for label in classes for word in label.split())

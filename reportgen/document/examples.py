@@ -12,6 +12,7 @@ from reportgen.results.evaluation import ClassResult, Evaluation
 
 # How many classes fit on top of one fraction, and how many are still worth a term each.
 _MOST_IN_A_FRACTION = 5
+_MOST_WEIGHTED_IN_A_FRACTION = 3
 _MOST_TERMS = 12
 _MOST_THESIS_TERMS = 30
 
@@ -48,6 +49,8 @@ def average(
     if len(labels) > (_MOST_THESIS_TERMS if ctx.thesis else _MOST_TERMS):
         source = "summed / total"
         values["summed"] = sum(share * weight for share, weight in zip(shares, weights, strict=True))
+    elif weighted and len(labels) <= _MOST_WEIGHTED_IN_A_FRACTION:
+        source = f"({' + '.join(f'w{i} * x{i}' for i in places)}) / total"
     elif weighted:
         source = " + ".join(f"w{i} / total * x{i}" for i in places)
     elif len(labels) > _MOST_IN_A_FRACTION:

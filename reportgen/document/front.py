@@ -33,7 +33,11 @@ def byline(ctx: Context, run: Run | None, *, one_model: bool) -> list[str]:
     # A chapter stands inside a thesis that has its own title page.
     if run is None or (ctx.thesis and not options.cover):
         return items
-    names = {"model": run.model if one_model else "", "dataset": run.dataset, "run": run.label}
+    names = {
+        "model": run.model if one_model and run.model != "model" else "",
+        "dataset": run.dataset,
+        "run": run.label,
+    }
     items += [ctx.t.plain(f"report.{key}", name=name) for key, name in names.items() if name]
     return [*items, written_date(ctx.t, datetime.fromisoformat(run.time))]
 

@@ -17,6 +17,8 @@ from reportgen.render import svg
 from reportgen.render.templating import environment, template_errors
 from reportgen.text.rich import Span, Text
 
+# Neither an interval nor "p < 0.001" is broken over two lines.
+_P_VALUE = re.compile(r"(<i>p</i>) (=|&lt;) ")
 _RANGE = re.compile(r"\b\d[\d.,]{0,20}%?–\d[\d.,]{0,20}%?")
 _SANS = (SANS, "Source Sans 3", "Segoe UI", "Roboto", "Helvetica Neue", "Noto Sans", "Arial", "sans-serif")
 _SERIF = ("Times New Roman", "Liberation Serif", "Tinos", "STIXGeneral", "serif")
@@ -80,7 +82,7 @@ def _font_stack(layout: Layout) -> str:
 
 
 def _rich(text: Text) -> Markup:
-    return Markup("".join(map(_span, text)))
+    return Markup(_P_VALUE.sub("\\1\u00a0\\2\u00a0", "".join(map(_span, text))))
 
 
 def _span(span: Span) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from xml.etree import ElementTree
 
 from markupsafe import Markup
@@ -15,6 +16,7 @@ _THEMED = {palette.INK: "ink", palette.MUTED: "muted", palette.GRID: "grid", pal
 }
 _COLOUR = re.compile("|".join(_THEMED))
 _LONG_DECIMALS = re.compile(r"(\.\d\d)\d+")
+_JOINING_SCRIPT = re.compile("[\u0590-\u109f\u1780-\u1cff\ua800-\uabff]")
 _FONT = re.compile(r"font-family: [^;]*")
 
 
@@ -24,7 +26,10 @@ def figures(document: Document, *, themed: bool, font: str) -> Callable[[], dict
     `themed` colours follow the page's light or dark theme.
     """
     blocks = [block for block in document.blocks if isinstance(block, Figure)]
-    drawn = inline_svgs([block.chart for block in blocks], document.layout.charts)
+    charts = [block.chart for block in blocks]
+    # WeasyPrint sets SVG text letter by letter, which would reverse Arabic and break up Devanagari.
+    outlined = not themed and bool(_JOINING_SCRIPT.search(repr(charts)))
+    drawn = inline_svgs(charts, replace(document.layout.charts, outlined=outlined))
     return lambda: {b.key: _inlined(svg, b, themed, font) for b, svg in zip(blocks, drawn(), strict=True)}
 
 
@@ -61,4 +66,4 @@ def _attribute(name: str, value: str, key: str, themed: bool, font: str) -> str:
         return f"{key}-{value}"
     if name == "clip-path" or name.endswith("href"):
         return value.replace("#", f"#{key}-")
-    return " ".join(_LONG_DECIMALS.sub(r"\1", value).split())
+    return value if "scale" in value else " ".join(_LONG_DECIMALS.sub(r"\1", value).split())

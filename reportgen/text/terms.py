@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from reportgen.errors import Param
 from reportgen.metrics.registry import METRICS
 from reportgen.results.base import Estimate, Finding
+from reportgen.results.source import Source
 from reportgen.text.catalogue import Catalogue
 from reportgen.text.rich import Term, Text, joined, literal
 
@@ -89,6 +90,10 @@ class Terms:
 
     def quoted_list(self, names: Iterable[str]) -> Text:
         return self.t.listing([self.quoted(name) for name in names])
+
+    def notes(self, source: Source) -> list[Text]:
+        """The decisions made while reading."""
+        return [self.t(f"reading.notes.{note.code}", **note.params) for note in source.notes]
 
     def finding(self, finding: Finding) -> tuple[Text, Text]:
         """Its title and its text."""

@@ -5,6 +5,9 @@ import subprocess
 import pytest
 from pypdf import PdfReader
 
+from reportgen.document.build import build
+from reportgen.options import Options
+from reportgen.render import svg
 from tests import shapes
 
 CM = 72 / 2.54
@@ -69,3 +72,10 @@ def test_without_pango_html_works_and_pdf_says_what_to_install(cli, examples, mo
     assert status == 2 and "brew install pango" in err and "browser" in err
     assert list(tmp_path.iterdir()) == []
     assert cli("report", examples / "rimpang.csv").status == 0
+
+
+def test_chart_labels_in_joining_scripts_are_shaped_before_printing():
+    document = build(shapes.result("non-latin").data, Options(sections="classes"))
+    for themed in (True, False):
+        [chart] = svg.figures(document, themed=themed, font="serif")().values()
+        assert ("<text" in chart) == themed

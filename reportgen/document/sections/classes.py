@@ -13,7 +13,7 @@ from reportgen.results.evaluation import Evaluation
 from reportgen.text.rich import Text, joined, ref
 
 _KEYS = ("precision", "recall", "f1")
-_MOST_CHART_ROWS = 25
+_MOST_CHART_ROWS = 20
 _UNEVEN = 1.5  # the largest class over the smallest
 
 

@@ -92,5 +92,5 @@ def _reading(ctx: Context, evaluation: Evaluation, source: Source) -> Iterator[B
     rows = [[Cell(ctx.t(f"report.reading.{key}")), text_cell(value)] for key, value in items.items() if value]
     header = ctx.heads("report.reading.item", "report.reading.value")
     yield Table("reading", ctx.t("report.reading.caption"), [header], rows, "ll")
-    if notes := [ctx.t(f"reading.notes.{note.code}", **note.params) for note in source.notes]:
+    if notes := ctx.notes(source):
         yield paragraph(joined(notes)) if len(notes) < 3 else Bullets(notes)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from reportgen.document import examples, teaching
 from reportgen.document.blocks import Block, Cell, Formula, Heading, Prose, Table
-from reportgen.document.classes import ranked, table_rows, total, value_of
-from reportgen.document.context import Context, paragraph
+from reportgen.document.classes import ranked, table_rows, value_of
+from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.formulas import definition, worked
 from reportgen.document.math import Math
 from reportgen.metrics.expression import Expression
@@ -103,7 +103,7 @@ def _overall(ctx: Context, evaluation: Evaluation, key: str) -> Iterator[Block]:
     sentence = "subset_accuracy" if evaluation.multilabel else key
     floor = evaluation.baseline.metrics.get(key) if evaluation.baseline and metric.percent else None
     yield paragraph(
-        _reading(ctx, key, estimate, sentence, accuracy=accuracy, chance=chance, total=total(evaluation)),
+        _reading(ctx, key, estimate, sentence, accuracy=accuracy, chance=chance),
         None if floor is None else ctx.t("report.metrics.against", baseline=ctx.value(key, floor)),
     )
 
@@ -146,10 +146,16 @@ def _others(ctx: Context, evaluation: Evaluation, keys: list[str]) -> Iterator[B
     for key in keys:
         estimate = evaluation.metrics[key]
         row = [Cell(ctx.title(key)), ctx.cell(key, estimate, interval=explained)]
-        if estimate.value is None:
+        if not explained:
+            row.append(
+                Cell(ctx.t("common.undefined"))
+                if estimate.value is None
+                else text_cell(ctx.interval(key, estimate))
+            )
+        elif estimate.value is None:
             row.append(Cell(ctx.t("report.metrics.undefined_because", reason=ctx.reason(estimate))))
         else:
-            row.append(Cell(ctx.about(key) if explained else ctx.t.listing([ctx.interval(key, estimate)])))
+            row.append(Cell(ctx.about(key)))
         rows.append(row)
     notes = [ctx.t("report.metrics.others_note")] if explained else []
     if evaluation.positive is not None:
@@ -163,7 +169,7 @@ def _others(ctx: Context, evaluation: Evaluation, keys: list[str]) -> Iterator[B
     )
     header = ctx.heads("metric", "value", "meaning" if explained else "interval")
     caption = ctx.t("report.metrics.others_caption")
-    yield Table("other-metrics", caption, [header], rows, "lrl", note=joined(notes))
+    yield Table("other-metrics", caption, [header], rows, "lrl" if explained else "lrr", note=joined(notes))
     if ctx.thesis and ctx.depth != "none":
         yield from (
             Prose(joined([ctx.title(key).bolded(), ctx.about(key)], ". "), "teaching") for key in keys
