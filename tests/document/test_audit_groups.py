@@ -29,7 +29,7 @@ def in_groups(count, rows=4000, make=samples.binary):
 
 def test_the_published_false_positive_rates_and_their_gap():
     document = audited(tallied(PUBLISHED))
-    assert [row[4] for row in rows(document, "groups-1-metrics")] == ["▼ 44.85%", "23.45%"]
+    assert [row[4] for row in rows(document, "groups-1-metrics")] == ["‡ 44.85%", "23.45%"]
     assert ["FPR", "Black (44.85%)", "White (23.45%)", "21.39"] in [
         r[:4] for r in rows(document, "groups-1-gaps")
     ]

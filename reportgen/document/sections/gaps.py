@@ -61,7 +61,8 @@ def _small_left_out(grouping: Grouping) -> bool:
 
 
 def _gap_cells(grouping: Grouping, key: str, gap: Estimate, *, signed: bool = False) -> list[Cell]:
-    value, low, high = (grouping.difference(key, x, signed=signed) for x in (gap.value, gap.low, gap.high))
+    value = grouping.difference(key, gap.value, signed=signed)
+    low, high = (grouping.difference(key, limit, signed=True) for limit in (gap.low, gap.high))
     return [Cell(literal(value), gap.value), text_cell(grouping.ctx.numbers.span(low, high))]
 
 

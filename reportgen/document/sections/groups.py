@@ -86,7 +86,7 @@ def _table(ctx: Context, grouping: Grouping, names: Sequence[str]) -> Table:
         yield ctx.count_cell(group.n)
         for key in keys:
             cell = ctx.cell(key, group.metrics.get(key), interval=True)
-            yield replace(cell, text=joined(["▼", cell.text], "\u00a0").bolded()) if key in worse else cell
+            yield replace(cell, text=joined(["‡", cell.text], "\u00a0").bolded()) if key in worse else cell
 
     standings = grouping.disparity.groups
     rows = [[grouping.cell(name), *figures(grouping.members[name], standings[name].worse)] for name in names]

@@ -85,7 +85,7 @@ def _rows(ctx: Context, models: Mapping[str, Evaluation]) -> Iterator[Entry]:
 
 def _run(ctx: Context, run: Run) -> Iterator[Entry]:
     settings = [_setting(name, value) for name, value in run.settings.items() if name != "seed"]
-    yield _name(ctx, "settings"), joined(settings, "; ") or _name(ctx, "defaults")
+    yield _name(ctx, "settings"), code("; ".join(settings)) if settings else _name(ctx, "defaults")
     yield _name(ctx, "seed"), str(run.seed)
     yield _name(ctx, "versions"), ", ".join(f"{name} {version}" for name, version in run.versions.items())
     if ctx.options.anonymous:
@@ -96,9 +96,9 @@ def _run(ctx: Context, run: Run) -> Iterator[Entry]:
         yield _name(ctx, "tags"), ", ".join(_tags(run))
 
 
-def _setting(name: str, value: object) -> Text:
+def _setting(name: str, value: object) -> str:
     """As a line of `reportgen.toml`."""
-    return code(f"{name} = {json.dumps(value, ensure_ascii=False)}")
+    return f"{name} = {json.dumps(value, ensure_ascii=False)}"
 
 
 def _wrapped(words: Sequence[str]) -> str:
