@@ -62,7 +62,7 @@ def _sheets(table: Table, comma: bool) -> Iterator[tuple[str, list[Column]]]:
             apart.append([Entry(name), *(_read(detail, comma) for detail in details)])
         elif any(details):
             read = [_read(detail, comma) if numeric else Entry(detail) for detail in details]
-            main += _split(name, read, comma) or [[Entry(f"{name}_detail"), *read]]
+            main += _split(name, f"{name}_detail", read, comma)
     yield table.key, main
     if apart:
         yield f"{table.key}-details", [main[0], *apart]
@@ -77,22 +77,28 @@ def _labels(name: str, cells: Sequence[Cell], comma: bool) -> Column:
 
 def _values(name: str, cells: Sequence[Cell], comma: bool) -> list[Column]:
     entries = [_read(str(cell.text), comma) if cell.value is None else _exact(cell, comma) for cell in cells]
-    return _split(name, entries, comma) or [[Entry(name), *entries]]
+    return _split(name, name, entries, comma)
 
 
-def _split(name: str, entries: Sequence[Entry], comma: bool) -> list[Column]:
-    """A column of intervals as two columns of numbers, or nothing if it holds anything else."""
+def _split(name: str, rest_name: str, entries: Sequence[Entry], comma: bool) -> list[Column]:
+    """Intervals as two columns of numbers, after a column of whatever else there is."""
     found = [_INTERVAL.fullmatch(str(entry.value)) for entry in entries]
-    if not any(found) or any(e.value is not None and not m for e, m in zip(entries, found, strict=True)):
-        return []
-    return [
+    rest = [Entry() if match else entry for entry, match in zip(entries, found, strict=True)]
+    if not any(found):
+        return [[Entry(rest_name), *rest]]
+    ends = [
         [Entry(f"{name}_{end}"), *(_read(match[group], comma) if match else Entry() for match in found)]
         for group, end in enumerate(("low", "high"), 1)
     ]
+    return [[Entry(rest_name), *rest], *ends] if any(e.value is not None for e in rest) else ends
 
 
 def _exact(cell: Cell, comma: bool) -> Entry:
-    return Entry(cell.value, _read(str(cell.text), comma).pattern)
+    """In the unit that is printed, so that percentage points agree with their heading and their interval."""
+    value, (shown, pattern) = cell.value, _read(str(cell.text), comma)
+    if value and isinstance(shown, int | float) and abs(shown - 100 * value) < abs(shown - value):
+        return Entry(100 * value, pattern)
+    return Entry(value, pattern)
 
 
 def _read(printed: str, comma: bool) -> Entry:

@@ -15,7 +15,7 @@ DETAIL_SCALE = 0.85
 INDENT = 2.0  # of a formula's continued line
 _LONGEST_WORD = 9.0  # a longer one may be broken
 _NARROWEST_TEXT = 11.0  # that is comfortable to read
-_RELATIONS = "=≈"
+_BREAKS = ("=≈", "/", "+−", "×")  # where a formula may break, the best first
 _CHARACTERS = {
     **dict.fromkeys("ijl.,:;'|! ", 0.28),
     **dict.fromkeys("ftrI()[]-/", 0.36),
@@ -102,25 +102,25 @@ def cell_width(cell: Cell, measure: Measure) -> float:
 
 
 def broken(line: Math, room: float, measure: Measure = ems) -> list[Row]:
-    """A formula as lines that fit: broken before an equals sign where that is enough, else any operator."""
+    """A formula as lines that fit: each further one opening with an operator."""
     rest = room - INDENT - 1.5
     lines: list[list[Math]] = [[]]
-    for side in _cut(list(_loosened(line, rest, measure)), lambda text: text in _RELATIONS):
-        whole = _width(Row(tuple(side)), measure) <= room - INDENT
-        for part in [side] if whole else _cut(side, bool):
-            if lines[-1] and _width(Row((*lines[-1], *part)), measure) > room - INDENT * (len(lines) > 1):
-                lines.append([])
-            lines[-1] += part
+    for part in _parts(list(_loosened(line, rest, measure)), room - INDENT, measure, _BREAKS):
+        if lines[-1] and _width(Row((*lines[-1], *part)), measure) > room - INDENT * (len(lines) > 1):
+            lines.append([])
+        lines[-1] += part
     return [Row(tuple(items)) for items in lines]
 
 
-def _cut(items: Sequence[Math], before: Callable[[str], bool]) -> list[list[Math]]:
+def _parts(items: list[Math], room: float, measure: Measure, breaks: Sequence[str]) -> list[list[Math]]:
+    if not breaks or _width(Row(tuple(items)), measure) <= room:
+        return [items]
     parts: list[list[Math]] = []
     for item in items:
-        if not parts or (isinstance(item, Atom) and item.kind == "operator" and before(item.text)):
+        if not parts or (isinstance(item, Atom) and item.kind == "operator" and item.text in breaks[0]):
             parts.append([])
         parts[-1].append(item)
-    return parts
+    return [piece for part in parts for piece in _parts(part, room, measure, breaks[1:])]
 
 
 def _loosened(math: Math, room: float, measure: Measure) -> Iterator[Math]:

@@ -10,7 +10,7 @@ from reportgen.render.exports import figure_files
 from reportgen.render.fitting import broken
 from reportgen.render.grid import static_blocks, unshaded_note
 from reportgen.render.labels import split_label
-from reportgen.render.latex.characters import escaped, width
+from reportgen.render.latex.characters import escaped, typed, width
 from reportgen.render.latex.equations import tex_math
 from reportgen.render.latex.tables import LINE_WIDTH, tabular
 from reportgen.render.templating import environment, template_errors
@@ -22,13 +22,14 @@ _NUMBER_WIDTH = 3  # ems
 def latex(document: Document, options: Options, folder: str) -> tuple[str, dict[str, bytes]]:
     pictures = figure_files(document, "pdf", tables=False)
     if document.logo:
-        pictures["logo.png"] = document.logo
+        # Markdown may share the folder, and has its own.
+        pictures["title-logo.png"] = document.logo
     # Two reports can then stand in one document.
     prefix = re.sub(r"[^A-Za-z0-9]", "-", folder.removesuffix("-figures")) + ":"
     rich = partial(_rich, prefix=prefix)
     # Jinja's own braces and percent signs are too like LaTeX's.
     jinja = environment(options.templates).overlay("<%", "%>", "<<", ">>", "<#", "#>")
-    jinja.filters.update(tex=rich, tex_lines=_lines)
+    jinja.filters.update(tex=rich, typed=typed, tex_lines=_lines)
     labelled = (block for block in document.blocks if isinstance(block, Table | Figure) and block.label)
     with template_errors():
         text = jinja.get_template("report.tex.j2").render(
@@ -50,7 +51,7 @@ def _rich(text: Text | str, prefix: str) -> str:
 
 
 def _span(span: Span, prefix: str) -> str:
-    written = escaped(span.text)
+    written = typed(span.text) if span.code else escaped(span.text)
     if span.ref:
         label = split_label(span.text)
         written = rf"{escaped(label.before)}\ref{{{prefix}{span.ref}}}{escaped(label.after)}".replace(

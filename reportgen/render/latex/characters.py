@@ -44,6 +44,14 @@ def escaped(text: str) -> str:
     return "".join(_breakable(part) if index % 2 else unbroken(part) for index, part in enumerate(parts))
 
 
+def typed(text: str) -> str:
+    """For a typewriter face, which has signs of its own and whose quotation marks must be straight."""
+    written = escaped(text)
+    for c in "\\<>|_{}":
+        written = written.replace(_TEXT[c], rf"\symbol{{{ord(c)}}}")
+    return re.sub(r"(?<!\\)'", r"\\textquotesingle{}", written)
+
+
 def unbroken(text: str) -> str:
     # Doubled, these would be set as one other character.
     pieces = re.split(r"(?<=-)(?=-)|(?<=,)(?=,)|(?<=')(?=')", unicodedata.normalize("NFC", text))

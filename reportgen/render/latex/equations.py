@@ -27,7 +27,8 @@ def tex_math(math: Math, words: Callable[[str], str] = unbroken) -> str:
         case Row(items):
             return "".join(map(inner, items))
         case Fraction(top, bottom):
-            return rf"\frac{{{inner(top)}}}{{{inner(bottom)}}}"
+            # A fraction inside another would be set too small to read.
+            return r"\frac" + f"{{{inner(top)}}}{{{inner(bottom)}}}".replace(r"\frac", r"\dfrac")
         case Root(body):
             return rf"\sqrt{{{inner(body)}}}"
         case Brackets(body, marks):

@@ -1,6 +1,7 @@
 """A table laid out for `tabular`, with no package but booktabs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from itertools import accumulate, groupby
 from math import ceil
 from typing import NamedTuple
 
@@ -11,9 +12,11 @@ from reportgen.render.latex.characters import escaped, width
 from reportgen.text.rich import Text
 
 LINE_WIDTH = 32.5  # ems: the narrowest of the standard classes, and a thesis page
-_SIZES = {0.92: "small", 0.84: "footnotesize", 0.7: "scriptsize", 0.55: "tiny"}
+_SIZES = {0.92: "small", 0.84: "footnotesize"}
+_SMALLEST = min(_SIZES)
+_SCALED = (0.78, 0.72, 0.66, 0.6, 0.54, 0.48, 0.42)  # set at the smallest size, then shrunk to the line
 _RAGGED = {"l": r"\raggedright", "c": r"\centering", "r": r"\raggedleft"}
-_LINES_ON_A_PAGE = 27  # at the normal size, beside a caption and a note
+_LINES_ON_A_PAGE = 32  # at the normal size, beside a caption and a note
 
 
 class Tabular(NamedTuple):
@@ -26,10 +29,10 @@ class Tabular(NamedTuple):
 
 
 def tabular(table: Table, rich: Callable[[Text], str]) -> Tabular:
-    columns = fitted_columns(table, LINE_WIDTH, list(_SIZES), width)
+    columns = fitted_columns(table, LINE_WIDTH, [*_SIZES, *_SCALED], width)
     writer = _Rows(table, columns, rich)
     return Tabular(
-        _SIZES[columns.size],
+        _SIZES[max(columns.size, _SMALLEST)],
         f"{columns.padding / 2}em",
         "".join(f"p{{{writer.share(at)}}}" if writer.wraps(at) else a for at, a in enumerate(table.align)),
         [writer.row(row, head=True) for row in table.header],
@@ -47,7 +50,7 @@ class _Rows(NamedTuple):
         return sum(self.columns.widths[at : at + span]) - self.columns.padding
 
     def share(self, at: int, span: int = 1) -> str:
-        return rf"{self.room(at, span) / sum(self.columns.widths):.3f}\linewidth"
+        return rf"{self.room(at, span) * max(self.columns.size, _SMALLEST) / LINE_WIDTH:.3f}\linewidth"
 
     def tight(self, at: int) -> bool:
         return self.columns.widths[at] < self.columns.unwrapped[at]
@@ -58,19 +61,20 @@ class _Rows(NamedTuple):
     def row(self, cells: Sequence[Cell], *, head: bool = False) -> str:
         written = " & ".join(self._cell(cell, at, head) for at, cell in placed(cells))
         # In a ragged last column, the usual \\ would end only a line of the cell.
-        return written + (r" \tabularnewline" if self.wraps(len(self.table.align) - 1) else r" \\")
+        end = r"\tabularnewline" if self.wraps(len(self.table.align) - 1) else r"\\"
+        return f"{written} {end}" + r"\addlinespace[0.3ex]" * any(cell.detail for cell in cells)
 
-    def pages(self) -> Iterator[list[Sequence[Cell]]]:
-        room = _LINES_ON_A_PAGE / self.columns.size - sum(map(self._lines, self.table.header))
-        page: list[Sequence[Cell]] = []
-        used = 0
-        for row in self.table.rows:
-            used += self._lines(row)
-            if page and used > room:
-                yield page
-                page, used = [], self._lines(row)
-            page.append(row)
-        yield page
+    def pages(self) -> list[list[Sequence[Cell]]]:
+        """Of about equal height, so that the last does not hold a row or two alone."""
+        table = self.table
+        fixed = sum(map(self._lines, (*table.header, *table.footer)))
+        heights = list(map(self._lines, table.rows))
+        room = _LINES_ON_A_PAGE / max(self.columns.size, _SMALLEST) - fixed - max(heights, default=0)
+        target = sum(heights) / ceil(sum(heights) / max(room, 1) or 1)
+        starts = zip(accumulate(heights, initial=0), table.rows, strict=False)
+        return [[row for _, row in page] for _, page in groupby(starts, lambda pair: pair[0] // target)] or [
+            []
+        ]
 
     def _lines(self, row: Sequence[Cell]) -> int:
         return max(

@@ -77,7 +77,7 @@ def _math(math: Math) -> Child:
 
 
 def _centred(math: Math) -> Child:
-    """LibreOffice sets whatever opens with literal text flush left, so this opens with a space of no width."""
+    """LibreOffice sets whatever opens with literal text flush left, hence a space of no width."""
     edge = _run("\u200b", literal=False)
     return [edge, _math(math), edge]
 

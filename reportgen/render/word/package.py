@@ -19,11 +19,7 @@ from reportgen.render.word.styles import numbering, styles
 from reportgen.text.terms import shortened
 
 _EMU = 12700  # in a point
-_NAMESPACES = nsmap | {
-    "mc": "http://schemas.openxmlformats.org/markup-compatibility/2006",
-    "w15": "http://schemas.microsoft.com/office/word/2012/wordml",
-}
-_WORD_PREFIXES = ("w", "r", "m", "wp", "a", "pic", "mc", "w15")
+_WORD_PREFIXES = ("w", "r", "m", "wp", "a", "pic")
 _FOOTER = "rId1"
 
 
@@ -90,7 +86,7 @@ class Package:
         return _undated(file)
 
     def _part(self, name: str, kind: str, root: Element, prefixes: Iterable[str] = _WORD_PREFIXES) -> Part:
-        root.attrib |= {f"xmlns:{prefix}": _NAMESPACES[prefix] for prefix in prefixes}
+        root.attrib |= {f"xmlns:{prefix}": nsmap[prefix] for prefix in prefixes}
         return Part(
             PackURI(f"/{name}.xml"), kind, tostring(root, "UTF-8", xml_declaration=True), self._package
         )

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from reportgen.document.blocks import Block, Figure, Formula, Heading, Table
 from reportgen.render.labels import split_label
-from reportgen.render.word.markup import Child, field, field_end, field_start, node, paragraph, run, tab, w
+from reportgen.render.word.markup import Child, field, field_end, field_start, paragraph, run, tab, w
 from reportgen.text.rich import Span, Text
 
 Target = Heading | Table | Figure | Formula
@@ -59,18 +59,13 @@ class References:
             name = self._name(block)
             yield paragraph(
                 style,
-                _in_word(field_start(instruction)) if block is blocks[0] else None,
+                field_start(instruction) if block is blocks[0] else None,
                 w("hyperlink", words, tab(), field(rf"PAGEREF {name} \h", run("")), anchor=name),
-                _in_word([field_end()]) if block is blocks[-1] else None,
+                field_end() if block is blocks[-1] else None,
             )
 
     def _name(self, block: Target) -> str:
         return f"_Ref{900_000_000 + self._ids[type(block), block.key]}"
-
-
-def _in_word(runs: Sequence[Element]) -> Element:
-    """LibreOffice would freeze the empty page numbers inside a TOC field. Outside one, it fills them in."""
-    return node("mc:AlternateContent", node("mc:Choice", runs, Requires="w15"), node("mc:Fallback"))
 
 
 def _sequence(block: Table | Figure | Formula) -> str:

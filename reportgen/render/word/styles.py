@@ -151,7 +151,7 @@ def _table_style() -> Element:
 
 def numbering(page: Page) -> Element:
     prefix = f"{page.layout.chapter}." if page.layout.chapter else ""
-    hang = page.size * (1.8 + 0.6 * len(prefix))
+    hang = page.size * (2.2 + 0.4 * len(prefix))
     accent = w("rPr", w("color", val=page.colour("accent")))
     headings = [
         _level(0, "decimal", "Heading1", f"{prefix}%1", hang, accent),

@@ -1,0 +1,31 @@
+import pytest
+
+from reportgen.document.blocks import Table
+from reportgen.document.context import text_cell
+from reportgen.document.math import Atom, Fraction, Row, linear
+from reportgen.render.fitting import broken, ems, fitted_columns
+from reportgen.text.rich import Text
+
+
+def table(align, *texts):
+    return Table("t", Text(), [], [list(map(text_cell, texts))], align)
+
+
+def test_sentences_wrap_before_names_and_numbers_do():
+    columns = fitted_columns(table("lrl", "Cohen's kappa", "12.46%–16.43%", "word " * 60), 400, [10, 8])
+    assert columns.size == 10 and sum(columns.widths) == pytest.approx(40)
+    assert columns.widths[:2] == columns.unwrapped[:2] and columns.widths[1] > ems("12.46%–16.43%")
+
+
+def test_a_table_of_many_numbers_takes_a_smaller_size():
+    assert fitted_columns(table("r" * 10, *["100.00%"] * 10), 400, [10, 8, 6]).size == 8
+
+
+def test_a_fraction_wider_than_the_page_is_written_out_over_several_lines():
+    terms = [part for k in range(10, 30) for part in (Atom("operator", "+"), Atom("number", f"{k}.25%"))][1:]
+    mean = Fraction(Row(tuple(terms)), Atom("number", "20"))
+    formula = Row((Atom("name", "Mean"), Atom("operator", "="), mean))
+    lines = list(map(linear, broken(formula, 30)))
+    assert len(lines) > 2 and max(map(ems, lines)) < 33
+    assert "".join(lines) == linear(formula)
+    assert broken(formula, 200) == [formula]
