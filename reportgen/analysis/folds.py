@@ -13,8 +13,8 @@ from reportgen.results.folds import FoldSummary
 
 JOINER = " × "  # between the names, and between the values, of joined columns
 _NUMBERED = re.compile(r"([^\W\d_]*)[\W_]*(\d+)")
-_REPEAT = re.compile(r"(?i)rep|run|ulang|seed|iter|trial|^r$")
-_FOLD = re.compile(r"(?i)fold|lipat|split|^[fk]$")
+_REPEAT = re.compile(r"(?i)rep|run|ulang|seed|iter|trial|^r\b")
+_FOLD = re.compile(r"(?i)fold|lipat|split|^[fk]\b")
 
 
 class Repeats(NamedTuple):
@@ -45,7 +45,8 @@ def _named_repeats(fold: Column) -> int:
     """From names in two parts, such as Fold1.Rep2, or the values of two columns joined."""
     columns = fold.name.split(JOINER)
     if len(columns) == 2:
-        words, parts = columns, [value.split(JOINER) for value in fold.values]
+        parts = [value.split(JOINER) for value in fold.values]
+        words = [f"{column} {value}" for column, value in zip(columns, parts[0], strict=False)]
     else:
         found = [_NUMBERED.findall(value) for value in fold.values]
         words, parts = [word for word, _ in found[0]], [[number for _, number in name] for name in found]

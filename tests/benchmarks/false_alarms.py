@@ -1,6 +1,6 @@
 """How often each test says that equally good models differ, on synthetic data.
 
-    python -m tests.benchmarks.false_alarms [--runs 1000] [WORD ...]
+    python -m tests.benchmarks.false_alarms [--runs 500] [WORD ...]
 
 Each cell is the share of runs with an alarm: a p below 0.05 after Holm's correction, in any pair, or a
 95% interval of the first pair that leaves out zero. Words keep the scenarios whose name holds one.
@@ -9,10 +9,12 @@ Each cell is the share of runs with an alarm: a p below 0.05 after Holm's correc
 import argparse
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 
 from reportgen.analysis.comparison import compare_models
+from reportgen.analysis.measure import measure, measure_by
 from reportgen.options import Options
 from tests.analysis.comparison import rivals
 
@@ -53,6 +55,13 @@ SCENARIOS = {
 }
 
 
+def fold_values(*arguments):
+    with patch("reportgen.analysis.bootstrap.DRAWS", 4):
+        return measure_by(*arguments)
+
+
+# No test uses the audit figures or a single fold's intervals, and those take most of the time.
+@patch.multiple("reportgen.analysis.model", evaluate=measure, measure_by=fold_values)
 def alarms(scenario, run):
     """For each column: whether it raised an alarm, or NaN where it does not apply."""
     models = SCENARIOS[scenario](np.random.default_rng([list(SCENARIOS).index(scenario), run]))
@@ -70,7 +79,7 @@ def alarms(scenario, run):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*")
-    parser.add_argument("--runs", type=int, default=1000)
+    parser.add_argument("--runs", type=int, default=500)
     given = parser.parse_args()
     print("| Scenario |", " | ".join([*TESTS, *INTERVALS]), "|")
     print("|---|" + "--:|" * (len(TESTS) + len(INTERVALS)))

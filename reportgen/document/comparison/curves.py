@@ -79,7 +79,7 @@ def _ranking_curves(ctx: Context, models: Models) -> Iterator[Block]:
     if 1 < len(labels) < len(leader.classes):
         yield ctx.say("compare.curves.some", shown=len(labels), count=len(leader.classes))
     for index, label in enumerate((label for label in aucs if label in labels), 1):
-        key, quoted = f"curves-{index}", ctx.quoted(label)
+        key, quoted = f"overlaid-curves-{index}", ctx.quoted(label)
         yield paragraph(
             ctx.t("compare.curves.figure", figure=ref(key), label=quoted),
             _extremes(ctx, "roc_auc", aucs[label]),
