@@ -1,5 +1,7 @@
+import csv
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -30,9 +32,7 @@ def in_groups(count, rows=4000, make=samples.binary):
 def test_the_published_false_positive_rates_and_their_gap():
     document = audited(tallied(PUBLISHED))
     assert [row[4] for row in rows(document, "groups-1-metrics")] == ["‡ 44.85%", "23.45%"]
-    assert ["FPR", "Black (44.85%)", "White (23.45%)", "21.39"] in [
-        r[:4] for r in rows(document, "groups-1-gaps")
-    ]
+    assert ["FPR", "Black", "White", "21.39"] in [r[:4] for r in rows(document, "groups-1-gaps")]
     assert rows(document, "groups-1-selection")[1] == ["White", "966", "1,488", "854", "34.80%", "0.592"]
     assert "Impact ratio = 34.8% / 58.82% = 0.592" in lines(document)
     assert [row[:4] for row in rows(document, "groups-1-worse")] == [
@@ -48,6 +48,23 @@ def test_small_groups_are_marked_and_the_empty_one_is_named():
         assert {row[0] for row in table} == {"Black", "White", "Few †", empty}
         assert next(row for row in table if row[0] == "Few †")[4] == "–"
         assert empty in block(document, "groups-1-intervals").chart.labels
+
+
+def test_an_empty_value_is_named_inside_an_intersection(cli):
+    Path("p.csv").write_text("y_true,y_pred,sex,site\n1,1,F,a\n0,1,,a\n0,0,F,\n")
+    cli("report", "p.csv", "--by", "sex,site", "--sections", "groups", "--tables", "t", "-o", "r.json")
+    exported = list(csv.reader(Path("t/groups-1-metrics.csv").read_text("utf-8-sig").splitlines()))
+    assert {row[0]: row[-1] for row in exported[1:]} == {
+        "F × a": "1",
+        "(empty) × a": "1",
+        "F × (empty)": "1",
+        "All rows": "0",
+    }
+
+
+def test_a_thesis_puts_the_row_count_under_the_name():
+    table = block(audited(tallied(PUBLISHED), profile="thesis"), "groups-1-metrics")
+    assert [row[0].detail for row in (*table.header, *table.rows)] == ["Rows", "3,696", "2,454"]
 
 
 @pytest.mark.parametrize("lang", ["en", "id"])

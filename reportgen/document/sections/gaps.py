@@ -1,6 +1,7 @@
 """How far apart the groups of one column are, and which are worse by more than chance."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reportgen.document.blocks import Block, Cell, Table
 from reportgen.document.context import Context, paragraph, text_cell
@@ -77,7 +78,7 @@ def _widest(ctx: Context, grouping: Grouping) -> Table:
         row = [Cell(heading(ctx, key))]
         for name in (gap.highest, gap.lowest):
             value = ctx.value(key, grouping.members[name].metrics[key].value)
-            row.append(text_cell(f"{grouping.label(name)} ({value})"))
+            row.append(replace(grouping.cell(name), detail=value))
         rows.append(row + _gap_cells(grouping, key, gap.difference))
     header = ctx.heads("metric", "audit.gaps.highest", "audit.gaps.lowest", _unit(ctx, grouping), "interval")
     notes = [ctx.t("audit.gaps.note" if len(grouping.members) > 2 else "audit.gaps.note_two")]

@@ -9,8 +9,9 @@ from reportgen.metrics.registry import METRICS
 from reportgen.results.audit import Disparity
 from reportgen.results.evaluation import Evaluation
 from reportgen.text.rich import Text, literal
-from reportgen.text.terms import shortened
+from reportgen.text.terms import DASH, shortened
 
+_CROSS = " × "
 _SMALL = "\u00a0†"
 
 
@@ -36,12 +37,20 @@ class Grouping:
 
     def named(self, name: str) -> Text:
         """For a sentence."""
-        return self.ctx.quoted(name) if name else self.ctx.t("audit.groups.empty")
+        return self.ctx.quoted(self._spelt(name)) if name else literal(self._spelt(name))
 
     def label(self, name: str) -> str:
-        """For a table or a chart, marked when the group is small."""
-        text = name if self.ctx.complete else shortened(name)
-        return (text or self.ctx.t.plain("audit.groups.empty")) + _SMALL * self.disparity.groups[name].small
+        """For a table or a chart, marked when the group is small. Exports keep the bare name."""
+        if self.ctx.complete:
+            return self._spelt(name)
+        return shortened(self._spelt(name)) + _SMALL * self.disparity.groups[name].small
+
+    def _spelt(self, name: str) -> str:
+        """With a word for an empty value, which in an intersection is read as a dash."""
+        empty = self.ctx.t.plain("audit.groups.empty")
+        if _CROSS not in self.column:
+            return name or empty
+        return _CROSS.join(empty if part == DASH else part for part in name.split(_CROSS))
 
     def cell(self, name: str) -> Cell:
         return Cell(literal(self.label(name)))
@@ -51,6 +60,7 @@ class Grouping:
         if len(self.members) <= limit:
             return list(self.members)
         extremes = [name for gap in self.disparity.gaps.values() for name in (gap.lowest, gap.highest)]
+        extremes += [] if self.disparity.reference is None else [self.disparity.reference]
         largest = sorted(self.members, key=lambda name: -self.members[name].n)
         wanted = dict.fromkeys([*(name for name, _ in self.worse), *extremes, *largest])
         kept = set(list(wanted)[:limit])

@@ -8,6 +8,7 @@ from reportgen.document.blocks import Block, Cell, Figure, Table
 from reportgen.document.context import Context, paragraph, point
 from reportgen.document.sections import gaps, selection
 from reportgen.document.sections.grouping import Grouping
+from reportgen.document.sections.workings import narrowed
 from reportgen.metrics.registry import METRICS
 from reportgen.results.evaluation import Evaluation
 from reportgen.text.rich import Text, joined, literal, ref
@@ -15,6 +16,7 @@ from reportgen.text.terms import shortened
 
 _MOST_ROWS, _CUT_TO = 60, 30
 _MOST_CHART_ROWS = 30
+_MOST_NAMED = 4
 
 
 def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
@@ -35,7 +37,7 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
         names = list(members) if fit else grouping.shown(_CUT_TO)
         yield ctx.heading(grouping.key, "audit.groups.column_heading", 2, column=ctx.quoted(column))
         yield _introduction(ctx, grouping)
-        yield _table(ctx, grouping, names)
+        yield narrowed(ctx, _table(ctx, grouping, names))
         if grouping.disparity.gaps:
             yield from _forest(ctx, grouping)
             yield from gaps.blocks(ctx, grouping)
@@ -44,7 +46,7 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
 
 
 def _introduction(ctx: Context, grouping: Grouping) -> Block:
-    members, small = grouping.members, grouping.small
+    members = grouping.members
     by_size = sorted(members, key=lambda name: members[name].n)
     smallest, largest = by_size[0], by_size[-1]
     shape = "one" if len(members) == 1 else "even" if members[smallest].n == members[largest].n else "uneven"
@@ -60,10 +62,14 @@ def _introduction(ctx: Context, grouping: Grouping) -> Block:
             fewest=members[smallest].n,
         ),
         ctx.t("audit.groups.has_empty", rows=members[""].n) if "" in members else None,
-        ctx.t("audit.groups.small", count=len(small), groups=ctx.t.listing([*map(grouping.named, small)]))
-        if small
-        else None,
+        _small(ctx, grouping) if grouping.small else None,
     )
+
+
+def _small(ctx: Context, grouping: Grouping) -> Text:
+    small = grouping.small
+    sentence = "audit.groups.small" if len(small) <= _MOST_NAMED else "audit.groups.many_small"
+    return ctx.t(sentence, count=len(small), groups=ctx.t.listing([*map(grouping.named, small)]))
 
 
 def _keys(ctx: Context, whole: Evaluation) -> list[str]:
@@ -92,6 +98,12 @@ def _table(ctx: Context, grouping: Grouping, names: Sequence[str]) -> Table:
     rows = [[grouping.cell(name), *figures(grouping.members[name], standings[name].worse)] for name in names]
     footer = [[Cell(ctx.t("audit.groups.all")), *figures(whole)]]
     header = ctx.heads("audit.groups.group", "rows", *(gaps.heading(ctx, key) for key in keys))
+    if ctx.complete:
+        header += ctx.heads("audit.groups.is_small")
+        for row, small in zip(
+            rows + footer, [*(standings[name].small for name in names), False], strict=True
+        ):
+            row.append(ctx.count_cell(int(small)))
     caption = ctx.t("audit.groups.caption", column=ctx.quoted(grouping.column))
     align = "l" + "r" * (len(header) - 1)
     undefined = any(cell.value is None for row in rows for cell in row[1:])

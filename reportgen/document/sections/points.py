@@ -10,6 +10,7 @@ from reportgen.document.sections.workings import (
     in_full,
     in_numbers,
     in_words,
+    narrowed,
     reading,
     threshold_cell,
     threshold_text,
@@ -39,7 +40,7 @@ def _operating_points(ctx: Context, evaluation: Evaluation, thresholds: Threshol
     yield ctx.heading("points", "audit.points.heading")
     yield from ctx.teach("audit.points.teach", "brief")
     yield ctx.say("audit.points.intro", table=ref("operating-points"), label=ctx.quoted(thresholds.label))
-    yield _table(ctx, evaluation, thresholds)
+    yield narrowed(ctx, _table(ctx, evaluation, thresholds))
     yield Bullets([_sentence(ctx, point) for point in thresholds.points])
     for point in thresholds.points:
         if point.cut and point.cost is not None:

@@ -37,7 +37,8 @@ def blocks(ctx: Context, grouping: Grouping, names: Sequence[str], *, with_formu
         low=low,
         estimate=estimate,
     )
-    yield from (paragraph(intro, result), table)
+    picked = ctx.t("audit.selection.picked") if len(grouping.members) > 2 else None
+    yield from (paragraph(intro, result, picked), table)
     if with_formula:
         values = {"own_rate": low, "reference_rate": high}
         yield ctx.say("audit.selection.worked", formula=ref("formula-impact"), group=lowest)

@@ -1,10 +1,11 @@
-"""Formulas and figures for the audit's quantities that are not among the declared metrics."""
+"""What the audit sections share: worked formulas and cells for quantities that are not declared metrics."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from decimal import ROUND_FLOOR, Decimal
 from decimal import Context as Precision
 
-from reportgen.document.blocks import Cell
+from reportgen.document.blocks import Cell, Table
 from reportgen.document.context import Context
 from reportgen.document.formulas import EQUALS, typeset
 from reportgen.document.math import Atom, Math, Row
@@ -84,6 +85,18 @@ def reading(ctx: Context, key: str, estimate: Estimate, sentence: str, **params:
     if estimate.value is None:
         return ctx.t("report.undefined", metric=ctx.name(key), reason=ctx.reason(estimate))
     return ctx.t(sentence, estimate=ctx.estimate(key, estimate), **params)
+
+
+def narrowed(ctx: Context, table: Table) -> Table:
+    """On the narrow page of a thesis, the second column moves under the first."""
+    if not ctx.thesis or ctx.complete:
+        return table
+
+    def folded(rows: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
+        return [[replace(first, detail=str(second.text)), *rest] for first, second, *rest in rows]
+
+    header, rows, footer = map(folded, (table.header, table.rows, table.footer))
+    return replace(table, header=header, rows=rows, footer=footer, align=table.align[0] + table.align[2:])
 
 
 def code(text: str) -> Text:
