@@ -32,7 +32,7 @@ def read_models(
 def read_data(
     y_true: Any, y_pred: Any, scores: Any, options: Options, columns: Mapping[str, Any]
 ) -> Predictions:
-    """One model from arrays, or from a whole frame in `y_true`. `columns` holds arrays for the other roles."""
+    """One model from arrays, or from a whole frame in `y_true`. `columns` holds the other roles' arrays."""
     if y_pred is None and scores is None:
         return read_frame(y_true, options, columns, compare=False)[0]
     return read_arrays(y_true, {"": (y_pred, scores)}, options, columns)[0]

@@ -15,7 +15,7 @@ ITEM_SEPARATOR = "\u241f"
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _NUMBER = re.compile(r"[-+−]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?\s*%?")
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
-_WHOLE_FLOAT = re.compile(r"[-+]?(0|[1-9][0-9]{0,14})([.,]0+|[.,][0-9]+[eE][-+][0-9]{1,2})?")
+_WHOLE_FLOAT = re.compile(r"[-+]?(0|[1-9][0-9]{0,14})([.,]0+|([.,][0-9]+)?[eE][-+][0-9]{1,2})?")
 _WRAPPED = re.compile(r"\[\s*(-?[0-9.]+)\s*\]|\['([^']*)'\]|tensor\((-?[0-9.]+)(?:, .*)?\)|__label__(.+)")
 
 

@@ -8,10 +8,11 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.predictions import Codes, Floats
 from reportgen.reading import cells
-from reportgen.reading.columns import code_type, tally
+from reportgen.reading.columns import code_type, recoded
 from reportgen.reading.labels import Finder, Labels, some, spelled
 from reportgen.reading.log import Log
 from reportgen.reading.score_columns import mostly_sum_to_one, rounding_slack
+from reportgen.reading.table import Mask
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def sklearn_order(classes: Sequence[str], labels: Labels) -> list[str]:
         if cells.number(value) is not None
     }
     if written.keys() <= as_numbers.keys() or all(cells.number(name) is not None for name in classes):
-        return sorted(classes, key=lambda name: cells.number(as_numbers.get(name, name)) or 0)
+        return sorted(classes, key=lambda name: cells.number(as_numbers.get(name) or str(name)) or 0)
     written |= {name: value for value, name in labels.listed.items() if value != name and name in written}
     return sorted(classes, key=written.__getitem__)
 
@@ -126,13 +127,11 @@ def _confirmed(
         agreements = [float(margin[second].mean() >= margin[~second].mean())] * len(orders)
         agreements[1:] = [1 - agreements[0]] * (len(orders) - 1)
     else:
-        misses = [
-            not_highest(
-                {code[name]: array for name, array in zip(order, arrays, strict=True)}, predicted, top
-            )
-            for order in orders
-        ]
-        agreements = [1 - float(missed.mean()) for missed in misses]
+        agreements = []
+        for order in orders:
+            codes = [code[name] for name in order]
+            missed = not_highest(dict(zip(codes, arrays, strict=True)), predicted, recoded(best, codes), top)
+            agreements.append(1 - float(missed.mean()))
     agreement = max(agreements)
     if agreement < 0.5 or (
         len(classes) > 2 and agreement < 1 and _permuted_agreement(best, predicted, len(classes)) > agreement
@@ -161,13 +160,14 @@ def arg_max(by_class: Mapping[int, Floats]) -> tuple[Codes, Floats]:
     return best, top
 
 
-def not_highest(
-    by_class: Mapping[int, Floats], predicted: Codes, top: Floats
-) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
-    """Rows whose predicted class does not have the highest score."""
-    missed = np.zeros(len(predicted), dtype=bool)
-    for code in np.flatnonzero(tally(predicted, len(by_class))):
-        missed |= (predicted == int(code)) & (by_class[int(code)] < top)
+def not_highest(by_class: Mapping[int, Floats], predicted: Codes, best: Codes, top: Floats) -> Mask:
+    """Rows whose predicted class neither has the highest score nor ties for it."""
+    missed: Mask = best != predicted
+    rows = np.flatnonzero(missed)
+    chosen = predicted[rows]
+    for code in np.unique(chosen):
+        own = rows[chosen == code]
+        missed[own] = by_class[int(code)][own] < top[own]
     return missed
 
 
@@ -180,7 +180,7 @@ def softmax(logits: Mapping[int, Floats]) -> dict[int, Floats]:
     return dict(zip(logits, matrix, strict=True))
 
 
-def not_summing(arrays: Sequence[Floats]) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+def not_summing(arrays: Sequence[Floats]) -> Mask:
     excess = arrays[0] - 1
     for array in arrays[1:]:
         excess += array

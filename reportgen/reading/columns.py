@@ -110,7 +110,7 @@ def _distinct_integers(series: pl.Series) -> tuple[list[str], Codes] | None:
     held = np.ones(high - low + 1, dtype=bool) if high - low < 2 else tally(offsets, high - low + 1) > 0
     spell: Callable[[int], object] = bool if series.dtype == pl.Boolean else int
     values = [str(spell(low + int(offset))) for offset in np.flatnonzero(held)]
-    return values, recoded(offsets, np.cumsum(held) - 1)
+    return values, recoded(offsets, np.cumsum(held, dtype=np.int64) - 1)
 
 
 def numbers(series: pl.Series) -> Floats:
@@ -121,7 +121,8 @@ def numbers(series: pl.Series) -> Floats:
     plain = text.cast(pl.Float64, strict=False)
     if plain.null_count() == text.null_count():
         return plain.to_numpy()
-    text = text.str.strip_chars().str.replace("−", "-", literal=True)
+    # Weka stars the predicted class's probability.
+    text = text.str.strip_chars().str.strip_prefix("*").str.replace("−", "-", literal=True)
     bare = text.str.strip_chars_end("% \u00a0")
     # 1,234 is a decimal only if another cell proves the decimal comma; 1.234 then is in doubt instead.
     comma_grouped = bare.str.contains(_GROUPED % ",")
@@ -139,6 +140,14 @@ def whole_numbers(series: pl.Series) -> Floats:
     if not series.dtype.is_numeric():
         valid &= ~as_text(series).str.contains(r"^\s*[1-9][0-9]{0,2}[.,]000\s*$").fill_null(False).to_numpy()
     return np.where(valid, values, np.nan)
+
+
+def flags(series: pl.Series) -> tuple[NDArray[np.int8], Mask]:
+    """0/1 or false/true as 0/1, and the rows that hold anything else."""
+    if series.dtype == pl.String:
+        series = series.str.strip_chars().str.to_lowercase().replace({"true": "1", "false": "0"})
+    values = numbers(series)
+    return (values == 1).view(np.int8), (values != 0) & (values != 1)
 
 
 def vectors(series: pl.Series, width: int) -> Floats:

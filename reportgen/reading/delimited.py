@@ -47,7 +47,7 @@ class DelimitedTable(Table):
             raise InputError("reading.errors.many_columns", file=source.name, limit=limits.COLUMNS)
         layout = find_layout(rows, options, bare_list=source.suffix in ("", ".txt"))
         super().__init__(source.name, source.stem, layout.header, rows[layout.start :])
-        self.head, self.notes = rows, layout.notes
+        self.head, self.notes, self.target = rows, layout.notes, layout.target
         self._skipped = records[layout.start][0] if layout.start < len(records) else text.count("\n")
         # Polars keeps the quotes of a field that follows a space.
         self._spaced = f'{self._separator} "' in text or self._separator == " "
@@ -158,9 +158,7 @@ class DelimitedTable(Table):
         lines = block.decode(errors="replace").split("\n")
         ends = [start for start, _ in records[1:]] + [len(lines) - 1]
         for (start, row), end in zip(records, ends, strict=True):
-            if (end - start > 1 or row[-1:] and row[-1].endswith("\n")) and not self._well_quoted(
-                lines[start:end]
-            ):
+            if (end - start > 1 or "".join(row).endswith("\n")) and not self._well_quoted(lines[start:end]):
                 raise InputError("reading.errors.open_quote", file=self.file, line=line + start + 1)
         found = {
             str(column): [row[column] if column < len(row) else None for _, row in records]

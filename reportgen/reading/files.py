@@ -10,13 +10,20 @@ from msgspec import structs
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.predictions import Predictions
-from reportgen.reading import limits, matrix, multilabel
+from reportgen.reading import limits, matrix, multilabel, multilabel_columns
 from reportgen.reading.assemble import assemble, part_of, with_comparable_ids
-from reportgen.reading.dataset import Dataset, Part, Progress, distinct_names
+from reportgen.reading.data import (
+    COUNT,
+    TRUTH,
+    Part,
+    Slot,
+    Want,
+)
+from reportgen.reading.dataset import Dataset, Progress, distinct_names
 from reportgen.reading.formats import open_tables
 from reportgen.reading.inputs import Input, expanded
-from reportgen.reading.load import COUNT, TRUTH, Slot, Want
-from reportgen.reading.roles import Model, find_roles, find_truth, label_of
+from reportgen.reading.models import Model
+from reportgen.reading.roles import find_roles, find_truth, label_of
 from reportgen.reading.table import Table
 
 
@@ -71,8 +78,11 @@ def _data_sets(
 ) -> list[tuple[list[Input], list[Found]]]:
     """The parts of each data set, with the files that they come from."""
     sets = []
-    for source, group, name in zip(sources, inputs, _file_names(sources, inputs), strict=True):
+    for group, name in zip(inputs, _file_names(sources, inputs), strict=True):
         per_file = [_found_in(one, truth, options, compare=compare) for one in group]
+        # Spark writes a part for an empty partition too.
+        if not any(per_file):
+            raise InputError("reading.errors.empty", file=group[0].name)
         sheets = (
             [[found] for found in per_file[0]]
             if compare and len(group) == 1
@@ -104,8 +114,10 @@ def _file_names(sources: Sequence[str | Path], inputs: list[list[Input]]) -> lis
 def _truth_table(source: Input, options: Options) -> Table:
     tables = open_tables(source, structs.replace(options, sheet=(), pred=(), score=()), truth_only=True)
     tables = [table for table in tables if getattr(table, "sheet", None) in options.sheet] or tables
-    if len(tables) > 1:
-        raise InputError("reading.errors.truth_sheets", file=source.name)
+    if len(tables) != 1:
+        raise InputError(
+            "reading.errors.truth_sheets" if tables else "reading.errors.empty", file=source.name
+        )
     return tables[0]
 
 
@@ -123,7 +135,7 @@ def _found_in(source: Input, truth: Table | None, options: Options, *, compare: 
         for _, fault in faults
         if options.sheet or fault.code.endswith(("several_models", "several_truths"))
     ]
-    if telling or not found:
+    if telling or (faults and not found):
         raise telling[0] if telling else max(faults, key=lambda entry: entry[0])[1]
     # A matrix beside the rows that it sums up is not a second model.
     found = [one for one in found if not one.is_matrix or options.matrix or options.sheet] or found
@@ -135,7 +147,7 @@ def _found_in(source: Input, truth: Table | None, options: Options, *, compare: 
 
 def find_in(table: Table, truth: Table | None, options: Options, *, compare: bool) -> Found:
     if options.multilabel:
-        return Found(*multilabel.find_parts(table, truth, options, compare=compare))
+        return Found(*multilabel_columns.find_parts(table, truth, options, compare=compare))
     if counted := matrix.matrix_in(table, options):
         return _matrix_found(counted)
     if truth is None:
@@ -170,7 +182,7 @@ def evaluate_found(
             [found.part for found in parts],
             parts[0].truth_part,
             options,
-            countable and not compare,
+            countable and not (compare or options.multilabel),
             _offset(progress, done, total),
         )
         datasets.append((dataset, parts[0].models))
@@ -178,10 +190,10 @@ def evaluate_found(
     models = multilabel.assemble(datasets, options) if options.multilabel else assemble(datasets, options)
     from_matrix = [parts[0].is_matrix for parts in sets for _ in parts[0].models]
     named = distinct_names([model.name or "model" for model in models])
-    return with_comparable_ids([
-        replace(model, name=name, source=structs.replace(model.source, columns={}) if is_matrix else model.source)
-        for model, name, is_matrix in zip(models, named, from_matrix, strict=True)
-    ])  # fmt: skip
+    for index, (model, name, is_matrix) in enumerate(zip(models, named, from_matrix, strict=True)):
+        source = structs.replace(model.source, columns={}) if is_matrix else model.source
+        models[index] = replace(model, name=name, source=source)
+    return with_comparable_ids(models)
 
 
 def _offset(progress: Progress | None, before: int, total: int) -> Callable[[int, int], None] | None:

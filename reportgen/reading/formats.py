@@ -61,10 +61,11 @@ class ParquetTable(FrameTable):
 
 def open_tables(source: Input, options: Options, *, truth_only: bool = False) -> list[Table]:
     """One table, or one for each sheet. Those without rows are left out."""
-    tables = [table for table in _tables(source, options, truth_only) if table.sample or options.matrix]
-    if not tables:
-        raise InputError("reading.errors.empty", file=source.name)
-    return tables
+    return [
+        table
+        for table in _tables(source, options, truth_only)
+        if table.sample or (options.matrix and table.head)
+    ]
 
 
 def _tables(source: Input, options: Options, truth_only: bool) -> list[Table]:

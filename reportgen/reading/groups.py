@@ -1,7 +1,6 @@
 """The columns beside the labels: groups, folds, clusters, ids and weights."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,8 +11,17 @@ from reportgen.errors import InputError
 from reportgen.predictions import Column, Floats
 from reportgen.reading import cells, limits
 from reportgen.reading.columns import Coded, code_type, recoded, tally
+from reportgen.reading.data import (
+    CLUSTER,
+    COUNT,
+    FOLD,
+    ID,
+    LINE,
+    WEIGHT,
+    Data,
+    Slot,
+)
 from reportgen.reading.dataset import MOST_UNBINNED, Dataset, is_measure
-from reportgen.reading.load import CLUSTER, COUNT, FOLD, ID, LINE, WEIGHT, Data, Slot
 from reportgen.reading.log import Log
 
 _BINS = 4
@@ -42,7 +50,7 @@ def side_columns(dataset: Dataset, data: Data, log: Log) -> dict[str, Any]:
             (),
             (_typed(data[CLUSTER]).rank("dense") - 1).cast(pl.Int32).to_numpy(),
         )
-    elif ID in data:
+    elif ID in data and fold:
         _find_repeated(dataset.column_name(ID), data[ID], fold, log)
     ids = _ids(data[ID], dataset) if ID in data else None
     return {
@@ -97,24 +105,17 @@ def _binned(name: str, values: Floats, counts: Counts) -> Column:
 
 
 def _bin_names(lows: list[float], highs: list[float]) -> list[str]:
-    """With as few digits as keep the edges of neighbouring bins apart."""
-    edges = sorted({*lows, *highs})
-    for digits in range(3, 18):
-        shown = {
-            edge: str(int(edge))
-            if edge.is_integer()
-            else np.format_float_positional(
-                edge, max(digits, len(str(int(edge)))), fractional=False, trim="-"
-            )
-            for edge in edges
-        }
-        if digits >= 5 or all(float(shown[a]) < float(shown[b]) for a, b in pairwise(edges)):
-            if len({shown[high] for high in highs}) == len(highs):
-                break
-    return [
-        shown[low] if low == high else f"{shown[low]} – {shown[high]}"
-        for low, high in zip(lows, highs, strict=True)
-    ]
+    """With four digits, or as many more as tell the bins apart."""
+    digits = next(
+        digits for digits in range(4, 18) if len({_rounded(high, digits) for high in highs}) == len(highs)
+    )
+    edges = [(_rounded(low, digits), _rounded(high, digits)) for low, high in zip(lows, highs, strict=True)]
+    return [low if low == high else f"{low} – {high}" for low, high in edges]
+
+
+def _rounded(value: float, digits: int) -> str:
+    whole_digits = len(str(abs(int(value))))
+    return np.format_float_positional(value, max(digits, whole_digits), fractional=False, trim="-")
 
 
 def _intersection(columns: Sequence[Column], file: str) -> Column:
@@ -156,8 +157,9 @@ def _ids(keys: pl.Series, dataset: Dataset) -> NDArray[Any]:
     return keys.to_numpy().astype(str)
 
 
-def _find_repeated(name: str, ids: pl.Series, fold: Column | None, log: Log) -> None:
-    frame = pl.DataFrame({"id": ids} | ({"fold": fold.codes} if fold else {}))
+def _find_repeated(name: str, ids: pl.Series, fold: Column, log: Log) -> None:
+    """An id may come again in another fold, as in repeated cross-validation, but not in the same one."""
+    frame = pl.DataFrame({"id": ids, "fold": fold.codes})
     if frame.n_unique() < frame.height:
         repeated = frame.filter(frame.is_duplicated())["id"]
-        log.finding("repeated_ids", "warning", column=name, count=repeated.n_unique(), rows=len(repeated))
+        log.finding("repeated_in_fold", "warning", column=name, count=repeated.n_unique(), rows=len(repeated))

@@ -124,7 +124,8 @@ def expanded(source: str | Path) -> list[str | Path]:
     """A folder stands for the parts in it, as Spark and Dask write them."""
     if not os.path.isdir(source):  # noqa: PTH112 (unlike Path.is_dir, it never raises)
         return [source]
-    parts = [path for path in Path(source).glob("[!._]*") if path.is_file()]
+    parts: list[Path] = [path for path in Path(source).glob("[!._]*") if path.is_file()]
     if not parts:
         raise InputError("reading.errors.empty", file=str(source))
-    return sorted(parts, key=lambda path: cells.natural_order(path.name))
+    parts.sort(key=lambda path: cells.natural_order(path.name))
+    return [*parts]

@@ -119,7 +119,7 @@ def missing_values(truth: set[str], predicted: set[str], options: Options) -> se
     """Which of NA, None and the like are missing values. `predicted` includes score columns' classes."""
     listed = listed_labels(options)
     suspects = ((truth | predicted) & cells.MISSING) - {*listed, *listed.values()}
-    others = {value.casefold() for value in (truth | predicted) - cells.MISSING}
+    others = {value.casefold() for value in (truth | predicted) - cells.MISSING if value}
     if all(cells.number(value) is not None for value in others) or pair_positive(others):
         return suspects
     return suspects - (truth & predicted)
@@ -132,6 +132,7 @@ def settle(truths: Sequence[LabelColumn], predictions: Sequence[LabelColumn], op
     values = truth.union(*(column.coded.values for column in predictions))
     for column in truths:
         _refuse_continuous_truth(column)
+        _refuse_lists(column)
     for column in predictions:
         _refuse_continuous_predictions(column, truth)
     if len(values) > limits.CLASSES:
@@ -150,6 +151,8 @@ def settle(truths: Sequence[LabelColumn], predictions: Sequence[LabelColumn], op
         log.finding("missing_looking", "warning", labels=kept)
     if similar := _similar(classes - set(listed.values())):
         log.finding("similar_labels", "warning", labels=similar)
+    if joined := sorted(name for name in classes if _joins_classes(name, classes)):
+        log.finding("joined_labels", "warning", labels=joined[:5])
     return Labels(found, listed, log)
 
 
@@ -164,6 +167,17 @@ def _refuse_continuous_truth(column: LabelColumn) -> None:
     rows = len(column.coded) if column.counts is None else int(column.counts.sum())
     if fractional > _MOST_FRACTIONAL_CLASSES or (fractional > 2 and len(values) > 0.8 * rows):
         raise continuous(column.file, column.name, values, "truth")
+
+
+def _refuse_lists(column: LabelColumn) -> None:
+    for value in column.coded.values:
+        if cells.ITEM_SEPARATOR in value or re.fullmatch(
+            r"""\[(['"].*['"], ?['"].*['"]|[01](,? ?[01]){2,})\]""", value
+        ):
+            shown = cells.shortened(value.replace(cells.ITEM_SEPARATOR, ", "))
+            raise InputError(
+                "reading.errors.looks_multilabel", file=column.file, column=column.name, value=shown
+            )
 
 
 def _refuse_continuous_predictions(column: LabelColumn, truth: set[str]) -> None:
@@ -236,6 +250,11 @@ def _similar(classes: Collection[str]) -> list[str]:
         core = unicodedata.normalize("NFKC", name).strip(".,;:!'\"`*。 ")
         by_core[re.sub(r"(?<=[^\W\d])[ _-](?=[^\W\d])", "", core) or name].append(name)
     return [name for group in by_core.values() if len(group) > 1 for name in group][:20]
+
+
+def _joins_classes(name: str, classes: set[str]) -> bool:
+    parts = re.split(r" ?[,;|] ?", name)
+    return len(parts) > 1 and classes.issuperset(parts) and cells.number(name) is None
 
 
 def some(values: Iterable[str], most: int = 6) -> list[str]:

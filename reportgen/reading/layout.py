@@ -20,6 +20,7 @@ class Layout:
     header: Row
     start: int  # the first row of data
     notes: list[Note]
+    target: int | None = None  # the column that Orange flags as the class
 
 
 def find_layout(rows: list[Row], options: Options, *, bare_list: bool = False) -> Layout:
@@ -38,7 +39,9 @@ def find_layout(rows: list[Row], options: Options, *, bare_list: bool = False) -
     short_by_one = width == len(rows[top]) + 1 and _has_row_names(body, width)
     header = [""] * short_by_one + rows[top]
     extra = _extra_header_rows(rows[top + 1 :])
-    return Layout(header, top + 1 + extra, notes + [Note("unit_rows", {"count": extra})] * bool(extra))
+    notes += [Note("unit_rows", {"count": extra})] * bool(extra)
+    flags = rows[top + 2] if extra == 2 else []
+    return Layout(header, top + 1 + extra, notes, flags.index("class") if "class" in flags else None)
 
 
 def _asked_names(options: Options) -> set[str]:
@@ -69,6 +72,8 @@ def _header_row(rows: list[Row], filled: list[int], asked: Collection[str]) -> i
     usual = sorted(sizes.values())[len(sizes) * 3 // 4]
     wide = [index for index in filled[:_TITLE_ROWS] if sizes[index] >= max(min(2, usual), usual - 1)]
     first = wide[0] if wide else filled[0]
+    if _is_orange(rows[first + 1 :]):
+        return first
     # Rows of export details or of group names may be as wide as the table; data ends the search.
     candidates = [index for index in filled[:_TITLE_ROWS] if index <= first and sizes[index] > 1] or [first]
     for index in wide[1:8]:
@@ -80,6 +85,11 @@ def _header_row(rows: list[Row], filled: list[int], asked: Collection[str]) -> i
 
 def _column(rows: Sequence[Row], column: int) -> list[str]:
     return [row[column] for row in rows if column < len(row)]
+
+
+def _all_numbers(column: list[str]) -> bool:
+    written = cells.present(column)
+    return bool(written) and all(cells.number(cell) is not None for cell in written)
 
 
 def _recurs(row: Row, below: Sequence[Row]) -> bool:
@@ -118,16 +128,23 @@ def _has_row_names(body: list[Row], width: int) -> bool:
     return unique and all(len(row) == width and row[-1] for row in body)
 
 
+def _is_orange(below: list[Row]) -> bool:
+    """Whether a header is followed by Orange's row of types and row of flags."""
+    if len(below) < 2:
+        return False
+    vocabulary = cells.VOCABULARY["rows"]
+    flags = [cell.partition(" ")[0] for cell in below[1] if "=" not in cell]
+    types = all(cell in vocabulary["orange_types"] or " " in cell or not cell for cell in below[0])
+    return types and any(flags) and set(flags) <= set(vocabulary["orange_flags"])
+
+
 def _extra_header_rows(below: list[Row]) -> int:
     """Orange's rows of types and flags, a row of units, or the rule under a Markdown header."""
     if len(below) < 2:
         return 0
-    first, second, rest = below[0], below[1], below[1:30]
-    flags = [cell.partition(" ")[0] for cell in second if "=" not in cell]
-    vocabulary = cells.VOCABULARY["rows"]
-    types = all(cell in vocabulary["orange_types"] or " " in cell or not cell for cell in first)
-    if types and any(flags) and set(flags) <= set(vocabulary["orange_flags"]):
+    if _is_orange(below):
         return 2
+    first, second, rest = below[0], below[1], below[1:30]
     written = cells.present(first)
     if not written or _recurs(first, below[1:]) or any(cells.number(cell) is not None for cell in written):
         return 0
@@ -135,12 +152,14 @@ def _extra_header_rows(below: list[Row]) -> int:
         return int(not any(_BRACKETED.fullmatch(cell) for cell in second))
     seen = {cell.casefold() for row in below[1:] for cell in row}
     over_numbers = [
-        cell
-        for column, cell in enumerate(first)
-        if cell in written and cells.mostly_numbers(_column(rest, column))
+        cell for column, cell in enumerate(first) if cell in written and _all_numbers(_column(rest, column))
     ]
-    twice = len(set(written) - set(over_numbers)) < len(written) - len(over_numbers)
-    return int(bool(over_numbers) and not twice and not any(cell.casefold() in seen for cell in written))
+    over_text = [cell.casefold() for cell in written if cell not in over_numbers]
+    # One word in every column, such as "other" among numbered classes, is a correct prediction.
+    one_word = len(written) == len(first) > 1 == len(set(written)) and first[0][0].isalpha()
+    like_labels = len(set(over_text)) < len(over_text) or not seen.isdisjoint(over_text)
+    like_labels |= one_word and not names.consists_of(first[0], "weak", "filler")
+    return int(bool(over_numbers) and not like_labels)
 
 
 def footer_length(table: Table, tail: list[Row], label_columns: Sequence[int], used: Sequence[int]) -> int:

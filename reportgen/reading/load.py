@@ -3,74 +3,38 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
 from reportgen.reading import cells, columns, labels, limits
 from reportgen.reading.columns import Coded, Coder
+from reportgen.reading.data import (
+    COUNT,
+    FOLD,
+    INCOMPLETE,
+    LINE,
+    TRUTH,
+    WEIGHT,
+    Data,
+    Loaded,
+    Slot,
+    Want,
+    added_up,
+    joined,
+    pruned,
+    taken,
+    without_incomplete,
+)
 from reportgen.reading.fingerprint import Fingerprint
 from reportgen.reading.layout import footer_length
-from reportgen.reading.log import Log
 from reportgen.reading.roles import label_of
-from reportgen.reading.table import Chunk, Kind, Mask, Table
+from reportgen.reading.table import Chunk, Kind, Mask, Table, as_text
 
 _TAIL_ROWS = 30
 _MOST_CATEGORIES = 1 << 20
-
-
-class Slot(NamedTuple):
-    """What a column is read for."""
-
-    role: str
-    model: int = 0
-    name: str = ""
-
-
-TRUTH, COUNT, WEIGHT, ID, FOLD, CLUSTER, LINE, INCOMPLETE = map(
-    Slot, ("truth", "count", "weight", "id", "fold", "cluster", "line", "incomplete")
-)
-
-
-class Want(NamedTuple):
-    column: int
-    kind: Kind
-    width: int = 0
-
-
-Data = dict[Slot, Any]  # Coded, a NumPy array, or a Polars series of keys
-
-
-@dataclass
-class Loaded:
-    data: Data
-    log: Log = field(default_factory=Log)
-    rows_dropped: int = 0
-    gaps: list[int] = field(default_factory=list)  # how many rows came before each empty line
-    fingerprint: tuple[Fingerprint, list[str]] | None = None  # with the value of each of its codes
-
-    @property
-    def height(self) -> int:
-        return len(next(iter(self.data.values())))
-
-    @property
-    def rows(self) -> int:
-        return int(self.data[COUNT].sum()) if COUNT in self.data else self.height
-
-
-def taken(data: Data, rows: Mask | NDArray[np.intp]) -> Data:
-    return {
-        slot: column.filter(rows) if isinstance(column, pl.Series) and rows.dtype == bool else column[rows]
-        for slot, column in data.items()
-    }
-
-
-def pruned(data: Data) -> Data:
-    return {slot: column.pruned() if isinstance(column, Coded) else column for slot, column in data.items()}
 
 
 class Loader:
@@ -113,7 +77,7 @@ class Loader:
         if not self._rows:
             raise InputError(f"reading.errors.{'all_dropped' if loaded.rows_dropped else 'empty'}", file=file)
         for slot in list(self._pieces):
-            whole = _joined(self._pieces.pop(slot))
+            whole = joined(self._pieces.pop(slot))
             loaded.data[slot] = (
                 Coded(list(self._coders[slot].codes), whole) if slot in self._coders else whole
             )
@@ -162,16 +126,15 @@ class Loader:
         if want.kind == "vector":
             matrix = columns.vectors(series, want.width)
             return matrix, ~np.isfinite(matrix).all(axis=1)
+        if slot.role == "flag":
+            return columns.flags(series)
         values = columns.whole_numbers(series) if want.kind == "count" else columns.numbers(series)
-        valid = np.isfinite(values)
+        valid: Mask = np.isfinite(values)
         if want.kind == "measure" and not valid.all():
             valid |= columns.is_empty(series)
         if slot in (COUNT, WEIGHT):
             valid &= (values >= 0) & (values <= limits.COUNTED_ROWS)
             values = np.where(valid, values, np.nan)
-        if slot.role == "flag":
-            valid = (values == 0) | (values == 1)
-            values = (values == 1).view(np.int8)
         return values, ~valid
 
     def _coded(self, table: Table, slot: Slot, want: Want, chunk: Chunk) -> NDArray[Any]:
@@ -240,60 +203,13 @@ class Loader:
             self._fingerprint.add(data[TRUTH], data.get(COUNT))
         self._rows += len(next(iter(data.values())))
         if self._counted:
-            data = _added_up(data)
+            data = added_up(data)
             if self._pieces:
-                data = _added_up(
+                data = added_up(
                     {slot: np.concatenate([*self._pieces.pop(slot), data[slot]]) for slot in data}
                 )
         for slot, piece in data.items():
             self._pieces[slot].append(piece)
-
-
-def without_incomplete(data: Data) -> tuple[Data, int, bool]:
-    """Also without rows that count for nothing. Gives the rows dropped, and whether anything went."""
-    incomplete = data.pop(INCOMPLETE, None)
-    counts = data.get(COUNT)
-    dropped = 0 if incomplete is None else columns.rows_in(incomplete, counts)
-    unwanted = [
-        mask
-        for mask in (incomplete, None if counts is None else counts == 0)
-        if mask is not None and mask.any()
-    ]
-    return (taken(data, ~np.logical_or.reduce(unwanted)), dropped, True) if unwanted else (data, 0, False)
-
-
-def _added_up(data: Data) -> Data:
-    """One row for each combination of codes, in sorted order, with its count."""
-    coded = {slot: codes for slot, codes in data.items() if slot != COUNT}
-    shape = [int(codes.max(initial=0)) + 1 for codes in coded.values()]
-    if np.prod(shape, dtype=float) <= 1 << 20:
-        keys = np.zeros(len(data[TRUTH]), dtype=np.int32)
-        for codes, size in zip(coded.values(), shape, strict=True):
-            keys *= size
-            keys += codes
-        totals = columns.tally(keys, int(np.prod(shape)), data.get(COUNT))
-        held = np.flatnonzero(totals)
-        return dict(zip(coded, np.unravel_index(held, shape), strict=True)) | {COUNT: totals[held]}
-    frame = pl.DataFrame({str(index): codes for index, codes in enumerate(coded.values())})
-    sizes = pl.Series(data[COUNT]) if COUNT in data else pl.lit(1, dtype=pl.Int64)
-    summed = frame.with_columns(count=sizes).group_by(frame.columns).sum().sort(frame.columns)
-    return dict(zip([*coded, COUNT], (series.to_numpy() for series in summed), strict=True))
-
-
-def _joined(pieces: list[Any]) -> Any:
-    if len(pieces) == 1:
-        return pieces[0]
-    if isinstance(pieces[0], pl.Series):
-        return pl.concat([piece.to_frame("key") for piece in pieces], how="vertical_relaxed").to_series()
-    shape = (sum(map(len, pieces)), *pieces[0].shape[1:])
-    whole = np.empty(shape, dtype=np.result_type(*{piece.dtype for piece in pieces}), order="F")
-    end = len(whole)
-    # Each piece is freed as soon as it is copied, so that the column is never held twice.
-    while pieces:
-        piece = pieces.pop()
-        whole[end - len(piece) : end] = piece
-        end -= len(piece)
-    return whole
 
 
 def _prefetched(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
@@ -309,7 +225,7 @@ def _prefetched(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
 def _incomplete(table: Table, slot: Slot, want: Want, chunk: Chunk, row: int) -> InputError:
     cell = chunk.columns[want.column][row : row + 1]
     value = cells.clean(
-        str(cell[0] if cell.dtype.is_float() and cell[0] is not None else columns.as_text(cell)[0] or "")
+        str(cell[0] if cell.dtype.is_float() and cell[0] is not None else as_text(cell)[0] or "")
     )
     place: dict[str, Any] = {
         "file": table.file,

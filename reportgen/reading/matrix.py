@@ -97,6 +97,9 @@ def _block(grid: list[Row], top: int, left: int, width: int, partial: bool) -> _
     padded = [row + [""] * (width - len(row)) for row in grid]
     body = [row for row in padded[top + 1 :] if row[left] and any(row[left + 1 :])]
     columns = [column for column in range(left + 1, width) if padded[top][column]]
+    # Where the classes' headings name their role, any other column is a remark.
+    if len(columns) > 2 and all(_split(padded[top][column])[0] for column in columns[:2]):
+        columns = [column for column in columns if _split(padded[top][column])[0]]
     if (
         len(body) < 2
         or len(columns) < 2
@@ -201,4 +204,6 @@ def _as_table(matrix: _Matrix, options: Options, file: str, model: str) -> Table
     }
     table = arrays.table_of(file, model, [(role, by_role[role]) for role in HEADER])
     table.notes.append(Note("matrix_truth_rows" if row_role == "truth" else "matrix_truth_columns"))
+    if any(not cell for row in matrix.counts for cell in row):
+        table.notes.append(Note("matrix_blanks"))
     return table

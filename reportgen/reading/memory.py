@@ -9,11 +9,12 @@ from msgspec import structs
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.predictions import Predictions
-from reportgen.reading import arrays, labels, multilabel, score_columns
+from reportgen.reading import arrays, labels, multilabel_columns, score_columns
 from reportgen.reading.arrays import Named
 from reportgen.reading.assemble import part_of
 from reportgen.reading.files import Found, evaluate_found, find_in
-from reportgen.reading.roles import Model, Roles
+from reportgen.reading.models import Model
+from reportgen.reading.roles import Roles
 from reportgen.reading.score_columns import ScoreColumns
 from reportgen.reading.table import Table
 
@@ -62,7 +63,7 @@ def read_arrays(
     options = _with_side_columns(named, columns, options)
     table = _table(named)
     if options.multilabel:
-        found = Found(*multilabel.parts_of_columns(table, truth, placed))
+        found = Found(*multilabel_columns.parts_of_columns(table, truth, placed))
     else:
         listed = [
             Model(name, pred[0] if pred else None, _scores(table, scores, truth[0], options))
@@ -80,7 +81,7 @@ def _table(named: Named) -> Table:
 
 
 def _columns(data: Any, name: str, is_label: bool, is_multilabel: bool) -> Named:
-    if is_multilabel and multilabel.is_label_lists(data):
+    if is_multilabel and multilabel_columns.is_label_lists(data):
         return [(name, arrays.from_values(list(data)))]
     found = arrays.named_columns(data, name)
     if len(found) == 1:

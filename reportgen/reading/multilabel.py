@@ -1,6 +1,5 @@
-"""Multilabel data: a 0/1 column per label, or a list of labels in a cell."""
+"""From multilabel columns to `Predictions`."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,173 +11,17 @@ from numpy.typing import NDArray
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.predictions import Floats, Predictions, Scores
-from reportgen.reading import cells, labels, limits, names, scoring
-from reportgen.reading.assemble import Rows
+from reportgen.reading import cells, labels, limits, scoring
 from reportgen.reading.columns import Coded
-from reportgen.reading.dataset import Dataset, Part
+from reportgen.reading.data import Slot
+from reportgen.reading.dataset import Dataset
 from reportgen.reading.labels import LabelColumn, Labels, some
-from reportgen.reading.load import Slot, Want
 from reportgen.reading.log import Log
-from reportgen.reading.roles import Model, is_index
-from reportgen.reading.score_columns import single
-from reportgen.reading.table import Table
+from reportgen.reading.models import Model
+from reportgen.reading.multilabel_columns import TRUE_SIDE, label_items
+from reportgen.reading.rows import Rows
 
 Flags = NDArray[np.int8]
-Parts = tuple[Part, Part | None, list[Model]]
-ByLabel = dict[str, int]  # label -> column; the label of a lone column of lists is ""
-_TRUTH = -1  # stands where a slot names its model
-_CUT = re.compile(r"[\s_.:=(-]+")
-_ITEM = re.compile(r"""'([^']*)'|"([^"]*)\"""")
-
-
-def is_label_lists(data: Any) -> bool:
-    """Whether nested lists hold each row's labels, as opposed to a 0/1 flag or a score for each label."""
-    if not isinstance(data, list | tuple) or not all(
-        isinstance(row, list | tuple | set | frozenset) for row in data
-    ):
-        return False
-    flags = all(
-        isinstance(item, float | np.floating) or item in (0, 1) for row in data[:1000] for item in row
-    )
-    return (
-        len(set(map(len, data))) > 1 or not flags or any(isinstance(row, set | frozenset) for row in data[:1])
-    )
-
-
-def find_parts(table: Table, truth_table: Table | None, options: Options, *, compare: bool) -> Parts:
-    if len(options.pred) > 1 and not compare:
-        raise InputError("reading.errors.several_models", file=table.file, models=list(options.pred))
-    found = _by_role(table, options)
-    holder = truth_table or table
-    if options.truth is not None:
-        truth = {"": holder.require(options.truth, "truth")}
-    elif truth_table:
-        of_truth = _by_role(truth_table, options)
-        truth = of_truth["truth"] or of_truth["weak"] or of_truth[""]
-    else:
-        wanted = found["pred"] or found["score"]
-        truth = (
-            found["truth"]
-            or found["weak"]
-            or {label: column for label, column in found[""].items() if label in wanted}
-        )
-    scores = _labelled(table, [table.require(name, "score") for name in options.score]) or found["score"]
-    preds = [{"": table.require(name, "pred")} for name in options.pred] or [found["pred"]]
-    if truth_table and not (preds[0] or scores):
-        preds = [found["weak"] or found["truth"] or found[""]]
-    if not scores and any(
-        table.is_continuous(column) or _is_scores(table, column) for column in preds[0].values()
-    ):
-        preds, scores = [{}], preds[0]
-    if not truth or not (preds[0] or scores):
-        raise InputError("reading.errors.no_multilabel", file=holder.file, columns=holder.described())
-    truth_wants = _wants(holder, truth, _TRUTH)
-    wants = {} if truth_table else truth_wants
-    for index, pred in enumerate(preds):
-        wants |= _wants(table, pred, index) | (_score_wants(table, scores, index) if len(preds) == 1 else {})
-    models = [Model(table.name(pred[""]) if len(preds) > 1 else "", None, None) for pred in preds]
-    return Part(table, wants), truth_table and Part(truth_table, truth_wants), models
-
-
-def parts_of_columns(
-    table: Table, truth: list[int], models: Mapping[str, tuple[list[int], list[int]]]
-) -> Parts:
-    """For data in memory, whose roles are known."""
-    wants = _wants(table, _labelled(table, truth), _TRUTH)
-    for index, (pred, scores) in enumerate(models.values()):
-        wants |= _wants(table, _labelled(table, pred), index) | _score_wants(
-            table, _labelled(table, scores), index
-        )
-    return Part(table, wants), None, [Model(name, None, None) for name in models]
-
-
-def _is_scores(table: Table, column: int) -> bool:
-    return table.is_vector(column) and any(map(cells.is_fractional, _items(table.values(column)[0])))
-
-
-def _split(name: str) -> tuple[str, str]:
-    """`true_cat`, `cat_pred` and `prob(cat)` as a role and a label."""
-    kinds = ("truth", "pred", "score", "weak", "filler", "class_prefix")
-    cuts = list(_CUT.finditer(name[:200]))
-    readings = [(name[: cut.start()], name[cut.end() :]) for cut in reversed(cuts)]
-    for heading, label in [
-        (name, ""),
-        *readings,
-        *((name[cut.end() :], name[: cut.start()]) for cut in cuts),
-    ]:
-        role = "score" if names.consists_of(heading, "class_prefix") else names.parse(heading).role
-        if role and names.consists_of(heading, *kinds):
-            return role, label.removesuffix(")") if "(" not in label else label
-    return "", name
-
-
-def _labelled(table: Table, columns: Sequence[int]) -> ByLabel:
-    """Unnamed columns are labelled by position."""
-    if len(columns) == 1:
-        return {"": columns[0]}
-    found = {
-        (_split(table.header[column])[1] or table.header[column] or f"#{position}"): column
-        for position, column in enumerate(columns)
-    }
-    if len(found) < len(columns):
-        raise InputError("reading.errors.same_column", file=table.file, column=table.name(columns[-1]))
-    return found
-
-
-def _by_role(table: Table, options: Options) -> dict[str, ByLabel]:
-    sides = [options.id, options.count, options.weight, options.fold, options.cluster]
-    taken = {
-        table.find(name)
-        for name in [*sides, *(part for entry in options.by for part in entry.split(","))]
-        if name
-    }
-    by_role = defaultdict(list)
-    for column, name in enumerate(table.header):
-        if column not in taken and not is_index(table, column):
-            by_role[_split(name)[0]].append(column)
-    found: dict[str, ByLabel] = defaultdict(dict)
-    for role, columns in by_role.items():
-        # Among a column per label, text and other numbers are not labels.
-        per_label = [column for column in columns if _is_per_label(table, column)]
-        if len(per_label) > 1 or len(columns) == 1:
-            found[role] = _labelled(table, per_label if len(per_label) > 1 else columns)
-    return found
-
-
-def _is_per_label(table: Table, column: int) -> bool:
-    values = [cells.canonical(value).casefold() for value in table.values(column)]
-    return table.is_continuous(column) or 0 < len(values) <= 1.1 * sum(
-        value in ("0", "1", "true", "false") for value in values
-    )
-
-
-def _wants(table: Table, columns: ByLabel, model: int) -> dict[Slot, Want]:
-    if "" in columns:
-        return {Slot("list", model): Want(columns[""], "category")}
-    return {Slot("flag", model, label): Want(column, "number") for label, column in columns.items()}
-
-
-def _score_wants(table: Table, columns: ByLabel, model: int) -> dict[Slot, Want]:
-    if "" in columns:
-        width = single(table, columns[""]).width
-        return {Slot("score", model): Want(columns[""], "vector", width)} if width else {}
-    return {Slot("score", model, label): Want(column, "number") for label, column in columns.items()}
-
-
-def _items(cell: str) -> list[str]:
-    """The labels in `a,b`, `a;b`, `a|b`, `['a', 'b']` or `[1 3]`."""
-    if cells.ITEM_SEPARATOR in cell:
-        found = cell.split(cells.ITEM_SEPARATOR)
-    elif inside := re.fullmatch(r"(?:set|array|tensor)?\(?[\[({](.*?)[\])}]\)?", cell):
-        quoted = [single or double for single, double in _ITEM.findall(inside[1])]
-        found = quoted or re.split(r"[,;|]" if re.search(r"[,;|]|[^\W\d]", inside[1]) else " ", inside[1])
-    else:
-        found = re.split(" " if re.fullmatch(r"[0-9 ]+", cell) else r"[,;|]", cell)
-    return [
-        labels.spelled(item.rstrip(".") if cells.number(item) is not None else item)
-        for item in found
-        if item.strip()
-    ]
 
 
 @dataclass(frozen=True)
@@ -199,7 +42,7 @@ def _side(rows: Rows, model: int) -> _Side | None:
     if lists is None:
         flags = {slot.name: column for slot, column in data.items() if slot[:2] == ("flag", model)}
         return _Side(flags, listed=False) if flags else None
-    items = [[] if cell in cells.MISSING else _items(cell) for cell in lists.values]
+    items = [[] if cell in cells.MISSING else label_items(cell) for cell in lists.values]
     if (
         len({len(row) for row in items}) == 1
         and all(set(row) <= {"0", "1"} for row in items)
@@ -231,7 +74,7 @@ def _side(rows: Rows, model: int) -> _Side | None:
 def assemble(datasets: Sequence[tuple[Dataset, list[Model]]], options: Options) -> list[Predictions]:
     if options.positive is not None:
         raise InputError("reading.errors.multilabel_positive")
-    loaded = [Rows(dataset, dataset.load()) for dataset, _ in datasets]
+    loaded = [Rows(dataset, dataset.complete(dataset.load())) for dataset, _ in datasets]
     models = [
         _predictions(rows, index, model.name, options)
         for rows, (_, listed) in zip(loaded, datasets, strict=True)
@@ -277,7 +120,7 @@ def _named(columns: dict[str, Any], order: Sequence[str], file: str, log: Log) -
 def _predictions(rows: Rows, index: int, name: str, options: Options) -> Predictions:
     sides, file, height = rows.sides, rows.dataset.file, rows.loaded.height
     log = rows.log + Log()
-    truth, pred = _side(rows, _TRUTH), _side(rows, index)
+    truth, pred = _side(rows, TRUE_SIDE), _side(rows, index)
     assert truth
     slots = [slot for slot in rows.loaded.data if slot[:2] == ("score", index)]
     raw = rows.raw_scores(slots, (), asked=True) if slots else None
@@ -337,7 +180,7 @@ def _predictions(rows: Rows, index: int, name: str, options: Options) -> Predict
             if slot.role in kinds and slot.model == model
         )
         for role, kinds, model in (
-            ("truth", ("flag", "list"), _TRUTH),
+            ("truth", ("flag", "list"), TRUE_SIDE),
             ("pred", ("flag", "list") * (threshold is None), index),
             ("score", ("score",), index),
         )

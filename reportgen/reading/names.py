@@ -94,4 +94,7 @@ def class_readings(name: str) -> list[tuple[str, str]]:
             readings.append((f"{before} _", re.sub(r"[)\]]$", "", after) if closed else after))
         elif mentions(after, "score"):
             readings.append((f"_ {after}", before))
+    # Orange names a model's scores "Tree (setosa)", beside its predictions in "Tree".
+    if not readings and (bracketed := re.fullmatch(r"([^(]+) \((.+)\)", name)):
+        readings.append((f"{bracketed[1]} _", bracketed[2]))
     return [(family, label) for family, label in readings if label]

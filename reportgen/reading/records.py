@@ -69,8 +69,10 @@ class LinesTable(Table):
 
 
 def json_table(source: Input, options: Options) -> Table:
-    first_lines = next(source.lines(options.encoding, 1 << 16), b"").split(b"\n", 2)
-    if source.suffix in (".jsonl", ".ndjson") or _is_record_lines(first_lines):
+    # Not by lines: a whole document may be one very long line.
+    first_lines = next(source.utf8(options.encoding, 1 << 20), b"").split(b"\n", 2)
+    whole_array = first_lines[0].strip() == b"[" or first_lines[0].lstrip().startswith(b"[{")
+    if (source.suffix in (".jsonl", ".ndjson") and not whole_array) or _is_record_lines(first_lines):
         return LinesTable(source, options)
     document = _parsed(b"".join(source.utf8(options.encoding, _BLOCK_BYTES)), source, 0)
     return arrays.table_of(source.name, source.stem, _columns(document, source))
@@ -78,7 +80,9 @@ def json_table(source: Input, options: Options) -> Table:
 
 def _is_record_lines(lines: list[bytes]) -> bool:
     return (
-        len(lines) > 1 and lines[0].rstrip().endswith(b"}") and b"".join(lines[1:]).lstrip().startswith(b"{")
+        len(lines) > 1
+        and lines[0].rstrip().endswith((b"}", b"}]"))
+        and b"".join(lines[1:]).lstrip().startswith((b"{", b"[{"))
     )
 
 

@@ -2,24 +2,17 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.reading import cells, labels, names, score_columns
-from reportgen.reading.score_columns import ScoreColumns
-from reportgen.reading.table import Table
+from reportgen.reading.models import Model, Pairing
+from reportgen.reading.table import Table, vector_items
 from reportgen.results.base import Note
 
 _BITS = {"true": "1", "false": "0"}
-
-
-@dataclass(frozen=True)
-class Model:
-    name: str  # "" when it is alone in its table
-    pred: int | None
-    scores: ScoreColumns | None
 
 
 @dataclass(frozen=True)
@@ -30,8 +23,11 @@ class Roles:
 
 
 def label_of(table: Table, cell: str) -> str:
-    """Weka writes `2:Y` for its second class, Y."""
+    """Weka writes `2:Y` for its second class, Y, and Keras `[0, 1, 0]` for class 1."""
     label = cells.clean(cell)
+    items = [cells.number(item) for item in vector_items(label)] if label[-1:] in "]01" else []
+    if len(items) > 1 and set(items) == {0, 1} and items.count(1) == 1:
+        return str(items.index(1))
     return cells.canonical(re.sub(r"^[0-9]+:", "", label) if table.is_weka else label)
 
 
@@ -45,7 +41,7 @@ def find_truth(table: Table, options: Options, predictions: Table) -> int:
     if options.truth is not None:
         return table.require(options.truth, "truth")
     search = _Search(table, options, None, compare=False)
-    usable = [column for column in search.free if not is_index(table, column)]
+    usable = [column for column in search.free if not table.is_index(column)]
     twins = [
         column for column in usable if table.header[column] and table.header[column] in predictions.header
     ]
@@ -53,16 +49,6 @@ def find_truth(table: Table, options: Options, predictions: Table) -> int:
         if len(found := search.without_twins(found)) == 1:
             return found[0]
     raise _unclear(table, "which_truth")
-
-
-def is_index(table: Table, column: int) -> bool:
-    if len(table.header) == 1:
-        return False
-    values = table.values(column)
-    counting = len(values) > 2 and values in (
-        [str(row + first) for row in range(len(values))] for first in (0, 1)
-    )
-    return counting or names.consists_of(table.header[column], "id")
 
 
 def _unclear(table: Table, code: str, truth: int | None = None, pred: int | None = None) -> InputError:
@@ -79,7 +65,9 @@ def _unclear(table: Table, code: str, truth: int | None = None, pred: int | None
     guesses = [free.pop(0) if known is None and free else known for known in (truth, pred)]
     shown = ["COLUMN" if column is None else shlex.quote(table.name(column)) for column in guesses]
     second = "--score" if guesses[1] is not None and table.is_continuous(guesses[1]) else "--pred"
-    command = f"reportgen report {shlex.quote(table.file.partition(' [')[0])} --truth {shown[0]} {second} {shown[1]}"
+    file, _, sheet = table.file.partition(" [")
+    words = ["reportgen", "report", file, *(["--sheet", sheet[:-1]] if sheet else [])]
+    command = f"{shlex.join(words)} --truth {shown[0]} {second} {shown[1]}"
     return InputError(f"reading.errors.{code}", file=table.file, columns=table.described(), command=command)
 
 
@@ -105,19 +93,26 @@ class _Search:
             raise InputError("reading.errors.same_column", file=table.file, column=table.name(truth or 0))
         self.free = [column for column in self.free if column not in (truth, *preds, *scores)]
         if truth is None and self.outside_truth is None:
-            truth = self._truth(preds)
+            truth = table.target if table.target in self.free else self._truth(preds)
             self.free.remove(truth)
         seen = [*(self.outside_truth or ()), *self._sample(truth), *self._sample(preds[0] if preds else None)]
         finder = labels.Finder({label: label for label in seen} | self.listed)
         found = [] if scores else score_columns.families(table, self.free, finder, len(set(seen)))
         self.free = [column for column in self.free if not any(column in family.columns for family in found)]
-        preds = preds or self._predictions(truth, scored=bool(scores or found))
+        tags = {family.tag for family in found if family.tag}
+        preds = preds or self._predictions(truth, tags, scored=bool(scores or found))
         self.free = [column for column in self.free if column not in preds]
+        pairing = Pairing(table, options, finder, self.compare, self.notes)
         if scores:
-            models = self._asked_models(preds, scores, finder)
+            models = pairing.asked(preds, scores)
         else:
             found += score_columns.singles(table, self.free, finder, predicted=bool(preds))
-            models = self._found_models(truth, preds, found, finder)
+            if not (found or preds) and truth is None:
+                found = score_columns.unnamed(table, self.free)
+            if not (found or preds):
+                raise _unclear(table, "no_prediction", truth)
+            models = pairing.found(preds, found)
+            self._refuse_pipeline_output(truth, models[0])
         if len(models) > 1 and not self.compare:
             raise InputError(
                 "reading.errors.several_models", file=table.file, models=[model.name for model in models]
@@ -137,7 +132,7 @@ class _Search:
 
     def _is_twin(self, column: int, other: int) -> bool:
         table = self.table
-        if names.parse(table.header[column]).rest != names.parse(table.header[other]).rest:
+        if table.tag(column) != table.tag(other):
             return False
         pairs = set(zip(table.values(column), table.values(other), strict=False))
         copy = table.values(column) == table.values(other)
@@ -177,22 +172,21 @@ class _Search:
     def _truth(self, asked: list[int]) -> int:
         table = self.table
         preds = asked or [column for column in self.named("pred") if not table.is_continuous(column)]
-        targets = {names.parse(table.header[column]).rest for column in preds} - {()}
+        targets = {table.tag(column) for column in preds} - {()}
         by_target = [
             column
             for column in self.free
-            if column not in preds and names.parse(table.header[column]).rest in targets
+            if column not in preds and table.tag(column) in targets
             and names.parse(table.header[column]).role != "score"
         ]  # fmt: skip
         tiers = [self.named("truth"), by_target, self.named("weak")]
         confirmed = [
             [column for column in tier if any(self._shares(column, pred) for pred in preds)] for tier in tiers
         ]
-        by_value = [column for column in self._only_match(preds[0]) if column not in preds] if preds else []
-        for tier in (*confirmed, *tiers, by_value, self._named_by_scores(preds)):
+        for tier in (*confirmed, *tiers) if any(tiers) else self._truth_by_values(preds):
             found = self.without_twins(tier)
             if len(found) > 1:
-                plain = [column for column in found if not names.parse(table.header[column]).rest]
+                plain = [column for column in found if not table.tag(column)]
                 found = plain or found
             if len(found) > 1:
                 raise _unclear(table, "several_truths", found[0], preds[0] if preds else None)
@@ -202,18 +196,20 @@ class _Search:
                 return found[0]
         raise _unclear(table, "no_truth", pred=preds[0] if preds else None)
 
-    def _named_by_scores(self, preds: list[int]) -> list[int]:
-        """Columns whose values are the classes that the score columns are named after."""
+    def _truth_by_values(self, preds: list[int]) -> Iterator[list[int]]:
+        """Columns that hold the predictions' labels; then those that hold the score columns' classes."""
         table = self.table
+        yield [column for column in self._only_match(preds[0]) if column not in preds] if preds else []
         continuous = [table.header[column] for column in self.free if table.is_continuous(column)]
         readings = [label for name in continuous for _, label in names.class_readings(name)]
         classes = self._comparable([*continuous, *readings])
         found = [column for column in self.free if column not in preds and self._labels(column)]
-        return [column for column in found if len(continuous) > 1 and self._labels(column) <= classes]
+        yield [column for column in found if len(continuous) > 1 and self._labels(column) <= classes]
 
-    def _predictions(self, truth: int | None, *, scored: bool) -> list[int]:
+    def _predictions(self, truth: int | None, tags: set[names.Words], *, scored: bool) -> list[int]:
         table = self.table
-        named = [column for column in self.named("pred") if not table.is_vector(column)]
+        tagged = [column for column in self.free if table.tag(column) in tags and self._shares(column, truth)]
+        named = sorted({column for column in (*self.named("pred"), *tagged) if not table.is_vector(column)})
         if sharing := [column for column in named if self._shares(column, truth)]:
             return self.without_twins(sharing)
         if discrete := [column for column in named if not table.is_continuous(column)]:
@@ -230,7 +226,7 @@ class _Search:
             return by_value
         if truth is not None:
             return named
-        usable = [column for column in self.free if not is_index(table, column)]
+        usable = [column for column in self.free if not table.is_index(column)]
         sharing = [
             column for column in usable if self._shares(column, None) and not table.is_continuous(column)
         ]
@@ -242,94 +238,13 @@ class _Search:
             ]
         return sharing if len(sharing) == 1 and table.header[sharing[0]] else []
 
-    def _asked_models(self, preds: list[int], scores: list[int], finder: labels.Finder) -> list[Model]:
-        table = self.table
-        together = score_columns.asked_for(table, scores, finder)
-        if together and len(preds) > 1 and not self.options.pred:
-            preds = [pred for pred in preds if self._tag(pred) == together.tag][:1] or preds
-        if together and len(preds) < 2:
-            return [Model("", preds[0] if preds else None, together)]
-        singles = [score_columns.single(table, column, asked=True) for column in scores]
-        if self.options.pred and len(preds) != len(scores) and self.compare:
-            raise InputError("reading.errors.unpaired_scores", preds=len(preds), scores=len(scores))
-        if len(preds) > len(scores) == 1:
-            return [Model(table.name(pred), pred, None) for pred in preds]
-        if self.options.pred and len(preds) == len(scores):
-            return [Model(table.name(pred), pred, found) for pred, found in zip(preds, singles, strict=True)]
-        by_tag = {self._tag(pred): pred for pred in preds if self._tag(pred)}
-        return [Model(table.name(found.columns[0]), by_tag.get(found.tag), found) for found in singles]
-
-    def _tag(self, column: int) -> names.Words:
-        return names.parse(self.table.header[column]).rest
-
-    def _found_models(
-        self, truth: int | None, preds: list[int], found: list[ScoreColumns], finder: labels.Finder
-    ) -> list[Model]:
-        table = self.table
-        if len(preds) > 1:
-            return [
-                Model(
-                    table.name(pred),
-                    pred,
-                    self._best([one for one in found if self._is_of(one, pred, finder)], finder),
-                )
-                for pred in preds
-            ]
-        if preds:
-            own = [one for one in found if one.tag and self._is_of(one, preds[0], finder)]
-            return [Model("", preds[0], self._best(own or found, finder))]
-        if not found and truth is None:
-            found = self._unnamed_scores()
-        if not found:
-            raise _unclear(table, "no_prediction", truth)
-        likeliest = self._likeliest(found, finder)
-        if len(likeliest) == 1:
-            return [Model("", None, likeliest[0])]
-        return [
-            Model("_".join(one.tag) if one.classes else table.name(one.columns[0]), None, one)
-            for one in likeliest
-        ]
-
-    def _is_of(self, scores: ScoreColumns, pred: int, finder: labels.Finder) -> bool:
-        tag = self._tag(pred)
-        extra = [word for word in scores.tag if word not in tag]
-        return set(tag) <= set(scores.tag) and (not extra or finder.loosely(" ".join(extra)) is not None)
-
-    def _unnamed_scores(self) -> list[ScoreColumns]:
-        """A file of nothing but numbers, beside a truth file."""
-        table = self.table
-        usable = [
-            column for column in self.free if table.is_continuous(column) or not is_index(table, column)
-        ]
-        if len(usable) == 1:
-            return [score_columns.single(table, usable[0], asked=True)]
-        if usable and all(
-            table.is_numeric(column) and not table.header[column].strip("0123456789") for column in usable
-        ):
-            return [ScoreColumns(tuple(usable), asked=True)]
-        return []
-
-    def _likeliest(self, found: list[ScoreColumns], finder: labels.Finder) -> list[ScoreColumns]:
-        """Per class before lone, probabilities before raw scores, plain names before `credit_score`."""
-        table = self.table
-
-        def rank(one: ScoreColumns) -> tuple[bool, ...]:
-            name = table.header[one.columns[0]]
-            plain = not one.tag or score_columns.named_class(name, finder) is not None
-            as_declared = names.mentions(name, "confidence") == (self.options.score_kind == "confidence")
-            in_range = score_columns.within_unit(table, one.columns[0])
-            fits_kind = in_range != (self.options.score_kind in ("logit", "raw"))
-            if self.compare and one.tag and not plain:
-                return bool(one.classes or one.width), True
-            return bool(one.classes or one.width), fits_kind, plain, as_declared
-
-        best = max(map(rank, found), default=())
-        return [one for one in found if rank(one) == best]
-
-    def _best(self, found: list[ScoreColumns], finder: labels.Finder) -> ScoreColumns | None:
-        likeliest = self._likeliest(found, finder)
-        if len(likeliest) < 2:
-            return likeliest[0] if likeliest else None
-        candidates = [self.table.name(one.columns[0]) for one in likeliest]
-        self.notes.append(Note("scores_unclear", {"columns": candidates}))
-        return None
+    def _refuse_pipeline_output(self, truth: int | None, model: Model) -> None:
+        """A Hugging Face pipeline's `label` and `score` are a prediction and its confidence, with no truth."""
+        table, options, scores = self.table, self.options, model.scores
+        if truth is None or model.pred is not None or scores is None or len(scores.columns) > 1:
+            return
+        guessed = not (options.truth or options.score_kind) and options.threshold is None
+        weak = names.parse(table.header[truth]).role == "weak" and len(self._labels(truth)) > 1
+        (column,) = scores.columns
+        if guessed and weak and all(0.5 <= (cells.number(value) or 0) <= 1 for value in table.values(column)):
+            raise InputError("reading.errors.confidence_alone", file=table.file, column=table.name(column))

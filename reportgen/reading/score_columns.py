@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -85,6 +86,8 @@ def _by_family(table: Table, columns: Sequence[int], finder: Finder) -> dict[str
 
 def families(table: Table, free: Sequence[int], finder: Finder, labels_seen: int) -> list[ScoreColumns]:
     """Sets of columns with one score per class, the best first. The sample may not show every class."""
+    if table.is_weka and "distribution" in table.header:
+        return _weka_distribution(table)
     numeric = [column for column in free if table.is_numeric(column)]
     ranked = []
     for family, members in _by_family(table, numeric, finder).items():
@@ -92,8 +95,11 @@ def families(table: Table, free: Sequence[int], finder: Finder, labels_seen: int
             continue
         matched = [column for column, label in members.items() if finder.loosely(label)]
         sums = _sum_to_one(table, list(members)) or _sum_to_one(table, matched)
-        scored = names.mentions(family, "score") or any(map(table.is_continuous, members))
-        if sums or (scored and matched and len(matched) >= min(2, labels_seen)):
+        continuous = any(map(table.is_continuous, members))
+        named = len(matched) >= max(min(2, labels_seen), 1) and (
+            continuous or names.mentions(family, "score")
+        )
+        if named or (sums and (matched or continuous)):
             found = ScoreColumns(tuple(members), tuple(members.values()), tag=_tag(family))
             ranked.append(((len(matched), sums, len(family)), found))
     chosen: list[ScoreColumns] = []
@@ -101,6 +107,18 @@ def families(table: Table, free: Sequence[int], finder: Finder, labels_seen: int
         if not any(set(found.columns) & set(other.columns) for other in chosen):
             chosen.append(found)
     return chosen or _bare_family(table, numeric, finder)
+
+
+def _weka_distribution(table: Table) -> list[ScoreColumns]:
+    """Unnamed columns in Weka's order of classes, which labels such as `2:Y` give."""
+    first = table.header.index("distribution")
+    rest = takewhile(
+        lambda column: not table.header[column] and table.values(column), range(first + 1, len(table.header))
+    )
+    columns = (first, *rest)
+    numbered = dict(cell.split(":", 1) for row in table.sample for cell in row[:first] if ":" in cell)
+    classes = tuple(numbered.get(str(position + 1), "") for position in range(len(columns)))
+    return [ScoreColumns(columns, classes if all(classes) else ())]
 
 
 def _bare_family(table: Table, numeric: Sequence[int], finder: Finder) -> list[ScoreColumns]:
@@ -142,9 +160,20 @@ def singles(table: Table, free: Collection[int], finder: Finder, *, predicted: b
             hinted = (role == "pred" and predicted) or name.casefold() == "p"
             hinted = hinted or (not name.isdigit() and named_class(name, finder) is not None)
             wanted = hinted and table.is_continuous(column) and within_unit(table, column)
-        if wanted or (table.is_weka and name == "prediction"):
+        if wanted or (table.is_weka and name.casefold() == "prediction"):
             found.append(single(table, column))
     return found
+
+
+def unnamed(table: Table, free: Sequence[int]) -> list[ScoreColumns]:
+    """A file of nothing but numbers, beside a truth file."""
+    usable = [column for column in free if table.is_continuous(column) or not table.is_index(column)]
+    if len(usable) == 1:
+        return [single(table, usable[0], asked=True)]
+    numbered = all(
+        table.is_numeric(column) and not table.header[column].strip("0123456789") for column in usable
+    )
+    return [ScoreColumns(tuple(usable), asked=True)] if usable and numbered else []
 
 
 def asked_for(table: Table, columns: Sequence[int], finder: Finder) -> ScoreColumns | None:

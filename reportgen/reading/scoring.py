@@ -40,7 +40,7 @@ def kind_of(raw: RawScores, options: Options) -> Kind:
 
 def sigmoid(logits: Floats) -> Floats:
     small = np.exp(-np.abs(logits))
-    return np.where(logits >= 0, 1, small) / (1 + small)
+    return np.asarray(np.where(logits >= 0, 1, small) / (1 + small))
 
 
 def complement(probabilities: Floats) -> Floats:
@@ -91,9 +91,10 @@ class Scoring:
         if self.predicted is None:
             log.note("arg_max")
             self.predicted = best
-        elif (best != self.predicted).any():
-            if rows := rows_in(class_scores.not_highest(scores.by_class, self.predicted, top), self.counts):
-                log.finding("not_arg_max", "warning", rows=rows)
+        elif rows := rows_in(
+            class_scores.not_highest(scores.by_class, self.predicted, best, top), self.counts
+        ):
+            log.finding("not_arg_max", "warning", rows=rows)
         return scores
 
     def lone(self, finder: Finder, usual_owner: int | None) -> Scores | None:
@@ -110,7 +111,8 @@ class Scoring:
         doubtful = kind == "raw" or (bool(names.parse(raw.names[0]).rest) and not named)
         declared = raw.asked or self.options.score_kind or self.options.threshold is not None
         if self.predicted is not None and followed is None and doubtful and not declared:
-            return self._unused()
+            self.log.note("score_unused", column=raw.names[0])
+            return None
         candidates = {
             "name": None if named is None else self.classes.index(named),
             "predictions": followed,
@@ -134,9 +136,6 @@ class Scoring:
         return InputError(
             "reading.errors.need_positive", file=self.raw.file, column=self.raw.names[0], labels=self.classes
         )
-
-    def _unused(self) -> None:
-        self.log.note("score_unused", column=self.raw.names[0])
 
     def _need_predictions(self) -> Codes:
         if self.predicted is None:
@@ -163,7 +162,11 @@ class Scoring:
                 count=size,
                 labels=some(self.classes),
             )
-        return self._unused()
+        if kind == "raw" or size == 1:
+            self.log.note("score_unused", column=raw.names[0])
+        else:
+            self.log.finding("lone_score", "warning", column=raw.names[0], count=size)
+        return None
 
     def _is_confidence(self, score: Floats) -> bool:
         """With two classes the confidence is never under 0.5, and is high for both predicted classes."""

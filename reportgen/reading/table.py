@@ -4,15 +4,14 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from reportgen.errors import InputError
+from reportgen.errors import InputError, nearest
 from reportgen.reading import cells, names
 from reportgen.results.base import Note
 
@@ -43,6 +42,7 @@ class Table(ABC):
         self.header = header  # "" for an unnamed column
         self.sample = [row for row in sample if any(row)]
         self.head: list[Row] = []  # the first rows as they stand, in formats that may hold a matrix
+        self.target: int | None = None  # the truth, where the format marks it
         self.notes: list[Note] = []
         self._columns: dict[int, list[str]] = {}
 
@@ -70,6 +70,18 @@ class Table(ABC):
         """Whether the format itself says that the column holds strings."""
         return False
 
+    def is_index(self, column: int) -> bool:
+        """Whether the column only numbers or names the rows."""
+        values = self.values(column)
+        counting = len(values) > 2 and values in (
+            [str(row + first) for row in range(len(values))] for first in (0, 1)
+        )
+        return len(self.header) > 1 and (counting or names.consists_of(self.header[column], "id"))
+
+    def tag(self, column: int) -> names.Words:
+        """The words of the column's name that tell which model or target it is about."""
+        return names.parse(self.header[column]).rest
+
     def is_continuous(self, column: int) -> bool:
         return self.is_numeric(column) and any(map(cells.is_fractional, self.values(column)))
 
@@ -79,7 +91,8 @@ class Table(ABC):
 
     @cached_property
     def is_weka(self) -> bool:
-        return self.header[:1] == ["inst#"] or {"actual", "predicted", "error"} <= set(self.header)
+        lower = {name.casefold() for name in self.header}
+        return "inst#" in lower or {"actual", "predicted", "error"} <= lower
 
     @cached_property
     def _spellings(self) -> list[tuple[str, str, str]]:
@@ -105,11 +118,15 @@ class Table(ABC):
         column = self.find(wanted)
         if column is not None:
             return column
-        by_lower = {name.casefold(): name for name in self.header if name}
-        place: dict[str, Any] = {"file": self.file, "column": wanted, "option": f"--{option}"}
-        if nearest := get_close_matches(wanted.casefold(), by_lower, n=1):
-            raise InputError("reading.errors.misspelt_column", nearest=by_lower[nearest[0]], **place)
-        raise InputError("reading.errors.unknown_column", columns=self.described(), **place)
+        by_lower = {self.name(column).casefold(): self.name(column) for column in range(len(self.header))}
+        raise InputError(
+            "reading.errors.unknown_column",
+            file=self.file,
+            column=wanted,
+            option=f"--{option}",
+            nearest=by_lower[nearest(wanted.casefold(), by_lower)],
+            columns=self.described(),
+        )
 
     def described(self, most: int = 40) -> list[str]:
         """Each column with a few of its values, for a message."""
@@ -172,7 +189,7 @@ def as_text(series: pl.Series) -> pl.Series:
         return series.fill_nan(None).cast(pl.String)
     if series.dtype == pl.Binary:
         return pl.Series(
-            [value and value[:1000].decode(errors="replace") or None for value in series], dtype=pl.String
+            [None if value is None else value.decode(errors="replace") for value in series], dtype=pl.String
         )
     if series.dtype.is_nested() or series.dtype in (pl.Object, pl.Duration):
         return pl.Series(

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Literal
 
 import fastexcel
 import numpy as np
@@ -26,13 +26,13 @@ _DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]+)([0-9]+)"')
 class SheetTable(Table):
     def __init__(self, source: Input, book: fastexcel.ExcelReader, sheet: str, options: Options) -> None:
         self._source, self._book, self.sheet = source, book, sheet
-        self._text = self._load(dtypes="string")
+        self._text = self._load("string")
         rows = text_rows(self._text.head(SAMPLE_ROWS))
         layout = find_layout(rows, options)
         several = len(book.sheet_names) > 1
         file = f"{source.name} [{sheet}]" if several else source.name
         super().__init__(file, source.stem, layout.header, rows[layout.start :])
-        self.head, self._start = rows, layout.start
+        self.head, self._start, self.target = rows, layout.start, layout.target
         self.notes = [Note("sheet", {"sheet": sheet})] * several + layout.notes
 
     def grid(self) -> list[Row]:
@@ -43,7 +43,7 @@ class SheetTable(Table):
         columns = {column: body.to_series(column) for column in kinds}
         # As text, a number keeps only nine decimals.
         if numeric := [column for column, kind in kinds.items() if kind in ("number", "measure")]:
-            exact = self._load(dtypes="float").slice(self._start)
+            exact = self._load("float").slice(self._start)
             for column in numeric:
                 columns[column] = exact.to_series(column).cast(pl.String).fill_null(columns[column])
         yield Chunk(
@@ -54,9 +54,10 @@ class SheetTable(Table):
             closes_text=True,
         )
 
-    def _load(self, **how: Any) -> pl.DataFrame:
+    def _load(self, cells_as: Literal["string", "float"]) -> pl.DataFrame:
         with _explaining(self._source):
-            return self._book.load_sheet(self.sheet, header_row=None, skip_rows=0, **how).to_polars()
+            sheet = self._book.load_sheet(self.sheet, header_row=None, skip_rows=0, dtypes=cells_as)
+            return sheet.to_polars()
 
 
 def sheets(source: Input, options: Options) -> list[Table]:

@@ -1,0 +1,43 @@
+import pytest
+
+from reportgen.errors import InputError
+from reportgen.options import Options
+from reportgen.reading import read, read_models
+from tests.reading.views import said, spoken
+
+
+class Files:
+    """Writes files into an empty folder and reads them, checking that all that is said can be printed."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def _paths(self, contents):
+        return [
+            self.write(f"{'abcdef'[index]}.csv", content) if isinstance(content, str | bytes) else content
+            for index, content in enumerate(contents)
+        ]
+
+    def read(self, *contents, **options):
+        return spoken(read(self._paths(contents), Options(**options)))
+
+    def models(self, *contents, **options):
+        return [spoken(model) for model in read_models(self._paths(contents), Options(**options))]
+
+    def error(self, *contents, compare=False, **options):
+        """The error's code and parameters."""
+        with pytest.raises(InputError) as caught:
+            (self.models if compare else self.read)(*contents, **options)
+        said(caught.value.code, caught.value.params)
+        return {"code": caught.value.code.removeprefix("reading.errors."), **caught.value.params}
+
+
+@pytest.fixture
+def files(tmp_path):
+    return Files(tmp_path)

@@ -1,0 +1,55 @@
+"""Plain views of `Predictions`, for comparing with values written by hand."""
+
+from collections import Counter
+from functools import cache
+
+import numpy as np
+
+from reportgen.text.catalogue import PLACEHOLDER, Catalogue
+
+
+def pairs(predictions):
+    """How many rows have each (truth, prediction)."""
+    counts = np.ones(len(predictions.truth), int) if predictions.counts is None else predictions.counts
+    found = Counter()
+    for truth, predicted, count in zip(predictions.truth, predictions.predicted, counts, strict=True):
+        found[predictions.classes[truth], predictions.classes[predicted]] += int(count)
+    return dict(found)
+
+
+def scores(predictions):
+    by_class = predictions.scores.by_class if predictions.scores else {}
+    return {predictions.classes[code]: score.tolist() for code, score in by_class.items()}
+
+
+def positive(predictions):
+    return None if predictions.positive is None else predictions.classes[predictions.positive]
+
+
+def notes(predictions):
+    return [note.code for note in predictions.source.notes]
+
+
+def findings(predictions):
+    return {finding.code: finding.params for finding in predictions.findings}
+
+
+@cache
+def _catalogues():
+    return Catalogue("en"), Catalogue("id")
+
+
+def said(key, params):
+    for catalogue in _catalogues():
+        needed = {name for name, _ in PLACEHOLDER.findall(catalogue.plain(key))}
+        assert needed <= set(params), key
+        catalogue.plain(key, **params).encode()
+
+
+def spoken(predictions):
+    for note in predictions.source.notes:
+        said(f"reading.notes.{note.code}", note.params)
+    for finding in predictions.findings:
+        said(f"reading.findings.{finding.code}.title", finding.params)
+        said(f"reading.findings.{finding.code}.text", finding.params)
+    return predictions
