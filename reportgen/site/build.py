@@ -11,7 +11,6 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-import reportgen
 from reportgen.charts.fonts import package_folder
 from reportgen.document.context import catalogue_for
 from reportgen.errors import InputError
@@ -121,7 +120,7 @@ def _software(options: Options) -> list[object]:
         for file in sorted(folder.rglob("*"))
         if file.suffix in (".py", ".toml", ".j2", ".css", ".js") and file.is_file()
     ]
-    versions = [reportgen.__version__, *map(metadata.version, ("matplotlib", "weasyprint"))]
+    versions = [metadata.version(library) for library in ("matplotlib", "weasyprint")]
     return [contents, versions, options.css and Path(options.css).read_bytes()]
 
 

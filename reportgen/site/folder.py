@@ -30,7 +30,8 @@ class Folder:
             if (place.exists() and not place.is_dir()) or (place != root and place.is_symlink()):
                 raise InputError("site.errors.clash", file=str(place))
         self._own: Manifest = {}
-        for name, versions in self._manifest().items():
+        self._listed = self._manifest()
+        for name, versions in self._listed.items():
             file = root / name
             if file.is_file() and not file.is_symlink() and (found := _hash(file.read_bytes())) in versions:
                 self._own[name] = {found: versions[found]}
@@ -66,7 +67,7 @@ class Folder:
                 if made[name].keys() != self._own.get(name, {}).keys():
                     staged[name] = drafts / f"{len(staged)}.part"
                     staged[name].write_bytes(data)
-            if not made and self._own.keys() == keys.keys():
+            if not made and self._listed == self._own and self._own.keys() == keys.keys():
                 return
             either = {name: self._own.get(name, {}) | made.get(name, {}) for name in self._own | made}
             self._record(either, drafts)

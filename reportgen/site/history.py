@@ -77,7 +77,7 @@ def _runs(results: Sequence[Saved]) -> Iterator[_Found]:
             run = evaluation.run or saved.result.run
             identity = msgspec.json.encode((name, run, evaluation.metrics))
             if evaluation is saved.result or identity not in seen:
-                yield _Found(name, evaluation, run, time_of(run, saved.path), saved)
+                yield _Found(name, evaluation, run, time_of(run), saved)
             seen.add(identity)
 
 

@@ -7,6 +7,7 @@ from reportgen.document.blocks import Block, Callout
 from reportgen.document.context import Context
 from reportgen.document.front import written_date
 from reportgen.render.ci import standing
+from reportgen.results.audit import GateResult
 from reportgen.site import paths, trends
 from reportgen.site.frame import Frame, Link
 from reportgen.site.history import Entry, by_test_set
@@ -48,7 +49,7 @@ def model_page(frame: Frame, runs: Sequence[Entry]) -> bytes:
 
 def _latest(items: Items, runs: Sequence[Entry], keys: Sequence[str]) -> Iterator[Block]:
     ctx, latest = items.ctx, runs[-1]
-    yield ctx.heading("latest", "site.heads.latest")
+    yield ctx.heading("latest", "site.model.heading")
     name, n = ctx.quoted(items.run_name(latest)), latest.evaluation.n
     link = Item(ctx.t("site.model.report"), href=items.frame.file(latest.page))
     yield tiles(
@@ -66,27 +67,17 @@ def _latest(items: Items, runs: Sequence[Entry], keys: Sequence[str]) -> Iterato
         [Item(ctx.t("site.model.latest", run=name, test_set=items.set_name(latest), n=n)), link],
     )
     if latest.gates:
-        rows = [
-            [
-                Item(gate.expression),
-                Item(standing.gate_value(ctx, gate)),
-                Item(
-                    joined(
-                        [
-                            "✓" if gate.passed else "✗",
-                            ctx.t(f"site.gates.{'met' if gate.passed else 'unmet'}"),
-                        ]
-                    ),
-                    tone="good" if gate.passed else "bad",
-                    pill=True,
-                ),
-            ]
-            for gate in latest.gates
-        ]
         columns = items.columns(gate="text", value="number", status="number")
+        rows = [_gate(ctx, gate) for gate in latest.gates]
         yield listing("gate-list", ctx.t("site.heads.gates"), columns, rows, filtered=False)
     for finding in latest.evaluation.findings:
         yield Callout(finding.severity, ctx.t(f"report.findings.{finding.severity}"), *ctx.finding(finding))
+
+
+def _gate(ctx: Context, gate: GateResult) -> list[Item]:
+    mark, word, tone = ("✓", "met", "good") if gate.passed else ("✗", "unmet", "bad")
+    status = Item(joined([mark, ctx.t(f"site.gates.{word}")]), tone=tone, pill=True)
+    return [Item(gate.expression), Item(standing.gate_value(ctx, gate)), status]
 
 
 def _runs(items: Items, runs: Sequence[Entry], key: str) -> Iterator[Block]:

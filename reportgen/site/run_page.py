@@ -1,18 +1,14 @@
 """A run's full report."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from msgspec.structs import replace
 
 from reportgen.document.blocks import Document
 from reportgen.document.build import build
 from reportgen.document.context import Context
-from reportgen.errors import InputError
 from reportgen.render.pdf import pdf
 from reportgen.site import paths
 from reportgen.site.frame import Frame, Link
-from reportgen.site.saved import Saved
+from reportgen.site.saved import Saved, blaming
 from reportgen.text.rich import literal
 from reportgen.text.terms import shortened
 
@@ -21,7 +17,7 @@ def run_page(frame: Frame, saved: Saved) -> bytes:
     trail = [Link(str(literal(shortened(name))), frame.file(paths.model_page(name))) for name in saved.models]
     downloads = [Link("JSON", f"{saved.page}.json")]
     downloads += [Link("PDF", frame.file(saved.page, "pdf"))] if frame.pdf else []
-    with _naming_the_file(saved):
+    with blaming(saved.path):
         document = _document(frame, saved)
         return frame.rendered(
             Context(frame.options), document, saved.page, "run", trail=trail, downloads=downloads
@@ -29,21 +25,10 @@ def run_page(frame: Frame, saved: Saved) -> bytes:
 
 
 def run_pdf(frame: Frame, saved: Saved) -> bytes:
-    with _naming_the_file(saved):
+    with blaming(saved.path):
         return pdf(_document(frame, saved), frame.options)
 
 
 def _document(frame: Frame, saved: Saved) -> Document:
     # The title and the metric are the site's; a report stays as it would be on its own.
     return build(saved.result, replace(frame.options, title=None, metric=None))
-
-
-@contextmanager
-def _naming_the_file(saved: Saved) -> Iterator[None]:
-    """A result can have the right shape and still disagree with itself, as with a class that is missing."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (LookupError, ValueError, ArithmeticError, StopIteration) as error:
-        raise InputError("errors.damaged_result", file=str(saved.path), detail=repr(error)) from None

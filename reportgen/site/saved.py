@@ -4,12 +4,14 @@ import hashlib
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
 
+from reportgen.analysis.comparison import default_metric
 from reportgen.errors import InputError
 from reportgen.render.ci.standing import models_of
 from reportgen.results.evaluation import Evaluation
@@ -89,20 +91,29 @@ def opened(files: Sequence[Path]) -> list[Saved]:
 def _opened(path: Path) -> Saved:
     data = path.read_bytes()
     result = decoded(data, str(path))
-    models = models_of(result).values()
-    if not models or not all(model.metrics and model.per_class for model in models):
-        raise InputError("site.errors.empty_result", file=str(path))
-    return Saved(path, data, hashlib.sha256(data).hexdigest(), result, time_of(result.run, path))
+    with blaming(path):
+        # The site's own pages rest on this metric, and could not say whose it was that is missing.
+        for model in models_of(result).values():
+            default_metric(model)
+        return Saved(path, data, hashlib.sha256(data).hexdigest(), result, time_of(result.run))
 
 
-def time_of(run: Run | None, path: Path) -> datetime | None:
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """A result can have the right shape and still lack what its report needs. Say which of many it is."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (LookupError, ValueError, ArithmeticError, StopIteration, RuntimeError) as error:
+        raise InputError("errors.damaged_result", file=str(path), detail=repr(error)) from None
+
+
+def time_of(run: Run | None) -> datetime | None:
     if run is None:
         return None
-    try:
-        time = datetime.fromisoformat(run.time)
-        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-    except (ValueError, OverflowError) as error:
-        raise InputError("errors.damaged_result", file=str(path), detail=str(error)) from None
+    time = datetime.fromisoformat(run.time)
+    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 def order(time: datetime | None, run: Run | None) -> tuple[datetime, str]:

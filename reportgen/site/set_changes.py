@@ -1,10 +1,12 @@
 """What moved when a model was first run on another test set."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
+from operator import add
 
 from reportgen.analysis.shift import shift
-from reportgen.document.blocks import Block, Heading, Table
+from reportgen.charts.specs import Axis, Panel, Plot, Series
+from reportgen.document.blocks import Block, Figure, Heading, Table
 from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.render.ci.standing import signed
@@ -45,13 +47,19 @@ def _change(items: Items, before: Entry, after: Entry) -> Iterator[Block]:
     moved = shift(before.evaluation, after.evaluation)
     indices = {"classes": moved.classes, "scores": moved.scores}
     yield tiles([Tile(ctx.t(f"site.shift.{name}"), [_index(ctx, psi)]) for name, psi in indices.items()])
-    old, new = _shares(before.evaluation), _shares(after.evaluation)
+    sides = dict(zip(names.values(), (before.evaluation, after.evaluation), strict=True))
+    yield _class_shares(ctx, key, sides)
+    yield from _scores(ctx, f"scores-{after.number}", sides) if moved.scores is not None else ()
+
+
+def _class_shares(ctx: Context, key: str, sides: Mapping[str, Evaluation]) -> Table:
+    old, new = map(_shares, sides.values())
     gaps = {label: new.get(label, 0) - old.get(label, 0) for label in old | new}
     labels = sorted(gaps, key=lambda label: -round(abs(gaps[label]), 12))[:_MOST_CLASSES]
-    yield Table(
+    return Table(
         key,
         ctx.t("site.shift.caption" if len(labels) == len(gaps) else "site.shift.caption_most"),
-        [[*ctx.heads("class"), *map(text_cell, names.values()), *ctx.heads("site.heads.change")]],
+        [[*ctx.heads("class"), *map(text_cell, sides), *ctx.heads("site.heads.change")]],
         [
             [
                 text_cell(shortened(label)),
@@ -62,6 +70,31 @@ def _change(items: Items, before: Entry, after: Entry) -> Iterator[Block]:
             for label in labels
         ],
         "lrrr",
+    )
+
+
+def _scores(ctx: Context, key: str, sides: Mapping[str, Evaluation]) -> Iterator[Figure]:
+    """The positive class's score, or else the probability of the predicted class."""
+    series = []
+    label = next(iter(sides.values())).positive
+    for tone, (name, side) in enumerate(sides.items()):
+        if label is not None and side.positive == label and (ranking := side.per_class[label].ranking):
+            bins = ranking.histogram
+            edges, counts = bins.edges, tuple(map(add, bins.positives, bins.negatives))
+        elif label is None and side.calibration and side.calibration.label is None:
+            counts = side.calibration.histogram
+            edges = tuple(index / len(counts) for index in range(len(counts) + 1))
+        else:
+            return
+        series.append(Series("histogram", edges, [count / sum(counts) for count in counts], name, tone))
+    score = (
+        ctx.t("site.shift.confidence")
+        if label is None
+        else ctx.t("site.shift.score", label=ctx.quoted(label))
+    )
+    panel = Panel(Axis(str(score)), Axis(ctx.t.plain("site.shift.share"), percent=True), series)
+    yield Figure(
+        key, ctx.t("site.shift.spread"), ctx.t.plain("site.shift.alt", sets=list(sides)), Plot([panel])
     )
 
 

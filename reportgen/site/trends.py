@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.blocks import Block, Figure
-from reportgen.document.context import Context, point
+from reportgen.document.context import Context, paragraph, point
 from reportgen.metrics.registry import METRICS
 from reportgen.render.ci.standing import merit
 from reportgen.results.base import Estimate
@@ -16,7 +16,8 @@ from reportgen.site.history import Entry, by_test_set
 from reportgen.text.rich import Text, ref
 from reportgen.text.terms import DASH
 
-Metrics = Callable[[Evaluation], Mapping[str, Estimate]]
+# The metrics of what a line follows: the whole result, a class or a group.
+Line = Callable[[Evaluation], Mapping[str, Estimate]]
 _LINES_A_CHART = 4
 _MOST_LINES = 12
 _MOST_COLUMNS = 3
@@ -25,21 +26,20 @@ _MOST_BREAKS = 12
 
 
 def overall(ctx: Context, runs: Sequence[Entry], keys: Sequence[str]) -> Iterator[Block]:
-    """The main metric across the page, then the others in pairs."""
-    pairs = [keys[:1], *(keys[start : start + 2] for start in range(1, len(keys), 2))]
     yield ctx.heading("trends", "site.trends.heading")
-    yield ctx.say("site.trends.intro", figure=ref("trend-0"), metric=ctx.name(keys[0]))
-    for index, pair in enumerate(pairs):
-        caption = ctx.t("site.trends.caption", metrics=_named(ctx, pair))
-        yield _figure(ctx, f"trend-{index}", caption, runs, pair, {"": lambda whole: whole.metrics})
+    yield ctx.say("site.trends.intro", figure=ref(f"trend-{keys[0]}"), metric=ctx.name(keys[0]))
+    # Charts stand two to a row.
+    spare = ["mcc"] if len(keys) % 2 and "mcc" in runs[-1].evaluation.metrics else []
+    for key in dict.fromkeys([*keys, *spare]):
+        yield _figure(ctx, f"trend-{key}", ctx.title(key), runs, key, {"": lambda whole: whole.metrics})
 
 
 def per_class(ctx: Context, runs: Sequence[Entry]) -> Iterator[Block]:
     latest = runs[-1].evaluation
     keys = ("recall", "precision") if "accuracy" in latest.metrics else ("roc_auc", "average_precision")
-    lines = {label: partial(_of_class, label) for label in latest.classes}
-    caption = ctx.t("site.classes.caption", metrics=_named(ctx, keys))
-    if blocks := list(_parts(ctx, "class", caption, runs, keys, lines)):
+    captions = {key: ctx.t("site.classes.caption", metric=ctx.name(key)) for key in keys}
+    lines = {label: partial(_of_class, label) for label in latest.per_class}
+    if blocks := list(_parts(ctx, "class", captions, runs, lines)):
         yield ctx.heading("classes", "site.classes.heading")
         yield from blocks
 
@@ -51,9 +51,12 @@ def per_group(ctx: Context, runs: Sequence[Entry], keys: Sequence[str]) -> Itera
         yield ctx.heading("groups", "site.groups.heading")
     for index, (column, groups) in enumerate(list(columns.items())[-_MOST_COLUMNS:]):
         shown = [key for key in keys if any(key in group.metrics for group in groups.values())][:2]
+        captions = {
+            key: ctx.t("site.groups.caption", metric=ctx.name(key), column=ctx.quoted(column))
+            for key in shown
+        }
         lines = {name: partial(_of_group, column, name) for name in groups}
-        caption = ctx.t("site.groups.caption", metrics=_named(ctx, shown), column=ctx.quoted(column))
-        yield from _parts(ctx, f"group-{index}", caption, runs, shown, lines) if shown else ()
+        yield from _parts(ctx, f"group-{index}", captions, runs, lines) if shown else ()
     if len(columns) > _MOST_COLUMNS:
         yield ctx.say("site.groups.more", shown=_MOST_COLUMNS, total=len(columns))
 
@@ -67,80 +70,63 @@ def _of_group(column: str, name: str, whole: Evaluation) -> Mapping[str, Estimat
     return group.metrics if group else {}
 
 
-def _named(ctx: Context, keys: Sequence[str]) -> Text:
-    return ctx.t.listing([ctx.name(key) if index else ctx.title(key) for index, key in enumerate(keys)])
-
-
 def _parts(
-    ctx: Context,
-    name: str,
-    caption: Text,
-    runs: Sequence[Entry],
-    keys: Sequence[str],
-    lines: Mapping[str, Metrics],
+    ctx: Context, name: str, captions: Mapping[str, Text], runs: Sequence[Entry], lines: Mapping[str, Line]
 ) -> Iterator[Block]:
-    """Classes or groups, a few to a chart. Of very many, only the weakest."""
-
-    def strength(label: str) -> float:
-        found = (lines[label](run.evaluation).get(keys[0]) for run in reversed(runs))
-        value = merit(keys[0], next(filter(None, found), Estimate(None)).value)
-        return math.inf if value is None else value
-
-    labels = [label for label in lines if any(keys[0] in lines[label](run.evaluation) for run in runs)]
-    if len(labels) > _MOST_LINES:
-        yield ctx.say("site.trends.weakest", shown=_MOST_LINES, total=len(labels), metric=ctx.name(keys[0]))
-        labels = sorted(labels, key=strength)[:_MOST_LINES]
+    """Classes or groups, a few to a chart, for each metric that has a caption. Of very many, the weakest."""
+    first = next(iter(captions))
+    latest = {
+        label: estimate.value
+        for run in runs
+        for label, line in lines.items()
+        if (estimate := line(run.evaluation).get(first))
+    }
+    merits = {label: found for label in latest if (found := merit(first, latest[label])) is not None}
+    weakest = sorted(latest, key=lambda label: merits.get(label, math.inf))[:_MOST_LINES]
+    labels = [label for label in lines if label in weakest]
+    if not labels:
+        return
+    metric, value = ctx.name(first), ctx.value(first, latest[weakest[0]])
+    differ = len(set(merits.values())) > 1
+    yield paragraph(
+        ctx.t("site.trends.part", figure=ref(f"{name}-0-{first}"), metric=metric),
+        ctx.t("site.trends.weakest", name=ctx.quoted(weakest[0]), value=value) if differ else None,
+        ctx.t("site.trends.cut", shown=len(labels), total=len(latest)) if len(latest) > len(labels) else None,
+    )
     charts = math.ceil(len(labels) / _LINES_A_CHART)
     for index in range(charts):
         some = labels[index * len(labels) // charts : (index + 1) * len(labels) // charts]
-        yield _figure(ctx, f"{name}-{index}", caption, runs, keys, {label: lines[label] for label in some})
+        for key, caption in captions.items():
+            yield _figure(ctx, f"{name}-{index}-{key}", caption, runs, key, {one: lines[one] for one in some})
 
 
 def _figure(
-    ctx: Context,
-    name: str,
-    caption: Text,
-    runs: Sequence[Entry],
-    keys: Sequence[str],
-    lines: Mapping[str, Metrics],
+    ctx: Context, name: str, caption: Text, runs: Sequence[Entry], key: str, lines: Mapping[str, Line]
 ) -> Figure:
-    latest = [
-        " ".join(filter(None, (label, str(ctx.name(key)), ctx.value(key, estimate.value))))
-        for key in keys
-        for label, metrics in lines.items()
-        if (estimate := metrics(runs[-1].evaluation).get(key))
-    ]
-    alt = ctx.t.plain("site.trends.alt", caption=caption, runs=len(runs), latest="; ".join(latest) or DASH)
-    return Figure(name, caption, alt, Plot([_panel(ctx, runs, key, lines) for key in keys]))
-
-
-def _panel(ctx: Context, runs: Sequence[Entry], key: str, lines: Mapping[str, Metrics]) -> Panel:
     series = [
         one
-        for tone, (label, metrics) in enumerate(lines.items())
-        for one in _lines(runs, key, metrics, label, tone)
+        for tone, (label, line) in enumerate(lines.items())
+        for one in _series(runs, key, line, label, tone)
     ]
-    ends = [end for one in series for end in (*one.low, *one.high) if math.isfinite(end)] or [0, 1]
-    changes = [after for before, after in pairwise(runs) if before.test_set != after.test_set]
-    if len(changes) > _MOST_BREAKS:
-        changes = [run for run in changes if run.previous is None]
-    # One line, lifted between its strokes.
-    x = [run.number - 1.5 for run in changes for _ in range(3)]
-    y = [min(ends), max(ends), math.nan] * len(changes)
-    guides = [Series("guide", x, y, ctx.t.plain("site.trends.changed"))] if changes else []
-    return Panel(
+    panel = Panel(
         Axis(ctx.t.plain("site.trends.axis"), ticks=[str(run.number) for run in runs]),
         Axis(percent=METRICS[key].percent),
-        [*series, *guides],
-        str(ctx.title(key)),
+        [*series, *_breaks(runs, series, "" if len(lines) > 1 else ctx.t.plain("site.trends.changed"))],
     )
+    latest = "; ".join(
+        f"{label} {ctx.value(key, estimate.value)}".strip()
+        for label, line in lines.items()
+        if (estimate := line(runs[-1].evaluation).get(key))
+    )
+    alt = str(ctx.t("site.trends.alt", caption=caption, runs=len(runs), latest=latest or DASH))
+    return Figure(name, caption, alt, Plot([panel]))
 
 
-def _lines(runs: Sequence[Entry], key: str, metrics: Metrics, label: str, tone: int) -> Iterator[Series]:
+def _series(runs: Sequence[Entry], key: str, line: Line, label: str, tone: int) -> Iterator[Series]:
     """A line and its band for each test set. A lone run has no band, so it gets an error bar."""
     alone: list[tuple[float, ...]] = []
     for members in by_test_set(runs).values():
-        points = {run.number - 1: point(metrics(run.evaluation).get(key)) for run in members}
+        points = {run.number - 1: point(line(run.evaluation).get(key)) for run in members}
         rows = [(x, *found) for x, found in points.items() if found]
         if len(rows) < 2:
             alone += rows
@@ -152,3 +138,16 @@ def _lines(runs: Sequence[Entry], key: str, metrics: Metrics, label: str, tone: 
     if alone:
         x, y, low, high = zip(*alone, strict=True)
         yield Series("points", x, y, label, tone, low, high)
+
+
+def _breaks(runs: Sequence[Entry], series: Sequence[Series], label: str) -> Iterator[Series]:
+    """Where test sets take turns, only the first use of each is marked."""
+    changes = [after for before, after in pairwise(runs) if before.test_set != after.test_set]
+    if len(changes) > _MOST_BREAKS:
+        changes = [run for run in changes if run.previous is None]
+    if changes:
+        ends = [end for one in series for end in (*one.low, *one.high)] or [0, 1]
+        # One line, lifted between its strokes.
+        x = [run.number - 1.5 for run in changes for _ in range(3)]
+        y = [min(ends), max(ends), math.nan] * len(changes)
+        yield Series("guide", x, y, label)

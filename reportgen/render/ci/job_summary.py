@@ -95,7 +95,7 @@ def _change(ctx: Context, key: str, before: Evaluation | None, after: Evaluation
     if not before or not moved:
         return [DASH, DASH]
     verdict = "" if moved.verdict == "unclear" else f" **{_plain(ctx.t(f'site.change.{moved.verdict}'))}**"
-    return [_plain(ctx.value(key, before.metrics[key].value)), _plain(moved.text) + verdict]
+    return [_plain(ctx.value(key, before.metrics[key].value)), moved.text + verdict]
 
 
 def _baseline_notes(ctx: Context, result: Stored, earlier: dict[str, Evaluation]) -> Iterator[str]:

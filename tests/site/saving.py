@@ -1,0 +1,55 @@
+"""Small synthetic results, and ways to look at a built site."""
+
+from html.parser import HTMLParser
+from urllib.parse import unquote, urlsplit
+
+import numpy as np
+
+import reportgen
+
+
+def evaluated(name="forest", day=1, wrong=20, test_set=0, rows=200, **options):
+    """Its accuracy is exactly 1 - wrong / rows."""
+    truth = np.random.default_rng(test_set).permutation(np.arange(rows) < rows * (0.5 - 0.1 * test_set)) * 1
+    predicted = np.where(np.arange(rows) < wrong, 1 - truth, truth)
+    return reportgen.evaluate(truth, predicted, name=name, time=f"2026-03-{day:02}", **options)
+
+
+def contents(folder):
+    return {
+        file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()
+    }
+
+
+class _Links(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.targets, self.ids = [], set()
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        found = dict(attributes)
+        self.ids.add(found.get("id"))
+        self.targets += [found[name] for name in ("href", "src") if name in found]
+
+
+def broken_links(folder):
+    """Follows every link from the front page. One that leaves the folder counts as broken."""
+    folder = folder.resolve()
+    pages, waiting, links = {}, [folder / "index.html"], []
+    while waiting:
+        page = waiting.pop()
+        if page in pages:
+            continue
+        pages[page] = _Links(page.read_text("utf-8"))
+        for link in (link for link in pages[page].targets if not link.startswith("data:")):
+            parts = urlsplit(link)
+            target = (page.parent / unquote(parts.path)).resolve() if parts.path else page
+            inside = not parts.netloc and folder in target.parents and target.is_file()
+            links.append((page, link, target if inside else None, parts.fragment))
+            waiting += [target] if inside and target.suffix == ".html" else []
+    return [
+        f"{page.name}: {link}"
+        for page, link, target, anchor in links
+        if target is None or (anchor and anchor not in pages[target].ids)
+    ]

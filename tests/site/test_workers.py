@@ -1,0 +1,59 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from reportgen.options import Options
+from reportgen.site import build_site, workers
+from tests.site.saving import contents, evaluated
+
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs two cores and /proc"
+)
+
+
+def test_workers_give_the_same_site(tmp_path, monkeypatch):
+    for day in (1, 2, 3, 4):
+        evaluated(day=day, wrong=10 * day).save(tmp_path / "results" / f"{day}.json")
+    for count in (1, 2):
+        monkeypatch.setattr(workers, "_MOST_WORKERS", count)
+        build_site([tmp_path / "results"], tmp_path / str(count), Options(profile="brief"))
+    assert contents(tmp_path / "1") == contents(tmp_path / "2")
+
+
+def test_jobs_run_elsewhere_in_order_and_a_failure_is_raised_here():
+    own = partial(os.readlink, b"/proc/self")
+    assert len({own(), *workers.performed([own] * 40)} - {own()}) >= 1
+    made = workers.performed([*(partial(bytes, size) for size in range(12)), partial(bytes, -1)])
+    assert [len(next(made)) for _ in range(12)] == list(range(12))
+    with pytest.raises(ValueError, match="negative"):
+        next(made)
+
+
+def running(pid):
+    status = Path(f"/proc/{pid}/stat")
+    return status.exists() and status.read_text().split()[2] != "Z"
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_no_worker_outlives_the_build(tmp_path, stop):
+    for day in range(1, 21):
+        evaluated(day=day).save(tmp_path / "results" / f"{day}.json")
+    command = [sys.executable, "-m", "reportgen", "site", "results"]
+    # A shell that starts the tests in the background has them ignore Ctrl-C.
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=heeding) as build:
+        while build.poll() is None and not list(tmp_path.glob("public/.*/0.part")):
+            time.sleep(0.01)
+        children = Path(f"/proc/{build.pid}/task/{build.pid}/children").read_text().split()
+        build.send_signal(stop)
+        assert (build.wait(), build.stderr.read()) == (130 if stop == signal.SIGINT else -stop, b"")
+    for _ in range(2000 if stop == signal.SIGKILL else 0):
+        time.sleep(0.01 * any(map(running, children)))
+    assert len(children) > 1 and not any(map(running, children))
+    assert stop == signal.SIGKILL or not (tmp_path / "public").exists()
