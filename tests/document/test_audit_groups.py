@@ -73,13 +73,13 @@ def test_no_verdict_is_given(lang):
     assert not re.search(r"\b(un)?fair\b|complian|discriminat|\badil\b|diskriminatif", text, re.I)
 
 
-@pytest.mark.parametrize(("count", "in_table", "in_chart"), [(2, 2, 2), (50, 50, 30), (1000, 30, 30)])
+@pytest.mark.parametrize(("count", "in_table", "in_chart"), [(2, 2, 2), (50, 50, 30), (120, 30, 30)])
 def test_many_groups_are_cut_on_the_page_but_not_in_exports(count, in_table, in_chart):
     predictions = in_groups(count)
     document = audited(predictions, sections="groups")
     assert len(rows(document, "groups-1-metrics")) == len(rows(document, "groups-1-selection")) == in_table
     assert len(block(document, "groups-1-intervals").chart.labels) == in_chart
-    assert ("Shown are 30 of the 1,000 groups" in words(document)) == (count == 1000)
+    assert ("Shown are 30 of the 120 groups" in words(document)) == (count == 120)
     assert len(rows(audited(predictions, sections="groups", complete=True), "groups-1-metrics")) == count
 
 

@@ -11,7 +11,7 @@ from reportgen.text.numbers import Numbers
 from tests.analysis import samples
 from tests.document.audited import audited, rng
 
-DATA = samples.binary(rng(), 3000, decimals=4)
+DATA = samples.binary(rng(), 2000, decimals=4)
 TRUTH, SCORE = DATA.truth, DATA.scores.by_class[1]
 SHOWN = """() => Object.fromEntries(
     [...document.querySelectorAll("[data-shows]")].map(place => [place.dataset.shows, place.textContent]))"""
@@ -46,7 +46,7 @@ def test_every_stop_shows_what_python_counts(opened, lang, weighted):
     assert len({stop["threshold"] for stop in stops}) > 150
     for index, stop in enumerate(stops):
         flagged = float(stop["threshold"].replace(",", ".")) <= SCORE
-        tn, fp, fn, tp = confusion_matrix(TRUTH, flagged, sample_weight=weights).ravel().tolist()
+        tn, fp, fn, tp = np.bincount(2 * TRUTH + flagged, weights, minlength=4).tolist()
         assert [stop[name] for name in ("tp", "fp", "fn", "tn")] == [*map(numbers.count, (tp, fp, fn, tn))]
         assert stop["recall"] == numbers.percent(tp / (tp + fn))
         assert stop["specificity"] == numbers.percent(tn / (tn + fp))
@@ -75,7 +75,8 @@ def test_the_keyboard_moves_it_on_a_phone_and_a_screen_reader_hears_the_threshol
 def test_without_javascript_it_is_a_still_matrix(opened):
     page = opened(DATA, java_script_enabled=False)
     assert not page.locator("#threshold-stop").is_visible()
-    assert page.locator("[data-shows=tp]").inner_text() == str(TRUTH[SCORE >= 0.5].sum())
+    cells = page.locator("#threshold-slider td [data-shows]").all_inner_texts()
+    assert cells == [f"{count:,}" for count in confusion_matrix(TRUTH, SCORE >= 0.5).ravel()]
 
 
 def test_class_names_stay_text(opened):

@@ -33,13 +33,16 @@ def slider(ctx: Context, evaluation: Evaluation, thresholds: Thresholds, start: 
     ]
     others = [label for label in evaluation.classes if label != thresholds.label]
     negative = literal(shortened(others[0], 24)) if len(others) == 1 else ctx.t("report.matrix.other")
+    # The classes stand in the same order as in the confusion matrix.
+    order = 1 if evaluation.classes[0] == thresholds.label else -1
     first = min(bisect_left(series.thresholds, start), len(stops) - 1)
     words = {name: ctx.t(f"audit.slider.{name}") for name in ("title", "help", "actual", "predicted")}
     return Widget(
         "threshold",
         {
             "words": words | {"threshold": ctx.t("audit.thresholds.threshold")},
-            "classes": [literal(shortened(thresholds.label, 24)), negative],
+            "classes": [literal(shortened(thresholds.label, 24)), negative][::order],
+            "cells": [row[::order] for row in (("tp", "fn"), ("fp", "tn"))[::order]],
             "metrics": {key: ctx.title(key) for key in _METRICS},
             "start": first,
             "shown": stops[first],
