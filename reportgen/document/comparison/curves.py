@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from reportgen.analysis.intervals import worth
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.blocks import Block, Figure
 from reportgen.document.classes import total, value_of
@@ -14,6 +15,7 @@ from reportgen.text.terms import shortened
 
 _MOST_MODELS = 6
 _MOST_CLASSES = 3
+_FEWEST_IN_BIN = 5
 _OF_ONE_CLASS = ("roc_auc", "average_precision")
 _OF_ALL_CLASSES = ("roc_auc_macro", "average_precision_macro")
 _OF_PROBABILITIES = ("brier", "log_loss", "ece")
@@ -126,17 +128,13 @@ def _calibration(ctx: Context, models: Models) -> Iterator[Block]:
     if not found:
         return
     label = next(iter(found.values())).label
-    series = [
-        Series(
-            "joined",
-            [part.expected for part in own.bins],
-            [part.observed.value or 0.0 for part in own.bins],
-            shortened(name, 30),
-            tone,
-        )
-        for tone, name in enumerate(models)
-        if (own := found.get(name)) and own.label == label
-    ]
+    series, thinned = [], False
+    for tone, name in enumerate(models):
+        if (own := found.get(name)) and own.label == label:
+            bins = [part for part in own.bins if worth(part.observed) >= _FEWEST_IN_BIN] or own.bins
+            thinned |= len(bins) < len(own.bins)
+            x, y = [part.expected for part in bins], [part.observed.value or 0.0 for part in bins]
+            series.append(Series("joined", x, y, shortened(name, 30), tone))
     subject = ctx.t(
         "compare.calibration.top" if label is None else "compare.calibration.of",
         label=ctx.quoted(label or ""),
@@ -146,6 +144,7 @@ def _calibration(ctx: Context, models: Models) -> Iterator[Block]:
     yield paragraph(
         ctx.t("compare.calibration.figure", figure=ref("calibration-curves"), subject=subject),
         _extremes(ctx, "ece", {name: models[name].metrics["ece"].value for name in found}),
+        ctx.t("compare.calibration.thinned", count=_FEWEST_IN_BIN) if thinned else None,
     )
     x_axis, y_axis = _unit_axes([ctx.t("compare.calibration.x"), ctx.t("compare.calibration.y")])
     ideal = Series("guide", (0, 1), (0, 1), ctx.t.plain("compare.calibration.ideal"))

@@ -111,13 +111,15 @@ def metric_tables(
             key, caption, [header], rows, "l" + "r" * (len(header) - 1), footer, _note(ctx, comparison, part)
         )
 
-    parts = [keys] if len(names) <= _MOST_COLUMNS else list(in_parts(ctx, keys, _MOST_COLUMNS))
+    parts = [keys] if len(names) <= _MOST_COLUMNS else list(in_parts(ctx, keys, 4 if ctx.thesis else 6))
     return [table(index, part, len(parts) == 1) for index, part in enumerate(parts, 1)]
 
 
 def _note(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Text:
     leader = comparison.models[comparison.ranking[0]]
     notes = [ctx.t("compare.leaderboard.note")]
+    if leader.positive is not None:
+        notes.append(ctx.t("compare.summary.positive", label=ctx.quoted(leader.positive)))
     if lower := [ctx.name(key) for key in keys if not METRICS[key].higher_is_better]:
         notes.append(ctx.t("compare.leaderboard.lower", metrics=ctx.t.listing(lower)))
     if leader.baseline and "accuracy" in keys and "accuracy" in leader.metrics:

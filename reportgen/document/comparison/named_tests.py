@@ -19,7 +19,7 @@ from reportgen.document.math import Atom, Brackets, Fraction, Math, Row, Script
 from reportgen.metrics.distributions import ALPHA
 from reportgen.metrics.expression import Expression
 from reportgen.results.base import Count
-from reportgen.results.comparison import Comparison, CorrectedT, DeLong, McNemar
+from reportgen.results.comparison import Comparison, DeLong, McNemar
 from reportgen.text.rich import Text, ref
 
 _Z = Expression("d / SE")
@@ -149,7 +149,7 @@ def corrected_t(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> 
         "r": test.test_to_train,
     }
     yield from _worked(ctx, "formula-corrected-t", "t", _T, values, duel.sign * test.t)
-    yield paragraph(_reading(ctx, comparison, metric, duel, test))
+    yield paragraph(reading(ctx, comparison, metric, duel, test.p_holm))
 
 
 def _worked(
@@ -163,11 +163,9 @@ def _worked(
     yield Formula([line(lambda part: Atom("number", ctx.numbers.general(values[part])), EQUALS, answer)])
 
 
-def _reading(
-    ctx: Context, comparison: Comparison, metric: Text, duel: Duel, test: McNemar | DeLong | CorrectedT
-) -> Text:
-    outcome = "shown" if test.p_holm < ALPHA else "not_shown"
-    p = p_in_words(ctx, comparison, test.p_holm)
+def reading(ctx: Context, comparison: Comparison, metric: Text, duel: Duel, p_holm: float) -> Text:
+    outcome = "shown" if p_holm < ALPHA else "not_shown"
+    p = p_in_words(ctx, comparison, p_holm)
     return ctx.t(f"compare.tests.{outcome}", metric=metric, p=p, **duel.names(ctx))
 
 
@@ -181,14 +179,14 @@ def _conclusion(
     cells: Callable[[Duel], list[Cell]],
 ) -> Iterator[Block]:
     """What the worked test shows, and then the same test for the other pairs."""
-    reading = _reading(ctx, comparison, metric, *tested[0])
+    worked = reading(ctx, comparison, metric, tested[0][0], tested[0][1].p_holm)
     if len(tested) == 1:
-        yield paragraph(reading)
+        yield paragraph(worked)
         return
     differing = sum(test.p_holm < ALPHA for _, test in tested)
     key = f"{name}-pairs"
     yield paragraph(
-        reading, ctx.t("compare.tests.others", table=ref(key), differing=differing, count=len(tested))
+        worked, ctx.t("compare.tests.others", table=ref(key), differing=differing, count=len(tested))
     )
     shown, cut = on_page(ctx, [duel for duel, _ in tested])
     rows = [

@@ -21,6 +21,8 @@ from reportgen.metrics.registry import METRICS
 from reportgen.results.comparison import Comparison
 from reportgen.text.rich import Text, joined, literal, ref
 
+_MOST_NAMED = 4
+
 
 def section(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     rivals = duels(comparison)[: len(comparison.ranking) - 1]
@@ -76,12 +78,12 @@ def _lead(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Text]:
 
 
 def _field(ctx: Context, others: Sequence[Duel]) -> Iterator[Text]:
-    """The leader against the models below the runner-up."""
+    """The leader against the models below the runner-up: by name, unless there are many."""
     for shown, key in ((True, "beats"), (False, "not_beaten")):
-        found = [duel for duel in others if duel.pair.verdict and duel.shown == shown]
-        if found:
-            models = ctx.quoted_list(duel.second for duel in found)
-            yield ctx.t(f"compare.summary.{key}", first=ctx.quoted(found[0].first), models=models)
+        if found := [duel.second for duel in others if duel.pair.verdict and duel.shown == shown]:
+            many = len(others) > _MOST_NAMED and len(found) > 1
+            models = ctx.t("compare.summary.some", count=len(found)) if many else ctx.quoted_list(found)
+            yield ctx.t(f"compare.summary.{key}", first=ctx.quoted(others[0].first), models=models)
 
 
 def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[Duel]) -> Table:

@@ -15,6 +15,7 @@ from reportgen.document.comparison.duel import (
     on_page,
     p_cell,
     p_heads,
+    with_unit,
 )
 from reportgen.document.comparison.leaderboard import shown_keys
 from reportgen.document.context import Context, paragraph, point
@@ -30,6 +31,7 @@ def section(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     if any(duel.pair.paired for duel in found):
         yield from ctx.teach("compare.tests.teach_paired")
     yield from _leading_two(ctx, comparison, found[0])
+    yield from _from_interval(ctx, comparison, found)
     yield from named_tests.mcnemar(ctx, comparison, found)
     yield from named_tests.delong(ctx, comparison, found)
     yield from named_tests.corrected_t(ctx, comparison, found)
@@ -60,10 +62,32 @@ def _leading_two(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[B
     header = [*ctx.heads("metric"), *model_cells(ctx, duel.first, duel.second)]
     header += ctx.heads("compare.heads.difference", "interval")
     notes = [ctx.t("compare.tests.note_points")] * any(METRICS[key].percent for key in keys)
-    notes.append(ctx.t("compare.tests.note_bold"))
+    notes += [ctx.t("compare.tests.note_rounding"), ctx.t("compare.tests.note_bold")]
     yield Table(
         "differences", ctx.t("compare.tests.caption", **names), [header], rows, "lrrrr", note=joined(notes)
     )
+
+
+def _from_interval(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iterator[Block]:
+    """The tests that have no name of their own, each read out for the best pair that it decides."""
+    key, metric = comparison.metric, ctx.name(comparison.metric)
+    for test in ("paired_interval", "unpaired_interval"):
+        decided = [(duel, own) for duel in found if (own := duel.pair.verdict) and own.test == test]
+        for duel, verdict in decided[:1]:
+            gap = duel.differences[key]
+            value, interval = (cell.text for cell in difference_cells(ctx, key, gap, bold=False))
+            yield ctx.heading(test.replace("_", "-"), f"compare.{test}.heading", 2)
+            yield from ctx.teach(f"compare.{test}.teach", "brief")
+            yield paragraph(
+                ctx.t(
+                    "compare.tests.gap",
+                    metric=metric,
+                    gap=with_unit(ctx, key, str(value)),
+                    interval=interval,
+                    **duel.names(ctx),
+                ),
+                named_tests.reading(ctx, comparison, metric, duel, verdict.p_holm),
+            )
 
 
 def _every_pair(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iterator[Block]:

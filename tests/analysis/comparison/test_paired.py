@@ -1,4 +1,4 @@
-"""The paired tests and intervals, against independent implementations and published values."""
+"""The paired tests and intervals, against independent implementations."""
 
 from dataclasses import replace
 
@@ -43,12 +43,12 @@ def naive_delong(truth, first, second):
     return gap.mean(), sum(side.var(ddof=1) / len(side) for side in (gap.mean(axis=0), gap.mean(axis=1)))
 
 
-def test_mcnemar_gives_the_published_mid_p():
-    # Airway hyper-responsiveness before and after a transplant, in Fagerland, Lydersen and Laake (2013).
+def test_mcnemar_on_a_small_table():
+    # Bentur et al. (2009), as in the R package contingencytables. By hand, p is (2 * 1 + 8) / 2**8.
     pair = only_pair(from_outcomes(1, 1, 7, 12), metric="accuracy")
     test = pair.mcnemar
     assert (test.both_right, test.only_a, test.only_b, test.both_wrong) == (1, 1, 7, 12)
-    assert test.p == pytest.approx(0.0391, abs=5e-5)
+    assert test.p == pytest.approx(10 / 256)
     assert (pair.verdict.test, pair.verdict.better) == ("mcnemar", "b")
     gap = pair.differences["accuracy"]
     assert (gap.low, gap.high) == pytest.approx((-0.508, -0.013), abs=5e-4)
