@@ -46,8 +46,8 @@ def test_gates_on_a_comparison_name_their_models():
     truth = [0, 1] * 10
     result = reportgen.compare(truth, {"old": truth, "new": [1, *truth[1:]]}, require="diff.accuracy>=-0.01")
     document = build(result.data, Options())
-    assert rows(document, "requirements")[0][0] == "Difference in accuracy"
-    assert rows(document, "requirements")[0][2:] == ["≥ −1.00%", "−5.00%", "✗ Fail"]
+    assert rows(document, "requirements")[0][0] == "Difference in accuracy (% points)"
+    assert rows(document, "requirements")[0][2:] == ["≥ −1.00", "−5.00", "✗ Fail"]
     assert "“new”, and a difference is its value minus that of “old”" in words(document)
 
 

@@ -58,14 +58,18 @@ def _measure(ctx: Context, gate: GateResult) -> Text:
     if gate.label is not None:
         name = ctx.t("audit.gates.of_class", metric=name, label=ctx.quoted(gate.label))
     if gate.scope:
-        name = ctx.t(f"audit.gates.{gate.scope}", metric=name)
+        name = ctx.t(
+            "audit.gates.diff_points" if METRICS[gate.metric].percent else "audit.gates.diff", metric=name
+        )
     if gate.bound != "value":
         name = ctx.t(f"audit.gates.{gate.bound}", metric=name)
     return Term(name).capitalised()
 
 
 def _written(numbers: Numbers, gate: GateResult, value: float) -> str:
-    return numbers.percent(value) if METRICS[gate.metric].percent else numbers.decimal(value)
+    if not METRICS[gate.metric].percent:
+        return numbers.decimal(value)
+    return numbers.points(value) if gate.scope else numbers.percent(value)
 
 
 def _telling_apart(usual: Numbers, gate: GateResult) -> Numbers:
