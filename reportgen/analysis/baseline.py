@@ -1,31 +1,34 @@
 """What always giving the commonest answer would score, and whether the model is shown to beat it."""
 
-from math import isnan
+from math import isnan, sqrt
 from typing import Any
 
 import numpy as np
 
-from reportgen.analysis.intervals import estimate
-from reportgen.analysis.labels import class_keys, is_right, overall_keys
+from reportgen.analysis.intervals import estimate, spread
+from reportgen.analysis.labels import Counted, class_keys, is_right, overall_keys
 from reportgen.analysis.measure import Measured
 from reportgen.analysis.significance import mcnemar_mid_p, paired_limits
 from reportgen.metrics.chunks import dot
 from reportgen.metrics.counts import label_sets, tally_of
-from reportgen.metrics.distributions import ALPHA
+from reportgen.metrics.design import Design
+from reportgen.metrics.distributions import ALPHA, Z
 from reportgen.options import Options
-from reportgen.predictions import Predictions
+from reportgen.predictions import Codes, Floats, Predictions
+from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Baseline
 
 
 def baseline_of(predictions: Predictions, measured: Measured, options: Options) -> Baseline:
-    counted, design, classes = measured.counted, measured.design, predictions.classes
-    scored = _scored(predictions, measured)
+    counted, classes, scored = measured.counted, predictions.classes, _scored(predictions, measured)
+    masses = measured.support
+    answer: Any = int(masses.argmax())
     if counted is None:
-        return Baseline("" if predictions.multilabel else classes[int(measured.support.argmax())], scored)
-    answer: Any = int(measured.support.argmax())
+        return Baseline("" if predictions.multilabel else classes[answer], scored)
     if predictions.multilabel:
         sets, examples = label_sets(counted.truth)
-        answer = counted.truth[examples[np.bincount(sets, counted.cells.mass).argmax()]]
+        masses = np.asarray(np.bincount(sets, counted.cells.mass), np.float64)
+        answer = counted.truth[examples[masses.argmax()]]
     always = np.broadcast_to(answer, counted.truth.shape)
     values = tally_of(counted.truth, always, len(classes), options.beta, options.ordered)(counted.cells.mass)
     # Averaged over the same classes as the model's, so that the two can be compared.
@@ -33,31 +36,32 @@ def baseline_of(predictions: Predictions, measured: Measured, options: Options) 
     metrics = {key: float(values[key]) for key in overall_keys(predictions.multilabel, options)}
     if predictions.positive is not None:
         metrics |= {key: float(values[key][predictions.positive]) for key in class_keys(options)}
+    defined = {key: None if isnan(value) else value for key, value in metrics.items()}
+    gain, p = _gain(predictions, counted, measured.design, answer, masses)
+    return Baseline(label_text(classes, answer), defined | scored, gain, p, spread(gain)[0] > 0 and p < ALPHA)
 
-    gained = 1.0 * is_right(counted.truth, counted.predicted) - is_right(counted.truth, always)
-    gain = dot(counted.cells.mass, gained) / design.total
 
-    def residuals() -> Any:
-        assert predictions.predicted is not None
-        truth = predictions.truth
-        return is_right(truth, predictions.predicted) - gain - is_right(truth, answer)
+def _gain(
+    predictions: Predictions, counted: Counted, design: Design, answer: Any, masses: Floats
+) -> tuple[Estimate, float]:
+    """The model's accuracy minus that of always giving `answer`, and the p-value of a paired test."""
 
+    def gained(truth: Codes, predicted: Any) -> Any:
+        return 1.0 * is_right(truth, predicted) - is_right(truth, answer)
+
+    signs, cells = gained(counted.truth, counted.predicted), counted.cells
+    gain = dot(cells.mass, signs) / design.total
     # Only the rows where the two disagree bear on the test, so it is their weights that matter.
-    differ = gained != 0
-    mass, square = counted.cells.mass[differ], counted.cells.square[differ]
-    scale = mass.sum() / square.sum() if mass.any() else design.kish / design.total
-    scale /= design.inflation(residuals)
-    fixed, broken = (float(mass[gained[differ] == sign].sum() * scale) for sign in (1, -1))
-    p = mcnemar_mid_p(fixed, broken)
-    return Baseline(
-        label_text(classes, answer),
-        {key: None if isnan(value) else value for key, value in metrics.items()} | scored,
-        estimate(
-            gain, paired_limits(fixed, broken, design.total * scale), "bonett_price", design.total, (-1, 1)
-        ),
-        p,
-        gain > 0 and p < ALPHA,
-    )
+    mass, square = cells.mass[signs != 0].sum(), cells.square[signs != 0].sum()
+    scale = mass / square if mass else design.kish / design.total
+    scale /= design.inflation(lambda: gained(predictions.truth, predictions.predicted) - gain)
+    fixed, broken = (float(cells.mass[signs == sign].sum() * scale) for sign in (1, -1))
+    low, high = paired_limits(fixed, broken, design.total * scale)
+    # Among classes of about one size the commonest is only the luckiest, which flatters the baseline.
+    top = masses.max()
+    luck = (top - masses[masses >= top - Z * sqrt(2 * top / scale)].mean()) / design.total
+    limits = low, high + luck
+    return estimate(gain, limits, "bonett_price", design.total, (-1, 1)), mcnemar_mid_p(fixed, broken)
 
 
 def label_text(classes: tuple[str, ...], label: Any) -> str:

@@ -14,7 +14,7 @@ from reportgen.metrics.counts import Cells, Tally, count_cells, label_sets, row_
 from reportgen.metrics.design import Design
 from reportgen.metrics.registry import METRICS, Values
 from reportgen.options import Options
-from reportgen.predictions import Codes, Predictions
+from reportgen.predictions import Codes, Floats, Predictions
 from reportgen.results.base import Estimate
 
 # With one label a row, these are accuracy under another name, and must show the same interval.
@@ -102,24 +102,25 @@ def label_estimates(
         else:
             limits = bootstrap.envelope(*(values[key] for values in nudged))
             if len(tally.seen) > 2 and metric in (*families.AVERAGES, METRICS["balanced_accuracy"]):
-                limits = _for_many_classes(value, limits, float(plain[key].mean()), counted, design)
+                limits = _for_many_classes(value, limits, plain[key], counted, design)
             overall[key] = estimate(value, limits, "bootstrap", design.total, metric.range)
     return overall, per_class
 
 
 def _for_many_classes(
-    value: float, limits: Limits, centre: float, counted: Counted, design: Design
+    value: float, nudged: Limits, draws: Floats, counted: Counted, design: Design
 ) -> Limits:
     """Each small class adds a little bias and hides a little variance, and an average adds these up.
 
     The draws are centred as far from the value as the value is from the truth. So the limits are moved
-    back to the value, and the one on the truth's side is moved as far again.
+    back to the value, and the one on the truth's side as far again, if a pseudo-row does not cover that.
     """
-    support = counted.mass["support"]
+    support, centre = counted.mass["support"], float(draws.mean())
     rows = np.maximum(support[support > 0] ** 2 / counted.square["support"][support > 0] / design.repeats, 2)
     widening = sqrt(np.average((rows + 1) / (rows - 1), weights=1 / rows)) if len(rows) else 1
-    low, high = (value + (limit - centre) * widening for limit in limits)
-    return low + min(0, value - centre), high + max(0, value - centre)
+    low, high = (value + (limit - centre) * widening for limit in bootstrap.percentiles(draws))
+    shift = value - centre
+    return min(nudged[0] + shift, low + min(0, shift)), max(nudged[1] + shift, high + max(0, shift))
 
 
 def class_support(predictions: Predictions, design: Design) -> Any:

@@ -20,7 +20,7 @@ from reportgen.options import Options
 from reportgen.predictions import Scores
 from tests.analysis import samples
 
-OPTIONS = Options(ordered=True)
+OPTIONS = Options(ordered=True, prevalence=0.05)
 WARNINGS = {"rare_classes", "few_clusters", "few_effective_rows", "few_rows"}
 FAMILIES = {
     "Shares": "accuracy precision recall specificity npv top_2_accuracy",
@@ -31,6 +31,7 @@ FAMILIES = {
     "AP": "average_precision average_precision_macro",
     "Losses": "brier log_loss brier_skill hamming_loss",
     "Calibration": "ece calibration_slope calibration_intercept observed_expected",
+    "Contrasts": "baseline_gain precision_at_prevalence group_gap widest_gap impact_ratio",
 }
 
 
@@ -44,6 +45,13 @@ def labels_only(rng, n, classes):
     truth = rng.integers(classes, size=n)
     predicted = np.where(rng.random(n) < 0.7, truth, (truth + rng.geometric(0.3, n)) % classes)
     return samples.Predictions(samples.names(classes), truth, predicted)
+
+
+def groups(rng, n):
+    """Four groups that differ in how readily the model says yes."""
+    data, codes = samples.binary(rng, n), rng.choice(4, n, p=[0.4, 0.3, 0.2, 0.1])
+    predicted = (data.scores.by_class[1] >= np.array([0.3, 0.5, 0.5, 0.55])[codes]).astype(np.int8)
+    return replace(data, predicted=predicted, scores=None, groups=(samples.column(codes),))
 
 
 def random_weights(rng, n):
@@ -89,6 +97,7 @@ SCENARIOS = {
     "40 classes": (partial(samples.multiclass, classes=40, separation=2.5), (800,)),
     "200 classes, labels only": (partial(labels_only, classes=200), (4000,)),
     "5 labels a row": (partial(samples.multilabel, classes=5), (50, 500)),
+    "4 groups": (groups, (400, 2000)),
     "log-normal weights": (random_weights, (200, 2000)),
     "case-control weights": (case_control, (200, 2000)),
     "5 copies of each row": (partial(copies, make=samples.binary), (250, 2000)),
@@ -97,17 +106,27 @@ SCENARIOS = {
 }
 
 
+def estimates(result):
+    found = result.metrics | {"baseline_gain": result.baseline.gain}
+    if result.at_prevalence:
+        found["precision_at_prevalence"] = result.at_prevalence.precision
+    for disparity in result.disparities.values():
+        last, widest = disparity.groups["c3"], disparity.gaps["fpr"].difference
+        found |= {"group_gap": last.gaps["recall"], "impact_ratio": last.impact_ratio, "widest_gap": widest}
+    return found
+
+
 def coverage(name, runs):
     """For each size of a scenario: each metric's coverage, and the share of runs with a warning."""
     make, sizes = SCENARIOS[name]
     rng = np.random.default_rng(0)
-    true = evaluate(replace(make(rng, 1_000_000), cluster=None), OPTIONS).metrics
+    true = estimates(evaluate(replace(make(rng, 1_000_000), cluster=None), OPTIONS))
     for n in sizes:
         held, warned = defaultdict(list), []
         for _ in range(runs):
             result = evaluate(make(rng, n), OPTIONS)
             warned.append(any(finding.code in WARNINGS for finding in result.findings))
-            for key, found in result.metrics.items():
+            for key, found in estimates(result).items():
                 if found.low is not None:
                     held[key].append(found.low <= true[key].value <= found.high)
         # A metric that is seldom defined has too few runs to judge.
