@@ -52,8 +52,7 @@ def _gain(
     signs, cells = gained(counted.truth, counted.predicted), counted.cells
     gain = dot(cells.mass, signs) / design.total
     # Only the rows where the two disagree bear on the test, so it is their weights that matter.
-    mass, square = cells.mass[signs != 0].sum(), cells.square[signs != 0].sum()
-    scale = mass / square if mass else design.kish / design.total
+    scale = design.rows_per_mass(cells.mass[signs != 0].sum(), cells.square[signs != 0].sum())
     scale /= design.inflation(lambda: gained(predictions.truth, predictions.predicted) - gain)
     fixed, broken = (float(cells.mass[signs == sign].sum() * scale) for sign in (1, -1))
     low, high = paired_limits(fixed, broken, design.total * scale)

@@ -163,15 +163,14 @@ def _groups(result: Evaluation) -> Iterator[Finding]:
                 continue
             names = sorted(gaps, key=lambda name: -abs(gaps[name]))
             value = spread(result.groups[column][names[0]].metrics[key])[0]
-            shown = [name or '""' for name in names]
             yield Finding(
                 "group_worse" if METRICS[key].percent else "group_ranked_worse",
                 "warning",
                 {
                     "column": column,
                     "metric": key,
-                    "groups": shown,
-                    "worst": shown[0],
+                    "groups": [name or '""' for name in names],
+                    "worst": names[0],
                     "value": value,
                     "rest": value - gaps[names[0]],
                 },

@@ -5,6 +5,7 @@ from math import isnan
 from typing import Any
 
 import numpy as np
+from numpy.random import default_rng
 
 from reportgen.analysis import bootstrap
 from reportgen.analysis.intervals import effective_rows, estimate, shares, undefined
@@ -94,10 +95,13 @@ def _drawn_limits(
     draws = bootstrap.DRAWS if distinct.shape[1] <= _MANY_TABLES else bootstrap.ENOUGH_FOR_PERCENTILES
 
     def batch(part: slice) -> Any:
-        rng = np.random.default_rng([seed, part.start])
         masses, squares = distinct[:4, part], distinct[4:, part]
-        tp, fp, fn, tn = bootstrap.draw_mass(masses, squares * inflation, draws, rng)
-        positive, negative = _pseudo_rows(masses, squares * pseudo_rows, draws, rng)
+        # Each table starts from the seed, so that the same counts show the same interval wherever they are.
+        each = zip(masses.T, squares.T * inflation, strict=True)
+        tp, fp, fn, tn = np.stack(
+            [bootstrap.draw_mass(*table, draws, default_rng(seed)) for table in each], axis=1
+        )
+        positive, negative = _pseudo_rows(masses, squares * pseudo_rows, draws, default_rng([seed, 1]))
         worse = Values(tp=tp, fp=fp + negative, fn=fn + positive, tn=tn, beta=mass["beta"])
         better = Values(tp=tp + positive, fp=fp, fn=fn, tn=tn + negative, beta=mass["beta"])
         return [bootstrap.envelope(worse[key], better[key]) for key in keys]

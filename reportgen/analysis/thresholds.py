@@ -1,7 +1,8 @@
 """What each threshold on a two-class score would do, and which one each rule would choose."""
 
 from collections.abc import Callable
-from math import isnan, sqrt
+from decimal import ROUND_FLOOR, Context
+from math import floor, isnan, sqrt
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,7 @@ _SERIES = ("precision", "recall", "specificity", "f1", "accuracy", "selection_ra
 # The Kolmogorov distribution's 95th percentile.
 _KOLMOGOROV = 1.358
 _SLACK = 1e-12
+_FEW_GRADES = 12
 
 Objective = Callable[[Steps], Floats]
 
@@ -141,7 +143,10 @@ def _cuts(sweep: Sweep, thresholds: Floats, options: Options, inflation: float) 
 
 
 def _table_thresholds(sweep: Sweep, probability: bool) -> list[float]:
-    """Round numbers where they tell probabilities apart; otherwise the scores that cut the rows in tenths."""
+    """Every grade of a coarse score, round probabilities if they tell rows apart, or else the deciles."""
+    grades = np.unique(np.concatenate([side.quantiles(1000) for side in sweep.sides]))
+    if len(grades) <= _FEW_GRADES:
+        return _printable(grades)
     if probability:
         tenths = np.arange(1, 10) / 10
         if len(set(sweep.positives.at_least(tenths) + sweep.negatives.at_least(tenths))) > 2:
@@ -150,8 +155,9 @@ def _table_thresholds(sweep: Sweep, probability: bool) -> list[float]:
 
 
 def _printable(scores: Floats) -> list[float]:
-    """Rounded as a report prints them, so that the counts belong to the threshold that the reader sees."""
-    return [float(f"{score:.6g}") if abs(score) < 1e6 else float(round(score)) for score in scores.tolist()]
+    """Rounded down to the digits that a report prints, so that the counts belong to the threshold shown."""
+    digits = Context(prec=6, rounding=ROUND_FLOOR)
+    return [float(digits.create_decimal(repr(x)) if abs(x) < 1e6 else floor(x)) for x in scores.tolist()]
 
 
 def _series(sweep: Sweep, probability: bool, included: list[float]) -> ThresholdSeries:

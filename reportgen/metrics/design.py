@@ -49,6 +49,10 @@ class Design:
     def independent(self) -> bool:
         return self.clusters is None and self.repeats == 1
 
+    def rows_per_mass(self, mass: float, square: float) -> float:
+        """Turns the mass of some rows into their effective number. With no such rows, that of all is used."""
+        return mass / square if mass else self.kish / self.total
+
     def mass_of(self, rows: Codes | slice) -> Floats | None:
         return None if self.mass is None else self.mass[rows]
 

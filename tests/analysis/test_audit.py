@@ -204,3 +204,12 @@ def test_mistakes_come_only_on_request_and_surest_first():
         (m.row, m.id, m.truth, m.predicted, m.score) for m in evaluate(data, Options(mistakes=2)).mistakes
     ]
     assert found == [(3, "x", "b", "a", 0.9), (4, "y", "a", "b", 0.8)]
+
+
+def test_a_coarse_score_lists_every_grade_and_repeats_the_headline_interval():
+    data = samples.binary(np.random.default_rng(0), 500)
+    score = np.round(data.scores.by_class[1] * 9) / 9
+    result = evaluate(replace(data, scores=Scores("probability", {1: score})), Options())
+    cuts = result.thresholds.table
+    assert [cut.tp + cut.fp for cut in cuts] == [np.sum(score >= grade) for grade in np.unique(score)]
+    assert cuts[5].metrics["f1"] == result.metrics["f1"]
