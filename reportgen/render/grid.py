@@ -51,13 +51,13 @@ def unshaded_note(table: Table, options: Options) -> Text:
 
 
 def single_header(table: Table) -> list[Text]:
-    """The header rows folded into one. A matrix names both of its axes in its corner."""
+    """The header rows folded into one. A lone matrix names both of its axes in its corner."""
     stacks: list[list[Text]] = [[] for _ in table.align]
     for row in table.header:
         for at, cell in placed(row):
             for column in range(at, at + cell.span):
                 stacks[column].append(joined([cell.text, cell.detail and f"({cell.detail})"]))
-    if table.role == "matrix" and len(table.header) > 1:
+    if table.role == "matrix" and len(table.header) > 1 and sum(bool(c.text) for c in table.header[0]) == 1:
         corner = joined([stacks[0][-1], *(cell.text for cell in table.header[0])], " \\ ")
         return [corner, *(stack[-1] for stack in stacks[1:])]
     return [joined(stack, ": ") for stack in stacks]

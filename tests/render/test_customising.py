@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from pypdf import PdfReader
 
@@ -70,3 +72,13 @@ def test_a_pdf_for_a_portal_declares_its_standard_and_is_under_1_mb(tmp_path, va
     assert claim in reader.xmp_metadata.stream.get_data()
     assert ("/StructTreeRoot" if "ua" in variant else "/OutputIntents") in reader.root_object
     assert path.stat().st_size < 1_000_000
+
+
+def test_the_template_in_the_manual_keeps_only_the_tables(tmp_path, examples):
+    [template] = re.findall(
+        r"```jinja\n(.*?)```", (examples.parent / "docs/formats.md").read_text("utf-8"), re.S
+    )
+    templates = folder_of(tmp_path / "house", {"report.md.j2": template})
+    [path, *_] = shapes.result("three").save(tmp_path / "a.md", templates=templates, **BRIEF)
+    page = documents.markdown_html(path.read_text("utf-8"))
+    assert page.count("<table>") >= 3 and "<h2>" not in page

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+import reportgen
 from reportgen.render.markdown import escaped, rich
 from reportgen.text.rich import Span, Text
 from tests.render import documents
@@ -55,3 +56,12 @@ def test_a_report_has_its_tables_maths_and_figures(tmp_path):
     assert figures and [tmp_path / name for name in re.findall('<img src="(.*?)"', rendered)] == figures
     assert "```math\n" + r"\text{Presisi} = \frac{\text{TP}}{\text{TP} + \text{FP}}" in source
     assert "gelap" not in source
+
+
+def test_matrices_side_by_side_say_whose_column_each_is(tmp_path):
+    result = reportgen.compare([0, 1, 1, 0], {"svm": [0, 1, 0, 0], "knn": [1, 1, 0, 0]})
+    [page, *_] = result.save(tmp_path / "a.md", sections="matrices")
+    heads = re.findall("<th[^>]*>(.+?)</th>", markdown_html(page.read_text("utf-8")))
+    assert {(name, head[-1]) for head in heads for name in ("svm", "knn") if name in head} == {
+        (name, label) for name in ("svm", "knn") for label in "01"
+    }

@@ -62,7 +62,7 @@ class _Rows(NamedTuple):
         written = " & ".join(self._cell(cell, at, head) for at, cell in placed(cells))
         # In a ragged last column, the usual \\ would end only a line of the cell.
         end = r"\tabularnewline" if self.wraps(len(self.table.align) - 1) else r"\\"
-        return f"{written} {end}" + r"\addlinespace[0.3ex]" * any(cell.detail for cell in cells)
+        return f"{written} {end}" + r"\addlinespace[0.3ex]" * (not head and self._lines(cells) > 1)
 
     def pages(self) -> list[list[Sequence[Cell]]]:
         """Of about equal height, so that the last does not hold a row or two alone."""
