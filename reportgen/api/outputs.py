@@ -56,7 +56,7 @@ def _check_folder(folder: Path, wanted: Path) -> None:
 
 def rendered(result: Data, options: Options) -> Iterator[tuple[Path, bytes]]:
     """Each format's module is imported only when it is asked for, since some take long to load."""
-    from reportgen.document.build import build
+    from reportgen.document.build import build, with_every_chart
 
     document = cache(partial(build, result, options))
     for path in map(Path, options.output):
@@ -86,7 +86,9 @@ def rendered(result: Data, options: Options) -> Iterator[tuple[Path, bytes]]:
     if options.figures:
         from reportgen.render.exports import figure_files
 
-        yield from _inside(Path(options.figures), figure_files(document(), options.figure_format))
+        yield from _inside(
+            Path(options.figures), figure_files(with_every_chart(result, options), options.figure_format)
+        )
     if options.tables:
         from reportgen.render.exports import table_files
 

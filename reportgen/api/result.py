@@ -1,6 +1,7 @@
 """What `evaluate`, `compare` and `load` return."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -17,18 +18,18 @@ from reportgen.render.files import write_all
 from reportgen.results.base import Estimate, Finding
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import ClassResult, Evaluation
+from reportgen.results.stored import blaming
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-    from reportgen.document.blocks import Document
 
 
 @dataclass(frozen=True, repr=False)
 class _Outcome(Generic[Data]):
     data: Data  # everything that the JSON holds, as typed and frozen records
     options: Options
-    inputs: Sequence[Path] = ()
+    inputs: Sequence[Path] = ()  # never written over
+    origin: Path | None = None  # the saved result that this was opened from
 
     @property
     def findings(self) -> Sequence[Finding]:
@@ -41,9 +42,7 @@ class _Outcome(Generic[Data]):
 
     def save(self, *paths: str | Path, **options: Any) -> list[Path]:
         """Writes each path in the format of its extension, and returns all the files written."""
-        with errors_told(
-            options.get("lang", self.options.lang), options.get("locales", self.options.locales)
-        ):
+        with self._told(options):
             asked = paths or options.keys() & set(OUTPUT_PATHS)
             chosen = self._chosen(options | ({"output": paths} if paths else {}), keep_outputs=not asked)
             outputs.check(chosen, self.inputs)
@@ -55,15 +54,21 @@ class _Outcome(Generic[Data]):
     def figures(self, **options: Any) -> "dict[str, Figure]":
         """The report's charts as matplotlib figures, by the names that `--figures` gives their files."""
         from reportgen.charts.draw import draw
+        from reportgen.document.build import with_every_chart
         from reportgen.render.exports import charts_of
 
-        document, _ = self._document(options)
-        return {key: draw(chart, document.layout.charts) for key, chart in charts_of(document).items()}
+        with self._told(options):
+            chosen = self._chosen(options)
+            document = with_every_chart(self._shown(chosen), chosen)
+            return {key: draw(chart, document.layout.charts) for key, chart in charts_of(document).items()}
 
     def html(self, **options: Any) -> str:
+        from reportgen.document.build import build
         from reportgen.render.html import html
 
-        return html(*self._document(options))
+        with self._told(options):
+            chosen = self._chosen(options)
+            return html(build(self._shown(chosen), chosen), chosen)
 
     def _repr_html_(self) -> str:
         # In a frame of its own, so that its styles and the notebook's stay apart.
@@ -71,14 +76,11 @@ class _Outcome(Generic[Data]):
         page = escape(self.html())
         return f'<iframe sandbox="allow-scripts" title="reportgen" style="{style}" srcdoc="{page}"></iframe>'
 
-    def _document(self, options: Mapping[str, Any]) -> "tuple[Document, Options]":
-        from reportgen.document.build import build
-
-        with errors_told(
-            options.get("lang", self.options.lang), options.get("locales", self.options.locales)
-        ):
-            chosen = self._chosen(options)
-            return build(self._shown(chosen), chosen), chosen
+    @contextmanager
+    def _told(self, options: Mapping[str, Any]) -> Iterator[None]:
+        lang, locales = (options.get(name, getattr(self.options, name)) for name in ("lang", "locales"))
+        with errors_told(lang, locales), blaming(self.origin) if self.origin else nullcontext():
+            yield
 
     def _shown(self, options: Options) -> Data:
         return anonymised(self.data) if options.anonymous else self.data

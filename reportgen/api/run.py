@@ -217,7 +217,7 @@ def _reopened(path: Path, options: Options) -> Result | ComparisonResult:
         from reportgen.analysis.comparison import check_comparison_gates
 
         gates = check_comparison_gates(saved, options.require) if options.require else saved.gates
-        return ComparisonResult(replace(saved, run=run, gates=gates), options, _inputs([path]))
+        return ComparisonResult(replace(saved, run=run, gates=gates), options, _inputs([path]), path)
     gates = check_gates(parse_gates(options.require), partial(estimate_for, saved)) or saved.gates
     run = replace(run, model=options.name[0]) if run and options.name else run
-    return Result(replace(saved, run=run, gates=gates), options, _inputs([path]))
+    return Result(replace(saved, run=run, gates=gates), options, _inputs([path]), path)

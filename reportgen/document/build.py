@@ -6,7 +6,7 @@ from datetime import datetime
 from importlib import import_module
 
 from reportgen.document import front
-from reportgen.document.blocks import Block, Document, Heading, Prose
+from reportgen.document.blocks import Block, Document, Heading, Prose, Table
 from reportgen.document.context import Context
 from reportgen.document.layout import layout_for
 from reportgen.document.numbering import numbered
@@ -47,6 +47,14 @@ def build(result: Stored, options: Options, *, complete: bool = False) -> Docume
             key: ctx.t.plain(f"common.page.{key}")
             for key in ("contents", "tables", "figures", "continued", "value", "baseline")
         },
+    )
+
+
+def with_every_chart(result: Stored, options: Options) -> Document:
+    """For exporting figures: matrices that share a table on the page get a picture each."""
+    page, whole = build(result, options), build(result, options, complete=True)
+    return replace(
+        page, blocks=[*page.blocks, *(block for block in whole.blocks if isinstance(block, Table))]
     )
 
 

@@ -7,6 +7,7 @@ from reportgen.document.math import Atom, Brackets, Fraction, Math, Root, Row, S
 from reportgen.metrics.expression import Expression
 from reportgen.metrics.registry import METRICS
 from reportgen.text.numbers import MINUS, rounded
+from reportgen.text.rich import Text
 from reportgen.text.terms import Terms, shortened
 
 EQUALS = Atom("operator", "=")
@@ -17,7 +18,7 @@ _MOST_PLACES = 10
 
 def named(terms: Terms, key: str, label: str | None = None) -> Math:
     """A metric's symbol, with a class as its subscript."""
-    symbol = Atom("name", str(terms.symbol(key)))
+    symbol = _words(terms.symbol(key))
     return symbol if label is None else Script(symbol, Atom("name", shortened(label, 18)))
 
 
@@ -48,13 +49,18 @@ def worked(
             break
 
     def number(name: str) -> Math:
-        whole = printed[name].is_integer() and name not in shares
-        return Atom(
-            "number", terms.numbers.fixed(printed[name], 0 if whole else places) + "%" * (name in shares)
-        )
+        if name in shares:
+            return Atom("number", terms.numbers.fixed(printed[name], places) + "%")
+        needed = next(n for n in range(places + 1) if round(printed[name], n) == printed[name] or n == places)
+        return Atom("number", terms.numbers.fixed(printed[name], needed))
 
     outcome = Atom("name", terms.t.plain("common.undefined")) if result is None else Atom("number", answer)
     return _equation(named(terms, key, label), typeset(expression.tree, number), outcome)
+
+
+def _words(text: Text) -> Math:
+    atoms = tuple(Atom("name", span.text, span.italic) for span in text)
+    return atoms[0] if len(atoms) == 1 else Row(atoms)
 
 
 def _equation(first: Math, *others: Math) -> Row:
@@ -69,7 +75,7 @@ def _symbol(terms: Terms, name: str) -> Math:
     if name in METRICS:
         return named(terms, name)
     if f"metrics.symbols.{name}" in terms.t:
-        return Atom("name", terms.t.plain(f"metrics.symbols.{name}"))
+        return _words(terms.t(f"metrics.symbols.{name}"))
     letter, _, subscript = _LETTERS.get(name, name).partition("_")
     base = Atom("variable", letter)
     return Script(base, Atom("variable", subscript)) if subscript else base

@@ -14,6 +14,7 @@ class Atom:
 
     kind: Literal["name", "variable", "number", "operator", "sign"]
     text: str
+    italic: bool = False  # a name in a foreign language
 
 
 @dataclass(frozen=True)

@@ -105,8 +105,8 @@ def _math(math: Math) -> Markup:
     match math:
         case Atom("operator", text):
             markup = f' <span class="op">{escape(text)}</span>&nbsp;'
-        case Atom(kind, text):
-            markup = _span(Span(text, italic=kind == "variable"))
+        case Atom(kind, text, italic):
+            markup = _span(Span(text, italic=italic or kind == "variable"))
         case Row(items):
             markup = "".join(map(_math, items))
         case Fraction(top, bottom):

@@ -1,5 +1,7 @@
 """Results as JSON: writing them, and opening them again."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -55,6 +57,17 @@ def _check_whole(result: Stored) -> None:
     }
     if broken := [key for key, held in holds.items() if not held]:
         raise ValueError(f"$.{broken[0]}")
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """A saved result can have the right shape and still lack what its report needs."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (LookupError, ValueError, TypeError, ArithmeticError, StopIteration, RuntimeError) as error:
+        raise InputError("errors.damaged_result", file=str(path), detail=repr(error)) from None
 
 
 def is_stored(path: Path) -> bool:

@@ -102,6 +102,9 @@ class Terms:
             if isinstance(keys := finding.params.get(name), str | list):
                 names = [self.name(key) for key in ([keys] if isinstance(keys, str) else keys)]
                 params[name] = Term(self.t.listing(names))
+        for name in ("classes", "groups"):
+            if isinstance(labels := finding.params.get(name), list):
+                params[name] = [str(self.quoted(label)) for label in labels]
         places = (f"{file}.{finding.code}" for file in ("findings", "reading.findings", "compare.findings"))
         key = next(place for place in places if f"{place}.title" in self.t)
         title, text = self.t(f"{key}.title", **params), self.t(f"{key}.text", **params)

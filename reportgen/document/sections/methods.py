@@ -7,7 +7,7 @@ from reportgen.document.context import Context, paragraph
 from reportgen.results.evaluation import Evaluation
 from reportgen.text.rich import Term, Text, joined, ref
 
-_OWN_METHODS = ("bootstrap", "gamma")
+_OWN_METHODS = ("bootstrap", "gamma", "delong_average", "wilson_positives", "ece_bound", "ks_band")
 _LEVEL = 0.05
 
 

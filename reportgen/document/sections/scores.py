@@ -79,7 +79,12 @@ def _figure(ctx: Context, evaluation: Evaluation, key: str, name: str, drawn: di
         curve = ranking.roc if roc else ranking.precision_recall
         area = ctx.value(key, value_of(evaluation, label, key))
         areas.append(
-            ctx.t.plain("report.scores.curve", label=shortened(label, 30), symbol=ctx.symbol(key), value=area)
+            ctx.t.plain(
+                "report.scores.curve",
+                label=ctx.quoted(shortened(label, 30)),
+                symbol=ctx.symbol(key),
+                value=area,
+            )
         )
         series.append(Series("line" if roc else "steps", curve.x, curve.y, areas[-1], tone))
         x, y = (
@@ -174,19 +179,24 @@ def _table(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     yield Table("per-class-scores", ctx.t("report.scores.table_caption"), [header], rows, "lrrrrr", note=note)
 
 
+def _peak(ctx: Context, edges: Sequence[float], counts: Sequence[float]) -> Text:
+    tallest = counts.index(max(counts))
+    low, high = edges[tallest : tallest + 2]
+    if high - low == 1 and low % 1 == 0.5:  # whole-number scores have a bar each
+        return ctx.t("report.scores.peak_at", value=low + 0.5)
+    return ctx.t("report.scores.peak_between", low=low, high=high)
+
+
 def _spread(ctx: Context, histograms: dict[str, Histogram]) -> Iterator[Block]:
     label, first = next(iter(histograms.items()))
-    modes: dict[str, float] = {}
-    for name, counts in (("positive", first.positives), ("negative", first.negatives)):
-        peak = counts.index(max(counts))
-        modes |= {f"{name}_low": first.edges[peak], f"{name}_high": first.edges[peak + 1]}
     yield ctx.heading("spread", "report.scores.spread_heading", 2)
     yield ctx.say(
         "report.scores.spread_many" if len(histograms) > 1 else "report.scores.spread",
         figure=ref("score-distribution"),
         label=ctx.quoted(label),
         shown=len(histograms),
-        **{name: float(f"{edge:.4g}") for name, edge in modes.items()},
+        positive_peak=_peak(ctx, first.edges, first.positives),
+        negative_peak=_peak(ctx, first.edges, first.negatives),
     )
     panels = []
     for name, histogram in histograms.items():

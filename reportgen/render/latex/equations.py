@@ -15,6 +15,8 @@ def tex_math(math: Math, words: Callable[[str], str] = unbroken) -> str:
         return tex_math(part, words)
 
     match math:
+        case Atom("name", text, True):
+            return rf"\textit{{{words(text)}}}"
         case Atom(kind, text) if kind == "name" or not all(map(_is_notation, text)):
             return rf"\text{{{words(text)}}}"
         case Atom("operator", text):

@@ -60,8 +60,9 @@ def _m(tag: str, *children: Child, val: str | None = None) -> Element:
 
 def _math(math: Math) -> Child:
     match math:
-        case Atom(kind, text):
-            return _run(text, literal=kind != "operator" and not (kind == "variable" and text.isalpha()))
+        case Atom(kind, text, italic):
+            literal = kind != "operator" and not (kind == "variable" and text.isalpha())
+            return _run(text, literal=literal, italic=italic)
         case Row(items):
             return [_math(item) for item in items]
         case Fraction(top, bottom):
@@ -82,11 +83,16 @@ def _centred(math: Math) -> Child:
     return [edge, _math(math), edge]
 
 
-def _run(text: str, *, literal: bool) -> Element:
+def _run(text: str, *, literal: bool, italic: bool = False) -> Element:
     """Literal text is upright, has no space after a decimal comma, and is never read as a command."""
     if literal:
         # LibreOffice wraps it in straight quotation marks, and does not escape those inside.
         safe = text.replace('"', "″").replace("\\", "∖")
-        return _m("r", _m("rPr", _m("nor")), w("rPr", w("noProof")), characters("m:t", safe))
+        return _m(
+            "r",
+            _m("rPr", _m("nor")),
+            w("rPr", w("i") if italic else None, w("noProof")),
+            characters("m:t", safe),
+        )
     font = w("rPr", w("rFonts", ascii="Cambria Math", hAnsi="Cambria Math"))
     return _m("r", font, characters("m:t", text))
