@@ -85,9 +85,9 @@ class _Joint:
             return one - (only_a - only_b) / design.total - other
 
         self.inflation = design.inflation(residuals)
-        # Only the rows where the two disagree bear on the test, so it is their weights that matter.
-        square = dot(self.cells.square, right_a != right_b)
-        scale = ((only_a + only_b) / square if square else design.kish / design.total) / self.inflation
+        scale = (
+            design.rows_per_mass(only_a + only_b, dot(self.cells.square, right_a != right_b)) / self.inflation
+        )
         p = mcnemar_mid_p(only_a * scale, only_b * scale)
         effective = None if scale == 1 else (round(only_a * scale), round(only_b * scale))
         self.mcnemar = McNemar(

@@ -20,7 +20,7 @@ from reportgen.metrics.distributions import ALPHA
 from reportgen.metrics.expression import Expression
 from reportgen.results.base import Count
 from reportgen.results.comparison import Comparison, DeLong, McNemar
-from reportgen.text.rich import Text, ref
+from reportgen.text.rich import Text, joined, ref
 
 _Z = Expression("d / SE")
 _T = Expression("d / (s * sqrt(1 / J + r))")
@@ -180,6 +180,8 @@ def _conclusion(
 ) -> Iterator[Block]:
     """What the worked test shows, and then the same test for the other pairs."""
     worked = reading(ctx, comparison, metric, tested[0][0], tested[0][1].p_holm)
+    if tested[0][0].models[0].folds:
+        worked = joined([worked, ctx.t("compare.tests.eager")])
     if len(tested) == 1:
         yield paragraph(worked)
         return
