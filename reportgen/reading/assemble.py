@@ -9,7 +9,7 @@ from reportgen.predictions import Codes, Floats, Predictions, Scores
 from reportgen.reading import cells, class_scores, labels
 from reportgen.reading.class_scores import RawScores
 from reportgen.reading.columns import Coded, recoded
-from reportgen.reading.data import TRUTH, Loaded, Part, Slot, Want
+from reportgen.reading.data import COUNT, TRUTH, Loaded, Part, Slot, Want
 from reportgen.reading.dataset import Dataset
 from reportgen.reading.joins import share_incomplete
 from reportgen.reading.labels import Labels, pair_complement, pair_positive, some
@@ -29,6 +29,8 @@ def part_of(table: Table, roles: Roles) -> Part:
         if scores := model.scores:
             for slot, column in zip(_score_slots(index, model), scores.columns, strict=True):
                 wants[slot] = Want(column, "vector" if scores.width else "number", scores.width)
+    if roles.count is not None:
+        wants[COUNT] = Want(roles.count, "count")
     table.notes += roles.notes
     return Part(table, wants)
 
@@ -47,6 +49,8 @@ def _score_slots(index: int, model: Model) -> list[Slot]:
 
 def assemble(datasets: Sequence[tuple[Dataset, list[Model]]], options: Options) -> list[Predictions]:
     """Every model of every data set, in order."""
+    if options.score_kind and not any(model.scores for _, models in datasets for model in models):
+        raise InputError("reading.errors.kind_without_score", file=datasets[0][0].file)
     read = [_loaded(dataset, models, options) for dataset, models in datasets]
     share_incomplete(read)
     loaded = [Rows(dataset, dataset.complete(one)) for (dataset, _), one in zip(datasets, read, strict=True)]

@@ -29,7 +29,8 @@ class RawScores:
 
 def is_numbered(raw: RawScores, classes: Sequence[str], finder: Finder) -> bool:
     """Whether names such as prob_0, prob_1 are positions, because the labels are something else."""
-    numbered = sorted(raw.classes) == sorted(map(str, range(len(raw.classes))))
+    size = len(raw.classes)
+    numbered = set(raw.classes) in (set(map(str, range(first, first + size))) for first in (0, 1))
     return numbered and len(raw.classes) == len(classes) and not all(map(finder.exactly, raw.classes))
 
 
@@ -93,11 +94,8 @@ def by_position(
             count=len(classes),
             labels=some(classes),
         )
-    arrays = (
-        [raw.arrays[raw.classes.index(str(index))] for index in range(len(classes))]
-        if raw.classes
-        else raw.arrays
-    )
+    positions = [int(number) for number in raw.classes] or range(len(classes))
+    arrays = [raw.arrays[index] for index in np.argsort(positions)]
     orders = [sklearn_order(classes, labels)]
     if text and all(map(cells.is_plain_integer, classes)) and sorted(classes) != orders[0]:
         orders.append(sorted(classes))

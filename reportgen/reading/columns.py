@@ -121,8 +121,13 @@ def numbers(series: pl.Series) -> Floats:
     plain = text.cast(pl.Float64, strict=False)
     if plain.null_count() == text.null_count():
         return plain.to_numpy()
-    # Weka stars the predicted class's probability.
-    text = text.str.strip_chars().str.strip_prefix("*").str.replace("−", "-", literal=True)
+    # Weka stars the predicted class's probability; Keras gives each score as a list of one.
+    text = (
+        text.str.strip_chars()
+        .str.strip_prefix("*")
+        .str.replace(r"^\[\s*(\S+?)\s*\]$", "${1}")
+        .str.replace("−", "-", literal=True)
+    )
     bare = text.str.strip_chars_end("% \u00a0")
     # 1,234 is a decimal only if another cell proves the decimal comma; 1.234 then is in doubt instead.
     comma_grouped = bare.str.contains(_GROUPED % ",")

@@ -50,15 +50,15 @@ class Dataset:
         roles: list[tuple[Slot, str | None, Kind]] = [
             (COUNT, options.count, "count"),
             (WEIGHT, options.weight, "number"),
-            (FOLD, None if self._fold_per_file else options.fold, "category"),
             (CLUSTER, options.cluster, "key"),
         ]
         for slot, name, kind in roles:
             if name is not None:
                 self._want(slot, name, kind)
-        for entry in dict.fromkeys(options.by):
-            listed = [entry] if self._holder(entry) else [name.strip() for name in entry.split(",")]
-            self.by.append(tuple(map(self._want_group, listed)))
+        if options.fold is not None and not self._fold_per_file:
+            for position, name in enumerate(self._listed(options.fold)):
+                self._want(Slot(FOLD.role, position), name, "category")
+        self.by = [tuple(map(self._want_group, self._listed(entry))) for entry in dict.fromkeys(options.by)]
         for part in self._all_parts if options.id is not None else ():
             part.wants[ID] = Want(part.table.require(options.id or "", "id"), "key")
         for part in self.parts[1:]:
@@ -72,6 +72,9 @@ class Dataset:
     @property
     def _all_parts(self) -> list[Part]:
         return [*self.parts, *filter(None, [self.truth_part])]
+
+    def wants(self, slot: Slot) -> bool:
+        return any(slot in part.wants for part in self._all_parts)
 
     def place(self, slot: Slot) -> tuple[Table, int]:
         part = next(part for part in self._all_parts if slot in part.wants)
@@ -89,6 +92,10 @@ class Dataset:
             if parts and parts[0].table.find(name) is not None:
                 return parts
         return []
+
+    def _listed(self, entry: str) -> list[str]:
+        """`a,b` is two columns, unless one has that name."""
+        return [entry] if self._holder(entry) else [name.strip() for name in entry.split(",")]
 
     def _want(self, slot: Slot, name: str, kind: Kind) -> None:
         for part in self._holder(name) or self.parts:

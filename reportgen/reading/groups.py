@@ -40,9 +40,8 @@ def side_columns(dataset: Dataset, data: Data, log: Log) -> dict[str, Any]:
     groups = tuple(
         _intersection([by[name] for name in listed], dataset.file) for listed in dict.fromkeys(dataset.by)
     )
-    fold = _in_order(dataset.column_name(FOLD), data[FOLD]) if FOLD in data else None
-    if fold:
-        _refuse_many(fold.name, len(fold.values), dataset.file)
+    folds = [_in_order(dataset.column_name(slot), data[slot]) for slot in data if slot.role == FOLD.role]
+    fold = _intersection(folds, dataset.file) if folds else None
     cluster = None
     if CLUSTER in data:
         cluster = Column(

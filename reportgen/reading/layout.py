@@ -164,12 +164,18 @@ def _extra_header_rows(below: list[Row]) -> int:
 
 def footer_length(table: Table, tail: list[Row], label_columns: Sequence[int], used: Sequence[int]) -> int:
     """How many of the last rows are empty, totals, or remarks below the table."""
-    length = 0
-    for count, row in enumerate(reversed(tail), start=1):
-        above = tail[:-count]
-        if any(row) and not _is_footer(table, row + [""] * len(table.header), above, label_columns, used):
+    length, doubtful = 0, False
+    for count, short in enumerate(reversed(tail), start=1):
+        row = short + [""] * len(table.header)
+        if any(row) and _is_footer(table, row, tail[:-count], label_columns, used):
+            length, doubtful = count, False
+        elif not any(row):
+            length = length if doubtful else count
+        elif all(row[column] for column in label_columns):
             break
-        length = count
+        else:
+            # Sums such as "Correct: 12" belong to the footer only if a totals row stands above them.
+            doubtful = True
     return length
 
 
@@ -192,4 +198,7 @@ def _is_footer(table: Table, row: Row, above: list[Row], labels: Sequence[int], 
     others = [cells.canonical(row[label]).casefold() for label in labels if label != column]
     if not others or set(others) == {word.casefold()}:
         return names.consists_of(word, "totals")
-    return any(not cell or (cell not in known and cells.number(cell) is not None) for cell in others)
+    is_total = names.opens_with(word, "totals")
+    return any(
+        not cell or (cell not in known and (is_total or cells.number(cell) is not None)) for cell in others
+    )

@@ -118,7 +118,7 @@ class Loader:
             codes = self._coded(table, slot, want, chunk)
             empty = self._coders[slot].codes.get("")
             return codes, None if empty is None or (
-                want.kind == "category" and slot != FOLD
+                want.kind == "category" and slot.role != FOLD.role
             ) else codes == empty
         if want.kind == "key":
             found = columns.keys(series)

@@ -41,6 +41,9 @@ def matrix_in(table: Table, options: Options) -> Table | None:
         return None
     if options.matrix is None and _labelled(table.head[:12], partial=True) is None:
         return None
+    # A long table of probabilities under bare class names opens like a matrix, and is too big to try.
+    if options.matrix is None and len(table.head) > 20 and any(map(cells.is_fractional, table.head[10][:10])):
+        return None
     grid = table.grid()
     matrix = _labelled(grid, partial=False)
     if matrix is None and options.matrix is None:
@@ -87,7 +90,11 @@ def _labelled(grid: list[Row], *, partial: bool) -> _Matrix | None:
     for top, heading in enumerate(grid[:8]):
         if not any(heading):
             continue
-        for left in range(min(4, width - 2)):
+        # Below a row that names two roles come rows of predictions, unless the corner is left empty.
+        in_table = any(len({names.parse(cell).role for cell in row[:50]} - {""}) > 1 for row in grid[:top])
+        for left in range(min(4, width - 2, len(heading))):
+            if in_table and heading[left] and not _axis(heading[left]):
+                continue
             if matrix := _block(grid, top, left, width, partial):
                 return matrix
     return None

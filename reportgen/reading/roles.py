@@ -10,8 +10,9 @@ from reportgen.options import Options
 from reportgen.reading import cells, labels, names, score_columns
 from reportgen.reading.models import Model, Pairing
 from reportgen.reading.table import Table, vector_items
-from reportgen.results.base import Note
+from reportgen.results.base import Finding, Note
 
+_WIDEST_COUNTED = 6
 _BITS = {"true": "1", "false": "0"}
 
 
@@ -20,6 +21,7 @@ class Roles:
     truth: int | None  # None when it is in another file
     models: list[Model]
     notes: list[Note]
+    count: int | None = None
 
 
 def label_of(table: Table, cell: str) -> str:
@@ -51,6 +53,23 @@ def find_truth(table: Table, options: Options, predictions: Table) -> int:
     raise _unclear(table, "which_truth")
 
 
+def _count_column(table: Table, free: list[int], label_columns: set[int]) -> int | None:
+    """A column such as R's Freq, in a table that has each combination of its other values once."""
+    count = next((column for column in free if names.consists_of(table.header[column], "count")), None)
+    if count is None or not table.is_numeric(count) or table.is_continuous(count) or table.is_index(count):
+        return None
+    others = {column for column, name in enumerate(table.header) if name and column != count}
+    combinations = {
+        tuple(cell for column, cell in enumerate(row) if column in others) for row in table.sample
+    }
+    if len(combinations) < len(table.sample) or len(others) > _WIDEST_COUNTED:
+        return None
+    if others <= label_columns:
+        return count
+    table.findings.append(Finding("maybe_counted", "warning", {"column": table.name(count)}))
+    return None
+
+
 def _unclear(table: Table, code: str, truth: int | None = None, pred: int | None = None) -> InputError:
     """Lists the columns and a command to run, filled in as far as it is known."""
     free = [
@@ -78,7 +97,13 @@ class _Search:
         self.listed = labels.listed_labels(options)
         self.notes: list[Note] = []
         self._label_sets: dict[int, set[str]] = {}
-        others = [options.id, options.count, options.weight, options.fold, options.cluster]
+        others = [
+            options.id,
+            options.count,
+            options.weight,
+            options.cluster,
+            *(options.fold or "").split(","),
+        ]
         taken = {table.find(name) for name in others if name}
         self.free = [column for column in range(len(table.header)) if column not in taken]
 
@@ -117,7 +142,8 @@ class _Search:
             raise InputError(
                 "reading.errors.several_models", file=table.file, models=[model.name for model in models]
             )
-        return Roles(truth, models, self.notes)
+        count = None if options.count or truth is None else _count_column(table, self.free, {truth, *preds})
+        return Roles(truth, models, self.notes, count)
 
     def named(self, role: str) -> list[int]:
         return [column for column in self.free if names.parse(self.table.header[column]).role == role]
@@ -172,7 +198,7 @@ class _Search:
     def _truth(self, asked: list[int]) -> int:
         table = self.table
         preds = asked or [column for column in self.named("pred") if not table.is_continuous(column)]
-        targets = {table.tag(column) for column in preds} - {()}
+        targets = {table.tag(column) for column in preds or self.named("score")} - {()}
         by_target = [
             column
             for column in self.free
@@ -239,7 +265,7 @@ class _Search:
         return sharing if len(sharing) == 1 and table.header[sharing[0]] else []
 
     def _refuse_pipeline_output(self, truth: int | None, model: Model) -> None:
-        """A Hugging Face pipeline's `label` and `score` are a prediction and its confidence, with no truth."""
+        """A Hugging Face pipeline's `label` and `score` are a prediction and its confidence."""
         table, options, scores = self.table, self.options, model.scores
         if truth is None or model.pred is not None or scores is None or len(scores.columns) > 1:
             return

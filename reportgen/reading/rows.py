@@ -38,11 +38,12 @@ class Rows:
     def log(self) -> Log:
         dataset, loaded = self.dataset, self.loaded
         tables = [dataset.parts[0].table, *([dataset.truth_part.table] if dataset.truth_part else [])]
-        log = Log([note for table in tables for note in table.notes]) + loaded.log
+        log = sum((Log(table.notes, table.findings) for table in tables), Log()) + loaded.log
+        log.notes = [note for index, note in enumerate(log.notes) if note not in log.notes[:index]]
         if dropped := loaded.rows_dropped:
             share = dropped / (dropped + loaded.rows)
             log.finding("rows_dropped", "warning" if share >= 0.01 else "info", rows=dropped, share=share)
-        if dataset.options.count:
+        if dataset.wants(COUNT) and not any(note.code.startswith("matrix") for note in log.notes):
             log.note("counted", column=dataset.column_name(COUNT))
         return log
 
@@ -84,17 +85,9 @@ class Rows:
         self, columns: dict[str, tuple[str, ...]], threshold: float | None, digest: str, log: Log
     ) -> Source:
         dataset, loaded = self.dataset, self.loaded
-        options = dataset.options
-        given = {
-            ID: options.id,
-            COUNT: options.count,
-            WEIGHT: options.weight,
-            FOLD: options.fold,
-            CLUSTER: options.cluster,
-        }
-        columns |= {
-            slot.role: (dataset.column_name(slot),) for slot, name in given.items() if name is not None
-        }
+        sides = (ID, COUNT, WEIGHT, CLUSTER)
+        columns |= {slot.role: (dataset.column_name(slot),) for slot in sides if dataset.wants(slot)}
+        columns["fold"] = tuple(dataset.column_name(slot) for slot in loaded.data if slot.role == FOLD.role)
         columns["by"] = tuple(dict.fromkeys(name for listed in dataset.by for name in listed))
         return Source(
             columns={role: named for role, named in columns.items() if named},

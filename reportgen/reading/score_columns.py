@@ -154,7 +154,9 @@ def singles(table: Table, free: Collection[int], finder: Finder, *, predicted: b
         if table.is_vector(column):
             wanted = role in ("score", "pred")
         elif role == "score":
-            wanted = table.is_numeric(column) or (not predicted and bool(table.values(column)))
+            # Figures that are no numbers, such as 1.234,5, are refused by line when they are read.
+            values = table.values(column)
+            wanted = table.is_numeric(column) or (bool(values) and (not predicted or _is_figure(values[0])))
         else:
             # Weka calls its confidence "prediction", and H2O the probability of class 1 "p1".
             hinted = (role == "pred" and predicted) or name.casefold() == "p"
@@ -163,6 +165,10 @@ def singles(table: Table, free: Collection[int], finder: Finder, *, predicted: b
         if wanted or (table.is_weka and name.casefold() == "prediction"):
             found.append(single(table, column))
     return found
+
+
+def _is_figure(text: str) -> bool:
+    return any(map(str.isdigit, text)) and not any(map(str.isalpha, text))
 
 
 def unnamed(table: Table, free: Sequence[int]) -> list[ScoreColumns]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from reportgen.errors import InputError, nearest
 from reportgen.reading import cells, names
-from reportgen.results.base import Note
+from reportgen.results.base import Finding, Note
 
 Row = list[str]
 Rows = NDArray[np.intp]
@@ -44,6 +44,7 @@ class Table(ABC):
         self.head: list[Row] = []  # the first rows as they stand, in formats that may hold a matrix
         self.target: int | None = None  # the truth, where the format marks it
         self.notes: list[Note] = []
+        self.findings: list[Finding] = []
         self._columns: dict[int, list[str]] = {}
 
     @abstractmethod

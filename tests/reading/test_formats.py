@@ -58,6 +58,7 @@ def assert_is_the_frame(predictions):
         f"{HEADER}\n,,%\n{BODY}",
         CSV + "Total,,2.21\n",
         CSV + ",,\nAkurasi,60%,\n\n\n",
+        CSV + "Total,5 rows,\nCorrect,,3\nWrong,,2\n",
         CSV + "\nSource: the second run\n",
         "```csv\n" + CSV + "```\n",
         CSV.replace("\n", ",\n"),
@@ -178,7 +179,7 @@ def test_rows_and_lines_are_right_across_blocks(files, monkeypatch):
         (b"\x93NUMPY and no more", {"code": "damaged"}),
         (b"%PDF-1.7", {"code": "wrong_type"}),
         ('{"y_true": 1, "y_pred": 1}\n{"y_true": 1, "y_pr', {"code": "bad_json", "line": 2}),
-        ('{"y_true": 1, "score": 0.2}\n\n{"y_true": 0, "score": NaN}', {"code": "empty_cell", "line": 3}),
+        ('{"y_true": 1, "score": 0.2}\n\n{"y_true": 0, "score": NaN}', {"code": "bad_number", "line": 3}),
         ('{"accuracy": 0.9}', {"code": "no_table"}),
         (f"y_true,y_pred\na,a\n{'b' * 600},a\n", {"code": "long_label", "line": 3}),
     ],
@@ -202,6 +203,10 @@ def test_a_totals_row_is_never_a_class(files):
     predictions = files.read("No,y_true,y_pred\n1,1,1\n2,0,0\n3,0,0\nJumlah,1,1\n")
     assert pairs(predictions) == {("1", "1"): 1, ("0", "0"): 2}
     assert "footer_rows" in notes(predictions)
+
+
+def test_a_word_among_numbered_classes_is_not_a_row_of_units(files):
+    assert files.read("y_true,y_pred\nother,other\n1,1\n2,1\n").classes == ("1", "2", "other")
 
 
 def test_a_file_without_a_header_keeps_its_first_row(files):

@@ -21,9 +21,11 @@ def data(y_true, y_pred=None, scores=None, columns=None, **options):
     [
         list, tuple, iter, np.array, pd.Series, pl.Series, pa.array, pd.Categorical, pd.Index,
         lambda values: np.array(values, dtype=np.uint64), lambda values: np.array(values, dtype=">f2"),
-        lambda values: np.array(values)[:, None], lambda values: np.eye(2)[values], lambda values: list(np.array(values)),
+        lambda values: np.array(values)[:, None], lambda values: np.eye(2)[values],
+        lambda values: list(np.array(values)),
         lambda values: pd.Series(values, dtype="Int64"), lambda values: pd.Series(values).astype(str),
-        lambda values: pl.Series(values).cast(pl.String).cast(pl.Categorical), lambda values: pd.DataFrame({"x": values}),
+        lambda values: pl.Series(values).cast(pl.String).cast(pl.Categorical),
+        lambda values: pd.DataFrame({"x": values}),
     ],
 )  # fmt: skip
 def test_any_kind_of_column(files, make):

@@ -108,8 +108,11 @@ SCRAPS = [
 OPTIONS = [
     {}, {}, {}, {"drop_incomplete": True}, {"multilabel": True}, {"matrix": "truth-rows"}, {"count": "No"},
     {"by": ("comment,No",), "drop_incomplete": True}, {"id": "No", "fold": "comment", "mistakes": 3},
-    {"truth": "#1", "pred": ("#2",)}, {"truth": "#2", "score": ("#1", "#3")}, {"threshold": 0.3, "positive": "1"},
-    {"score_kind": "logit", "weight": "No", "cluster": "comment"}, {"labels": "0=x,1=y", "ordered": True},
+    {"truth": "#1", "pred": ("#2",)},
+    {"truth": "#2", "score": ("#1", "#3")},
+    {"threshold": 0.3, "positive": "1"},
+    {"score_kind": "logit", "weight": "No", "cluster": "comment"},
+    {"labels": "0=x,1=y", "ordered": True},
     {"encoding": "utf-16"}, {"score": ("#3",), "score_kind": "confidence", "keep_case": True},
 ]  # fmt: skip
 OTHERS = [

@@ -12,9 +12,11 @@ PAIRS = {("a", "a"): 1, ("b", "a"): 1, ("b", "b"): 1}
     "header",
     [
         "y_test,y_pred", "YTRUE,YPRED", "Ground Truth,Prediction", "groundTruth,predictedLabel", "obs,pred",
-        "Label Asli,Hasil Prediksi", "kelas_sebenarnya,hasil klasifikasi", "Attrition (Actual),PredictedAttrition",
+        "Label Asli,Hasil Prediksi", "kelas_sebenarnya,hasil klasifikasi",
+        "Attrition (Actual),PredictedAttrition",
         "sentimen,Prediksi_Sentimen", "species,prediction(species)", "label,predict", "target,label",
-        "Kelas Aktual,Kelas", "y,y_hat", "y_test,y_test_pred", "label,output", "species,predicted", "actual,knn",
+        "Kelas Aktual,Kelas", "y,y_hat", "y_test,y_test_pred",
+        "label,output", "species,predicted", "actual,knn",
     ],
 )  # fmt: skip
 def test_usual_names_in_either_order(files, header):
@@ -130,7 +132,8 @@ def test_h2o_tidymodels_and_rapidminer_name_the_truth_after_the_target(files, he
 
 
 def test_hugging_face_pipelines(files):
-    top = [{"label": 1, "prediction": {"label": "LABEL_1", "score": 0.9}}, {"label": 1, "prediction": {"label": "LABEL_0", "score": 0.8}},
+    top = [{"label": 1, "prediction": {"label": "LABEL_1", "score": 0.9}},
+           {"label": 1, "prediction": {"label": "LABEL_0", "score": 0.8}},
            {"label": 0, "prediction": {"label": "LABEL_1", "score": 0.7}}]  # fmt: skip
     assert scores(files.read(json.dumps(top))) == {"1": [0.9, 0.2, 0.7]}
     every = [

@@ -132,6 +132,9 @@ MATRIX = {("No", "No"): 5, ("No", "Yes"): 4, ("Yes", "No"): 1, ("Yes", "Yes"): 3
         "y_true,No,Yes,All\nNo,5,4,9\nYes,1,3,4\nAll,6,7,13\n",
         "Prediksi,Yes,No\nNo,1,5\nYes,3,4\n",
         ",,Prediksi,\n,,No,Yes\nAktual,No,5,4\n,Yes,1,3\n",
+        "Aktual,Prediksi,\n,No,Yes\nNo,5,4\nYes,1,3\n",
+        ",pred No,pred Yes,remark\ntrue No,5,4,x\ntrue Yes,1,3,y\n",
+        "Prediction,Reference,Freq\nNo,No,5\nYes,No,4\nNo,Yes,1\nYes,Yes,3\n",
         "Predicted,No,Yes\nActual,,\nNo,5,4\nYes,1,3\n",
         ";No (Aktual);Yes (Aktual)\nNo (Prediksi);5;1\nYes (Prediksi);4;3\n",
         ",Pred: No,Pred: Yes\nNo,5.0,4.0\nYes,1.0,3.0\n",
@@ -139,6 +142,21 @@ MATRIX = {("No", "No"): 5, ("No", "Yes"): 4, ("Yes", "No"): 1, ("Yes", "Yes"): 3
 )
 def test_a_matrix_is_oriented_by_its_headers(files, text):
     assert pairs(files.read(text)) == MATRIX
+
+
+def test_a_few_rows_of_numbers_are_not_a_matrix(files):
+    assert files.read("y_true,y_pred,score\n1,1,5\n0,0,1\n1,0,2\n0,1,4\n").source.rows_read == 4
+
+
+def test_a_column_that_may_hold_counts_gets_a_finding(files):
+    assert list(findings(files.read("y_true,y_pred,site,count\n1,1,x,9\n1,1,y,4\n0,1,x,2\n"))) == [
+        "maybe_counted"
+    ]
+
+
+def test_folds_from_two_columns(files):
+    fold = files.read("y_true,y_pred,repeat,k\n1,1,1,2\n0,1,2,1\n", fold="repeat,k").fold
+    assert (fold.name, fold.values) == ("repeat × k", ("1 × 2", "2 × 1"))
 
 
 def test_a_matrix_without_telling_headers_needs_the_option(files):
@@ -208,7 +226,8 @@ TRUE, PREDICTED = [[1, 1], [0, 0], [0, 1]], [[1, 0], [0, 0], [1, 1]]
         "cat,dog,prob_cat,prob_dog\n1,1,0.9,0.2\n0,0,0.1,0.1\n0,1,0.5,0.7\n",
         'y_true,y_pred\n"dog, cat",cat\n,\ndog,cat|dog\n\n',
         "labels,predicted\n\"['dog', 'cat']\",['cat']\n[],[]\n['dog'],['cat' 'dog']\n",
-        '{"labels": ["dog", "cat"], "scores": [0.9, 0.1]}\n{"labels": [], "scores": [0, 0]}\n{"labels": ["dog"], "scores": [0.6, 1]}\n',
+        '{"labels": ["dog", "cat"], "scores": [0.9, 0.1]}\n'
+        '{"labels": [], "scores": [0, 0]}\n{"labels": ["dog"], "scores": [0.6, 1]}\n',
     ],
 )
 def test_multilabel_forms(files, text):
