@@ -12,6 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from reportgen.charts.fonts import package_folder
+from reportgen.charts.pool import drawing_ahead
 from reportgen.document.context import catalogue_for
 from reportgen.errors import InputError
 from reportgen.options import Options, flag
@@ -48,6 +49,13 @@ def build_site(
 ) -> Built:
     """`paths` are saved results, or folders of them."""
     frames = _frames(options, languages, pdf)
+    # matplotlib loads on another core while the results are read.
+    with drawing_ahead():
+        return _built(paths, folder, frames)
+
+
+def _built(paths: Sequence[Path], folder: Path, frames: Sequence[Frame]) -> Built:
+    options = frames[0].options
     site = Folder(folder)
     inputs = saved.find(paths, folder, site.own_files())
     results = saved.opened(inputs)

@@ -45,7 +45,7 @@ def _counts(ctx: Context, entries: Sequence[Entry], latest: Sequence[Entry]) -> 
 
 
 def _model(items: Items, name: str, detail: str = "") -> Item:
-    return Item(shortened(name), detail, name, items.frame.file(paths.model_page(name)))
+    return Item(shortened(name, 120), detail, name, items.frame.file(paths.model_page(name)))
 
 
 def _value_column(items: Items, keys: set[str]) -> Column:
@@ -92,6 +92,8 @@ def _rankings(items: Items, entries: Sequence[Entry]) -> Iterator[Block]:
     if shared:
         yield ctx.heading("rankings", "site.ranking.heading")
         yield ctx.say("site.ranking.intro")
+    if shared[_MOST_RANKINGS:]:
+        yield ctx.say("site.ranking.more", shown=_MOST_RANKINGS, total=len(shared))
     for field in shared[:_MOST_RANKINGS]:
         newest = sets[field[0].test_set][0]
         name = ctx.t("site.ranking.set", name=items.set_name(newest), n=newest.evaluation.n)

@@ -43,7 +43,7 @@ def _change(items: Items, before: Entry, after: Entry) -> Iterator[Block]:
     yield Heading(f"change-{after.number}", ctx.t("site.shift.title", **names), 2)
     run = ctx.quoted(items.run_name(after))
     rows = {"old": before.evaluation.n, "new": after.evaluation.n}
-    yield ctx.say("site.shift.text", run=run, number=after.number, table=ref(key), **rows)
+    yield ctx.say("site.shift.text", run=run, table=ref(key), **rows)
     moved = shift(before.evaluation, after.evaluation)
     indices = {"classes": moved.classes, "scores": moved.scores}
     yield tiles([Tile(ctx.t(f"site.shift.{name}"), [_index(ctx, psi)]) for name, psi in indices.items()])

@@ -4,6 +4,7 @@ A worker ends when its input closes, however the build ends. multiprocessing's w
 and would run the caller's script again.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -65,6 +66,8 @@ def _closed(worker: "subprocess.Popen[bytes]") -> None:
 
 
 def serve() -> None:
+    # A figure is thousands of objects, and looking through them as often as usual costs a tenth of the time.
+    gc.set_threshold(200_000, 20, 100)
     with suppress(EOFError):
         while True:
             pickle.dump(pickle.load(sys.stdin.buffer)(), sys.stdout.buffer)

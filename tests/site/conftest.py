@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 
 from reportgen.render import svg
@@ -16,4 +18,5 @@ def charts(monkeypatch):
 
     monkeypatch.setattr(svg, "inline_svgs", collected)
     monkeypatch.setattr("reportgen.site.workers._MOST_WORKERS", 1)
+    monkeypatch.setattr("reportgen.site.build.drawing_ahead", nullcontext)
     return asked

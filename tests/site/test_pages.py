@@ -74,6 +74,13 @@ def test_changes_and_ranks_stay_within_a_test_set(build):
     assert "different test sets" in front
 
 
+def test_only_the_latest_shared_test_sets_are_ranked(build):
+    build([evaluated(name, day, rows=100 + day) for day in range(1, 6) for name in "ab"])
+    front = (PUBLIC / "index.html").read_text("utf-8")
+    assert re.findall(r'id="ranking-(\w+)"', front) == list("EDCB")
+    assert "4 most recently used of 5" in front
+
+
 def test_another_positive_class_or_other_weights_are_not_comparable(build):
     build([evaluated(day=1), evaluated(day=2, positive=0), evaluated(day=3, weight=np.arange(200) % 4 + 1)])
     assert column("models/forest.html", "run-list", "Change") == ["new test set", "new test set", "first run"]

@@ -18,8 +18,9 @@ pytestmark = pytest.mark.skipif(
 
 
 def test_workers_give_the_same_site(tmp_path, monkeypatch):
-    for day in (1, 2, 3, 4):
+    for day in (1, 2):
         evaluated(day=day, wrong=10 * day).save(tmp_path / "results" / f"{day}.json")
+    monkeypatch.setattr(workers, "_JOBS_WORTH_A_WORKER", 1)
     for count in (1, 2):
         monkeypatch.setattr(workers, "_MOST_WORKERS", count)
         build_site([tmp_path / "results"], tmp_path / str(count), Options(profile="brief"))
@@ -28,7 +29,7 @@ def test_workers_give_the_same_site(tmp_path, monkeypatch):
 
 def test_jobs_run_elsewhere_in_order_and_a_failure_is_raised_here():
     own = partial(os.readlink, b"/proc/self")
-    assert len({own(), *workers.performed([own] * 40)} - {own()}) >= 1
+    assert own() not in list(workers.performed([own] * 10))
     made = workers.performed([*(partial(bytes, size) for size in range(12)), partial(bytes, -1)])
     assert [len(next(made)) for _ in range(12)] == list(range(12))
     with pytest.raises(ValueError, match="negative"):
