@@ -6,9 +6,10 @@ from reportgen.document.blocks import Document
 from reportgen.document.build import build
 from reportgen.document.context import Context
 from reportgen.render.pdf import pdf
+from reportgen.results.stored import blaming
 from reportgen.site import paths
 from reportgen.site.frame import Frame, Link
-from reportgen.site.saved import Saved, blaming
+from reportgen.site.saved import Saved
 from reportgen.text.rich import literal
 from reportgen.text.terms import shortened
 

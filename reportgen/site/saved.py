@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,7 +15,7 @@ from reportgen.errors import InputError
 from reportgen.render.ci.standing import models_of
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Run
-from reportgen.results.stored import Stored, decoded
+from reportgen.results.stored import Stored, blaming, decoded
 from reportgen.site.paths import run_page
 
 _RESULT_KEYS = {"format", "per_class", "models"}
@@ -96,17 +95,6 @@ def _opened(path: Path) -> Saved:
         for model in models_of(result).values():
             default_metric(model)
         return Saved(path, data, hashlib.sha256(data).hexdigest(), result, time_of(result.run))
-
-
-@contextmanager
-def blaming(path: Path) -> Iterator[None]:
-    """A result can have the right shape and still lack what its report needs. Say which of many it is."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (LookupError, ValueError, ArithmeticError, StopIteration, RuntimeError) as error:
-        raise InputError("errors.damaged_result", file=str(path), detail=repr(error)) from None
 
 
 def time_of(run: Run | None) -> datetime | None:
