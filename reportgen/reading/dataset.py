@@ -1,9 +1,8 @@
 """A data set: one or more parts, perhaps with the truth in a file of its own, read into aligned columns."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-
-import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.options import Options
@@ -142,14 +141,13 @@ class Dataset:
     def _load_parts(self, loader: Loader) -> Loaded:
         guarded = len(self.parts) > 1 and self.options.fold is None
         truths: dict[object, Table] = {}
-        ends, before = [], np.zeros(0, dtype=np.int64)
+        ends = []
         for done, part in enumerate(self.parts, start=1):
-            loader.add(part.table, part.wants)
+            totals = Counter[int]() if guarded and TRUTH in part.wants and self.options.id is None else None
+            loader.add(part.table, part.wants, totals)
             ends.append(loader.height)
-            if guarded and TRUTH in part.wants and self.options.id is None:
-                totals = loader.truth_totals()
-                joins.refuse_same_truth(part, totals - np.pad(before, (0, len(totals) - len(before))), truths)
-                before = totals
+            if totals:
+                joins.refuse_same_truth(part, totals, truths)
             if self.progress:
                 self.progress(done, len(self.parts))
         loaded = loader.finish(self.file)

@@ -11,13 +11,14 @@ from itertools import islice
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.reading import cells, limits, names
 from reportgen.reading.inputs import Input
 from reportgen.reading.layout import find_layout
-from reportgen.reading.table import SAMPLE_ROWS, Chunk, Kind, Row, Table
+from reportgen.reading.table import SAMPLE_ROWS, Chunk, Kind, Row, Rows, Table
 
 BLOCK_BYTES = 8 << 20
 _HEAD_BYTES = 1 << 17
@@ -115,16 +116,19 @@ class DelimitedTable(Table):
         if frame is None:
             frame = self._by_python(block, records(), line, list(types))
 
-        def lines() -> np.ndarray[tuple[int], np.dtype[np.int64]]:
+        def lines() -> NDArray[np.int64]:
             starts = [start for start, _ in records()] if b'"' in block else np.arange(frame.height)
             return np.asarray(starts, dtype=np.int64) + line + 1
 
+        def row_cells(rows: Rows) -> list[Row]:
+            if b'"' in block:
+                return [_cleaned(records()[row][1]) for row in rows]
+            split = block.split(b"\n")
+            text = b"".join(split[row] + b"\n" for row in rows).decode(errors="replace")
+            return [_cleaned(row) for _, row in _records(text, self._separator)]
+
         return Chunk(
-            dict(zip(types, frame.get_columns(), strict=False)),
-            frame.height,
-            lines,
-            cells=lambda rows: [_cleaned(records()[row][1]) for row in rows],
-            closes_text=last,
+            dict(zip(types, frame.get_columns(), strict=False)), frame.height, lines, row_cells, last
         )
 
     def _by_polars(self, block: bytes, types: dict[int, PolarsType]) -> pl.DataFrame | None:

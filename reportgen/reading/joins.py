@@ -64,11 +64,11 @@ def part_of_rows(ends: list[int]) -> Codes:
     return np.repeat(np.arange(len(ends), dtype=np.int32), np.diff([0, *ends]))
 
 
-def refuse_same_truth(part: Part, totals: Codes, seen: dict[object, Table]) -> None:
+def refuse_same_truth(part: Part, totals: Mapping[int, int], seen: dict[object, Table]) -> None:
     """Parts with the same opening rows and class totals are one test set, scored by several models."""
     opening = tuple(part.table.values(part.wants[TRUTH].column)[:200])
-    key = opening, tuple(np.trim_zeros(totals, "b"))
-    if np.count_nonzero(totals) > 1 and key in seen:
+    key = opening, frozenset(totals.items())
+    if len(totals) > 1 and key in seen:
         raise InputError("reading.errors.same_rows", file=part.table.file, first=seen[key].file)
     seen[key] = part.table
 

@@ -33,7 +33,10 @@ def find_layout(rows: list[Row], options: Options, *, bare_list: bool = False) -
     body = [rows[index] for index in filled if index > top]
     notes = [Note("title_rows", {"count": filled.index(top)})] if top != filled[0] else []
     width = max(map(len, [rows[top], *body[:1]]))
-    if not _roles_in(rows[top], asked) and _is_data(rows[top], body, bare_list):
+    # A word such as "asli" names a role only if it is not also a label below.
+    headings = [cell for column, cell in enumerate(rows[top][:200]) if cell not in _column(body, column)]
+    repeated = len(set(rows[top])) > 1 and rows[top] in body and _roles_in(rows[top], asked) > 1
+    if not (repeated or _roles_in(headings, asked)) and _is_data(rows[top], body, bare_list):
         return Layout([""] * len(rows[top]), top, [*notes, Note("no_header")])
     # R's write.table leaves the column of row names out of the header.
     short_by_one = width == len(rows[top]) + 1 and _has_row_names(body, width)

@@ -1,7 +1,7 @@
 """One pass over the tables: the wanted columns as arrays, without empty rows and totals."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -49,24 +49,20 @@ class Loader:
         self._rows = 0
         self._skipped_any = False
 
-    def add(self, table: Table, wants: Mapping[Slot, Want]) -> None:
+    def add(self, table: Table, wants: Mapping[Slot, Want], totals: Counter[int] | None = None) -> None:
+        """`totals`, if given, receives the rows of each code of the truth."""
         kinds: dict[int, Kind] = {}
         for want in wants.values():
             # A column that serves twice is read as it is written.
             kinds[want.column] = want.kind if kinds.get(want.column, want.kind) == want.kind else "vector"
         for chunk in _prefetched(table.chunks(kinds)):
-            if chunk.height:
-                self._keep(self._checked(table, wants, chunk))
-
-    def truth_totals(self) -> NDArray[np.int64]:
-        """The rows so far of each value of the truth."""
-        size = len(self._coders[TRUTH].codes)
-        counts = self._pieces.get(COUNT) or [None] * len(self._pieces[TRUTH])
-        totals = (
-            columns.tally(codes, size, count)
-            for codes, count in zip(self._pieces[TRUTH], counts, strict=True)
-        )
-        return sum(totals, np.zeros(size, dtype=np.int64))
+            if not chunk.height:
+                continue
+            data = self._checked(table, wants, chunk)
+            if totals is not None:
+                rows = columns.tally(data[TRUTH], len(self._coders[TRUTH].codes), data.get(COUNT))
+                totals.update({int(code): int(rows[code]) for code in np.flatnonzero(rows)})
+            self._keep(data)
 
     @property
     def height(self) -> int:
@@ -173,10 +169,16 @@ class Loader:
         skipped = np.zeros(chunk.height, dtype=bool)
         coded = [slot for slot, want in wants.items() if want.kind == "label" or slot.role == "list"]
         listed = any(slot.role == "list" for slot in coded)
-        suspects = np.logical_and.reduce(list(faults.values())) if faults else skipped.copy()
+        required = [slot for slot, want in wants.items() if want.kind not in ("category", "measure")]
+        all_faulty = bool(required) and all(slot in faults for slot in required)
+        suspects = (
+            np.logical_and.reduce([faults[slot] for slot in required]) if all_faulty else skipped.copy()
+        )
         for slot in coded[:1]:
             heading = table.header[wants[slot].column]
-            for value in ("", heading) if table.head and cells.number(heading) is None else ("",):
+            for value in [""] * listed + [heading] * bool(
+                table.head and heading and cells.number(heading) is None
+            ):
                 if value in self._coders[slot].codes:
                     suspects |= data[slot] == self._coders[slot].codes[value]
         rows = np.flatnonzero(suspects)
@@ -214,7 +216,10 @@ class Loader:
 
 def _prefetched(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
     """Parses the next chunk while this one is coded."""
-    following: Callable[[], Chunk | None] = lambda: next(chunks, None)  # noqa: E731
+
+    def following() -> Chunk | None:
+        return next(chunks, None)
+
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(following)
         while (chunk := coming.result()) is not None:

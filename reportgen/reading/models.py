@@ -82,7 +82,8 @@ class Pairing:
 
     def _likeliest(self, scores: list[ScoreColumns]) -> list[ScoreColumns]:
         ranks = [self._rank(one) for one in scores]
-        return [one for one, rank in zip(scores, ranks, strict=True) if rank == max(ranks)]
+        best = max(ranks, default=())
+        return [one for one, rank in zip(scores, ranks, strict=True) if rank == best]
 
     def _rank(self, scores: ScoreColumns) -> tuple[bool, ...]:
         """Per class before lone, probabilities before raw scores, plain names before `credit_score`."""

@@ -123,7 +123,7 @@ class _Search:
         seen = [*(self.outside_truth or ()), *self._sample(truth), *self._sample(preds[0] if preds else None)]
         finder = labels.Finder({label: label for label in seen} | self.listed)
         found = [] if scores else score_columns.families(table, self.free, finder, len(set(seen)))
-        self.free = [column for column in self.free if not any(column in family.columns for family in found)]
+        self.free = sorted(set(self.free).difference(*(family.columns for family in found)))
         tags = {family.tag for family in found if family.tag}
         preds = preds or self._predictions(truth, tags, scored=bool(scores or found))
         self.free = [column for column in self.free if column not in preds]

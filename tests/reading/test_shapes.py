@@ -45,6 +45,11 @@ def test_truth_joined_by_position(files):
     assert pairs(dropped) == {("b", "a"): 1, ("b", "b"): 1}
 
 
+def test_a_first_label_that_sounds_like_a_header_is_kept(files):
+    truth = str(files.write("truth.txt", "asli\npalsu\nasli\n"))
+    assert files.read(files.write("p.txt", "asli\nasli\npalsu\n"), truth_file=truth).source.rows_read == 3
+
+
 def test_position_is_refused_when_the_files_show_that_it_is_wrong(files):
     assert (
         files.error("Id,Class\n3,b\n1,a\n2,a\n", truth_file=str(files.write("t.csv", TRUTH)))["code"]
