@@ -106,13 +106,7 @@ class _Builder:
         slots = _score_slots(self.index, self.model)
         found = self.model.scores
         raw = rows.raw_scores(slots, found.classes, asked=found.asked) if found else None
-        classes = self._seen_classes(truth, pred, raw, log)
-        named = None
-        if raw and raw.classes and not class_scores.is_numbered(raw, classes, self.labels.finder(classes)):
-            named = class_scores.by_name(raw, classes, self.labels, log)
-            classes = self.labels.in_order([*classes, *named])
-        if options.ordered:
-            classes = self._ranked(classes)
+        classes, named = self._classes(self._seen_classes(truth, pred, raw, log), raw, log)
         positive = self._positive(classes, log)
         if agreed_positive is not None:
             positive = agreed_positive
@@ -126,13 +120,9 @@ class _Builder:
             raise InputError("reading.errors.threshold_without_score", file=rows.dataset.file)
         if scores is None and predicted is None:
             raise InputError("reading.errors.scores_lacking", file=rows.dataset.file, labels=some(classes))
-        columns = {
-            "truth": (rows.dataset.column_name(TRUTH),),
-            "pred": ()
-            if pred is None or threshold is not None
-            else (rows.dataset.column_name(Slot("pred", self.index)),),
-            "score": tuple(raw.names) if raw and scores else (),
-        }
+        used = [TRUTH] if pred is None or threshold is not None else [TRUTH, Slot("pred", self.index)]
+        columns: dict[str, tuple[str, ...]] = {slot.role: (rows.dataset.column_name(slot),) for slot in used}
+        columns["score"] = tuple(raw.names) if raw and scores else ()
         return Predictions(
             classes=tuple(classes),
             truth=self._codes(truth, classes),
@@ -144,6 +134,16 @@ class _Builder:
             findings=tuple(log.findings),
             **sides,
         )
+
+    def _classes(
+        self, seen: list[str], raw: RawScores | None, log: Log
+    ) -> tuple[list[str], dict[str, Floats] | None]:
+        """All the classes, and the scores if their columns are named after them."""
+        classes, named = seen, None
+        if raw and raw.classes and not class_scores.is_numbered(raw, seen, self.labels.finder(seen)):
+            named = class_scores.by_name(raw, seen, self.labels, log)
+            classes = self.labels.in_order([*seen, *named])
+        return self._ranked(classes) if self.options.ordered else classes, named
 
     def _codes(self, column: Coded, classes: Sequence[str]) -> Codes:
         code = {name: index for index, name in enumerate(classes)}

@@ -73,8 +73,8 @@ class Coder:
     def __init__(self) -> None:
         self.codes: dict[str, int] = {}
 
-    def __call__(self, values: list[str], local: Codes, spell: Callable[[str], str]) -> Codes:
-        lookup = [self.codes.setdefault(spell(value), len(self.codes)) for value in values]
+    def __call__(self, values: list[str], local: Codes) -> Codes:
+        lookup = [self.codes.setdefault(value, len(self.codes)) for value in values]
         return recoded(local, lookup)
 
 

@@ -192,7 +192,7 @@ def _is_footer(table: Table, row: Row, above: list[Row], labels: Sequence[int], 
     known = {cells.canonical(cell).casefold() for label in labels for cell in _column(earlier, label)}
     if word.casefold() in known or cells.number(word) is not None or word in cells.MISSING:
         return False
-    if alone and len(used) > 1 and above and not any(above[-1]):
+    if alone and re.search("[ :]", word) and len(used) > 1 and above and not any(above[-1]):
         return True
     if len(names.words(word)) > 4 or not names.opens_with(word, "totals", "summaries"):
         return False

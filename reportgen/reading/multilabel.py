@@ -12,6 +12,7 @@ from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.predictions import Floats, Predictions, Scores
 from reportgen.reading import cells, labels, limits, scoring
+from reportgen.reading.class_scores import RawScores
 from reportgen.reading.columns import Coded
 from reportgen.reading.data import Slot
 from reportgen.reading.dataset import Dataset
@@ -22,6 +23,7 @@ from reportgen.reading.multilabel_columns import TRUE_SIDE, label_items
 from reportgen.reading.rows import Rows
 
 Flags = NDArray[np.int8]
+ByLabel = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -122,68 +124,20 @@ def _predictions(rows: Rows, index: int, name: str, options: Options) -> Predict
     log = rows.log + Log()
     truth, pred = _side(rows, TRUE_SIDE), _side(rows, index)
     assert truth
-    slots = [slot for slot in rows.loaded.data if slot[:2] == ("score", index)]
-    raw = rows.raw_scores(slots, (), asked=True) if slots else None
-    scored = (
-        dict(
-            zip(
-                [slot.name for slot in slots]
-                if len(slots) > 1
-                else (f"#{n}" for n in range(len(raw.arrays))),
-                raw.arrays,
-                strict=True,
-            )
-        )
-        if raw
-        else {}
-    )
-    order = _order(truth, pred, list(scored), options)
-    true, predicted, scored = (
-        _named(found, order, file, log) for found in (truth.flags, pred.flags if pred else {}, scored)
-    )
-    if not true and not predicted:
-        raise InputError("reading.errors.empty", file=file)
-    written = [
-        LabelColumn(file, "", Coded(list(found), np.arange(len(found))), None)
-        for found in (true, predicted, scored)
-    ]
-    settled = labels.settle(written[:1], written[1:], options)
-    log += settled.log
-    true, predicted, scored = (_merged(found, settled) for found in (true, predicted, scored))
-    classes = settled.in_order([*true, *predicted, *scored])
-    for found, complete in ((true, not truth.listed), (predicted, pred and not pred.listed), (scored, raw)):
-        if complete and len(found) < len(classes):
-            raise InputError(
-                "reading.errors.labels_differ", file=file, labels=some(set(classes) - set(found))
-            )
-    if true and predicted and not true.keys() & predicted.keys():
-        raise InputError(
-            "reading.errors.no_shared_label", file=file, truth=some(true), predicted=some(predicted)
-        )
+    raw, scored = _score_columns(rows, index)
+    classes, true, predicted, scored = _aligned(truth, pred, scored, file, options, log)
     scores, threshold = None, None
     if raw:
         scores = _scores([scored[label] for label in classes], scoring.kind_of(raw, options), log)
-        threshold = scoring.checked_threshold(options, scores.kind)
-        if threshold is None and pred is None:
-            if scores.kind == "raw":
-                raise InputError("reading.errors.need_threshold", file=file)
-            threshold = scoring.HALF
+        threshold = _threshold(scores, file, options, log, predicted=pred is not None)
         if threshold is not None:
-            log.note("multilabel_replaced" if pred else "multilabel_predicted", threshold=threshold)
             predicted = {label: scores.by_class[code] >= threshold for code, label in enumerate(classes)}
     elif options.threshold is not None or pred is None:
         raise InputError("reading.errors.threshold_without_score", file=file)
     columns = {
-        role: tuple(
-            rows.dataset.column_name(slot)
-            for slot in rows.loaded.data
-            if slot.role in kinds and slot.model == model
-        )
-        for role, kinds, model in (
-            ("truth", ("flag", "list"), TRUE_SIDE),
-            ("pred", ("flag", "list") * (threshold is None), index),
-            ("score", ("score",), index),
-        )
+        "truth": _column_names(rows, TRUE_SIDE),
+        "pred": _column_names(rows, index) if threshold is None else (),
+        "score": tuple(raw.names) if raw else (),
     }
     return Predictions(
         classes=tuple(classes),
@@ -196,6 +150,59 @@ def _predictions(rows: Rows, index: int, name: str, options: Options) -> Predict
         findings=tuple(log.findings),
         **sides,
     )
+
+
+def _column_names(rows: Rows, model: int) -> tuple[str, ...]:
+    slots = [slot for slot in rows.loaded.data if slot.role in ("flag", "list") and slot.model == model]
+    return tuple(map(rows.dataset.column_name, slots))
+
+
+def _score_columns(rows: Rows, model: int) -> tuple[RawScores | None, ByLabel]:
+    slots = [slot for slot in rows.loaded.data if slot[:2] == ("score", model)]
+    if not slots:
+        return None, {}
+    raw = rows.raw_scores(slots, (), asked=True)
+    named = [slot.name for slot in slots] if len(slots) > 1 else [f"#{n}" for n in range(len(raw.arrays))]
+    return raw, dict(zip(named, raw.arrays, strict=True))
+
+
+def _aligned(
+    truth: _Side, pred: _Side | None, scored: ByLabel, file: str, options: Options, log: Log
+) -> tuple[list[str], ByLabel, ByLabel, ByLabel]:
+    """The classes, and the truth, predictions and scores under their names."""
+    order = _order(truth, pred, list(scored), options)
+    sides = [_named(found, order, file, log) for found in (truth.flags, pred.flags if pred else {}, scored)]
+    if not any(sides):
+        raise InputError("reading.errors.empty", file=file)
+    written = [LabelColumn(file, "", Coded(list(found), np.arange(len(found))), None) for found in sides]
+    settled = labels.settle(written[:1], written[1:], options)
+    log.notes += settled.log.notes
+    log.findings += settled.log.findings
+    true, predicted, scored = (_merged(found, settled) for found in sides)
+    classes = settled.in_order([*true, *predicted, *scored])
+    for found, complete in (
+        (true, not truth.listed),
+        (predicted, pred and not pred.listed),
+        (scored, scored),
+    ):
+        if complete and (lacking := set(classes) - set(found)):
+            raise InputError("reading.errors.labels_differ", file=file, labels=some(lacking))
+    if true and predicted and not true.keys() & predicted.keys():
+        raise InputError(
+            "reading.errors.no_shared_label", file=file, truth=some(true), predicted=some(predicted)
+        )
+    return classes, true, predicted, scored
+
+
+def _threshold(scores: Scores, file: str, options: Options, log: Log, *, predicted: bool) -> float | None:
+    threshold = scoring.checked_threshold(options, scores.kind)
+    if threshold is None and not predicted:
+        if scores.kind == "raw":
+            raise InputError("reading.errors.need_threshold", file=file)
+        threshold = scoring.HALF
+    if threshold is not None:
+        log.note("multilabel_replaced" if predicted else "multilabel_predicted", threshold=threshold)
+    return threshold
 
 
 def _order(truth: _Side, pred: _Side | None, scored: list[str], options: Options) -> list[str]:

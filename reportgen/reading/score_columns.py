@@ -15,6 +15,7 @@ from reportgen.reading.table import Table, vector_items
 
 _SUM_SLACK = (1e-3, 0.05)
 _ROWS_TRIED = 20
+_OF_TRUTH = frozenset(("true", "truth", "actual", "correct", "gold", "aktual", "sebenarnya"))
 
 
 @dataclass(frozen=True)
@@ -151,6 +152,8 @@ def singles(table: Table, free: Collection[int], finder: Finder, *, predicted: b
     for column in free:
         name = table.header[column]
         role = names.parse(name).role
+        if _OF_TRUTH.intersection(names.words(name)) and named_class(name, finder) is None:
+            continue  # the probability given to the true class would leak the truth
         if table.is_vector(column):
             wanted = role in ("score", "pred")
         elif role == "score":

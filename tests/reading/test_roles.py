@@ -39,6 +39,10 @@ def test_a_binary_feature_is_never_taken_for_the_truth_or_the_prediction(files):
     assert files.error("sex,y_true\n0,1\n1,1\n0,0\n")["code"] == "no_prediction"
 
 
+def test_the_probability_of_the_true_class_is_not_a_score(files):
+    assert files.read("y_true,y_pred,prob_true_class\n1,1,0.9\n0,1,0.4\n0,0,0.8\n").scores is None
+
+
 def test_numbered_features_are_not_scores(files):
     assert (
         files.read("0,1,2,y_true,y_pred\n0.1,0.4,0.3,0,0\n0.5,0.9,0.2,1,0\n0.7,0.7,0.6,1,1\n").scores is None
