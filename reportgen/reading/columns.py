@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from reportgen.predictions import Codes, Floats
 from reportgen.reading import cells
-from reportgen.reading.table import Mask, Rows, as_text
+from reportgen.reading.table import SAMPLE_ROWS, Mask, Rows, as_text
 
+FEW_WORDS = 4
 _DENSE_RANGE = 1 << 16
 _GROUPED = r"^[-+]?[1-9][0-9]{0,2}%s[0-9]{3}$"
 _BRACKETS = r"^\s*(?:\w+\()?[\[(]+|[\])]+(?:, \w+=.*\))?\s*$"
@@ -80,7 +81,8 @@ class Coder:
 
 def distinct(series: pl.Series) -> tuple[list[str], Codes]:
     """A chunk's distinct values, and each row's index among them."""
-    if series.len() and not series.has_nulls() and (found := _distinct_integers(series)):
+    shortcut = _distinct_words if series.dtype == pl.String else _distinct_integers
+    if series.len() and not series.has_nulls() and (found := shortcut(series)):
         return found
     if not isinstance(series.dtype, pl.Categorical):
         series = as_text(series).cast(pl.Categorical(pl.Categories.random()))
@@ -90,6 +92,20 @@ def distinct(series: pl.Series) -> tuple[list[str], Codes]:
     if series.has_nulls():
         physical, values = physical.fill_null(len(values)), [*values, ""]
     return values, physical.to_numpy()
+
+
+def _distinct_words(series: pl.Series) -> tuple[list[str], Codes] | None:
+    """Comparing with a few known words is quicker than hashing every cell."""
+    words = series.head(SAMPLE_ROWS).unique(maintain_order=True).to_list()
+    if len(words) > FEW_WORDS:
+        return None
+    matches = [series == word for word in words]
+    if sum(int(match.sum()) for match in matches) < len(series):
+        return None
+    codes = np.zeros(len(series), dtype=np.int8)
+    for code, match in enumerate(matches[1:], start=1):
+        codes += match.cast(pl.Int8).to_numpy() * np.int8(code)
+    return words, codes
 
 
 def _distinct_integers(series: pl.Series) -> tuple[list[str], Codes] | None:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.reading import cells, limits, names
+from reportgen.reading.columns import FEW_WORDS
 from reportgen.reading.inputs import Input
 from reportgen.reading.layout import find_layout
 from reportgen.reading.table import SAMPLE_ROWS, Chunk, Kind, Row, Rows, Table
@@ -105,7 +106,7 @@ class DelimitedTable(Table):
             return pl.Float64 if all(map(_PLAIN_FLOAT.fullmatch, values)) else pl.String
         if values and all(map(cells.is_plain_integer, values)):
             return pl.Int32 if kind in ("label", "category") else pl.Int64
-        return pl.Categorical if kind in ("label", "category") else pl.String
+        return pl.Categorical if kind in ("label", "category") and len(set(values)) > FEW_WORDS else pl.String
 
     def _chunk(self, block: bytes, line: int, types: dict[int, PolarsType], last: bool) -> Chunk:
         @cache
@@ -141,7 +142,7 @@ class DelimitedTable(Table):
                 has_header=False,
                 separator=self._separator,
                 schema=schema,
-                encoding="utf8-lossy",
+                encoding="utf8" if attempt is types else "utf8-lossy",
                 missing_columns="insert",
                 extra_columns="ignore",
             )

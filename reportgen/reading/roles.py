@@ -182,6 +182,8 @@ class _Search:
 
     def _shares(self, column: int, other: int | None) -> bool:
         """Whether two columns draw on the same labels."""
+        if other is not None and self.table.is_continuous(column) != self.table.is_continuous(other):
+            return False
         mine, theirs = self._labels(column), self._labels(other)
         if labels.pair_positive(mine | theirs):
             return bool(mine and theirs)

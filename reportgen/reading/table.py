@@ -46,6 +46,7 @@ class Table(ABC):
         self.notes: list[Note] = []
         self.findings: list[Finding] = []
         self._columns: dict[int, list[str]] = {}
+        self._numeric: dict[int, bool] = {}
 
     @abstractmethod
     def chunks(self, kinds: Mapping[int, Kind]) -> Iterator[Chunk]:
@@ -65,7 +66,9 @@ class Table(ABC):
         return self._columns[column]
 
     def is_numeric(self, column: int) -> bool:
-        return cells.mostly_numbers(self.values(column)[:30])
+        if column not in self._numeric:
+            self._numeric[column] = cells.mostly_numbers(self.values(column)[:30])
+        return self._numeric[column]
 
     def is_text(self, column: int) -> bool:
         """Whether the format itself says that the column holds strings."""
@@ -84,7 +87,7 @@ class Table(ABC):
         return names.parse(self.header[column]).rest
 
     def is_continuous(self, column: int) -> bool:
-        return self.is_numeric(column) and any(map(cells.is_fractional, self.values(column)))
+        return self.is_numeric(column) and any(map(cells.is_fractional, set(self.values(column))))
 
     def is_vector(self, column: int) -> bool:
         values = self.values(column)
