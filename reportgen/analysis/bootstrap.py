@@ -26,7 +26,8 @@ def _draw_count(size: int) -> int:
 
 def draw_mass(mass: Floats, square: Floats, draws: int, rng: np.random.Generator) -> Floats:
     """Gamma draws of each cell's mass, on a new last axis, with `square` as their variance."""
-    weight = row_weight(mass, square, 1)[..., None]
+    # A cell worth less than a twentieth of a row would give draws that underflow to zero.
+    weight = row_weight(mass, np.minimum(square, 20 * mass**2), 1)[..., None]
     drawn: Floats = rng.standard_gamma(mass[..., None] / weight, (*mass.shape, draws)) * weight
     return drawn
 

@@ -169,7 +169,7 @@ def _groups(result: Evaluation) -> Iterator[Finding]:
                 {
                     "column": column,
                     "metric": key,
-                    "groups": [name or '""' for name in names],
+                    "groups": names,
                     "worst": names[0],
                     "value": value,
                     "rest": value - gaps[names[0]],

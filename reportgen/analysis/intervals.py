@@ -19,7 +19,7 @@ def as_count(amount: float) -> Count:
 
 def as_counts(amounts: Any) -> tuple[Count, ...]:
     amounts = np.asarray(amounts)
-    whole = amounts.astype(np.int64)
+    whole = np.minimum(amounts, 2**53).astype(np.int64)
     return tuple((whole if (whole == amounts).all() else amounts).tolist())
 
 
@@ -56,7 +56,9 @@ def effective_rows(hits: Any, total: Any, hit_square: Any, total_square: Any) ->
     """What the rows behind a share are worth: Kish's number, or less if the rarer outcome weighs more."""
     share = divide(hits, total)
     variance = hit_square * (1 - share) ** 2 + (total_square - hit_square) * share**2
-    return total**2 * np.fmin(divide(1, total_square), divide(share * (1 - share), variance))
+    rows = total**2 * np.fmin(divide(1, total_square), divide(share * (1 - share), variance))
+    # Beside far heavier rows, a sum of squares can be lost to rounding.
+    return np.fmax(rows, 1)
 
 
 def shares(hits: Any, total: Any, effective: Any, reason: str = "no_rows") -> list[Estimate]:

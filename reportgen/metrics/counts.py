@@ -167,4 +167,4 @@ def _multilabel_tally(truth: Any, predicted: Any, beta: float) -> Tally:
 
 def row_weight(mass: Any, square: Any, otherwise: Any) -> Any:
     """The typical weight of the rows that were summed, or `otherwise` where there are none."""
-    return np.where(mass > 0, divide(square, mass), otherwise)
+    return np.where((mass > 0) & (square > 0), divide(square, mass), otherwise)

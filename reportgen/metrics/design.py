@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -50,8 +51,8 @@ class Design:
         return self.clusters is None and self.repeats == 1
 
     def rows_per_mass(self, mass: float, square: float) -> float:
-        """Turns the mass of some rows into their effective number. With no such rows, that of all is used."""
-        return mass / square if mass else self.kish / self.total
+        """Turns the mass of some rows into their effective number, allowing that heavier ones went unseen."""
+        return min(mass / square if square else inf, self.kish / self.total)
 
     def mass_of(self, rows: Codes | slice) -> Floats | None:
         return None if self.mass is None else self.mass[rows]

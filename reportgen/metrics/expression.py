@@ -49,7 +49,7 @@ class Expression:
 
     def evaluate(self, values: Mapping[str, Any]) -> Any:
         """On numbers or arrays. NaN where the formula is undefined."""
-        with np.errstate(invalid="ignore", divide="ignore"):
+        with np.errstate(all="ignore"):
             return _value(self.tree, values)
 
     def denominator(self, values: Mapping[str, Any]) -> Any:

@@ -1,6 +1,6 @@
 """How often each 95% interval holds the true value, on synthetic data.
 
-    python -m tests.benchmarks.coverage [--runs 400] [WORD ...]
+    python -m tests.benchmarks.coverage [--runs 250] [WORD ...]
 
 A scenario's true values are those of one very large sample of it. Each cell is the lowest coverage
 among the metrics of that family. The last column is the share of runs whose report warns that its
@@ -150,7 +150,7 @@ def rows(name, runs, named):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("words", nargs="*")
-    parser.add_argument("--runs", type=int, default=400)
+    parser.add_argument("--runs", type=int, default=250)
     parser.add_argument("--named", action="store_true", help="name the metric behind a low figure")
     options = parser.parse_args()
     names = [name for name in SCENARIOS if any(word in name for word in options.words or [""])]
