@@ -185,3 +185,11 @@ def test_a_report_with_folds_has_a_row_for_each_and_their_summary():
     expected = [np.mean(accuracies), np.std(accuracies, ddof=1), model.metrics["accuracy"].value]
     assert [row[2].value for row in table.footer] == pytest.approx(expected)
     assert "show 2 repeats" in prose(model, sections="folds")
+
+
+def test_two_fold_columns_are_joined_and_show_the_repeats(cli, tmp_path):
+    rows = [f"{repeat},{i % 3},{i % 2},{i // 2 % 2}" for repeat in (1, 2) for i in range(12)]
+    (tmp_path / "cv.csv").write_text("\n".join(["repeat,fold,y_true,y_pred", *rows]))
+    assert cli("report", "cv.csv", "--fold", "repeat,fold", "-o", "cv.json").status == 0
+    result = saved(tmp_path / "cv.json")
+    assert (len(result["folds"]), result["fold_summary"]["repeats"], result["effective_n"]) == (6, 2, 12)
