@@ -8,7 +8,7 @@ from pathlib import Path
 
 from reportgen.api.provenance import Data, without_rows
 from reportgen.errors import InputError
-from reportgen.options import INPUT_PATHS, Options, flag
+from reportgen.options import INPUT_PATHS, Options
 from reportgen.results.stored import Stored, decoded, encoded
 
 FORMATS = (".html", ".pdf", ".json", ".docx", ".tex", ".md")
@@ -20,11 +20,6 @@ def check(options: Options, inputs: Sequence[Path]) -> None:
     for path in map(Path, options.output):
         if path.suffix.lower() not in FORMATS:
             raise InputError("errors.unknown_format", file=str(path), known=FORMATS)
-    for name in INPUT_PATHS:
-        given = getattr(options, name)
-        found = Path.is_dir if name in ("templates", "locales") else Path.is_file
-        if given and name != "truth_file" and not found(Path(given)):
-            raise InputError("errors.option_path", option=flag(name), file=given)
     named = [*options.output, *filter(None, (getattr(options, name) for name in _SINGLE_FILES))]
     check_targets([Path(name) for name in named], options, inputs)
     for folder in filter(None, (options.figures, options.tables)):
@@ -96,7 +91,7 @@ def rendered(result: Data, options: Options) -> Iterator[tuple[Path, bytes]]:
     if options.mistakes_file:
         from reportgen.render.mistakes import mistakes_csv
 
-        yield Path(options.mistakes_file), mistakes_csv(result, options)
+        yield Path(options.mistakes_file), mistakes_csv(result)
     if options.summary or options.flat_metrics or options.badge:
         yield from _for_ci(result, options)
 

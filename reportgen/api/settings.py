@@ -46,7 +46,13 @@ def make_options(given: Mapping[str, Any], base: Options | None = None) -> Optio
     options = base or Options()
     if config:
         options = msgspec.structs.replace(options, **_from_file(Path(config)))
-    return msgspec.structs.replace(options, **_checked(values, Options, ""))
+    options = msgspec.structs.replace(options, **_checked(values, Options, ""))
+    for name in INPUT_PATHS:
+        found = Path.is_dir if name in ("templates", "locales") else Path.is_file
+        # The reader checks its own inputs.
+        if (path := getattr(options, name)) and name != "truth_file" and not found(Path(path)):
+            raise InputError("errors.option_path", option=flag(name), file=path)
+    return options
 
 
 def _from_file(path: Path) -> dict[str, Any]:

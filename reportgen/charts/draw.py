@@ -21,17 +21,21 @@ _NO_METADATA: dict[str, dict[str, Any]] = {
 
 
 def draw(chart: Chart, style: Style) -> Figure:
-    with styled(style):
-        if isinstance(chart, Plot):
-            return draw_plot(chart, style)
-        return draw_forest(chart, style) if isinstance(chart, Forest) else draw_heatmap(chart, style)
+    with styled(chart, style):
+        return _figure(chart, style)
+
+
+def _figure(chart: Chart, style: Style) -> Figure:
+    if isinstance(chart, Plot):
+        return draw_plot(chart, style)
+    return draw_forest(chart, style) if isinstance(chart, Forest) else draw_heatmap(chart, style)
 
 
 def picture(chart: Chart, style: Style, kind: Literal["png", "svg", "pdf"], *, inline: bool = False) -> bytes:
     """PNG at 300 dpi, or vectors. An `inline` SVG has no background, and leaves its text to the viewer."""
-    figure = draw(chart, style)
     file = BytesIO()
-    with styled(style):
+    with styled(chart, style):
+        figure = _figure(chart, style)
         matplotlib.rcParams["svg.hashsalt"] = "reportgen"
         matplotlib.rcParams["svg.fonttype"] = "none" if inline and not style.outlined else "path"
         figure.patch.set_visible(not inline)

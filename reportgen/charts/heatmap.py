@@ -24,6 +24,8 @@ def draw_heatmap(heatmap: Heatmap, style: Style) -> Figure:
     below = 0.55 if upright else longest + 0.45
     figure = Figure(figsize=(left + side + 0.15, below + side + 0.1))
     axes = add_axes(figure, left, below, side, side)
+    axes.xaxis.set_label_coords(0.5, (0.24 - below) / side)
+    axes.yaxis.set_label_coords((0.22 - left) / side, 0.5)
     axes.add_collection(_squares(heatmap, style))
 
     widest = max((text_width(cell[3]) for cell in heatmap.cells), default=0.1)

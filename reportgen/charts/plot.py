@@ -51,9 +51,6 @@ def _rule_panel(axes: Axes, panel: Panel, style: Style, across: float) -> None:
         ys = (0, ys[1] * 1.05)
     rule(axes, axes.xaxis, panel.x, xs, style, 5 if across < 4 else 10)
     rule(axes, axes.yaxis, panel.y, ys, style, 5)
-    # Fixed places spare matplotlib from measuring every tick label.
-    axes.xaxis.set_label_coords(0.5, -0.25 / (axes.get_position().height * axes.figure.bbox.height / 100))
-    axes.yaxis.set_label_coords(-0.48 / across, 0.5)
     axes.set_title(fitted(panel.title, across + 0.5), y=1)
 
 

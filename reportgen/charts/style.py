@@ -1,5 +1,6 @@
 """The one chart style, applied only while drawing so that a user's matplotlib settings stay as they are."""
 
+import re
 import unicodedata
 import warnings
 from collections.abc import Iterator
@@ -16,10 +17,12 @@ from matplotlib.ticker import MaxNLocator
 
 from reportgen.charts import palette
 from reportgen.charts.fonts import SANS, sans_file
-from reportgen.charts.specs import Axis, Style
+from reportgen.charts.specs import Axis, Chart, Style
 
 SIZE = 9.0  # points
 LINE = SIZE * 1.45 / 72  # inches
+_TICKS = {"major.size": 0, "major.pad": 4, "labelcolor": palette.INK, "labelsize": SIZE - 0.5}
+_BEYOND_LATIN = re.compile("[^\x00-\xff“”’–−…]")
 # For class names in other scripts, where the system has them.
 _FALLBACKS = (
     "Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Sans Thai", "Noto Sans Bengali",
@@ -29,10 +32,13 @@ _FALLBACKS = (
 
 
 @cache
-def _settings(serif: bool) -> dict[Any, Any]:
+def _settings(serif: bool, latin: bool) -> dict[Any, Any]:
     fontManager.addfont(sans_file("Regular"))
-    installed = set(fontManager.get_font_names())
-    families = ["STIXGeneral" if serif else SANS, "DejaVu Sans", *(f for f in _FALLBACKS if f in installed)]
+    families = ["STIXGeneral" if serif else SANS]
+    # Every further family slows the layout of every label.
+    if not latin:
+        installed = set(fontManager.get_font_names())
+        families += ["DejaVu Sans", *(family for family in _FALLBACKS if family in installed)]
     defaults = matplotlib.rcParamsDefault
     return {key: defaults[key] for key in defaults if key not in ("backend", "interactive")} | {
         "font.family": families,
@@ -46,6 +52,7 @@ def _settings(serif: bool) -> dict[Any, Any]:
         "axes.facecolor": "none",
         "axes.spines.top": False,
         "axes.spines.right": False,
+        **{f"{axis}tick.{key}": value for axis in "xy" for key, value in _TICKS.items()},
         "legend.frameon": False,
         "svg.fonttype": "none",
         "pdf.fonttype": 42,
@@ -54,8 +61,9 @@ def _settings(serif: bool) -> dict[Any, Any]:
 
 
 @contextmanager
-def styled(style: Style) -> Iterator[None]:
-    with matplotlib.rc_context(_settings(style.serif)), warnings.catch_warnings():
+def styled(chart: Chart, style: Style) -> Iterator[None]:
+    latin = not _BEYOND_LATIN.search(repr(chart))
+    with matplotlib.rc_context(_settings(style.serif, latin)), warnings.catch_warnings():
         # In SVG the viewer picks a font for each script.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
@@ -88,7 +96,9 @@ def add_axes(figure: Figure, left: float, bottom: float, width: float, height: f
     """Axes placed in inches: a fixed layout draws twice as fast as a constrained one."""
     across, up = figure.get_size_inches()
     axes = figure.add_axes((left / across, bottom / up, width / across, height / up))
-    axes.tick_params(length=0, pad=4, labelcolor=palette.INK, labelsize=SIZE - 0.5)
+    # Fixed places spare matplotlib from measuring every tick label.
+    axes.xaxis.set_label_coords(0.5, -0.25 / height)
+    axes.yaxis.set_label_coords(-0.48 / width, 0.5)
     return axes
 
 

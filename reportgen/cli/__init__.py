@@ -1,16 +1,16 @@
 """The command line: options, messages and exit codes."""
 
-import gc
 import os
 import sys
 from typing import NoReturn
+
+from reportgen.worker import collect_garbage_rarely
 
 
 def main() -> NoReturn:
     # Nothing here needs BLAS threads, and starting them takes time from both cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports make many objects and no garbage.
-    gc.set_threshold(200_000, 20, 100)
+    collect_garbage_rarely()
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     from reportgen.cli.app import run

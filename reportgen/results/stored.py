@@ -25,7 +25,9 @@ def decoded(data: bytes, name: str) -> Stored:
         found = tree.get("format")
         if isinstance(found, int) and found > FORMAT:
             raise InputError("errors.newer_result", file=name, found=found, known=FORMAT)
-        result: Stored = msgspec.convert(tree, Comparison if "models" in tree else Evaluation)
+        result: Stored = (
+            msgspec.convert(tree, Comparison) if "models" in tree else msgspec.convert(tree, Evaluation)
+        )
         _check_whole(result)
         return result
     except InputError:

@@ -15,7 +15,7 @@ from reportgen.charts.fonts import package_folder
 from reportgen.charts.pool import drawing_ahead
 from reportgen.document.context import catalogue_for
 from reportgen.errors import InputError
-from reportgen.options import Options, flag
+from reportgen.options import Options
 from reportgen.render.ci import badge
 from reportgen.render.ci.standing import main_metric
 from reportgen.results.comparison import Comparison
@@ -73,9 +73,6 @@ def _built(paths: Sequence[Path], folder: Path, frames: Sequence[Frame]) -> Buil
 
 
 def _frames(options: Options, languages: Sequence[str], pdf: bool) -> list[Frame]:
-    for name, exists in (("templates", Path.is_dir), ("locales", Path.is_dir), ("css", Path.is_file)):
-        if (given := getattr(options, name)) and not exists(Path(given)):
-            raise InputError("errors.option_path", option=flag(name), file=given)
     spoken = {lang: replace(options, lang=lang) for lang in languages}
     names = {lang: catalogue_for(chosen).plain("common.language") for lang, chosen in spoken.items()}
     return [Frame(chosen, names, pdf) for chosen in spoken.values()]

@@ -118,7 +118,7 @@ class Catalogue:
         if isinstance(value, Sequence):
             if style == "lines":
                 return "".join(f"\n  {item}" for item in value)
-            return self.listing(value, style or "and")
+            return self.listing([str(item) for item in value], style or "and")
         if style == "word" and value in range(1, 10):
             return self.plain("common.small_numbers").split()[int(value) - 1]
         numbers = self.numbers

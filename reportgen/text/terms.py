@@ -106,7 +106,7 @@ class Terms:
             if isinstance(labels := finding.params.get(name), list):
                 params[name] = [str(self.quoted(label)) for label in labels]
         places = (f"{file}.{finding.code}" for file in ("findings", "reading.findings", "compare.findings"))
-        key = next(place for place in places if f"{place}.title" in self.t)
+        key = next((place for place in places if f"{place}.title" in self.t), f"findings.{finding.code}")
         title, text = self.t(f"{key}.title", **params), self.t(f"{key}.text", **params)
         if isinstance(models := finding.params.get("of_models"), list):
             title = self.t("compare.of_model", model=shortened(models[0]), title=title)

@@ -1,0 +1,103 @@
+"""Writes the two reference pages from the code: python docs/generate.py"""
+
+from pathlib import Path
+
+from reportgen.api.settings import fields
+from reportgen.cli import commands
+from reportgen.cli.app import parameters
+from reportgen.cli.parameters import metavar
+from reportgen.document import comparison, sections
+from reportgen.document.context import Context
+from reportgen.document.formulas import definition
+from reportgen.document.math import linear
+from reportgen.metrics.registry import METRICS
+from reportgen.options import GROUPS, Card, Options, flag
+
+NOTICE = "<!-- Written by docs/generate.py. Change the code or the locale files, not this page. -->"
+ctx = Context(Options())
+
+
+def table(heads, rows):
+    lines = [heads, ["---"] * len(heads), *rows]
+    return "\n".join(
+        "| " + " | ".join(str(cell).replace("|", "\\|") for cell in line) + " |" for line in lines
+    )
+
+
+def option_row(field):
+    switch = isinstance(field.default, bool)
+    return f"`{flag(field.name)}{'' if switch else ' ' + metavar(field)}`", ctx.t(f"options.{field.name}")
+
+
+def own_rows(command, shared=()):
+    for parameter in parameters(command, ctx.t):
+        if parameter.name not in shared:
+            declared = parameter.default
+            words = [", ".join(getattr(declared, "param_decls", None) or ()), declared.metavar]
+            yield f"`{' '.join(filter(None, words))}`", declared.help
+
+
+def cli_page():
+    known = fields()
+    parts = [
+        "# Command line",
+        NOTICE,
+        table(
+            ["Command", "Job"], [(f"`reportgen {name}`", ctx.t(f"cli.{name}.help")) for name in commands.ALL]
+        ),
+        "The exit status is 0 when done, 1 when a `--require` gate failed (the report is still written), and 2"
+        " for bad input or usage (nothing is written). The summary goes to stdout; findings, progress and"
+        " errors go to stderr.",
+        "## `report` and `compare`",
+        "Each option in the groups below is also a key of `reportgen.toml` and a keyword of the"
+        " [Python API](python.md), with `_` for `-`. The command line wins over the file, and every switch"
+        " has a `--no-` form for that purpose.",
+        table(["Argument", "Meaning"], own_rows("report", known)),
+    ]
+    for group, names in GROUPS.items():
+        rows = [option_row(known[name]) for name in names if name != "card"]
+        parts += [f"### {ctx.t(f'options.groups.{group}')}", table(["Option", "Meaning"], rows)]
+    card = [(f"`{name}`", ctx.t(f"options.card.{name}")) for name in fields(Card)]
+    parts += ["### The `[card]` table of `reportgen.toml`", table(["Key", "Meaning"], card)]
+    profiles = [
+        (f"`{profile}`", ", ".join(names), ", ".join(comparison.PROFILES[profile]))
+        for profile, names in sections.PROFILES.items()
+    ]
+    parts += [
+        "### Sections",
+        "These are the names for `--sections` and `--skip`. A section appears only when the data allows it.",
+        table(["Profile", "`report`", "`compare`"], profiles),
+    ]
+    for command in ("site", "explain", "init"):
+        parts += [f"## `{command}`", table(["Argument", "Meaning"], own_rows(command))]
+    return parts
+
+
+def metrics_page():
+    better = {True: "higher", False: "lower", None: "neither"}
+    rows = [
+        (
+            f"`{key}`",
+            f"{ctx.title(key)}. {ctx.about(key)}",
+            f"`{linear(definition(ctx, key, metric.formula)).partition(' = ')[2]}`",
+            better[metric.higher_is_better] if metric.target is None else f"near {metric.target:g}",
+        )
+        for key, metric in METRICS.items()
+    ]
+    return [
+        "# Metrics",
+        NOTICE,
+        "These keys name the metrics in saved results, in `--require`, in `--metric` and in `reportgen explain`."
+        " In the formulas, `k` runs over the `K` classes, `i` over the `N` rows, `t` over thresholds and `b` over"
+        " bins. [Methods](methods.md) covers their intervals.",
+        table(["Key", "Meaning", "Formula", "Better"], rows),
+    ]
+
+
+def pages():
+    return {"cli.md": "\n\n".join(cli_page()) + "\n", "metrics.md": "\n\n".join(metrics_page()) + "\n"}
+
+
+if __name__ == "__main__":
+    for name, text in pages().items():
+        Path(__file__).with_name(name).write_text(text, encoding="utf-8")
