@@ -1,0 +1,20 @@
+import re
+import tomllib
+from pathlib import Path
+
+import reportgen.reading
+from reportgen.text.catalogue import LOCALES
+
+CODE = "".join(path.read_text("utf-8") for path in Path(reportgen.reading.__file__).parent.glob("*.py"))
+WORDS = tomllib.loads((LOCALES / "en" / "reading.toml").read_text("utf-8"))
+
+
+def test_every_code_that_the_reader_names_has_its_words():
+    patterns = {
+        "errors": r'"reading\.errors\.(\w+)"',
+        "notes": r'[nN]ote\(\s*"(\w+)"',
+        "findings": r'[fF]inding\(\s*"(\w+)"',
+    }
+    for table, pattern in patterns.items():
+        used = set(re.findall(pattern, CODE))
+        assert used and used <= set(WORDS[table])
