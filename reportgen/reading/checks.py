@@ -8,6 +8,7 @@ import polars as pl
 
 from reportgen.errors import InputError
 from reportgen.reading import cells, columns, labels, limits
+from reportgen.reading.columns import Coded
 from reportgen.reading.data import (
     COUNT,
     WEIGHT,
@@ -67,6 +68,28 @@ def refuse_unfit(
             if too_long:
                 raise InputError("reading.errors.long_label", limit=limits.LABEL_LENGTH, **place)
             raise InputError("reading.errors.undecoded", value=cells.shortened(cells.clean(value)), **place)
+
+
+def refuse_cut_label(table: Table, chunk: Chunk, coded: dict[int, Coded], earlier: set[str]) -> None:
+    """A file that stops in mid-line, on the start of a class's name that no other row holds, is cut short."""
+    last = coded.get(len(table.header) - 1)
+    value = last.values[last.codes[-1]] if last else ""
+    if not value or value in earlier or cells.number(value) is not None:
+        return
+    holding = [
+        column.codes == column.values.index(value) for column in coded.values() if value in column.values
+    ]
+    longer = [
+        label
+        for column in coded.values()
+        for label in column.values
+        if label.startswith(value) and label != value
+    ]
+    if longer and sum(map(np.count_nonzero, holding)) == 1:
+        line = int(chunk.lines()[-1])
+        raise InputError(
+            "reading.errors.cut_short", file=table.file, line=line, value=value, label=min(longer)
+        )
 
 
 def incomplete(table: Table, slot: Slot, want: Want, chunk: Chunk, row: int) -> InputError:

@@ -129,7 +129,12 @@ class DelimitedTable(Table):
             return [_cleaned(row) for _, row in _records(text, self._separator)]
 
         return Chunk(
-            dict(zip(types, frame.get_columns(), strict=False)), frame.height, lines, row_cells, last
+            dict(zip(types, frame.get_columns(), strict=False)),
+            frame.height,
+            lines,
+            row_cells,
+            last,
+            last and self._source.ends_mid_line,
         )
 
     def _by_polars(self, block: bytes, types: dict[int, PolarsType]) -> pl.DataFrame | None:

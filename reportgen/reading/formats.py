@@ -9,7 +9,7 @@ import polars as pl
 
 from reportgen.errors import InputError
 from reportgen.options import Options
-from reportgen.reading import arrays
+from reportgen.reading import arrays, weka
 from reportgen.reading.delimited import DelimitedTable
 from reportgen.reading.inputs import Input
 from reportgen.reading.records import json_table
@@ -93,6 +93,8 @@ def _tables(source: Input, options: Options, truth_only: bool) -> list[Table]:
         raise InputError("reading.errors.not_text", file=source.name)
     if source.suffix in (".json", ".jsonl", ".ndjson") or b"".join(text.split()).startswith((b'{"', b'[{"')):
         return [json_table(source, options)]
+    if weka.HEADER.search(next(source.lines(options.encoding, 1 << 18), b"")):
+        return [weka.weka_table(source, options.encoding)]
     return [DelimitedTable(source, options)]
 
 

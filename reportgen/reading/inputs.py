@@ -28,6 +28,7 @@ class Input:
             else cells.clean(os.fsencode(self.path.name).decode(errors="replace"))
         )
         self._piped: bytes | None = None
+        self.ends_mid_line = False  # known once `lines` has reached the end
         with self._explaining():
             if str(source) == "-":
                 self._piped = sys.stdin.buffer.read()
@@ -82,6 +83,7 @@ class Input:
             if len(rest) > limits.LINE_BYTES:
                 raise InputError("reading.errors.long_line", file=self.name, limit=limits.LINE_BYTES >> 20)
         if rest:
+            self.ends_mid_line = not rest.endswith(b"\r")
             yield _without_lone_cr(rest + b"\n")
 
     def described(self) -> InputFile:

@@ -84,11 +84,23 @@ class Loader:
 
     def _checked(self, table: Table, wants: Mapping[Slot, Want], chunk: Chunk) -> Data:
         data, faults = {}, {}
+        known = (
+            {value for coder in self._coders.values() for value in coder.codes}
+            if chunk.ends_mid_line
+            else set()
+        )
         for slot, want in wants.items():
             data[slot], fault = self._converted(table, slot, want, chunk)
             if fault is not None and fault.any():
                 faults[slot] = fault
         skipped = self._skipped(table, wants, chunk, data, faults)
+        if chunk.ends_mid_line and not skipped[-1]:
+            coded = {
+                want.column: Coded(list(self._coders[slot].codes), data[slot])
+                for slot, want in wants.items()
+                if want.kind == "label"
+            }
+            checks.refuse_cut_label(table, chunk, coded, known)
         incomplete = np.logical_or.reduce(list(faults.values())) & ~skipped if faults else None
         if incomplete is not None and incomplete.any() and not self._drop:
             row = int(incomplete.argmax())

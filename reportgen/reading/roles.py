@@ -75,9 +75,11 @@ def _unclear(table: Table, code: str, truth: int | None = None, pred: int | None
     free = [
         column for column in range(len(table.header)) if column not in (truth, pred) and table.values(column)
     ]
+    labelled = {value for column in (truth, pred) if column is not None for value in table.values(column)}
     free.sort(
         key=lambda column: (
             table.is_continuous(column),
+            len(labelled.symmetric_difference(table.values(column))) if labelled else 0,
             len(set(table.values(column))) > 0.8 * len(table.sample),
         )
     )
@@ -225,8 +227,11 @@ class _Search:
         raise _unclear(table, "no_truth", pred=preds[0] if preds else None)
 
     def _truth_by_values(self, preds: list[int]) -> Iterator[list[int]]:
-        """Columns that hold the predictions' labels; then those that hold the score columns' classes."""
+        """The target that a score is named after; columns with the predictions' labels; or the scores'."""
         table = self.table
+        scored = {table.tag(column) for column in self.named("score")} - {()}
+        targets = [column for column in self.named("") if table.tag(column) in scored]
+        yield [column for column in targets if preds and self._shares(column, preds[0])]
         yield [column for column in self._only_match(preds[0]) if column not in preds] if preds else []
         continuous = [table.header[column] for column in self.free if table.is_continuous(column)]
         readings = [label for name in continuous for _, label in names.class_readings(name)]
@@ -275,4 +280,4 @@ class _Search:
         weak = names.parse(table.header[truth]).role == "weak" and len(self._labels(truth)) > 1
         (column,) = scores.columns
         if guessed and weak and all(0.5 <= (cells.number(value) or 0) <= 1 for value in table.values(column)):
-            raise InputError("reading.errors.confidence_alone", file=table.file, column=table.name(column))
+            raise _unclear(table, "label_is_prediction", pred=truth)

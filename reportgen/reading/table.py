@@ -33,6 +33,7 @@ class Chunk:
     lines: Callable[[], NDArray[np.int64]]
     cells: Callable[[Rows], list[Row]]
     closes_text: bool = False  # the end of a table that a person may have added totals to
+    ends_mid_line: bool = False
 
 
 class Table(ABC):

@@ -199,6 +199,13 @@ def test_a_class_that_sounds_like_a_total_is_kept(files, last):
     assert pairs(files.read(f"y_true,y_pred\nGood,Good\nPoor,Good\n{last}\n"))[tuple(last.split(","))] == 1
 
 
+def test_a_file_cut_inside_its_last_label_is_refused(files):
+    text = "y_true,y_pred\nLayak,Layak\nTidak,Lay"
+    assert files.error(text).items() >= {"code": "cut_short", "line": 3, "label": "Layak"}.items()
+    assert "Lay" in files.read(text + "\n").classes
+    assert files.read("y_true,y_pred\nAB,AB\nA,A").classes == ("A", "AB")
+
+
 def test_a_totals_row_is_never_a_class(files):
     predictions = files.read("No,y_true,y_pred\n1,1,1\n2,0,0\n3,0,0\nJumlah,1,1\n")
     assert pairs(predictions) == {("1", "1"): 1, ("0", "0"): 2}

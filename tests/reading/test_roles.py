@@ -108,6 +108,31 @@ def test_weka(files):
         assert scores(predictions)["yes"] == [0.9, 0.6, 0.2]
 
 
+def test_weka_as_plain_text(files):
+    text = (
+        "=== Run information ===\n\nScheme: J48, pruned\n\n=== Predictions on test data ===\n\n"
+        "    inst#     actual  predicted error prediction\n"
+        "        1      1:yes      1:yes       0.9\n"
+        "        2       2:no      1:yes   +   0.6\n"
+        "        1       2:no       2:no       1\n\n=== Summary ===\nCorrectly Classified Instances 2\n"
+    )
+    assert scores(files.read(text)) == {"yes": [0.9, 0.6, 0]}
+    alike = text.replace("yes", "tested p").replace(":no", ":tested p")
+    assert files.read(alike).classes == ("tested p (1)", "tested p (2)")
+    assert files.error(text.replace("+   0.6", ""))["line"] == 9
+
+
+def test_a_score_may_name_the_target(files):
+    text = "member,is_fraud,predicted,fraud_probability\n0,1,1,0.9\n1,0,0,0.2\n"
+    assert files.read(text).source.columns["truth"] == ("is_fraud",)
+
+
+@pytest.mark.parametrize("pred", ["prediction_label", "Label"])
+def test_the_suggested_truth_shares_the_predictions_labels(files, pred):
+    error = files.error(f"age,default,{pred},Score\n30,1,1,0.9\n30,0,0,0.8\n41,0,1,0.7\n")
+    assert error["command"].endswith(f"--truth default --pred {pred}")
+
+
 def test_orange(files):
     text = (
         "length\tiris\tTree\tTree (b)\tTree (a)\tkNN\tkNN (b)\tkNN (a)\n"
@@ -149,7 +174,8 @@ def test_hugging_face_pipelines(files):
 
 def test_a_pipeline_output_without_truth_is_not_read_as_perfect(files):
     assert (
-        files.error("label,score\nPOSITIVE,0.99\nNEGATIVE,0.97\nPOSITIVE,0.8\n")["code"] == "confidence_alone"
+        files.error("label,score\nPOSITIVE,0.99\nNEGATIVE,0.97\nPOSITIVE,0.8\n")["code"]
+        == "label_is_prediction"
     )
 
 
