@@ -45,9 +45,9 @@ def cli_page():
         table(
             ["Command", "Job"], [(f"`reportgen {name}`", ctx.t(f"cli.{name}.help")) for name in commands.ALL]
         ),
-        "The exit status is 0 when done, 1 when a `--require` gate failed (the report is still written), and 2"
-        " for bad input or usage (nothing is written). The summary goes to stdout; findings, progress and"
-        " errors go to stderr.",
+        "The exit status is 0 when done, 1 when a `--require` gate failed (the report is still written),"
+        " and 2 for bad input or usage (nothing is written). The summary goes to stdout; findings, progress"
+        " and errors go to stderr.",
         "## `report` and `compare`",
         "Each option in the groups below is also a key of `reportgen.toml` and a keyword of the"
         " [Python API](python.md), with `_` for `-`. The command line wins over the file, and every switch"
@@ -87,9 +87,9 @@ def metrics_page():
     return [
         "# Metrics",
         NOTICE,
-        "These keys name the metrics in saved results, in `--require`, in `--metric` and in `reportgen explain`."
-        " In the formulas, `k` runs over the `K` classes, `i` over the `N` rows, `t` over thresholds and `b` over"
-        " bins. [Methods](methods.md) covers their intervals.",
+        "These keys name the metrics in saved results, `--require`, `--metric` and `reportgen explain`."
+        " In the formulas, `k` runs over the `K` classes, `i` over the `N` rows, `t` over thresholds and"
+        " `b` over bins. [Methods](methods.md) covers their intervals.",
         table(["Key", "Meaning", "Formula", "Better"], rows),
     ]
 

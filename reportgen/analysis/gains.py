@@ -4,10 +4,12 @@ from itertools import groupby
 
 import numpy as np
 
-from reportgen.analysis.intervals import as_count, effective_rows, shares
+from reportgen.analysis.intervals import as_count, effective_rows, estimate, ratio_limits, shares, spread
+from reportgen.metrics.distributions import Z
 from reportgen.metrics.sweep import Sweep
 from reportgen.predictions import Floats
 from reportgen.results.audit import Decile, DecisionCurve, Gains
+from reportgen.results.base import Estimate
 
 
 def _falling_cutoffs(sweep: Sweep, parts: int) -> Floats:
@@ -30,6 +32,8 @@ def deciles(sweep: Sweep, inflation: float) -> tuple[Decile, ...]:
     starts = [np.searchsorted(side.scores, lowest) for side in sweep.sides]
     tp, fp = positives.mass_from(starts[0]), negatives.mass_from(starts[1])
     hit_square, miss_square = positives.square_from(starts[0]), negatives.square_from(starts[1])
+    [base_rate] = shares(positives.total, sweep.total, sweep.effective / inflation)
+    found = shares(tp, positives.total, positives.effective / inflation)
     hits, count, hit_square, square = np.diff([tp, tp + fp, hit_square, hit_square + miss_square], prepend=0)
     rates = shares(hits, count, effective_rows(hits, count, hit_square, square) / inflation)
     highest = np.full(len(lowest), -np.inf)
@@ -44,9 +48,9 @@ def deciles(sweep: Sweep, inflation: float) -> tuple[Decile, ...]:
             count=as_count(count[i]),
             positives=as_count(hits[i]),
             rate=rates[i],
-            lift=float(hits[i] / count[i] * sweep.total / positives.total),
+            lift=_lift(rates[i], base_rate),
             cumulative_share=float(share[i]),
-            cumulative_gain=float(gain[i]),
+            cumulative_gain=found[i],
             cumulative_lift=float(gain[i] / share[i]),
             ks=float(gain[i] - fp[i] / negatives.total),
         )
@@ -54,16 +58,31 @@ def deciles(sweep: Sweep, inflation: float) -> tuple[Decile, ...]:
     )
 
 
-def decision_curve(sweep: Sweep) -> DecisionCurve:
+def _lift(rate: Estimate, base_rate: Estimate) -> Estimate:
+    top, bottom = spread(rate), spread(base_rate)
+    return estimate(top[0] / bottom[0], ratio_limits(top, bottom), "combined", rate.n or 0)
+
+
+def decision_curve(sweep: Sweep, inflation: float) -> DecisionCurve:
     """Vickers and Elkin's net benefit: a threshold's odds are what a false positive costs, in true ones."""
     positives, negatives = sweep.sides
     # A rare outcome is acted on at thresholds below 1%.
     rare = np.arange(1, 10 if positives.total < 0.02 * sweep.total else 1) / 1000
     thresholds = np.append(rare, np.arange(1, 100) / 100)
     odds = thresholds / (1 - thresholds)
-    model = (positives.at_least(thresholds) - negatives.at_least(thresholds) * odds) / sweep.total
+    tp, fp = (side.at_least(thresholds) / sweep.total for side in sweep.sides)
+    model = tp - fp * odds
+    # Each row gains 1, loses the odds or does neither. One more row of each kind keeps an empty tail honest.
+    rows = sweep.effective / inflation
+    hit, miss = ((share * rows + 1) / (rows + 2) for share in (tp, fp))
+    centre = hit - miss * odds
+    margin = Z * np.sqrt((hit + miss * odds**2 - centre**2) / (rows + 2))
+    low, high = np.minimum(centre - margin, model), np.maximum(centre + margin, model)
     treat_all = (positives.total - negatives.total * odds) / sweep.total
     ahead = zip(thresholds.tolist(), model > np.maximum(treat_all, 0) + 1e-12, strict=True)
     runs = [[threshold for threshold, _ in run] for better, run in groupby(ahead, lambda x: x[1]) if better]
     useful = max(((run[0], run[-1]) for run in runs), key=lambda ends: ends[1] - ends[0], default=None)
-    return DecisionCurve(tuple(thresholds.tolist()), tuple(model.tolist()), tuple(treat_all.tolist()), useful)
+    at, benefit, lowest, highest, everyone = (
+        tuple(x.tolist()) for x in (thresholds, model, low, high, treat_all)
+    )
+    return DecisionCurve(at, benefit, lowest, highest, everyone, useful)

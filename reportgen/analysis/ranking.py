@@ -75,6 +75,8 @@ def rank(predictions: Predictions, design: Design, support: Floats, with_curves:
         found.overall = {"roc_auc": own["roc_auc"]} if predictions.positive is None else dict(own)
     if ranker.averaged:
         found.overall |= ranker.averages(sum(sums[1:], sums[0]))
+    elif ranker.focus is not None and found.per_class[ranker.focus]["roc_auc"].value is not None:
+        found.overall |= ranker.lone_averages(ranker.focus)
     return found
 
 
@@ -122,9 +124,26 @@ class _Ranker:
             }
             if code == self.focus:
                 self.found.inflation = inflation
+                if not self.averaged:
+                    self._rank_other(code, sweep.mirrored(design), inflation)
             if code in self.drawn:
                 self._draw(code, sweep)
         return sums
+
+    def _rank_other(self, code: int, sweep: Sweep, inflation: float) -> None:
+        """A lone score ranks the other of two classes as well, in reverse."""
+        self.precisions[1 - code] = _precision(sweep, areas(sweep).average_precision, inflation)
+        self.found.per_class[1 - code] = {
+            "roc_auc": self.found.per_class[code]["roc_auc"],
+            "average_precision": self.precisions[1 - code].estimate(sweep.positives.total),
+        }
+
+    def lone_averages(self, code: int) -> dict[str, Estimate]:
+        """Both classes have the same AUC, so every average of it is that AUC."""
+        precision = _mean_precision(list(self.precisions.values())).estimate(self.design.total)
+        return dict.fromkeys(_AVERAGES, self.found.per_class[code]["roc_auc"]) | {
+            "average_precision_macro": precision
+        }
 
     def _add_influence(self, sums: Floats, sweep: Sweep, placed: Floats, moved: Floats) -> None:
         sums[0] += moved

@@ -63,7 +63,7 @@ def thresholds_of(
         ks_threshold=ks_threshold,
         gains=gains.gains(sweep),
         deciles=gains.deciles(sweep, inflation),
-        decision_curve=gains.decision_curve(sweep) if probability else None,
+        decision_curve=gains.decision_curve(sweep, inflation) if probability else None,
     )
     return thresholds, {"gini": _gini(measured.evaluation.metrics["roc_auc"]), "ks": ks}
 

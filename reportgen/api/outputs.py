@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from reportgen.api.provenance import Data, without_rows
+from reportgen.api.redaction import Data, without_rows
 from reportgen.errors import InputError
 from reportgen.options import INPUT_PATHS, Options
 from reportgen.results.stored import Stored, decoded, encoded

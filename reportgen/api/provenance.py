@@ -1,11 +1,11 @@
-"""What a result records about its run, and what `--anonymous` takes out again."""
+"""What a result records about its run."""
 
 import os
 import platform
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -13,11 +13,8 @@ from msgspec.structs import replace
 from reportgen import __version__
 from reportgen.errors import InputError
 from reportgen.options import GROUPS, Card, Options, flag
-from reportgen.results.comparison import Comparison
-from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Run
 
-Data = TypeVar("Data", Evaluation, Comparison)
 _DEFAULTS = Options()
 
 
@@ -81,41 +78,3 @@ def _time(given: str | None) -> str:
         )
     except (ValueError, OverflowError, OSError):
         raise InputError("errors.bad_time", value=given or f"SOURCE_DATE_EPOCH={epoch}") from None
-
-
-def without_rows(result: Data) -> Data:
-    """Mistakes that were found only for `--mistakes-file` stay out of the saved result."""
-    if result.run is None or "mistakes" in result.run.settings:
-        return result
-    if isinstance(result, Comparison):
-        return replace(result, models={name: without_rows(model) for name, model in result.models.items()})
-    return replace(result, mistakes=())
-
-
-def anonymised(result: Data) -> Data:
-    """Without file names, the command, the names of the run, and who signs."""
-    models = result.models.values() if isinstance(result, Comparison) else [result]
-    files = dict.fromkeys(file.name for model in models if model.source for file in model.source.files)
-    return _renamed(result, {name: f"#{index}" for index, name in enumerate(files, 1)})
-
-
-def _renamed(result: Data, files: dict[str, str]) -> Data:
-    def hidden(value: Any) -> Any:
-        return list(map(hidden, value)) if isinstance(value, list) else files.get(value, value)
-
-    def cleaned(items: tuple[Any, ...]) -> tuple[Any, ...]:
-        return tuple(replace(item, params={k: hidden(v) for k, v in item.params.items()}) for item in items)
-
-    result = replace(result, findings=cleaned(result.findings))
-    if run := result.run:
-        kept = {name: hidden(value) for name, value in run.settings.items()}
-        card = replace(run.card, signatures=())
-        result = replace(
-            result, run=Run("", run.time, seed=run.seed, settings=kept, versions=run.versions, card=card)
-        )
-    if isinstance(result, Comparison):
-        return replace(result, models={name: _renamed(model, files) for name, model in result.models.items()})
-    if not (source := result.source):
-        return result
-    inputs = tuple(replace(file, name=files[file.name]) for file in source.files)
-    return replace(result, source=replace(source, files=inputs, notes=cleaned(source.notes)))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic
 from msgspec.structs import replace
 
 from reportgen.api import outputs
-from reportgen.api.provenance import Data, anonymised
+from reportgen.api.redaction import Data, anonymised
 from reportgen.api.settings import errors_told, make_options
 from reportgen.errors import InputError
 from reportgen.options import GROUPS, OUTPUT_PATHS, Options

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -187,15 +186,12 @@ def _model_names(
         if len(set(options.name)) != len(models) or len(options.name) != len(models):
             raise InputError("errors.name_count", names=len(set(options.name)), models=len(models))
         return list(options.name)
-    one_a_file = len(sources or ()) == len(models)
-    if options.anonymous and one_a_file and len(models) <= len(ascii_uppercase):
-        return list(ascii_uppercase[: len(models)])
     own = [
         (model.run.model if model.run else "") if isinstance(model, Evaluation) else model.name
         for model in models
     ]
     candidates = [own]
-    if sources and one_a_file:
+    if sources and len(sources) == len(models):
         candidates += [[path.stem for path in sources], [path.absolute().parent.name for path in sources]]
     numbered = [f"{name} {index}".strip() for index, name in enumerate(own, 1)]
     return next((names for names in candidates if all(names) and len(set(names)) == len(names)), numbered)

@@ -18,7 +18,7 @@ _MOST_PLACES = 10
 
 def named(terms: Terms, key: str, label: str | None = None) -> Math:
     """A metric's symbol, with a class as its subscript."""
-    symbol = _words(terms.symbol(key))
+    symbol = words(terms.symbol(key))
     return symbol if label is None else Script(symbol, Atom("name", shortened(label, 18)))
 
 
@@ -58,7 +58,7 @@ def worked(
     return _equation(named(terms, key, label), typeset(expression.tree, number), outcome)
 
 
-def _words(text: Text) -> Math:
+def words(text: Text) -> Math:
     atoms = tuple(Atom("name", span.text, span.italic) for span in text)
     return atoms[0] if len(atoms) == 1 else Row(atoms)
 
@@ -75,7 +75,7 @@ def _symbol(terms: Terms, name: str) -> Math:
     if name in METRICS:
         return named(terms, name)
     if f"metrics.symbols.{name}" in terms.t:
-        return _words(terms.t(f"metrics.symbols.{name}"))
+        return words(terms.t(f"metrics.symbols.{name}"))
     letter, _, subscript = _LETTERS.get(name, name).partition("_")
     base = Atom("variable", letter)
     return Script(base, Atom("variable", subscript)) if subscript else base

@@ -103,9 +103,21 @@ class Sweep:
         return self.positives.total + self.negatives.total
 
     @property
+    def effective(self) -> float:
+        return self.total**2 / (self.positives.total_square + self.negatives.total_square)
+
+    @property
     def extent(self) -> tuple[float, float]:
         ends = [float(side.scores[end]) for side in self.sides if len(side) for end in (0, -1)]
         return min(ends), max(ends)
+
+    def mirrored(self, design: Design) -> "Sweep":
+        """The other class's sweep, where its score is this one turned round. It needs no new sort."""
+        negatives, positives = (
+            Side(-side.scores[::-1], design, None if side.rows is None else side.rows[::-1])
+            for side in self.sides
+        )
+        return Sweep(positives, negatives)
 
     def map_steps(self, work: Callable[[Steps], Result]) -> list[Result]:
         """Over runs of steps, from the lowest scores up."""

@@ -62,6 +62,8 @@ class DecisionCurve(Record):
 
     thresholds: tuple[float, ...]
     model: tuple[float, ...]
+    low: tuple[float, ...]  # of the model, at each threshold on its own
+    high: tuple[float, ...]
     treat_all: tuple[float, ...]
     # The longest run of thresholds where the model beats treating all and treating none.
     useful: tuple[float, float] | None = None
@@ -75,9 +77,9 @@ class Decile(Record):
     count: Count
     positives: Count
     rate: Estimate  # positives / count
-    lift: float
+    lift: Estimate
     cumulative_share: float  # of all rows
-    cumulative_gain: float  # of all positives
+    cumulative_gain: Estimate  # of all positives
     cumulative_lift: float
     ks: float  # the share of positives minus the share of negatives, down to here
 

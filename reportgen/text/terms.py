@@ -84,6 +84,12 @@ class Terms:
     def reason(self, estimate: Estimate) -> Text:
         return self.t(f"analysis.reasons.{estimate.reason}")
 
+    def reading(self, key: str, estimate: Estimate, sentence: str, **params: Param | Text) -> Text:
+        """The sentence that reads an estimate, or the reason why there is none."""
+        if estimate.value is None:
+            return self.t("report.undefined", metric=self.name(key), reason=self.reason(estimate))
+        return self.t(sentence, estimate=self.estimate(key, estimate), **params)
+
     def quoted(self, name: str) -> Text:
         """A class, group or model in a sentence, where a name such as + or 1 needs its quotation marks."""
         return self.t("report.quoted", text=literal(shortened(name)))

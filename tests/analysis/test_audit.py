@@ -156,7 +156,7 @@ def test_deciles_partition_the_rows_and_keep_ties_together(data):
         assert (decile.count, decile.positives) == pytest.approx(
             (weights @ inside, weights @ (inside * truth))
         )
-        assert decile.lift == pytest.approx(decile.rate.value / np.average(truth, weights=weights))
+        assert decile.lift.value == pytest.approx(decile.rate.value / np.average(truth, weights=weights))
     assert sum(decile.count for decile in deciles) == pytest.approx(weights.sum())
     if len(truth) == 250_000:
         assert [decile.count for decile in deciles] == [25_000] * 10

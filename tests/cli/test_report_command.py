@@ -160,3 +160,16 @@ def test_a_bad_settings_file_is_an_error(cli, examples, text, message):
     Path("reportgen.toml").write_text(text)
     status, _, err = cli("report", examples / "rimpang.csv")
     assert status == 2 and "reportgen.toml" in err and message in err
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_anonymous_comparisons_lose_the_names_that_came_from_files(cli, examples, saved):
+    rows = (examples / "rimpang.csv").read_text().splitlines(keepends=True)
+    files = {"rahasia-knn.csv": rows, "rahasia-svm.csv": rows, "rahasia-nb.csv": rows[:-2]}
+    for name, lines in files.items():
+        Path(name).write_text("".join(lines))
+    cli("compare", *files, "-o", "saved.json")
+    source = ("report", "saved.json") if saved else ("compare", *files)
+    assert cli(*source, "--anonymous", "--profile", "audit", "-o", "a.html", "-o", "a.json").status == 0
+    assert list(json.loads(Path("a.json").read_text())["models"]) == ["A", "B", "C"]
+    assert "rahasia" not in Path("a.html").read_text("utf-8") + Path("a.json").read_text("utf-8")

@@ -8,7 +8,7 @@ from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.formulas import EQUALS, definition, named, typeset, worked
 from reportgen.document.math import Atom, Fraction, Math, Row
-from reportgen.document.sections.workings import interval_of, reading
+from reportgen.document.sections.workings import interval_of
 from reportgen.metrics.expression import Expression
 from reportgen.metrics.registry import METRICS
 from reportgen.results.audit import Calibration, CalibrationBin
@@ -155,7 +155,7 @@ def _ece(ctx: Context, evaluation: Evaluation, calibration: Calibration) -> Iter
     )
     sentence = "audit.calibration.ece" if estimate.low else "audit.calibration.ece_noise"
     yield paragraph(
-        reading(ctx, "ece", estimate, sentence, gap=estimate.value or 0.0, bins=calibration.bin_count)
+        ctx.reading("ece", estimate, sentence, gap=estimate.value or 0.0, bins=calibration.bin_count)
     )
     yield from ctx.teach("audit.calibration.ece_misleads")
 
@@ -187,7 +187,7 @@ def _line(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
 def _verdict(ctx: Context, evaluation: Evaluation, key: str, pivot: float | None = None) -> Text:
     estimate = evaluation.metrics[key]
     side = _against(estimate, _IDEALS[key] if pivot is None else pivot)
-    return reading(ctx, key, estimate, f"audit.calibration.{key}.{side}")
+    return ctx.reading(key, estimate, f"audit.calibration.{key}.{side}")
 
 
 def _observed_expected(ctx: Context, evaluation: Evaluation, calibration: Calibration) -> Iterator[Block]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
-from reportgen.document.blocks import Block, Figure, Formula, Table
+from reportgen.document.blocks import Block, Cell, Figure, Formula, Table
 from reportgen.document.context import Context, paragraph
 from reportgen.document.formulas import definition, worked
 from reportgen.document.sections.workings import (
@@ -12,13 +12,13 @@ from reportgen.document.sections.workings import (
     in_numbers,
     in_words,
     interval_of,
-    reading,
     threshold_cell,
     threshold_text,
 )
 from reportgen.metrics.expression import Expression
 from reportgen.metrics.registry import METRICS
 from reportgen.results.audit import Thresholds
+from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
 from reportgen.text.rich import joined, ref
 
@@ -50,7 +50,7 @@ def _ks(ctx: Context, evaluation: Evaluation, thresholds: Thresholds) -> Iterato
             "negatives": thresholds.negatives,
         }
         yield Formula([worked(ctx, "ks", _KS_IN_COUNTS, values, estimate.value)])
-    yield paragraph(reading(ctx, "ks", estimate, "audit.gains.ks", threshold=threshold_text(ctx, at)))
+    yield paragraph(ctx.reading("ks", estimate, "audit.gains.ks", threshold=threshold_text(ctx, at)))
     yield from ctx.teach("audit.gains.ks_misleads")
 
 
@@ -59,13 +59,14 @@ def _gini(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     auc = {"roc_auc": evaluation.metrics["roc_auc"].value or 0.0}
     yield ctx.heading("gini", "audit.gains.gini_heading", 2)
     yield from ctx.teach("audit.gains.gini_teach", "brief")
-    yield paragraph(reading(ctx, "gini", estimate, "audit.gains.gini", formula=ref("formula-gini")))
+    yield paragraph(ctx.reading("gini", estimate, "audit.gains.gini", formula=ref("formula-gini")))
     yield Formula([definition(ctx, "gini", formula)], "formula-gini")
     yield Formula([worked(ctx, "gini", formula, auc, estimate.value)])
 
 
 def _lift(ctx: Context, thresholds: Thresholds) -> Iterator[Block]:
     top, label = thresholds.deciles[0], ctx.quoted(thresholds.label)
+    lift = top.lift.value or 0.0
     yield ctx.heading("lift", "audit.gains.lift_heading", 2)
     yield from ctx.teach("audit.gains.lift_teach", "brief")
     yield ctx.say(
@@ -73,15 +74,19 @@ def _lift(ctx: Context, thresholds: Thresholds) -> Iterator[Block]:
         figure=ref("gains-lift"),
         label=label,
         share=top.cumulative_share,
-        gain=top.cumulative_gain,
-        lift=top.lift,
+        gain=top.cumulative_gain.value or 0.0,
+        lift=ctx.t(
+            "report.estimate",
+            value=ctx.numbers.decimal(lift),
+            interval=interval_of(ctx, top.lift, ctx.numbers.decimal),
+        ),
     )
     yield _chart(ctx, thresholds)
     base_rate = thresholds.positives / (thresholds.positives + thresholds.negatives)
     values = {"top_rate": top.rate.value or 0.0, "base_rate": base_rate}
     yield ctx.say("audit.gains.lift_worked", formula=ref("formula-lift"))
     yield Formula([in_words(ctx, "lift", _LIFT)], "formula-lift")
-    yield Formula([in_numbers(ctx, "lift", _LIFT, values, top.lift, ctx.numbers.decimal)])
+    yield Formula([in_numbers(ctx, "lift", _LIFT, values, lift, ctx.numbers.decimal)])
     first, last = (ctx.numbers.percent(band.rate.value or 0.0) for band in (top, thresholds.deciles[-1]))
     sentence = "audit.gains.deciles" if len(thresholds.deciles) > 1 else "audit.gains.one_band"
     yield ctx.say(sentence, table=ref("deciles"), label=label, first=first, last=last)
@@ -109,6 +114,10 @@ def _chart(ctx: Context, thresholds: Thresholds) -> Figure:
     return Figure("gains-lift", caption, ctx.t.plain("audit.gains.alt"), Plot(panels, square=True))
 
 
+def _share(ctx: Context, share: Estimate) -> Cell:
+    return replace(ctx.share_cell(share.value or 0.0), detail=interval_of(ctx, share, ctx.numbers.percent))
+
+
 def _deciles(ctx: Context, thresholds: Thresholds) -> Table:
     rows = [
         [
@@ -116,13 +125,10 @@ def _deciles(ctx: Context, thresholds: Thresholds) -> Table:
             threshold_cell(ctx, band.lowest_score),
             ctx.count_cell(band.count),
             ctx.count_cell(band.positives),
-            replace(
-                ctx.share_cell(band.rate.value or 0.0),
-                detail=interval_of(ctx, band.rate, ctx.numbers.percent),
-            ),
-            decimal_cell(ctx, band.lift),
+            _share(ctx, band.rate),
+            decimal_cell(ctx, band.lift.value, interval_of(ctx, band.lift, ctx.numbers.decimal)),
             ctx.share_cell(band.cumulative_share),
-            ctx.share_cell(band.cumulative_gain),
+            _share(ctx, band.cumulative_gain),
             decimal_cell(ctx, band.ks),
         ]
         for number, band in enumerate(thresholds.deciles, 1)

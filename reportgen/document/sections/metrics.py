@@ -10,12 +10,12 @@ from reportgen.document.formulas import definition, worked
 from reportgen.document.math import Math
 from reportgen.metrics.expression import Expression
 from reportgen.metrics.registry import METRICS
-from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
 from reportgen.text.rich import Text, joined, ref
 
 _OF_A_CLASS = ("precision", "recall", "specificity", "f1")
 _MOST_WORKED_CLASSES = 4
+_AUC_AVERAGES = ("roc_auc_weighted", "roc_auc_ovo")
 _OTHERS = (
     *(
         "error_rate",
@@ -38,7 +38,7 @@ _OTHERS = (
         "lr_negative",
         "diagnostic_odds_ratio",
     ),
-    *("roc_auc_weighted", "roc_auc_ovo", "brier", "log_loss"),
+    *(*_AUC_AVERAGES, "brier", "log_loss"),
 )
 
 
@@ -57,8 +57,10 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
         yield from teaching.opening(ctx, key)
         yield from (_of_classes if key in _OF_A_CLASS else _overall)(ctx, evaluation, key)
         yield from teaching.advice(ctx, key)
+    # With two classes, every average of the AUC is the AUC again.
+    told = [*main, *(_AUC_AVERAGES if "roc_auc" in evaluation.metrics else ())]
     yield from _others(
-        ctx, evaluation, [key for key in _OTHERS if key in evaluation.metrics and key not in main]
+        ctx, evaluation, [key for key in _OTHERS if key in evaluation.metrics and key not in told]
     )
 
 
@@ -103,7 +105,7 @@ def _overall(ctx: Context, evaluation: Evaluation, key: str) -> Iterator[Block]:
     sentence = "subset_accuracy" if evaluation.multilabel else key
     floor = evaluation.baseline.metrics.get(key) if evaluation.baseline and metric.percent else None
     yield paragraph(
-        _reading(ctx, key, estimate, sentence, accuracy=accuracy, chance=chance),
+        ctx.reading(key, estimate, f"report.metrics.{sentence}", accuracy=accuracy, chance=chance),
         None if floor is None else ctx.t("report.metrics.against", baseline=ctx.value(key, floor)),
     )
 
@@ -131,13 +133,7 @@ def _of_classes(ctx: Context, evaluation: Evaluation, key: str) -> Iterator[Bloc
         context = ctx.t(sentence, high=ctx.value(key, high), best=ctx.quoted(order[-1]))
     elif key == "f1" and evaluation.baseline and (floor := evaluation.baseline.metrics.get(key)):
         context = ctx.t("report.metrics.against", baseline=ctx.value(key, floor))
-    yield paragraph(_reading(ctx, key, estimate, key, label=ctx.quoted(label)), context)
-
-
-def _reading(ctx: Context, key: str, estimate: Estimate, sentence: str, **params: float | Text) -> Text:
-    if estimate.value is None:
-        return ctx.t("report.undefined", metric=ctx.name(key), reason=ctx.reason(estimate))
-    return ctx.t(f"report.metrics.{sentence}", estimate=ctx.estimate(key, estimate), **params)
+    yield paragraph(ctx.reading(key, estimate, f"report.metrics.{key}", label=ctx.quoted(label)), context)
 
 
 def _others(ctx: Context, evaluation: Evaluation, keys: list[str]) -> Iterator[Block]:

@@ -11,7 +11,6 @@ from reportgen.document.sections.workings import (
     in_numbers,
     in_words,
     narrowed,
-    reading,
     threshold_cell,
     threshold_text,
 )
@@ -125,8 +124,7 @@ def _prevalence(ctx: Context, evaluation: Evaluation, moved: AtPrevalence, label
         yield Formula([in_words(ctx, "precision", _BAYES)], "formula-prevalence")
         yield Formula([in_numbers(ctx, "precision", _BAYES, values, precision, ctx.numbers.percent)])
     yield paragraph(
-        reading(
-            ctx,
+        ctx.reading(
             "precision",
             moved.precision,
             "audit.prevalence.reading",

@@ -106,7 +106,7 @@ def _decision_chart(ctx: Context, curve: DecisionCurve) -> Figure:
         ctx.t.plain(f"audit.decision.{name}") for name in ("model", "all", "none", "across", "up")
     )
     series = [
-        Series("line", curve.thresholds, curve.model, model),
+        Series("line", curve.thresholds, curve.model, model, low=curve.low, high=curve.high),
         Series("line", curve.thresholds, curve.treat_all, everyone, 1),
         Series("guide", (0, 1), (0, 0), no_one),
     ]

@@ -7,7 +7,7 @@ from decimal import Context as Precision
 
 from reportgen.document.blocks import Cell, Table
 from reportgen.document.context import Context
-from reportgen.document.formulas import EQUALS, typeset
+from reportgen.document.formulas import EQUALS, typeset, words
 from reportgen.document.math import Atom, Math, Row
 from reportgen.metrics.expression import Expression
 from reportgen.results.base import Estimate
@@ -55,8 +55,8 @@ def _to_digits(value: float, digits: int) -> Decimal:
 
 
 def symbol(ctx: Context, name: str) -> Math:
-    text = ctx.t.plain(f"audit.symbols.{name}")
-    return Atom("variable" if len(text) == 1 else "name", text)
+    text = ctx.t(f"audit.symbols.{name}")
+    return Atom("variable", str(text)) if len(str(text)) == 1 else words(text)
 
 
 def threshold_text(ctx: Context, threshold: float) -> str:
@@ -78,13 +78,6 @@ def interval_of(ctx: Context, estimate: Estimate, write: Callable[[float], str])
     if estimate.low is None or estimate.high is None:
         return ""
     return ctx.numbers.span(write(estimate.low), write(estimate.high))
-
-
-def reading(ctx: Context, key: str, estimate: Estimate, sentence: str, **params: float | str | Text) -> Text:
-    """The sentence that reads an estimate, or the reason why there is none."""
-    if estimate.value is None:
-        return ctx.t("report.undefined", metric=ctx.name(key), reason=ctx.reason(estimate))
-    return ctx.t(sentence, estimate=ctx.estimate(key, estimate), **params)
 
 
 def narrowed(ctx: Context, table: Table) -> Table:
