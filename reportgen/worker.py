@@ -21,11 +21,11 @@ def collect_garbage_rarely() -> None:
 
 
 class Worker:
-    def __init__(self, preload: str = "") -> None:
-        """`preload` names a module that it imports while it waits for the first job."""
-        command = [sys.executable, "-P", "-m", __name__, preload]
+    def __init__(self) -> None:
+        command = [sys.executable, "-P", "-m", __name__]
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+        self._waiting = 0
 
     def __enter__(self) -> Self:
         return self
@@ -38,26 +38,32 @@ class Worker:
         self._process.kill()
 
     def start(self, job: Callable[[], Answer]) -> Callable[[], Answer | None]:
-        """Returns the function that waits for the answer, which is None if the worker failed."""
+        """Returns the function that waits for the answer, which is None if the worker failed.
+
+        Answers to earlier jobs that nobody waited for are dropped, so they must be small.
+        """
         jobs, answers = self._process.stdin, self._process.stdout
         assert jobs and answers
         with suppress(OSError):
             pickle.dump(job, jobs)
             jobs.flush()
 
+        self._waiting += 1
+
         def answer() -> Answer | None:
+            found: Answer | None = None
             with suppress(OSError, EOFError, pickle.UnpicklingError):
-                found: Answer = pickle.load(answers)
+                while self._waiting:
+                    self._waiting -= 1
+                    found = pickle.load(answers)
                 return found
             return None
 
         return answer
 
 
-def _serve(preload: str) -> None:
+def _serve() -> None:
     collect_garbage_rarely()
-    if preload:
-        __import__(preload)
     with suppress(EOFError):
         while True:
             pickle.dump(pickle.load(sys.stdin.buffer)(), sys.stdout.buffer)
@@ -65,4 +71,4 @@ def _serve(preload: str) -> None:
 
 
 if __name__ == "__main__":
-    _serve(sys.argv[1])
+    _serve()

@@ -32,9 +32,10 @@ def anonymised(result: Data) -> Data:
     files = dict.fromkeys(file.name for source in sources for file in source.files)
     # Models from different files are named after those files, unless the user named them.
     named_by_user = result.run and "--name" in result.run.command
-    if isinstance(result, Comparison) and len({source.files for source in sources}) > 1 and not named_by_user:
-        result = _lettered(result)
-    return _without_names(result, {name: f"#{index}" for index, name in enumerate(files, 1)})
+    hidden = _without_names(result, {name: f"#{index}" for index, name in enumerate(files, 1)})
+    if isinstance(hidden, Comparison):
+        return hidden if named_by_user or len({source.files for source in sources}) < 2 else _lettered(hidden)
+    return hidden
 
 
 def _swapped(value: Any, names: Mapping[str, str]) -> Any:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-from reportgen.charts.specs import Chart, Style
+from reportgen.charts.specs import Axis, Chart, Panel, Plot, Series, Style
 from reportgen.worker import Worker
 
 _workers: list[Worker] = []
@@ -16,7 +16,8 @@ _workers: list[Worker] = []
 
 @contextmanager
 def drawing_ahead() -> Iterator[None]:
-    with Worker(preload="reportgen.charts.draw") as worker:
+    with Worker() as worker:
+        worker.start(_warm_up)
         _workers.append(worker)
         try:
             yield
@@ -34,6 +35,11 @@ def inline_svgs(charts: Sequence[Chart], style: Style) -> Callable[[], list[byte
     answer = _workers[0].start(job)
     # If the worker failed, drawing here shows why.
     return lambda: answer() or job()
+
+
+def _warm_up() -> None:
+    """The first chart pays for loading matplotlib, its fonts and its SVG writer."""
+    _drawn([Plot([Panel(Axis(), Axis(), [Series("line", (0, 1), (0, 1), "a")])])], Style())
 
 
 def _drawn(charts: Sequence[Chart], style: Style) -> list[bytes]:

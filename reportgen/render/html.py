@@ -20,6 +20,8 @@ from reportgen.text.rich import Span, Text
 # Neither an interval nor "p < 0.001" is broken over two lines.
 _P_VALUE = re.compile(r"(<i>p</i>) (=|&lt;) ")
 _RANGE = re.compile(r"\b\d[\d.,]{0,20}%?–\d[\d.,]{0,20}%?")
+# Only cells with such a word may break anywhere: measuring every cell that way slows a PDF by a fifth.
+_LONG_WORD = re.compile(r"[^\s–]{19}")
 _SANS = (SANS, "Source Sans 3", "Segoe UI", "Roboto", "Helvetica Neue", "Noto Sans", "Arial", "sans-serif")
 _SERIF = ("Times New Roman", "Liberation Serif", "Tinos", "STIXGeneral", "serif")
 
@@ -39,6 +41,7 @@ def html(
     blocks = document.blocks
     jinja = environment(options.templates)
     jinja.filters.update(rich=_rich, math=_math, linear=linear)
+    jinja.tests["long_worded"] = lambda text: bool(_LONG_WORD.search(str(text)))
     with template_errors():
         # Compiled now, while the charts are being drawn.
         page, _ = jinja.get_template(template), jinja.get_template("blocks.html.j2")
