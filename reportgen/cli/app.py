@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from inspect import Parameter
+from pathlib import Path
 
 import typer
 from typer.exceptions import TyperException
@@ -80,6 +81,8 @@ def run(arguments: Sequence[str]) -> int:
     lang, locales = _typed(arguments, "--lang"), _typed(arguments, "--locales")
     try:
         with errors_told(lang, locales):
+            if arguments and arguments[0] not in commands.ALL and Path(arguments[0]).is_file():
+                raise InputError("errors.no_command", name=arguments[0])
             app = _app(Catalogue(lang or "en", locales=locales), arguments)
             try:
                 return int(app(list(arguments) or ["--help"], prog_name="reportgen", standalone_mode=False))

@@ -4,13 +4,17 @@ from collections.abc import Iterator
 
 from reportgen.document.blocks import Prose
 from reportgen.document.context import Context
-from reportgen.text.rich import joined
+from reportgen.text.rich import Text, joined
 
 
 def opening(ctx: Context, key: str) -> Iterator[Prose]:
     """The question that the metric answers, and what it is."""
-    question = ctx.entry(key, "question")
-    yield from ctx.teach(joined([question.bolded() if question else "", ctx.about(key)]), "brief")
+    text = ctx.about(key)
+    if question := ctx.entry(key, "question"):
+        opener, *rest = text
+        lowered = Text((opener._replace(text=opener.text[0].lower() + opener.text[1:]), *rest))
+        text = joined([question.bolded(), ctx.t("metrics.lead.definition", metric=ctx.name(key), text=lowered)])
+    yield from ctx.teach(text, "brief")
 
 
 def advice(ctx: Context, key: str) -> Iterator[Prose]:

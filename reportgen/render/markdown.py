@@ -22,7 +22,7 @@ _MARKUP = re.compile(
 )
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 # GitHub finds mentions, issues and emoji after reading the escapes, so an invisible joiner parts them.
-_SHORTCUT = re.compile(r"@(?=\S)|#(?=\d)|\bGH-(?=\d)|:(?=[\w+\\-]+:)", re.IGNORECASE)
+_SHORTCUT = re.compile(r"@(?=\S)|#(?=\d)|\bGH-(?=\d)|(?<!\d):(?=[\w+\\-]+:)", re.IGNORECASE)
 
 
 def escaped(text: str) -> str:

@@ -115,7 +115,7 @@ def width():
                 f"{float(module('in_process', command, file, json.dumps(options))):.2f} s",
             ]
         row(title, f"{usual:,}", *cells, f"{megabytes:.0f} MB")
-    print("\n" + module("site"), end="")
+    print(module("site"), end="")
 
 
 def scale():

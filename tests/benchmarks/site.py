@@ -4,7 +4,7 @@ import shutil
 import sys
 from datetime import date, timedelta
 
-from tests.benchmarks.timing import REPORTGEN, WORK, module, once
+from tests.benchmarks.timing import REPORTGEN, WORK, module, once, row, table
 
 RUNS, MODELS = 200, 5
 
@@ -46,4 +46,6 @@ if __name__ == "__main__":
         write_results()
     else:
         whole, one_more = site_times()
-        print(f"{RUNS} runs: {whole:.1f} s (goal: under 60 s)\nOne more: {one_more:.2f} s (goal: under 3 s)")
+        table("Site", "Time", "Goal")
+        row(f"{RUNS} runs", f"{whole:.1f} s", "under 60 s")
+        row("One run more", f"{one_more:.1f} s", "under 3 s")

@@ -173,3 +173,8 @@ def test_anonymous_comparisons_lose_the_names_that_came_from_files(cli, examples
     assert cli(*source, "--anonymous", "--profile", "audit", "-o", "a.html", "-o", "a.json").status == 0
     assert list(json.loads(Path("a.json").read_text())["models"]) == ["A", "B", "C"]
     assert "rahasia" not in Path("a.html").read_text("utf-8") + Path("a.json").read_text("utf-8")
+
+
+def test_a_forgotten_command_is_suggested(cli, examples):
+    status, _, err = cli(examples / "rimpang.csv", "--lang", "id")
+    assert status == 2 and "jalankan: reportgen report" in err

@@ -54,7 +54,8 @@ def meanings(ctx: Context, keys: Sequence[str]) -> Iterator[Block]:
         )
         for kind in dict.fromkeys(filter(None, averages))
     ]
-    yield from ctx.teach(joined(lines), "brief")
+    for line in lines:
+        yield from ctx.teach(line, "brief")
 
 
 def best_on(comparison: Comparison, key: str) -> list[str]:

@@ -34,7 +34,7 @@ def section(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         ctx.t("compare.matrices.cut", shown=len(names), count=len(models))
         if len(names) < len(models)
         else None,
-        *(_errors(ctx, name, models[name]) for name in names[:2]),
+        *(_errors(ctx, name, models[name]) for name in names[:_MOST_APART]),
     )
     yield from blocks
 

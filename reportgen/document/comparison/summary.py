@@ -62,6 +62,8 @@ def _lead(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Text]:
     test, p = ctx.t(f"compare.test_names.{verdict.test}"), p_in_words(ctx, comparison, verdict.p_holm)
     yield ctx.t(f"compare.summary.{'shown' if duel.shown else 'not_shown'}", test=test, p=p, **names)
     found = duel.tested(key)
+    if verdict.test == "corrected_t" and (mean := signed(ctx, key, found.value)) != signed(ctx, key, gap):
+        yield ctx.t("compare.summary.by_folds", gap=with_unit(ctx, key, mean))
     low, high = sorted(abs(end or 0) for end in (found.low, found.high))
     if duel.shown and is_clear(found):
         yield ctx.t(
