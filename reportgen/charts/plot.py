@@ -13,7 +13,7 @@ from reportgen.charts.specs import Panel, Plot, Series, Style
 from reportgen.charts.style import LINE, add_axes, fitted, full_width, rule, text_width
 
 _LEFT, _RIGHT, _BELOW = 0.68, 0.16, 0.48  # inches around each panel
-_HANDLE = 0.6  # inches for a legend's line and the gaps beside it
+_HANDLE = 0.5  # inches for a legend's line and the gaps beside it
 
 
 def draw_plot(plot: Plot, style: Style) -> Figure:

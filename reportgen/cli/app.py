@@ -12,7 +12,7 @@ from reportgen import __version__
 from reportgen.api.settings import errors_told
 from reportgen.cli import commands
 from reportgen.cli.parameters import options, parameter, taking
-from reportgen.errors import InputError
+from reportgen.errors import InputError, nearest
 from reportgen.options import Options
 from reportgen.text.catalogue import Catalogue
 
@@ -81,13 +81,13 @@ def run(arguments: Sequence[str]) -> int:
     lang, locales = _typed(arguments, "--lang"), _typed(arguments, "--locales")
     try:
         with errors_told(lang, locales):
-            if arguments and arguments[0] not in commands.ALL and Path(arguments[0]).is_file():
-                raise InputError("errors.no_command", name=arguments[0])
+            if arguments and arguments[0] not in commands.ALL and not arguments[0].startswith("-"):
+                raise _no_command(arguments[0])
             app = _app(Catalogue(lang or "en", locales=locales), arguments)
             try:
                 return int(app(list(arguments) or ["--help"], prog_name="reportgen", standalone_mode=False))
             except TyperException as error:
-                raise _usage_error(error) from None
+                raise _usage_error(error, arguments[0] if arguments[0] in commands.ALL else "report") from None
     except InputError as error:
         print(error, file=sys.stderr)
         return BAD_INPUT
@@ -95,8 +95,19 @@ def run(arguments: Sequence[str]) -> int:
         return INTERRUPTED
 
 
-def _usage_error(error: TyperException) -> InputError:
-    name = getattr(error, "option_name", "")
-    if nearest := getattr(error, "possibilities", None):
-        return InputError("errors.unknown_option", name=name, nearest=nearest[0])
-    return InputError("errors.usage", detail=error.format_message())
+def _no_command(name: str) -> InputError:
+    if Path(name).suffix:
+        return InputError("errors.no_command", name=name)
+    return InputError("errors.unknown_command", name=name, nearest=nearest(name, commands.ALL))
+
+
+def _usage_error(error: TyperException, command: str) -> InputError:
+    """Typer's own words are English only."""
+    name = getattr(error, "option_name", None)
+    if not name:
+        return InputError("errors.usage", command=command, detail=error.format_message())
+    if not hasattr(error, "possibilities"):
+        return InputError("errors.option_value", name=name, command=command)
+    if close := getattr(error, "possibilities", None):
+        return InputError("errors.unknown_option", name=name, nearest=close[0])
+    return InputError("errors.no_option", name=name, command=command)

@@ -92,6 +92,8 @@ def test_a_damaged_or_newer_result_is_named(cli, examples, change, message):
         (["--profile", "skripsi", "--lang", "id"], "Gunakan audit"),
         (["--lang", "fr"], "en or id"),
         (["--titel", "x"], "--title"),
+        (["--lang", "id", "--threshold"], "belum diisi"),
+        (["--lang", "id", "-z"], "tidak berlaku"),
         (["--skip", "matrik"], "matrix"),
         (["--margins", "9"], "1 to 5"),
         (["--css", "missing.css"], "missing.css"),
