@@ -109,6 +109,7 @@ class Options(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkn
     flat_metrics: str | None = None
     badge: str | None = None
     open: bool = False
+    config: str | None = None  # the settings file that the others came from
 
 
 def _grouped(**starts: str) -> dict[str, tuple[str, ...]]:
@@ -120,7 +121,7 @@ def _grouped(**starts: str) -> dict[str, tuple[str, ...]]:
 GROUPS = _grouped(
     reading="truth", analysis="metric", run="name", document="lang", page="paper", output="output"
 )
-INPUT_PATHS = ("truth_file", "templates", "css", "locales", "baseline")
+INPUT_PATHS = ("truth_file", "templates", "css", "locales", "baseline", "config")
 OUTPUT_PATHS = ("output", "figures", "tables", "mistakes_file", "summary", "flat_metrics", "badge")
 
 

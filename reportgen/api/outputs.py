@@ -9,6 +9,8 @@ from pathlib import Path
 from reportgen.api.redaction import Data, without_rows
 from reportgen.errors import InputError
 from reportgen.options import INPUT_PATHS, Options
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
 from reportgen.results.stored import Stored, decoded, encoded
 
 FORMATS = (".html", ".pdf", ".json", ".docx", ".tex", ".md")
@@ -22,19 +24,25 @@ def check(options: Options, inputs: Sequence[Path]) -> None:
             raise InputError("errors.unknown_format", file=str(path), known=FORMATS)
     named = [*options.output, *filter(None, (getattr(options, name) for name in _SINGLE_FILES))]
     check_targets([Path(name) for name in named], options, inputs)
-    for folder in filter(None, (options.figures, options.tables)):
-        _check_folder(Path(folder), Path(folder))
+    for folder in (Path(name) for name in (options.figures, options.tables) if name):
+        _check_folder(folder, folder)
+        if folder.resolve() in (Path(name).resolve() for name in named):
+            raise InputError("errors.written_twice", file=str(folder))
 
 
 def check_targets(paths: Iterable[Path], options: Options, inputs: Sequence[Path]) -> None:
     others = [*(getattr(options, name) for name in INPUT_PATHS), options.card.logo]
     read = [path for path in (*inputs, *map(Path, filter(None, others))) if path.exists()]
+    folders = {path.resolve() for path in inputs if path.is_dir()}
     taken: set[Path] = set()
     for path in paths:
         if path.exists() and not path.is_file():
             raise InputError("errors.not_a_file", file=str(path))
         if path.exists() and any(path.samefile(source) for source in read):
             raise InputError("errors.over_input", file=str(path))
+        # It would overwrite a part of the data set, or be read as one next time.
+        if path.resolve().parent in folders and not path.resolve().name.startswith(("_", ".")):
+            raise InputError("errors.among_parts", file=str(path))
         if path.resolve() in taken:
             raise InputError("errors.written_twice", file=str(path))
         taken.add(path.resolve())
@@ -91,9 +99,16 @@ def rendered(result: Data, options: Options) -> Iterator[tuple[Path, bytes]]:
     if options.mistakes_file:
         from reportgen.render.mistakes import mistakes_csv
 
+        models = result.models.values() if isinstance(result, Comparison) else [result]
+        if not any(model.mistakes for model in models) and any(map(_has_errors, models)):
+            raise InputError("errors.no_mistakes_kept")
         yield Path(options.mistakes_file), mistakes_csv(result)
     if options.summary or options.flat_metrics or options.badge:
         yield from _for_ci(result, options)
+
+
+def _has_errors(model: Evaluation) -> bool:
+    return any(result.fp or result.fn for result in model.per_class.values())
 
 
 def _inside(folder: Path, files: dict[str, bytes]) -> Iterator[tuple[Path, bytes]]:

@@ -1,9 +1,11 @@
 """What is taken out of a result before it is written."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterable, Mapping
 from string import ascii_uppercase
 from typing import Any, TypeVar
 
+import msgspec
 from msgspec.structs import replace
 
 from reportgen.results.base import Finding, Note
@@ -14,6 +16,16 @@ from reportgen.results.source import Run
 Data = TypeVar("Data", Evaluation, Comparison)
 Told = TypeVar("Told", Finding, Note)
 _MODEL_PARAMS = ("a", "b", "model", "models", "of_models")
+
+
+def readable(result: Data) -> Data:
+    """A file name or an argument can hold bytes that are not text, which no format can store."""
+    try:
+        msgspec.json.encode(result)
+    except UnicodeEncodeError:
+        text = json.dumps(msgspec.to_builtins(result), ensure_ascii=False).encode("utf-8", "surrogateescape")
+        return msgspec.json.decode(text.decode("utf-8", "replace"), type=type(result))
+    return result
 
 
 def without_rows(result: Data) -> Data:
@@ -27,15 +39,23 @@ def without_rows(result: Data) -> Data:
 
 def anonymised(result: Data) -> Data:
     """Without file names, the command, the names of the run, and who signs."""
-    models = result.models.values() if isinstance(result, Comparison) else [result]
-    sources = [model.source for model in models if model.source]
-    files = dict.fromkeys(file.name for source in sources for file in source.files)
+    if isinstance(result, Comparison):
+        return _anonymous_comparison(result)
+    return _without_names(result, _numbered_files([result]))
+
+
+def _anonymous_comparison(result: Comparison) -> Comparison:
+    models = result.models.values()
+    hidden = _without_names(result, _numbered_files(models))
     # Models from different files are named after those files, unless the user named them.
     named_by_user = result.run and "--name" in result.run.command
-    hidden = _without_names(result, {name: f"#{index}" for index, name in enumerate(files, 1)})
-    if isinstance(hidden, Comparison):
-        return hidden if named_by_user or len({source.files for source in sources}) < 2 else _lettered(hidden)
-    return hidden
+    one_file = len({model.source.files for model in models if model.source}) < 2
+    return hidden if named_by_user or one_file else _lettered(hidden)
+
+
+def _numbered_files(models: Iterable[Evaluation]) -> dict[str, str]:
+    names = dict.fromkeys(file.name for model in models if model.source for file in model.source.files)
+    return {name: f"#{index}" for index, name in enumerate(names, 1)}
 
 
 def _swapped(value: Any, names: Mapping[str, str]) -> Any:
@@ -78,7 +98,7 @@ def _without_names(result: Data, files: Mapping[str, str]) -> Data:
         kept = {name: _swapped(value, files) for name, value in run.settings.items()}
         card = replace(run.card, signatures=())
         result = replace(
-            result, run=Run("", run.time, seed=run.seed, settings=kept, versions=run.versions, card=card)
+            result, run=Run("", "", seed=run.seed, settings=kept, versions=run.versions, card=card)
         )
     if isinstance(result, Comparison):
         return replace(
@@ -87,4 +107,8 @@ def _without_names(result: Data, files: Mapping[str, str]) -> Data:
     if not (source := result.source):
         return result
     inputs = tuple(replace(file, name=files[file.name]) for file in source.files)
-    return replace(result, source=replace(source, files=inputs, notes=_retold(source.notes, files)))
+    folds = result.folds
+    if run and run.settings.get("fold") == "file":  # then they are named after the files
+        folds = {str(number): fold for number, fold in enumerate(folds.values(), 1)}
+    source = replace(source, files=inputs, notes=_retold(source.notes, files))
+    return replace(result, source=source, folds=folds)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from reportgen.analysis.gates import check_gates, estimate_for, parse_gates
 from reportgen.api import outputs, provenance
+from reportgen.api.redaction import readable
 from reportgen.api.result import ComparisonResult, Result
 from reportgen.api.settings import errors_told, make_options
 from reportgen.errors import InputError, nearest
@@ -27,7 +28,7 @@ _COLUMN_ROLES = ("weight", "count", "by", "fold", "cluster", "id")
 _MISTAKES_IN_A_FILE = 100
 
 
-def evaluate(y_true: Any, y_pred: Any = None, *, scores: Any = None, **options: Any) -> Result:
+def evaluate(y_true: Any = None, y_pred: Any = None, *, scores: Any = None, **options: Any) -> Result:
     """Evaluates one model, from labels and scores in memory, from a table, or from a path or paths.
 
     The options are those of `reportgen report`, with `_` for `-`. `weight`, `count`, `by`, `fold`,
@@ -35,7 +36,7 @@ def evaluate(y_true: Any, y_pred: Any = None, *, scores: Any = None, **options: 
     """
     with errors_told(options.get("lang"), options.get("locales")):
         sources, columns, chosen = _given(y_true, y_pred is None and scores is None, options)
-        if sources:
+        if sources or (y_true is None and chosen.cells):
             result = report_files(sources, chosen)
             if isinstance(result, ComparisonResult):
                 raise InputError("errors.is_comparison", file=str(sources[0]))
@@ -64,13 +65,15 @@ def compare(
         from reportgen.reading import read_data_models
 
         _check(chosen, ())
-        return _compared(read_data_models(y_true, y_pred or {}, scores or {}, chosen, columns), None, chosen)
+        return _compared(
+            read_data_models(y_true, _by_model(y_pred), _by_model(scores), chosen, columns), None, chosen
+        )
 
 
 def load(path: str | Path, **options: Any) -> Result | ComparisonResult:
     """Opens a saved JSON result."""
     with errors_told(options.get("lang"), options.get("locales")):
-        return _reopened(Path(path), make_options(options))
+        return _reopened(Path(path).expanduser(), make_options(options))
 
 
 def report_files(
@@ -112,15 +115,19 @@ def _paths(given: Any, alone: bool) -> list[Path]:
     if isinstance(given, str | os.PathLike):
         if not alone:
             raise InputError("errors.path_and_data")
-        return [Path(given)]
+        return [Path(given).expanduser()]
     if alone and isinstance(given, list | tuple) and all(isinstance(p, str | os.PathLike) for p in given):
-        return [Path(path) for path in given]
+        return [Path(path).expanduser() for path in given]
     return []
 
 
 def _given(y_true: Any, alone: bool, options: dict[str, Any]) -> tuple[list[Path], dict[str, Any], Options]:
     """The files, the columns given as values, and the options. Columns of a file or a table go by name."""
     sources = _paths(y_true, alone)
+    is_table = isinstance(y_true, Mapping) or hasattr(y_true, "columns")
+    for name, meant in (("truth", "y_true"), ("pred", "y_pred"), ("score", "scores")):
+        if options.get(name) is not None and not (sources or is_table):
+            raise InputError("errors.names_a_column", name=name, meant=meant)
 
     def is_name(value: Any) -> bool:
         if isinstance(value, list | tuple):
@@ -131,6 +138,14 @@ def _given(y_true: Any, alone: bool, options: dict[str, Any]) -> tuple[list[Path
     if sources and columns:
         raise InputError("errors.path_and_data")
     return sources, columns, make_options(options)
+
+
+def _by_model(given: Any) -> Mapping[str, Any]:
+    if given is None or isinstance(given, Mapping):
+        return given or {}
+    if not hasattr(given, "columns"):
+        raise InputError("errors.not_by_model")
+    return {str(name): given[name] for name in given.columns}
 
 
 def _check(options: Options, sources: Sequence[Path]) -> None:
@@ -159,9 +174,8 @@ def _evaluated(predictions: "Predictions", sources: Sequence[Path] | None, optio
     if len(options.name) > 1:
         raise InputError("errors.name_count", names=len(options.name), models=1)
     run = provenance.new_run("report", sources, next(iter(options.name), predictions.name), options)
-    return Result(
-        replace(evaluate_model(predictions, _for_analysis(options)), run=run), options, _inputs(sources)
-    )
+    evaluation = replace(evaluate_model(predictions, _for_analysis(options)), run=run)
+    return Result(readable(evaluation), options, _inputs(sources))
 
 
 def _compared(
@@ -176,7 +190,7 @@ def _compared(
         name: replace(model, run=replace(model.run or run, model=name))
         for name, model in comparison.models.items()
     }
-    return ComparisonResult(replace(comparison, models=named, run=run), options, _inputs(sources))
+    return ComparisonResult(readable(replace(comparison, models=named, run=run)), options, _inputs(sources))
 
 
 def _model_names(

@@ -14,6 +14,8 @@ from reportgen.errors import InputError, nearest
 from reportgen.options import INPUT_PATHS, OUTPUT_PATHS, Card, Options, flag
 from reportgen.text.catalogue import Catalogue
 
+_LISTS_IN_TEXT = ("labels", "margins", "sections", "skip")
+
 
 class Field(NamedTuple):
     name: str
@@ -42,10 +44,10 @@ def fields(struct: type[msgspec.Struct] = Options) -> dict[str, Field]:
 def make_options(given: Mapping[str, Any], base: Options | None = None) -> Options:
     """`given` wins over the file that its `config` names, and that over `base`."""
     values = {name: value for name, value in given.items() if value is not None}
-    config = values.pop("config", None)
+    config = values.get("config")
     options = base or Options()
     if config:
-        options = msgspec.structs.replace(options, **_from_file(Path(config)))
+        options = msgspec.structs.replace(options, **_from_file(Path(config).expanduser()))
     options = msgspec.structs.replace(options, **_checked(values, Options, ""))
     for name in INPUT_PATHS:
         found = Path.is_dir if name in ("templates", "locales") else Path.is_file
@@ -61,6 +63,7 @@ def _from_file(path: Path) -> dict[str, Any]:
     except ValueError as error:
         raise InputError("errors.bad_toml", file=str(path), detail=str(error)) from None
     values = _checked({key.replace("-", "_"): value for key, value in table.items()}, Options, str(path))
+    values.pop("config", None)
     # Paths are relative to the file, so that it means the same from any folder.
     for name in values.keys() & {*INPUT_PATHS, *OUTPUT_PATHS}:
         value = values[name]
@@ -76,13 +79,15 @@ def _checked(values: Mapping[str, Any], struct: type[msgspec.Struct], file: str)
     checked: dict[str, Any] = {}
     for name, value in values.items():
         if name not in known:
-            meant = nearest(name, [*known, *fields()])
+            meant = "scores" if name == "y_score" else nearest(name, [*known, *fields()])
             code = "misplaced_key" if meant == name else "unknown_key" if file else "unknown_option"
             raise InputError(f"errors.{code}", name=name, nearest=meant, file=file)
         field = known[name]
         if name == "card" and isinstance(value, Mapping):
             checked[name] = Card(**_checked(value, Card, file))
             continue
+        if field.repeats and isinstance(value, Mapping):
+            value = _assignments(value)
         items = list(value) if field.repeats and isinstance(value, list | tuple) else [value]
         try:
             plain = [_plain(item, field) for item in items]
@@ -93,12 +98,17 @@ def _checked(values: Mapping[str, Any], struct: type[msgspec.Struct], file: str)
     return checked
 
 
+def _assignments(table: Mapping[Any, Any]) -> list[str]:
+    return [f"{key}={value}" for key, value in table.items()]
+
+
 def _plain(value: Any, field: Field) -> Any:
     """Forgives how people write values: 1 for the label "1", a Path, 0,5 for 0.5, A4 for a4."""
-    if hasattr(value, "item"):
-        value = value.item()
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if field.name in (*INPUT_PATHS, *OUTPUT_PATHS) and isinstance(value, str | os.PathLike):
+        return os.path.expanduser(value)  # noqa: PTH111 (unlike Path.expanduser, it never raises)
+    if field.name in _LISTS_IN_TEXT and isinstance(value, Mapping | list | tuple):
+        return ",".join(_assignments(value) if isinstance(value, Mapping) else map(str, value))
     if isinstance(field.kind, inspect.StrType) and not isinstance(value, Mapping | list | tuple):
         return str(value)
     if isinstance(field.kind, inspect.FloatType) and isinstance(value, str | float):

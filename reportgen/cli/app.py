@@ -48,7 +48,6 @@ def parameters(command: str, t: Catalogue) -> list[Parameter]:
     return [
         argument("files", list[str] | None, "FILE..."),
         *options(dict.fromkeys((*first, *Options.__struct_fields__)), t),
-        own("config", str | None, "--config", metavar="FILE"),
         own("quiet", bool | None, "-q", "--quiet"),
     ]
 
@@ -87,7 +86,9 @@ def run(arguments: Sequence[str]) -> int:
             try:
                 return int(app(list(arguments) or ["--help"], prog_name="reportgen", standalone_mode=False))
             except TyperException as error:
-                raise _usage_error(error, arguments[0] if arguments[0] in commands.ALL else "report") from None
+                raise _usage_error(
+                    error, arguments[0] if arguments[0] in commands.ALL else "report"
+                ) from None
     except InputError as error:
         print(error, file=sys.stderr)
         return BAD_INPUT

@@ -1,5 +1,6 @@
 """What each command does. Heavy modules are imported here, so that help stays instant."""
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
@@ -36,6 +37,9 @@ def _evaluate(command: str, files: Sequence[str] = (), quiet: bool = False, **gi
         given["config"] = CONFIG
     sources = [Path(file) for file in files]
     options = make_options(given)
+    if options.config and not quiet:
+        t = Catalogue(options.lang, locales=options.locales)
+        print(t.plain("cli.config", file=options.config), file=sys.stderr)
     with errors_told(options.lang, options.locales):
         if not sources and not options.cells:
             raise InputError("errors.no_input", command=command)
@@ -51,7 +55,7 @@ def _evaluate(command: str, files: Sequence[str] = (), quiet: bool = False, **gi
                 written = result.save()
         from reportgen.cli import summary
 
-        summary.show(result.data, options, written, config=given.get("config"), quiet=quiet)
+        summary.show(result.data, options, written, quiet=quiet)
     if options.open:
         import typer
 
@@ -64,7 +68,9 @@ def _default_output(command: str, sources: Sequence[Path]) -> str:
         return "comparison.html"
     if not sources or str(sources[0]) == "-":
         return "report.html"
-    return Path(sources[0].name.removesuffix(".gz")).stem + ".html"
+    source = Path(os.path.abspath(sources[0]))  # noqa: PTH100 (Path.resolve would follow links)
+    # The reader skips a name that starts with _, so it may stand among the parts of a data set.
+    return "_" * (source == Path.cwd()) + Path(source.name.removesuffix(".gz")).stem + ".html"
 
 
 def _site(

@@ -15,7 +15,11 @@ def starter_config(t: Catalogue) -> str:
     parts = [_comment(t.plain("cli.init.intro"))]
     for group, names in GROUPS.items():
         parts.append(f"## ---- {t.plain(f'options.groups.{group}')} ----")
-        parts += [_entry(known[name], t.plain(f"options.{name}"), t) for name in names if name != "card"]
+        parts += [
+            _entry(known[name], t.plain(f"options.{name}"), t)
+            for name in names
+            if name not in ("card", "config")
+        ]
     parts.append(f"## ---- {t.plain('options.groups.card')} ----\n[card]")
     parts += [_entry(field, t.plain(f"options.card.{name}"), t) for name, field in fields(Card).items()]
     return "\n\n".join(parts) + "\n"

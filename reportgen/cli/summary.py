@@ -22,14 +22,10 @@ def plain_console() -> Console:
     return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 100)
 
 
-def show(
-    result: Stored, options: Options, written: Sequence[Path], *, config: str | None, quiet: bool
-) -> None:
+def show(result: Stored, options: Options, written: Sequence[Path], *, quiet: bool) -> None:
     first = result if isinstance(result, Evaluation) else next(iter(result.models.values()))
     ctx = Context(options, multilabel=first.multilabel)
     if not quiet:
-        if config:
-            print(ctx.t.plain("cli.config", file=config), file=sys.stderr)
         if isinstance(result, Evaluation):
             print(_as_read(ctx, result))
         plain_console().print(

@@ -105,6 +105,9 @@ class Widget:
 Block = Heading | Prose | Bullets | Callout | Table | Figure | Formula | Widget
 
 
+PAPERS = {"a4": (21.0, 29.7), "letter": (21.59, 27.94)}  # cm
+
+
 @dataclass(frozen=True)
 class Layout:
     profile: Profile = "standard"
@@ -117,6 +120,11 @@ class Layout:
     cover: bool = False
     lists: bool = False  # of tables and figures
     charts: Style = field(default_factory=Style)
+
+    @property
+    def text_width(self) -> float:
+        """In points."""
+        return (PAPERS[self.paper][0] - self.margins[1] - self.margins[3]) * 72 / 2.54
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
 from importlib import import_module
 
 from reportgen.document import front
@@ -40,7 +39,7 @@ def build(result: Stored, options: Options, *, complete: bool = False) -> Docume
         kicker=front.kicker(ctx),
         byline=[str(literal(item)) for item in front.byline(ctx, result.run, one_model=one_model)],
         author="" if anonymous else str(literal(options.author or "")),
-        time=datetime.fromisoformat(result.run.time) if result.run and not anonymous else None,
+        time=result.run.moment if result.run and not anonymous else None,
         logo=front.logo(options.card.logo) if options.card.logo and not anonymous else None,
         layout=layout_for(options, comma=ctx.numbers.comma),
         words={

@@ -39,7 +39,7 @@ def byline(ctx: Context, run: Run | None, *, one_model: bool) -> list[str]:
         "run": run.label,
     }
     items += [ctx.t.plain(f"report.{key}", name=name) for key, name in names.items() if name]
-    return [*items, written_date(ctx.t, datetime.fromisoformat(run.time))]
+    return [*items, written_date(ctx.t, run.moment)] if run.moment else items
 
 
 def logo(path: str) -> bytes:

@@ -1,4 +1,4 @@
-"""Fits tables and formulas to the page, for the formats that leave that to the writer. Widths are in ems."""
+"""Fits tables and formulas to the page. Widths are in ems."""
 
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
@@ -105,7 +105,7 @@ def broken(line: Math, room: float, measure: Measure = ems) -> list[Row]:
     """A formula as lines that fit: each further one opening with an operator."""
     rest = room - INDENT - 1.5
     lines: list[list[Math]] = [[]]
-    for part in _parts(list(_loosened(line, rest, measure)), room - INDENT, measure, _BREAKS):
+    for part in _parts(list(loosened(line, rest, measure)), room - INDENT, measure, _BREAKS):
         if lines[-1] and _width(Row((*lines[-1], *part)), measure) > room - INDENT * (len(lines) > 1):
             lines.append([])
         lines[-1] += part
@@ -123,19 +123,19 @@ def _parts(items: list[Math], room: float, measure: Measure, breaks: Sequence[st
     return [piece for part in parts for piece in _parts(part, room, measure, breaks[1:])]
 
 
-def _loosened(math: Math, room: float, measure: Measure) -> Iterator[Math]:
+def loosened(math: Math, room: float, measure: Measure) -> Iterator[Math]:
     """What is too wide for any line is written out with brackets and a slash, so that it can be broken."""
 
     def bracketed(body: Math, marks: str = "()") -> list[Math]:
-        return [Atom("sign", marks[0]), *_loosened(body, room, measure), Atom("sign", marks[1])]
+        return [Atom("sign", marks[0]), *loosened(body, room, measure), Atom("sign", marks[1])]
 
     def bound(part: Math) -> list[Math]:
-        return bracketed(part) if isinstance(part, Row | Fraction) else list(_loosened(part, room, measure))
+        return bracketed(part) if isinstance(part, Row | Fraction) else list(loosened(part, room, measure))
 
     wide = _width(math, measure) > room
     match math:
         case Row(items):
-            yield from (part for item in items for part in _loosened(item, room, measure))
+            yield from (part for item in items for part in loosened(item, room, measure))
         case Fraction(top, bottom) if wide:
             yield from (*bound(top), Atom("operator", "/"), *bound(bottom))
         case Root(body) if wide:

@@ -4,18 +4,26 @@ import contextlib
 import io
 import logging
 import platform
+import re
 import shutil
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from reportgen.charts.fonts import SANS, sans_file, serif_file
-from reportgen.document.blocks import Document
+from reportgen.document.blocks import Block, Document, Formula, Layout, Table
+from reportgen.document.math import Row
 from reportgen.errors import InputError
 from reportgen.options import Options
+from reportgen.render.fitting import Measure, ems, fitted_columns, loosened
 from reportgen.render.html import html
 
+_FORMULA_MARGINS, _EQUATION_NUMBER = 4.0, 3.0  # ems
 _FACES = (("normal", 400), ("italic", 400), ("normal", 700), ("italic", 700))
+# WeasyPrint breaks a line after its first word when a run of text ends in a space that just overflows it.
+_SPACE_BEFORE_A_TAG = re.compile(r"(?<=[^\s>]) (?=</?(?:a|b|bdi|i|code|span)\b)")
 _PANGO = {
     "Darwin": "brew install pango",
     "Windows": "pacman -S mingw-w64-x86_64-pango   (MSYS2)",
@@ -39,16 +47,41 @@ def load_weasyprint() -> Any:
 
 
 def pdf(document: Document, options: Options) -> bytes:
-    source = html(document, options, medium="pdf", extra={"font_faces": _font_faces(document)})
+    layout = document.layout
+    fitted = replace(document, blocks=[_with_lines_that_fit(block, layout) for block in document.blocks])
+    extra = {"font_faces": _font_faces(document), "shrunk": partial(_shrunk_size, layout=layout)}
+    source = html(fitted, options, medium="pdf", extra=extra)
     weasyprint = load_weasyprint()
     page = weasyprint.HTML(
-        string=source,
+        string=_SPACE_BEFORE_A_TAG.sub("<span> </span>", source),
         base_url=Path(options.css).absolute().as_uri() if options.css else None,
         url_fetcher=weasyprint.URLFetcher(allowed_protocols={"data", "file"}),
     )
     with _refusing_empty_boxes():
         written: bytes = page.write_pdf(pdf_variant=options.pdf_variant)
     return written
+
+
+def _measure(layout: Layout) -> Measure:
+    """The bundled faces are narrower than the Arial that `ems` goes by."""
+    return ems if layout.font else lambda text: 0.9 * ems(text)
+
+
+def _with_lines_that_fit(block: Block, layout: Layout) -> Block:
+    if not isinstance(block, Formula):
+        return block
+    room = layout.text_width / layout.font_size - (_FORMULA_MARGINS + _EQUATION_NUMBER * bool(block.label))
+    return replace(block, lines=[Row(tuple(loosened(line, room, _measure(layout)))) for line in block.lines])
+
+
+def _shrunk_size(table: Table, layout: Layout) -> float | None:
+    """In points, for a table whose numbers would not fit the page at the style sheet's size."""
+    usual = layout.font_size * (0.84 if len(table.align) > 7 else 0.93)
+    sizes = [usual * 0.96**step for step in range(30)]
+    # A headline has large figures and a bar, and a matrix has columns of one width.
+    room = layout.text_width * {"headline": 0.7, "matrix": 0.85}.get(table.role, 0.97)
+    size = fitted_columns(table, room, sizes, _measure(layout)).size
+    return round(size, 2) if size < usual else None
 
 
 def _font_faces(document: Document) -> list[tuple[str, str, int, str]]:

@@ -1,6 +1,6 @@
 """The comparison of several models. Every difference and statistic is for `a` minus `b`."""
 
-from typing import Literal
+from typing import Literal, final
 
 from reportgen.results.audit import GateResult
 from reportgen.results.base import Count, Estimate, Finding, Record
@@ -92,6 +92,7 @@ class Pair(Record):
         return Estimate(value, low, high, difference.method, difference.se, reason=difference.reason)
 
 
+@final
 class Comparison(Record):
     format: int
     models: dict[str, Evaluation]  # in the order given

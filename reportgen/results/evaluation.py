@@ -1,6 +1,6 @@
 """The evaluation of one model."""
 
-from typing import Literal
+from typing import Literal, final
 
 from reportgen.results.audit import AtPrevalence, Calibration, Disparity, GateResult, Mistake, Thresholds
 from reportgen.results.base import Count as Count
@@ -59,6 +59,7 @@ class Baseline(Record):
     beaten: bool | None = None
 
 
+@final
 class Evaluation(Record):
     format: int
     n: int

@@ -1,5 +1,7 @@
 """Where a result came from."""
 
+from datetime import UTC, datetime
+
 from reportgen.options import Card
 from reportgen.results.base import Note, Record
 
@@ -28,7 +30,7 @@ class Run(Record):
     """What is needed to name, order and reproduce a run."""
 
     model: str
-    time: str  # ISO 8601, UTC
+    time: str  # ISO 8601, UTC; empty when anonymous
     dataset: str = ""
     label: str = ""
     tags: dict[str, str] = {}
@@ -37,3 +39,10 @@ class Run(Record):
     command: tuple[str, ...] = ()
     versions: dict[str, str] = {}
     card: Card = Card()
+
+    @property
+    def moment(self) -> datetime | None:
+        if not self.time:
+            return None
+        time = datetime.fromisoformat(self.time)
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)

@@ -38,7 +38,7 @@ def decoded(data: bytes, name: str) -> Stored:
 
 def _check_whole(result: Stored) -> None:
     """What the types cannot say: that the parts of a result belong together."""
-    if result.run:
+    if result.run and result.run.time:
         datetime.fromisoformat(result.run.time)
     if isinstance(result, Comparison):
         if len(result.models) < 2:

@@ -98,10 +98,7 @@ def _opened(path: Path) -> Saved:
 
 
 def time_of(run: Run | None) -> datetime | None:
-    if run is None:
-        return None
-    time = datetime.fromisoformat(run.time)
-    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    return run.moment if run else None
 
 
 def order(time: datetime | None, run: Run | None) -> tuple[datetime, str]:

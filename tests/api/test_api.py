@@ -79,3 +79,27 @@ def test_importing_the_package_loads_nothing_else():
     script = "import sys, reportgen; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
     assert [name for name in modules if name.startswith(("reportgen", "numpy"))] == ["reportgen"]
+
+
+def test_options_take_the_forms_that_python_users_have():
+    result = reportgen.evaluate([0, 1, 1], [0, 1, 0], labels={1: "ya", 0: "tidak"}, tag={"commit": "abc"})
+    assert (result.classes, result.data.run.tags) == (("ya", "tidak"), {"commit": "abc"})
+    scores = [[0.8, 0.1, 0.1], [0.1, 0.1, 0.8]]
+    assert reportgen.evaluate([0, 2], scores=scores, labels=np.arange(3)).classes == ("0", "1", "2")
+    assert "margin: 3.0cm 3.0cm 3.0cm 4.0cm" in result.html(margins=(3, 3, 3, 4), sections=["summary"])
+    assert reportgen.evaluate(cells="5 4; 1 4", matrix="truth-rows").n == 14
+    table = pd.DataFrame({"a": [0, 1, 1], "b": [0, 1, 0]})
+    assert list(reportgen.compare([0, 1, 1], table).models) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: reportgen.evaluate([0, 1], [0, 1], score=[0.1, 0.9]), "use “scores”"),
+        (lambda: reportgen.evaluate([0, 1], y_score=[0.1, 0.9]), "scores"),
+        (lambda: reportgen.compare([0, 1], [[0, 1], [1, 1]]), "mapping"),
+    ],
+)
+def test_a_near_miss_is_refused_not_ignored(call, message):
+    with pytest.raises(reportgen.InputError, match=message):
+        call()

@@ -144,7 +144,10 @@ def test_help_and_import_load_no_heavy_library():
 def test_init_writes_every_option_and_the_command_line_wins(cli, examples):
     assert cli("init", "--lang", "id").status == 0
     text = Path("reportgen.toml").read_text("utf-8")
-    assert all(re.search(rf"^(# )?{name} = |^\[{name}\]", text, re.M) for name in Options.__struct_fields__)
+    assert all(
+        re.search(rf"^(# )?{name} = |^\[{name}\]", text, re.M)
+        for name in set(Options.__struct_fields__) - {"config"}
+    )
     assert cli("init").status == 2
     Path("reportgen.toml").write_text(text.replace("# digits = 2", "digits = 1"), "utf-8")
     assert "76,2%" in cli("report", examples / "rimpang.csv", "-o", "r.json").out
@@ -180,3 +183,61 @@ def test_anonymous_comparisons_lose_the_names_that_came_from_files(cli, examples
 def test_a_forgotten_command_is_suggested(cli, examples):
     status, _, err = cli(examples / "rimpang.csv", "--lang", "id")
     assert status == 2 and "jalankan: reportgen report" in err
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("--mistakes-file", "parts/1.csv"),
+        ("-o", "parts/new.json"),
+        ("--tables", "parts"),
+        ("--badge", "reportgen.toml"),
+    ],
+)
+def test_no_output_lands_among_the_parts_or_on_the_settings(cli, examples, tmp_path, arguments):
+    Path("parts").mkdir()
+    Path("parts/1.csv").write_bytes((examples / "rimpang.csv").read_bytes())
+    Path("reportgen.toml").write_text("digits = 1")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    assert cli("report", "parts", *arguments).status == 2
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
+
+
+def test_the_current_folder_can_be_the_data_set_again_and_again(cli, examples):
+    Path("1.csv").write_bytes((examples / "rimpang.csv").read_bytes())
+    assert ["76.19%" in cli("report", ".").out for _ in range(2)] == [True, True]
+
+
+def test_anonymous_results_lose_the_time_and_folds_named_after_files(cli, examples):
+    header, *rows = (examples / "screening.csv").read_text().splitlines(keepends=True)
+    for part in (0, 1):
+        Path(f"rahasia{part}.csv").write_text("".join([header, *rows[part::2]]))
+    cli("report", "rahasia0.csv", "rahasia1.csv", "--fold", "file", "--anonymous", "-o", "a.json")
+    assert cli("report", "a.json", "--profile", "audit", "-o", "a.md").status == 0
+    assert cli("site", "a.json").status == 0
+    for text in (Path("a.json").read_text("utf-8"), Path("a.md").read_text("utf-8")):
+        assert "rahasia" not in text and "2023-11" not in text and "November" not in text
+
+
+def test_a_mistakes_file_needs_the_predictions(cli, examples):
+    cli("report", examples / "screening.csv", "-o", "saved.json")
+    status, _, err = cli("report", "saved.json", "--mistakes-file", "m.csv")
+    assert status == 2 and "no list of mistakes" in err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file name that is not text")
+def test_a_file_name_that_is_not_text(cli, examples):
+    name = os.fsdecode(b"caf\xe9.csv")
+    Path(name).write_bytes((examples / "rimpang.csv").read_bytes())
+    assert cli("report", name, "-o", "r.json", "-o", "r.html", "-q").status == 0
+    assert json.loads(Path("r.json").read_text("utf-8"))["run"]["model"] == "caf\ufffd"
+
+
+def test_a_closed_pipe_leaves_the_exit_status_alone(examples, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(
+        command("report", examples / "rimpang.csv", "-o", tmp_path / "r.json"), stdout=writer, stderr=writer
+    )
+    os.close(writer)
+    assert done.returncode == 0 and (tmp_path / "r.json").exists()

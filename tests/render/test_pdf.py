@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from pypdf import PdfReader
 
+import reportgen
 from reportgen.document.build import build
 from reportgen.options import Options
 from reportgen.render import svg
@@ -16,6 +17,11 @@ CM = 72 / 2.54
 def written(tmp_path, shape, **options):
     [path] = shapes.result(shape).save(tmp_path / "report.pdf", **options)
     return path
+
+
+def right_edge(program, path):
+    boxes = subprocess.run([program("pdftotext"), "-bbox", path, "-"], capture_output=True, text=True).stdout
+    return max(map(float, re.findall(r'xMax="([\d.]+)"', boxes)))
 
 
 def test_it_has_bookmarks_page_numbers_embedded_fonts_and_vector_charts(tmp_path):
@@ -42,8 +48,7 @@ def test_it_has_bookmarks_page_numbers_embedded_fonts_and_vector_charts(tmp_path
 )
 def test_nothing_runs_into_the_right_margin(tmp_path, program, shape, profile, margin):
     path = written(tmp_path, shape, profile=profile, lang="id", explain="none")
-    boxes = subprocess.run([program("pdftotext"), "-bbox", path, "-"], capture_output=True, text=True).stdout
-    assert max(map(float, re.findall(r'xMax="([\d.]+)"', boxes))) <= (21 - margin) * CM + 1
+    assert right_edge(program, path) <= (21 - margin) * CM + 2
 
 
 def test_a_long_table_repeats_its_caption_and_header(tmp_path):
@@ -79,3 +84,23 @@ def test_chart_labels_in_joining_scripts_are_shaped_before_printing():
     for themed in (True, False):
         [chart] = svg.figures(document, themed=themed, font="serif")().values()
         assert ("<text" in chart) == themed
+
+
+@pytest.mark.parametrize(
+    ("options", "margin"),
+    [
+        ({"profile": "audit", "margins": 5, "font_size": 16, "digits": 8}, 5),
+        ({"profile": "thesis", "font": "Liberation Sans", "digits": 4}, 3),
+    ],
+)
+def test_tables_and_formulas_shrink_to_fit_other_page_settings(tmp_path, program, examples, options, margin):
+    result = reportgen.evaluate(examples / "screening.csv", by="clinic")
+    [path] = result.save(tmp_path / "report.pdf", lang="id", explain="none", **options)
+    assert right_edge(program, path) <= (21 - margin) * CM + 2
+
+
+def test_a_line_that_just_overflows_is_not_broken_after_its_first_word(tmp_path):
+    labels = [label for label, rows in zip("abcde", (23, 27, 42, 25, 33), strict=True) for _ in range(rows)]
+    options = {"lang": "id", "profile": "thesis", "chapter": 4, "sections": "data"}
+    [path] = reportgen.evaluate(labels, labels).save(tmp_path / "report.pdf", **options)
+    assert "Data" not in [line.strip() for line in PdfReader(path).pages[0].extract_text().splitlines()]

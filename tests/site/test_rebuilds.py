@@ -133,7 +133,7 @@ def test_results_and_site_may_share_a_folder(site, cli, output):
     before = contents(RESULTS)
     cli("site", RESULTS, "-o", output)
     (RESULTS / "3.json").unlink()
-    assert "2 runs, 0 of them" in cli("site", RESULTS, "-o", output).out
+    assert "2 results; 0 needed" in cli("site", RESULTS, "-o", output).out
     assert [(RESULTS / name).read_bytes() for name in ("1.json", "2.json")] == [
         before["1.json"],
         before["2.json"],
@@ -143,7 +143,7 @@ def test_results_and_site_may_share_a_folder(site, cli, output):
 def test_the_published_results_can_serve_as_the_history(site, cli):
     site()
     evaluated("tree", 9).save("new.json")
-    assert "4 runs, 1 of them" in cli("site", PUBLIC / "runs", "new.json", "-o", PUBLIC).out
+    assert "4 results; 1 needed" in cli("site", PUBLIC / "runs", "new.json", "-o", PUBLIC).out
 
 
 def test_a_build_stopped_at_any_step_leaves_a_working_site(site, monkeypatch):
@@ -227,7 +227,7 @@ def test_bad_options_are_refused(site, options):
 
 def test_other_json_in_a_folder_is_passed_over(site, cli):
     evaluated().save(flat_metrics=RESULTS / "flat" / "metrics.json")
-    assert "3 runs" in site().out
+    assert "3 results" in site().out
     assert "No saved result" in cli("site", RESULTS / "flat").err
     assert cli("site", RESULTS / "flat" / "metrics.json").status == 2
 

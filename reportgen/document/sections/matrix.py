@@ -12,10 +12,12 @@ from reportgen.text.rich import Text, literal, ref
 
 _OUTCOMES = ("tp", "fp", "fn", "tn")
 _MOST_CONFUSIONS = 8
+_MOST_CLASSES_IN_A_BRIEF = 12
 
 
 def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
-    if "accuracy" not in evaluation.metrics or (evaluation.multilabel and ctx.brief):
+    fits_a_brief = not evaluation.multilabel and len(evaluation.classes) <= _MOST_CLASSES_IN_A_BRIEF
+    if "accuracy" not in evaluation.metrics or (ctx.brief and not fits_a_brief):
         return
     yield ctx.heading("matrix", "report.matrix.heading")
     cells = evaluation.cells()

@@ -3,7 +3,6 @@
 import json
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
 from pathlib import Path
 
 from reportgen.document.blocks import Block, Prose, Table
@@ -88,9 +87,8 @@ def _run(ctx: Context, run: Run) -> Iterator[Entry]:
     yield _name(ctx, "settings"), code("; ".join(settings)) if settings else _name(ctx, "defaults")
     yield _name(ctx, "seed"), str(run.seed)
     yield _name(ctx, "versions"), ", ".join(f"{name} {version}" for name, version in run.versions.items())
-    if ctx.options.anonymous:
+    if ctx.options.anonymous or not (time := run.moment):
         return
-    time = datetime.fromisoformat(run.time)
     yield _name(ctx, "time"), f"{written_date(ctx.t, time)}, {time:%H:%M:%S} UTC"
     if run.tags:
         yield _name(ctx, "tags"), ", ".join(_tags(run))

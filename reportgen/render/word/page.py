@@ -3,11 +3,11 @@
 from xml.etree.ElementTree import Element
 
 from reportgen.charts import palette
-from reportgen.document.blocks import Layout
+from reportgen.document.blocks import PAPERS, Layout
 from reportgen.render.word.markup import flag, twips, w
 
 CM = 72 / 2.54
-_PAPER = {"a4": (21 * CM, 29.7 * CM), "letter": (612.0, 792.0)}
+_PAPER = {name: (width * CM, height * CM) for name, (width, height) in PAPERS.items()}
 _COLOURS = {
     "ink": palette.INK,
     "muted": palette.MUTED,
