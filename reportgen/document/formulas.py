@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Mapping
+from itertools import groupby
 
 from reportgen.document.math import Atom, Brackets, Fraction, Math, Root, Row, Script
 from reportgen.metrics.expression import Expression
@@ -59,7 +60,8 @@ def worked(
 
 
 def words(text: Text) -> Math:
-    atoms = tuple(Atom("name", span.text, span.italic) for span in text)
+    runs = groupby(text, lambda span: span.italic)
+    atoms = tuple(Atom("name", str(Text(spans)), italic) for italic, spans in runs)
     return atoms[0] if len(atoms) == 1 else Row(atoms)
 
 

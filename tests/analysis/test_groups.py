@@ -7,11 +7,9 @@ from sklearn.metrics import precision_score, roc_auc_score
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 from reportgen.analysis.evaluate import evaluate
-from reportgen.analysis.groups import disparities
-from reportgen.analysis.measure import measure_by
 from reportgen.options import Options
-from reportgen.predictions import Scores
 from tests.analysis import samples
+from tests.benchmarks.group_alarms import KINDS, alarms, kind_of_data
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -52,25 +50,10 @@ def test_a_gap_has_newcombes_interval():
     assert (gap.low, gap.high) == pytest.approx(confint_proportions_2indep(56, 70, 48, 80, method="newcomb"))
 
 
-def kind_of_data(kind, rng, n):
-    if kind == "multiclass":
-        return replace(samples.multiclass(rng, n, 3), scores=None)
-    data = samples.binary(rng, n, weights=rng.lognormal(size=n) if kind == "weighted" else None)
-    if kind == "scores":
-        return replace(data, predicted=None, scores=Scores("raw", data.scores.by_class))
-    return replace(data, scores=None)
-
-
-@pytest.mark.parametrize("kind", ["binary", "weighted", "multiclass", "scores"])
+@pytest.mark.parametrize("kind", KINDS)
 def test_random_groups_are_seldom_called_worse(kind, monkeypatch):
     monkeypatch.setattr("reportgen.analysis.bootstrap.DRAWS", 20)  # the tests use no draws
-    rng, alarms = np.random.default_rng(0), 0
-    whole = evaluate(kind_of_data(kind, rng, 600), Options())
-    for _ in range(100):
-        column = samples.column(rng.choice(5, 600, p=[0.5, 0.25, 0.15, 0.08, 0.02]))
-        groups = {"group": measure_by(kind_of_data(kind, rng, 600), column, Options())}
-        alarms += any(standing.worse for standing in disparities(whole, groups)["group"].groups.values())
-    assert alarms <= 8
+    assert alarms(kind, 100) <= 8
 
 
 @pytest.mark.parametrize("kind", ["binary", "multiclass", "scores"])

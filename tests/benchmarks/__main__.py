@@ -119,6 +119,7 @@ def width():
 
 
 def scale():
+    print(module("reading_overhead"), end="")
     table("Input", "Time", "Peak memory")
     for title, kind in (("labels only", "labels"), ("binary with scores", "binary")):
         parts = [data(f"{kind}-5000000-{part}.parquet") for part in range(20)]

@@ -47,7 +47,7 @@ def seconds(function, path):
 
 
 def main(rows):
-    print("| Labels | Time | Bare Polars | `read` | Ratio |\n|---|---|--:|--:|--:|")
+    print("\n| Labels | Time | Bare Polars | `read` | Ratio |\n|---|---|--:|--:|--:|")
     for classes in (["0", "1"], ["negative", "positive"]):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "clean.csv")
