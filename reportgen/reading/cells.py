@@ -16,7 +16,9 @@ _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u2060\ufe
 _NUMBER = re.compile(r"[-+−]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?\s*%?")
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _WHOLE_FLOAT = re.compile(r"[-+]?(0|[1-9][0-9]{0,14})([.,]0+|([.,][0-9]+)?[eE][-+][0-9]{1,2})?")
-_WRAPPED = re.compile(r"\[\s*(-?[0-9.]+)\s*\]|\['([^']*)'\]|tensor\((-?[0-9.]+)(?:, .*)?\)|__label__(.+)")
+# One number as PyTorch or NumPy 2 prints it.
+SCALAR = r"(?:tensor|np\.\w+)\(\[?([-+]?[0-9][0-9.]*(?:[eE][-+]?[0-9]+)?)\]?(?:, \w+=[^)]*)?\)"
+_WRAPPED = re.compile(rf"\[\s*(-?[0-9.]+)\s*\]|\['([^']*)'\]|{SCALAR}|__label__(.+)")
 
 
 def clean(text: str) -> str:
@@ -24,7 +26,13 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 
+def unwrapped(text: str) -> str:
+    """With 0.5 for each `tensor(0.5)` or `np.float64(0.5)`."""
+    return re.sub(SCALAR, r"\1", text) if "(" in text else text
+
+
 def number(text: str) -> float | None:
+    text = unwrapped(text)
     if not _NUMBER.fullmatch(text):
         return None
     return float(text.replace(",", ".").replace("−", "-").rstrip("% "))

@@ -1,6 +1,6 @@
 """Which values each role accepts, and the message for one that it does not."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from reportgen.reading import cells, columns, labels, limits
 from reportgen.reading.columns import Coded
 from reportgen.reading.data import (
     COUNT,
+    ORDER,
     WEIGHT,
     Slot,
     Want,
@@ -25,7 +26,7 @@ def uncoded(slot: Slot, want: Want, series: pl.Series) -> tuple[Any, Mask]:
     """Numbers or keys, and the rows where they are missing or unreadable."""
     if want.kind == "key":
         found = columns.keys(series)
-        return found, found.is_null().to_numpy()
+        return found, np.zeros(len(found), dtype=bool) if slot.role == ORDER else found.is_null().to_numpy()
     if want.kind == "vector":
         matrix = columns.vectors(series, want.width)
         return matrix, np.asarray(~np.isfinite(matrix).all(axis=1))
@@ -68,6 +69,13 @@ def refuse_unfit(
             if too_long:
                 raise InputError("reading.errors.long_label", limit=limits.LABEL_LENGTH, **place)
             raise InputError("reading.errors.undecoded", value=cells.shortened(cells.clean(value)), **place)
+
+
+def refuse_label_as_unit(table: Table, column: int, classes: Collection[str]) -> None:
+    """The row that was skipped as units must not hold what later turns out to be a class."""
+    unit = table.units[column] if column < len(table.units) else ""
+    if unit and unit in classes and table.header[column] not in classes:
+        raise InputError("reading.errors.unit_is_class", file=table.file, value=unit)
 
 
 def refuse_cut_label(table: Table, chunk: Chunk, coded: dict[int, Coded], earlier: set[str]) -> None:

@@ -129,6 +129,10 @@ def _distinct_integers(series: pl.Series) -> tuple[list[str], Codes] | None:
     return values, recoded(offsets, np.cumsum(held, dtype=np.int64) - 1)
 
 
+def _unwrapped(text: pl.Series) -> pl.Series:
+    return text.str.replace_all(cells.SCALAR, "${1}") if text.str.contains("(", literal=True).any() else text
+
+
 def numbers(series: pl.Series) -> Floats:
     """NaN where a cell is empty or unreadable. Takes decimal commas and percentages."""
     if series.dtype.is_numeric() or series.dtype == pl.Boolean:
@@ -139,7 +143,8 @@ def numbers(series: pl.Series) -> Floats:
         return plain.to_numpy()
     # Weka stars the predicted class's probability; Keras gives each score as a list of one.
     text = (
-        text.str.strip_chars()
+        _unwrapped(text)
+        .str.strip_chars()
         .str.strip_prefix("*")
         .str.replace(r"^\[\s*(\S+?)\s*\]$", "${1}")
         .str.replace("−", "-", literal=True)
@@ -177,7 +182,9 @@ def vectors(series: pl.Series, width: int) -> Floats:
         series = series.arr.to_list()
     if not (isinstance(series.dtype, pl.List) and series.dtype.inner.is_numeric()):
         series = (
-            as_text(series).str.replace_all(_BRACKETS, "").str.extract_all(rf"[^\s,;{cells.ITEM_SEPARATOR}]+")
+            _unwrapped(as_text(series))
+            .str.replace_all(_BRACKETS, "")
+            .str.extract_all(rf"[^\s,;{cells.ITEM_SEPARATOR}]+")
         )
     fits = (series.list.len() == width).fill_null(False)
     matrix = np.full((len(series), width), np.nan, order="F")

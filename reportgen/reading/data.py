@@ -25,6 +25,8 @@ class Slot(NamedTuple):
 TRUTH, COUNT, WEIGHT, ID, FOLD, CLUSTER, LINE, INCOMPLETE = map(
     Slot, ("truth", "count", "weight", "id", "fold", "cluster", "line", "incomplete")
 )
+# The role of a key that two files share, read only to check that their rows are in the same order.
+ORDER = "order"
 
 
 class Want(NamedTuple):

@@ -60,6 +60,8 @@ class Dataset:
         self.by = [tuple(map(self._want_group, self._listed(entry))) for entry in dict.fromkeys(options.by)]
         for part in self._all_parts if options.id is not None else ():
             part.wants[ID] = Want(part.table.require(options.id or "", "id"), "key")
+        if self.truth_part and options.id is None:
+            joins.want_shared_keys(self.parts, self.truth_part)
         for part in self.parts[1:]:
             if part.wants.keys() != self.parts[0].wants.keys():
                 raise InputError("reading.errors.parts_differ", file=part.table.file, first=first.file)

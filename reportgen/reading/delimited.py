@@ -50,6 +50,7 @@ class DelimitedTable(Table):
         layout = find_layout(rows, options, bare_list=source.suffix in ("", ".txt"))
         super().__init__(source.name, source.stem, layout.header, rows[layout.start :])
         self.head, self.notes, self.target = rows, layout.notes, layout.target
+        self.units = layout.units
         self._skipped = records[layout.start][0] if layout.start < len(records) else text.count("\n")
         # Polars keeps the quotes of a field that follows a space.
         self._spaced = f'{self._separator} "' in text or self._separator == " "

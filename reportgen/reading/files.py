@@ -10,7 +10,7 @@ from msgspec import structs
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.predictions import Predictions
-from reportgen.reading import limits, matrix, multilabel, multilabel_columns
+from reportgen.reading import joins, limits, matrix, multilabel, multilabel_columns
 from reportgen.reading.assemble import assemble, part_of, with_comparable_ids
 from reportgen.reading.data import (
     COUNT,
@@ -118,7 +118,7 @@ def _truth_table(source: Input, options: Options) -> Table:
         raise InputError(
             "reading.errors.truth_sheets" if tables else "reading.errors.empty", file=source.name
         )
-    return tables[0]
+    return tables[0] if options.multilabel or options.truth else multilabel_columns.from_one_hot(tables[0])
 
 
 def _found_in(source: Input, truth: Table | None, options: Options, *, compare: bool) -> list[Found]:
@@ -153,6 +153,8 @@ def find_in(table: Table, truth: Table | None, options: Options, *, compare: boo
     if truth is None:
         roles = find_roles(table, options, None, compare=compare)
         return Found(part_of(table, roles), None, roles.models)
+    if options.truth is None:
+        joins.refuse_doubtful_header(table, truth)
     column = find_truth(truth, options, table)
     roles = find_roles(
         table, options, [label_of(truth, value) for value in truth.values(column)], compare=compare

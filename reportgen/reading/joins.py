@@ -1,5 +1,6 @@
 """Putting files together: truth beside predictions, parts end to end, and models on the same rows."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -7,10 +8,12 @@ import polars as pl
 
 from reportgen.errors import InputError
 from reportgen.predictions import Codes
-from reportgen.reading import cells, names
-from reportgen.reading.data import FOLD, ID, INCOMPLETE, TRUTH, Loaded, Part, pruned, taken
+from reportgen.reading import names
+from reportgen.reading.data import FOLD, ID, INCOMPLETE, ORDER, TRUTH, Loaded, Part, Slot, Want, pruned, taken
 from reportgen.reading.labels import some
 from reportgen.reading.table import Rows, Table
+
+_KEYS_CHECKED = 3
 
 
 def join(loaded: Loaded, truth: Loaded, table: Table, truth_table: Table, id_name: str | None) -> None:
@@ -27,7 +30,8 @@ def join(loaded: Loaded, truth: Loaded, table: Table, truth_table: Table, id_nam
             )
         if loaded.gaps and truth.gaps and loaded.gaps != truth.gaps:
             raise InputError("reading.errors.gaps_differ", **files)
-        _refuse_other_order(table, truth_table)
+        for slot in [slot for slot in loaded.data if slot.role == ORDER]:
+            _refuse_other_order(loaded.data.pop(slot), truth.data.pop(slot), slot.name, files)
         loaded.log.note("joined_by_position", file=truth_table.file)
     if INCOMPLETE in truth.data:
         truth.data[INCOMPLETE] = truth.data[INCOMPLETE] | loaded.data[INCOMPLETE]
@@ -94,18 +98,42 @@ def refuse_same_ids(tables: Sequence[Table], ids: pl.Series | None, ends: list[i
         raise InputError("reading.errors.same_rows", file=tables[last].file, first=tables[first].file)
 
 
-def _refuse_other_order(predictions: Table, truth: Table) -> None:
-    """Joining by position is wrong if both files have ids and those disagree."""
-    for column, name in enumerate(predictions.header[:100]):
-        if name in truth.header and names.mentions(name, "id"):
-            mine, theirs = predictions.values(column), truth.values(truth.header.index(name))
-            unique = len(set(mine)) == len(mine)
-            if unique and any(
-                cells.canonical(a) != cells.canonical(b) for a, b in zip(mine, theirs, strict=False)
-            ):
-                raise InputError(
-                    "reading.errors.order_differs", file=predictions.file, truth_file=truth.file, column=name
-                )
+def want_shared_keys(parts: Sequence[Part], truth: Part) -> None:
+    """Has the keys that all the files share read too, so that a join by position can be checked."""
+    keys = [_keys(part) for part in (*parts, truth)]
+    shared = [key for key in keys[0] if all(key in others for others in keys)]
+    shared.sort(key=lambda key: not names.mentions(parts[0].table.header[keys[0][key]], "id"))
+    for key in shared[:_KEYS_CHECKED]:
+        slot = Slot(ORDER, name=parts[0].table.name(keys[0][key]))
+        for part, columns in zip((*parts, truth), keys, strict=True):
+            part.wants[slot] = Want(columns[key], "key")
+
+
+def _keys(part: Part) -> dict[str, int]:
+    """The unused columns whose values tell the rows apart, by name."""
+    table, used = part.table, {want.column for want in part.wants.values() if want.kind != "key"}
+    return {
+        "" if table.is_row_names(column) else names.compact(name): column
+        for column, name in enumerate(table.header[:100])
+        if column not in used and (name or table.is_row_names(column)) and table.is_unique(column)
+    }
+
+
+def _refuse_other_order(mine: pl.Series, theirs: pl.Series, name: str, files: Mapping[str, str]) -> None:
+    """Ids must agree row by row. Any other key may have been reset, and tells only if it is shuffled."""
+    if not (mine.dtype.is_integer() and theirs.dtype.is_integer()):
+        mine, theirs = mine.cast(pl.String), theirs.cast(pl.String)
+    if (mine != theirs).any() and (names.mentions(name, "id") or (mine.sort() == theirs.sort()).all()):
+        raise InputError("reading.errors.order_differs", column=name, **files)
+
+
+def refuse_doubtful_header(table: Table, truth: Table) -> None:
+    """Over numbered classes, the header 0 that pandas writes looks like a row."""
+    if all(
+        one.head[:1] == [["0"]] and one.header == [""] and re.search(r"\.(csv|xlsx)\b", one.file.lower())
+        for one in (table, truth)
+    ):
+        raise InputError("reading.errors.zero_header", file=table.file, truth_file=truth.file)
 
 
 def _rows_by_id(ids: pl.Series, truth_ids: pl.Series, files: Mapping[str, str], *, repeats: bool) -> Rows:

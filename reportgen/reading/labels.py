@@ -16,6 +16,7 @@ from reportgen.reading.columns import Coded, tally
 from reportgen.reading.log import Log
 
 PAIRS: list[list[str]] = cells.VOCABULARY["labels"]["pairs"]
+_NEGATIONS: list[str] = cells.VOCABULARY["labels"]["negations"]
 _MOST_FRACTIONAL_CLASSES = 25
 
 
@@ -62,7 +63,7 @@ class Finder:
         return self._exact.get(text) or self._lower.get(text.casefold())
 
     def loosely(self, text: str) -> str | None:
-        """Also `very_good` for "very good", R's `X1` for 1, `pos` for "positive" and `positive` for 1."""
+        """Also `very_good` for "very good", R's `X1` for 1, `pos` for "positive" or 1, `not_spam` for "ham"."""
         found = self.exactly(text) or self.exactly(re.sub(r"^X(?=[0-9])", "", text))
         wanted = names.compact(text)
         if found or not wanted or cells.number(text) is not None:
@@ -72,7 +73,13 @@ class Finder:
         if wanted in self._compact or len(wanted) < 3 or len(self._exact) > 40:
             return self._compact.get(wanted)
         longer = {name for known, name in self._compact.items() if known.startswith(wanted)}
-        return longer.pop() if len(longer) == 1 else self._by_polarity(wanted)
+        return longer.pop() if len(longer) == 1 else self._by_polarity(wanted) or self._by_negation(text)
+
+    def _by_negation(self, text: str) -> str | None:
+        first, *rest = names.plain_words(text)
+        denied = self.loosely(" ".join(rest)) if first in _NEGATIONS and rest else None
+        others = set(self._exact.values()) - {denied}
+        return others.pop() if denied and len(others) == 1 else None
 
     def _by_polarity(self, word: str) -> str | None:
         classes = set(self._exact.values())

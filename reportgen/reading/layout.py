@@ -1,12 +1,12 @@
-"""Where the table is among the rows of a sheet or text file: titles, header, units and totals."""
+"""Where the table is among the rows of a sheet or text file: titles, header and units."""
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from reportgen.options import Options
 from reportgen.reading import cells, names
-from reportgen.reading.table import Row, Table
+from reportgen.reading.table import Row
 from reportgen.results.base import Note
 
 _TITLE_ROWS = 40
@@ -21,6 +21,7 @@ class Layout:
     start: int  # the first row of data
     notes: list[Note]
     target: int | None = None  # the column that Orange flags as the class
+    units: Row = field(default_factory=list)
 
 
 def find_layout(rows: list[Row], options: Options, *, bare_list: bool = False) -> Layout:
@@ -34,9 +35,10 @@ def find_layout(rows: list[Row], options: Options, *, bare_list: bool = False) -
     notes = [Note("title_rows", {"count": filled.index(top)})] if top != filled[0] else []
     width = max(map(len, [rows[top], *body[:1]]))
     # A word such as "asli" names a role only if it is not also a label below.
-    headings = [cell for column, cell in enumerate(rows[top][:200]) if cell not in _column(body, column)]
+    headings = [cell for column, cell in enumerate(rows[top][:200]) if cell not in column_of(body, column)]
     repeated = len(set(rows[top])) > 1 and rows[top] in body and _roles_in(rows[top], asked) > 1
-    if not (repeated or _roles_in(headings, asked)) and _is_data(rows[top], body, bare_list):
+    numbered = _is_numbered_header(rows[top], body, asked)
+    if not (repeated or numbered or _roles_in(headings, asked)) and _is_data(rows[top], body, bare_list):
         return Layout([""] * len(rows[top]), top, [*notes, Note("no_header")])
     # R's write.table leaves the column of row names out of the header.
     short_by_one = width == len(rows[top]) + 1 and _has_row_names(body, width)
@@ -44,7 +46,8 @@ def find_layout(rows: list[Row], options: Options, *, bare_list: bool = False) -
     extra = _extra_header_rows(rows[top + 1 :])
     notes += [Note("unit_rows", {"count": extra})] * bool(extra)
     flags = rows[top + 2] if extra == 2 else []
-    return Layout(header, top + 1 + extra, notes, flags.index("class") if "class" in flags else None)
+    target = flags.index("class") if "class" in flags else None
+    return Layout(header, top + 1 + extra, notes, target, rows[top + 1] if extra == 1 else [])
 
 
 def _asked_names(options: Options) -> set[str]:
@@ -77,6 +80,10 @@ def _header_row(rows: list[Row], filled: list[int], asked: Collection[str]) -> i
     first = wide[0] if wide else filled[0]
     if _is_orange(rows[first + 1 :]):
         return first
+    # Over an index and one column, pandas writes a header as short as a title: `,pred`.
+    cornered = usual == 2 and sizes.get(first - 1) == 1 and rows[first - 1][0] == "" and rows[first - 1][1]
+    if cornered and not _roles_in(rows[first], asked) and _is_data(rows[first], rows[first + 1 :], False):
+        return first - 1
     # Rows of export details or of group names may be as wide as the table; data ends the search.
     candidates = [index for index in filled[:_TITLE_ROWS] if index <= first and sizes[index] > 1] or [first]
     for index in wide[1:8]:
@@ -86,7 +93,7 @@ def _header_row(rows: list[Row], filled: list[int], asked: Collection[str]) -> i
     return best if _roles_in(rows[best], asked) else first
 
 
-def _column(rows: Sequence[Row], column: int) -> list[str]:
+def column_of(rows: Sequence[Row], column: int) -> list[str]:
     return [row[column] for row in rows if column < len(row)]
 
 
@@ -99,26 +106,33 @@ def _recurs(row: Row, below: Sequence[Row]) -> bool:
     """Whether a word of the row comes again in its column, as a label does and a heading does not."""
     others = [other for other in below if other != row or len(set(row)) == 1]
     return any(
-        cell and cells.number(cell) is None and cell in _column(others, column)
+        cell and cells.number(cell) is None and cell in column_of(others, column)
         for column, cell in enumerate(row[:200])
     )
 
 
-def _is_data(row: Row, body: list[Row], bare_list: bool) -> bool:
-    """Whether the first row is data, so that the table has no header."""
+def _is_numbered_header(row: Row, body: list[Row], asked: Collection[str]) -> bool:
+    """Whether a row is the 0, 1, ... that pandas writes over unnamed columns, and cannot be data."""
     numbered = [str(position) for position in range(len(row))]
     if len(row) > 1 and row == ["", *numbered[:-1]]:
+        return True
+    if row != numbered:
         return False
-    if (
-        len(row) > 1
-        and row == numbered
-        and any(cells.is_fractional(cell) for other in body for cell in other)
+    if any(name in asked for name in row) or any(
+        cells.is_fractional(cell) for other in body for cell in other
     ):
-        return False
+        return True
+    below = [cells.present(column_of(body, column)) for column in range(min(len(row), 200))]
+    worded = any(column and all(cells.number(cell) is None for cell in column) for column in below)
+    return worded or (len(row) > 2 and all(set(column) <= {"0", "1"} for column in below))
+
+
+def _is_data(row: Row, body: list[Row], bare_list: bool) -> bool:
+    """Whether the first row is data, so that the table has no header."""
     texts = [
         column for column, cell in enumerate(row) if cells.present([cell]) and cells.number(cell) is None
     ]
-    if any(cells.mostly_numbers(_column(body[:30], column)) for column in texts):
+    if any(cells.mostly_numbers(column_of(body[:30], column)) for column in texts):
         return False
     if len(row) == 1 and (bare_list or not texts):
         return True
@@ -155,53 +169,12 @@ def _extra_header_rows(below: list[Row]) -> int:
         return int(not any(_BRACKETED.fullmatch(cell) for cell in second))
     seen = {cell.casefold() for row in below[1:] for cell in row}
     over_numbers = [
-        cell for column, cell in enumerate(first) if cell in written and _all_numbers(_column(rest, column))
+        cell for column, cell in enumerate(first) if cell in written and _all_numbers(column_of(rest, column))
     ]
     over_text = [cell.casefold() for cell in written if cell not in over_numbers]
     # One word in every column, such as "other" among numbered classes, is a correct prediction.
     one_word = len(written) == len(first) > 1 == len(set(written)) and first[0][0].isalpha()
     like_labels = len(set(over_text)) < len(over_text) or not seen.isdisjoint(over_text)
     like_labels |= one_word and not names.consists_of(first[0], "weak", "filler")
+    like_labels |= all(len(cell) == 1 and cell.isupper() for cell in written)
     return int(bool(over_numbers) and not like_labels)
-
-
-def footer_length(table: Table, tail: list[Row], label_columns: Sequence[int], used: Sequence[int]) -> int:
-    """How many of the last rows are empty, totals, or remarks below the table."""
-    length, doubtful = 0, False
-    for count, short in enumerate(reversed(tail), start=1):
-        row = short + [""] * len(table.header)
-        if any(row) and _is_footer(table, row, tail[:-count], label_columns, used):
-            length, doubtful = count, False
-        elif not any(row):
-            length = length if doubtful else count
-        elif all(row[column] for column in label_columns):
-            break
-        else:
-            # Sums such as "Correct: 12" belong to the footer only if a totals row stands above them.
-            doubtful = True
-    return length
-
-
-def _is_footer(table: Table, row: Row, above: list[Row], labels: Sequence[int], used: Sequence[int]) -> bool:
-    column, word = next((column, cell) for column, cell in enumerate(row) if cell)
-    alone = sum(map(bool, row)) == 1
-    if alone and word.startswith("```"):
-        return True
-    # The sample of a short table reaches its end, so the row itself must not count as a precedent.
-    earlier = [other for other in (*table.sample, *above) if other != row[: len(other)]]
-    known = {cells.canonical(cell).casefold() for label in labels for cell in _column(earlier, label)}
-    if word.casefold() in known or cells.number(word) is not None or word in cells.MISSING:
-        return False
-    if alone and re.search("[ :]", word) and len(used) > 1 and above and not any(above[-1]):
-        return True
-    if len(names.words(word)) > 4 or not names.opens_with(word, "totals", "summaries"):
-        return False
-    if cells.mostly_numbers(_column(earlier, column)):
-        return True
-    others = [cells.canonical(row[label]).casefold() for label in labels if label != column]
-    if not others or set(others) == {word.casefold()}:
-        return names.consists_of(word, "totals")
-    is_total = names.opens_with(word, "totals")
-    return any(
-        not cell or (cell not in known and (is_total or cells.number(cell) is not None)) for cell in others
-    )

@@ -15,6 +15,7 @@ from reportgen.reading.data import (
     FOLD,
     INCOMPLETE,
     LINE,
+    ORDER,
     TRUTH,
     Data,
     Loaded,
@@ -27,7 +28,7 @@ from reportgen.reading.data import (
     without_incomplete,
 )
 from reportgen.reading.fingerprint import Fingerprint
-from reportgen.reading.layout import footer_length
+from reportgen.reading.footer import footer_length
 from reportgen.reading.roles import label_of
 from reportgen.reading.table import Chunk, Kind, Mask, Table
 
@@ -61,6 +62,9 @@ class Loader:
                 rows = columns.tally(data[TRUTH], len(self._coders[TRUTH].codes), data.get(COUNT))
                 totals.update({int(code): int(rows[code]) for code in np.flatnonzero(rows)})
             self._keep(data)
+        for slot, want in wants.items():
+            if want.kind == "label":
+                checks.refuse_label_as_unit(table, want.column, self._coders[slot].codes)
 
     @property
     def height(self) -> int:
@@ -159,7 +163,11 @@ class Loader:
     def _suspects(self, table: Table, wants: Mapping[Slot, Want], data: Data, faults: Data) -> Mask:
         """The few rows that are worth a look at all their cells."""
         suspects = np.zeros(len(next(iter(data.values()))), dtype=bool)
-        required = [slot for slot, want in wants.items() if want.kind not in ("category", "measure")]
+        required = [
+            slot
+            for slot, want in wants.items()
+            if want.kind not in ("category", "measure") and slot.role != ORDER
+        ]
         if required and all(slot in faults for slot in required):
             suspects = np.logical_and.reduce([faults[slot] for slot in required])
         slot = next(

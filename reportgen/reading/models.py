@@ -61,7 +61,7 @@ class Pairing:
         if len(likeliest) == 1:
             return [Model("", None, likeliest[0])]
         return [
-            Model("_".join(one.tag) if one.classes else table.name(one.columns[0]), None, one)
+            Model("_".join(one.tag) if one.classes and one.tag else table.name(one.columns[0]), None, one)
             for one in likeliest
         ]
 

@@ -19,7 +19,7 @@ from reportgen.reading.dataset import Dataset
 from reportgen.reading.labels import LabelColumn, Labels, some
 from reportgen.reading.log import Log
 from reportgen.reading.models import Model
-from reportgen.reading.multilabel_columns import TRUE_SIDE, label_items
+from reportgen.reading.multilabel_columns import TRUE_SIDE, are_spaced, label_items
 from reportgen.reading.rows import Rows
 
 Flags = NDArray[np.int8]
@@ -44,7 +44,10 @@ def _side(rows: Rows, model: int) -> _Side | None:
     if lists is None:
         flags = {slot.name: column for slot, column in data.items() if slot[:2] == ("flag", model)}
         return _Side(flags, listed=False) if flags else None
-    items = [[] if cell in cells.MISSING else label_items(cell) for cell in lists.values]
+    spaced = are_spaced(
+        {cell for slot, column in data.items() if slot.role == "list" for cell in column.values}
+    )
+    items = [[] if cell in cells.MISSING else label_items(cell, spaced=spaced) for cell in lists.values]
     if (
         len({len(row) for row in items}) == 1
         and all(set(row) <= {"0", "1"} for row in items)

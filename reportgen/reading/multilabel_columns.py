@@ -2,14 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from reportgen.errors import InputError
 from reportgen.options import Options
-from reportgen.reading import cells, labels, names
+from reportgen.reading import arrays, cells, labels, names
+from reportgen.reading.columns import flags
 from reportgen.reading.data import (
     Part,
     Slot,
@@ -17,7 +19,7 @@ from reportgen.reading.data import (
 )
 from reportgen.reading.models import Model
 from reportgen.reading.score_columns import single
-from reportgen.reading.table import Table
+from reportgen.reading.table import Kind, Table
 
 Parts = tuple[Part, Part | None, list[Model]]
 ByLabel = dict[str, int]  # label -> column; the label of a lone column of lists is ""
@@ -32,11 +34,13 @@ def is_label_lists(data: Any) -> bool:
         isinstance(row, list | tuple | set | frozenset) for row in data
     ):
         return False
-    flags = all(
+    numeric = all(
         isinstance(item, float | np.floating) or item in (0, 1) for row in data[:1000] for item in row
     )
     return (
-        len(set(map(len, data))) > 1 or not flags or any(isinstance(row, set | frozenset) for row in data[:1])
+        len(set(map(len, data))) > 1
+        or not numeric
+        or any(isinstance(row, set | frozenset) for row in data[:1])
     )
 
 
@@ -87,6 +91,30 @@ def parts_of_columns(
             table, _labelled(table, scores), index
         )
     return Part(table, wants), None, [Model(name, None, None) for name in models]
+
+
+def from_one_hot(table: Table) -> Table:
+    """A truth file with one 1 in each row of its 0/1 columns, as its keys and a column of classes."""
+    keys = [column for column in range(len(table.header)) if table.is_index(column)]
+    hot = [column for column in range(len(table.header)) if column not in keys]
+    if len(hot) < 2 or not all(
+        table.is_flag(column) and _split(table.header[column]) != ("truth", "") for column in hot
+    ):
+        return table
+    kinds: dict[int, Kind] = dict.fromkeys([*keys, *hot], "key")
+    chunks = [
+        pl.DataFrame({str(column): series for column, series in chunk.columns.items()})
+        for chunk in table.chunks(kinds)
+    ]
+    frame = pl.concat(chunks, how="vertical_relaxed").filter(~pl.all_horizontal(pl.all().is_null()))
+    read = {
+        label.removeprefix("#"): flags(frame[str(column)]) for label, column in _labelled(table, hot).items()
+    }
+    classes = arrays.class_indices([(label, pl.Series(ones)) for label, (ones, _) in read.items()])
+    if classes is None or any(unfit.any() for _, unfit in read.values()):
+        return table
+    kept = [(table.header[column], frame[str(column)]) for column in keys]
+    return arrays.table_of(table.file, table.model, [*kept, ("truth", classes)])
 
 
 def _is_scores(table: Table, column: int) -> bool:
@@ -162,15 +190,23 @@ def _score_wants(table: Table, columns: ByLabel, model: int) -> dict[Slot, Want]
     return {Slot("score", model, label): Want(column, "number") for label, column in columns.items()}
 
 
-def label_items(cell: str) -> list[str]:
-    """The labels in `a,b`, `a;b`, `a|b`, `['a', 'b']` or `[1 3]`."""
+def are_spaced(lists: Collection[str]) -> bool:
+    """Whether spaces part the labels, as on Kaggle: nothing else does, and words recur in other company."""
+    if any(re.search(rf"[,;|\[({{{cells.ITEM_SEPARATOR}]", cell) for cell in lists):
+        return False
+    words = [word for cell in lists for word in set(cell.split())]
+    return len(set(words)) < len(words)
+
+
+def label_items(cell: str, *, spaced: bool = False) -> list[str]:
+    """The labels in `a,b`, `a;b`, `a|b`, `['a', 'b']` or `[1 3]`; if `spaced`, in `a b`."""
     if cells.ITEM_SEPARATOR in cell:
         found = cell.split(cells.ITEM_SEPARATOR)
     elif inside := re.fullmatch(r"(?:set|array|tensor)?\(?[\[({](.*?)[\])}]\)?", cell):
         quoted = [single or double for single, double in _ITEM.findall(inside[1])]
         found = quoted or re.split(r"[,;|]" if re.search(r"[,;|]|[^\W\d]", inside[1]) else " ", inside[1])
     else:
-        found = re.split(" " if re.fullmatch(r"[0-9 ]+", cell) else r"[,;|]", cell)
+        found = re.split(" " if spaced or re.fullmatch(r"[0-9 ]+", cell) else r"[,;|]", cell)
     return [
         labels.spelled(item.rstrip(".") if cells.number(item) is not None else item)
         for item in found

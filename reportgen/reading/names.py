@@ -13,6 +13,7 @@ _PHRASES: dict[str, set[Words]] = {
     kind: {tuple(entry.split()) for entry in entries}
     for kind, entries in (VOCABULARY["columns"] | VOCABULARY["rows"]).items()
 }
+_PHRASES["model"] |= _PHRASES["algorithm"]
 _ROLES = ("score", "pred", "truth", "model", "weak")
 _KNOWN_WORDS = {word for kind in (*_ROLES, "filler") for phrase in _PHRASES[kind] for word in phrase}
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -81,7 +82,14 @@ def parse(name: str) -> Name:
     role = next((role for role in _ROLES if mentions(name, role)), "")
     if role in ("pred", "model") and mentions(name, "never"):
         role = ""
+    if role == "truth" and mentions(name, "verdict"):
+        role = ""
     return Name(role, without(found, "score", "pred", "truth", "filler"))
+
+
+def _numbers_something_else(before: str, cut: str) -> bool:
+    """The 0 of `prob_fold_0` or of `score_v1.0` is no class."""
+    return words(before)[-1:] in _PHRASES["serial"] or (cut == "." and before[-1:].isdigit())
 
 
 def class_readings(name: str) -> list[tuple[str, str]]:
@@ -89,6 +97,8 @@ def class_readings(name: str) -> list[tuple[str, str]]:
     readings = []
     for cut in re.finditer(r"[_.:=( \[]+|(?<=[a-z])(?=[A-Z0-9+])|(?<=[A-Za-z])-", name[:_LONGEST_NAME]):
         before, after = name[: cut.start()], name[cut.end() :]
+        if after[:1].isdigit() and _numbers_something_else(before, cut[0]):
+            continue
         if mentions(before, "score", "pred", "class_prefix"):
             closed = "(" in before + cut[0] or "[" in before + cut[0]
             readings.append((f"{before} _", re.sub(r"[)\]]$", "", after) if closed else after))

@@ -143,13 +143,13 @@ def _leaves(value: Any, path: Path) -> Iterator[Path]:
 
 
 def _by_label(value: Any) -> Any:
-    """A Hugging Face pipeline lists the scores as [{"label": ..., "score": ...}, ...]."""
+    """A Hugging Face pipeline lists the scores as [{"label": ..., "score": ...}, ...], or only the best."""
     if (
         isinstance(value, list)
         and value
         and all(isinstance(item, dict) and item.keys() == {"label", "score"} for item in value)
     ):
-        return {f"score_{item['label']}": item["score"] for item in value}
+        return {f"score_{item['label']}": item["score"] for item in value} if len(value) > 1 else value[0]
     return value
 
 

@@ -13,6 +13,7 @@ from reportgen.reading.table import Table, vector_items
 from reportgen.results.base import Finding, Note
 
 _WIDEST_COUNTED = 6
+_WHOLE = re.compile(r"[0-9]+([.,]0+|([., ][0-9]{3})*)")
 _BITS = {"true": "1", "false": "0"}
 
 
@@ -50,13 +51,24 @@ def find_truth(table: Table, options: Options, predictions: Table) -> int:
     for found in (search.named("truth"), search.named("weak"), usable, twins):
         if len(found := search.without_twins(found)) == 1:
             return found[0]
-    raise _unclear(table, "which_truth")
+    raise _unclear(table, "many_flags" if sum(map(table.is_flag, usable)) > 1 else "which_truth")
+
+
+def _holds_counts(table: Table, column: int) -> bool:
+    """Thousands separators pass here, and are refused by line when the column is read."""
+    name, values = table.header[column], table.values(column)
+    if not (names.mentions(name, "count") and names.consists_of(name, "count", "filler") and values):
+        return False
+    whole = all(map(_WHOLE.fullmatch, values)) or (
+        table.is_numeric(column) and not table.is_continuous(column)
+    )
+    return whole and not (column == 0 and table.is_index(column))
 
 
 def _count_column(table: Table, free: list[int], label_columns: set[int]) -> int | None:
     """A column such as R's Freq, in a table that has each combination of its other values once."""
-    count = next((column for column in free if names.consists_of(table.header[column], "count")), None)
-    if count is None or not table.is_numeric(count) or table.is_continuous(count) or table.is_index(count):
+    count = next((column for column in free if _holds_counts(table, column)), None)
+    if count is None:
         return None
     others = {column for column, name in enumerate(table.header) if name and column != count}
     combinations = {
@@ -201,7 +213,7 @@ class _Search:
 
     def _truth(self, asked: list[int]) -> int:
         table = self.table
-        preds = asked or [column for column in self.named("pred") if not table.is_continuous(column)]
+        preds = asked or self._likely_predictions()
         targets = {table.tag(column) for column in preds or self.named("score")} - {()}
         by_target = [
             column
@@ -219,12 +231,69 @@ class _Search:
                 plain = [column for column in found if not table.tag(column)]
                 found = plain or found
             if len(found) > 1:
-                raise _unclear(table, "several_truths", found[0], preds[0] if preds else None)
+                per_label = all(table.is_flag(column) and table.tag(column) in targets for column in found)
+                code = "many_flags" if per_label else "several_truths"
+                raise _unclear(table, code, found[0], preds[0] if preds else None)
             if found:
+                if rivals := self._rival_truths(found[0], preds, targets):
+                    raise _unclear(table, "several_truths", rivals[0], preds[0] if preds else None)
                 if not any(found[0] in named for named in tiers):
                     self.notes.append(Note("truth_by_values", {"column": table.name(found[0])}))
                 return found[0]
         raise _unclear(table, "no_truth", pred=preds[0] if preds else None)
+
+    def _likely_predictions(self) -> list[int]:
+        """Before the truth is known: by name, or as Orange's `Tree` beside its scores in `Tree (setosa)`."""
+        table = self.table
+        if named := [column for column in self.named("pred") if not table.is_continuous(column)]:
+            return named
+        stems = {
+            name.partition(" (")[0]
+            for name in table.header
+            if " (" in name and not names.mentions(name, "truth")
+        }
+        return [
+            column
+            for column in self.free
+            if (table.header[column] in stems and names.parse(table.header[column]).role in ("", "model"))
+            or (
+                names.mentions(table.header[column], "pred")
+                and any(self._predicts(column, other) for other in self.free[:200])
+            )
+            if not table.is_continuous(column)
+        ]
+
+    def _predicts(self, column: int, truth: int | None) -> bool:
+        """Whether a column is named after this very truth, as `status_prediksi` after `status_aktual`."""
+        table = self.table
+        if truth is None or not table.tag(truth) or table.tag(column) != table.tag(truth):
+            return False
+        named = names.mentions(table.header[column], "pred") and not names.mentions(
+            table.header[truth], "pred"
+        )
+        return named and self._shares(column, truth)
+
+    def _extra_words(self, column: int) -> names.Words:
+        """What a name says beside its role, and beside any model."""
+        return names.without(self.table.tag(column), "weak", "model")
+
+    def _rival_truths(self, truth: int, preds: list[int], targets: set[names.Words]) -> list[int]:
+        """A 0/1 column such as `real_estate` or `manual` may be a feature, and another column the truth."""
+        table, name = self.table, self.table.header[truth]
+        worded, everyday = bool(self._extra_words(truth)), names.mentions(name, "everyday")
+        if names.parse(name).role != "truth" or table.tag(truth) in targets or not (worded or everyday):
+            return []
+        # With nothing else to evaluate, a column such as `label` is the prediction.
+        if not (table.is_flag(truth) and (preds or self.named("score") or self.named("model"))):
+            return []
+        rivals = [column for column in self.named("weak") if not self._extra_words(column)]
+        rivals += self.named("") if worded and everyday else []
+        return [
+            column
+            for column in rivals
+            if column not in preds and self._labels(column) <= self._labels(truth) | {"0", "1"}
+            and self._shares(column, truth) and table.values(column) != table.values(truth)
+        ]  # fmt: skip
 
     def _truth_by_values(self, preds: list[int]) -> Iterator[list[int]]:
         """The target that a score is named after; columns with the predictions' labels; or the scores'."""
@@ -242,18 +311,34 @@ class _Search:
     def _predictions(self, truth: int | None, tags: set[names.Words], *, scored: bool) -> list[int]:
         table = self.table
         tagged = [column for column in self.free if table.tag(column) in tags and self._shares(column, truth)]
+        tagged += [column for column in self.free if self._predicts(column, truth)]
         named = sorted({column for column in (*self.named("pred"), *tagged) if not table.is_vector(column)})
+        weaker = [*self.named("weak"), *self.named("model"), *(self.named("truth") if truth is None else ())]
+        fitting = [
+            column for column in weaker if self._shares(column, truth) and not self._copies(column, truth)
+        ]
         if sharing := [column for column in named if self._shares(column, truth)]:
-            return self.without_twins(sharing)
+            # A 0/1 column such as `prediction_flagged` has no better claim than a plain `label`.
+            if (
+                truth is not None
+                and not tagged
+                and all(table.is_flag(one) and self._extra_words(one) for one in sharing)
+            ):
+                sharing += [column for column in fitting if not table.tag(column)]
+            return self._with_peers(self.without_twins(sharing), truth)
         if discrete := [column for column in named if not table.is_continuous(column)]:
             return self.without_twins(discrete)
-        weaker = [*self.named("weak"), *self.named("model"), *(self.named("truth") if truth is None else ())]
-        copy = table.values(truth) if truth is not None else None
-        weaker = [column for column in weaker if self._shares(column, truth) and table.values(column) != copy]
-        if weaker:
-            return self.without_twins(weaker)
+        if fitting:
+            return self._with_peers(self.without_twins(fitting), truth)
         if scored or self.named("score"):
-            return []
+            # A confidence belongs to a prediction, even one whose labels are not the truth's.
+            confident = not scored and all(self._is_high(column) for column in self.named("score"))
+            others = [
+                column
+                for column in self.named("weak")
+                if not (table.tag(column) or self._shares(column, truth))
+            ]
+            return others[:1] if confident else []
         if by_value := self._only_match(truth):
             self.notes += [Note("pred_by_values", {"column": table.name(column)}) for column in by_value]
             return by_value
@@ -271,6 +356,50 @@ class _Search:
             ]
         return sharing if len(sharing) == 1 and table.header[sharing[0]] else []
 
+    def _is_algorithm(self, column: int) -> bool:
+        return names.mentions(self.table.header[column], "algorithm")
+
+    def _copies(self, column: int, truth: int | None) -> bool:
+        """Whether a column is the truth again, as opposed to a model without mistakes."""
+        same = truth is not None and self.table.values(column) == self.table.values(truth)
+        return same and not self._is_algorithm(column)
+
+    def _with_peers(self, preds: list[int], truth: int | None) -> list[int]:
+        """Beside columns that are named after models, others with the same labels are models too."""
+        table = self.table
+        side_by_side = all(map(table.tag, preds) if self.compare else map(self._is_algorithm, preds))
+        if not (side_by_side or self.compare):
+            return preds
+        taken = {table.tag(column) for column in preds}
+        alike = [
+            column
+            for column in (*self.named("model"), *self.named(""))
+            if table.tag(column) not in taken and not names.mentions(table.header[column], "never", "verdict")
+            and self._shares(column, truth) and not table.is_index(column)
+        ]  # fmt: skip
+        peers = [column for column in alike if self._is_algorithm(column)]
+        if side_by_side:
+            particular = self._only_match(truth)
+            unnamed = [
+                column
+                for column in alike
+                if column not in peers and (self.compare or not self._copies(column, truth))
+            ]
+            by_value = [column for column in unnamed if column in particular]
+            self.notes += [Note("pred_by_values", {"column": table.name(column)}) for column in by_value]
+            peers += by_value
+            left = [
+                table.name(one)
+                for one in unnamed
+                if one not in by_value and self._labels(one) <= self._labels(truth)
+            ]
+            if left and self.compare and len(preds) + len(peers) > 1:
+                table.findings.append(Finding("not_compared", "info", {"columns": labels.some(left)}))
+        return sorted([*preds, *peers])
+
+    def _is_high(self, column: int) -> bool:
+        return all(0.5 <= (cells.number(value) or 0) <= 1 for value in self.table.values(column))
+
     def _refuse_pipeline_output(self, truth: int | None, model: Model) -> None:
         """A Hugging Face pipeline's `label` and `score` are a prediction and its confidence."""
         table, options, scores = self.table, self.options, model.scores
@@ -278,6 +407,5 @@ class _Search:
             return
         guessed = not (options.truth or options.score_kind) and options.threshold is None
         weak = names.parse(table.header[truth]).role == "weak" and len(self._labels(truth)) > 1
-        (column,) = scores.columns
-        if guessed and weak and all(0.5 <= (cells.number(value) or 0) <= 1 for value in table.values(column)):
+        if guessed and weak and self._is_high(scores.columns[0]):
             raise _unclear(table, "label_is_prediction", pred=truth)

@@ -71,7 +71,12 @@ def single(table: Table, column: int, *, asked: bool = False) -> ScoreColumns:
 def named_class(name: str, finder: Finder) -> str | None:
     """The class that a lone score column is named after."""
     name = name.replace("(%)", "").strip("% ")
-    readings = [label for _, label in names.class_readings(name)]
+    # The y of `y_score` and the norm of `score_norm` are classes only if these are spelled just so.
+    readings = [
+        label
+        for _, label in names.class_readings(name)
+        if finder.exactly(label) == label or not names.consists_of(label, "filler", "qualifier")
+    ]
     bare = None if names.parse(name).role == "score" else finder.exactly(name)
     return bare or next(filter(None, map(finder.loosely, readings)), None)
 
@@ -152,8 +157,10 @@ def singles(table: Table, free: Collection[int], finder: Finder, *, predicted: b
     for column in free:
         name = table.header[column]
         role = names.parse(name).role
-        if _OF_TRUTH.intersection(names.words(name)) and named_class(name, finder) is None:
-            continue  # the probability given to the true class would leak the truth
+        # The probability given to the true class would leak the truth, and `f1_score` is not about the row.
+        unfit = _OF_TRUTH.intersection(names.words(name)) or names.mentions(name, "metric")
+        if unfit and named_class(name, finder) is None:
+            continue
         if table.is_vector(column):
             wanted = role in ("score", "pred")
         elif role == "score":

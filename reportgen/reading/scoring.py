@@ -21,6 +21,7 @@ Kind = Literal["probability", "logit", "raw", "confidence"]
 HALF = 0.5
 # The correlation with the predictions from which a score is taken to be theirs.
 _FOLLOWS = 0.5
+_ROUNDING = 0.011
 
 
 def kind_of(raw: RawScores, options: Options) -> Kind:
@@ -80,6 +81,9 @@ class Scoring:
             scores = Scores("probability", class_scores.softmax(by_class), ranked_by=margins)
         elif kind == "raw":
             log.note("raw_scores")
+            signed = min(array.min() for array in arrays) < 0
+            if not self.options.score_kind and (signed or "logit" in self.raw.names[0].casefold()):
+                log.finding("maybe_logits", "warning", columns=some(self.raw.names))
         elif rows := rows_in(class_scores.not_summing(arrays), self.counts):
             log.finding("not_summing", "warning", rows=rows)
             scores = replace(scores, sums_to_one=False)
@@ -102,6 +106,15 @@ class Scoring:
         raw, score = self.raw, self.raw.arrays[0]
         kind = kind_of(raw, self.options)
         named = named_class(raw.names[0], finder)
+        declared = raw.asked or self.options.score_kind or self.options.threshold is not None
+        varied = self.predicted is not None and self.predicted.min() < self.predicted.max()
+        if (
+            varied
+            and not (declared or names.mentions(raw.names[0], "confidence"))
+            and score.min() == score.max()
+        ):
+            self.log.note("score_unused", column=raw.names[0])
+            return None
         if len(self.classes) != 2:
             return self._top_label(score, kind, named)
         followed = self._followed_class(score, kind)
@@ -109,10 +122,11 @@ class Scoring:
             return self._from_confidence(score)
         # A column such as credit_score, or a review's stars, is a feature unless the predictions follow it.
         doubtful = kind == "raw" or (bool(names.parse(raw.names[0]).rest) and not named)
-        declared = raw.asked or self.options.score_kind or self.options.threshold is not None
         if self.predicted is not None and followed is None and doubtful and not declared:
             self.log.note("score_unused", column=raw.names[0])
             return None
+        if varied:
+            self._refuse_unconfirmed(named, followed)
         candidates = {
             "name": None if named is None else self.classes.index(named),
             "predictions": followed,
@@ -131,6 +145,16 @@ class Scoring:
         scores = self._oriented(score, kind, flip=owner != self.positive)
         self._cut(scores, negated=kind == "raw" and owner != self.positive)
         return scores
+
+    def _refuse_unconfirmed(self, named: str | None, followed: int | None) -> None:
+        """Predictions of both classes must bear out whose score it is."""
+        place = {"file": self.raw.file, "column": self.raw.names[0]}
+        if named is None and followed is None and not self.options.score_kind:
+            raise InputError("reading.errors.score_unfollowed", **place)
+        if named is not None and followed is not None and self.classes[followed] != named:
+            raise InputError(
+                "reading.errors.score_contradicted", label=named, other=self.classes[followed], **place
+            )
 
     def _whose(self) -> InputError:
         return InputError(
@@ -169,17 +193,23 @@ class Scoring:
         return None
 
     def _is_confidence(self, score: Floats) -> bool:
-        """With two classes the confidence is never under 0.5, and is high for both predicted classes."""
-        if self.options.score_kind or score.min() < HALF:
+        """A confidence is high for both classes: from a threshold t for one, and 1 - t for the other."""
+        if self.options.score_kind:
             return False
-        by_name = names.mentions(self.raw.names[0], "confidence")
-        if self.predicted is None:
+        high = bool(score.min() >= HALF)
+        by_name = high and names.mentions(self.raw.names[0], "confidence")
+        if by_name or self.predicted is None:
             return by_name
         second = self.predicted == 1
         if second.all() or not second.any():
-            return by_name
-        if by_name or not (_gap(score, second) or _gap(score, ~second)):
+            return False
+        first_scores, second_scores = score[~second], score[second]
+        if first_scores.min() + second_scores.min() < 1 - _ROUNDING:
+            return False
+        if not (_gap(score, second) or _gap(score, ~second)):
             return True
+        if not high:
+            return False
         raise InputError("reading.errors.unclear_kind", file=self.raw.file, column=self.raw.names[0])
 
     def _from_confidence(self, confidence: Floats) -> Scores:
@@ -206,6 +236,12 @@ class Scoring:
             return None
         if _gap(score, second) or _gap(score, ~second):
             return int(bool(_gap(score, second)))
+        if kind == "probability":
+            low, high = (float(np.mean(score[rows] >= HALF)) for rows in (~second, second))
+            if min(low, high) > HALF:
+                return None  # high whichever class is predicted, as a confidence is
+            if abs(high - low) > _FOLLOWS:
+                return int(high > low)
         with np.errstate(all="ignore"):
             covariance = np.cov(score, second, fweights=self.counts)
             correlation = covariance[0, 1] / np.sqrt(covariance[0, 0] * covariance[1, 1])
@@ -236,7 +272,7 @@ class Scoring:
         """Predicts from the positive class's score, or checks the predictions that were given."""
         self._refuse_threshold()
         if self.positive is None:
-            raise self._whose()
+            raise InputError("reading.errors.threshold_positive", file=self.raw.file, labels=self.classes)
         score, label = scores.by_class[self.positive], self.classes[self.positive]
         threshold = checked_threshold(self.options, scores.kind)
         if threshold is None and self.predicted is not None:

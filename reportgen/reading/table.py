@@ -44,6 +44,7 @@ class Table(ABC):
         self.sample = [row for row in sample if any(row)]
         self.head: list[Row] = []  # the first rows as they stand, in formats that may hold a matrix
         self.target: int | None = None  # the truth, where the format marks it
+        self.units: Row = []  # a row below the header that was skipped as one of units
         self.notes: list[Note] = []
         self.findings: list[Finding] = []
         self._columns: dict[int, list[str]] = {}
@@ -81,7 +82,22 @@ class Table(ABC):
         counting = len(values) > 2 and values in (
             [str(row + first) for row in range(len(values))] for first in (0, 1)
         )
-        return len(self.header) > 1 and (counting or names.consists_of(self.header[column], "id"))
+        named = names.consists_of(self.header[column], "id")
+        return len(self.header) > 1 and (counting or named or self.is_row_names(column))
+
+    def is_row_names(self, column: int) -> bool:
+        """Whether the column is the index that pandas and R write first, without a name and in any order."""
+        unnamed = column == 0 and self.header[0] in ("", "Unnamed: 0") and len(self.header) > 1
+        return unnamed and len(self.sample) > 2 and self.is_unique(column)
+
+    def is_unique(self, column: int) -> bool:
+        values = self.values(column)
+        distinct = len(set(values)) == len(values) > 1
+        return distinct and not (self.is_continuous(column) or self.is_vector(column))
+
+    def is_flag(self, column: int) -> bool:
+        values = {cells.canonical(value).casefold() for value in set(self.values(column))}
+        return bool(values) and values <= {"0", "1", "true", "false"}
 
     def tag(self, column: int) -> names.Words:
         """The words of the column's name that tell which model or target it is about."""
@@ -179,7 +195,7 @@ def vector_items(cell: str) -> list[str]:
     """The items of a list in one cell, as JSON, NumPy or PyTorch prints it."""
     if cells.ITEM_SEPARATOR in cell:
         return cell.split(cells.ITEM_SEPARATOR)
-    inside = re.fullmatch(r"(?:\w+\()?[\[(]+(.*?)[\])]+(?:, \w+=.*\))?", cell)
+    inside = re.fullmatch(r"(?:\w+\()?[\[(]+(.*?)[\])]+(?:, \w+=.*\))?", cells.unwrapped(cell))
     return re.findall(r"[^\s,;]+", inside[1]) if inside else []
 
 

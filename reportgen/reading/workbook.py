@@ -33,6 +33,7 @@ class SheetTable(Table):
         file = f"{source.name} [{sheet}]" if several else source.name
         super().__init__(file, source.stem, layout.header, rows[layout.start :])
         self.head, self._start, self.target = rows, layout.start, layout.target
+        self.units = layout.units
         self.notes = [Note("sheet", {"sheet": sheet})] * several + layout.notes
 
     def grid(self) -> list[Row]:
