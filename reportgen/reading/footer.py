@@ -38,7 +38,7 @@ def _is_footer(table: Table, row: Row, above: list[Row], labels: Sequence[int], 
     earlier = [other for other in (*table.sample, *above) if other != row[: len(other)]]
     known = {cells.canonical(cell).casefold() for label in labels for cell in column_of(earlier, label)}
     after_gap = bool(above) and not any(above[-1])
-    if word.casefold() not in known and _holds_figures(row, earlier, labels, after_gap=after_gap):
+    if word.casefold() not in known and _holds_figures(row, table.sample, above, labels):
         return True
     if word.casefold() in known or cells.number(word) is not None or word in cells.MISSING:
         return False
@@ -57,14 +57,15 @@ def _is_footer(table: Table, row: Row, above: list[Row], labels: Sequence[int], 
     )
 
 
-def _holds_figures(row: Row, earlier: list[Row], labels: Sequence[int], *, after_gap: bool) -> bool:
+def _holds_figures(row: Row, sample: list[Row], above: list[Row], labels: Sequence[int]) -> bool:
     """Whether numbers that are no classes stand for labels: `Correct,303`, or AutoSum's `,221,207`."""
     written = [cells.canonical(row[label]) for label in labels]
     figures = [value for cell in written if (value := cells.number(cell)) is not None]
     if len(labels) < 2 or not figures:
         return False
     # Rows of the footer may be among the earlier ones, but their first label does not recur.
-    held = Counter(column_of(earlier, labels[0]))
+    held = Counter(column_of(sample, labels[0])) | Counter(column_of(above, labels[0]))
+    earlier = [*sample, *above]
     data = [
         other for other in earlier if len(other) > max(labels) and held[other[labels[0]]] > 1 and any(other)
     ]
@@ -78,4 +79,4 @@ def _holds_figures(row: Row, earlier: list[Row], labels: Sequence[int], *, after
         return False
     unfilled = any(not row[column] and all(column_of(data, column)) for column in range(len(data[0])))
     far_above = len(set(figures)) > 1 and min(figures) > 10 * max(1, *numbered)
-    return after_gap or unfilled or far_above
+    return unfilled or far_above or (bool(above) and not any(above[-1]))

@@ -63,7 +63,7 @@ class Finder:
         return self._exact.get(text) or self._lower.get(text.casefold())
 
     def loosely(self, text: str) -> str | None:
-        """Also `very_good` for "very good", R's `X1` for 1, `pos` for "positive" or 1, `not_spam` for "ham"."""
+        """Also `a_b` for "a b", R's `X1` for 1, `pos` for "positive" or 1, `not_spam` for "ham"."""
         found = self.exactly(text) or self.exactly(re.sub(r"^X(?=[0-9])", "", text))
         wanted = names.compact(text)
         if found or not wanted or cells.number(text) is not None:
