@@ -13,7 +13,9 @@ def opening(ctx: Context, key: str) -> Iterator[Prose]:
     if question := ctx.entry(key, "question"):
         opener, *rest = text
         lowered = Text((opener._replace(text=opener.text[0].lower() + opener.text[1:]), *rest))
-        text = joined([question.bolded(), ctx.t("metrics.lead.definition", metric=ctx.name(key), text=lowered)])
+        text = joined(
+            [question.bolded(), ctx.t("metrics.lead.definition", metric=ctx.name(key), text=lowered)]
+        )
     yield from ctx.teach(text, "brief")
 
 
