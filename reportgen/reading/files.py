@@ -23,7 +23,8 @@ from reportgen.reading.dataset import Dataset, Progress, distinct_names
 from reportgen.reading.formats import open_tables
 from reportgen.reading.inputs import Input, expanded
 from reportgen.reading.models import Model
-from reportgen.reading.roles import find_roles, find_truth, label_of
+from reportgen.reading.roles import find_roles, find_truth
+from reportgen.reading.search import label_of
 from reportgen.reading.table import Table
 
 

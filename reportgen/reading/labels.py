@@ -16,7 +16,7 @@ from reportgen.reading.columns import Coded, tally
 from reportgen.reading.log import Log
 
 PAIRS: list[list[str]] = cells.VOCABULARY["labels"]["pairs"]
-_NEGATIONS: list[str] = cells.VOCABULARY["labels"]["negations"]
+NEGATIONS: list[str] = cells.VOCABULARY["labels"]["negations"]
 _MOST_FRACTIONAL_CLASSES = 25
 
 
@@ -77,7 +77,7 @@ class Finder:
 
     def _by_negation(self, text: str) -> str | None:
         first, *rest = names.plain_words(text)
-        denied = self.loosely(" ".join(rest)) if first in _NEGATIONS and rest else None
+        denied = self.loosely(" ".join(rest)) if first in NEGATIONS and rest else None
         others = set(self._exact.values()) - {denied}
         return others.pop() if denied and len(others) == 1 else None
 

@@ -29,7 +29,7 @@ from reportgen.reading.data import (
 )
 from reportgen.reading.fingerprint import Fingerprint
 from reportgen.reading.footer import footer_length
-from reportgen.reading.roles import label_of
+from reportgen.reading.search import label_of
 from reportgen.reading.table import Chunk, Kind, Mask, Table
 
 _TAIL_ROWS = 30

@@ -12,7 +12,7 @@ from reportgen.predictions import Codes, Floats, Scores
 from reportgen.reading import class_scores, names
 from reportgen.reading.class_scores import RawScores
 from reportgen.reading.columns import rows_in
-from reportgen.reading.labels import Finder, some
+from reportgen.reading.labels import NEGATIONS, Finder, some
 from reportgen.reading.log import Log
 from reportgen.reading.score_columns import named_class
 from reportgen.reading.table import Mask
@@ -22,6 +22,7 @@ HALF = 0.5
 # The correlation with the predictions from which a score is taken to be theirs.
 _FOLLOWS = 0.5
 _ROUNDING = 0.011
+_MOSTLY, _FEW_ROWS = 0.9, 10
 
 
 def kind_of(raw: RawScores, options: Options) -> Kind:
@@ -126,7 +127,7 @@ class Scoring:
             self.log.note("score_unused", column=raw.names[0])
             return None
         if varied:
-            self._refuse_unconfirmed(named, followed)
+            self._refuse_unconfirmed(named, followed, kind)
         candidates = {
             "name": None if named is None else self.classes.index(named),
             "predictions": followed,
@@ -138,6 +139,11 @@ class Scoring:
         )
         if owner is None:
             raise self._whose()
+        denies = any(word in NEGATIONS for word in names.plain_words(raw.names[0]))
+        if denies and reason in ("pair", "positive") and not raw.asked:
+            raise InputError(
+                "reading.errors.score_denies", file=raw.file, column=raw.names[0], labels=self.classes
+            )
         self.log.note(f"owner_by_{reason}", column=raw.names[0], label=self.classes[owner])
         if self.positive is None:
             self.positive = owner
@@ -146,10 +152,15 @@ class Scoring:
         self._cut(scores, negated=kind == "raw" and owner != self.positive)
         return scores
 
-    def _refuse_unconfirmed(self, named: str | None, followed: int | None) -> None:
-        """Predictions of both classes must bear out whose score it is."""
+    def _refuse_unconfirmed(self, named: str | None, followed: int | None, kind: Kind) -> None:
+        """Stops at a score that may be a confidence, or whose name the predictions contradict."""
         place = {"file": self.raw.file, "column": self.raw.names[0]}
-        if named is None and followed is None and not self.options.score_kind:
+        score = self.raw.arrays[0]
+        mostly_high = len(score) >= _FEW_ROWS and np.mean(score >= HALF) >= _MOSTLY
+        like_confidence = kind == "probability" and (
+            mostly_high or names.mentions(place["column"], "confidence")
+        )
+        if named is None and followed is None and like_confidence and not self.options.score_kind:
             raise InputError("reading.errors.score_unfollowed", **place)
         if named is not None and followed is not None and self.classes[followed] != named:
             raise InputError(

@@ -157,3 +157,15 @@ def test_a_truth_file_of_0_1_columns(files):
 def test_a_threshold_needs_a_positive_class(files):
     text = "y_true,prob_ham,prob_spam\nham,0.9,0.1\nspam,0.2,0.8\n"
     assert files.error(text, threshold=0.3)["code"] == "threshold_positive"
+
+
+def test_a_score_named_after_a_denial_is_asked_about(files):
+    text = "y_true,prob_not_fraud\n1,0.1\n0,0.9\n1,0.3\n0,0.8\n"
+    assert files.error(text)["column"] == "prob_not_fraud"
+    assert pairs(files.read(text, labels="0=not_fraud,1=fraud")) == {("fraud",) * 2: 2, ("not_fraud",) * 2: 2}
+
+
+def test_predictions_stand_beside_a_score_that_they_do_not_follow(files):
+    read = files.read(table("y_true,y_pred,score", ["0.4", "0.9", "0.1", "0.45"]))
+    assert pairs(read) == PAIRS and read.scores.by_class[1].tolist() == [0.4, 0.9, 0.1, 0.45]
+    assert "not_half" in findings(read)
