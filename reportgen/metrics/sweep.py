@@ -193,5 +193,18 @@ def _picked(score: Floats, positive: NDArray[np.bool_], wanted: bool) -> Floats:
 
 
 def _ordered(scores: Floats) -> tuple[Codes, Floats]:
-    order = np.argsort(scores)
-    return order, scores[order]
+    """As a stable `argsort`, but faster: a plain sort of the leading bits, with the row in the rest."""
+    row_bits = (1 << len(scores).bit_length()) - 1
+    keys = (scores + 0.0).view(np.int64)  # adding zero makes -0.0 equal to 0.0
+    if len(keys) and keys.min() < 0:
+        keys ^= (keys >> 63) & np.iinfo(np.int64).max  # negative floats sort backwards as integers
+    keys &= ~row_bits
+    keys |= np.arange(len(keys))
+    keys.sort()
+    keys &= row_bits
+    rough = scores[keys]
+    if (rough[1:] >= rough[:-1]).all():
+        return keys, rough
+    # Only scores that share their leading bits are out of order, and a merge sort mends that in one pass.
+    exact = np.argsort(rough, kind="stable")
+    return keys[exact], rough[exact]

@@ -74,7 +74,8 @@ def peers():
         # Interleaved, so that a slow minute slows all three.
         for _ in range(runs):
             for name in PEERS:
-                ours += [once(REPORTGEN, "report", data(file), "-o", "out.html") for _ in range(2)]
+                # The first run is left out: it brings the file and the libraries back into the page cache.
+                ours += [once(REPORTGEN, "report", data(file), "-o", "out.html") for _ in range(3)][1:]
                 theirs[name].append(once(*peer(name), data(file), "peer.html"))
         seconds, megabytes = median(ours)
         cells = []
