@@ -16,6 +16,11 @@ class Outcome(NamedTuple):
     err: str
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Packed bytes hold a time, and parallel workers must agree on the names of the tests."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(autouse=True)
 def fixed_time(monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
