@@ -9,9 +9,8 @@ from pathlib import Path
 from reportgen.api.redaction import Data, without_rows
 from reportgen.errors import InputError
 from reportgen.options import INPUT_PATHS, Options
-from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
-from reportgen.results.stored import Stored, decoded, encoded
+from reportgen.results.stored import Stored, decoded, encoded, models_of
 
 FORMATS = (".html", ".pdf", ".json", ".docx", ".tex", ".md")
 _SINGLE_FILES = ("mistakes_file", "summary", "flat_metrics", "badge")
@@ -90,7 +89,8 @@ def rendered(result: Data, options: Options) -> Iterator[tuple[Path, bytes]]:
         from reportgen.render.exports import figure_files
 
         yield from _inside(
-            Path(options.figures), figure_files(with_every_chart(result, options), options.figure_format)
+            Path(options.figures),
+            figure_files(with_every_chart(document(), document(complete=True)), options.figure_format),
         )
     if options.tables:
         from reportgen.render.exports import table_files
@@ -99,7 +99,7 @@ def rendered(result: Data, options: Options) -> Iterator[tuple[Path, bytes]]:
     if options.mistakes_file:
         from reportgen.render.mistakes import mistakes_csv
 
-        models = result.models.values() if isinstance(result, Comparison) else [result]
+        models = models_of(result).values()
         if not any(model.mistakes for model in models) and any(map(_has_errors, models)):
             raise InputError("errors.no_mistakes_kept")
         yield Path(options.mistakes_file), mistakes_csv(result)

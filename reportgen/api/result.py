@@ -54,12 +54,13 @@ class _Outcome(Generic[Data]):
     def figures(self, **options: Any) -> "dict[str, Figure]":
         """The report's charts as matplotlib figures, by the names that `--figures` gives their files."""
         from reportgen.charts.draw import draw
-        from reportgen.document.build import with_every_chart
+        from reportgen.document.build import build, with_every_chart
         from reportgen.render.exports import charts_of
 
         with self._told(options):
             chosen = self._chosen(options)
-            document = with_every_chart(self._shown(chosen), chosen)
+            shown = self._shown(chosen)
+            document = with_every_chart(build(shown, chosen), build(shown, chosen, complete=True))
             return {key: draw(chart, document.layout.charts) for key, chart in charts_of(document).items()}
 
     def html(self, **options: Any) -> str:

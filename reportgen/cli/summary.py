@@ -14,7 +14,7 @@ from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.headline import headline_keys
 from reportgen.results.source import Source
-from reportgen.results.stored import Stored
+from reportgen.results.stored import Stored, models_of
 from reportgen.text.rich import literal
 
 
@@ -23,7 +23,7 @@ def plain_console() -> Console:
 
 
 def show(result: Stored, options: Options, written: Sequence[Path], *, quiet: bool) -> None:
-    first = result if isinstance(result, Evaluation) else next(iter(result.models.values()))
+    first = next(iter(models_of(result).values()))
     ctx = Context(options, multilabel=first.multilabel)
     if not quiet:
         if isinstance(result, Evaluation):

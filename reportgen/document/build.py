@@ -12,7 +12,7 @@ from reportgen.document.numbering import numbered
 from reportgen.errors import InputError
 from reportgen.options import Options
 from reportgen.results.evaluation import Evaluation
-from reportgen.results.stored import Stored
+from reportgen.results.stored import Stored, models_of
 from reportgen.text.rich import literal
 
 
@@ -20,7 +20,7 @@ def build(result: Stored, options: Options, *, complete: bool = False) -> Docume
     """Sections are the modules of `sections` or `comparison` that its `PROFILES` name."""
     one_model = isinstance(result, Evaluation)
     package = import_module(f"reportgen.document.{'sections' if one_model else 'comparison'}")
-    first = result if isinstance(result, Evaluation) else next(iter(result.models.values()))
+    first = next(iter(models_of(result).values()))
     ctx = Context(options, multilabel=first.multilabel, complete=complete)
     blocks = [
         block
@@ -49,9 +49,8 @@ def build(result: Stored, options: Options, *, complete: bool = False) -> Docume
     )
 
 
-def with_every_chart(result: Stored, options: Options) -> Document:
+def with_every_chart(page: Document, whole: Document) -> Document:
     """For exporting figures: matrices that share a table on the page get a picture each."""
-    page, whole = build(result, options), build(result, options, complete=True)
     return replace(
         page, blocks=[*page.blocks, *(block for block in whole.blocks if isinstance(block, Table))]
     )

@@ -1,6 +1,6 @@
 """Results as JSON: writing them, and opening them again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -13,6 +13,12 @@ from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import FORMAT, Evaluation
 
 Stored = Evaluation | Comparison
+
+
+def models_of(result: Stored) -> Mapping[str, Evaluation]:
+    if isinstance(result, Evaluation):
+        return {result.run.model if result.run else "": result}
+    return result.models
 
 
 def encoded(result: Stored) -> bytes:

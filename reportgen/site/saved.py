@@ -12,10 +12,9 @@ import msgspec
 
 from reportgen.analysis.comparison import default_metric
 from reportgen.errors import InputError
-from reportgen.render.ci.standing import models_of
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Run
-from reportgen.results.stored import Stored, blaming, decoded
+from reportgen.results.stored import Stored, blaming, decoded, models_of
 from reportgen.site.paths import run_page
 
 _RESULT_KEYS = {"format", "per_class", "models"}

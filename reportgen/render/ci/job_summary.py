@@ -8,7 +8,7 @@ from reportgen.render.ci import standing
 from reportgen.render.markdown import escaped
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
-from reportgen.results.stored import Stored
+from reportgen.results.stored import Stored, models_of
 from reportgen.text.rich import Text, literal
 from reportgen.text.terms import DASH, shortened
 
@@ -16,7 +16,7 @@ _MOST_FINDINGS = 6
 
 
 def summary(result: Stored, baseline: Stored | None, options: Options) -> str:
-    models = standing.models_of(result)
+    models = models_of(result)
     ctx = Context(options, multilabel=next(iter(models.values())).multilabel)
     earlier = _counterparts(result, baseline)
     parts = [
@@ -34,7 +34,7 @@ def summary(result: Stored, baseline: Stored | None, options: Options) -> str:
 
 def _counterparts(result: Stored, baseline: Stored | None) -> dict[str, Evaluation]:
     """Each model's baseline: the only one there is, or else the model of its name."""
-    names = standing.models_of(result)
+    names = models_of(result)
     if baseline is None or isinstance(baseline, Evaluation):
         return dict.fromkeys(names, baseline) if baseline else {}
     return {name: baseline.models[name] for name in names if name in baseline.models}
@@ -64,7 +64,7 @@ def _one_model(ctx: Context, evaluation: Evaluation, before: Evaluation | None) 
 
 
 def _models(ctx: Context, result: Stored, earlier: dict[str, Evaluation]) -> str:
-    models = standing.models_of(result)
+    models = models_of(result)
     key = standing.main_metric(result, ctx.options)
     changes = any(standing.comparable(before, models[name]) for name, before in earlier.items())
     rows = []
@@ -99,7 +99,7 @@ def _change(ctx: Context, key: str, before: Evaluation | None, after: Evaluation
 
 
 def _baseline_notes(ctx: Context, result: Stored, earlier: dict[str, Evaluation]) -> Iterator[str]:
-    models = standing.models_of(result)
+    models = models_of(result)
     same = [standing.comparable(before, models[name]) for name, before in earlier.items()]
     if not earlier:
         yield _plain(ctx.t("site.summary.no_counterpart"))

@@ -4,9 +4,9 @@ from unicodedata import east_asian_width
 
 from reportgen.document.context import Context
 from reportgen.options import Options
-from reportgen.render.ci.standing import estimate_of, main_metric, models_of, ranks
+from reportgen.render.ci.standing import estimate_of, main_metric, ranks
 from reportgen.render.templating import environment, template_errors
-from reportgen.results.stored import Stored
+from reportgen.results.stored import Stored, models_of
 from reportgen.text.rich import literal
 from reportgen.text.terms import shortened
 

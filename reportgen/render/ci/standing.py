@@ -1,6 +1,6 @@
 """How a result stands beside another: what the summary, the badge and the site all have to say."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Literal, NamedTuple
 
 from reportgen.analysis.comparison import default_metric, unpaired_difference
@@ -21,12 +21,6 @@ class Change(NamedTuple):
     text: str  # "+1.20 pp"
     # `better` and `worse` only where the 95% interval of the difference leaves out zero.
     verdict: Literal["better", "worse", "unclear"]
-
-
-def models_of(result: Stored) -> Mapping[str, Evaluation]:
-    if isinstance(result, Evaluation):
-        return {result.run.model if result.run else "": result}
-    return result.models
 
 
 def estimate_of(evaluation: Evaluation, key: str) -> Estimate:
