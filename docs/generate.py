@@ -10,11 +10,12 @@ from reportgen.document import comparison, sections
 from reportgen.document.context import Context
 from reportgen.document.formulas import definition
 from reportgen.document.math import linear
-from reportgen.metrics.registry import METRICS
-from reportgen.options import GROUPS, Card, Options, flag
+from reportgen.settings import GROUPS, Presentation, flag
+from reportgen.settings.run import Card
+from reportgen.tasks.registry import METRICS
 
 NOTICE = "<!-- Written by docs/generate.py. Change the code or the locale files, not this page. -->"
-ctx = Context(Options())
+ctx = Context(Presentation())
 
 
 def table(heads, rows):

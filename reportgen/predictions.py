@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.results.base import Finding
+from reportgen.results.coordinates import Coordinate
 from reportgen.results.source import Source
 
 # Any integer width: widen before multiplying.
@@ -22,6 +23,11 @@ class Column:
     name: str
     values: tuple[str, ...]  # "" stands for an empty cell; clusters leave this empty
     codes: Codes
+    # What each value stands for, in each of the columns that were crossed. Empty: the value itself.
+    coordinates: tuple[tuple[Coordinate, ...], ...] = ()
+
+    def coordinates_of(self, code: int) -> tuple[Coordinate, ...]:
+        return self.coordinates[code] if self.coordinates else (Coordinate(self.name, self.values[code]),)
 
     def take(self, rows: Codes | slice) -> Self:
         return replace(self, codes=self.codes[rows])

@@ -8,29 +8,29 @@ from pathlib import Path
 
 from reportgen.api.redaction import Data, without_rows
 from reportgen.errors import InputError
-from reportgen.options import INPUT_PATHS, Options
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.results.stored import Stored, decoded, encoded, models_of
+from reportgen.settings import INPUT_PATHS, Settings
 
 FORMATS = (".html", ".pdf", ".json", ".docx", ".tex", ".md")
 _SINGLE_FILES = ("mistakes_file", "summary", "flat_metrics", "badge")
 
 
-def check(options: Options, inputs: Sequence[Path]) -> None:
+def check(options: Settings, inputs: Sequence[Path]) -> None:
     """Refuses now what would otherwise fail after a long run."""
-    for path in map(Path, options.output):
+    for path in map(Path, options.output.output):
         if path.suffix.lower() not in FORMATS:
             raise InputError("errors.unknown_format", file=str(path), known=FORMATS)
-    named = [*options.output, *filter(None, (getattr(options, name) for name in _SINGLE_FILES))]
+    named = [*options.output.output, *filter(None, (options.value(name) for name in _SINGLE_FILES))]
     check_targets([Path(name) for name in named], options, inputs)
-    for folder in (Path(name) for name in (options.figures, options.tables) if name):
+    for folder in (Path(name) for name in (options.output.figures, options.output.tables) if name):
         _check_folder(folder, folder)
         if folder.resolve() in (Path(name).resolve() for name in named):
             raise InputError("errors.written_twice", file=str(folder))
 
 
-def check_targets(paths: Iterable[Path], options: Options, inputs: Sequence[Path]) -> None:
-    others = [*(getattr(options, name) for name in INPUT_PATHS), options.card.logo]
+def check_targets(paths: Iterable[Path], options: Settings, inputs: Sequence[Path]) -> None:
+    others = [*(options.value(name) for name in INPUT_PATHS), options.run.card.logo]
     read = [path for path in (*inputs, *map(Path, filter(None, others))) if path.exists()]
     folders = {path.resolve() for path in inputs if path.is_dir()}
     taken: set[Path] = set()
@@ -56,58 +56,60 @@ def _check_folder(folder: Path, wanted: Path) -> None:
         raise InputError("errors.unwritable", file=str(wanted))
 
 
-def rendered(result: Data, options: Options) -> Iterator[tuple[Path, bytes]]:
+def rendered(result: Data, options: Settings) -> Iterator[tuple[Path, bytes]]:
     """Each format's module is imported only when it is asked for, since some take long to load."""
     from reportgen.document.build import build, with_every_chart
 
-    document = cache(partial(build, result, options))
-    for path in map(Path, options.output):
+    document = cache(partial(build, result, options.presentation))
+    for path in map(Path, options.output.output):
         match suffix := path.suffix.lower():
             case ".json":
                 yield path, encoded(without_rows(result))
             case ".html":
                 from reportgen.render.html import html
 
-                yield path, html(document(), options).encode()
+                yield path, html(document(), options.page).encode()
             case ".pdf":
                 from reportgen.render.pdf import pdf
 
-                yield path, pdf(document(), options)
+                yield path, pdf(document(), options.page)
             case ".docx":
                 from reportgen.render.word import word
 
-                yield path, word(document(), options)
+                yield path, word(document(), options.page)
             case _:
                 from reportgen.render.latex import latex
                 from reportgen.render.markdown import markdown
 
                 folder = re.sub(r"[^\w-]", "-", path.stem) + "-figures"
-                text, pictures = (latex if suffix == ".tex" else markdown)(document(), options, folder)
+                text, pictures = (latex if suffix == ".tex" else markdown)(document(), options.page, folder)
                 yield path, text.encode()
                 yield from _inside(path.parent / folder, pictures)
-    if options.figures:
+    if options.output.figures:
         from reportgen.render.exports import figure_files
 
         yield from _inside(
-            Path(options.figures),
-            figure_files(with_every_chart(document(), document(complete=True)), options.figure_format),
+            Path(options.output.figures),
+            figure_files(with_every_chart(document(), document(complete=True)), options.output.figure_format),
         )
-    if options.tables:
+    if options.output.tables:
         from reportgen.render.exports import table_files
 
-        yield from _inside(Path(options.tables), table_files(document(complete=True), options.table_format))
-    if options.mistakes_file:
+        yield from _inside(
+            Path(options.output.tables), table_files(document(complete=True), options.output.table_format)
+        )
+    if options.output.mistakes_file:
         from reportgen.render.mistakes import mistakes_csv
 
         models = models_of(result).values()
         if not any(model.mistakes for model in models) and any(map(_has_errors, models)):
             raise InputError("errors.no_mistakes_kept")
-        yield Path(options.mistakes_file), mistakes_csv(result)
-    if options.summary or options.flat_metrics or options.badge:
+        yield Path(options.output.mistakes_file), mistakes_csv(result)
+    if options.output.summary or options.output.flat_metrics or options.output.badge:
         yield from _for_ci(result, options)
 
 
-def _has_errors(model: Evaluation) -> bool:
+def _has_errors(model: Classification) -> bool:
     return any(result.fp or result.fn for result in model.per_class.values())
 
 
@@ -115,15 +117,17 @@ def _inside(folder: Path, files: dict[str, bytes]) -> Iterator[tuple[Path, bytes
     return ((folder / name, data) for name, data in files.items())
 
 
-def _for_ci(result: Stored, options: Options) -> Iterator[tuple[Path, bytes]]:
+def _for_ci(result: Stored, options: Settings) -> Iterator[tuple[Path, bytes]]:
     from reportgen.render.ci import badge, flat_metrics, summary
 
-    if options.summary:
+    if options.output.summary:
         baseline = (
-            decoded(Path(options.baseline).read_bytes(), options.baseline) if options.baseline else None
+            decoded(Path(options.output.baseline).read_bytes(), options.output.baseline)
+            if options.output.baseline
+            else None
         )
-        yield Path(options.summary), summary(result, baseline, options).encode()
-    if options.flat_metrics:
-        yield Path(options.flat_metrics), flat_metrics(result)
-    if options.badge:
-        yield Path(options.badge), badge(result, options).encode()
+        yield Path(options.output.summary), summary(result, baseline, options.presentation).encode()
+    if options.output.flat_metrics:
+        yield Path(options.output.flat_metrics), flat_metrics(result)
+    if options.output.badge:
+        yield Path(options.output.badge), badge(result, options.presentation).encode()

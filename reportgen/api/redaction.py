@@ -9,11 +9,11 @@ import msgspec
 from msgspec.structs import replace
 
 from reportgen.results.base import Finding, Note
+from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
-from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Run
 
-Data = TypeVar("Data", Evaluation, Comparison)
+Data = TypeVar("Data", Classification, Comparison)
 Told = TypeVar("Told", Finding, Note)
 _MODEL_PARAMS = ("a", "b", "model", "models", "of_models")
 
@@ -53,7 +53,7 @@ def _anonymous_comparison(result: Comparison) -> Comparison:
     return hidden if named_by_user or one_file else _lettered(hidden)
 
 
-def _numbered_files(models: Iterable[Evaluation]) -> dict[str, str]:
+def _numbered_files(models: Iterable[Classification]) -> dict[str, str]:
     names = dict.fromkeys(file.name for model in models if model.source for file in model.source.files)
     return {name: f"#{index}" for index, name in enumerate(names, 1)}
 

@@ -7,18 +7,16 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic
 
-from msgspec.structs import replace
-
 from reportgen.api import outputs
 from reportgen.api.redaction import Data, anonymised
 from reportgen.api.settings import errors_told, make_options
 from reportgen.errors import InputError
-from reportgen.options import GROUPS, OUTPUT_PATHS, Options
 from reportgen.render.files import write_all
 from reportgen.results.base import Estimate, Finding
+from reportgen.results.classification import Classification, ClassResult
 from reportgen.results.comparison import Comparison
-from reportgen.results.evaluation import ClassResult, Evaluation
 from reportgen.results.stored import blaming
+from reportgen.settings import GROUPS, OUTPUT_PATHS, Settings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,7 +25,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, repr=False)
 class _Outcome(Generic[Data]):
     data: Data  # everything that the JSON holds, as typed and frozen records
-    options: Options
+    options: Settings
     inputs: Sequence[Path] = ()  # never written over
     origin: Path | None = None  # the saved result that this was opened from
 
@@ -60,7 +58,9 @@ class _Outcome(Generic[Data]):
         with self._told(options):
             chosen = self._chosen(options)
             shown = self._shown(chosen)
-            document = with_every_chart(build(shown, chosen), build(shown, chosen, complete=True))
+            document = with_every_chart(
+                build(shown, chosen.presentation), build(shown, chosen.presentation, complete=True)
+            )
             return {key: draw(chart, document.layout.charts) for key, chart in charts_of(document).items()}
 
     def html(self, **options: Any) -> str:
@@ -69,7 +69,7 @@ class _Outcome(Generic[Data]):
 
         with self._told(options):
             chosen = self._chosen(options)
-            return html(build(self._shown(chosen), chosen), chosen)
+            return html(build(self._shown(chosen), chosen.presentation), chosen.page)
 
     def _repr_html_(self) -> str:
         # In a frame of its own, so that its styles and the notebook's stay apart.
@@ -79,22 +79,22 @@ class _Outcome(Generic[Data]):
 
     @contextmanager
     def _told(self, options: Mapping[str, Any]) -> Iterator[None]:
-        lang, locales = (options.get(name, getattr(self.options, name)) for name in ("lang", "locales"))
+        lang, locales = (options.get(name, self.options.value(name)) for name in ("lang", "locales"))
         with errors_told(lang, locales), blaming(self.origin) if self.origin else nullcontext():
             yield
 
-    def _shown(self, options: Options) -> Data:
-        return anonymised(self.data) if options.anonymous else self.data
+    def _shown(self, options: Settings) -> Data:
+        return anonymised(self.data) if options.document.anonymous else self.data
 
-    def _chosen(self, given: Mapping[str, Any], *, keep_outputs: bool = False) -> Options:
+    def _chosen(self, given: Mapping[str, Any], *, keep_outputs: bool = False) -> Settings:
         for name in given.keys() & {*GROUPS["reading"], *GROUPS["analysis"], *GROUPS["run"]}:
             raise InputError("errors.too_late", name=name)
-        blank = Options()
-        cleared = {} if keep_outputs else {name: getattr(blank, name) for name in OUTPUT_PATHS}
-        return make_options(given, replace(self.options, **cleared))
+        blank = Settings()
+        cleared = {} if keep_outputs else {name: blank.value(name) for name in OUTPUT_PATHS}
+        return make_options(given, self.options.changed(**cleared))
 
 
-class Result(_Outcome[Evaluation]):
+class Result(_Outcome[Classification]):
     """The evaluation of one model."""
 
     @property

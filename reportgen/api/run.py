@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from reportgen.analysis.gates import check_gates, estimate_for, parse_gates
 from reportgen.api import outputs, provenance
 from reportgen.api.redaction import readable
 from reportgen.api.result import ComparisonResult, Result
 from reportgen.api.settings import errors_told, make_options
 from reportgen.errors import InputError, nearest
-from reportgen.metrics.registry import METRICS
-from reportgen.options import Options, flag
+from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
-from reportgen.results.evaluation import Evaluation
 from reportgen.results.stored import Stored, decoded, is_stored
+from reportgen.settings import Settings, flag
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.study.gates import check_gates, estimate_for, parse_gates
+from reportgen.tasks.registry import METRICS
 
 if TYPE_CHECKING:
     from reportgen.predictions import Predictions
@@ -36,7 +37,7 @@ def evaluate(y_true: Any = None, y_pred: Any = None, *, scores: Any = None, **op
     """
     with errors_told(options.get("lang"), options.get("locales")):
         sources, columns, chosen = _given(y_true, y_pred is None and scores is None, options)
-        if sources or (y_true is None and chosen.cells):
+        if sources or (y_true is None and chosen.reading.cells):
             result = report_files(sources, chosen)
             if isinstance(result, ComparisonResult):
                 raise InputError("errors.is_comparison", file=str(sources[0]))
@@ -44,7 +45,7 @@ def evaluate(y_true: Any = None, y_pred: Any = None, *, scores: Any = None, **op
         from reportgen.reading import read_data
 
         _check(chosen, ())
-        return _evaluated(read_data(y_true, y_pred, scores, chosen, columns), None, chosen)
+        return _evaluated(read_data(y_true, y_pred, scores, chosen.reading_order, columns), None, chosen)
 
 
 def compare(
@@ -66,7 +67,9 @@ def compare(
 
         _check(chosen, ())
         return _compared(
-            read_data_models(y_true, _by_model(y_pred), _by_model(scores), chosen, columns), None, chosen
+            read_data_models(y_true, _by_model(y_pred), _by_model(scores), chosen.reading_order, columns),
+            None,
+            chosen,
         )
 
 
@@ -77,7 +80,7 @@ def load(path: str | Path, **options: Any) -> Result | ComparisonResult:
 
 
 def report_files(
-    sources: Sequence[Path], options: Options, progress: Progress | None = None
+    sources: Sequence[Path], options: Settings, progress: Progress | None = None
 ) -> Result | ComparisonResult:
     _check(options, sources)
     if saved := [source for source in sources if is_stored(source)]:
@@ -86,27 +89,27 @@ def report_files(
         return _reopened(saved[0], options)
     from reportgen.reading import read
 
-    parse_gates(options.require)
-    return _evaluated(read(sources, options, progress=progress), sources, options)
+    parse_gates(options.analysis.require)
+    return _evaluated(read(sources, options.reading_order, progress=progress), sources, options)
 
 
 def compare_files(
-    sources: Sequence[Path], options: Options, progress: Progress | None = None
+    sources: Sequence[Path], options: Settings, progress: Progress | None = None
 ) -> ComparisonResult:
     from reportgen.reading import read_models
 
     _check(options, sources)
     if not any(map(is_stored, sources)):
-        return _compared(read_models(sources, options, progress=progress), sources, options)
-    models: list[Predictions | Evaluation] = []
+        return _compared(read_models(sources, options.reading_order, progress=progress), sources, options)
+    models: list[Predictions | Classification] = []
     for source in sources:
         if is_stored(source):
             saved = _opened(source)
-            models += [saved] if isinstance(saved, Evaluation) else saved.models.values()
+            models += [saved] if isinstance(saved, Classification) else saved.models.values()
         else:
             from reportgen.reading import read
 
-            models.append(read([source], options))
+            models.append(read([source], options.reading_order))
     return _compared(models, sources, options)
 
 
@@ -121,7 +124,7 @@ def _paths(given: Any, alone: bool) -> list[Path]:
     return []
 
 
-def _given(y_true: Any, alone: bool, options: dict[str, Any]) -> tuple[list[Path], dict[str, Any], Options]:
+def _given(y_true: Any, alone: bool, options: dict[str, Any]) -> tuple[list[Path], dict[str, Any], Settings]:
     """The files, the columns given as values, and the options. Columns of a file or a table go by name."""
     sources = _paths(y_true, alone)
     is_table = isinstance(y_true, Mapping) or hasattr(y_true, "columns")
@@ -148,19 +151,21 @@ def _by_model(given: Any) -> Mapping[str, Any]:
     return {str(name): given[name] for name in given.columns}
 
 
-def _check(options: Options, sources: Sequence[Path]) -> None:
+def _check(options: Settings, sources: Sequence[Path]) -> None:
     outputs.check(options, sources)
-    if options.metric and options.metric not in METRICS:
+    if options.analysis.metric and options.analysis.metric not in METRICS:
         raise InputError(
-            "errors.unknown_metric", name=options.metric, nearest=nearest(options.metric, METRICS)
+            "errors.unknown_metric",
+            name=options.analysis.metric,
+            nearest=nearest(options.analysis.metric, METRICS),
         )
 
 
-def _for_analysis(options: Options) -> Options:
+def _for_analysis(options: Settings) -> AnalysisSettings:
     return (
-        replace(options, mistakes=options.mistakes or _MISTAKES_IN_A_FILE)
-        if options.mistakes_file
-        else options
+        replace(options.analysis, mistakes=options.analysis.mistakes or _MISTAKES_IN_A_FILE)
+        if options.output.mistakes_file
+        else options.analysis
     )
 
 
@@ -168,20 +173,20 @@ def _inputs(sources: Sequence[Path] | None) -> list[Path]:
     return [source.absolute() for source in sources or ()]
 
 
-def _evaluated(predictions: "Predictions", sources: Sequence[Path] | None, options: Options) -> Result:
-    from reportgen.analysis.model import evaluate_model
+def _evaluated(predictions: "Predictions", sources: Sequence[Path] | None, options: Settings) -> Result:
+    from reportgen.study.evaluate import evaluate_predictions
 
-    if len(options.name) > 1:
-        raise InputError("errors.name_count", names=len(options.name), models=1)
-    run = provenance.new_run("report", sources, next(iter(options.name), predictions.name), options)
-    evaluation = replace(evaluate_model(predictions, _for_analysis(options)), run=run)
+    if len(options.run.name) > 1:
+        raise InputError("errors.name_count", names=len(options.run.name), models=1)
+    run = provenance.new_run("report", sources, next(iter(options.run.name), predictions.name), options)
+    evaluation = replace(evaluate_predictions(predictions, _for_analysis(options)), run=run)
     return Result(readable(evaluation), options, _inputs(sources))
 
 
 def _compared(
-    models: "Sequence[Predictions | Evaluation]", sources: Sequence[Path] | None, options: Options
+    models: "Sequence[Predictions | Classification]", sources: Sequence[Path] | None, options: Settings
 ) -> ComparisonResult:
-    from reportgen.analysis.comparison import compare_models
+    from reportgen.study.comparison import compare_models
 
     names = _model_names(models, sources, options)
     comparison = compare_models(dict(zip(names, models, strict=True)), _for_analysis(options))
@@ -194,14 +199,14 @@ def _compared(
 
 
 def _model_names(
-    models: "Sequence[Predictions | Evaluation]", sources: Sequence[Path] | None, options: Options
+    models: "Sequence[Predictions | Classification]", sources: Sequence[Path] | None, options: Settings
 ) -> list[str]:
-    if options.name:
-        if len(set(options.name)) != len(models) or len(options.name) != len(models):
-            raise InputError("errors.name_count", names=len(set(options.name)), models=len(models))
-        return list(options.name)
+    if options.run.name:
+        if len(set(options.run.name)) != len(models) or len(options.run.name) != len(models):
+            raise InputError("errors.name_count", names=len(set(options.run.name)), models=len(models))
+        return list(options.run.name)
     own = [
-        (model.run.model if model.run else "") if isinstance(model, Evaluation) else model.name
+        (model.run.model if model.run else "") if isinstance(model, Classification) else model.name
         for model in models
     ]
     candidates = [own]
@@ -215,19 +220,23 @@ def _opened(path: Path) -> Stored:
     return decoded(path.read_bytes(), str(path))
 
 
-def _reopened(path: Path, options: Options) -> Result | ComparisonResult:
+def _reopened(path: Path, options: Settings) -> Result | ComparisonResult:
     saved = _opened(path)
     used = saved.run.settings if saved.run else {}
     for name, value in provenance.settings(options).items():
-        free = name == "require" or (name == "metric" and isinstance(saved, Evaluation))
+        free = name == "require" or (name == "metric" and isinstance(saved, Classification))
         if not free and used.get(name) != value:
             raise InputError("errors.needs_data", option=flag(name), file=str(path))
     run = saved.run and provenance.described(saved.run, options)
     if isinstance(saved, Comparison):
-        from reportgen.analysis.comparison import check_comparison_gates
+        from reportgen.study.comparison import check_comparison_gates
 
-        gates = check_comparison_gates(saved, options.require) if options.require else saved.gates
+        gates = (
+            check_comparison_gates(saved, options.analysis.require)
+            if options.analysis.require
+            else saved.gates
+        )
         return ComparisonResult(replace(saved, run=run, gates=gates), options, _inputs([path]), path)
-    gates = check_gates(parse_gates(options.require), partial(estimate_for, saved)) or saved.gates
-    run = replace(run, model=options.name[0]) if run and options.name else run
+    gates = check_gates(parse_gates(options.analysis.require), partial(estimate_for, saved)) or saved.gates
+    run = replace(run, model=options.run.name[0]) if run and options.run.name else run
     return Result(replace(saved, run=run, gates=gates), options, _inputs([path]), path)

@@ -11,7 +11,8 @@ import msgspec
 from msgspec import inspect
 
 from reportgen.errors import InputError, nearest
-from reportgen.options import INPUT_PATHS, OUTPUT_PATHS, Card, Options, flag
+from reportgen.settings import GROUP_TYPES, INPUT_PATHS, OUTPUT_PATHS, Settings, flag
+from reportgen.settings.run import Card
 from reportgen.text.catalogue import Catalogue
 
 _LISTS_IN_TEXT = ("labels", "margins", "sections", "skip")
@@ -19,6 +20,7 @@ _LISTS_IN_TEXT = ("labels", "margins", "sections", "skip")
 
 class Field(NamedTuple):
     name: str
+    group: type[msgspec.Struct]
     kind: inspect.Type  # of one value
     repeats: bool
     default: Any
@@ -30,29 +32,31 @@ class Field(NamedTuple):
         )
 
 
-def fields(struct: type[msgspec.Struct] = Options) -> dict[str, Field]:
+def fields(struct: type[msgspec.Struct] = Settings) -> dict[str, Field]:
+    if struct is Settings:
+        return {name: field for group in GROUP_TYPES.values() for name, field in fields(group).items()}
     found = {}
     info = inspect.type_info(struct)
     assert isinstance(info, inspect.StructType)
     for field in info.fields:
         kind = field.type.types[0] if isinstance(field.type, inspect.UnionType) else field.type
         one = kind.item_type if isinstance(kind, inspect.VarTupleType) else kind
-        found[field.name] = Field(field.name, one, one is not kind, field.default)
+        found[field.name] = Field(field.name, struct, one, one is not kind, field.default)
     return found
 
 
-def make_options(given: Mapping[str, Any], base: Options | None = None) -> Options:
+def make_options(given: Mapping[str, Any], base: Settings | None = None) -> Settings:
     """`given` wins over the file that its `config` names, and that over `base`."""
     values = {name: value for name, value in given.items() if value is not None}
     config = values.get("config")
-    options = base or Options()
+    options = base or Settings()
     if config:
-        options = msgspec.structs.replace(options, **_from_file(Path(config).expanduser()))
-    options = msgspec.structs.replace(options, **_checked(values, Options, ""))
+        options = options.changed(**_from_file(Path(config).expanduser()))
+    options = options.changed(**_checked(values, Settings, ""))
     for name in INPUT_PATHS:
         found = Path.is_dir if name in ("templates", "locales") else Path.is_file
         # The reader checks its own inputs.
-        if (path := getattr(options, name)) and name != "truth_file" and not found(Path(path)):
+        if (path := options.value(name)) and name != "truth_file" and not found(Path(path)):
             raise InputError("errors.option_path", option=flag(name), file=path)
     return options
 
@@ -62,7 +66,7 @@ def _from_file(path: Path) -> dict[str, Any]:
         table = tomllib.loads(path.read_text("utf-8-sig"))
     except ValueError as error:
         raise InputError("errors.bad_toml", file=str(path), detail=str(error)) from None
-    values = _checked({key.replace("-", "_"): value for key, value in table.items()}, Options, str(path))
+    values = _checked({key.replace("-", "_"): value for key, value in table.items()}, Settings, str(path))
     values.pop("config", None)
     # Paths are relative to the file, so that it means the same from any folder.
     for name in values.keys() & {*INPUT_PATHS, *OUTPUT_PATHS}:
@@ -91,7 +95,9 @@ def _checked(values: Mapping[str, Any], struct: type[msgspec.Struct], file: str)
         items = list(value) if field.repeats and isinstance(value, list | tuple) else [value]
         try:
             plain = [_plain(item, field) for item in items]
-            converted = msgspec.convert({name: plain if field.repeats else plain[0]}, struct, strict=False)
+            converted = msgspec.convert(
+                {name: plain if field.repeats else plain[0]}, field.group, strict=False
+            )
         except ValueError:
             raise _refusal(field, value, f"{file}: {name}" if file else flag(name)) from None
         checked[name] = getattr(converted, name)

@@ -9,11 +9,10 @@ import typer
 from typer.exceptions import TyperException
 
 from reportgen import __version__
-from reportgen.api.settings import errors_told
+from reportgen.api.settings import errors_told, fields
 from reportgen.cli import commands
 from reportgen.cli.parameters import options, parameter, taking
 from reportgen.errors import InputError, nearest
-from reportgen.options import Options
 from reportgen.text.catalogue import Catalogue
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -47,7 +46,7 @@ def parameters(command: str, t: Catalogue) -> list[Parameter]:
     first = ("output", "lang", "profile")
     return [
         argument("files", list[str] | None, "FILE..."),
-        *options(dict.fromkeys((*first, *Options.__struct_fields__)), t),
+        *options(dict.fromkeys((*first, *fields())), t),
         own("quiet", bool | None, "-q", "--quiet"),
     ]
 

@@ -8,8 +8,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
-
 from reportgen.api.settings import errors_told, make_options
 from reportgen.errors import InputError
 from reportgen.text.catalogue import Catalogue
@@ -37,15 +35,17 @@ def _evaluate(command: str, files: Sequence[str] = (), quiet: bool = False, **gi
         given["config"] = CONFIG
     sources = [Path(file) for file in files]
     options = make_options(given)
-    if options.config and not quiet:
-        t = Catalogue(options.lang, locales=options.locales)
-        print(t.plain("cli.config", file=options.config), file=sys.stderr)
-    with errors_told(options.lang, options.locales):
-        if not sources and not options.cells:
+    if options.output.config and not quiet:
+        t = Catalogue(options.document.lang, locales=options.document.locales)
+        print(t.plain("cli.config", file=options.output.config), file=sys.stderr)
+    with errors_told(options.document.lang, options.document.locales):
+        if not sources and not options.reading.cells:
             raise InputError("errors.no_input", command=command)
-        if not options.output:
-            options = replace(options, output=(_default_output(command, sources),))
-        pages = [Path(path) for path in options.output if Path(path).suffix.lower() in (".html", ".pdf")]
+        if not options.output.output:
+            options = options.changed(output=(_default_output(command, sources),))
+        pages = [
+            Path(path) for path in options.output.output if Path(path).suffix.lower() in (".html", ".pdf")
+        ]
         with drawing_ahead() if pages else nullcontext():
             from reportgen.api.run import compare_files, report_files
             from reportgen.cli.progress import progress_on
@@ -55,8 +55,8 @@ def _evaluate(command: str, files: Sequence[str] = (), quiet: bool = False, **gi
                 written = result.save()
         from reportgen.cli import summary
 
-        summary.show(result.data, options, written, quiet=quiet)
-    if options.open:
+        summary.show(result.data, options.presentation, written, quiet=quiet)
+    if options.output.open:
         import typer
 
         typer.launch(str((pages or written)[0]))
@@ -85,8 +85,10 @@ def _site(
     if not results:
         raise InputError("errors.no_input", command="site")
     options = make_options(given | {"lang": lang[0]})
-    built = build_site([Path(path) for path in results], Path(output), options, languages=lang, pdf=pdf)
-    t = Catalogue(options.lang, locales=options.locales)
+    built = build_site(
+        [Path(path) for path in results], Path(output), options.presentation, languages=lang, pdf=pdf
+    )
+    t = Catalogue(options.document.lang, locales=options.document.locales)
     print(
         t.plain(
             "cli.site.done", runs=built.runs, rendered=built.rendered, file=str(Path(output, "index.html"))
@@ -98,7 +100,7 @@ def _site(
 def _explain(metric: str | None = None, **given: Any) -> int:
     from reportgen.cli import explain
 
-    explain.show(metric, make_options(given))
+    explain.show(metric, make_options(given).presentation)
     return 0
 
 

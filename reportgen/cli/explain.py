@@ -8,14 +8,14 @@ from reportgen.document.blocks import Formula
 from reportgen.document.context import Context
 from reportgen.document.explanation import explanation, metric_key
 from reportgen.document.math import linear
-from reportgen.metrics.registry import METRICS
-from reportgen.options import Options
+from reportgen.settings import Presentation
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text
 
 _WIDEST = 100
 
 
-def show(metric: str | None, options: Options) -> None:
+def show(metric: str | None, options: Presentation) -> None:
     ctx, console = Context(options), plain_console()
     if metric is None:
         table = Table.grid(padding=(0, 3))

@@ -1,4 +1,4 @@
-"""Command-line options, made from the declared `Options` so that none is listed twice."""
+"""Command-line options, made from the declared `Settings` so that none is listed twice."""
 
 from collections.abc import Callable, Iterable
 from inspect import Parameter, Signature
@@ -8,7 +8,7 @@ import typer
 from msgspec import inspect
 
 from reportgen.api.settings import Field, fields
-from reportgen.options import INPUT_PATHS, OUTPUT_PATHS, flag
+from reportgen.settings import INPUT_PATHS, OUTPUT_PATHS, flag
 from reportgen.text.catalogue import Catalogue
 
 _COLUMNS = ("truth", "pred", "score", "id", "count", "weight", "by", "fold", "cluster")

@@ -6,7 +6,8 @@ import textwrap
 from msgspec import inspect
 
 from reportgen.api.settings import Field, fields
-from reportgen.options import GROUPS, Card
+from reportgen.settings import GROUPS
+from reportgen.settings.run import Card
 from reportgen.text.catalogue import Catalogue
 
 

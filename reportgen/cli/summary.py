@@ -9,12 +9,12 @@ from rich.console import Console
 from rich.table import Table
 
 from reportgen.document.context import Context
-from reportgen.options import Options
+from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
-from reportgen.results.evaluation import Evaluation
 from reportgen.results.headline import headline_keys
 from reportgen.results.source import Source
 from reportgen.results.stored import Stored, models_of
+from reportgen.settings import Presentation
 from reportgen.text.rich import literal
 
 
@@ -22,14 +22,14 @@ def plain_console() -> Console:
     return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 100)
 
 
-def show(result: Stored, options: Options, written: Sequence[Path], *, quiet: bool) -> None:
+def show(result: Stored, options: Presentation, written: Sequence[Path], *, quiet: bool) -> None:
     first = next(iter(models_of(result).values()))
     ctx = Context(options, multilabel=first.multilabel)
     if not quiet:
-        if isinstance(result, Evaluation):
+        if isinstance(result, Classification):
             print(_as_read(ctx, result))
         plain_console().print(
-            _one_model(ctx, result) if isinstance(result, Evaluation) else _models(ctx, result)
+            _one_model(ctx, result) if isinstance(result, Classification) else _models(ctx, result)
         )
         sys.stdout.flush()
         for finding in result.findings:
@@ -42,7 +42,7 @@ def show(result: Stored, options: Options, written: Sequence[Path], *, quiet: bo
             print(ctx.t.plain("cli.gate_failed", gate=gate.expression, value=value), file=sys.stderr)
 
 
-def _as_read(ctx: Context, evaluation: Evaluation) -> str:
+def _as_read(ctx: Context, evaluation: Classification) -> str:
     source = evaluation.source or Source()
     lines = [
         f"{ctx.t(f'report.reading.{role}')}: {ctx.t.listing(names)}"
@@ -64,7 +64,7 @@ def _table(heads: Sequence[object], rows: Sequence[Sequence[object]]) -> Table:
     return table
 
 
-def _one_model(ctx: Context, evaluation: Evaluation) -> Table:
+def _one_model(ctx: Context, evaluation: Classification) -> Table:
     floors = evaluation.baseline.metrics if evaluation.baseline else {}
     estimates = {key: evaluation.metrics[key] for key in headline_keys(evaluation)}
     rows = [

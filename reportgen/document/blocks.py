@@ -7,8 +7,9 @@ from typing import Any, Literal
 
 from reportgen.charts.specs import Chart, Style
 from reportgen.document.math import Math
-from reportgen.options import Paper, Profile
 from reportgen.results.base import Severity
+from reportgen.settings.document import Profile
+from reportgen.settings.page import Paper
 from reportgen.text.rich import Text
 
 
@@ -139,5 +140,6 @@ class Document:
     time: datetime | None = None  # for the file's metadata; None when anonymous
     logo: bytes | None = None  # PNG
     layout: Layout = field(default_factory=Layout)
+    shading_note: Text = field(default_factory=Text)
     # The `common.page` words of the catalogue, for what a renderer adds by itself.
     words: Mapping[str, str] = field(default_factory=dict)

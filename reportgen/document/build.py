@@ -10,15 +10,15 @@ from reportgen.document.context import Context
 from reportgen.document.layout import layout_for
 from reportgen.document.numbering import numbered
 from reportgen.errors import InputError
-from reportgen.options import Options
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.results.stored import Stored, models_of
+from reportgen.settings import Presentation
 from reportgen.text.rich import literal
 
 
-def build(result: Stored, options: Options, *, complete: bool = False) -> Document:
+def build(result: Stored, options: Presentation, *, complete: bool = False) -> Document:
     """Sections are the modules of `sections` or `comparison` that its `PROFILES` name."""
-    one_model = isinstance(result, Evaluation)
+    one_model = isinstance(result, Classification)
     package = import_module(f"reportgen.document.{'sections' if one_model else 'comparison'}")
     first = next(iter(models_of(result).values()))
     ctx = Context(options, multilabel=first.multilabel, complete=complete)
@@ -30,18 +30,19 @@ def build(result: Stored, options: Options, *, complete: bool = False) -> Docume
     if ctx.thesis:
         blocks = _without_lone_subheadings(list(_theory_apart(ctx, blocks)))
     title = "report.thesis_title" if ctx.thesis else "report.title" if one_model else "compare.title"
-    anonymous = options.anonymous
+    anonymous = options.document.anonymous
     return Document(
-        title=literal(options.title) if options.title else ctx.t(title),
-        blocks=numbered(blocks, ctx.t, options.chapter, headings=not ctx.brief),
-        lang=options.lang,
+        title=literal(options.document.title) if options.document.title else ctx.t(title),
+        blocks=numbered(blocks, ctx.t, options.page.chapter, headings=not ctx.brief),
+        lang=options.document.lang,
         locale=ctx.t.plain("common.locale"),
         kicker=front.kicker(ctx),
         byline=[str(literal(item)) for item in front.byline(ctx, result.run, one_model=one_model)],
-        author="" if anonymous else str(literal(options.author or "")),
+        author="" if anonymous else str(literal(options.document.author or "")),
         time=result.run.moment if result.run and not anonymous else None,
         logo=front.logo(options.card.logo) if options.card.logo and not anonymous else None,
         layout=layout_for(options, comma=ctx.numbers.comma),
+        shading_note=ctx.t("report.matrix.note"),
         words={
             key: ctx.t.plain(f"common.page.{key}")
             for key in ("contents", "tables", "figures", "continued", "value", "baseline")
@@ -56,15 +57,18 @@ def with_every_chart(page: Document, whole: Document) -> Document:
     )
 
 
-def _chosen(profiles: Mapping[str, Sequence[str]], options: Options) -> list[str]:
+def _chosen(profiles: Mapping[str, Sequence[str]], options: Presentation) -> list[str]:
     known = list(dict.fromkeys(name for names in profiles.values() for name in names))
     wanted, skipped = (
-        (text or "").lower().replace(",", " ").split() for text in (options.sections, options.skip)
+        (text or "").lower().replace(",", " ").split()
+        for text in (options.document.sections, options.document.skip)
     )
     for name in (*wanted, *skipped):
         if name not in known:
             raise InputError("errors.unknown_section", name=name, known=", ".join(known))
-    return [name for name in dict.fromkeys(wanted or profiles[options.profile]) if name not in skipped]
+    return [
+        name for name in dict.fromkeys(wanted or profiles[options.document.profile]) if name not in skipped
+    ]
 
 
 def _theory_apart(ctx: Context, blocks: Sequence[Block]) -> Iterator[Block]:

@@ -3,7 +3,7 @@
 from reportgen.charts.specs import Heatmap
 from reportgen.document.blocks import Cell, Figure, Table
 from reportgen.document.context import Context, text_cell
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.text.rich import Text, joined, literal
 
 _MOST_TABLE_CLASSES = 12
@@ -12,7 +12,7 @@ _MOST_WITH_SHARES = 5
 _MOST_WITH_ZEROS = 20
 
 
-def confusion_block(ctx: Context, evaluation: Evaluation, key: str, caption: Text) -> Table | Figure:
+def confusion_block(ctx: Context, evaluation: Classification, key: str, caption: Text) -> Table | Figure:
     classes = evaluation.classes
     counts = {(row, column): count for row, column, count in evaluation.cells()}
     if len(classes) <= _MOST_WITH_ZEROS:
@@ -40,7 +40,7 @@ def confusion_block(ctx: Context, evaluation: Evaluation, key: str, caption: Tex
 
 def _table(
     ctx: Context,
-    evaluation: Evaluation,
+    evaluation: Classification,
     key: str,
     caption: Text,
     heatmap: Heatmap,

@@ -5,8 +5,8 @@ from typing import Literal, TypeVar
 
 from reportgen.document.blocks import Cell, Heading, Prose
 from reportgen.errors import Param
-from reportgen.options import Options
 from reportgen.results.base import Estimate
+from reportgen.settings import Presentation
 from reportgen.text.catalogue import Catalogue
 from reportgen.text.rich import Text, joined, literal
 from reportgen.text.terms import Terms
@@ -14,20 +14,25 @@ from reportgen.text.terms import Terms
 Item = TypeVar("Item")
 
 
-def catalogue_for(options: Options) -> Catalogue:
-    return Catalogue(options.lang, digits=options.digits, decimal=options.decimal, locales=options.locales)
+def catalogue_for(options: Presentation) -> Catalogue:
+    return Catalogue(
+        options.document.lang,
+        digits=options.document.digits,
+        decimal=options.document.decimal,
+        locales=options.document.locales,
+    )
 
 
 class Context(Terms):
     """With `complete`, long tables keep every row: they are for a spreadsheet, not a page."""
 
-    def __init__(self, options: Options, *, multilabel: bool = False, complete: bool = False) -> None:
+    def __init__(self, options: Presentation, *, multilabel: bool = False, complete: bool = False) -> None:
         super().__init__(catalogue_for(options), multilabel=multilabel)
         self.options = options
         self.complete = complete
-        self.thesis = options.profile == "thesis"
-        self.brief = options.profile == "brief"
-        self.depth = options.explain or ("none" if self.brief else "full")
+        self.thesis = options.document.profile == "thesis"
+        self.brief = options.document.profile == "brief"
+        self.depth = options.document.explain or ("none" if self.brief else "full")
         # The metrics whose intervals have been printed so far, by method, for the appendix.
         self.methods: dict[str, dict[str, None]] = {}
 

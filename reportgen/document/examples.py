@@ -6,9 +6,9 @@ from reportgen.document.classes import total, value_of
 from reportgen.document.context import Context
 from reportgen.document.formulas import worked
 from reportgen.document.math import Math
-from reportgen.metrics.expression import Expression
-from reportgen.metrics.registry import METRICS
-from reportgen.results.evaluation import ClassResult, Evaluation
+from reportgen.results.classification import Classification, ClassResult
+from reportgen.tasks.expression import Expression
+from reportgen.tasks.registry import METRICS
 
 # How many classes fit on top of one fraction, and how many are still worth a term each.
 _MOST_IN_A_FRACTION = 5
@@ -22,13 +22,13 @@ def counts(result: ClassResult) -> dict[str, float]:
     return cells | {"n": sum(cells.values())}
 
 
-def for_class(ctx: Context, evaluation: Evaluation, key: str, label: str, *, subscript: bool) -> Math:
+def for_class(ctx: Context, evaluation: Classification, key: str, label: str, *, subscript: bool) -> Math:
     values = counts(evaluation.per_class[label])
     result = value_of(evaluation, label, key)
     return worked(ctx, key, METRICS[key].formula, values, result, label=label if subscript else None)
 
 
-def accuracy(ctx: Context, evaluation: Evaluation) -> Math:
+def accuracy(ctx: Context, evaluation: Classification) -> Math:
     result = evaluation.metrics["accuracy"].value or 0.0
     rows = total(evaluation)
     hits = {f"tp{index}": of_class.tp or 0 for index, of_class in enumerate(evaluation.per_class.values())}
@@ -38,7 +38,7 @@ def accuracy(ctx: Context, evaluation: Evaluation) -> Math:
 
 
 def average(
-    ctx: Context, evaluation: Evaluation, key: str, of: str, labels: Sequence[str], *, weighted: bool
+    ctx: Context, evaluation: Classification, key: str, of: str, labels: Sequence[str], *, weighted: bool
 ) -> Math:
     """The mean of a per-class metric, term by term where the classes are few."""
     shares = [value_of(evaluation, label, of) or 0.0 for label in labels]
@@ -61,7 +61,7 @@ def average(
     return worked(ctx, key, Expression(source), values, evaluation.metrics[key].value, shares=percentages)
 
 
-def micro(ctx: Context, evaluation: Evaluation, of: str) -> Math:
+def micro(ctx: Context, evaluation: Classification, of: str) -> Math:
     results = evaluation.per_class.values()
     pooled = {name: sum(getattr(result, name) for result in results) for name in ("tp", "fp", "fn")}
     return worked(ctx, f"{of}_micro", METRICS[of].formula, pooled, evaluation.metrics[f"{of}_micro"].value)

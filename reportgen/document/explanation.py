@@ -7,7 +7,7 @@ from reportgen.document.blocks import Formula, Prose
 from reportgen.document.context import Context
 from reportgen.document.formulas import definition
 from reportgen.errors import InputError, nearest
-from reportgen.metrics.registry import METRICS
+from reportgen.tasks.registry import METRICS
 from reportgen.text.terms import split_average
 
 _OTHER_NAMES = {

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from itertools import groupby
 
 from reportgen.document.math import Atom, Brackets, Fraction, Math, Root, Row, Script
-from reportgen.metrics.expression import Expression
-from reportgen.metrics.registry import METRICS
+from reportgen.tasks.expression import Expression
+from reportgen.tasks.registry import METRICS
 from reportgen.text.numbers import MINUS, rounded
 from reportgen.text.rich import Text
 from reportgen.text.terms import Terms, shortened

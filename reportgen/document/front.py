@@ -14,7 +14,7 @@ _LOGO_PIXELS = 600
 
 
 def kicker(ctx: Context) -> str:
-    chapter = ctx.options.chapter
+    chapter = ctx.options.page.chapter
     if not chapter:
         return ""
     return ctx.t.plain("report.chapter", number="X" * (chapter // 10) + _ROMAN_UNITS[chapter % 10])
@@ -27,11 +27,11 @@ def written_date(t: Catalogue, time: datetime) -> str:
 
 def byline(ctx: Context, run: Run | None, *, one_model: bool) -> list[str]:
     options = ctx.options
-    if options.anonymous:
+    if options.document.anonymous:
         return []
-    items = [options.author] if options.author else []
+    items = [options.document.author] if options.document.author else []
     # A chapter stands inside a thesis that has its own title page.
-    if run is None or (ctx.thesis and not options.cover):
+    if run is None or (ctx.thesis and not options.page.cover):
         return items
     names = {
         "model": run.model if one_model and run.model != "model" else "",

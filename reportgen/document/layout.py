@@ -3,26 +3,26 @@
 from reportgen.charts.specs import Style
 from reportgen.document.blocks import Layout
 from reportgen.errors import InputError
-from reportgen.options import Options
+from reportgen.settings import Presentation
 
 _THESIS = Layout(margins=(4, 3, 3, 4), font_size=12, spacing=1.5)
 _BRIEF = Layout(margins=(1.6, 1.8, 1.8, 1.8), font_size=9.5, spacing=1.1)
 _WIDEST_MARGIN = 5
 
 
-def layout_for(options: Options, *, comma: bool) -> Layout:
-    thesis = options.profile == "thesis"
-    usual = {"thesis": _THESIS, "brief": _BRIEF}.get(options.profile, Layout())
+def layout_for(options: Presentation, *, comma: bool) -> Layout:
+    thesis = options.document.profile == "thesis"
+    usual = {"thesis": _THESIS, "brief": _BRIEF}.get(options.document.profile, Layout())
     return Layout(
-        profile=options.profile,
-        paper=options.paper,
-        margins=_margins(options.margins) if options.margins else usual.margins,
-        font=options.font,
-        font_size=options.font_size or usual.font_size,
-        spacing=options.spacing or usual.spacing,
-        chapter=options.chapter,
-        cover=options.cover,
-        lists=options.lists,
+        profile=options.document.profile,
+        paper=options.page.paper,
+        margins=_margins(options.page.margins) if options.page.margins else usual.margins,
+        font=options.page.font,
+        font_size=options.page.font_size or usual.font_size,
+        spacing=options.page.spacing or usual.spacing,
+        chapter=options.page.chapter,
+        cover=options.page.cover,
+        lists=options.page.lists,
         charts=Style(comma=comma, serif=thesis, ink_only=thesis),
     )
 

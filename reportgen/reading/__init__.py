@@ -10,27 +10,29 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from reportgen.options import Options
 from reportgen.predictions import Predictions
 from reportgen.reading.dataset import Progress
 from reportgen.reading.files import read_files
 from reportgen.reading.memory import read_arrays, read_frame
+from reportgen.settings.reading import ReadingOrder
 
 
-def read(sources: Sequence[str | Path], options: Options, *, progress: Progress | None = None) -> Predictions:
+def read(
+    sources: Sequence[str | Path], options: ReadingOrder, *, progress: Progress | None = None
+) -> Predictions:
     """One model. Several sources are parts of one data set; "-" is standard input."""
     return read_files(sources, options, progress, compare=False)[0]
 
 
 def read_models(
-    sources: Sequence[str | Path], options: Options, *, progress: Progress | None = None
+    sources: Sequence[str | Path], options: ReadingOrder, *, progress: Progress | None = None
 ) -> list[Predictions]:
     """One model for each file, sheet, prediction column or score column."""
     return read_files(sources, options, progress, compare=True)
 
 
 def read_data(
-    y_true: Any, y_pred: Any, scores: Any, options: Options, columns: Mapping[str, Any]
+    y_true: Any, y_pred: Any, scores: Any, options: ReadingOrder, columns: Mapping[str, Any]
 ) -> Predictions:
     """One model from arrays, or from a whole frame in `y_true`. `columns` holds the other roles' arrays."""
     if y_pred is None and scores is None:
@@ -42,7 +44,7 @@ def read_data_models(
     y_true: Any,
     models: Mapping[str, Any],
     scores: Mapping[str, Any],
-    options: Options,
+    options: ReadingOrder,
     columns: Mapping[str, Any],
 ) -> list[Predictions]:
     """Models by name, each with predictions, scores or both; or those in a whole frame in `y_true`."""

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.predictions import Codes, Floats, Predictions, Scores
 from reportgen.reading import cells, class_scores, labels
 from reportgen.reading.class_scores import RawScores
@@ -19,6 +18,7 @@ from reportgen.reading.roles import Roles
 from reportgen.reading.rows import Rows
 from reportgen.reading.scoring import Scoring
 from reportgen.reading.table import Table
+from reportgen.settings.reading import ReadingOrder
 
 
 def part_of(table: Table, roles: Roles) -> Part:
@@ -47,7 +47,7 @@ def _score_slots(index: int, model: Model) -> list[Slot]:
     ]
 
 
-def assemble(datasets: Sequence[tuple[Dataset, list[Model]]], options: Options) -> list[Predictions]:
+def assemble(datasets: Sequence[tuple[Dataset, list[Model]]], options: ReadingOrder) -> list[Predictions]:
     """Every model of every data set, in order."""
     if options.score_kind and not any(model.scores for _, models in datasets for model in models):
         raise InputError("reading.errors.kind_without_score", file=datasets[0][0].file)
@@ -76,7 +76,7 @@ def assemble(datasets: Sequence[tuple[Dataset, list[Model]]], options: Options) 
     ]
 
 
-def _loaded(dataset: Dataset, models: Sequence[Model], options: Options) -> Loaded:
+def _loaded(dataset: Dataset, models: Sequence[Model], options: ReadingOrder) -> Loaded:
     """Whether NA is a class is known only once every label has been seen. If it is not, read again."""
     loaded = dataset.load()
     predicted = {
@@ -96,7 +96,7 @@ class _Builder:
     index: int
     model: Model
     labels: Labels
-    options: Options
+    options: ReadingOrder
 
     def build(self, agreed_positive: int | None = None) -> Predictions:
         rows, options, data = self.rows, self.options, self.rows.loaded.data

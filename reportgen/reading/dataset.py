@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.reading import cells, joins, limits, names
 from reportgen.reading.columns import Coded
 from reportgen.reading.data import (
@@ -24,6 +23,7 @@ from reportgen.reading.data import (
 )
 from reportgen.reading.load import Loader
 from reportgen.reading.table import Kind, Table
+from reportgen.settings.reading import ReadingOrder
 
 Progress = Callable[[int, int], None]
 
@@ -36,7 +36,7 @@ _FOLD_PER_FILE = "file"
 class Dataset:
     parts: list[Part]
     truth_part: Part | None
-    options: Options
+    options: ReadingOrder
     countable: bool = False  # whether equal rows may be added up
     progress: Progress | None = None
     by: list[tuple[str, ...]] = field(default_factory=list)  # the columns of each --by
@@ -113,7 +113,7 @@ class Dataset:
     def load(self, missing: Collection[str] = ()) -> Loaded:
         """`missing` are labels to read as empty cells."""
         options = self.options
-        lines = bool(options.mistakes or options.mistakes_file)
+        lines = options.keep_lines
         only_codes = all(want.kind in ("label", "category", "count") for want in self.parts[0].wants.values())
         counted = self.countable and only_codes and not (lines or self.truth_part or self._fold_per_file)
         loaded = self._load_parts(

@@ -14,12 +14,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.reading import cells, limits, names
 from reportgen.reading.columns import FEW_WORDS
 from reportgen.reading.inputs import Input
 from reportgen.reading.layout import find_layout
 from reportgen.reading.table import SAMPLE_ROWS, Chunk, Kind, Row, Rows, Table
+from reportgen.settings.reading import ReadingOrder
 
 BLOCK_BYTES = 8 << 20
 _HEAD_BYTES = 1 << 17
@@ -35,7 +35,7 @@ PolarsType = pl.DataType | type[pl.DataType]
 
 
 class DelimitedTable(Table):
-    def __init__(self, source: Input, options: Options) -> None:
+    def __init__(self, source: Input, options: ReadingOrder) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
         self._source, self._encoding = source, options.encoding
         text = self._head()

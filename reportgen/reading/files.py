@@ -8,7 +8,6 @@ from pathlib import Path
 from msgspec import structs
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.predictions import Predictions
 from reportgen.reading import joins, limits, matrix, multilabel, multilabel_columns
 from reportgen.reading.assemble import assemble, part_of, with_comparable_ids
@@ -26,6 +25,7 @@ from reportgen.reading.models import Model
 from reportgen.reading.roles import find_roles, find_truth
 from reportgen.reading.search import label_of
 from reportgen.reading.table import Table
+from reportgen.settings.reading import ReadingOrder
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Found:
 
 
 def read_files(
-    sources: Sequence[str | Path], options: Options, progress: Progress | None, *, compare: bool
+    sources: Sequence[str | Path], options: ReadingOrder, progress: Progress | None, *, compare: bool
 ) -> list[Predictions]:
     if bool(sources) == (options.cells is not None):
         raise InputError("reading.errors.cells_and_file" if sources else "reading.errors.no_input")
@@ -73,7 +73,7 @@ def _data_sets(
     sources: Sequence[str | Path],
     inputs: list[list[Input]],
     truth: Table | None,
-    options: Options,
+    options: ReadingOrder,
     *,
     compare: bool,
 ) -> list[tuple[list[Input], list[Found]]]:
@@ -112,7 +112,7 @@ def _file_names(sources: Sequence[str | Path], inputs: list[list[Input]]) -> lis
     return folders if len(set(stems)) < len(stems) == len(set(folders)) else stems
 
 
-def _truth_table(source: Input, options: Options) -> Table:
+def _truth_table(source: Input, options: ReadingOrder) -> Table:
     tables = open_tables(source, structs.replace(options, sheet=(), pred=(), score=()), truth_only=True)
     tables = [table for table in tables if getattr(table, "sheet", None) in options.sheet] or tables
     if len(tables) != 1:
@@ -122,7 +122,7 @@ def _truth_table(source: Input, options: Options) -> Table:
     return tables[0] if options.multilabel or options.truth else multilabel_columns.from_one_hot(tables[0])
 
 
-def _found_in(source: Input, truth: Table | None, options: Options, *, compare: bool) -> list[Found]:
+def _found_in(source: Input, truth: Table | None, options: ReadingOrder, *, compare: bool) -> list[Found]:
     """What each sheet holds. Sheets without predictions are skipped."""
     tables = open_tables(source, options)
     found, faults = [], []
@@ -146,7 +146,7 @@ def _found_in(source: Input, truth: Table | None, options: Options, *, compare: 
     return found
 
 
-def find_in(table: Table, truth: Table | None, options: Options, *, compare: bool) -> Found:
+def find_in(table: Table, truth: Table | None, options: ReadingOrder, *, compare: bool) -> Found:
     if options.multilabel:
         return Found(*multilabel_columns.find_parts(table, truth, options, compare=compare))
     if counted := matrix.matrix_in(table, options):
@@ -170,7 +170,7 @@ def _matrix_found(table: Table) -> Found:
 
 def evaluate_found(
     sets: Sequence[Sequence[Found]],
-    options: Options,
+    options: ReadingOrder,
     progress: Progress | None,
     *,
     compare: bool,

@@ -8,12 +8,12 @@ import numpy as np
 import polars as pl
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.reading import arrays, weka
 from reportgen.reading.delimited import DelimitedTable
 from reportgen.reading.inputs import Input
 from reportgen.reading.records import json_table
 from reportgen.reading.table import Chunk, FrameTable, Kind, Table, text_rows
+from reportgen.settings.reading import ReadingOrder
 
 _BINARY_SUFFIXES = {".xlsx": "XLSX", ".ods": "ODS", ".parquet": "Parquet", ".npy": "NumPy"}
 _OTHER_SUFFIXES = (
@@ -59,7 +59,7 @@ class ParquetTable(FrameTable):
             raise self._source.damaged("Parquet") from None
 
 
-def open_tables(source: Input, options: Options, *, truth_only: bool = False) -> list[Table]:
+def open_tables(source: Input, options: ReadingOrder, *, truth_only: bool = False) -> list[Table]:
     """One table, or one for each sheet. Those without rows are left out."""
     return [
         table
@@ -68,7 +68,7 @@ def open_tables(source: Input, options: Options, *, truth_only: bool = False) ->
     ]
 
 
-def _tables(source: Input, options: Options, truth_only: bool) -> list[Table]:
+def _tables(source: Input, options: ReadingOrder, truth_only: bool) -> list[Table]:
     start = source.start
     if not start:
         return []
@@ -98,7 +98,7 @@ def _tables(source: Input, options: Options, truth_only: bool) -> list[Table]:
     return [DelimitedTable(source, options)]
 
 
-def _array_table(source: Input, options: Options, truth_only: bool) -> Table:
+def _array_table(source: Input, options: ReadingOrder, truth_only: bool) -> Table:
     if b"'|O'" in source.start.partition(b"\n")[0]:
         raise InputError("reading.errors.pickled", file=source.name)
     whole = source.whole()

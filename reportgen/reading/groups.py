@@ -23,6 +23,7 @@ from reportgen.reading.data import (
 )
 from reportgen.reading.dataset import MOST_UNBINNED, Dataset, is_measure
 from reportgen.reading.log import Log
+from reportgen.results.coordinates import Coordinate, Range
 
 _BINS = 4
 Counts = NDArray[np.int64] | None
@@ -98,18 +99,21 @@ def _binned(name: str, values: Floats, counts: Counts) -> Column:
         return Column(name, ("",), np.zeros(len(values), dtype=np.int8))
     highs = np.unique(ordered[np.searchsorted(ranks, ranks[-1] * np.arange(1, _BINS + 1) / _BINS)])
     lows = ordered[[0, *np.searchsorted(ordered, highs[:-1], side="right")]]
-    bins = _bin_names(lows.tolist(), highs.tolist())
+    edges = _bin_edges(lows.tolist(), highs.tolist())
+    bins = [low if low == high else f"{low} – {high}" for low, high in edges]
+    places = [(Coordinate(name, Range(float(low), float(high))),) for low, high in edges]
     codes = np.where(known, np.searchsorted(highs, values), len(bins)).astype(np.int8)
-    return Column(name, (*bins, *([] if known.all() else [""])), codes)
+    if known.all():
+        return Column(name, tuple(bins), codes, tuple(places))
+    return Column(name, (*bins, ""), codes, (*places, (Coordinate(name, ""),)))
 
 
-def _bin_names(lows: list[float], highs: list[float]) -> list[str]:
+def _bin_edges(lows: list[float], highs: list[float]) -> list[tuple[str, str]]:
     """With four digits, or as many more as tell the bins apart."""
     digits = next(
         digits for digits in range(4, 18) if len({_rounded(high, digits) for high in highs}) == len(highs)
     )
-    edges = [(_rounded(low, digits), _rounded(high, digits)) for low, high in zip(lows, highs, strict=True)]
-    return [low if low == high else f"{low} – {high}" for low, high in edges]
+    return [(_rounded(low, digits), _rounded(high, digits)) for low, high in zip(lows, highs, strict=True)]
 
 
 def _rounded(value: float, digits: int) -> str:
@@ -131,7 +135,12 @@ def _intersection(columns: Sequence[Column], file: str) -> Column:
             f"{joint.values[key // size] or '–'} × {column.values[key % size] or '–'}"
             for key in np.flatnonzero(held)
         ]
-        joint = Column(name, tuple(values), recoded(keys, np.cumsum(held) - 1).astype(code_type(len(values))))
+        places = (
+            joint.coordinates_of(key // size) + column.coordinates_of(key % size)
+            for key in np.flatnonzero(held).tolist()
+        )
+        codes = recoded(keys, np.cumsum(held) - 1).astype(code_type(len(values)))
+        joint = Column(name, tuple(values), codes, tuple(places))
     return joint
 
 

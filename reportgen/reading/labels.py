@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.reading import cells, limits, names
 from reportgen.reading.columns import Coded, tally
 from reportgen.reading.log import Log
+from reportgen.settings.reading import ReadingOrder
 
 PAIRS: list[list[str]] = cells.VOCABULARY["labels"]["pairs"]
 NEGATIONS: list[str] = cells.VOCABULARY["labels"]["negations"]
@@ -37,7 +37,7 @@ def pair_complement(name: str) -> str | None:
     return other and (other.upper() if name.isupper() else other.title() if name.istitle() else other)
 
 
-def listed_labels(options: Options) -> dict[str, str]:
+def listed_labels(options: ReadingOrder) -> dict[str, str]:
     """--labels as {value in the file: class name}, in the order given."""
     listed: dict[str, str] = {}
     for entry in options.labels.split(",") if options.labels is not None else ():
@@ -122,7 +122,7 @@ class Labels:
         return sorted(set(classes), key=lambda name: (rank.get(name, len(rank)), cells.natural_order(name)))
 
 
-def missing_values(truth: set[str], predicted: set[str], options: Options) -> set[str]:
+def missing_values(truth: set[str], predicted: set[str], options: ReadingOrder) -> set[str]:
     """Which of NA, None and the like are missing values. `predicted` includes score columns' classes."""
     listed = listed_labels(options)
     suspects = ((truth | predicted) & cells.MISSING) - {*listed, *listed.values()}
@@ -132,7 +132,9 @@ def missing_values(truth: set[str], predicted: set[str], options: Options) -> se
     return suspects - (truth & predicted)
 
 
-def settle(truths: Sequence[LabelColumn], predictions: Sequence[LabelColumn], options: Options) -> Labels:
+def settle(
+    truths: Sequence[LabelColumn], predictions: Sequence[LabelColumn], options: ReadingOrder
+) -> Labels:
     """Names every value. Models that are compared are settled together, so that they spell alike."""
     log, listed = Log(), listed_labels(options)
     truth = {value for column in truths for value in column.coded.values}

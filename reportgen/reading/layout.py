@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from reportgen.options import Options
 from reportgen.reading import cells, names
 from reportgen.reading.table import Row
 from reportgen.results.base import Note
+from reportgen.settings.reading import ReadingOrder
 
 _TITLE_ROWS = 40
 _LONGEST_HEADING = 60
@@ -24,7 +24,7 @@ class Layout:
     units: Row = field(default_factory=list)
 
 
-def find_layout(rows: list[Row], options: Options, *, bare_list: bool = False) -> Layout:
+def find_layout(rows: list[Row], options: ReadingOrder, *, bare_list: bool = False) -> Layout:
     """`rows` are the first rows of the file. A `bare_list` is not expected to have a header."""
     filled = [index for index, row in enumerate(rows) if any(row) and not row[0].startswith("```")]
     if not filled:
@@ -50,7 +50,7 @@ def find_layout(rows: list[Row], options: Options, *, bare_list: bool = False) -
     return Layout(header, top + 1 + extra, notes, target, rows[top + 1] if extra == 1 else [])
 
 
-def _asked_names(options: Options) -> set[str]:
+def _asked_names(options: ReadingOrder) -> set[str]:
     asked = [options.truth, options.id, options.count, *options.pred, *options.score]
     return {names.compact(name) for name in asked if name and not name.startswith("#")}
 

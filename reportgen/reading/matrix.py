@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import polars as pl
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.reading import arrays, cells, labels, names
 from reportgen.reading.table import Row, Table
 from reportgen.results.base import Note
+from reportgen.settings.reading import ReadingOrder
 
 HEADER = ("truth", "pred", "count")
 _OTHER = {"truth": "pred", "pred": "truth"}
@@ -26,14 +26,14 @@ class _Matrix:
     first_line: int = 1
 
 
-def typed_matrix(options: Options) -> Table:
+def typed_matrix(options: ReadingOrder) -> Table:
     """From text such as "5 4; 1 4"."""
     text = re.sub(r"\]\s*,?\s*\[", ";", options.cells or "").strip("[] \n;")
     counts = [row.replace(",", " ").split() for row in re.split(r"[;\n]+", text)]
     return _as_table(_bare(counts, options, "--cells"), options, "--cells", "model")
 
 
-def matrix_in(table: Table, options: Options) -> Table | None:
+def matrix_in(table: Table, options: ReadingOrder) -> Table | None:
     """The table's confusion matrix, or None if it holds rows of predictions."""
     if options.matrix is None and (
         options.truth or options.pred or options.score or options.truth_file or options.count
@@ -161,7 +161,7 @@ def _is_total(label: str) -> bool:
     return names.opens_with(label, "totals") or label == "All"
 
 
-def _unlabelled(grid: list[Row], options: Options, file: str) -> _Matrix:
+def _unlabelled(grid: list[Row], options: ReadingOrder, file: str) -> _Matrix:
     """Counts alone, or under one row of labels."""
     rows = [[cell for cell in row if cell] for row in grid if any(row)]
     if len(rows) > 2 and all(len(row) == len(rows) - 1 for row in rows):
@@ -170,7 +170,7 @@ def _unlabelled(grid: list[Row], options: Options, file: str) -> _Matrix:
     return _bare(rows, options, file)
 
 
-def _bare(counts: list[Row], options: Options, file: str) -> _Matrix:
+def _bare(counts: list[Row], options: ReadingOrder, file: str) -> _Matrix:
     size = len(counts)
     if size < 2 or any(len(row) != size for row in counts):
         raise InputError("reading.errors.not_square", file=file)
@@ -180,7 +180,7 @@ def _bare(counts: list[Row], options: Options, file: str) -> _Matrix:
     return _Matrix(found, found, counts, None)
 
 
-def _as_table(matrix: _Matrix, options: Options, file: str, model: str) -> Table:
+def _as_table(matrix: _Matrix, options: ReadingOrder, file: str, model: str) -> Table:
     asked = options.matrix and ("truth" if options.matrix == "truth-rows" else "pred")
     if asked and matrix.row_role and asked != matrix.row_role:
         raise InputError("reading.errors.matrix_clash", file=file, value=options.matrix or "")

@@ -7,7 +7,6 @@ import polars as pl
 from msgspec import structs
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.predictions import Predictions
 from reportgen.reading import arrays, labels, multilabel_columns, score_columns
 from reportgen.reading.arrays import Named
@@ -17,12 +16,13 @@ from reportgen.reading.models import Model
 from reportgen.reading.roles import Roles
 from reportgen.reading.score_columns import ScoreColumns
 from reportgen.reading.table import Table
+from reportgen.settings.reading import ReadingOrder
 
 _FILE = "data"
 
 
 def read_frame(
-    frame: Any, options: Options, columns: Mapping[str, Any], *, compare: bool
+    frame: Any, options: ReadingOrder, columns: Mapping[str, Any], *, compare: bool
 ) -> list[Predictions]:
     if not arrays.is_frame(frame):
         raise InputError("reading.errors.nothing_to_evaluate")
@@ -33,7 +33,7 @@ def read_frame(
 
 
 def read_arrays(
-    y_true: Any, models: Mapping[str, tuple[Any, Any]], options: Options, columns: Mapping[str, Any]
+    y_true: Any, models: Mapping[str, tuple[Any, Any]], options: ReadingOrder, columns: Mapping[str, Any]
 ) -> list[Predictions]:
     """`models` maps a name to its predictions and its scores, either of which may be None."""
     named: Named = []
@@ -94,7 +94,7 @@ def _columns(data: Any, name: str, is_label: bool, is_multilabel: bool) -> Named
     return found if indices is None else [(name, indices)]
 
 
-def _scores(table: Table, columns: list[int], truth: int, options: Options) -> ScoreColumns | None:
+def _scores(table: Table, columns: list[int], truth: int, options: ReadingOrder) -> ScoreColumns | None:
     if not columns:
         return None
     seen = [labels.spelled(value) for value in table.values(truth)]
@@ -105,7 +105,7 @@ def _scores(table: Table, columns: list[int], truth: int, options: Options) -> S
     )
 
 
-def _with_side_columns(named: Named, columns: Mapping[str, Any], options: Options) -> Options:
+def _with_side_columns(named: Named, columns: Mapping[str, Any], options: ReadingOrder) -> ReadingOrder:
     """Adds the arrays to the table, and points the options at them."""
 
     def add(name: str, column: pl.Series) -> str:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.reading import names, score_columns
 from reportgen.reading.labels import Finder
 from reportgen.reading.score_columns import ScoreColumns
 from reportgen.reading.table import Table
 from reportgen.results.base import Note
+from reportgen.settings.reading import ReadingOrder
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Model:
 @dataclass(frozen=True)
 class Pairing:
     table: Table
-    options: Options
+    options: ReadingOrder
     finder: Finder
     compare: bool
     notes: list[Note]

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.predictions import Floats, Predictions, Scores
 from reportgen.reading import cells, labels, limits, scoring
 from reportgen.reading.class_scores import RawScores
@@ -21,6 +20,7 @@ from reportgen.reading.log import Log
 from reportgen.reading.models import Model
 from reportgen.reading.multilabel_columns import TRUE_SIDE, are_spaced, label_items
 from reportgen.reading.rows import Rows
+from reportgen.settings.reading import ReadingOrder
 
 Flags = NDArray[np.int8]
 ByLabel = dict[str, NDArray[Any]]
@@ -76,7 +76,7 @@ def _side(rows: Rows, model: int) -> _Side | None:
     )
 
 
-def assemble(datasets: Sequence[tuple[Dataset, list[Model]]], options: Options) -> list[Predictions]:
+def assemble(datasets: Sequence[tuple[Dataset, list[Model]]], options: ReadingOrder) -> list[Predictions]:
     if options.positive is not None:
         raise InputError("reading.errors.multilabel_positive")
     loaded = [Rows(dataset, dataset.complete(dataset.load())) for dataset, _ in datasets]
@@ -122,7 +122,7 @@ def _named(columns: dict[str, Any], order: Sequence[str], file: str, log: Log) -
     return dict(zip(order, columns.values(), strict=True))
 
 
-def _predictions(rows: Rows, index: int, name: str, options: Options) -> Predictions:
+def _predictions(rows: Rows, index: int, name: str, options: ReadingOrder) -> Predictions:
     sides, file, height = rows.sides, rows.dataset.file, rows.loaded.height
     log = rows.log + Log()
     truth, pred = _side(rows, TRUE_SIDE), _side(rows, index)
@@ -170,7 +170,7 @@ def _score_columns(rows: Rows, model: int) -> tuple[RawScores | None, ByLabel]:
 
 
 def _aligned(
-    truth: _Side, pred: _Side | None, scored: ByLabel, file: str, options: Options, log: Log
+    truth: _Side, pred: _Side | None, scored: ByLabel, file: str, options: ReadingOrder, log: Log
 ) -> tuple[list[str], ByLabel, ByLabel, ByLabel]:
     """The classes, and the truth, predictions and scores under their names."""
     order = _order(truth, pred, list(scored), options)
@@ -197,7 +197,9 @@ def _aligned(
     return classes, true, predicted, scored
 
 
-def _threshold(scores: Scores, file: str, options: Options, log: Log, *, predicted: bool) -> float | None:
+def _threshold(
+    scores: Scores, file: str, options: ReadingOrder, log: Log, *, predicted: bool
+) -> float | None:
     threshold = scoring.checked_threshold(options, scores.kind)
     if threshold is None and not predicted:
         if scores.kind == "raw":
@@ -208,7 +210,7 @@ def _threshold(scores: Scores, file: str, options: Options, log: Log, *, predict
     return threshold
 
 
-def _order(truth: _Side, pred: _Side | None, scored: list[str], options: Options) -> list[str]:
+def _order(truth: _Side, pred: _Side | None, scored: list[str], options: ReadingOrder) -> list[str]:
     """The labels of unnamed columns: the truth's columns, or sorted as MultiLabelBinarizer has them."""
     listed = list(labels.listed_labels(options))
     if truth.unnamed:

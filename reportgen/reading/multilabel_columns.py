@@ -9,7 +9,6 @@ import numpy as np
 import polars as pl
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.reading import arrays, cells, labels, names
 from reportgen.reading.columns import flags
 from reportgen.reading.data import (
@@ -20,6 +19,7 @@ from reportgen.reading.data import (
 from reportgen.reading.models import Model
 from reportgen.reading.score_columns import single
 from reportgen.reading.table import Kind, Table
+from reportgen.settings.reading import ReadingOrder
 
 Parts = tuple[Part, Part | None, list[Model]]
 ByLabel = dict[str, int]  # label -> column; the label of a lone column of lists is ""
@@ -44,7 +44,7 @@ def is_label_lists(data: Any) -> bool:
     )
 
 
-def find_parts(table: Table, truth_table: Table | None, options: Options, *, compare: bool) -> Parts:
+def find_parts(table: Table, truth_table: Table | None, options: ReadingOrder, *, compare: bool) -> Parts:
     if len(options.pred) > 1 and not compare:
         raise InputError("reading.errors.several_models", file=table.file, models=list(options.pred))
     found = _by_role(table, options)
@@ -150,7 +150,7 @@ def _labelled(table: Table, columns: Sequence[int]) -> ByLabel:
     return found
 
 
-def _by_role(table: Table, options: Options) -> dict[str, ByLabel]:
+def _by_role(table: Table, options: ReadingOrder) -> dict[str, ByLabel]:
     sides = [options.id, options.count, options.weight, options.fold, options.cluster]
     taken = {
         table.find(name)

@@ -11,10 +11,10 @@ import numpy as np
 import polars as pl
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.reading import arrays, cells
 from reportgen.reading.inputs import Input
 from reportgen.reading.table import SAMPLE_ROWS, Chunk, Kind, Row, Table, text_rows
+from reportgen.settings.reading import ReadingOrder
 
 _BLOCK_BYTES = 4 << 20
 _DEEPEST = 3
@@ -24,7 +24,7 @@ Path = tuple[str, ...]  # the keys that lead to a value in a record
 class LinesTable(Table):
     """One record a line. Its columns are the keys of the first records."""
 
-    def __init__(self, source: Input, options: Options) -> None:
+    def __init__(self, source: Input, options: ReadingOrder) -> None:
         self._source, self._encoding = source, options.encoding
         records = (record for line, block in self._blocks(1 << 16) for record in self._decoded(block, line))
         head = list(islice(records, SAMPLE_ROWS))
@@ -68,7 +68,7 @@ class LinesTable(Table):
         ]
 
 
-def json_table(source: Input, options: Options) -> Table:
+def json_table(source: Input, options: ReadingOrder) -> Table:
     # Not by lines: a whole document may be one very long line.
     first_lines = next(source.utf8(options.encoding, 1 << 20), b"").split(b"\n", 2)
     whole_array = first_lines[0].strip() == b"[" or first_lines[0].lstrip().startswith(b"[{")

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.reading import labels, names, score_columns
 from reportgen.reading.count_column import count_column
 from reportgen.reading.models import Model, Pairing
@@ -12,6 +11,7 @@ from reportgen.reading.search import Search, unclear
 from reportgen.reading.table import Table
 from reportgen.reading.truth_column import truth_column
 from reportgen.results.base import Note
+from reportgen.settings.reading import ReadingOrder
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,14 @@ class Roles:
     count: int | None = None
 
 
-def find_roles(table: Table, options: Options, truth_labels: list[str] | None, *, compare: bool) -> Roles:
+def find_roles(
+    table: Table, options: ReadingOrder, truth_labels: list[str] | None, *, compare: bool
+) -> Roles:
     """`truth_labels` is a sample of the truth when that is in another file."""
     return _roles(Search(table, options, truth_labels, compare))
 
 
-def find_truth(table: Table, options: Options, predictions: Table) -> int:
+def find_truth(table: Table, options: ReadingOrder, predictions: Table) -> int:
     """The truth's column in a file of its own."""
     if options.truth is not None:
         return table.require(options.truth, "truth")

@@ -94,6 +94,7 @@ class Rows:
             rows_read=loaded.rows + loaded.rows_dropped,
             rows_dropped=loaded.rows_dropped,
             threshold=threshold,
+            threshold_given=threshold is not None and dataset.options.threshold is not None,
             fingerprint=digest,
             notes=tuple(log.notes),
         )

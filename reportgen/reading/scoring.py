@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.predictions import Codes, Floats, Scores
 from reportgen.reading import class_scores, names
 from reportgen.reading.class_scores import RawScores
@@ -16,6 +15,7 @@ from reportgen.reading.labels import NEGATIONS, Finder, some
 from reportgen.reading.log import Log
 from reportgen.reading.score_columns import named_class
 from reportgen.reading.table import Mask
+from reportgen.settings.reading import ReadingOrder
 
 Kind = Literal["probability", "logit", "raw", "confidence"]
 HALF = 0.5
@@ -25,7 +25,7 @@ _ROUNDING = 0.011
 _MOSTLY, _FEW_ROWS = 0.9, 10
 
 
-def kind_of(raw: RawScores, options: Options) -> Kind:
+def kind_of(raw: RawScores, options: ReadingOrder) -> Kind:
     low, high = (
         min(float(array.min()) for array in raw.arrays),
         max(float(array.max()) for array in raw.arrays),
@@ -50,7 +50,7 @@ def complement(probabilities: Floats) -> Floats:
     return np.round(1 - probabilities, 15)
 
 
-def checked_threshold(options: Options, kind: str) -> float | None:
+def checked_threshold(options: ReadingOrder, kind: str) -> float | None:
     threshold = options.threshold
     if threshold is not None and not (np.isfinite(threshold) and (kind == "raw" or 0 <= threshold <= 1)):
         raise InputError("reading.errors.bad_threshold", value=str(threshold))
@@ -63,7 +63,7 @@ class Scoring:
 
     raw: RawScores
     classes: list[str]
-    options: Options
+    options: ReadingOrder
     counts: NDArray[np.int64] | None
     log: Log
     positive: int | None

@@ -5,10 +5,10 @@ import shlex
 from collections.abc import Sequence
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.reading import cells, labels, names
 from reportgen.reading.table import Table, vector_items
 from reportgen.results.base import Note
+from reportgen.settings.reading import ReadingOrder
 
 _BITS = {"true": "1", "false": "0"}
 
@@ -45,7 +45,9 @@ def unclear(table: Table, code: str, truth: int | None = None, pred: int | None 
 
 
 class Search:
-    def __init__(self, table: Table, options: Options, truth_labels: list[str] | None, compare: bool) -> None:
+    def __init__(
+        self, table: Table, options: ReadingOrder, truth_labels: list[str] | None, compare: bool
+    ) -> None:
         self.table, self.options, self.compare = table, options, compare
         self.outside_truth = truth_labels
         self.listed = labels.listed_labels(options)

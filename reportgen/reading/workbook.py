@@ -13,18 +13,18 @@ import numpy as np
 import polars as pl
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.reading import limits
 from reportgen.reading.inputs import Input
 from reportgen.reading.layout import find_layout
 from reportgen.reading.table import SAMPLE_ROWS, Chunk, Kind, Row, Table, text_rows
 from reportgen.results.base import Note
+from reportgen.settings.reading import ReadingOrder
 
 _DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]+)([0-9]+)"')
 
 
 class SheetTable(Table):
-    def __init__(self, source: Input, book: fastexcel.ExcelReader, sheet: str, options: Options) -> None:
+    def __init__(self, source: Input, book: fastexcel.ExcelReader, sheet: str, options: ReadingOrder) -> None:
         self._source, self._book, self.sheet = source, book, sheet
         self._text = self._load("string")
         rows = text_rows(self._text.head(SAMPLE_ROWS))
@@ -61,7 +61,7 @@ class SheetTable(Table):
             return sheet.to_polars()
 
 
-def sheets(source: Input, options: Options) -> list[Table]:
+def sheets(source: Input, options: ReadingOrder) -> list[Table]:
     """The sheets that --sheet names, else all of them."""
     content = source.content()
     with _explaining(source):

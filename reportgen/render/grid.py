@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reportgen.document.blocks import Block, Cell, Document, Table, Widget
-from reportgen.document.context import catalogue_for
-from reportgen.options import Options
 from reportgen.text.rich import Text, joined
 
 
@@ -44,9 +42,8 @@ def _without_bars(table: Table) -> Table:
     return replace(table, header=header, rows=rows, footer=footer, align=align)
 
 
-def unshaded_note(table: Table, options: Options) -> Text:
+def unshaded_note(table: Table, sentence: Text) -> Text:
     """Without the sentence on shading, for a format that shows none."""
-    sentence = catalogue_for(options)("report.matrix.note")
     return Text(table.note[len(sentence) + 1 :]) if table.note[: len(sentence)] == sentence else table.note
 
 

@@ -12,9 +12,9 @@ from reportgen.charts.fonts import SANS
 from reportgen.charts.palette import shade
 from reportgen.document.blocks import Document, Figure, Heading, Layout, Table
 from reportgen.document.math import Atom, Brackets, Fraction, Math, Root, Row, Script, linear
-from reportgen.options import Options
 from reportgen.render import svg
 from reportgen.render.templating import environment, template_errors
+from reportgen.settings.page import PageSettings
 from reportgen.text.rich import Span, Text
 
 # Neither an interval nor "p < 0.001" is broken over two lines.
@@ -28,7 +28,7 @@ _SERIF = ("Times New Roman", "Liberation Serif", "Tinos", "STIXGeneral", "serif"
 
 def html(
     document: Document,
-    options: Options,
+    options: PageSettings,
     *,
     medium: Literal["screen", "pdf"] = "screen",
     template: str = "report.html.j2",
@@ -63,7 +63,7 @@ def html(
         )
 
 
-def stylesheet(name: str, options: Options) -> Markup:
+def stylesheet(name: str, options: PageSettings) -> Markup:
     """A CSS or JavaScript file from the templates, as it is."""
     jinja = environment(options.templates)
     assert jinja.loader

@@ -6,11 +6,11 @@ from urllib.parse import quote
 
 from reportgen.document.blocks import Document
 from reportgen.document.math import Math, linear
-from reportgen.options import Options
 from reportgen.render.exports import figure_files
 from reportgen.render.grid import single_header, spread, static_blocks, unshaded_note
 from reportgen.render.latex.equations import tex_math
 from reportgen.render.templating import environment, template_errors
+from reportgen.settings.page import PageSettings
 from reportgen.text.rich import Span, Text
 
 _MARKUP = re.compile(
@@ -34,7 +34,7 @@ def escaped(text: str) -> str:
     return line.replace(line.strip(" "), words, 1)
 
 
-def markdown(document: Document, options: Options, folder: str) -> tuple[str, dict[str, bytes]]:
+def markdown(document: Document, options: PageSettings, folder: str) -> tuple[str, dict[str, bytes]]:
     pictures = figure_files(document, "png", tables=False)
     if document.logo:
         pictures["logo.png"] = document.logo
@@ -48,7 +48,7 @@ def markdown(document: Document, options: Options, folder: str) -> tuple[str, di
             kind=lambda block: type(block).__name__.lower(),
             single_header=single_header,
             spread=spread,
-            note=lambda table: unshaded_note(table, options),
+            note=lambda table: unshaded_note(table, document.shading_note),
             fence=_fence,
         )
     return text.strip() + "\n", pictures

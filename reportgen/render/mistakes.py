@@ -1,13 +1,13 @@
 """The listed mistakes as CSV, for `--mistakes-file`. Its column names are the same in every language."""
 
 from reportgen.render.spreadsheet import csv_bytes
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.results.stored import Stored
 
 
 def mistakes_csv(result: Stored) -> bytes:
     """Id and score are left out where the data has none. A comparison adds each model's name."""
-    models = {"": result} if isinstance(result, Evaluation) else result.models
+    models = {"": result} if isinstance(result, Classification) else result.models
     records = [
         {
             "model": name or None,

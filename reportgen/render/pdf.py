@@ -16,9 +16,9 @@ from reportgen.charts.fonts import SANS, sans_file, serif_file
 from reportgen.document.blocks import Block, Document, Formula, Layout, Table
 from reportgen.document.math import Row
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.render.fitting import Measure, ems, fitted_columns, loosened
 from reportgen.render.html import html
+from reportgen.settings.page import PageSettings
 
 _FORMULA_MARGINS, _EQUATION_NUMBER = 4.0, 3.0  # ems
 _FACES = (("normal", 400), ("italic", 400), ("normal", 700), ("italic", 700))
@@ -46,7 +46,7 @@ def load_weasyprint() -> Any:
     return weasyprint
 
 
-def pdf(document: Document, options: Options) -> bytes:
+def pdf(document: Document, options: PageSettings) -> bytes:
     layout = document.layout
     fitted = replace(document, blocks=[_with_lines_that_fit(block, layout) for block in document.blocks])
     extra = {"font_faces": _font_faces(document), "shrunk": partial(_shrunk_size, layout=layout)}

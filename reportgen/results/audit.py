@@ -114,7 +114,7 @@ class AtPrevalence(Record):
 
 
 class GroupStanding(Record):
-    """One group beside the others. Its own metrics are in `Evaluation.groups`."""
+    """One group beside the others. Its own metrics are in `Classification.groups`."""
 
     small: bool  # under 30 rows, or, with a positive class, under 10 positive or 10 negative rows
     gaps: dict[str, Estimate]  # by metric: this group minus all other rows

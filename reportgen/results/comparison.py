@@ -4,7 +4,7 @@ from typing import Literal, final
 
 from reportgen.results.audit import GateResult
 from reportgen.results.base import Count, Estimate, Finding, Record
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.results.source import Run
 
 # How rows were matched: they are one table's, or they share ids, or their truth columns are identical.
@@ -95,7 +95,7 @@ class Pair(Record):
 @final
 class Comparison(Record):
     format: int
-    models: dict[str, Evaluation]  # in the order given
+    models: dict[str, Classification]  # in the order given
     findings: tuple[Finding, ...]
     metric: str
     ranking: tuple[str, ...]  # the best first

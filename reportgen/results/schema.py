@@ -4,13 +4,14 @@ import json
 
 import msgspec
 
+from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
-from reportgen.results.evaluation import FORMAT, Evaluation
+from reportgen.results.evaluation import FORMAT
 
 
 def schema() -> str:
-    kinds, definitions = msgspec.json.schema_components((Evaluation, Comparison))
-    for kind in (Evaluation, Comparison):
+    kinds, definitions = msgspec.json.schema_components((Classification, Comparison))
+    for kind in (Classification, Comparison):
         definitions[kind.__name__]["properties"]["format"] = {"const": FORMAT}
     whole = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

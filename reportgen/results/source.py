@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime
 
-from reportgen.options import Card
 from reportgen.results.base import Note, Record
+from reportgen.settings.run import Card
 
 
 class InputFile(Record):
@@ -21,6 +21,7 @@ class Source(Record):
     rows_read: int = 0
     rows_dropped: int = 0
     threshold: float | None = None  # set when predictions were made from a score
+    threshold_given: bool = False  # by the user, in place of the usual 0.5
     # Identifies the test set, from the truth alone: equal for any model, file format or class coding.
     fingerprint: str = ""
     notes: tuple[Note, ...] = ()

@@ -9,14 +9,15 @@ from typing import Any
 import msgspec
 
 from reportgen.errors import InputError
+from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
-from reportgen.results.evaluation import FORMAT, Evaluation
+from reportgen.results.evaluation import FORMAT
 
-Stored = Evaluation | Comparison
+Stored = Classification | Comparison
 
 
-def models_of(result: Stored) -> Mapping[str, Evaluation]:
-    if isinstance(result, Evaluation):
+def models_of(result: Stored) -> Mapping[str, Classification]:
+    if isinstance(result, Classification):
         return {result.run.model if result.run else "": result}
     return result.models
 
@@ -32,7 +33,7 @@ def decoded(data: bytes, name: str) -> Stored:
         if isinstance(found, int) and found > FORMAT:
             raise InputError("errors.newer_result", file=name, found=found, known=FORMAT)
         result: Stored = (
-            msgspec.convert(tree, Comparison) if "models" in tree else msgspec.convert(tree, Evaluation)
+            msgspec.convert(tree, Comparison) if "models" in tree else msgspec.convert(tree, Classification)
         )
         _check_whole(result)
         return result

@@ -15,10 +15,10 @@ from reportgen.charts.fonts import package_folder
 from reportgen.charts.pool import drawing_ahead
 from reportgen.document.context import catalogue_for
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.render.ci import badge
 from reportgen.render.ci.standing import main_metric
 from reportgen.results.comparison import Comparison
+from reportgen.settings import Presentation
 from reportgen.site import paths, saved
 from reportgen.site.folder import Folder
 from reportgen.site.frame import Frame
@@ -43,7 +43,7 @@ class _File(NamedTuple):
 def build_site(
     paths: Sequence[Path],
     folder: Path,
-    options: Options,
+    options: Presentation,
     languages: Sequence[str] = ("en",),
     pdf: bool = False,
 ) -> Built:
@@ -72,13 +72,13 @@ def _built(paths: Sequence[Path], folder: Path, frames: Sequence[Frame]) -> Buil
     return Built(len(results), sum(any(file.path in due for file in report) for report in reports))
 
 
-def _frames(options: Options, languages: Sequence[str], pdf: bool) -> list[Frame]:
-    spoken = {lang: replace(options, lang=lang) for lang in languages}
+def _frames(options: Presentation, languages: Sequence[str], pdf: bool) -> list[Frame]:
+    spoken = {lang: replace(options, document=replace(options.document, lang=lang)) for lang in languages}
     names = {lang: catalogue_for(chosen).plain("common.language") for lang, chosen in spoken.items()}
     return [Frame(chosen, names, pdf) for chosen in spoken.values()]
 
 
-def _check_metric(entries: Sequence[Entry], options: Options) -> None:
+def _check_metric(entries: Sequence[Entry], options: Presentation) -> None:
     key = main_metric(entries[0].evaluation, options)
     if options.metric and not any(key in entry.evaluation.metrics for entry in entries):
         raise InputError("site.errors.no_metric", name=key)
@@ -106,7 +106,7 @@ def _pages(
         yield _File(frame.file(paths.INDEX), key, partial(front_page, frame, entries, comparisons))
 
 
-def _badge(entry: Entry, options: Options) -> bytes:
+def _badge(entry: Entry, options: Presentation) -> bytes:
     return badge(replace(entry.evaluation, gates=tuple(entry.gates)), options).encode()
 
 
@@ -115,10 +115,10 @@ def _outline(entries: Iterable[Entry]) -> list[tuple[str, str, str]]:
     return [(entry.model, entry.page, entry.test_set) for entry in entries]
 
 
-def _software(options: Options) -> list[object]:
+def _software(options: Presentation) -> list[object]:
     """Code, words and templates by content: an install from git changes without a new version number."""
     folders = [package_folder("reportgen"), package_folder("reportgen.templates")]
-    folders += [Path(folder) for folder in (options.templates, options.locales) if folder]
+    folders += [Path(folder) for folder in (options.page.templates, options.document.locales) if folder]
     contents = [
         (file.relative_to(folder).as_posix(), file.read_bytes())
         for folder in folders
@@ -126,7 +126,7 @@ def _software(options: Options) -> list[object]:
         if file.suffix in (".py", ".toml", ".j2", ".css", ".js") and file.is_file()
     ]
     versions = [metadata.version(library) for library in ("matplotlib", "weasyprint")]
-    return [contents, versions, options.css and Path(options.css).read_bytes()]
+    return [contents, versions, options.page.css and Path(options.page.css).read_bytes()]
 
 
 def _key(*parts: object) -> str:

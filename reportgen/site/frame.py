@@ -8,8 +8,8 @@ from reportgen.document.blocks import Block, Document, Layout
 from reportgen.document.context import Context
 from reportgen.document.layout import layout_for
 from reportgen.document.numbering import numbered
-from reportgen.options import Options
 from reportgen.render.html import html
+from reportgen.settings import Presentation
 from reportgen.site import paths
 from reportgen.text.rich import literal
 
@@ -21,15 +21,15 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True)
 class Frame:
-    options: Options
+    options: Presentation
     languages: Mapping[str, str]  # code -> its own name, the site's first language first
     pdf: bool
 
     def file(self, page: str, extension: str = "html", lang: str | None = None) -> str:
-        return paths.file_of(page, lang or self.options.lang, next(iter(self.languages)), extension)
+        return paths.file_of(page, lang or self.options.document.lang, next(iter(self.languages)), extension)
 
     def title(self, ctx: Context) -> str:
-        return str(literal(self.options.title or ctx.t("site.title")))
+        return str(literal(self.options.document.title or ctx.t("site.title")))
 
     def document(self, ctx: Context, title: str, byline: Sequence[str], blocks: Sequence[Block]) -> Document:
         """One of the site's own pages. A profile is for the reports, so these keep the standard look."""
@@ -39,7 +39,7 @@ class Frame:
         return Document(
             literal(title),
             numbered(blocks, ctx.t, None, headings=False),
-            lang=self.options.lang,
+            lang=self.options.document.lang,
             byline=[str(literal(item)) for item in byline],
             layout=Layout(charts=charts),
             words={key: ctx.t.plain(f"common.page.{key}") for key in ("contents", "continued")},
@@ -67,4 +67,4 @@ class Frame:
                 lang: Link(name, self.file(page, lang=lang)) for lang, name in self.languages.items()
             },
         }
-        return html(document, self.options, template="site/page.html.j2", extra=extra).encode()
+        return html(document, self.options.page, template="site/page.html.j2", extra=extra).encode()

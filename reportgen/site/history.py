@@ -11,7 +11,7 @@ import msgspec
 
 from reportgen.render.ci.standing import basis
 from reportgen.results.audit import GateResult
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.results.source import Run
 from reportgen.site.saved import Saved, order, time_of
 
@@ -23,17 +23,17 @@ class Entry:
     model: str
     number: int  # among the model's runs, from 1
     page: str  # of its report
-    evaluation: Evaluation
+    evaluation: Classification
     run: Run
     time: datetime | None
     gates: Sequence[GateResult]
     test_set: str  # "A", "B" ... in order of first use
-    previous: Evaluation | None  # the model's run before this one on the same test set
+    previous: Classification | None  # the model's run before this one on the same test set
 
 
 class _Found(NamedTuple):
     name: str
-    evaluation: Evaluation
+    evaluation: Classification
     run: Run | None
     time: datetime | None
     saved: Saved
@@ -43,7 +43,7 @@ def history(results: Sequence[Saved]) -> list[Entry]:
     """Oldest first."""
     letters: dict[Hashable, str] = {}
     counts: defaultdict[str, int] = defaultdict(int)
-    latest: dict[tuple[str, str], Evaluation] = {}
+    latest: dict[tuple[str, str], Classification] = {}
     entries = []
     for name, evaluation, run, time, saved in sorted(_runs(results), key=lambda f: order(f.time, f.run)):
         # A result that does not record its test set is comparable with no other.
@@ -72,7 +72,7 @@ def history(results: Sequence[Saved]) -> list[Entry]:
 def _runs(results: Sequence[Saved]) -> Iterator[_Found]:
     """A comparison of saved results repeats their runs, which count once."""
     seen: set[bytes] = set()
-    for saved in sorted(results, key=lambda saved: not isinstance(saved.result, Evaluation)):
+    for saved in sorted(results, key=lambda saved: not isinstance(saved.result, Classification)):
         for name, evaluation in saved.models.items():
             run = evaluation.run or saved.result.run
             identity = msgspec.json.encode((name, run, evaluation.metrics))

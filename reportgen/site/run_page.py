@@ -27,9 +27,12 @@ def run_page(frame: Frame, saved: Saved) -> bytes:
 
 def run_pdf(frame: Frame, saved: Saved) -> bytes:
     with blaming(saved.path):
-        return pdf(_document(frame, saved), frame.options)
+        return pdf(_document(frame, saved), frame.options.page)
 
 
 def _document(frame: Frame, saved: Saved) -> Document:
     # The title and the metric are the site's; a report stays as it would be on its own.
-    return build(saved.result, replace(frame.options, title=None, metric=None))
+    return build(
+        saved.result,
+        replace(frame.options, document=replace(frame.options.document, title=None), metric=None),
+    )

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import msgspec
 
-from reportgen.analysis.comparison import default_metric
 from reportgen.errors import InputError
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.results.source import Run
 from reportgen.results.stored import Stored, blaming, decoded, models_of
 from reportgen.site.paths import run_page
+from reportgen.study.comparison import default_metric
 
 _RESULT_KEYS = {"format", "per_class", "models"}
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
@@ -32,14 +32,14 @@ class Saved:
     time: datetime | None
 
     @property
-    def models(self) -> dict[str, Evaluation]:
+    def models(self) -> dict[str, Classification]:
         """A result without a model name goes by the name of its file."""
         stem = self.path.stem.encode(errors="replace").decode()
         return {name or stem: model for name, model in models_of(self.result).items()}
 
     @property
     def page(self) -> str:
-        name = next(iter(models_of(self.result))) if isinstance(self.result, Evaluation) else "comparison"
+        name = next(iter(models_of(self.result))) if isinstance(self.result, Classification) else "comparison"
         return run_page(name, self.digest)
 
 

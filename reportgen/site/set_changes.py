@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from operator import add
 
-from reportgen.analysis.shift import shift
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.blocks import Block, Figure, Heading, Table
 from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.render.ci.standing import signed
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.site.history import Entry
 from reportgen.site.listing import Item, Items, Tile, tiles
+from reportgen.study.shift import shift
 from reportgen.text.rich import ref
 from reportgen.text.terms import DASH, shortened
 
@@ -52,7 +52,7 @@ def _change(items: Items, before: Entry, after: Entry) -> Iterator[Block]:
     yield from _scores(ctx, f"scores-{after.number}", sides) if moved.scores is not None else ()
 
 
-def _class_shares(ctx: Context, key: str, sides: Mapping[str, Evaluation]) -> Table:
+def _class_shares(ctx: Context, key: str, sides: Mapping[str, Classification]) -> Table:
     old, new = map(_shares, sides.values())
     gaps = {label: new.get(label, 0) - old.get(label, 0) for label in old | new}
     labels = sorted(gaps, key=lambda label: -round(abs(gaps[label]), 12))[:_MOST_CLASSES]
@@ -73,7 +73,7 @@ def _class_shares(ctx: Context, key: str, sides: Mapping[str, Evaluation]) -> Ta
     )
 
 
-def _scores(ctx: Context, key: str, sides: Mapping[str, Evaluation]) -> Iterator[Figure]:
+def _scores(ctx: Context, key: str, sides: Mapping[str, Classification]) -> Iterator[Figure]:
     """The positive class's score, or else the probability of the predicted class."""
     series = []
     label = next(iter(sides.values())).positive
@@ -105,6 +105,6 @@ def _index(ctx: Context, psi: float | None) -> Item:
     return Item(ctx.numbers.decimal(psi), ctx.t(f"site.shift.{size}"), tone=tone)
 
 
-def _shares(evaluation: Evaluation) -> dict[str, float]:
+def _shares(evaluation: Classification) -> dict[str, float]:
     rows = total(evaluation) or 1
     return {label: result.support / rows for label, result in evaluation.per_class.items()}

@@ -8,16 +8,16 @@ from itertools import pairwise
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.blocks import Block, Figure
 from reportgen.document.context import Context, paragraph, point
-from reportgen.metrics.registry import METRICS
 from reportgen.render.ci.standing import merit
 from reportgen.results.base import Estimate
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.site.history import Entry, by_test_set
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, ref
 from reportgen.text.terms import DASH
 
 # The metrics of what a line follows: the whole result, a class or a group.
-Line = Callable[[Evaluation], Mapping[str, Estimate]]
+Line = Callable[[Classification], Mapping[str, Estimate]]
 _LINES_A_CHART = 4
 _MOST_LINES = 12
 _MOST_COLUMNS = 3
@@ -61,11 +61,11 @@ def per_group(ctx: Context, runs: Sequence[Entry], keys: Sequence[str]) -> Itera
         yield ctx.say("site.groups.more", shown=_MOST_COLUMNS, total=len(columns))
 
 
-def _of_class(label: str, whole: Evaluation) -> Mapping[str, Estimate]:
+def _of_class(label: str, whole: Classification) -> Mapping[str, Estimate]:
     return whole.per_class[label].metrics if label in whole.per_class else {}
 
 
-def _of_group(column: str, name: str, whole: Evaluation) -> Mapping[str, Estimate]:
+def _of_group(column: str, name: str, whole: Classification) -> Mapping[str, Estimate]:
     group = whole.groups.get(column, {}).get(name)
     return group.metrics if group else {}
 

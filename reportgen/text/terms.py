@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from reportgen.errors import Param
-from reportgen.metrics.registry import METRICS
 from reportgen.results.base import Estimate, Finding
 from reportgen.results.source import Source
+from reportgen.tasks.registry import METRICS
 from reportgen.text.catalogue import Catalogue
 from reportgen.text.rich import Term, Text, joined, literal
 

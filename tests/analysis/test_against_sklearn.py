@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from sklearn import metrics as sk
 
-from reportgen.analysis.evaluate import evaluate
-from reportgen.options import Options
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.tasks.classification.evaluate import evaluate
 from tests.analysis import samples
 
 pytestmark = pytest.mark.filterwarnings("ignore:::sklearn")
-OPTIONS = Options(beta=2, ordered=True)
+OPTIONS = AnalysisSettings(beta=2, ordered=True)
 
 
 def weighted_sometimes(predictions, rng, seed):

@@ -9,9 +9,9 @@ from scipy import special, stats
 from sklearn import metrics as sk
 from sklearn.calibration import calibration_curve
 
-from reportgen.analysis.evaluate import evaluate
-from reportgen.options import Options
 from reportgen.predictions import Predictions, Scores
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.tasks.classification.evaluate import evaluate
 from tests.analysis import samples
 
 
@@ -34,7 +34,7 @@ def table(data, threshold):
 
 
 def test_slope_and_intercept(data):
-    metrics = evaluate(data, Options()).metrics
+    metrics = evaluate(data, AnalysisSettings()).metrics
     truth, score, weights = columns(data)
     kept = (score > 0) & (score < 1)
     x, y = special.logit(score[kept]), truth[kept]
@@ -57,7 +57,7 @@ def test_the_slope_is_found_however_bad_the_calibration(stretch):
     data = samples.binary(np.random.default_rng(0), 400, separation=1)
     distorted = special.expit(stretch * special.logit(data.scores.by_class[1]) - 3)
     plain, found = (
-        evaluate(replace(data, scores=scores), Options()).metrics
+        evaluate(replace(data, scores=scores), AnalysisSettings()).metrics
         for scores in (data.scores, Scores("probability", {1: distorted}))
     )
     assert found["calibration_slope"].value * stretch == pytest.approx(
@@ -78,24 +78,26 @@ def assert_reliability(result, outcome, probability):
 
 
 def test_reliability(data):
-    assert_reliability(evaluate(replace(data, weights=None), Options()), *columns(data)[:2])
+    assert_reliability(evaluate(replace(data, weights=None), AnalysisSettings()), *columns(data)[:2])
 
 
 @pytest.mark.parametrize("coarse", [False, True])
 def test_top_label_and_top_k(coarse):
     data = samples.multiclass(np.random.default_rng(0), 500, 6, 1, coarse=coarse)
     scores = np.column_stack(list(data.scores.by_class.values()))
-    result = evaluate(data, Options())
+    result = evaluate(data, AnalysisSettings())
     assert_reliability(result, data.truth == data.predicted, scores.max(axis=1))
     for k in (2, 3, 5):
         expected = sk.top_k_accuracy_score(data.truth, scores, k=k)
         assert result.metrics[f"top_{k}_accuracy"].value == pytest.approx(expected)
-    confident = evaluate(replace(data, scores=Scores("confidence", confidence=scores.max(axis=1))), Options())
+    confident = evaluate(
+        replace(data, scores=Scores("confidence", confidence=scores.max(axis=1))), AnalysisSettings()
+    )
     assert confident.calibration == result.calibration and "roc_auc_macro" not in confident.metrics
 
 
 def test_counts_at_thresholds_are_exact(data):
-    found = evaluate(data, Options()).thresholds
+    found = evaluate(data, AnalysisSettings()).thresholds
     series = found.series
     assert len(series.thresholds) <= 205
     for i in range(0, len(series.thresholds), 17):
@@ -110,7 +112,7 @@ def test_counts_at_thresholds_are_exact(data):
 
 
 def test_operating_points_are_the_best(data):
-    result = evaluate(data, Options(cost_fn=5, min_recall=0.9, min_precision=0.7))
+    result = evaluate(data, AnalysisSettings(cost_fn=5, min_recall=0.9, min_precision=0.7))
     points = {point.rule: point for point in result.thresholds.points}
     truth, score, weights = columns(data)
     precision, recall, _ = sk.precision_recall_curve(truth, score, sample_weight=weights)
@@ -132,7 +134,7 @@ def test_operating_points_are_the_best(data):
 def test_an_unreachable_precision_and_a_cost_that_favours_doing_nothing():
     scores = Scores("raw", {1: np.array([1.0, 2, 3, 4])})
     data = Predictions(("a", "b"), np.array([0, 0, 1, 0]), None, scores, 1)
-    points = evaluate(data, Options(cost_fp=9, min_precision=0.9)).thresholds.points
+    points = evaluate(data, AnalysisSettings(cost_fp=9, min_precision=0.9)).thresholds.points
     cost, precision = points[2:]
     assert (cost.cut.tp, cost.cut.fp, cost.cost, precision.cut) == (0, 0, 1, None)
 
@@ -141,7 +143,7 @@ def test_an_unreachable_precision_and_a_cost_that_favours_doing_nothing():
 def test_ks_and_gini(data, sign):
     truth, score, _ = columns(data)
     metrics = evaluate(
-        replace(data, weights=None, scores=Scores("raw", {1: sign * score})), Options()
+        replace(data, weights=None, scores=Scores("raw", {1: sign * score})), AnalysisSettings()
     ).metrics
     expected = stats.ks_2samp(score[truth == 1], score[truth == 0], method="asymp").statistic
     assert metrics["ks"].value == pytest.approx(expected)
@@ -150,7 +152,7 @@ def test_ks_and_gini(data, sign):
 
 def test_deciles_partition_the_rows_and_keep_ties_together(data):
     truth, score, weights = columns(data)
-    deciles = evaluate(data, Options()).thresholds.deciles
+    deciles = evaluate(data, AnalysisSettings()).thresholds.deciles
     for decile in deciles:
         inside = (score >= decile.lowest_score) & (score <= decile.highest_score)
         assert (decile.count, decile.positives) == pytest.approx(
@@ -163,7 +165,7 @@ def test_deciles_partition_the_rows_and_keep_ties_together(data):
 
 
 def test_thinned_curves_enclose_nearly_the_exact_areas(data):
-    own = evaluate(data, Options()).per_class["yes"]
+    own = evaluate(data, AnalysisSettings()).per_class["yes"]
     roc, steps = own.ranking.roc, own.ranking.precision_recall
     assert (roc.x[0], roc.y[0], roc.x[-1], roc.y[-1]) == (0, 0, 1, 1) and len(roc.x) < 700
     assert np.trapezoid(roc.y, roc.x) == pytest.approx(own.metrics["roc_auc"].value, abs=1e-3)
@@ -175,12 +177,12 @@ def test_logits_rank_rows_whose_probabilities_have_rounded_to_one():
     logits = np.array([50.0, 60, 70, 80])
     scores = Scores("probability", {1: special.expit(logits)}, {1: logits})
     data = Predictions(("a", "b"), np.array([0, 0, 1, 1]), np.ones(4, int), scores, 1)
-    assert evaluate(data, Options()).metrics["roc_auc"].value == 1
+    assert evaluate(data, AnalysisSettings()).metrics["roc_auc"].value == 1
 
 
 def test_two_score_columns_need_no_positive_class():
     data = samples.multiclass(np.random.default_rng(0), 200, 2)
-    metrics, score = evaluate(data, Options()).metrics, data.scores.by_class[1]
+    metrics, score = evaluate(data, AnalysisSettings()).metrics, data.scores.by_class[1]
     assert (
         metrics["roc_auc"].value == pytest.approx(sk.roc_auc_score(data.truth, score))
         and metrics["roc_auc"].se
@@ -189,7 +191,9 @@ def test_two_score_columns_need_no_positive_class():
 
 
 def test_precision_at_another_prevalence():
-    found = evaluate(samples.from_matrix([[95, 5], [10, 90]], 1), Options(prevalence=0.01)).at_prevalence
+    found = evaluate(
+        samples.from_matrix([[95, 5], [10, 90]], 1), AnalysisSettings(prevalence=0.01)
+    ).at_prevalence
     assert found.precision.value == pytest.approx(0.009 / (0.009 + 0.0495))
     assert found.npv.value == pytest.approx(0.9405 / (0.9405 + 0.001))
     assert 0.06 < found.precision.low < 0.09 and 0.27 < found.precision.high < 0.32
@@ -199,9 +203,10 @@ def test_mistakes_come_only_on_request_and_surest_first():
     scores = Scores("probability", {1: np.array([0.6, 0.1, 0.8, 0.9])})
     labels = np.array([0, 1, 0, 1]), np.array([1, 0, 1, 1])
     data = Predictions(("a", "b"), *labels, scores, 1, ids=np.array(list("wxyz")), lines=np.arange(2, 6))
-    assert evaluate(data, Options()).mistakes == ()
+    assert evaluate(data, AnalysisSettings()).mistakes == ()
     found = [
-        (m.row, m.id, m.truth, m.predicted, m.score) for m in evaluate(data, Options(mistakes=2)).mistakes
+        (m.row, m.id, m.truth, m.predicted, m.score)
+        for m in evaluate(data, AnalysisSettings(mistakes=2)).mistakes
     ]
     assert found == [(3, "x", "b", "a", 0.9), (4, "y", "a", "b", 0.8)]
 
@@ -209,7 +214,7 @@ def test_mistakes_come_only_on_request_and_surest_first():
 def test_a_coarse_score_lists_every_grade_and_repeats_the_headline_interval():
     data = samples.binary(np.random.default_rng(0), 500)
     score = np.round(data.scores.by_class[1] * 9) / 9
-    result = evaluate(replace(data, scores=Scores("probability", {1: score})), Options())
+    result = evaluate(replace(data, scores=Scores("probability", {1: score})), AnalysisSettings())
     cuts = result.thresholds.table
     assert [cut.tp + cut.fp for cut in cuts] == [np.sum(score >= grade) for grade in np.unique(score)]
     assert cuts[5].metrics["f1"] == result.metrics["f1"]

@@ -3,15 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from reportgen.analysis.evaluate import evaluate
-from reportgen.options import Options
 from reportgen.predictions import Scores
 from reportgen.results.base import Finding
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.tasks.classification.evaluate import evaluate
 from tests.analysis import samples
 
 
 def codes(data, **options):
-    return [finding.code for finding in evaluate(data, Options(**options)).findings]
+    return [finding.code for finding in evaluate(data, AnalysisSettings(**options)).findings]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -53,7 +53,9 @@ def test_scores():
     assert codes(replace(data, scores=Scores("probability", {1: score**3}))) == ["miscalibrated"]
     assert codes(replace(data, predicted=None, scores=Scores("raw", {1: 0 * score}))) == ["auc_near_chance"]
     certain = np.where(np.arange(2000) < 2, 1 - data.truth, score)
-    (finding,) = evaluate(replace(data, scores=Scores("probability", {1: certain})), Options()).findings
+    (finding,) = evaluate(
+        replace(data, scores=Scores("probability", {1: certain})), AnalysisSettings()
+    ).findings
     assert (finding.code, finding.params) == ("clipped_probabilities", {"count": 2})
 
 

@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
-from reportgen.analysis.folds import repeats_of
-from reportgen.analysis.model import evaluate_model
-from reportgen.options import Options
 from reportgen.predictions import Column
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.study.evaluate import evaluate_predictions
+from reportgen.study.folds import repeats_of
 from tests.analysis import samples
 
 
 def test_each_fold_its_mean_and_the_pooled_result_match_scikit_learn():
     codes = np.arange(150) % 5
     data = samples.binary(np.random.default_rng(0), 150, fold=samples.column(codes))
-    result = evaluate_model(data, Options())
+    result = evaluate_predictions(data, AnalysisSettings())
     each = [f1_score(data.truth[codes == k], data.predicted[codes == k]) for k in range(5)]
     assert [fold.metrics["f1"].value for fold in result.folds.values()] == pytest.approx(each)
     assert result.fold_summary.mean["f1"] == pytest.approx(np.mean(each))
@@ -50,10 +50,10 @@ def test_repeating_the_same_predictions_does_not_narrow_the_interval(source):
     rows = np.tile(np.arange(200), 3)
     names = tuple(f"Fold{k}.Rep{r}" for r in range(3) for k in range(2))
     fold = Column("fold", names, np.arange(600) // 100)
-    thrice = evaluate_model(
-        replace(once.take(rows), fold=fold, ids=rows if source == "ids" else None), Options()
+    thrice = evaluate_predictions(
+        replace(once.take(rows), fold=fold, ids=rows if source == "ids" else None), AnalysisSettings()
     )
     assert (thrice.fold_summary.repeats, thrice.fold_summary.repeats_from) == (3, source)
-    single = evaluate_model(once, Options())
+    single = evaluate_predictions(once, AnalysisSettings())
     for key in ("accuracy", "roc_auc"):
         assert thrice.metrics[key].low == pytest.approx(single.metrics[key].low, abs=0.005)

@@ -1,10 +1,10 @@
 import pytest
 
-from reportgen.analysis.evaluate import evaluate
-from reportgen.analysis.gates import check_gates, parse_gates
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.results.base import Estimate
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.study.gates import check_gates, parse_gates
+from reportgen.tasks.classification.evaluate import evaluate
 from reportgen.text.catalogue import Catalogue
 from tests.analysis import samples
 
@@ -27,11 +27,13 @@ DATA = samples.from_matrix([[4, 1, 2], [2, 5, 0], [0, 0, 7]])
     ],
 )
 def test_outcome(gate, passed):
-    assert evaluate(DATA, Options(require=(gate,))).gates[0].passed is passed
+    assert evaluate(DATA, AnalysisSettings(require=(gate,))).gates[0].passed is passed
 
 
 def test_an_undefined_value_fails():
-    (gate,) = evaluate(samples.from_matrix([[6, 0], [2, 0]], 1), Options(require=("precision>=0",))).gates
+    (gate,) = evaluate(
+        samples.from_matrix([[6, 0], [2, 0]], 1), AnalysisSettings(require=("precision>=0",))
+    ).gates
     assert (gate.value, gate.passed) == (None, False)
 
 
@@ -57,5 +59,5 @@ def test_another_lookup_with_a_scope_and_rounding_noise():
 )
 def test_a_slip_is_explained(gate, hint, lang):
     with pytest.raises(InputError) as caught:
-        evaluate(DATA, Options(require=(gate,)))
+        evaluate(DATA, AnalysisSettings(require=(gate,)))
     assert hint in Catalogue(lang).error(caught.value).replace(f'"{gate}"', "")

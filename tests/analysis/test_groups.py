@@ -6,8 +6,8 @@ from fairlearn import metrics as fair
 from sklearn.metrics import precision_score, roc_auc_score
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from reportgen.analysis.evaluate import evaluate
-from reportgen.options import Options
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.tasks.classification.evaluate import evaluate
 from tests.analysis import samples
 from tests.benchmarks.group_alarms import KINDS, alarms, kind_of_data
 
@@ -17,7 +17,7 @@ def test_values_match_fairlearn(weighted):
     rng = np.random.default_rng(0)
     codes, weights = rng.integers(4, size=2000), rng.uniform(0.5, 2, 2000) if weighted else None
     data = samples.binary(rng, 2000, weights=weights, groups=(samples.column(codes),))
-    result = evaluate(data, Options())
+    result = evaluate(data, AnalysisSettings())
     oracles = {
         "selection_rate": fair.selection_rate,
         "recall": fair.true_positive_rate,
@@ -46,13 +46,13 @@ def test_a_gap_has_newcombes_interval():
     truth, predicted = np.ones(6, int), np.array([1, 0] * 3)
     counts, column = np.array([56, 14, 40, 30, 8, 2]), samples.column([0, 0, 1, 1, 2, 2])
     data = samples.Predictions(("a", "b"), truth, predicted, None, 1, counts=counts, groups=(column,))
-    gap = evaluate(data, Options()).disparities["group"].groups["c0"].gaps["recall"]
+    gap = evaluate(data, AnalysisSettings()).disparities["group"].groups["c0"].gaps["recall"]
     assert (gap.low, gap.high) == pytest.approx(confint_proportions_2indep(56, 70, 48, 80, method="newcomb"))
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_random_groups_are_seldom_called_worse(kind, monkeypatch):
-    monkeypatch.setattr("reportgen.analysis.bootstrap.DRAWS", 20)  # the tests use no draws
+    monkeypatch.setattr("reportgen.tasks.classification.bootstrap.DRAWS", 20)  # the tests use no draws
     assert alarms(kind, 100) <= 8
 
 
@@ -61,7 +61,7 @@ def test_a_group_that_is_really_worse_is_named(kind):
     rng = np.random.default_rng(0)
     codes, data = rng.choice(5, 3000, p=[0.3, 0.3, 0.1, 0.295, 0.005]), kind_of_data(kind, rng, 3000)
     truth = np.where(codes == 2, rng.permutation(data.truth), data.truth)
-    result = evaluate(replace(data, truth=truth, groups=(samples.column(codes),)), Options())
+    result = evaluate(replace(data, truth=truth, groups=(samples.column(codes),)), AnalysisSettings())
     named = {
         tuple(finding.params["groups"]) for finding in result.findings if finding.code.startswith("group_")
     }

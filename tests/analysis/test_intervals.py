@@ -9,9 +9,9 @@ from sklearn import metrics as sk
 from sklearn.dummy import DummyClassifier
 from statsmodels.stats.proportion import proportion_confint
 
-from reportgen.analysis.evaluate import evaluate
-from reportgen.analysis.measure import measure
-from reportgen.options import Options
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.tasks.classification.evaluate import evaluate
+from reportgen.tasks.classification.measure import measure
 from tests.analysis import samples
 
 
@@ -21,13 +21,13 @@ def widths(result):
 
 @pytest.mark.parametrize("hits, n", [(81, 263), (0, 20), (29, 29), (1, 10**9)])
 def test_wilson(hits, n):
-    recall = measure(samples.from_matrix([[5, 5], [n - hits, hits]], 1), Options()).metrics["recall"]
+    recall = measure(samples.from_matrix([[5, 5], [n - hits, hits]], 1), AnalysisSettings()).metrics["recall"]
     assert (recall.low, recall.high) == pytest.approx(proportion_confint(hits, n, method="wilson"))
     assert (recall.n, recall.method) == (n, "wilson")
 
 
 def test_a_perfect_result_on_few_rows_keeps_its_doubt():
-    result = evaluate(samples.binary(np.random.default_rng(0), 20, 0.5, separation=7), Options())
+    result = evaluate(samples.binary(np.random.default_rng(0), 20, 0.5, separation=7), AnalysisSettings())
     for key in ("f1", "f1_macro", "mcc", "kappa", "roc_auc", "average_precision"):
         assert result.metrics[key].value == 1 and 0.5 < result.metrics[key].low < 0.9, key
 
@@ -37,7 +37,7 @@ def test_the_bootstrap_agrees_with_the_normal_interval_on_ample_data(classes):
     rng = np.random.default_rng(0)
     truth = rng.integers(classes, size=100_000)
     predicted = np.where(rng.random(len(truth)) < 0.7, truth, rng.integers(classes, size=len(truth)))
-    found = widths(measure(samples.Predictions(samples.names(classes), truth, predicted), Options()))
+    found = widths(measure(samples.Predictions(samples.names(classes), truth, predicted), AnalysisSettings()))
     # With classes of one size, kappa is accuracy on another scale.
     assert found["kappa"] == pytest.approx(found["accuracy"] / (1 - 1 / classes), rel=0.15)
 
@@ -46,9 +46,10 @@ def test_multiclass_auc_errors_match_the_jackknife():
     data = samples.multiclass(np.random.default_rng(0), 150, 3, 1, shares=[0.5, 0.3, 0.2])
     unlabelled = replace(data, predicted=None)
     left_out = [
-        measure(unlabelled.take(np.delete(np.arange(150), row)), Options()).metrics for row in range(150)
+        measure(unlabelled.take(np.delete(np.arange(150), row)), AnalysisSettings()).metrics
+        for row in range(150)
     ]
-    metrics = measure(data, Options()).metrics
+    metrics = measure(data, AnalysisSettings()).metrics
     for key in ("roc_auc_macro", "roc_auc_weighted", "roc_auc_ovo"):
         assert metrics[key].se == pytest.approx(np.std([x[key].value for x in left_out]) * 149**0.5, rel=0.04)
 
@@ -58,7 +59,7 @@ def test_weights_use_kishs_effective_rows():
     data = samples.Predictions(
         ("a", "b"), np.zeros(200, int), (np.arange(200) < 40).astype(int), weights=weights
     )
-    result, kish = measure(data, Options()), weights.sum() ** 2 / (weights**2).sum()
+    result, kish = measure(data, AnalysisSettings()), weights.sum() ** 2 / (weights**2).sum()
     accuracy = result.metrics["accuracy"]
     assert (result.n, result.total_weight, result.effective_n) == (200, 1000, pytest.approx(kish))
     assert (accuracy.low, accuracy.high) == pytest.approx(
@@ -75,8 +76,8 @@ def test_copies_of_rows_add_no_certainty(how, subjects):
         copied = replace(copied, cluster=samples.column(ids))
     elif how == "folds":
         copied = replace(copied, ids=ids, fold=samples.column(np.arange(len(ids)) // (subjects // 2)))
-    result = evaluate(copied, Options(), repeats=5 if how == "repeats" else 1)
-    assert widths(result) == pytest.approx(widths(evaluate(data, Options())), rel=0.2)
+    result = evaluate(copied, AnalysisSettings(), repeats=5 if how == "repeats" else 1)
+    assert widths(result) == pytest.approx(widths(evaluate(data, AnalysisSettings())), rel=0.2)
     assert result.effective_n == pytest.approx(subjects, rel=0.02)
 
 
@@ -95,7 +96,7 @@ def test_the_baseline_is_scikit_learns_dummy():
         "brier": sk.brier_score_loss(data.truth, prior),
         "log_loss": sk.log_loss(data.truth, prior),
     }
-    baseline = evaluate(data, Options()).baseline
+    baseline = evaluate(data, AnalysisSettings()).baseline
     assert {key: baseline.metrics[key] for key in expected} == pytest.approx(expected)
     broken, fixed = (np.sum((data.predicted == 0) & (data.truth == actual)) for actual in (1, 0))
     law, fewer = stats.binom(fixed + broken, 0.5), min(fixed, broken)

@@ -8,19 +8,21 @@ import msgspec
 import numpy as np
 import pytest
 
-from reportgen.analysis.evaluate import evaluate
-from reportgen.analysis.measure import measure
-from reportgen.metrics import chunks
-from reportgen.metrics.registry import METRICS
-from reportgen.options import Options
 from reportgen.predictions import Predictions, Scores
 from reportgen.results.base import Estimate
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.tasks.classification.evaluate import evaluate
+from reportgen.tasks.classification.measure import measure
+from reportgen.tasks.classification.metrics import chunks
+from reportgen.tasks.registry import METRICS
 from reportgen.text.catalogue import Catalogue
 from tests.analysis import samples
 
 pytestmark = pytest.mark.filterwarnings("error")
-EVERYTHING = Options(beta=0.5, ordered=True, cost_fp=3, min_recall=0.8, min_precision=0.9, prevalence=0.01)
+EVERYTHING = AnalysisSettings(
+    beta=0.5, ordered=True, cost_fp=3, min_recall=0.8, min_precision=0.9, prevalence=0.01
+)
 
 
 def awkward(seed):
@@ -103,7 +105,7 @@ def test_every_estimate_is_sound_and_the_result_survives_json(seed):
             assert "{" not in words.plain(f"findings.{finding.code}.{part}", **finding.params)
     stored = msgspec.json.encode(result)
     assert {"n", "classes", "positive", "metrics", "per_class", "findings"} <= set(json.loads(stored))
-    assert msgspec.json.decode(stored, type=Evaluation) == result
+    assert msgspec.json.decode(stored, type=Classification) == result
 
 
 def kinds(rng, n):
@@ -156,14 +158,14 @@ def test_threads_change_nothing(kind, monkeypatch):
 
 def test_the_light_evaluation_is_a_part_of_the_full_one():
     data = samples.binary(np.random.default_rng(0), 300)
-    light, full = measure(data, Options()), evaluate(data, Options())
+    light, full = measure(data, AnalysisSettings()), evaluate(data, AnalysisSettings())
     assert light.metrics.items() < full.metrics.items()
     assert light.per_class["yes"].ranking is None and full.per_class["yes"].ranking is not None
 
 
 def test_many_classes_keep_results_small():
     data = samples.multiclass(np.random.default_rng(0), 2000, 201)
-    result = evaluate(data, Options())
+    result = evaluate(data, AnalysisSettings())
     assert result.confusion_matrix is None
     assert sum(count for *_, count in result.cells()) == 2000
     assert sum(own.ranking is not None for own in result.per_class.values()) == 12

@@ -4,10 +4,10 @@ from scipy.stats import norm
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import reportgen
-from reportgen.analysis.gains import deciles, decision_curve
-from reportgen.analysis.ranking import class_sweep
-from reportgen.metrics.design import design_of
 from reportgen.predictions import Predictions, Scores
+from reportgen.stats.design import design_of
+from reportgen.tasks.classification.gains import deciles, decision_curve
+from reportgen.tasks.classification.ranking import class_sweep
 
 
 @pytest.mark.parametrize("weighted", [False, True])

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy.stats import entropy
 
-from reportgen.analysis.evaluate import evaluate
-from reportgen.analysis.shift import shift, stability_index
-from reportgen.options import Options
 from reportgen.predictions import Scores
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.study.shift import shift, stability_index
+from reportgen.tasks.classification.evaluate import evaluate
 from tests.analysis import samples
 
 
@@ -19,7 +19,7 @@ def psi(before, after):
 def test_the_stored_counts_give_the_psi_of_the_rows():
     rng = np.random.default_rng(0)
     sets = samples.binary(rng, 2000, 0.3), samples.binary(rng, 3000, 0.5)
-    found = shift(*(evaluate(own, Options()) for own in sets))
+    found = shift(*(evaluate(own, AnalysisSettings()) for own in sets))
     assert found.classes == pytest.approx(psi(*(np.bincount(own.truth) for own in sets)))
     assert found.scores == pytest.approx(
         psi(*(np.histogram(own.scores.by_class[1], 10, (0, 1))[0] for own in sets))
@@ -30,13 +30,13 @@ def test_raw_scores_are_compared_on_one_scale():
     rng = np.random.default_rng(1)
     data = samples.binary(rng, 5000)
     before, again, moved = (
-        evaluate(replace(data, scores=Scores("raw", {1: rng.normal(mean, 1, 5000)})), Options())
+        evaluate(replace(data, scores=Scores("raw", {1: rng.normal(mean, 1, 5000)})), AnalysisSettings())
         for mean in (0, 0, 1)
     )
     assert shift(before, again).scores < 0.03
     # Two unit normals one apart have a PSI of 1.
     assert shift(before, moved).scores == pytest.approx(1, abs=0.15)
-    assert shift(before, evaluate(data, Options())).scores is None
+    assert shift(before, evaluate(data, AnalysisSettings())).scores is None
 
 
 def test_an_empty_bin_counts_as_half_a_row():

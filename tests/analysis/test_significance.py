@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from reportgen.analysis.significance import fisher_lower_p, holm, mcnemar_mid_p
+from reportgen.stats.significance import fisher_lower_p, holm, mcnemar_mid_p
 
 
 @pytest.mark.parametrize("fixed, broken", [(0, 1), (3, 3), (6, 16), (40, 2), (500_000, 501_500)])

@@ -15,12 +15,12 @@ from functools import partial
 
 import numpy as np
 
-from reportgen.analysis.evaluate import evaluate
-from reportgen.options import Options
 from reportgen.predictions import Scores
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.tasks.classification.evaluate import evaluate
 from tests.analysis import samples
 
-OPTIONS = Options(ordered=True, prevalence=0.05)
+OPTIONS = AnalysisSettings(ordered=True, prevalence=0.05)
 WARNINGS = {"rare_classes", "few_clusters", "few_effective_rows", "few_rows"}
 FAMILIES = {
     "Shares": "accuracy precision recall specificity npv top_2_accuracy",

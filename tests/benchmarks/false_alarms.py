@@ -13,9 +13,9 @@ from unittest.mock import patch
 
 import numpy as np
 
-from reportgen.analysis.comparison import compare_models
-from reportgen.analysis.measure import measure, measure_by
-from reportgen.options import Options
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.study.comparison import compare_models
+from reportgen.tasks.classification.measure import measure, measure_by
 from tests.analysis.comparison import rivals
 
 TESTS = {"Verdict": "verdict", "McNemar": "mcnemar", "DeLong": "delong", "Corrected t": "corrected_t"}
@@ -27,8 +27,8 @@ INTERVALS = {
     "Log loss": ("log_loss",),
 }
 # Gates are the way to ask for the differences that are not among the headline figures.
-OPTIONS = Options(require=("diff.log_loss<1", "diff.average_precision_macro<1"))
-BINARY_OPTIONS = Options(require=("diff.log_loss<1", "diff.average_precision<1"))
+OPTIONS = AnalysisSettings(require=("diff.log_loss<1", "diff.average_precision_macro<1"))
+BINARY_OPTIONS = AnalysisSettings(require=("diff.log_loss<1", "diff.average_precision<1"))
 
 
 def apart(rng):
@@ -56,12 +56,12 @@ SCENARIOS = {
 
 
 def fold_values(*arguments):
-    with patch("reportgen.analysis.bootstrap.DRAWS", 4):
+    with patch("reportgen.tasks.classification.bootstrap.DRAWS", 4):
         return measure_by(*arguments)
 
 
 # No test uses the audit figures or a single fold's intervals, and those take most of the time.
-@patch.multiple("reportgen.analysis.model", evaluate=measure, measure_by=fold_values)
+@patch.multiple("reportgen.study.evaluate", evaluate=measure, measure_by=fold_values)
 def alarms(scenario, run):
     """For each column: whether it raised an alarm, or NaN where it does not apply."""
     models = SCENARIOS[scenario](np.random.default_rng([list(SCENARIOS).index(scenario), run]))

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.analysis import bootstrap
-from reportgen.analysis.evaluate import evaluate
-from reportgen.analysis.groups import disparities
-from reportgen.analysis.measure import measure_by
-from reportgen.options import Options
 from reportgen.predictions import Scores
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.study.groups import disparities
+from reportgen.tasks.classification import bootstrap
+from reportgen.tasks.classification.evaluate import evaluate
+from reportgen.tasks.classification.measure import measure_by
 from tests.analysis import samples
 
 KINDS = ("binary", "weighted", "multiclass", "scores")
@@ -27,10 +27,10 @@ def kind_of_data(kind, rng, n):
 
 def alarms(kind, runs):
     rng, count = np.random.default_rng(0), 0
-    whole = evaluate(kind_of_data(kind, rng, 600), Options())
+    whole = evaluate(kind_of_data(kind, rng, 600), AnalysisSettings())
     for _ in range(runs):
         column = samples.column(rng.choice(5, 600, p=[0.5, 0.25, 0.15, 0.08, 0.02]))
-        groups = {"group": measure_by(kind_of_data(kind, rng, 600), column, Options())}
+        groups = {"group": measure_by(kind_of_data(kind, rng, 600), column, AnalysisSettings())}
         count += any(standing.worse for standing in disparities(whole, groups)["group"].groups.values())
     return count
 

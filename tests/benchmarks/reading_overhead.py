@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from reportgen.options import Options
 from reportgen.reading import read
+from reportgen.settings.reading import ReadingOrder
 
 RUNS = 5
 
@@ -28,7 +28,7 @@ def bare(path):
 
 
 def tolerant(path):
-    return read([path], Options())
+    return read([path], ReadingOrder())
 
 
 def write(path, rows, classes):

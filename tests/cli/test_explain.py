@@ -1,6 +1,6 @@
 import pytest
 
-from reportgen.metrics.registry import METRICS
+from reportgen.tasks.registry import METRICS
 from reportgen.text.catalogue import Catalogue
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from reportgen.analysis.evaluate import evaluate
 from reportgen.document.blocks import Bullets, Formula, Heading, Prose, Table
 from reportgen.document.build import build
 from reportgen.document.math import linear
-from reportgen.options import Options
+from reportgen.tasks.classification.evaluate import evaluate
+from tests.settings import presentation
 
 
 def rng(seed=0):
@@ -14,7 +14,7 @@ def rng(seed=0):
 
 
 def audited(predictions, *, complete=False, **options):
-    chosen = Options(**{"profile": "audit"} | options)
+    chosen = presentation(**{"profile": "audit"} | options)
     return build(evaluate(predictions, chosen), chosen, complete=complete)
 
 

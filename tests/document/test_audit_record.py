@@ -12,9 +12,10 @@ import pytest
 import reportgen
 from reportgen.document.blocks import Bullets, Prose
 from reportgen.document.build import build
-from reportgen.options import Card, Options
+from reportgen.settings.run import Card
 from tests.analysis import samples
 from tests.document.audited import audited, block, rows, sections, words
+from tests.settings import presentation
 
 MATRIX = samples.from_matrix([[5, 4], [1, 4]], 0)
 CARD = Card(
@@ -23,7 +24,7 @@ CARD = Card(
 
 
 def reopened(path, **options):
-    return build(reportgen.load(path).data, Options(**{"profile": "audit"} | options))
+    return build(reportgen.load(path).data, presentation(**{"profile": "audit"} | options))
 
 
 def test_gates_are_told_with_their_limit_value_and_result():
@@ -45,7 +46,7 @@ def test_a_near_miss_does_not_print_as_its_limit():
 def test_gates_on_a_comparison_name_their_models():
     truth = [0, 1] * 10
     result = reportgen.compare(truth, {"old": truth, "new": [1, *truth[1:]]}, require="diff.accuracy>=-0.01")
-    document = build(result.data, Options())
+    document = build(result.data, presentation())
     assert rows(document, "requirements")[0][0] == "Difference in accuracy (% points)"
     assert rows(document, "requirements")[0][2:] == ["≥ −1.00", "−5.00", "✗ Fail"]
     assert "“new”, and a difference is its value minus that of “old”" in words(document)

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix, f1_score, precision_score
 
-from reportgen.options import Options
 from reportgen.predictions import Predictions, Scores
 from reportgen.render.html import html
 from reportgen.text.numbers import Numbers
 from tests.analysis import samples
 from tests.document.audited import audited, rng
+from tests.settings import presentation
 
 DATA = samples.binary(rng(), 2000, decimals=4)
 TRUTH, SCORE = DATA.truth, DATA.scores.by_class[1]
@@ -29,7 +29,7 @@ def opened(browser):
     def open_page(predictions, lang="en", **settings):
         contexts.append(browser.new_context(**settings))
         page = contexts[-1].new_page()
-        page.set_content(html(audited(predictions, lang=lang, sections="thresholds"), Options()))
+        page.set_content(html(audited(predictions, lang=lang, sections="thresholds"), presentation().page))
         return page
 
     yield open_page
@@ -88,5 +88,5 @@ def test_class_names_stay_text(opened):
 
 
 def test_the_audit_page_of_ten_classes_stays_small():
-    page = html(audited(samples.multiclass(rng(), 20_000, 10)), Options())
+    page = html(audited(samples.multiclass(rng(), 20_000, 10)), presentation().page)
     assert 50_000 < len(page.encode()) < 400_000

@@ -9,13 +9,14 @@ from html import unescape
 import numpy as np
 import pytest
 
-from reportgen.analysis.comparison import compare_models
 from reportgen.document.blocks import Figure, Prose, Table
 from reportgen.document.build import build
-from reportgen.options import Options
 from reportgen.predictions import Predictions, Scores
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.study.comparison import compare_models
 from tests.analysis.comparison import rivals
 from tests.analysis.samples import column, from_matrix
+from tests.settings import presentation
 
 
 def each(models, **fields):
@@ -63,11 +64,11 @@ SHAPES = {
 
 @cache
 def compared(shape, metric=None):
-    return compare_models(SHAPES[shape](np.random.default_rng(0)), Options(metric=metric))
+    return compare_models(SHAPES[shape](np.random.default_rng(0)), AnalysisSettings(metric=metric))
 
 
 def prose(comparison, **options):
-    blocks = build(comparison, Options(**options)).blocks
+    blocks = build(comparison, presentation(**options)).blocks
     return " ".join(str(block.text) for block in blocks if isinstance(block, Prose))
 
 
@@ -76,7 +77,7 @@ def prose(comparison, **options):
     ("lang", "profile"), [("en", "standard"), ("id", "thesis"), ("en", "audit"), ("id", "brief")]
 )
 def test_every_table_and_figure_is_whole_and_referred_to(shape, lang, profile):
-    blocks = build(compared(shape), Options(lang=lang, profile=profile)).blocks
+    blocks = build(compared(shape), presentation(lang=lang, profile=profile)).blocks
     shown = [block for block in blocks if isinstance(block, Table | Figure) and block.label]
     referred = {span.ref for block in blocks if isinstance(block, Prose) for span in block.text}
     assert len({block.key for block in shown}) == len(shown)
@@ -178,7 +179,7 @@ def test_scores_without_a_chosen_threshold_are_ranked_by_auc(cli, tmp_path):
 
 def test_a_report_with_folds_has_a_row_for_each_and_their_summary():
     model = compared("repeated").models["a"]
-    blocks = build(model, Options(sections="folds")).blocks
+    blocks = build(model, presentation(sections="folds")).blocks
     (table,) = (block for block in blocks if isinstance(block, Table))
     accuracies = [row[2].value for row in table.rows]
     assert len(accuracies) == 6

@@ -7,14 +7,14 @@ import reportgen
 from reportgen.document.blocks import Figure, Formula, Heading, Prose, Table
 from reportgen.document.build import build
 from reportgen.document.math import linear
-from reportgen.options import Options
 from tests import shapes
+from tests.settings import presentation
 
 PROFILES = ["standard", "audit", "thesis", "brief"]
 
 
 def document(shape, **options):
-    return build(shapes.result(shape).data, Options(**options))
+    return build(shapes.result(shape).data, presentation(**options))
 
 
 def of_kind(built, kind):
@@ -50,7 +50,7 @@ def test_every_table_and_figure_is_referred_to_and_no_placeholder_is_left(shape,
 
 
 def test_the_lecture_example_is_worked_as_in_its_source(examples):
-    lines = formulas(build(reportgen.evaluate(examples / "latihan.csv").data, Options(lang="id")))
+    lines = formulas(build(reportgen.evaluate(examples / "latihan.csv").data, presentation(lang="id")))
     assert "Akurasi = (5 + 4) / 14 = 64,29%" in lines
     assert "Presisi = 5 / (5 + 1) = 83,33%" in lines
     assert "Recall = 5 / (5 + 4) = 55,56%" in lines
@@ -124,7 +124,7 @@ def test_long_tables_are_cut_on_the_page_but_not_in_exports():
         len(
             next(
                 table
-                for table in of_kind(build(data, Options(), complete=whole), Table)
+                for table in of_kind(build(data, presentation(), complete=whole), Table)
                 if table.key == "per-class"
             ).rows
         )

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from reportgen.metrics.counts import tally_of
-from reportgen.metrics.distributions import Z, gamma_quantile, t_critical
-from reportgen.metrics.expression import Expression
-from reportgen.metrics.registry import METRICS, Values
+from reportgen.stats.distributions import Z, gamma_quantile, t_critical
+from reportgen.tasks.classification.metrics.counts import tally_of
+from reportgen.tasks.expression import Expression
+from reportgen.tasks.registry import METRICS, Values
 
 
 def test_an_expression_works_on_numbers_and_arrays():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from reportgen.metrics.sweep import _ordered
+from reportgen.tasks.classification.metrics.sweep import _ordered
 
 rng = np.random.default_rng(0)
 SCORES = {

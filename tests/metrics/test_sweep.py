@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from reportgen.metrics.design import Design
-from reportgen.metrics.ranking import areas, placements
-from reportgen.metrics.sweep import sweep_of
+from reportgen.stats.design import Design
+from reportgen.tasks.classification.metrics.ranking import areas, placements
+from reportgen.tasks.classification.metrics.sweep import sweep_of
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -1,8 +1,8 @@
 import pytest
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.reading import read, read_models
+from reportgen.settings.reading import ReadingOrder
 from tests.reading.views import said, spoken
 
 
@@ -25,10 +25,10 @@ class Files:
         ]
 
     def read(self, *contents, **options):
-        return spoken(read(self._paths(contents), Options(**options)))
+        return spoken(read(self._paths(contents), ReadingOrder(**options)))
 
     def models(self, *contents, **options):
-        return [spoken(model) for model in read_models(self._paths(contents), Options(**options))]
+        return [spoken(model) for model in read_models(self._paths(contents), ReadingOrder(**options))]
 
     def error(self, *contents, compare=False, **options):
         """The error's code and parameters."""

@@ -5,15 +5,15 @@ import pyarrow as pa
 import pytest
 
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.reading import read_data, read_data_models
+from reportgen.settings.reading import ReadingOrder
 from tests.reading.views import pairs, positive, said, scores, spoken
 
 PAIRS = {("1", "1"): 1, ("0", "1"): 1, ("0", "0"): 1}
 
 
 def data(y_true, y_pred=None, scores=None, columns=None, **options):
-    return spoken(read_data(y_true, y_pred, scores, Options(**options), columns or {}))
+    return spoken(read_data(y_true, y_pred, scores, ReadingOrder(**options), columns or {}))
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_multilabel():
 
 
 def test_models():
-    knn, svm = read_data_models([1, 0], {"knn": [1, 1]}, {"svm": [0.4, 0.1]}, Options(), {})
+    knn, svm = read_data_models([1, 0], {"knn": [1, 1]}, {"svm": [0.4, 0.1]}, ReadingOrder(), {})
     assert (knn.name, knn.predicted.tolist(), svm.name, svm.predicted.tolist()) == (
         "knn",
         [1, 1],

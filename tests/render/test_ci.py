@@ -8,9 +8,9 @@ import pytest
 from sklearn.metrics import f1_score
 
 import reportgen
-from reportgen.options import Options
 from reportgen.render.ci import badge, flat_metrics, summary
 from tests import shapes
+from tests.settings import presentation
 from tests.site.saving import evaluated
 
 TRUTH = np.arange(200) % 2
@@ -27,13 +27,14 @@ def line(text, start):
 
 def badge_text(result, **options):
     return [
-        node.text for node in ElementTree.fromstring(badge(result, Options(**options))).findall(".//{*}text")
+        node.text
+        for node in ElementTree.fromstring(badge(result, presentation(**options))).findall(".//{*}text")
     ]
 
 
 def test_the_summary_gives_changes_gates_and_findings():
     result = evaluated(wrong=90, require=("accuracy>=0.9", "recall>0.1")).data
-    text = summary(result, evaluated(wrong=20).data, Options())
+    text = summary(result, evaluated(wrong=20).data, presentation())
     assert line(text, "| Accuracy").endswith("| **55.00%** | 48.08%–61.74% | 90.00% | −35.00 pp **worse** |")
     assert "1 of 2 failed" in text
     assert line(text, "- ✗").endswith("=0.9 (0.55)")
@@ -41,29 +42,29 @@ def test_the_summary_gives_changes_gates_and_findings():
 
 
 def test_a_change_within_the_noise_gets_no_verdict():
-    text = summary(evaluated(wrong=18).data, evaluated(wrong=20).data, Options(lang="id"))
+    text = summary(evaluated(wrong=18).data, evaluated(wrong=20).data, presentation(lang="id"))
     assert line(text, "| Akurasi").endswith("| 90,00% | +1,00 poin |")
 
 
 def test_no_change_is_shown_against_another_test_set():
-    text = summary(evaluated().data, evaluated(test_set=1).data, Options())
+    text = summary(evaluated().data, evaluated(test_set=1).data, presentation())
     assert "same test set" in text
     assert "Change" not in text and " pp" not in text
 
 
 def test_the_summary_of_a_comparison():
-    text = summary(compared(), compared(("new", "gone"), (20, 0)), Options())
+    text = summary(compared(), compared(("new", "gone"), (20, 0)), presentation())
     assert line(text, "| new").endswith("| 90.00% | +5.00 pp |")
     assert line(text, "| old").endswith("| – | – |")
     assert "“new” is ahead of “old”" in text
-    assert "does not show" in summary(compared(wrong=(11, 10)), None, Options())
-    assert "no model of the same name" in summary(evaluated().data, compared(), Options())
+    assert "does not show" in summary(compared(wrong=(11, 10)), None, presentation())
+    assert "no model of the same name" in summary(evaluated().data, compared(), presentation())
 
 
 def test_names_stay_text():
     name = "a|b <img src=x> [c](d)\n# e"
     result = compared((name, "other"), (0, 50), tag=f"x={name}")
-    text = summary(result, None, Options())
+    text = summary(result, None, presentation())
     assert not re.search(r"(?<!\\)(<img|\[c)|^# e", text, re.M)
     assert {len(re.findall(r"(?<!\\)\|", row)) for row in text.splitlines() if row.startswith("|")} == {4}
     assert badge_text(result)[0].startswith("a|b <img src=x>")
@@ -80,7 +81,7 @@ def test_every_shape_of_result(shape):
     assert not {key.rpartition(".")[0] for key in numbers} & numbers.keys()
     assert sum(key.endswith(".support") for key in numbers) == len(result.classes)
     for lang in ("en", "id"):
-        assert len(summary(result, result, Options(lang=lang))) < 4000
+        assert len(summary(result, result, presentation(lang=lang))) < 4000
         assert len(badge_text(result, lang=lang)) == 2
 
 

@@ -7,9 +7,9 @@ from pypdf import PdfReader
 
 import reportgen
 from reportgen.document.build import build
-from reportgen.options import Options
 from reportgen.render import svg
 from tests import shapes
+from tests.settings import presentation
 
 CM = 72 / 2.54
 
@@ -80,7 +80,7 @@ def test_without_pango_html_works_and_pdf_says_what_to_install(cli, examples, mo
 
 
 def test_chart_labels_in_joining_scripts_are_shaped_before_printing():
-    document = build(shapes.result("non-latin").data, Options(sections="classes"))
+    document = build(shapes.result("non-latin").data, presentation(sections="classes"))
     for themed in (True, False):
         [chart] = svg.figures(document, themed=themed, font="serif")().values()
         assert ("<text" in chart) == themed

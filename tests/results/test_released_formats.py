@@ -21,4 +21,7 @@ def test_a_saved_result_opens_whole_and_renders(path):
 
 def test_a_settings_file_opens_whole():
     options = make_options({"config": HERE / "format-1" / "reportgen.toml"})
-    assert (options.profile, options.by[0]) == ("audit", "clinic") and options.card.intended_use
+    assert (options.document.profile, options.reading.by[0]) == (
+        "audit",
+        "clinic",
+    ) and options.run.card.intended_use

@@ -8,8 +8,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from reportgen.options import Options
 from reportgen.site import build_site
+from tests.settings import presentation
 from tests.site.saving import broken_links
 
 MODELS = "#model-list tbody tr:visible th a"
@@ -27,7 +27,7 @@ def folder(tmp_path_factory, examples):
     assert len(list(home.glob("results/*.json"))) == 30
     # Enough of them for a change of test set, since drawing all thirty takes long.
     some = [*home.glob("results/*-9.json"), *home.glob("results/transformer-5.json")]
-    build_site(some, home / "team" / "project", Options(profile="brief"), ["en", "id"])
+    build_site(some, home / "team" / "project", presentation(profile="brief"), ["en", "id"])
     return home / "team" / "project"
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from reportgen.options import Options
 from reportgen.site import build_site, workers
+from tests.settings import presentation
 from tests.site.saving import contents, evaluated
 
 pytestmark = pytest.mark.skipif(
@@ -23,7 +23,7 @@ def test_workers_give_the_same_site(tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "_JOBS_WORTH_A_WORKER", 1)
     for count in (1, 2):
         monkeypatch.setattr(workers, "_MOST_WORKERS", count)
-        build_site([tmp_path / "results"], tmp_path / str(count), Options(profile="brief"))
+        build_site([tmp_path / "results"], tmp_path / str(count), presentation(profile="brief"))
     assert contents(tmp_path / "1") == contents(tmp_path / "2")
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from reportgen.analysis.intervals import worth
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.blocks import Block, Figure
 from reportgen.document.classes import total, value_of
 from reportgen.document.comparison.leaderboard import meanings, metric_tables, winners
 from reportgen.document.context import Context, paragraph
+from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
-from reportgen.results.evaluation import Evaluation
+from reportgen.stats.intervals import worth
 from reportgen.text.rich import Text, ref
 from reportgen.text.terms import shortened
 
@@ -20,7 +20,7 @@ _OF_ONE_CLASS = ("roc_auc", "average_precision")
 _OF_ALL_CLASSES = ("roc_auc_macro", "average_precision_macro")
 _OF_PROBABILITIES = ("brier", "log_loss", "ece")
 
-Models = Mapping[str, Evaluation]
+Models = Mapping[str, Classification]
 
 
 def section(ctx: Context, comparison: Comparison) -> Iterator[Block]:

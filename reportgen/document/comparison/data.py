@@ -6,8 +6,8 @@ from reportgen.document.blocks import Block, Bullets, Cell, Table
 from reportgen.document.classes import total
 from reportgen.document.comparison.duel import Duel, duels, model_cells, on_page
 from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
-from reportgen.results.evaluation import Evaluation
 from reportgen.text.rich import Text, joined, literal, ref
 from reportgen.text.terms import DASH
 
@@ -45,10 +45,10 @@ def _pairing(ctx: Context, found: Sequence[Duel]) -> Iterator[Text]:
 
 
 def _sources(ctx: Context, comparison: Comparison) -> Table:
-    def described(model: Evaluation) -> dict[str, Text]:
+    def described(model: Classification) -> dict[str, Text]:
         if (source := model.source) is None:
             return {}
-        files = [] if ctx.options.anonymous else [file.name for file in source.files]
+        files = [] if ctx.options.document.anonymous else [file.name for file in source.files]
         items = {"file": files} | {
             role: list(source.columns.get(role, ())) for role in ("truth", "pred", "score")
         }
@@ -127,7 +127,7 @@ def _distribution(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     largest = sorted(sizes, key=lambda label: -sizes[label])
     kept = set(ctx.at_most(largest, _MOST_CLASSES))
 
-    def cells(model: Evaluation, label: str) -> list[Cell]:
+    def cells(model: Classification, label: str) -> list[Cell]:
         support = model.per_class[label].support if label in model.per_class else 0
         return [ctx.count_cell(support), ctx.share_cell(support / total(model))]
 

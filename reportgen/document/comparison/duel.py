@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from reportgen.document.blocks import Cell
 from reportgen.document.context import Context, text_cell
-from reportgen.metrics.registry import METRICS
 from reportgen.results.base import Estimate
+from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison, Pair
-from reportgen.results.evaluation import Evaluation
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, literal
 from reportgen.text.terms import DASH, shortened
 
@@ -26,7 +26,7 @@ class Duel:
     first: str
     second: str
     pair: Pair
-    models: tuple[Evaluation, Evaluation]
+    models: tuple[Classification, Classification]
 
     def turned(self, differences: Mapping[str, Estimate]) -> dict[str, Estimate]:
         return {key: self.pair.turned(found, self.first) for key, found in differences.items()}

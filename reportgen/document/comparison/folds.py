@@ -7,8 +7,8 @@ from reportgen.document.blocks import Block, Figure
 from reportgen.document.comparison.duel import duels, in_parts, model_name
 from reportgen.document.context import Context, paragraph
 from reportgen.document.sections.folds import fold_table, fold_values, repeats_sentence
-from reportgen.metrics.registry import METRICS
 from reportgen.results.comparison import Comparison
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, ref
 from reportgen.text.terms import shortened
 

@@ -7,8 +7,8 @@ from reportgen.document.classes import total
 from reportgen.document.comparison.duel import in_parts, model_name
 from reportgen.document.confusion import confusion_block
 from reportgen.document.context import Context, paragraph
+from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
-from reportgen.results.evaluation import Evaluation
 from reportgen.text.rich import Text, ref
 
 _MOST_SIDE_BY_SIDE, _MOST_APART = 6, 4
@@ -39,7 +39,7 @@ def section(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield from blocks
 
 
-def _how_many_fit(ctx: Context, models: Sequence[Evaluation]) -> int:
+def _how_many_fit(ctx: Context, models: Sequence[Classification]) -> int:
     classes = models[0].classes
     if ctx.complete or len(classes) > _MOST_CLASSES_BESIDE or any(own.classes != classes for own in models):
         return 1
@@ -50,7 +50,7 @@ def _how_many_fit(ctx: Context, models: Sequence[Evaluation]) -> int:
     return ((76 if ctx.thesis else 90) // needed - 1) // len(classes)
 
 
-def _block(ctx: Context, key: str, models: dict[str, Evaluation]) -> Table | Figure:
+def _block(ctx: Context, key: str, models: dict[str, Classification]) -> Table | Figure:
     caption = ctx.t("compare.matrices.caption", models=ctx.quoted_list(models), count=len(models))
     blocks = [confusion_block(ctx, model, key, caption) for model in models.values()]
     tables = [block for block in blocks if isinstance(block, Table)]
@@ -72,7 +72,7 @@ def _block(ctx: Context, key: str, models: dict[str, Evaluation]) -> Table | Fig
     )
 
 
-def _errors(ctx: Context, name: str, model: Evaluation) -> Text:
+def _errors(ctx: Context, name: str, model: Classification) -> Text:
     wrong = [cell for cell in model.cells() if cell[0] != cell[1]]
     if not wrong:
         return ctx.t("compare.matrices.flawless", model=ctx.quoted(name))

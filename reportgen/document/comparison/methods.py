@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from reportgen.document.blocks import Block, Bullets
 from reportgen.document.context import Context
 from reportgen.document.sections.methods import interval_methods
-from reportgen.metrics.distributions import ALPHA
 from reportgen.results.comparison import Comparison
+from reportgen.stats.distributions import ALPHA
 
 _OF_DIFFERENCES = ("bonett_price", "paired_bootstrap", "delong", "correlated", "combined")
 

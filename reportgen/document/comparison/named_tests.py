@@ -16,10 +16,10 @@ from reportgen.document.comparison.duel import (
 from reportgen.document.context import Context, paragraph
 from reportgen.document.formulas import EQUALS, typeset
 from reportgen.document.math import Atom, Brackets, Fraction, Math, Row, Script
-from reportgen.metrics.distributions import ALPHA
-from reportgen.metrics.expression import Expression
 from reportgen.results.base import Count
 from reportgen.results.comparison import Comparison, DeLong, McNemar
+from reportgen.stats.distributions import ALPHA
+from reportgen.tasks.expression import Expression
 from reportgen.text.rich import Text, joined, ref
 
 _Z = Expression("d / SE")

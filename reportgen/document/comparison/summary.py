@@ -17,8 +17,8 @@ from reportgen.document.comparison.duel import (
     with_unit,
 )
 from reportgen.document.context import Context, paragraph, text_cell
-from reportgen.metrics.registry import METRICS
 from reportgen.results.comparison import Comparison
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined, literal, ref
 
 _MOST_NAMED = 4

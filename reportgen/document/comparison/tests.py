@@ -19,8 +19,8 @@ from reportgen.document.comparison.duel import (
 )
 from reportgen.document.comparison.leaderboard import shown_keys
 from reportgen.document.context import Context, paragraph, point
-from reportgen.metrics.registry import METRICS
 from reportgen.results.comparison import Comparison
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import joined, ref
 
 

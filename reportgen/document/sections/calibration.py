@@ -9,11 +9,11 @@ from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.formulas import EQUALS, definition, named, typeset, worked
 from reportgen.document.math import Atom, Fraction, Math, Row
 from reportgen.document.sections.workings import interval_of
-from reportgen.metrics.expression import Expression
-from reportgen.metrics.registry import METRICS
 from reportgen.results.audit import Calibration, CalibrationBin
 from reportgen.results.base import Estimate
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
+from reportgen.tasks.expression import Expression
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, ref
 
 _IDEALS = {
@@ -29,7 +29,7 @@ _LOG_ODDS = Expression("ln(q / (1 - q))")
 _MOST_TERMS = 3
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     calibration = evaluation.calibration
     if calibration is None or not calibration.bins:
         return
@@ -57,7 +57,7 @@ def _against(estimate: Estimate, ideal: float) -> str:
     return "above" if estimate.low is not None and estimate.low > ideal else "unclear"
 
 
-def _overview(ctx: Context, evaluation: Evaluation, calibration: Calibration) -> Iterator[Block]:
+def _overview(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
     yield paragraph(_about(ctx, calibration, "intro", table=ref("calibration-measures"), n=evaluation.n))
     rows = [
         [
@@ -139,7 +139,7 @@ def _diagram(ctx: Context, calibration: Calibration) -> Figure:
     return Figure("reliability-diagram", _about(ctx, calibration, "figure"), alt, Plot(panels, square=True))
 
 
-def _ece(ctx: Context, evaluation: Evaluation, calibration: Calibration) -> Iterator[Block]:
+def _ece(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
     estimate = evaluation.metrics["ece"]
     yield ctx.heading("ece", "audit.calibration.ece_heading", 2)
     yield from ctx.teach("audit.calibration.ece_teach", "brief")
@@ -169,7 +169,7 @@ def _bin_term(ctx: Context, part: CalibrationBin) -> Math:
     return typeset(_BIN_TERM.tree, lambda name: Atom("number", numbers[name]))
 
 
-def _line(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def _line(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("calibration-line", "audit.calibration.line_heading", 2)
     yield from ctx.teach("audit.calibration.line_teach", "brief")
     yield ctx.say("audit.calibration.line_worked", formula=ref("formula-calibration"))
@@ -184,13 +184,13 @@ def _line(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     yield from ctx.teach("audit.calibration.line_misleads")
 
 
-def _verdict(ctx: Context, evaluation: Evaluation, key: str, pivot: float | None = None) -> Text:
+def _verdict(ctx: Context, evaluation: Classification, key: str, pivot: float | None = None) -> Text:
     estimate = evaluation.metrics[key]
     side = _against(estimate, _IDEALS[key] if pivot is None else pivot)
     return ctx.reading(key, estimate, f"audit.calibration.{key}.{side}")
 
 
-def _observed_expected(ctx: Context, evaluation: Evaluation, calibration: Calibration) -> Iterator[Block]:
+def _observed_expected(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
     key = "observed_expected"
     values = {"observed": calibration.observed, "expected": calibration.expected}
     yield ctx.heading("observed-expected", "audit.calibration.ratio_heading", 2)
@@ -201,7 +201,7 @@ def _observed_expected(ctx: Context, evaluation: Evaluation, calibration: Calibr
     yield paragraph(_verdict(ctx, evaluation, key))
 
 
-def _brier_skill(ctx: Context, evaluation: Evaluation, reference: float | None) -> Iterator[Block]:
+def _brier_skill(ctx: Context, evaluation: Classification, reference: float | None) -> Iterator[Block]:
     key, formula = "brier_skill", METRICS["brier_skill"].formula
     values = {"brier": evaluation.metrics["brier"].value or 0.0, "brier_baseline": reference or 0.0}
     yield ctx.heading("brier-skill", "audit.calibration.skill_heading", 2)

@@ -7,8 +7,8 @@ from itertools import groupby
 from reportgen.document.blocks import Block, Bullets, Prose
 from reportgen.document.context import Context
 from reportgen.document.sections.workings import in_full
-from reportgen.options import Card
 from reportgen.results.stored import Stored
+from reportgen.settings.run import Card
 from reportgen.text.rich import literal
 
 PARTS = ("model", "intended_use", "data", "limitations")

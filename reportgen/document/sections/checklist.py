@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from reportgen.document.blocks import Block, Cell, Table
 from reportgen.document.context import Context
 from reportgen.document.sections.card import PARTS, card_of, supplied
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.text.rich import ref
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     statuses = _statuses(ctx, evaluation)
     tally = Counter(statuses.values())
     rows = [
@@ -32,10 +32,10 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     yield Table("model-card-checklist", ctx.t("audit.checklist.caption"), [header], rows, "lll")
 
 
-def _statuses(ctx: Context, evaluation: Evaluation) -> dict[str, str]:
+def _statuses(ctx: Context, evaluation: Classification) -> dict[str, str]:
     card = card_of(ctx, evaluation)
     given = {part: part in supplied(card) for part in PARTS} | {"requirements": bool(evaluation.gates)}
-    if not ctx.options.anonymous:
+    if not ctx.options.document.anonymous:
         given["signers"] = any(name.strip() for name in card.signatures)
     found = {
         "test_data": True,

@@ -8,8 +8,8 @@ from reportgen.document.blocks import Block, Cell, Figure, Formula, Table
 from reportgen.document.classes import ranked, seen, table_rows, total, value_of
 from reportgen.document.context import Context, point, text_cell
 from reportgen.document.formulas import definition
-from reportgen.metrics.registry import METRICS
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined, ref
 
 _KEYS = ("precision", "recall", "f1")
@@ -17,7 +17,7 @@ _MOST_CHART_ROWS = 20
 _UNEVEN = 1.5  # the largest class over the smallest
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if "accuracy" not in evaluation.metrics:
         return
     yield ctx.heading("classes", "report.classes.heading")
@@ -29,7 +29,7 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
             yield from _averages(ctx, evaluation)
 
 
-def _report(ctx: Context, evaluation: Evaluation) -> Table:
+def _report(ctx: Context, evaluation: Classification) -> Table:
     labels = table_rows(ctx, evaluation, "f1")
     results = [evaluation.per_class[label] for label in labels]
     rows = [
@@ -64,7 +64,7 @@ def _report(ctx: Context, evaluation: Evaluation) -> Table:
     return Table("per-class", ctx.t("report.classes.caption"), [header], rows, "lrrrr", footer, joined(notes))
 
 
-def _chart(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def _chart(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     defined = ranked(evaluation, "f1")
     if not defined:
         return
@@ -94,7 +94,7 @@ def _chart(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     yield Figure("per-class-intervals", caption, alt, Forest(labels, panels))
 
 
-def _averages(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def _averages(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("averages", "report.averages.heading", 2)
     labels = seen(evaluation)
     for kind in ("macro", "weighted", "micro"):

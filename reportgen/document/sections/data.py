@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reportgen.document.blocks import Block, Bullets, Cell, Table
 from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph, text_cell
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.results.source import Source
 from reportgen.text.rich import Text, joined, ref
 
@@ -13,7 +13,7 @@ _MOST_ROWS = 20
 _MOST_COLUMN_NAMES = 12
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("data", "report.data.heading")
     support = {label: result.support for label, result in evaluation.per_class.items()}
     by_size = sorted(support, key=support.__getitem__, reverse=True)
@@ -28,7 +28,7 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
         yield from _reading(ctx, evaluation, evaluation.source)
 
 
-def _shape(ctx: Context, evaluation: Evaluation, present: list[str]) -> Text:
+def _shape(ctx: Context, evaluation: Classification, present: list[str]) -> Text:
     high, low = (
         evaluation.per_class[label].support / total(evaluation) for label in (present[0], present[-1])
     )
@@ -46,7 +46,7 @@ def _shape(ctx: Context, evaluation: Evaluation, present: list[str]) -> Text:
     )
 
 
-def _distribution(ctx: Context, evaluation: Evaluation, by_size: list[str]) -> Table:
+def _distribution(ctx: Context, evaluation: Classification, by_size: list[str]) -> Table:
     labels, note = list(evaluation.per_class), Text()
     if len(labels) > _MOST_ROWS and not ctx.complete:
         half = _MOST_ROWS // 2
@@ -71,9 +71,9 @@ def _distribution(ctx: Context, evaluation: Evaluation, by_size: list[str]) -> T
     return Table("class-distribution", ctx.t("report.data.caption"), [header], rows, align, note=note)
 
 
-def _reading(ctx: Context, evaluation: Evaluation, source: Source) -> Iterator[Block]:
+def _reading(ctx: Context, evaluation: Classification, source: Source) -> Iterator[Block]:
     items: dict[str, str | Text] = {}
-    if source.files and not ctx.options.anonymous:
+    if source.files and not ctx.options.document.anonymous:
         items["file"] = ctx.t.listing([file.name for file in source.files])
     for role, names in source.columns.items():
         items[role] = ", ".join(names) if len(names) <= _MOST_COLUMN_NAMES else ctx.t.listing(names)

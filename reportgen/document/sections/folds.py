@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from reportgen.analysis.comparison.metric import default_metric
 from reportgen.charts.specs import Axis, Forest, Intervals
 from reportgen.document.blocks import Block, Cell, Figure, Table
 from reportgen.document.context import Context, paragraph, point, text_cell
-from reportgen.metrics.registry import METRICS
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.results.folds import FoldSummary
 from reportgen.results.headline import headline_keys
+from reportgen.study.comparison.metric import default_metric
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined, ref
 
 MOST_FOLDS = 50
 _MOST_DRAWN = 30
 
 # A column of a fold table: a model's result, and one of its metrics.
-FoldColumn = tuple[Evaluation, str]
+FoldColumn = tuple[Classification, str]
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     summary = evaluation.fold_summary
     if summary is None:
         return
@@ -39,12 +39,12 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     yield from ctx.teach("folds.teach_spread")
 
 
-def fold_values(evaluation: Evaluation, key: str) -> dict[str, float]:
+def fold_values(evaluation: Classification, key: str) -> dict[str, float]:
     found = {name: fold.metrics.get(key) for name, fold in evaluation.folds.items()}
     return {name: own.value for name, own in found.items() if own and own.value is not None}
 
 
-def _spread(ctx: Context, evaluation: Evaluation, summary: FoldSummary, key: str) -> Text | None:
+def _spread(ctx: Context, evaluation: Classification, summary: FoldSummary, key: str) -> Text | None:
     if key not in summary.sd:
         return None
     values = fold_values(evaluation, key)
@@ -99,7 +99,7 @@ def fold_table(
     return Table(name, caption, [header], rows, "l" + "r" * (len(header) - 1), footer, joined(notes))
 
 
-def _chart(ctx: Context, evaluation: Evaluation, key: str) -> Iterator[Block]:
+def _chart(ctx: Context, evaluation: Classification, key: str) -> Iterator[Block]:
     pooled = evaluation.metrics[key]
     names = list(fold_values(evaluation, key))[:_MOST_DRAWN]
     if pooled.value is None or len(names) < 2:

@@ -15,11 +15,11 @@ from reportgen.document.sections.workings import (
     threshold_cell,
     threshold_text,
 )
-from reportgen.metrics.expression import Expression
-from reportgen.metrics.registry import METRICS
 from reportgen.results.audit import Thresholds
 from reportgen.results.base import Estimate
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
+from reportgen.tasks.expression import Expression
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import joined, ref
 
 _KS_IN_COUNTS = Expression("abs(tp / positives - fp / negatives)")
@@ -27,7 +27,7 @@ _LIFT = Expression("top_rate / base_rate")
 _DECILE_COLUMNS = ("band", "lowest", "rows", "positives", "rate", "lift", "taken", "found", "ks")
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if thresholds := evaluation.thresholds:
         yield ctx.heading("gains", "audit.gains.heading")
         yield from _ks(ctx, evaluation, thresholds)
@@ -35,7 +35,7 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
         yield from _lift(ctx, thresholds)
 
 
-def _ks(ctx: Context, evaluation: Evaluation, thresholds: Thresholds) -> Iterator[Block]:
+def _ks(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Iterator[Block]:
     estimate, at = evaluation.metrics["ks"], thresholds.ks_threshold
     yield ctx.heading("ks", "audit.gains.ks_heading", 2)
     yield from ctx.teach("audit.gains.ks_teach", "brief")
@@ -54,7 +54,7 @@ def _ks(ctx: Context, evaluation: Evaluation, thresholds: Thresholds) -> Iterato
     yield from ctx.teach("audit.gains.ks_misleads")
 
 
-def _gini(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def _gini(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     estimate, formula = evaluation.metrics["gini"], METRICS["gini"].formula
     auc = {"roc_auc": evaluation.metrics["roc_auc"].value or 0.0}
     yield ctx.heading("gini", "audit.gains.gini_heading", 2)

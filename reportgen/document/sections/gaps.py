@@ -6,8 +6,8 @@ from dataclasses import replace
 from reportgen.document.blocks import Block, Cell, Table
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.sections.grouping import Grouping
-from reportgen.metrics.registry import METRICS
 from reportgen.results.base import Estimate
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined, literal, ref
 
 _MOST_WORSE_ROWS = 20

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from reportgen.document.blocks import Block, Cell, Table
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.sections.workings import code
-from reportgen.metrics.registry import METRICS
 from reportgen.results.audit import GateResult
 from reportgen.results.comparison import Comparison
 from reportgen.results.stored import Stored
+from reportgen.tasks.registry import METRICS
 from reportgen.text.numbers import Numbers
 from reportgen.text.rich import Term, Text, literal, ref
 

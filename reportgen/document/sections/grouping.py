@@ -1,13 +1,13 @@
 """The groups of one column: their names, and which of them a page has room for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from reportgen.document.blocks import Cell
 from reportgen.document.context import Context
-from reportgen.metrics.registry import METRICS
 from reportgen.results.audit import Disparity
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, literal
 from reportgen.text.terms import DASH, shortened
 
@@ -20,8 +20,8 @@ class Grouping:
     ctx: Context
     key: str  # starts the keys of its tables and figure
     column: str
-    whole: Evaluation
-    members: dict[str, Evaluation]
+    whole: Classification
+    members: Mapping[str, Classification]
     disparity: Disparity
 
     @property

@@ -9,8 +9,8 @@ from reportgen.document.context import Context, paragraph, point
 from reportgen.document.sections import gaps, selection
 from reportgen.document.sections.grouping import Grouping
 from reportgen.document.sections.workings import narrowed
-from reportgen.metrics.registry import METRICS
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined, literal, ref
 from reportgen.text.terms import shortened
 
@@ -19,7 +19,7 @@ _MOST_CHART_ROWS = 30
 _MOST_NAMED = 4
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if not evaluation.groups:
         return
     selects = "selection_rate" in evaluation.metrics
@@ -72,7 +72,7 @@ def _small(ctx: Context, grouping: Grouping) -> Text:
     return ctx.t(sentence, count=len(small), groups=ctx.t.listing([*map(grouping.named, small)]))
 
 
-def _keys(ctx: Context, whole: Evaluation) -> list[str]:
+def _keys(ctx: Context, whole: Classification) -> list[str]:
     if "recall" in whole.metrics:
         narrow = ctx.thesis and not ctx.complete
         keys = ["accuracy", "recall", "fpr", "precision", *["f1"] * ctx.complete, *["roc_auc"] * (not narrow)]
@@ -88,7 +88,7 @@ def _keys(ctx: Context, whole: Evaluation) -> list[str]:
 def _table(ctx: Context, grouping: Grouping, names: Sequence[str]) -> Table:
     whole, keys = grouping.whole, _keys(ctx, grouping.whole)
 
-    def figures(group: Evaluation, worse: Sequence[str] = ()) -> Iterator[Cell]:
+    def figures(group: Classification, worse: Sequence[str] = ()) -> Iterator[Cell]:
         yield ctx.count_cell(group.n)
         for key in keys:
             cell = ctx.cell(key, group.metrics.get(key), interval=True)

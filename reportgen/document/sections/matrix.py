@@ -7,7 +7,7 @@ from reportgen.document.blocks import Block, Bullets, Table
 from reportgen.document.classes import table_rows
 from reportgen.document.confusion import confusion_block
 from reportgen.document.context import Context, text_cell
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.text.rich import Text, literal, ref
 
 _OUTCOMES = ("tp", "fp", "fn", "tn")
@@ -15,7 +15,7 @@ _MOST_CONFUSIONS = 8
 _MOST_CLASSES_IN_A_BRIEF = 12
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     fits_a_brief = not evaluation.multilabel and len(evaluation.classes) <= _MOST_CLASSES_IN_A_BRIEF
     if "accuracy" not in evaluation.metrics or (ctx.brief and not fits_a_brief):
         return
@@ -36,7 +36,7 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
         yield from _confusions(ctx, evaluation, errors)
 
 
-def _outcomes(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def _outcomes(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     labels = table_rows(ctx, evaluation, "f1")
     label = labels[0] if evaluation.positive is None else evaluation.positive
     others = [other for other in evaluation.classes if other != label]
@@ -74,7 +74,7 @@ def _outcomes(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
 
 
 def _confusions(
-    ctx: Context, evaluation: Evaluation, errors: list[tuple[int, int, int | float]]
+    ctx: Context, evaluation: Classification, errors: list[tuple[int, int, int | float]]
 ) -> Iterator[Block]:
     classes = evaluation.classes
     wrong = sum(cell[2] for cell in errors)

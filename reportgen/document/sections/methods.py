@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from reportgen.document.blocks import Block, Bullets, Cell, Table
 from reportgen.document.context import Context, paragraph
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.text.rich import Term, Text, joined, ref
 
 _OWN_METHODS = ("bootstrap", "gamma", "delong_average", "wilson_positives", "ece_bound", "ks_band")
 _LEVEL = 0.05
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("methods", "report.methods.heading")
     yield from interval_methods(ctx)
     rules = ["baseline", "undefined"] * ("accuracy" in evaluation.metrics)

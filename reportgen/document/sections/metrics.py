@@ -8,9 +8,9 @@ from reportgen.document.classes import ranked, table_rows, value_of
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.formulas import definition, worked
 from reportgen.document.math import Math
-from reportgen.metrics.expression import Expression
-from reportgen.metrics.registry import METRICS
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
+from reportgen.tasks.expression import Expression
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined, ref
 
 _OF_A_CLASS = ("precision", "recall", "specificity", "f1")
@@ -42,7 +42,7 @@ _OTHERS = (
 )
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if "accuracy" not in evaluation.metrics:
         return
     yield ctx.heading("metrics", "report.metrics.heading")
@@ -79,7 +79,7 @@ def _calculation(
     yield Formula(lines)
 
 
-def _overall(ctx: Context, evaluation: Evaluation, key: str) -> Iterator[Block]:
+def _overall(ctx: Context, evaluation: Classification, key: str) -> Iterator[Block]:
     metric, estimate = METRICS[key], evaluation.metrics[key]
     accuracy, chance = evaluation.metrics["accuracy"].value or 0.0, evaluation.chance_agreement or 0.0
     formula = metric.formula
@@ -110,7 +110,7 @@ def _overall(ctx: Context, evaluation: Evaluation, key: str) -> Iterator[Block]:
     )
 
 
-def _of_classes(ctx: Context, evaluation: Evaluation, key: str) -> Iterator[Block]:
+def _of_classes(ctx: Context, evaluation: Classification, key: str) -> Iterator[Block]:
     order = ranked(evaluation, key) or list(evaluation.classes)
     positive = evaluation.positive
     labels = table_rows(ctx, evaluation, key)
@@ -136,7 +136,7 @@ def _of_classes(ctx: Context, evaluation: Evaluation, key: str) -> Iterator[Bloc
     yield paragraph(ctx.reading(key, estimate, f"report.metrics.{key}", label=ctx.quoted(label)), context)
 
 
-def _others(ctx: Context, evaluation: Evaluation, keys: list[str]) -> Iterator[Block]:
+def _others(ctx: Context, evaluation: Classification, keys: list[str]) -> Iterator[Block]:
     explained = ctx.depth != "none" and not ctx.thesis
     rows = []
     for key in keys:

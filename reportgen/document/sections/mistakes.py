@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from reportgen.document.blocks import Block, Cell, Table
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.results.audit import Mistake
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.text.rich import Text, joined, literal, ref
 
 _MOST_ROWS = 200
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     asked = "mistakes" in evaluation.run.settings if evaluation.run else bool(evaluation.mistakes)
     if not asked or "accuracy" not in evaluation.metrics:
         return

@@ -14,9 +14,9 @@ from reportgen.document.sections.workings import (
     threshold_cell,
     threshold_text,
 )
-from reportgen.metrics.expression import Expression
 from reportgen.results.audit import AtPrevalence, OperatingPoint, Thresholds
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
+from reportgen.tasks.expression import Expression
 from reportgen.text.rich import Text, joined, ref
 from reportgen.text.terms import DASH
 
@@ -25,7 +25,7 @@ _COST = Expression("cost_fp * fp + cost_fn * fn")
 _BAYES = Expression("recall * prevalence / (recall * prevalence + fpr * (1 - prevalence))")
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     thresholds = evaluation.thresholds
     if thresholds and (
         in_full(ctx) or any(point.rule not in _ALWAYS_COMPUTED for point in thresholds.points)
@@ -35,7 +35,7 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
         yield from _prevalence(ctx, evaluation, evaluation.at_prevalence, evaluation.positive)
 
 
-def _operating_points(ctx: Context, evaluation: Evaluation, thresholds: Thresholds) -> Iterator[Block]:
+def _operating_points(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Iterator[Block]:
     yield ctx.heading("points", "audit.points.heading")
     yield from ctx.teach("audit.points.teach", "brief")
     yield ctx.say("audit.points.intro", table=ref("operating-points"), label=ctx.quoted(thresholds.label))
@@ -55,7 +55,7 @@ def _rule(ctx: Context, point: OperatingPoint) -> Text:
     return ctx.t(f"audit.points.rules.{point.rule}", target=point.target or 0.0)
 
 
-def _table(ctx: Context, evaluation: Evaluation, thresholds: Thresholds) -> Table:
+def _table(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Table:
     rows = [
         [
             Cell(_rule(ctx, point)),
@@ -94,7 +94,7 @@ def _sentence(ctx: Context, point: OperatingPoint) -> Text:
     )
 
 
-def _prevalence(ctx: Context, evaluation: Evaluation, moved: AtPrevalence, label: str) -> Iterator[Block]:
+def _prevalence(ctx: Context, evaluation: Classification, moved: AtPrevalence, label: str) -> Iterator[Block]:
     own = evaluation.per_class[label]
     here, there = own.support / total(evaluation), moved.prevalence
     yield ctx.heading("prevalence", "audit.prevalence.heading")

@@ -5,15 +5,18 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from msgspec import to_builtins
+
 from reportgen.document.blocks import Block, Prose, Table
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.front import written_date
 from reportgen.document.sections.card import card_of
 from reportgen.document.sections.workings import code
-from reportgen.options import GROUPS, INPUT_PATHS, Card, Options, flag
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.results.source import InputFile, Run
 from reportgen.results.stored import Stored
+from reportgen.settings import INPUT_PATHS, Presentation, flag
+from reportgen.settings.run import Card
 from reportgen.text.rich import Text, joined, literal, ref
 
 _MOST_FILES = 12
@@ -25,7 +28,7 @@ def section(ctx: Context, result: Stored) -> Iterator[Block]:
     run = result.run
     if run is None:
         return
-    models = {"": result} if isinstance(result, Evaluation) else result.models
+    models = {"": result} if isinstance(result, Classification) else result.models
     files = list(
         dict.fromkeys(file for model in models.values() if model.source for file in model.source.files)
     )
@@ -48,7 +51,7 @@ def section(ctx: Context, result: Stored) -> Iterator[Block]:
         else Text()
     )
     yield Table("provenance-record", ctx.t("audit.provenance.caption"), [header], rows, "ll", note=note)
-    if ctx.options.anonymous or not run.command:
+    if ctx.options.document.anonymous or not run.command:
         yield ctx.say("audit.provenance.withheld" if files else "audit.provenance.in_memory")
         return
     yield ctx.say("audit.provenance.command")
@@ -62,12 +65,12 @@ def _name(ctx: Context, key: str) -> Text:
 
 
 def _file(ctx: Context, file: InputFile, number: int) -> Iterator[Entry]:
-    name = f"#{number}" if ctx.options.anonymous else file.name
+    name = f"#{number}" if ctx.options.document.anonymous else file.name
     yield _name(ctx, "file"), ctx.t("audit.provenance.sized", name=name, size=file.size)
     yield "SHA-256", code(file.sha256)
 
 
-def _rows(ctx: Context, models: Mapping[str, Evaluation]) -> Iterator[Entry]:
+def _rows(ctx: Context, models: Mapping[str, Classification]) -> Iterator[Entry]:
     """Models that were read alike share one line."""
     told: dict[Text, list[str]] = {}
     for name, model in models.items():
@@ -87,7 +90,7 @@ def _run(ctx: Context, run: Run) -> Iterator[Entry]:
     yield _name(ctx, "settings"), code("; ".join(settings)) if settings else _name(ctx, "defaults")
     yield _name(ctx, "seed"), str(run.seed)
     yield _name(ctx, "versions"), ", ".join(f"{name} {version}" for name, version in run.versions.items())
-    if ctx.options.anonymous or not (time := run.moment):
+    if ctx.options.document.anonymous or not (time := run.moment):
         return
     yield _name(ctx, "time"), f"{written_date(ctx.t, time)}, {time:%H:%M:%S} UTC"
     if run.tags:
@@ -121,15 +124,13 @@ def _words(name: str, value: object) -> list[str]:
     return [word for item in items for word in ([flag(name)] if item is True else [flag(name), str(item)])]
 
 
-def _presentation(options: Options, run: Run) -> list[str]:
+def _presentation(options: Presentation, run: Run) -> list[str]:
     """The options that shape the document. As with the inputs, no folder is given away."""
     words = [
         *_words("dataset", [run.dataset] * bool(run.dataset)),
         *_words("run", [run.label] * bool(run.label)),
     ]
     words += _words("tag", _tags(run))
-    usual = Options()
-    for name in (*GROUPS["document"], *GROUPS["page"]):
-        if (value := getattr(options, name)) != getattr(usual, name):
-            words += _words(name, Path(value).resolve().name if name in INPUT_PATHS else value)
+    for name, value in (to_builtins(options.document) | to_builtins(options.page)).items():
+        words += _words(name, Path(value).resolve().name if name in INPUT_PATHS else value)
     return words

@@ -9,9 +9,9 @@ from reportgen.document.blocks import Block, Figure, Formula, Table
 from reportgen.document.classes import ranked, table_rows, total, value_of
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.formulas import definition, worked
-from reportgen.metrics.expression import Expression
-from reportgen.metrics.registry import METRICS
-from reportgen.results.evaluation import Evaluation, Histogram, Ranking
+from reportgen.results.classification import Classification, Histogram, Ranking
+from reportgen.tasks.expression import Expression
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, ref
 from reportgen.text.terms import shortened
 
@@ -21,7 +21,7 @@ _AUC_BANDS = (0.5, 0.6, 0.7, 0.8, 0.9)
 _PAIRS = Expression("in_order / (positives * negatives)")
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     scored = ranked(evaluation, "roc_auc")
     rankings = {label: ranking for label in scored if (ranking := evaluation.per_class[label].ranking)}
     if evaluation.positive in rankings:
@@ -38,7 +38,7 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     yield from _spread(ctx, {label: rankings[label].histogram for label in weakest[:2]})
 
 
-def _result(ctx: Context, evaluation: Evaluation, key: str, name: str, labels: Sequence[str]) -> Text:
+def _result(ctx: Context, evaluation: Classification, key: str, name: str, labels: Sequence[str]) -> Text:
     """The sentence that introduces a chart: one class's area, or the range over the classes."""
     figure = ref(f"{name}-curve")
     if len(labels) == 1:
@@ -71,7 +71,9 @@ def _result(ctx: Context, evaluation: Evaluation, key: str, name: str, labels: S
     return paragraph(*sentences).text
 
 
-def _figure(ctx: Context, evaluation: Evaluation, key: str, name: str, drawn: dict[str, Ranking]) -> Figure:
+def _figure(
+    ctx: Context, evaluation: Classification, key: str, name: str, drawn: dict[str, Ranking]
+) -> Figure:
     roc = key == "roc_auc"
     labels = list(drawn)
     series, points, areas = [], [], []
@@ -110,7 +112,7 @@ def _figure(ctx: Context, evaluation: Evaluation, key: str, name: str, drawn: di
     return Figure(f"{name}-curve", caption, alt, Plot([Panel(x_axis, y_axis, series + points)], square=True))
 
 
-def _roc(ctx: Context, evaluation: Evaluation, drawn: dict[str, Ranking]) -> Iterator[Block]:
+def _roc(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Iterator[Block]:
     label, many = next(iter(drawn)), len(drawn) > 1
     recall, fpr = (value_of(evaluation, label, key) for key in ("recall", "fpr"))
     point = None
@@ -136,15 +138,15 @@ def _roc(ctx: Context, evaluation: Evaluation, drawn: dict[str, Ranking]) -> Ite
 
 
 def _verbal(ctx: Context, auc: float) -> Text | None:
-    if not ctx.options.auc_scale:
+    if not ctx.options.document.auc_scale:
         return None
-    scale = f"report.scales.{ctx.options.auc_scale}"
+    scale = f"report.scales.{ctx.options.document.auc_scale}"
     # The band is that of the printed figure, or 0.8996 would read "0.900 is good".
     band = ctx.t.plain(f"{scale}.bands").split("|")[bisect_right(_AUC_BANDS, round(auc, ctx.numbers.places))]
     return ctx.t("report.scores.scale", scale=ctx.t(f"{scale}.name"), auc=auc, band=band)
 
 
-def _precision_recall(ctx: Context, evaluation: Evaluation, drawn: dict[str, Ranking]) -> Iterator[Block]:
+def _precision_recall(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Iterator[Block]:
     key = "average_precision"
     yield ctx.heading("precision-recall", "report.scores.pr_heading", 2)
     yield from teaching.opening(ctx, key)
@@ -157,7 +159,7 @@ def _precision_recall(ctx: Context, evaluation: Evaluation, drawn: dict[str, Ran
     yield from teaching.advice(ctx, key)
 
 
-def _table(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def _table(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     labels = table_rows(ctx, evaluation, "roc_auc")
     rows = []
     for label in labels:

@@ -8,8 +8,8 @@ from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph
 from reportgen.document.sections.grouping import Grouping
 from reportgen.document.sections.workings import decimal_cell, in_numbers, in_words, interval_of
-from reportgen.metrics.expression import Expression
 from reportgen.results.base import Estimate
+from reportgen.tasks.expression import Expression
 from reportgen.text.rich import joined, ref
 
 _RATIO = Expression("own_rate / reference_rate")

@@ -11,7 +11,7 @@ from reportgen.text.rich import Text
 
 def section(ctx: Context, result: Stored) -> Iterator[Block]:
     signers = [name for name in card_of(ctx, result).signatures if name.strip()]
-    if not signers or ctx.options.anonymous:
+    if not signers or ctx.options.document.anonymous:
         return
     yield ctx.heading("signatures", "audit.signatures.heading")
     header = ctx.heads(*(f"audit.signatures.{name}" for name in ("signer", "signature", "date")))

@@ -7,14 +7,14 @@ from reportgen.document.blocks import Widget
 from reportgen.document.context import Context
 from reportgen.document.sections.workings import threshold_text
 from reportgen.results.audit import Thresholds
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.text.rich import literal
 from reportgen.text.terms import shortened
 
 _METRICS = ("recall", "specificity", "precision", "f1", "accuracy", "selection_rate")
 
 
-def slider(ctx: Context, evaluation: Evaluation, thresholds: Thresholds, start: float) -> Widget:
+def slider(ctx: Context, evaluation: Classification, thresholds: Thresholds, start: float) -> Widget:
     series = thresholds.series
 
     def rest(whole: float, part: float) -> str:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from reportgen.document.blocks import Block, Cell, Table
 from reportgen.document.classes import ranked, total, value_of
 from reportgen.document.context import Context, paragraph, text_cell
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.results.headline import headline_keys
 from reportgen.text.rich import Text, joined, ref
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("summary", "report.summary.heading")
     yield paragraph(*sentences(ctx, evaluation), lead=True)
     if evaluation.positive is None:
@@ -22,7 +22,7 @@ def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     yield _headline(ctx, evaluation)
 
 
-def sentences(ctx: Context, evaluation: Evaluation) -> Iterator[Text]:
+def sentences(ctx: Context, evaluation: Classification) -> Iterator[Text]:
     metrics = evaluation.metrics
     if accuracy := metrics.get("accuracy"):
         kind = (
@@ -47,7 +47,7 @@ def sentences(ctx: Context, evaluation: Evaluation) -> Iterator[Text]:
         yield ctx.t("report.summary.auc", label=ctx.quoted(evaluation.positive), auc=auc)
 
 
-def _against_baseline(ctx: Context, evaluation: Evaluation) -> Iterator[Text]:
+def _against_baseline(ctx: Context, evaluation: Classification) -> Iterator[Text]:
     baseline = evaluation.baseline
     if baseline is None or baseline.gain is None or baseline.gain.value is None:
         return
@@ -67,7 +67,7 @@ def _baseline_answer(ctx: Context, label: str) -> Text:
     return ctx.quoted(label) if label else ctx.t("report.summary.no_label")
 
 
-def _classes(ctx: Context, evaluation: Evaluation) -> Iterator[Text]:
+def _classes(ctx: Context, evaluation: Classification) -> Iterator[Text]:
     if (label := evaluation.positive) is not None:
         recall, precision = (value_of(evaluation, label, key) for key in ("recall", "precision"))
         if recall is not None and precision is not None:
@@ -81,7 +81,7 @@ def _classes(ctx: Context, evaluation: Evaluation) -> Iterator[Text]:
             yield ctx.t("report.summary.range", best=best, high=high, worst=worst, low=low)
 
 
-def _headline(ctx: Context, evaluation: Evaluation) -> Table:
+def _headline(ctx: Context, evaluation: Classification) -> Table:
     baseline = evaluation.baseline
     rows = []
     for key in headline_keys(evaluation):

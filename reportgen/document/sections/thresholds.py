@@ -10,9 +10,9 @@ from reportgen.document.context import Context, paragraph
 from reportgen.document.sections import cuts
 from reportgen.document.sections.slider import slider
 from reportgen.document.sections.workings import in_numbers, in_words, threshold_cell, threshold_text
-from reportgen.metrics.expression import Expression
 from reportgen.results.audit import DecisionCurve, Thresholds
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
+from reportgen.tasks.expression import Expression
 from reportgen.text.rich import ref
 from reportgen.text.terms import shortened
 
@@ -20,7 +20,7 @@ _MOST_MARKED = 20  # thresholds; so few are drawn as points, since no score lies
 _NET_BENEFIT = Expression("tp / n - fp / n * (t / (1 - t))")
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     thresholds = evaluation.thresholds
     if thresholds is None:
         return
@@ -78,7 +78,7 @@ def _chart(ctx: Context, thresholds: Thresholds, used: float | None) -> Figure:
 
 
 def _decision(
-    ctx: Context, evaluation: Evaluation, thresholds: Thresholds, curve: DecisionCurve
+    ctx: Context, evaluation: Classification, thresholds: Thresholds, curve: DecisionCurve
 ) -> Iterator[Block]:
     yield ctx.heading("decision", "audit.decision.heading", 2)
     yield from ctx.teach("audit.decision.teach", "brief")

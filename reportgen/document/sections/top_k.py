@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from reportgen.document.blocks import Block, Cell, Table
 from reportgen.document.classes import total
 from reportgen.document.context import Context, text_cell
-from reportgen.metrics.scores import TOP_K
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
+from reportgen.tasks.classification.metrics.scores import TOP_K
 from reportgen.text.rich import ref
 
 
-def section(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     found = {k: key for k, key in TOP_K.items() if key in evaluation.metrics}
     if not found:
         return

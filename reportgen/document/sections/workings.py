@@ -9,8 +9,8 @@ from reportgen.document.blocks import Cell, Table
 from reportgen.document.context import Context
 from reportgen.document.formulas import EQUALS, typeset, words
 from reportgen.document.math import Atom, Math, Row
-from reportgen.metrics.expression import Expression
 from reportgen.results.base import Estimate
+from reportgen.tasks.expression import Expression
 from reportgen.text.rich import Span, Text, literal
 from reportgen.text.terms import DASH
 
@@ -98,4 +98,4 @@ def code(text: str) -> Text:
 
 def in_full(ctx: Context) -> bool:
     """Whether the reader wants a section even though no option asked for what is in it."""
-    return ctx.options.profile == "audit" or bool(ctx.options.sections)
+    return ctx.options.document.profile == "audit" or bool(ctx.options.document.sections)

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 
 from reportgen.results.base import Estimate
+from reportgen.results.classification import Classification
 from reportgen.results.comparison import Pair
-from reportgen.results.evaluation import Evaluation
 from reportgen.results.stored import Stored
 
 Numbers = Iterator[tuple[str, float | None]]
@@ -17,7 +17,7 @@ _LONGEST_NAME = 48  # three of them must fit in MLflow's 250 characters
 
 def flat_metrics(result: Stored) -> bytes:
     """Undefined values are left out, since neither tool has a way to say so."""
-    if isinstance(result, Evaluation):
+    if isinstance(result, Classification):
         numbers = dict(_evaluation("", result))
     else:
         models = (_evaluation(f"model.{_safe(name)}.", model) for name, model in result.models.items())
@@ -28,7 +28,7 @@ def flat_metrics(result: Stored) -> bytes:
     return json.dumps(defined, indent=2).encode() + b"\n"
 
 
-def _evaluation(prefix: str, evaluation: Evaluation) -> Numbers:
+def _evaluation(prefix: str, evaluation: Classification) -> Numbers:
     yield f"{prefix}n", evaluation.n
     for key, estimate in evaluation.metrics.items():
         yield prefix + key, estimate.value

@@ -3,26 +3,26 @@
 from collections.abc import Iterator, Sequence
 
 from reportgen.document.context import Context
-from reportgen.options import Options
 from reportgen.render.ci import standing
 from reportgen.render.markdown import escaped
+from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
-from reportgen.results.evaluation import Evaluation
 from reportgen.results.stored import Stored, models_of
+from reportgen.settings import Presentation
 from reportgen.text.rich import Text, literal
 from reportgen.text.terms import DASH, shortened
 
 _MOST_FINDINGS = 6
 
 
-def summary(result: Stored, baseline: Stored | None, options: Options) -> str:
+def summary(result: Stored, baseline: Stored | None, options: Presentation) -> str:
     models = models_of(result)
     ctx = Context(options, multilabel=next(iter(models.values())).multilabel)
     earlier = _counterparts(result, baseline)
     parts = [
         *_heading(ctx, result),
         _one_model(ctx, result, next(iter(earlier.values()), None))
-        if isinstance(result, Evaluation)
+        if isinstance(result, Classification)
         else _models(ctx, result, earlier),
         *(_verdict(ctx, result) if isinstance(result, Comparison) else ()),
         *(_baseline_notes(ctx, result, earlier) if baseline else ()),
@@ -32,19 +32,19 @@ def summary(result: Stored, baseline: Stored | None, options: Options) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _counterparts(result: Stored, baseline: Stored | None) -> dict[str, Evaluation]:
+def _counterparts(result: Stored, baseline: Stored | None) -> dict[str, Classification]:
     """Each model's baseline: the only one there is, or else the model of its name."""
     names = models_of(result)
-    if baseline is None or isinstance(baseline, Evaluation):
+    if baseline is None or isinstance(baseline, Classification):
         return dict.fromkeys(names, baseline) if baseline else {}
     return {name: baseline.models[name] for name in names if name in baseline.models}
 
 
 def _heading(ctx: Context, result: Stored) -> Iterator[str]:
     run = result.run
-    name = ctx.options.title or (run and shortened(run.model, 120)) or ctx.t("report.title")
+    name = ctx.options.document.title or (run and shortened(run.model, 120)) or ctx.t("report.title")
     yield f"### {_plain(name)}"
-    facts = [ctx.t("site.rows", n=result.n)] if isinstance(result, Evaluation) else []
+    facts = [ctx.t("site.rows", n=result.n)] if isinstance(result, Classification) else []
     if run:
         names = {"dataset": run.dataset, "run": run.label}
         facts += [ctx.t(f"report.{key}", name=name) for key, name in names.items() if name]
@@ -52,7 +52,7 @@ def _heading(ctx: Context, result: Stored) -> Iterator[str]:
     yield " · ".join(map(_plain, facts))
 
 
-def _one_model(ctx: Context, evaluation: Evaluation, before: Evaluation | None) -> str:
+def _one_model(ctx: Context, evaluation: Classification, before: Classification | None) -> str:
     heads = ["report.heads.metric", "report.heads.value", "report.heads.interval"]
     same_set = before if before and standing.comparable(before, evaluation) else None
     rows = []
@@ -63,7 +63,7 @@ def _one_model(ctx: Context, evaluation: Evaluation, before: Evaluation | None) 
     return _table([ctx.t(head) for head in heads], rows)
 
 
-def _models(ctx: Context, result: Stored, earlier: dict[str, Evaluation]) -> str:
+def _models(ctx: Context, result: Stored, earlier: dict[str, Classification]) -> str:
     models = models_of(result)
     key = standing.main_metric(result, ctx.options)
     changes = any(standing.comparable(before, models[name]) for name, before in earlier.items())
@@ -84,13 +84,13 @@ def _verdict(ctx: Context, comparison: Comparison) -> Iterator[str]:
         yield _plain(ctx.t(key, metric=ctx.name(comparison.metric), p=verdict.p_holm, **names))
 
 
-def _estimate(ctx: Context, key: str, evaluation: Evaluation) -> list[str]:
+def _estimate(ctx: Context, key: str, evaluation: Classification) -> list[str]:
     estimate = standing.estimate_of(evaluation, key)
     value = ctx.t("common.undefined") if estimate.value is None else ctx.value(key, estimate.value)
     return [f"**{_plain(value)}**", _plain(ctx.interval(key, estimate))]
 
 
-def _change(ctx: Context, key: str, before: Evaluation | None, after: Evaluation) -> list[str]:
+def _change(ctx: Context, key: str, before: Classification | None, after: Classification) -> list[str]:
     moved = before and standing.change(ctx, key, before, after)
     if not before or not moved:
         return [DASH, DASH]
@@ -98,7 +98,7 @@ def _change(ctx: Context, key: str, before: Evaluation | None, after: Evaluation
     return [_plain(ctx.value(key, before.metrics[key].value)), moved.text + verdict]
 
 
-def _baseline_notes(ctx: Context, result: Stored, earlier: dict[str, Evaluation]) -> Iterator[str]:
+def _baseline_notes(ctx: Context, result: Stored, earlier: dict[str, Classification]) -> Iterator[str]:
     models = models_of(result)
     same = [standing.comparable(before, models[name]) for name, before in earlier.items()]
     if not earlier:

@@ -3,17 +3,17 @@
 from unicodedata import east_asian_width
 
 from reportgen.document.context import Context
-from reportgen.options import Options
 from reportgen.render.ci.standing import estimate_of, main_metric, ranks
 from reportgen.render.templating import environment, template_errors
 from reportgen.results.stored import Stored, models_of
+from reportgen.settings import Presentation
 from reportgen.text.rich import literal
 from reportgen.text.terms import shortened
 
 _LONGEST_NAME = 24
 
 
-def badge(result: Stored, options: Options) -> str:
+def badge(result: Stored, options: Presentation) -> str:
     """Its colour comes from the gates alone: no value is good or bad without a requirement."""
     names, models = zip(*models_of(result).items(), strict=True)
     ctx = Context(options, multilabel=models[0].multilabel)
@@ -28,7 +28,7 @@ def badge(result: Stored, options: Options) -> str:
     status = "failed" if not all(g.passed for g in result.gates) else "passed" if result.gates else "plain"
     text += {"failed": " ✗", "passed": " ✓", "plain": ""}[status]
     with template_errors():
-        template = environment(options.templates).get_template("badge.svg.j2")
+        template = environment(options.page.templates).get_template("badge.svg.j2")
         return template.render(label=label, value=text, status=status, left=_width(label), right=_width(text))
 
 

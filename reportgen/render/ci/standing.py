@@ -3,16 +3,16 @@
 from collections.abc import Hashable, Sequence
 from typing import Literal, NamedTuple
 
-from reportgen.analysis.comparison import default_metric, unpaired_difference
 from reportgen.document.context import Context
 from reportgen.errors import InputError, nearest
-from reportgen.metrics.registry import METRICS
-from reportgen.options import Options
 from reportgen.results.audit import GateResult
 from reportgen.results.base import Estimate
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.classification import Classification
 from reportgen.results.headline import headline_keys
 from reportgen.results.stored import Stored
+from reportgen.settings import Presentation
+from reportgen.study.comparison import default_metric, unpaired_difference
+from reportgen.tasks.registry import METRICS
 from reportgen.text.terms import DASH
 
 
@@ -23,24 +23,26 @@ class Change(NamedTuple):
     verdict: Literal["better", "worse", "unclear"]
 
 
-def estimate_of(evaluation: Evaluation, key: str) -> Estimate:
+def estimate_of(evaluation: Classification, key: str) -> Estimate:
     return evaluation.metrics.get(key, Estimate(None))
 
 
-def main_metric(result: Stored, options: Options) -> str:
+def main_metric(result: Stored, options: Presentation) -> str:
     """The one asked for now, else the one asked for when the result was made, else the default."""
     asked = options.metric or (result.run and result.run.settings.get("metric"))
-    key = str(asked or (default_metric(result) if isinstance(result, Evaluation) else result.metric)).lower()
+    key = str(
+        asked or (default_metric(result) if isinstance(result, Classification) else result.metric)
+    ).lower()
     if key not in METRICS:
         raise InputError("errors.unknown_metric", name=key, nearest=nearest(key, METRICS))
     return key
 
 
-def shown_metrics(evaluation: Evaluation, options: Options) -> list[str]:
+def shown_metrics(evaluation: Classification, options: Presentation) -> list[str]:
     return list(dict.fromkeys((main_metric(evaluation, options), *headline_keys(evaluation))))
 
 
-def basis(evaluation: Evaluation) -> Hashable:
+def basis(evaluation: Classification) -> Hashable:
     """Equal for results that may be set against each other, and None where the test set is unknown."""
     if not (evaluation.source and evaluation.source.fingerprint):
         return None
@@ -49,7 +51,7 @@ def basis(evaluation: Evaluation) -> Hashable:
     return evaluation.source.fingerprint, evaluation.positive, weight
 
 
-def comparable(one: Evaluation, other: Evaluation) -> bool:
+def comparable(one: Classification, other: Classification) -> bool:
     return basis(one) is not None and basis(one) == basis(other)
 
 
@@ -63,7 +65,7 @@ def merit(key: str, value: float | None) -> float | None:
     return value if metric.higher_is_better else -value
 
 
-def ranks(evaluations: Sequence[Evaluation], key: str) -> list[int | None]:
+def ranks(evaluations: Sequence[Classification], key: str) -> list[int | None]:
     """Counted from 1; ties share a rank."""
     merits = [merit(key, estimate_of(evaluation, key).value) for evaluation in evaluations]
     order = sorted((round(value, 12) for value in merits if value is not None), reverse=True)
@@ -71,7 +73,7 @@ def ranks(evaluations: Sequence[Evaluation], key: str) -> list[int | None]:
     return [None if value is None else places[round(value, 12)] for value in merits]
 
 
-def change(ctx: Context, key: str, before: Evaluation, after: Evaluation) -> Change | None:
+def change(ctx: Context, key: str, before: Classification, after: Classification) -> Change | None:
     """None unless both are of one test set, and have the metric."""
     old, new = estimate_of(before, key), estimate_of(after, key)
     if old.value is None or new.value is None or not comparable(before, after):

@@ -5,7 +5,6 @@ from functools import partial
 
 from reportgen.document.blocks import Document, Figure, Formula, Table
 from reportgen.document.math import Math
-from reportgen.options import Options
 from reportgen.render.exports import figure_files
 from reportgen.render.fitting import broken
 from reportgen.render.grid import static_blocks, unshaded_note
@@ -14,12 +13,13 @@ from reportgen.render.latex.characters import escaped, typed, width
 from reportgen.render.latex.equations import tex_math
 from reportgen.render.latex.tables import LINE_WIDTH, tabular
 from reportgen.render.templating import environment, template_errors
+from reportgen.settings.page import PageSettings
 from reportgen.text.rich import Span, Text, literal
 
 _NUMBER_WIDTH = 3  # ems
 
 
-def latex(document: Document, options: Options, folder: str) -> tuple[str, dict[str, bytes]]:
+def latex(document: Document, options: PageSettings, folder: str) -> tuple[str, dict[str, bytes]]:
     pictures = figure_files(document, "pdf", tables=False)
     if document.logo:
         # Markdown may share the folder, and has its own.
@@ -40,7 +40,7 @@ def latex(document: Document, options: Options, folder: str) -> tuple[str, dict[
             prefix=prefix,
             names={type(b).__name__.lower(): split_label(b.label).before.strip() for b in labelled},
             kind=lambda block: type(block).__name__.lower(),
-            unshaded_note=partial(unshaded_note, options=options),
+            unshaded_note=partial(unshaded_note, sentence=document.shading_note),
             tabular=partial(tabular, rich=rich),
         )
     return text, pictures

@@ -1,13 +1,13 @@
 """A document as a Word file whose headings, captions, tables and equations are Word's own."""
 
 from reportgen.document.blocks import Document
-from reportgen.options import Options
 from reportgen.render.word.body import Body
 from reportgen.render.word.package import Package
 from reportgen.render.word.page import Page
+from reportgen.settings.page import PageSettings
 
 
-def word(document: Document, options: Options) -> bytes:
+def word(document: Document, options: PageSettings) -> bytes:
     page = Page(document.layout)
     package = Package(document, page)
     return package.saved(Body(document, page, package).elements())

@@ -9,21 +9,21 @@ from sklearn import metrics as sk
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from reportgen.analysis.comparison import compare_models, unpaired_difference
-from reportgen.analysis.comparison.differences import p_from_interval
-from reportgen.analysis.comparison.influence import influences
-from reportgen.analysis.intervals import shares
-from reportgen.analysis.measure import measure
-from reportgen.metrics.design import design_of
-from reportgen.options import Options
 from reportgen.predictions import Column, Predictions, Scores
 from reportgen.results.stored import decoded, encoded
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats.design import design_of
+from reportgen.stats.intervals import shares
+from reportgen.study.comparison import compare_models, unpaired_difference
+from reportgen.study.comparison.differences import p_from_interval
+from reportgen.study.comparison.influence import influences
+from reportgen.tasks.classification.measure import measure
 from tests.analysis.comparison import rivals
 from tests.analysis.samples import column
 
 
 def only_pair(models, **options):
-    (pair,) = compare_models(models, Options(**options)).pairs
+    (pair,) = compare_models(models, AnalysisSettings(**options)).pairs
     return pair
 
 
@@ -94,7 +94,7 @@ def test_a_rows_influence_is_the_slope_of_the_metric_in_its_weight(key, oracle):
     model = rivals.binary(np.random.default_rng(1), 30)["a"]
     score = model.scores.by_class[1].round(1).clip(0.05, 0.95)
     model = replace(model, scores=Scores("probability", {1: score}))
-    found = influences(model, measure(model, Options()), design_of(model), [key])[key]
+    found = influences(model, measure(model, AnalysisSettings()), design_of(model), [key])[key]
     base = oracle(model.truth, score)
     slopes = [(oracle(model.truth, score, sample_weight=1 + 1e-6 * row) - base) / 1e-6 for row in np.eye(30)]
     assert found == pytest.approx(slopes, abs=1e-6)
@@ -131,7 +131,7 @@ def test_an_unpaired_difference_of_shares_is_newcombes():
 
 def test_holm_covers_every_pair_of_each_test():
     pairs = compare_models(
-        rivals.binary(np.random.default_rng(3), 200, (1.6, 1.5, 1.2, 0.9)), Options()
+        rivals.binary(np.random.default_rng(3), 200, (1.6, 1.5, 1.2, 0.9)), AnalysisSettings()
     ).pairs
     assert [(pair.a, pair.b) for pair in pairs] == [
         tuple(two) for two in ("ab", "ac", "ad", "bc", "bd", "cd")
@@ -213,7 +213,7 @@ def test_the_better_model_wins_in_either_order(metric):
 
 def test_identical_models_are_flagged_and_not_shown_to_differ():
     model = rivals.multilabel(np.random.default_rng(10), 100, 3)["a"]
-    comparison = compare_models({"a": model, "b": model}, Options())
+    comparison = compare_models({"a": model, "b": model}, AnalysisSettings())
     (pair,) = comparison.pairs
     assert (pair.mcnemar.p, pair.verdict.p, pair.verdict.better) == (1, 1, None)
     assert all(gap.low <= gap.value == 0 <= gap.high for gap in pair.differences.values())

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
-from reportgen.analysis.comparison import check_comparison_gates, compare_models
-from reportgen.analysis.model import evaluate_model
 from reportgen.errors import InputError
-from reportgen.options import Options
 from reportgen.predictions import Predictions, Scores
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.study.comparison import check_comparison_gates, compare_models
+from reportgen.study.evaluate import evaluate_predictions
 from tests.analysis.comparison import rivals
 from tests.analysis.samples import column, from_matrix
 
-OPTIONS = Options()
+OPTIONS = AnalysisSettings()
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_the_same_ids_with_another_truth_are_not_paired(models):
 
 def test_matrices_and_saved_results_have_no_rows_to_pair(models):
     matrices = {"a": from_matrix([[30, 5], [5, 30]]), "b": from_matrix([[30, 5], [5, 30]])}
-    saved = {"a": evaluate_model(models["a"], OPTIONS), "b": models["b"]}
+    saved = {"a": evaluate_predictions(models["a"], OPTIONS), "b": models["b"]}
     for given in (matrices, saved):
         comparison = compare_models(given, OPTIONS)
         assert (comparison.pairs[0].pairing, comparison.pairs[0].mcnemar) == ("no_rows", None)
@@ -108,7 +108,7 @@ def test_a_finding_is_given_once_and_names_the_models_that_it_is_about(models):
 
 def test_gates_are_on_the_last_model_and_differences_are_last_minus_first(models):
     texts = ("f1>=0", "diff.f1>=0", "diff.mcc.low>=-1", "diff.specificity[yes].high<=1", "diff.accuracy<0")
-    comparison = compare_models(models, Options(require=texts))
+    comparison = compare_models(models, AnalysisSettings(require=texts))
     old, new = (model.metrics for model in comparison.models.values())
     (pair,) = comparison.pairs
     assert [gate.passed for gate in comparison.gates] == [True, True, True, True, False]
@@ -133,8 +133,8 @@ def test_what_cannot_be_compared_is_refused(models):
     cases = [
         ("model_count", {"a": a}, OPTIONS),
         ("model_count", {str(i): a for i in range(21)}, OPTIONS),
-        ("no_direction", models, Options(metric="selection_rate")),
-        ("metric_missing", {"a": labels, "b": b}, Options(metric="roc_auc")),
+        ("no_direction", models, AnalysisSettings(metric="selection_rate")),
+        ("metric_missing", {"a": labels, "b": b}, AnalysisSettings(metric="roc_auc")),
         ("nothing_shared", {"a": labels, "b": ranks}, OPTIONS),
         ("positives", {"a": replace(labels, positive=0), "b": b}, OPTIONS),
         ("mixed_multilabel", {"a": a, "b": rivals.multilabel(np.random.default_rng(0), 9, 2)["a"]}, OPTIONS),

@@ -1,8 +1,0 @@
-"""Several models side by side: which leads, by how much, and whether the data can tell."""
-
-from reportgen.analysis.comparison.compare import compare_models
-from reportgen.analysis.comparison.differences import unpaired_difference
-from reportgen.analysis.comparison.gates import check_comparison_gates
-from reportgen.analysis.comparison.metric import default_metric
-
-__all__ = ["check_comparison_gates", "compare_models", "default_metric", "unpaired_difference"]

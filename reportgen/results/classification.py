@@ -1,0 +1,89 @@
+"""The payload of a classifier's evaluation."""
+
+from collections.abc import Mapping
+from typing import Literal, final
+
+from reportgen.results.audit import AtPrevalence, Calibration, Mistake, Thresholds
+from reportgen.results.base import Count, Estimate, Record
+from reportgen.results.evaluation import Evaluation
+
+
+class Curve(Record):
+    """A curve thinned to what a pixel can show. Metrics never come from it."""
+
+    x: tuple[float, ...]
+    y: tuple[float, ...]
+
+
+class Histogram(Record):
+    """One class's score, among the rows of that class and among the others."""
+
+    edges: tuple[float, ...]
+    positives: tuple[Count, ...]
+    negatives: tuple[Count, ...]
+
+
+class Ranking(Record):
+    """What one class's score shows, one against the rest."""
+
+    roc: Curve  # x is the false positive rate, y the true positive rate
+    precision_recall: Curve  # x is recall, rising; precision y[i] holds from x[i - 1] to x[i]
+    histogram: Histogram
+
+
+class ClassResult(Record):
+    support: Count
+    metrics: dict[str, Estimate]
+    # None when there are no predicted labels.
+    tp: Count | None = None
+    fp: Count | None = None
+    fn: Count | None = None
+    tn: Count | None = None
+    ranking: Ranking | None = None
+
+
+class Baseline(Record):
+    """Always answering the commonest class; with scores, giving every row the class shares.
+
+    For multilabel data, `label` is the commonest set of labels, joined by commas; it may be empty.
+    """
+
+    label: str
+    metrics: dict[str, float | None]
+    # The model's accuracy minus the baseline's, on the same rows. None without predicted labels.
+    gain: Estimate | None = None
+    p: float | None = None
+    beaten: bool | None = None
+
+
+@final
+class Classification(Evaluation, kw_only=True):
+    classes: tuple[str, ...]
+    positive: str | None
+    per_class: dict[str, ClassResult]
+    # Rows are truth. Above 200 classes, only the non-zero cells are stored: (truth, predicted, count).
+    confusion_matrix: tuple[tuple[Count, ...], ...] | None = None
+    confusion_cells: tuple[tuple[int, int, Count], ...] | None = None
+    baseline: Baseline | None = None
+    score_kind: Literal["probability", "raw", "confidence"] | None = None
+    multilabel: bool = False  # then there is no confusion matrix, and accuracy is subset accuracy
+    beta: float | None = None
+    chance_agreement: float | None = None  # kappa's p_e
+    calibration: Calibration | None = None
+    thresholds: Thresholds | None = None
+    at_prevalence: AtPrevalence | None = None
+    mistakes: tuple[Mistake, ...] = ()
+    groups: Mapping[str, Mapping[str, "Classification"]] = {}
+    folds: Mapping[str, "Classification"] = {}
+
+    @property
+    def has_labels(self) -> bool:
+        """False where the model gave only raw scores, so that nothing was predicted."""
+        return next(iter(self.per_class.values())).tp is not None
+
+    def cells(self) -> tuple[tuple[int, int, Count], ...]:
+        """The non-zero cells of the confusion matrix, however it is stored."""
+        if self.confusion_matrix is None:
+            return self.confusion_cells or ()
+        rows = enumerate(self.confusion_matrix)
+        return tuple((i, j, count) for i, row in rows for j, count in enumerate(row) if count)

@@ -1,0 +1,64 @@
+"""Every setting, declared once for the command line, `reportgen.toml` and the Python API.
+
+Users give settings by their flat names. Each layer gets only the group that is its own.
+"""
+
+from typing import Any, Self
+
+from msgspec import Struct
+from msgspec.structs import asdict, fields, replace
+
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.settings.document import DocumentSettings
+from reportgen.settings.output import OutputSettings
+from reportgen.settings.page import PageSettings
+from reportgen.settings.reading import ReadingOrder, ReadingSettings
+from reportgen.settings.run import Card, RunSettings
+
+INPUT_PATHS = ("truth_file", "templates", "css", "locales", "baseline", "config")
+OUTPUT_PATHS = ("output", "figures", "tables", "mistakes_file", "summary", "flat_metrics", "badge")
+
+
+class Presentation(Struct, frozen=True):
+    """What turns a result into a document."""
+
+    document: DocumentSettings = DocumentSettings()
+    page: PageSettings = PageSettings()
+    card: Card = Card()
+    metric: str | None = None
+
+
+class Settings(Struct, frozen=True):
+    reading: ReadingSettings = ReadingSettings()
+    analysis: AnalysisSettings = AnalysisSettings()
+    run: RunSettings = RunSettings()
+    document: DocumentSettings = DocumentSettings()
+    page: PageSettings = PageSettings()
+    output: OutputSettings = OutputSettings()
+
+    def value(self, name: str) -> Any:
+        return getattr(getattr(self, _GROUP_OF[name]), name)
+
+    def changed(self, **values: Any) -> Self:
+        groups = {group: getattr(self, group) for group in GROUPS}
+        for name, value in values.items():
+            groups[_GROUP_OF[name]] = replace(groups[_GROUP_OF[name]], **{name: value})
+        return replace(self, **groups)
+
+    @property
+    def reading_order(self) -> ReadingOrder:
+        keep_lines = bool(self.analysis.mistakes or self.output.mistakes_file)
+        return ReadingOrder(**asdict(self.reading), ordered=self.analysis.ordered, keep_lines=keep_lines)
+
+    @property
+    def presentation(self) -> Presentation:
+        return Presentation(self.document, self.page, self.run.card, self.analysis.metric)
+
+
+GROUP_TYPES: dict[str, type[Struct]] = {field.name: field.type for field in fields(Settings)}
+GROUPS = {group: kind.__struct_fields__ for group, kind in GROUP_TYPES.items()}
+_GROUP_OF = {name: group for group, names in GROUPS.items() for name in names}
+
+
+def flag(field: str) -> str:
+    return "--" + field.replace("_", "-")

@@ -1,0 +1,21 @@
+"""What is computed."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from reportgen.settings.base import Group, Positive, Share
+
+
+class AnalysisSettings(Group):
+    metric: str | None = None
+    require: tuple[str, ...] = ()
+    beta: Annotated[float, Meta(gt=0, le=100)] | None = None
+    ordered: bool = False
+    cost_fp: Positive | None = None
+    cost_fn: Positive | None = None
+    min_recall: Share | None = None
+    min_precision: Share | None = None
+    prevalence: Annotated[float, Meta(gt=0, lt=1)] | None = None
+    mistakes: Annotated[int, Meta(ge=0, le=10_000)] = 0
+    seed: Annotated[int, Meta(ge=0)] = 0

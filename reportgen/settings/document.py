@@ -1,0 +1,24 @@
+"""What a document says, and in which language."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from reportgen.settings.base import Group
+
+Profile = Literal["standard", "audit", "thesis", "brief"]
+
+
+class DocumentSettings(Group):
+    lang: str = "en"
+    profile: Profile = "standard"
+    explain: Literal["full", "brief", "none"] | None = None
+    title: str | None = None
+    author: str | None = None
+    digits: Annotated[int, Meta(ge=0, le=8)] = 2
+    decimal: Literal["comma", "point"] | None = None
+    sections: str | None = None
+    skip: str | None = None
+    auc_scale: Literal["five-band", "hosmer-lemeshow"] | None = None
+    anonymous: bool = False
+    locales: str | None = None

@@ -1,0 +1,39 @@
+"""How the input is read."""
+
+from typing import Literal
+
+from reportgen.settings.base import Group
+
+ScoreKind = Literal["probability", "logit", "raw", "confidence"]
+
+
+class ReadingSettings(Group):
+    truth: str | None = None
+    pred: tuple[str, ...] = ()
+    score: tuple[str, ...] = ()
+    positive: str | None = None
+    threshold: float | None = None
+    score_kind: ScoreKind | None = None
+    truth_file: str | None = None
+    id: str | None = None
+    sheet: tuple[str, ...] = ()
+    encoding: str | None = None
+    keep_case: bool = False
+    labels: str | None = None
+    matrix: Literal["truth-rows", "truth-columns"] | None = None
+    cells: str | None = None
+    drop_incomplete: bool = False
+    ignore: tuple[str, ...] = ()
+    count: str | None = None
+    weight: str | None = None
+    by: tuple[str, ...] = ()
+    fold: str | None = None
+    cluster: str | None = None
+    multilabel: bool = False
+
+
+class ReadingOrder(ReadingSettings):
+    """The settings of reading, with what the analysis needs from the reader."""
+
+    ordered: bool = False
+    keep_lines: bool = False  # each row's line in the file, for listing mistakes

@@ -1,0 +1,1 @@
+"""Intervals, tests and the sampling design: statistics that know no task."""

@@ -1,0 +1,112 @@
+"""How much each row counts, and which rows are not independent of each other."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.predictions import Codes, Floats, Predictions
+from reportgen.stats.chunks import dot
+from reportgen.stats.distributions import Z, t_critical
+
+
+@dataclass(frozen=True)
+class Design:
+    """A row's `mass` is its count times its weight, and its `square` is its count times its weight squared.
+
+    Sums of mass give values, and sums of square give variances. Both are None when every row counts once.
+    """
+
+    rows: int
+    n: int  # rows, with counts expanded
+    mass: Floats | None = None
+    square: Floats | None = None
+    weighted: bool = False
+    clusters: Codes | None = None  # numbered from 0, without gaps
+    repeats: float = 1  # how many times each subject occurs, where no column says which rows those are
+
+    @cached_property
+    def total(self) -> float:
+        return float(self.rows if self.mass is None else self.mass.sum())
+
+    @cached_property
+    def total_square(self) -> float:
+        return float(self.rows if self.square is None else self.square.sum())
+
+    @cached_property
+    def kish(self) -> float:
+        """Kish's effective number of rows."""
+        return self.total**2 / self.total_square if self.weighted and self.total else self.total
+
+    @cached_property
+    def cluster_count(self) -> int:
+        return 0 if self.clusters is None else int(self.clusters.max()) + 1
+
+    @property
+    def independent(self) -> bool:
+        return self.clusters is None and self.repeats == 1
+
+    def rows_per_mass(self, mass: float, square: float) -> float:
+        """Turns the mass of some rows into their effective number, allowing that heavier ones went unseen."""
+        return min(mass / square if square else inf, self.kish / self.total)
+
+    def mass_of(self, rows: Codes | slice) -> Floats | None:
+        return None if self.mass is None else self.mass[rows]
+
+    def square_of(self, rows: Codes | slice) -> Floats | None:
+        return None if self.square is None else self.square[rows]
+
+    def inflation(self, residuals: Callable[[], Floats]) -> float:
+        """How many times larger an estimate's variance is than it would be with independent rows.
+
+        `residuals` gives each row's influence on the estimate, with a mean of zero. It is called only
+        when there are clusters.
+        """
+        if self.clusters is None or not self.total:
+            return self.repeats
+        count, influence = self.cluster_count, residuals()
+        apart = dot(self.square, influence**2)
+        if count < 2 or apart < 1e-24 * self.total_square:
+            # Nothing shows how alike the rows of a cluster are, so they are taken to be copies.
+            sizes = np.bincount(self.clusters, self.mass).astype(np.float64)
+            return self.repeats * max(1, dot(sizes, sizes) / self.total_square)
+        sums = np.bincount(self.clusters, influence if self.mass is None else influence * self.mass)
+        few = count / (count - 1) * (t_critical(count - 1) / Z) ** 2
+        return self.repeats * max(1, dot(sums, sums) / apart * few)
+
+
+def design_of(predictions: Predictions, repeats: float = 1) -> Design:
+    rows, counts, weights = len(predictions.truth), predictions.counts, predictions.weights
+    mass = square = None if counts is None else counts.astype(np.float64)
+    if weights is not None:
+        mass = weights if counts is None else weights * counts
+        square = mass * weights
+    n = rows if counts is None else int(counts.sum())
+    return Design(rows, n, mass, square, weights is not None, _clusters(predictions), repeats)
+
+
+def id_numbers(ids: NDArray[Any]) -> NDArray[Any]:
+    """Text ids as 64-bit hashes, which sort many times faster."""
+    if ids.dtype.kind != "U":
+        return ids
+    letters = np.ascontiguousarray(ids).view(np.uint32).reshape(len(ids), -1)
+    factors = np.random.default_rng(0).integers(2**64, size=letters.shape[1], dtype=np.uint64)
+    numbers: NDArray[Any] = np.einsum("rl,l->r", letters, factors)
+    return numbers
+
+
+def _clusters(predictions: Predictions) -> Codes | None:
+    if predictions.cluster is not None:
+        codes = predictions.cluster.codes
+        numbered: Codes = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
+        return numbered
+    if predictions.fold is None or predictions.ids is None or np.ptp(predictions.fold.codes) == 0:
+        return None
+    # Repeated cross-validation tests each subject in several folds.
+    _, first, subjects = np.unique(id_numbers(predictions.ids), return_index=True, return_inverse=True)
+    folds = predictions.fold.codes
+    return subjects if (folds != folds[first][subjects]).any() else None

@@ -1,0 +1,146 @@
+"""95% intervals that have a closed form, and the estimates that carry them."""
+
+from collections.abc import Iterable
+from math import exp, hypot, inf, isfinite, log, sqrt
+from typing import Any
+
+import numpy as np
+
+from reportgen.results.base import Count, Estimate
+from reportgen.stats.distributions import Z, gamma_quantile
+from reportgen.tasks.expression import divide
+
+Limits = tuple[float, float]
+
+
+def as_count(amount: float) -> Count:
+    return int(amount) if amount == int(amount) else float(amount)
+
+
+def as_counts(amounts: Any) -> tuple[Count, ...]:
+    amounts = np.asarray(amounts)
+    whole = np.minimum(amounts, 2**53).astype(np.int64)
+    return tuple((whole if (whole == amounts).all() else amounts).tolist())
+
+
+def undefined(reason: str, n: float | None = None) -> Estimate:
+    return Estimate(None, n=None if n is None else as_count(n), reason=reason)
+
+
+def estimate(
+    value: float,
+    limits: Limits,
+    method: str,
+    n: float,
+    within: Limits = (-inf, inf),
+    se: float | None = None,
+    effective_n: float | None = None,
+) -> Estimate:
+    """The interval is widened to hold the value, and both are kept `within` the metric's range."""
+    value = float(min(max(value, within[0]), within[1]))
+    low, high = limits
+    if not (isfinite(low) and isfinite(high)):
+        return Estimate(value, n=as_count(n))
+    low, high = float(max(min(low, value), within[0])), float(min(max(high, value), within[1]))
+    return Estimate(value, low, high, method, se, as_count(n), effective_n)
+
+
+def wilson(share: Any, n: Any, z: float = Z) -> tuple[Any, Any]:
+    """On numbers or arrays."""
+    centre = share * n + z * z / 2
+    margin = z * np.sqrt(np.maximum(share * (1 - share), 0) * n + z * z / 4)
+    return (centre - margin) / (n + z * z), (centre + margin) / (n + z * z)
+
+
+def effective_rows(hits: Any, total: Any, hit_square: Any, total_square: Any) -> Any:
+    """What the rows behind a share are worth: Kish's number, or less if the rarer outcome weighs more."""
+    share = divide(hits, total)
+    variance = hit_square * (1 - share) ** 2 + (total_square - hit_square) * share**2
+    rows = total**2 * np.fmin(divide(1, total_square), divide(share * (1 - share), variance))
+    # Beside far heavier rows, a sum of squares can be lost to rounding.
+    return np.fmax(rows, 1)
+
+
+def shares(hits: Any, total: Any, effective: Any, reason: str = "no_rows") -> list[Estimate]:
+    """Wilson estimates of arrays of shares."""
+    hits, total, effective = np.broadcast_arrays(np.atleast_1d(hits), total, effective)
+    values = divide(hits, total)
+    # The same weights, added in two orders, can differ in the last digit.
+    values[values > 1 - 1e-14] = 1
+    low, high = wilson(values, effective)
+    low, high = np.clip(low, 0, values), np.clip(high, values, 1)
+    plain = np.abs(effective - total) <= 1e-9 * total
+    rows = zip(*(x.tolist() for x in (values, low, high, effective, plain)), as_counts(total), strict=True)
+    return [
+        Estimate(value, lower, upper, "wilson", None, n, None if same else worth)
+        if n
+        else undefined(reason, 0)
+        for value, lower, upper, worth, same, n in rows
+    ]
+
+
+def worth(share: Estimate) -> float:
+    """The number of independent rows that a share rests on."""
+    return share.effective_n or share.n or 0
+
+
+def auc_limits(
+    auc: float, variance: float | None, positives: float, negatives: float, inflation: float
+) -> Limits:
+    """On each side, the wider of DeLong's interval on the logit scale and Newcombe's score interval."""
+
+    def newcombe(outside: float) -> float:
+        inside = auc
+        for _ in range(48):
+            middle = (inside + outside) / 2
+            if (auc - middle) ** 2 <= Z * Z * inflation * auc_variance_at(middle, positives, negatives):
+                inside = middle
+            else:
+                outside = middle
+        return inside
+
+    low, high = logit_limits(auc, sqrt((variance or 0) * inflation))
+    return min(low, newcombe(0)), max(high, newcombe(1))
+
+
+def auc_variance_at(auc: float, positives: float, negatives: float) -> float:
+    """Newcombe's variance of an AUC whose true value is given."""
+    pairs = ((positives + negatives) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))
+    return auc * (1 - auc) * (1 + pairs) / (positives * negatives)
+
+
+def logit_limits(share: float, se: float) -> Limits:
+    if not 0 < share < 1:
+        return share, share
+    centre, margin = log(share / (1 - share)), min(Z * se / (share * (1 - share)), 100)
+    return 1 / (1 + exp(margin - centre)), 1 / (1 + exp(-margin - centre))
+
+
+def gamma_limits(mean: float, variance: float, worst_row: float) -> Limits:
+    """For a mean of losses. The upper limit allows for one more row, which would add `worst_row` to it."""
+    return gamma_quantile(mean, variance, -Z), gamma_quantile(mean + worst_row, variance + worst_row**2, Z)
+
+
+def combined_limits(terms: Iterable[tuple[float, float, float, float]]) -> Limits:
+    """For a sum of independent terms (factor, value, low, high), from their own limits: Zou's MOVER."""
+    total, down, up = 0.0, 0.0, 0.0
+    for factor, value, low, high in terms:
+        below, above = (value - low, high - value) if factor > 0 else (high - value, value - low)
+        total, down, up = total + factor * value, hypot(down, factor * below), hypot(up, factor * above)
+    return total - down, total + up
+
+
+def ratio_limits(top: tuple[float, float, float], bottom: tuple[float, float, float]) -> Limits:
+    """For the ratio of two independent estimates (value, low, high), by Donner and Zou's MOVER."""
+    (a, a_low, a_high), (b, b_low, b_high) = top, bottom
+    if b_low <= 0:
+        return (a_low / b_high if b_high else 0), inf
+    product, near, far = a * b, a_low * (2 * a - a_low), b_low * (2 * b - b_low)
+    low = near / (product + sqrt(max(0, product**2 - near * b_high * (2 * b - b_high)))) if a_low > 0 else 0
+    return low, (product + sqrt(max(0, product**2 - a_high * (2 * a - a_high) * far))) / far
+
+
+def spread(found: Estimate) -> tuple[float, float, float]:
+    """The value and limits of an estimate that has them."""
+    assert found.value is not None and found.low is not None and found.high is not None
+    return found.value, found.low, found.high

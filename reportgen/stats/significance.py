@@ -1,0 +1,58 @@
+"""Tests on counts, and the correction for making many of them."""
+
+from collections.abc import Sequence
+from math import exp, lgamma, log, sqrt
+
+import numpy as np
+
+from reportgen.predictions import Floats
+from reportgen.stats.distributions import Z
+from reportgen.stats.intervals import Limits
+
+
+def mcnemar_mid_p(fixed: float, broken: float) -> float:
+    """Two-sided, from the rows that only one of two models gets right. Effective counts are rounded."""
+    fewer, more = sorted((round(fixed), round(broken)))
+    total = fewer + more
+    if not total:
+        return 1.0
+    point = exp(_log_choose(total, fewer) - total * log(2))
+    steps = _downwards(fewer, 0, total)
+    return min(1.0, point * (1 + 2 * float(np.cumprod(steps / (total - steps + 1)).sum())))
+
+
+def paired_limits(fixed: float, broken: float, n: float) -> Limits:
+    """Bonett and Price's interval for a difference of two shares of the same rows."""
+    gained, lost = (fixed + 1) / (n + 2), (broken + 1) / (n + 2)
+    margin = Z * sqrt(max(0, gained + lost - (gained - lost) ** 2) / (n + 2))
+    return max(-1, gained - lost - margin), min(1, gained - lost + margin)
+
+
+def fisher_lower_p(hits: int, rows: int, other_hits: int, other_rows: int) -> float:
+    """One-sided, for a share that is lower than the other: Fisher's exact test. 1 if it is not lower."""
+    if hits * other_rows >= other_hits * rows:
+        return 1.0
+    all_hits = hits + other_hits
+    ways = _log_choose(rows, hits) + _log_choose(other_rows, other_hits)
+    point = exp(ways - _log_choose(rows + other_rows, all_hits))
+    steps = _downwards(hits, max(0, all_hits - other_rows), rows)
+    ratios = steps * (other_rows - all_hits + steps) / ((rows - steps + 1) * (all_hits - steps + 1))
+    return min(1.0, point * (1 + float(np.cumprod(ratios).sum())))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Adjusted so that the chance of any false alarm is at most the level that they are compared with."""
+    adjusted, running = [1.0] * len(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        running = max(running, min(1.0, (len(p_values) - rank) * p_values[index]))
+        adjusted[index] = running
+    return adjusted
+
+
+def _downwards(start: int, end: int, trials: int) -> Floats:
+    """The terms of a lower tail that matter: ten standard deviations' worth."""
+    return np.arange(start, max(end, start - 50 - int(5 * sqrt(trials))), -1, dtype=np.float64)
+
+
+def _log_choose(total: int, chosen: int) -> float:
+    return lgamma(total + 1) - lgamma(chosen + 1) - lgamma(total - chosen + 1)

@@ -1,0 +1,35 @@
+"""Nadeau and Bengio's corrected resampled t-test."""
+
+from math import sqrt
+from statistics import fmean, stdev
+
+from reportgen.results.base import Estimate
+from reportgen.results.classification import Classification
+from reportgen.results.comparison import CorrectedT
+from reportgen.stats.distributions import ALPHA
+
+_NO_SPREAD = 1e-12
+
+
+def corrected_t(a: Classification, b: Classification, key: str) -> CorrectedT | None:
+    """For models with the same folds. None where a fold lacks the metric or the differences do not vary."""
+    gaps = []
+    for name, fold in a.folds.items():
+        one, other = (own.metrics.get(key, Estimate(None)).value for own in (fold, b.folds[name]))
+        if one is None or other is None:
+            return None
+        gaps.append(one - other)
+    folds = len(gaps)
+    # A fold tests 1/k of the subjects and trains on the rest, however often the whole is repeated.
+    k = folds / (a.fold_summary.repeats if a.fold_summary else 1)
+    if k < 1 + 1e-9 or (sd := stdev(gaps)) < _NO_SPREAD:
+        return None
+    from scipy.special import stdtr, stdtrit
+
+    mean, ratio = fmean(gaps), 1 / (k - 1)
+    se = sd * sqrt(1 / folds + ratio)
+    margin = se * float(stdtrit(folds - 1, 1 - ALPHA / 2))
+    p = 2 * float(stdtr(folds - 1, -abs(mean) / se))
+    return CorrectedT(
+        folds, ratio, Estimate(mean, mean - margin, mean + margin, "corrected_t", se), sd, mean / se, p, p
+    )

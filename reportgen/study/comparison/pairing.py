@@ -1,0 +1,132 @@
+"""Which models were tested on the same rows, and those rows in one order."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from reportgen.predictions import Codes, Column, Predictions
+from reportgen.results.classification import Classification
+from reportgen.results.comparison import Paired, Pairing, Unpaired
+from reportgen.results.source import Source
+from reportgen.stats.design import id_numbers
+
+
+@dataclass(frozen=True)
+class Matched:
+    """`rows` holds each model's predictions, in the same order as those of every model paired with it."""
+
+    rows: dict[str, Predictions]
+    pairings: dict[tuple[str, str], Pairing]
+
+
+def match(models: Mapping[str, Predictions | Classification]) -> Matched:
+    rows = {name: model for name, model in models.items() if isinstance(model, Predictions)}
+    names = list(models)
+    # The first model with each test set stands for it.
+    first_alike: dict[str, str] = {}
+    for name, own in rows.items():
+        for first in dict.fromkeys(first_alike.values()):
+            if aligned := _aligned(own, rows[first]):
+                rows[name], first_alike[name] = aligned, first
+                break
+        first_alike.setdefault(name, name)
+
+    def pairing(a: str, b: str) -> Pairing:
+        if a in rows and first_alike[a] == first_alike.get(b):
+            return _how(rows[a], rows[b])
+        return _why_not(models[a], models[b])
+
+    return Matched(rows, {(a, b): pairing(a, b) for i, a in enumerate(names) for b in names[i + 1 :]})
+
+
+def _aligned(own: Predictions, first: Predictions) -> Predictions | None:
+    """`own` in the order of `first`, if the two hold the same rows."""
+    if _one_table(own, first):
+        return own
+    if own.truth.shape != first.truth.shape:
+        return None
+    if own.ids is not None and first.ids is not None:
+        if not (np.array_equal(own.ids, first.ids) and same_column(own.fold, first.fold)):
+            order = np.empty(len(own.ids), np.int64)
+            order[_by_id(first)] = _by_id(own)
+            own = own.take(order)
+        if not _equal(own.ids, first.ids):
+            return None
+    elif own.counts is not None or first.counts is not None:
+        return None
+    alike = _same_truth(own, first) and _equal(own.counts, first.counts)
+    return own if alike and _equal(own.weights, first.weights) else None
+
+
+def _one_table(a: Predictions, b: Predictions) -> bool:
+    """Whether both were read from the same sheet of the same files, or from one set of arrays."""
+
+    def place(source: Source) -> object:
+        return source.files, source.fingerprint, [note for note in source.notes if note.code == "sheet"]
+
+    return bool(a.source.fingerprint) and place(a.source) == place(b.source)
+
+
+def _by_id(predictions: Predictions) -> Codes:
+    assert predictions.ids is not None
+    fold, ids = predictions.fold, id_numbers(predictions.ids)
+    return np.lexsort((ids,) if fold is None else (fold.codes, ids))
+
+
+def _equal(one: Any, other: Any) -> bool:
+    return one is other or np.array_equal(one, other)
+
+
+def same_column(one: Column | None, other: Column | None) -> bool:
+    if one is None or other is None:
+        return one is other
+    return one.values == other.values and _equal(one.codes, other.codes)
+
+
+def _same_truth(one: Predictions, other: Predictions) -> bool:
+    """By name, since a class that only one model predicts shifts that model's codes."""
+    if one.classes == other.classes:
+        return _equal(one.truth, other.truth)
+    codes = {label: code for code, label in enumerate(other.classes)}
+    if one.multilabel:
+        return all(
+            np.array_equal(_carried(one, label), _carried(other, label)) for label in (*one.classes, *codes)
+        )
+    return _equal(np.array([codes.get(label, -1) for label in one.classes])[one.truth], other.truth)
+
+
+def _carried(predictions: Predictions, label: str) -> Codes:
+    """The rows that carry a label of multilabel data."""
+    known = label in predictions.classes
+    return np.flatnonzero(predictions.truth[:, predictions.classes.index(label)] if known else [])
+
+
+def _how(a: Predictions, b: Predictions) -> Paired:
+    if _one_table(a, b):
+        return "table"
+    if a.ids is not None and b.ids is not None:
+        return "id"
+    one_truth_file = bool(set(a.source.files[1:]) & set(b.source.files[1:]))
+    return "assumed" if _is_sorted(a.truth) and not one_truth_file else "position"
+
+
+def _is_sorted(truth: Codes) -> bool:
+    """Whether the class changes from row to row far less often than in shuffled data."""
+    if truth.ndim == 2:
+        return all(map(_is_sorted, truth.T))
+    sizes = np.bincount(truth)
+    changes, shuffled = np.count_nonzero(truth[1:] != truth[:-1]), len(truth) - sizes @ sizes / len(truth)
+    return bool(changes < np.count_nonzero(sizes) or changes < shuffled / 2)
+
+
+def _why_not(a: Predictions | Classification, b: Predictions | Classification) -> Unpaired:
+    if isinstance(a, Predictions) and isinstance(b, Predictions):
+        if a.ids is not None and b.ids is not None:
+            same_ids = len(a.ids) == len(b.ids) and np.array_equal(np.sort(a.ids), np.sort(b.ids))
+            return "other_truth" if same_ids else "other_rows"
+        if a.counts is None and b.counts is None:
+            return "other_rows"
+    marks = [model.source.fingerprint if model.source else "" for model in (a, b)]
+    return "no_rows" if marks[0] == marks[1] else "other_rows"

@@ -1,0 +1,76 @@
+"""Cross-validation: how often each row was tested, and how the metrics spread across the folds."""
+
+import re
+from statistics import fmean, stdev
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from reportgen.predictions import Column, Predictions
+from reportgen.results.classification import Classification
+from reportgen.results.folds import FoldSummary
+from reportgen.stats.design import id_numbers
+
+JOINER = " × "  # between the names, and between the values, of joined columns
+_NUMBERED = re.compile(r"([^\W\d_]*)[\W_]*(\d+)")
+_REPEAT = re.compile(r"(?i)rep|run|ulang|seed|iter|trial|^r\b")
+_FOLD = re.compile(r"(?i)fold|lipat|split|^[fk]\b")
+
+
+class Repeats(NamedTuple):
+    times: float = 1
+    source: Literal["ids", "names"] | None = None
+
+
+def repeats_of(predictions: Predictions) -> Repeats:
+    """Ids show which rows are one subject. Without them, the folds' names may show that there are repeats."""
+    fold, ids = predictions.fold, predictions.ids
+    if fold is None:
+        return Repeats()
+    if ids is not None and (np.diff(np.sort(numbers := id_numbers(ids))) == 0).any():
+        distinct, subjects = np.unique(numbers, return_inverse=True)
+        tests = len(np.unique(subjects * len(fold.values) + fold.codes))
+        if tests > len(distinct):
+            return Repeats(tests / len(distinct), "ids")
+    times = _named_repeats(fold)
+    return Repeats(times, "names") if times > 1 else Repeats()
+
+
+def unseen_repeats(predictions: Predictions, repeats: Repeats) -> float:
+    """What the number of rows must be divided by, where no clusters already tie the repeats together."""
+    return repeats.times if repeats.source == "names" and predictions.cluster is None else 1
+
+
+def _named_repeats(fold: Column) -> int:
+    """From names in two parts, such as Fold1.Rep2, or the values of two columns joined."""
+    columns = fold.name.split(JOINER)
+    if len(columns) == 2:
+        parts = [value.split(JOINER) for value in fold.values]
+        words = [f"{column} {value}" for column, value in zip(columns, parts[0], strict=False)]
+    else:
+        found = [_NUMBERED.findall(value) for value in fold.values]
+        words, parts = [word for word, _ in found[0]], [[number for _, number in name] for name in found]
+    if any(len(name) != 2 for name in parts):
+        return 1
+    sizes = [len(set(part)) for part in zip(*parts, strict=True)]
+    for place, word in enumerate(words):
+        if _REPEAT.search(word):
+            return sizes[place]
+    for place, word in enumerate(words):
+        if _FOLD.search(word) and not _FOLD.search(words[1 - place]):
+            return sizes[1 - place]
+    # Of two columns with unknown names either may be the repeat, and the larger is the safer guess.
+    return max(sizes) if len(columns) == 2 else 1
+
+
+def summarise(folds: dict[str, Classification], repeats: Repeats) -> FoldSummary:
+    values: dict[str, list[float]] = {}
+    for fold in folds.values():
+        for key, estimate in fold.metrics.items():
+            if estimate.value is not None:
+                values.setdefault(key, []).append(estimate.value)
+    return FoldSummary(
+        {key: fmean(found) for key, found in values.items()},
+        {key: stdev(found) for key, found in values.items() if len(found) > 1},
+        *repeats,
+    )

@@ -1,0 +1,89 @@
+"""What always giving the commonest answer would score, and whether the model is shown to beat it."""
+
+from math import isnan, sqrt
+from typing import Any
+
+import numpy as np
+
+from reportgen.predictions import Codes, Floats, Predictions
+from reportgen.results.base import Estimate
+from reportgen.results.classification import Baseline
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats.chunks import dot
+from reportgen.stats.design import Design
+from reportgen.stats.distributions import ALPHA, Z
+from reportgen.stats.intervals import estimate, spread
+from reportgen.stats.significance import mcnemar_mid_p, paired_limits
+from reportgen.tasks.classification.labels import Counted, class_keys, is_right, overall_keys
+from reportgen.tasks.classification.measure import Measured
+from reportgen.tasks.classification.metrics.counts import label_sets, tally_of
+
+
+def baseline_of(predictions: Predictions, measured: Measured, options: AnalysisSettings) -> Baseline:
+    counted, classes, scored = measured.counted, predictions.classes, _scored(predictions, measured)
+    masses = measured.support
+    answer: Any = int(masses.argmax())
+    if counted is None:
+        return Baseline("" if predictions.multilabel else classes[answer], scored)
+    if predictions.multilabel:
+        sets, examples = label_sets(counted.truth)
+        masses = np.asarray(np.bincount(sets, counted.cells.mass), np.float64)
+        answer = counted.truth[examples[masses.argmax()]]
+    always = np.broadcast_to(answer, counted.truth.shape)
+    values = tally_of(counted.truth, always, len(classes), options.beta, options.ordered)(counted.cells.mass)
+    # Averaged over the same classes as the model's, so that the two can be compared.
+    values["K"] = counted.mass["K"]
+    metrics = {key: float(values[key]) for key in overall_keys(predictions.multilabel, options)}
+    if predictions.positive is not None:
+        metrics |= {key: float(values[key][predictions.positive]) for key in class_keys(options)}
+    defined = {key: None if isnan(value) else value for key, value in metrics.items()}
+    gain, p = _gain(predictions, counted, measured.design, answer, masses)
+    return Baseline(label_text(classes, answer), defined | scored, gain, p, spread(gain)[0] > 0 and p < ALPHA)
+
+
+def _gain(
+    predictions: Predictions, counted: Counted, design: Design, answer: Any, masses: Floats
+) -> tuple[Estimate, float]:
+    """The model's accuracy minus that of always giving `answer`, and the p-value of a paired test."""
+
+    def gained(truth: Codes, predicted: Any) -> Any:
+        return 1.0 * is_right(truth, predicted) - is_right(truth, answer)
+
+    signs, cells = gained(counted.truth, counted.predicted), counted.cells
+    gain = dot(cells.mass, signs) / design.total
+    # Only the rows where the two disagree bear on the test, so it is their weights that matter.
+    scale = design.rows_per_mass(cells.mass[signs != 0].sum(), cells.square[signs != 0].sum())
+    scale /= design.inflation(lambda: gained(predictions.truth, predictions.predicted) - gain)
+    fixed, broken = (float(cells.mass[signs == sign].sum() * scale) for sign in (1, -1))
+    low, high = paired_limits(fixed, broken, design.total * scale)
+    # Among classes of about one size the commonest is only the luckiest, which flatters the baseline.
+    top = masses.max()
+    luck = (top - masses[masses >= top - Z * sqrt(2 * top / scale)].mean()) / design.total
+    limits = low, high + luck
+    return estimate(gain, limits, "bonett_price", design.total, (-1, 1)), mcnemar_mid_p(fixed, broken)
+
+
+def label_text(classes: tuple[str, ...], label: Any) -> str:
+    """The name of a class's code, or of a 0/1 row of labels."""
+    return ", ".join(classes[code] for code in np.flatnonzero(label)) if np.ndim(label) else classes[label]
+
+
+def _scored(predictions: Predictions, measured: Measured) -> dict[str, float | None]:
+    """The same score for every row ranks by chance, and its precision is the class's share."""
+    share, ranked = measured.support / measured.design.total, measured.ranked
+    found: dict[str, float | None] = {}
+    for key, model in measured.evaluation.metrics.items():
+        if not key.startswith(("roc_auc", "average_precision")):
+            continue
+        if model.value is None:
+            found[key] = None
+        elif key == "average_precision":
+            found[key] = float(share[predictions.positive])
+        elif key == "average_precision_macro":
+            used = [
+                code for code, own in sorted(ranked.per_class.items()) if own["roc_auc"].value is not None
+            ]
+            found[key] = float(share[used].mean())
+        else:
+            found[key] = 0.5
+    return found | (measured.losses.baseline if measured.losses else {})

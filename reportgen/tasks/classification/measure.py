@@ -1,0 +1,121 @@
+"""The metrics of some rows, with their intervals: the part that reports, groups and folds share."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from reportgen.predictions import Column, Floats, Predictions
+from reportgen.results.base import Estimate
+from reportgen.results.classification import Classification, ClassResult
+from reportgen.results.evaluation import FORMAT
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats.chunks import in_parallel
+from reportgen.stats.design import Design, design_of
+from reportgen.stats.intervals import as_count, as_counts
+from reportgen.tasks.classification.labels import Counted, class_support, count_labels, label_estimates
+from reportgen.tasks.classification.losses import Losses, has_probabilities, measure_losses
+from reportgen.tasks.classification.ranking import Ranked, rank
+from reportgen.tasks.classification.tables import OUTCOMES
+
+_LARGEST_MATRIX = 200
+# With more classes, a group or fold keeps less about each, so that results stay small.
+_MANY_CLASSES = 12
+
+
+@dataclass(frozen=True)
+class Measured:
+    """An evaluation, and the working that the rest of a full report is built from."""
+
+    evaluation: Classification
+    design: Design
+    support: Floats
+    counted: Counted | None
+    ranked: Ranked
+    losses: Losses | None
+
+
+def measure(predictions: Predictions, options: AnalysisSettings, repeats: float = 1) -> Classification:
+    """Metrics with intervals, but no curves, baseline, audit figures or findings.
+
+    `repeats` divides the effective number of rows, for when each subject occurs that many times.
+    """
+    return measure_in_full(predictions, options, repeats, with_curves=False).evaluation
+
+
+def measure_by(
+    predictions: Predictions, column: Column, options: AnalysisSettings, repeats: float = 1
+) -> dict[str, Classification]:
+    """`measure` for the rows of each value of a column, in its display order."""
+    # A stable sort of narrow integers is a radix sort.
+    order = np.argsort(column.codes.astype(np.min_scalar_type(len(column.values))), kind="stable")
+    parts = np.split(order, np.cumsum(np.bincount(column.codes, minlength=len(column.values)))[:-1])
+    rows = {value: part for value, part in zip(column.values, parts, strict=True) if len(part)}
+    whole = replace(predictions, groups=(), lines=None, ids=predictions.ids if predictions.fold else None)
+    found = in_parallel(
+        lambda part: measure(whole.take(part), options, repeats), list(rows.values()), len(order)
+    )
+    return dict(zip(rows, found, strict=True))
+
+
+def measure_in_full(
+    predictions: Predictions, options: AnalysisSettings, repeats: float, with_curves: bool
+) -> Measured:
+    design, classes, positive = design_of(predictions, repeats), predictions.classes, predictions.positive
+    brief = not with_curves and len(classes) > _MANY_CLASSES and positive is None
+    counted = None if predictions.predicted is None else count_labels(predictions, design, options)
+    metrics: dict[str, Estimate] = {}
+    per_class: list[dict[str, Estimate]] = [{} for _ in classes]
+    if counted:
+        metrics, per_class = label_estimates(counted, design, options, brief)
+    support = counted.mass["support"] if counted else class_support(predictions, design)
+    ranked = rank(predictions, design, support, with_curves)
+    for code, found in ranked.per_class.items():
+        per_class[code] |= found
+    losses = measure_losses(predictions, design, support) if has_probabilities(predictions) else None
+    metrics |= ({} if positive is None else per_class[positive]) | ranked.overall
+    adjusted = design.weighted or not design.independent
+    single_label = counted if not predictions.multilabel and design.total else None
+    evaluation = Classification(
+        format=FORMAT,
+        n=design.n,
+        classes=classes,
+        positive=None if positive is None else classes[positive],
+        metrics=metrics | (losses.metrics if losses else {}),
+        per_class=dict(zip(classes, _class_results(support, per_class, counted, ranked), strict=True)),
+        findings=(),
+        score_kind=predictions.scores.kind if predictions.scores else None,
+        effective_n=design.kish / (counted.inflation if counted else ranked.inflation) if adjusted else None,
+        total_weight=as_count(design.total) if design.weighted else None,
+        clusters=design.cluster_count or None,
+        multilabel=predictions.multilabel,
+        beta=options.beta,
+        chance_agreement=float(single_label.mass["p_e"]) if single_label else None,
+        **(_matrix(single_label, len(classes), brief) if single_label else {}),
+    )
+    return Measured(evaluation, design, support, counted, ranked, losses)
+
+
+def _class_results(
+    support: Floats, metrics: list[dict[str, Estimate]], counted: Counted | None, ranked: Ranked
+) -> list[ClassResult]:
+    outcomes = {name: as_counts(counted.mass[name]) for name in OUTCOMES} if counted else {}
+    return [
+        ClassResult(
+            size,
+            metrics[code],
+            ranking=ranked.curves.get(code),
+            **{name: counts[code] for name, counts in outcomes.items()},
+        )
+        for code, size in enumerate(as_counts(support))
+    ]
+
+
+def _matrix(counted: Counted, classes: int, brief: bool) -> dict[str, Any]:
+    mass = counted.cells.mass
+    if brief or classes > _LARGEST_MATRIX:
+        truth, predicted = counted.truth[mass > 0].tolist(), counted.predicted[mass > 0].tolist()
+        return {"confusion_cells": tuple(zip(truth, predicted, as_counts(mass[mass > 0]), strict=True))}
+    matrix = np.zeros((classes, classes))
+    matrix[counted.truth, counted.predicted] = mass
+    return {"confusion_matrix": tuple(map(as_counts, matrix))}

@@ -1,0 +1,63 @@
+"""The errors that the model was surest of."""
+
+from typing import Any
+
+import numpy as np
+
+from reportgen.predictions import Codes, Floats, Predictions
+from reportgen.results.audit import Mistake
+from reportgen.tasks.classification.baseline import label_text
+from reportgen.tasks.classification.labels import is_right
+from reportgen.tasks.classification.metrics.rowwise import probability_of, score_of
+
+
+def mistakes_of(predictions: Predictions, wanted: int) -> tuple[Mistake, ...]:
+    """Equally sure errors, and all errors when there are no scores, come in the order of the file."""
+    if not wanted or predictions.predicted is None:
+        return ()
+    rows = np.flatnonzero(~is_right(predictions.truth, predictions.predicted))
+    wrong = predictions.take(rows)
+    assert wrong.predicted is not None
+    shown, sureness = _sureness(wrong, wrong.predicted)
+    order = np.arange(len(rows)) if sureness is None else np.argsort(-sureness, kind="stable")
+    return tuple(
+        Mistake(
+            row=int(rows[i] + 1 if wrong.lines is None else wrong.lines[i]),
+            truth=label_text(wrong.classes, wrong.truth[i]),
+            predicted=label_text(wrong.classes, wrong.predicted[i]),
+            score=None if shown is None else float(shown[i]),
+            id=None if wrong.ids is None else str(wrong.ids[i]),
+        )
+        for i in order[:wanted]
+    )
+
+
+def _sureness(wrong: Predictions, predicted: Codes) -> tuple[Floats | None, Floats | None]:
+    """The score to show for each error, and the one to order them by."""
+    scores, cut = wrong.scores, wrong.source.threshold
+    if scores is None or not len(predicted):
+        return None, None
+    columns = scores.by_class
+    if not columns:
+        return scores.confidence, scores.confidence
+    if wrong.multilabel:
+        return _surest_wrong_label(wrong, predicted, columns, scores.kind == "probability")
+    if scores.kind == "probability" and len(wrong.classes) == 2:
+        probability = probability_of(columns, predicted)
+        return probability, probability
+    if len(columns) > 1:
+        score = score_of(columns, predicted)
+        return score, score
+    # A lone score is sure at both of its ends.
+    (score,) = columns.values()
+    return score, np.abs(score - (np.median(score) if cut is None else cut))
+
+
+def _surest_wrong_label(
+    wrong: Predictions, predicted: Codes, columns: dict[int, Floats], probability: bool
+) -> tuple[Floats, Floats]:
+    surest: Any = np.full(len(predicted), -np.inf)
+    for code, score in columns.items():
+        for_answer = np.where(predicted[:, code], score, 1 - score if probability else -score)
+        surest = np.where(predicted[:, code] != wrong.truth[:, code], np.maximum(surest, for_answer), surest)
+    return np.where(np.isfinite(surest), surest, 0), surest

@@ -1,0 +1,5 @@
+from reportgen.settings import Settings
+
+
+def presentation(**values):
+    return Settings().changed(**values).presentation
