@@ -8,8 +8,8 @@ from reportgen.cli.app import parameters
 from reportgen.cli.parameters import metavar
 from reportgen.document import comparison, sections
 from reportgen.document.context import Context
-from reportgen.document.formulas import definition
-from reportgen.document.math import linear
+from reportgen.document.model.math import linear
+from reportgen.document.parts.formulas import definition
 from reportgen.settings import GROUPS, Presentation, flag
 from reportgen.settings.run import Card
 from reportgen.tasks.registry import METRICS

@@ -4,10 +4,10 @@ from rich.table import Table
 from rich.text import Text as Styled
 
 from reportgen.cli.summary import plain_console
-from reportgen.document.blocks import Formula
 from reportgen.document.context import Context
-from reportgen.document.explanation import explanation, metric_key
-from reportgen.document.math import linear
+from reportgen.document.model.blocks import Formula
+from reportgen.document.model.math import linear
+from reportgen.document.parts.explanation import explanation, metric_key
 from reportgen.settings import Presentation
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text

@@ -5,10 +5,10 @@ from dataclasses import replace
 from importlib import import_module
 
 from reportgen.document import front
-from reportgen.document.blocks import Block, Document, Heading, Prose, Table
 from reportgen.document.context import Context
 from reportgen.document.layout import layout_for
-from reportgen.document.numbering import numbered
+from reportgen.document.model.blocks import Block, Document, Heading, Prose, Table
+from reportgen.document.model.numbering import numbered
 from reportgen.errors import InputError
 from reportgen.results.classification import Classification
 from reportgen.results.stored import Stored, models_of

@@ -1,8 +1,8 @@
 """A confusion matrix as a table where one fits the page, and as a picture otherwise."""
 
 from reportgen.charts.specs import Heatmap
-from reportgen.document.blocks import Cell, Figure, Table
 from reportgen.document.context import Context, text_cell
+from reportgen.document.model.blocks import Cell, Figure, Table
 from reportgen.results.classification import Classification
 from reportgen.text.rich import Text, joined, literal
 

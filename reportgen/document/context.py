@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypeVar
 
-from reportgen.document.blocks import Cell, Heading, Prose
+from reportgen.document.model.blocks import Cell, Heading, Prose
 from reportgen.errors import Param
 from reportgen.results.base import Estimate
 from reportgen.settings import Presentation

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from reportgen.document.classes import total, value_of
 from reportgen.document.context import Context
-from reportgen.document.formulas import worked
-from reportgen.document.math import Math
+from reportgen.document.model.math import Math
+from reportgen.document.parts.classes import total, value_of
+from reportgen.document.parts.formulas import worked
 from reportgen.results.classification import Classification, ClassResult
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS

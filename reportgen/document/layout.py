@@ -1,7 +1,7 @@
 """The page: each profile's defaults, under the user's settings."""
 
 from reportgen.charts.specs import Style
-from reportgen.document.blocks import Layout
+from reportgen.document.model.blocks import Layout
 from reportgen.errors import InputError
 from reportgen.settings import Presentation
 

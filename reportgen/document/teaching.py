@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.blocks import Prose
 from reportgen.document.context import Context
+from reportgen.document.model.blocks import Prose
 from reportgen.text.rich import Text, joined
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from reportgen.charts.specs import Chart
-from reportgen.document.blocks import Cell, Document, Figure, Table
+from reportgen.document.model.blocks import Cell, Document, Figure, Table
 from reportgen.render.grid import single_header, spread, static_blocks
 from reportgen.render.spreadsheet import Entry, csv_bytes, xlsx_bytes
 from reportgen.text.numbers import MINUS

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import add
 from typing import NamedTuple
 
-from reportgen.document.blocks import Cell, Table
-from reportgen.document.math import Atom, Brackets, Fraction, Math, Root, Row, Script
+from reportgen.document.model.blocks import Cell, Table
+from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Root, Row, Script
 from reportgen.render.grid import placed
 
 Measure = Callable[[str], float]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from reportgen.document.blocks import Block, Cell, Document, Table, Widget
+from reportgen.document.model.blocks import Block, Cell, Document, Table, Widget
 from reportgen.text.rich import Text, joined
 
 

@@ -10,8 +10,8 @@ from markupsafe import Markup, escape
 
 from reportgen.charts.fonts import SANS
 from reportgen.charts.palette import shade
-from reportgen.document.blocks import Document, Figure, Heading, Layout, Table
-from reportgen.document.math import Atom, Brackets, Fraction, Math, Root, Row, Script, linear
+from reportgen.document.model.blocks import Document, Figure, Heading, Layout, Table
+from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Root, Row, Script, linear
 from reportgen.render import svg
 from reportgen.render.templating import environment, template_errors
 from reportgen.settings.page import PageSettings

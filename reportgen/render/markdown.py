@@ -4,8 +4,8 @@ import re
 from itertools import groupby
 from urllib.parse import quote
 
-from reportgen.document.blocks import Document
-from reportgen.document.math import Math, linear
+from reportgen.document.model.blocks import Document
+from reportgen.document.model.math import Math, linear
 from reportgen.render.exports import figure_files
 from reportgen.render.grid import single_header, spread, static_blocks, unshaded_note
 from reportgen.render.latex.equations import tex_math

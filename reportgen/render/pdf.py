@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.charts.fonts import SANS, sans_file, serif_file
-from reportgen.document.blocks import Block, Document, Formula, Layout, Table
-from reportgen.document.math import Row
+from reportgen.document.model.blocks import Block, Document, Formula, Layout, Table
+from reportgen.document.model.math import Row
 from reportgen.errors import InputError
 from reportgen.render.fitting import Measure, ems, fitted_columns, loosened
 from reportgen.render.html import html

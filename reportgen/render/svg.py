@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from reportgen.charts import palette
 from reportgen.charts.pool import inline_svgs
-from reportgen.document.blocks import Document, Figure
+from reportgen.document.model.blocks import Document, Figure
 
 _THEMED = {palette.INK: "ink", palette.MUTED: "muted", palette.GRID: "grid", palette.PAPER: "paper"} | {
     colour: f"tone{index}" for index, colour in enumerate(palette.COLOURS)

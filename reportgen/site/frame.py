@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from reportgen.document.blocks import Block, Document, Layout
 from reportgen.document.context import Context
 from reportgen.document.layout import layout_for
-from reportgen.document.numbering import numbered
+from reportgen.document.model.blocks import Block, Document, Layout
+from reportgen.document.model.numbering import numbered
 from reportgen.render.html import html
 from reportgen.settings import Presentation
 from reportgen.site import paths

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from reportgen.document.blocks import Block, Heading
 from reportgen.document.context import Context, point
 from reportgen.document.front import written_date
+from reportgen.document.model.blocks import Block, Heading
 from reportgen.render.ci.standing import estimate_of, main_metric, ranks
 from reportgen.site import paths
 from reportgen.site.frame import Frame

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from reportgen.document.blocks import Widget
 from reportgen.document.context import Context
+from reportgen.document.model.blocks import Widget
 from reportgen.render.ci import standing
 from reportgen.results.audit import GateResult
 from reportgen.results.base import Finding, Severity

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from reportgen.document.blocks import Block, Callout
 from reportgen.document.context import Context
 from reportgen.document.front import written_date
+from reportgen.document.model.blocks import Block, Callout
 from reportgen.render.ci import standing
 from reportgen.results.audit import GateResult
 from reportgen.site import paths, trends

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from reportgen.document.blocks import Document
 from reportgen.document.build import build
 from reportgen.document.context import Context
+from reportgen.document.model.blocks import Document
 from reportgen.render.pdf import pdf
 from reportgen.results.stored import blaming
 from reportgen.site import paths

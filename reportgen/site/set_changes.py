@@ -5,9 +5,9 @@ from itertools import pairwise
 from operator import add
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
-from reportgen.document.blocks import Block, Figure, Heading, Table
-from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.model.blocks import Block, Figure, Heading, Table
+from reportgen.document.parts.classes import total
 from reportgen.render.ci.standing import signed
 from reportgen.results.classification import Classification
 from reportgen.site.history import Entry

@@ -6,8 +6,8 @@ from functools import partial
 from itertools import pairwise
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
-from reportgen.document.blocks import Block, Figure
 from reportgen.document.context import Context, paragraph, point
+from reportgen.document.model.blocks import Block, Figure
 from reportgen.render.ci.standing import merit
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification

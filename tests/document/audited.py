@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from reportgen.document.blocks import Bullets, Formula, Heading, Prose, Table
 from reportgen.document.build import build
-from reportgen.document.math import linear
+from reportgen.document.model.blocks import Bullets, Formula, Heading, Prose, Table
+from reportgen.document.model.math import linear
 from reportgen.tasks.classification.evaluate import evaluate
 from tests.settings import presentation
 

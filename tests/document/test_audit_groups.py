@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from reportgen.document.blocks import Figure, Table
+from reportgen.document.model.blocks import Figure, Table
 from reportgen.predictions import Column, Predictions
 from tests.analysis import samples
 from tests.document.audited import audited, block, lines, rng, rows, words

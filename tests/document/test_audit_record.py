@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import reportgen
-from reportgen.document.blocks import Bullets, Prose
 from reportgen.document.build import build
+from reportgen.document.model.blocks import Bullets, Prose
 from reportgen.settings.run import Card
 from tests.analysis import samples
 from tests.document.audited import audited, block, rows, sections, words

@@ -9,8 +9,8 @@ from html import unescape
 import numpy as np
 import pytest
 
-from reportgen.document.blocks import Figure, Prose, Table
 from reportgen.document.build import build
+from reportgen.document.model.blocks import Figure, Prose, Table
 from reportgen.predictions import Predictions, Scores
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.comparison import compare_models

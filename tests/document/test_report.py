@@ -4,9 +4,9 @@ import re
 import pytest
 
 import reportgen
-from reportgen.document.blocks import Figure, Formula, Heading, Prose, Table
 from reportgen.document.build import build
-from reportgen.document.math import linear
+from reportgen.document.model.blocks import Figure, Formula, Heading, Prose, Table
+from reportgen.document.model.math import linear
 from tests import shapes
 from tests.settings import presentation
 

@@ -1,8 +1,8 @@
 import pytest
 
-from reportgen.document.blocks import Table
 from reportgen.document.context import text_cell
-from reportgen.document.math import Atom, Fraction, Row, linear
+from reportgen.document.model.blocks import Table
+from reportgen.document.model.math import Atom, Fraction, Row, linear
 from reportgen.render.fitting import broken, ems, fitted_columns
 from reportgen.text.rich import Text
 

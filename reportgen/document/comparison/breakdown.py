@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from reportgen.document.blocks import Block, Table
 from reportgen.document.comparison.duel import (
     Duel,
     difference_cells,
@@ -14,6 +13,7 @@ from reportgen.document.comparison.duel import (
     with_unit,
 )
 from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.model.blocks import Block, Table
 from reportgen.results.base import Estimate
 from reportgen.text.rich import Text, joined, ref
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reportgen.charts.specs import Axis, Forest, Intervals
-from reportgen.document.blocks import Block, Figure, Table
 from reportgen.document.comparison.breakdown import Part, breakdown, widest
 from reportgen.document.comparison.duel import Duel, duels
 from reportgen.document.context import Context, point
+from reportgen.document.model.blocks import Block, Figure, Table
 from reportgen.document.sections import classes
 from reportgen.document.sections.workings import in_full
 from reportgen.results.base import Estimate

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
-from reportgen.document.blocks import Block, Figure
-from reportgen.document.classes import total, value_of
 from reportgen.document.comparison.leaderboard import meanings, metric_tables, winners
 from reportgen.document.context import Context, paragraph
+from reportgen.document.model.blocks import Block, Figure
+from reportgen.document.parts.classes import total, value_of
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.stats.intervals import worth

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from reportgen.document.blocks import Block, Bullets, Cell, Table
-from reportgen.document.classes import total
 from reportgen.document.comparison.duel import Duel, duels, model_cells, on_page
 from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.model.blocks import Block, Bullets, Cell, Table
+from reportgen.document.parts.classes import total
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.text.rich import Text, joined, literal, ref

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from math import ceil
 from typing import TypeVar
 
-from reportgen.document.blocks import Cell
 from reportgen.document.context import Context, text_cell
+from reportgen.document.model.blocks import Cell
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison, Pair

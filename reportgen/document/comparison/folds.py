@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
-from reportgen.document.blocks import Block, Figure
 from reportgen.document.comparison.duel import duels, in_parts, model_name
 from reportgen.document.context import Context, paragraph
+from reportgen.document.model.blocks import Block, Figure
 from reportgen.document.sections.folds import fold_table, fold_values, repeats_sentence
 from reportgen.results.comparison import Comparison
 from reportgen.tasks.registry import METRICS

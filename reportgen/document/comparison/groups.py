@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.blocks import Block
 from reportgen.document.comparison.breakdown import Part, breakdown
 from reportgen.document.comparison.duel import duels
 from reportgen.document.context import Context
+from reportgen.document.model.blocks import Block
 from reportgen.results.comparison import Comparison
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reportgen.charts.specs import Axis, Forest, Intervals
-from reportgen.document.blocks import Block, Cell, Figure, Table
 from reportgen.document.comparison.duel import in_parts, model_cells
 from reportgen.document.context import Context, paragraph, point
+from reportgen.document.model.blocks import Block, Cell, Figure, Table
 from reportgen.results.comparison import Comparison
 from reportgen.results.headline import headline_keys
 from reportgen.study.comparison.metric import best_first

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from reportgen.document.blocks import Block, Cell, Figure, Table
-from reportgen.document.classes import total
 from reportgen.document.comparison.duel import in_parts, model_name
 from reportgen.document.confusion import confusion_block
 from reportgen.document.context import Context, paragraph
+from reportgen.document.model.blocks import Block, Cell, Figure, Table
+from reportgen.document.parts.classes import total
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.text.rich import Text, ref

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.blocks import Block, Bullets
 from reportgen.document.context import Context
+from reportgen.document.model.blocks import Block, Bullets
 from reportgen.document.sections.methods import interval_methods
 from reportgen.results.comparison import Comparison
 from reportgen.stats.distributions import ALPHA

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from reportgen.document.blocks import Block, Cell, Formula, Table
 from reportgen.document.comparison.duel import (
     Duel,
     model_cells,
@@ -14,8 +13,9 @@ from reportgen.document.comparison.duel import (
     statistic_cell,
 )
 from reportgen.document.context import Context, paragraph
-from reportgen.document.formulas import EQUALS, typeset
-from reportgen.document.math import Atom, Brackets, Fraction, Math, Row, Script
+from reportgen.document.model.blocks import Block, Cell, Formula, Table
+from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Row, Script
+from reportgen.document.parts.formulas import EQUALS, typeset
 from reportgen.results.base import Count
 from reportgen.results.comparison import Comparison, DeLong, McNemar
 from reportgen.stats.distributions import ALPHA

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from reportgen.document.blocks import Block, Cell, Table
 from reportgen.document.comparison.duel import (
     Duel,
     difference_head,
@@ -17,6 +16,7 @@ from reportgen.document.comparison.duel import (
     with_unit,
 )
 from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.results.comparison import Comparison
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined, literal, ref

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from reportgen.charts.specs import Axis, Forest, Intervals
-from reportgen.document.blocks import Block, Cell, Figure, Table
 from reportgen.document.comparison import named_tests
 from reportgen.document.comparison.duel import (
     Duel,
@@ -19,6 +18,7 @@ from reportgen.document.comparison.duel import (
 )
 from reportgen.document.comparison.leaderboard import shown_keys
 from reportgen.document.context import Context, paragraph, point
+from reportgen.document.model.blocks import Block, Cell, Figure, Table
 from reportgen.results.comparison import Comparison
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import joined, ref

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
-from reportgen.document.blocks import Block, Cell, Figure, Formula, Table
-from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph, text_cell
-from reportgen.document.formulas import EQUALS, definition, named, typeset, worked
-from reportgen.document.math import Atom, Fraction, Math, Row
+from reportgen.document.model.blocks import Block, Cell, Figure, Formula, Table
+from reportgen.document.model.math import Atom, Fraction, Math, Row
+from reportgen.document.parts.classes import total
+from reportgen.document.parts.formulas import EQUALS, definition, named, typeset, worked
 from reportgen.document.sections.workings import interval_of
 from reportgen.results.audit import Calibration, CalibrationBin
 from reportgen.results.base import Estimate

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from reportgen.document.blocks import Block, Bullets, Prose
 from reportgen.document.context import Context
+from reportgen.document.model.blocks import Block, Bullets, Prose
 from reportgen.document.sections.workings import in_full
 from reportgen.results.stored import Stored
 from reportgen.settings.run import Card

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from reportgen.document.blocks import Block, Cell, Table
 from reportgen.document.context import Context
+from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.sections.card import PARTS, card_of, supplied
 from reportgen.results.classification import Classification
 from reportgen.text.rich import ref

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from reportgen.charts.specs import Axis, Forest, Intervals
 from reportgen.document import examples
-from reportgen.document.blocks import Block, Cell, Figure, Formula, Table
-from reportgen.document.classes import ranked, seen, table_rows, total, value_of
 from reportgen.document.context import Context, point, text_cell
-from reportgen.document.formulas import definition
+from reportgen.document.model.blocks import Block, Cell, Figure, Formula, Table
+from reportgen.document.parts.classes import ranked, seen, table_rows, total, value_of
+from reportgen.document.parts.formulas import definition
 from reportgen.results.classification import Classification
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined, ref

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from reportgen.document.blocks import Cell
 from reportgen.document.context import Context
+from reportgen.document.model.blocks import Cell
 from reportgen.results.audit import Thresholds
 from reportgen.results.base import Estimate
 from reportgen.text.rich import Text, literal

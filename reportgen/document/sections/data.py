@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.blocks import Block, Bullets, Cell, Table
-from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.model.blocks import Block, Bullets, Cell, Table
+from reportgen.document.parts.classes import total
 from reportgen.results.classification import Classification
 from reportgen.results.source import Source
 from reportgen.text.rich import Text, joined, ref

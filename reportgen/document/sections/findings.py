@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.blocks import Block, Callout
 from reportgen.document.context import Context
+from reportgen.document.model.blocks import Block, Callout
 from reportgen.results.stored import Stored
 
 _MOST_IN_BRIEF = 4

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from reportgen.charts.specs import Axis, Forest, Intervals
-from reportgen.document.blocks import Block, Cell, Figure, Table
 from reportgen.document.context import Context, paragraph, point, text_cell
+from reportgen.document.model.blocks import Block, Cell, Figure, Table
 from reportgen.results.classification import Classification
 from reportgen.results.folds import FoldSummary
 from reportgen.results.headline import headline_keys

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
-from reportgen.document.blocks import Block, Cell, Figure, Formula, Table
 from reportgen.document.context import Context, paragraph
-from reportgen.document.formulas import definition, worked
+from reportgen.document.model.blocks import Block, Cell, Figure, Formula, Table
+from reportgen.document.parts.formulas import definition, worked
 from reportgen.document.sections.workings import (
     decimal_cell,
     in_numbers,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reportgen.document.blocks import Block, Cell, Table
 from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.sections.grouping import Grouping
 from reportgen.results.base import Estimate
 from reportgen.tasks.registry import METRICS

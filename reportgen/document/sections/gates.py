@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.blocks import Block, Cell, Table
 from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.sections.workings import code
 from reportgen.results.audit import GateResult
 from reportgen.results.comparison import Comparison

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from reportgen.document.blocks import Cell
 from reportgen.document.context import Context
+from reportgen.document.model.blocks import Cell
 from reportgen.results.audit import Disparity
 from reportgen.results.classification import Classification
 from reportgen.tasks.registry import METRICS

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reportgen.charts.specs import Axis, Forest, Intervals
-from reportgen.document.blocks import Block, Cell, Figure, Table
 from reportgen.document.context import Context, paragraph, point
+from reportgen.document.model.blocks import Block, Cell, Figure, Table
 from reportgen.document.sections import gaps, selection
 from reportgen.document.sections.grouping import Grouping
 from reportgen.document.sections.workings import narrowed

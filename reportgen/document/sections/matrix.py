@@ -3,10 +3,10 @@
 import heapq
 from collections.abc import Iterator
 
-from reportgen.document.blocks import Block, Bullets, Table
-from reportgen.document.classes import table_rows
 from reportgen.document.confusion import confusion_block
 from reportgen.document.context import Context, text_cell
+from reportgen.document.model.blocks import Block, Bullets, Table
+from reportgen.document.parts.classes import table_rows
 from reportgen.results.classification import Classification
 from reportgen.text.rich import Text, literal, ref
 

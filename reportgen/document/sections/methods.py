@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.blocks import Block, Bullets, Cell, Table
 from reportgen.document.context import Context, paragraph
+from reportgen.document.model.blocks import Block, Bullets, Cell, Table
 from reportgen.results.classification import Classification
 from reportgen.text.rich import Term, Text, joined, ref
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from reportgen.document import examples, teaching
-from reportgen.document.blocks import Block, Cell, Formula, Heading, Prose, Table
-from reportgen.document.classes import ranked, table_rows, value_of
 from reportgen.document.context import Context, paragraph, text_cell
-from reportgen.document.formulas import definition, worked
-from reportgen.document.math import Math
+from reportgen.document.model.blocks import Block, Cell, Formula, Heading, Prose, Table
+from reportgen.document.model.math import Math
+from reportgen.document.parts.classes import ranked, table_rows, value_of
+from reportgen.document.parts.formulas import definition, worked
 from reportgen.results.classification import Classification
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS

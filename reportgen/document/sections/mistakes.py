@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.blocks import Block, Cell, Table
 from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.results.audit import Mistake
 from reportgen.results.classification import Classification
 from reportgen.text.rich import Text, joined, literal, ref

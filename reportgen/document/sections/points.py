@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from reportgen.document.blocks import Block, Bullets, Cell, Formula, Table
-from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.model.blocks import Block, Bullets, Cell, Formula, Table
+from reportgen.document.parts.classes import total
 from reportgen.document.sections import cuts
 from reportgen.document.sections.workings import (
     in_full,

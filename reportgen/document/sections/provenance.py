@@ -7,9 +7,9 @@ from pathlib import Path
 
 from msgspec import to_builtins
 
-from reportgen.document.blocks import Block, Prose, Table
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.front import written_date
+from reportgen.document.model.blocks import Block, Prose, Table
 from reportgen.document.sections.card import card_of
 from reportgen.document.sections.workings import code
 from reportgen.results.classification import Classification

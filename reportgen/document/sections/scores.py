@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document import teaching
-from reportgen.document.blocks import Block, Figure, Formula, Table
-from reportgen.document.classes import ranked, table_rows, total, value_of
 from reportgen.document.context import Context, paragraph, text_cell
-from reportgen.document.formulas import definition, worked
+from reportgen.document.model.blocks import Block, Figure, Formula, Table
+from reportgen.document.parts.classes import ranked, table_rows, total, value_of
+from reportgen.document.parts.formulas import definition, worked
 from reportgen.results.classification import Classification, Histogram, Ranking
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS

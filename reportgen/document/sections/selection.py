@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from reportgen.document.blocks import Block, Formula, Table
-from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph
+from reportgen.document.model.blocks import Block, Formula, Table
+from reportgen.document.parts.classes import total
 from reportgen.document.sections.grouping import Grouping
 from reportgen.document.sections.workings import decimal_cell, in_numbers, in_words, interval_of
 from reportgen.results.base import Estimate

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.blocks import Block, Cell, Table
 from reportgen.document.context import Context, text_cell
+from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.sections.card import card_of
 from reportgen.results.stored import Stored
 from reportgen.text.rich import Text

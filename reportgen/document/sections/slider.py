@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from math import isclose
 
-from reportgen.document.blocks import Widget
 from reportgen.document.context import Context
+from reportgen.document.model.blocks import Widget
 from reportgen.document.sections.workings import threshold_text
 from reportgen.results.audit import Thresholds
 from reportgen.results.classification import Classification

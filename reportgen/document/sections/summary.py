@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.blocks import Block, Cell, Table
-from reportgen.document.classes import ranked, total, value_of
 from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.model.blocks import Block, Cell, Table
+from reportgen.document.parts.classes import ranked, total, value_of
 from reportgen.results.classification import Classification
 from reportgen.results.headline import headline_keys
 from reportgen.text.rich import Text, joined, ref

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Literal
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
-from reportgen.document.blocks import Block, Figure, Formula, Table
-from reportgen.document.classes import total
 from reportgen.document.context import Context, paragraph
+from reportgen.document.model.blocks import Block, Figure, Formula, Table
+from reportgen.document.parts.classes import total
 from reportgen.document.sections import cuts
 from reportgen.document.sections.slider import slider
 from reportgen.document.sections.workings import in_numbers, in_words, threshold_cell, threshold_text

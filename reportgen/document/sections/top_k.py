@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.blocks import Block, Cell, Table
-from reportgen.document.classes import total
 from reportgen.document.context import Context, text_cell
+from reportgen.document.model.blocks import Block, Cell, Table
+from reportgen.document.parts.classes import total
 from reportgen.results.classification import Classification
 from reportgen.tasks.classification.metrics.scores import TOP_K
 from reportgen.text.rich import ref

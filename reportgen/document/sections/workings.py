@@ -5,10 +5,10 @@ from dataclasses import replace
 from decimal import ROUND_FLOOR, Decimal
 from decimal import Context as Precision
 
-from reportgen.document.blocks import Cell, Table
 from reportgen.document.context import Context
-from reportgen.document.formulas import EQUALS, typeset, words
-from reportgen.document.math import Atom, Math, Row
+from reportgen.document.model.blocks import Cell, Table
+from reportgen.document.model.math import Atom, Math, Row
+from reportgen.document.parts.formulas import EQUALS, typeset, words
 from reportgen.results.base import Estimate
 from reportgen.tasks.expression import Expression
 from reportgen.text.rich import Span, Text, literal

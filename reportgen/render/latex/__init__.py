@@ -3,8 +3,8 @@
 import re
 from functools import partial
 
-from reportgen.document.blocks import Document, Figure, Formula, Table
-from reportgen.document.math import Math
+from reportgen.document.model.blocks import Document, Figure, Formula, Table
+from reportgen.document.model.math import Math
 from reportgen.render.exports import figure_files
 from reportgen.render.fitting import broken
 from reportgen.render.grid import static_blocks, unshaded_note

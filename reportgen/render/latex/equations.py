@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from reportgen.document.math import Atom, Brackets, Fraction, Math, Root, Row, Script
+from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Root, Row, Script
 from reportgen.render.latex.characters import MATH_SYMBOLS, unbroken
 
 _SYMBOLS = {c: f"{command} " for c, command in MATH_SYMBOLS.items()} | {"%": r"\%", "\u2009": r"\,"}

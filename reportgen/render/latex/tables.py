@@ -5,7 +5,7 @@ from itertools import accumulate, groupby
 from math import ceil
 from typing import NamedTuple
 
-from reportgen.document.blocks import Cell, Table
+from reportgen.document.model.blocks import Cell, Table
 from reportgen.render.fitting import Columns, cell_width, fitted_columns
 from reportgen.render.grid import placed
 from reportgen.render.latex.characters import escaped, width

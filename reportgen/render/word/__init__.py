@@ -1,6 +1,6 @@
 """A document as a Word file whose headings, captions, tables and equations are Word's own."""
 
-from reportgen.document.blocks import Document
+from reportgen.document.model.blocks import Document
 from reportgen.render.word.body import Body
 from reportgen.render.word.package import Package
 from reportgen.render.word.page import Page

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from reportgen.charts.draw import picture
-from reportgen.document.blocks import (
+from reportgen.document.model.blocks import (
     Block,
     Bullets,
     Callout,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from reportgen.document.blocks import Formula
-from reportgen.document.math import Atom, Brackets, Fraction, Math, Root, Row, Script
+from reportgen.document.model.blocks import Formula
+from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Root, Row, Script
 from reportgen.render.fitting import broken
 from reportgen.render.word.markup import Child, characters, node, paragraph, twips, w
 from reportgen.render.word.page import CM, Page

@@ -12,7 +12,7 @@ from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml.ns import nsmap
 
-from reportgen.document.blocks import Document
+from reportgen.document.model.blocks import Document
 from reportgen.render.word.markup import field, leaf, node, paragraph, run, tab, w
 from reportgen.render.word.page import Page
 from reportgen.render.word.styles import numbering, styles

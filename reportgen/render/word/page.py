@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element
 
 from reportgen.charts import palette
-from reportgen.document.blocks import PAPERS, Layout
+from reportgen.document.model.blocks import PAPERS, Layout
 from reportgen.render.word.markup import flag, twips, w
 
 CM = 72 / 2.54

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
-from reportgen.document.blocks import Block, Figure, Formula, Heading, Table
+from reportgen.document.model.blocks import Block, Figure, Formula, Heading, Table
 from reportgen.render.labels import split_label
 from reportgen.render.word.markup import Child, field, field_end, field_start, paragraph, run, tab, w
 from reportgen.text.rich import Span, Text

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 from reportgen.charts.palette import shade
-from reportgen.document.blocks import Cell, Table
+from reportgen.document.model.blocks import Cell, Table
 from reportgen.render.fitting import DETAIL_SCALE, fitted_columns, gutter
 from reportgen.render.grid import placed
 from reportgen.render.word.markup import Child, border, fill, flag, font_size, paragraph, run, twips, w

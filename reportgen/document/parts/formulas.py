@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Mapping
 from itertools import groupby
 
-from reportgen.document.math import Atom, Brackets, Fraction, Math, Root, Row, Script
+from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Root, Row, Script
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS
 from reportgen.text.numbers import MINUS, rounded

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from reportgen.document import teaching
-from reportgen.document.blocks import Formula, Prose
 from reportgen.document.context import Context
-from reportgen.document.formulas import definition
+from reportgen.document.model.blocks import Formula, Prose
+from reportgen.document.parts.formulas import definition
 from reportgen.errors import InputError, nearest
 from reportgen.tasks.registry import METRICS
 from reportgen.text.terms import split_average

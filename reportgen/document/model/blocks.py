@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from reportgen.charts.specs import Chart, Style
-from reportgen.document.math import Math
+from reportgen.document.model.math import Math
 from reportgen.results.base import Severity
 from reportgen.settings.document import Profile
 from reportgen.settings.page import Paper

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reportgen.document.blocks import Block, Bullets, Figure, Formula, Heading, Prose, Table
+from reportgen.document.model.blocks import Block, Bullets, Figure, Formula, Heading, Prose, Table
 from reportgen.text.catalogue import Catalogue
 from reportgen.text.rich import Text
 

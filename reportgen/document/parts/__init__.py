@@ -1,0 +1,1 @@
+"""Tables, figures and explanations that several sections share."""
