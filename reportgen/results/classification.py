@@ -7,6 +7,15 @@ from reportgen.results.audit import AtPrevalence, Calibration, Mistake, Threshol
 from reportgen.results.base import Count, Estimate, Record
 from reportgen.results.evaluation import Evaluation
 
+# Labels with a positive class, labels whose classes count alike, several labels a row, or no labels at all.
+Shape = Literal["positive", "classes", "multilabel", "scores"]
+_HEADLINES: dict[Shape, tuple[str, ...]] = {
+    "positive": ("accuracy", "precision", "recall", "f1", "balanced_accuracy", "roc_auc"),
+    "classes": ("accuracy", "precision_macro", "recall_macro", "f1_macro", "roc_auc_macro"),
+    "multilabel": ("accuracy", "f1_macro", "f1_micro", "hamming_loss", "roc_auc_macro"),
+    "scores": ("roc_auc", "average_precision", "roc_auc_macro", "average_precision_macro"),
+}
+
 
 class Curve(Record):
     """A curve thinned to what a pixel can show. Metrics never come from it."""
@@ -80,6 +89,20 @@ class Classification(Evaluation, kw_only=True):
     def has_labels(self) -> bool:
         """False where the model gave only raw scores, so that nothing was predicted."""
         return next(iter(self.per_class.values())).tp is not None
+
+    @property
+    def shape(self) -> Shape:
+        if not self.has_labels:
+            return "scores"
+        return "multilabel" if self.multilabel else "classes" if self.positive is None else "positive"
+
+    @property
+    def headline(self) -> list[str]:
+        found = [key for key in _HEADLINES[self.shape] if key in self.metrics]
+        # Where one class's score speaks for the data, the averages over classes add nothing.
+        if self.shape == "scores" and "roc_auc" in found:
+            return [key for key in found if not key.endswith("_macro")]
+        return found
 
     def cells(self) -> tuple[tuple[int, int, Count], ...]:
         """The non-zero cells of the confusion matrix, however it is stored."""

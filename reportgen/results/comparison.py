@@ -1,11 +1,20 @@
 """The comparison of several models. Every difference and statistic is for `a` minus `b`."""
 
-from typing import Literal, final
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar, final
 
 from reportgen.results.audit import GateResult
 from reportgen.results.base import Count, Estimate, Finding, Record
 from reportgen.results.classification import Classification
+from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Run
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    Model = typing_extensions.TypeVar("Model", bound=Evaluation, default=Classification)
+else:
+    # msgspec decodes the models as this bound, which is the union of every task's payload.
+    Model = TypeVar("Model", bound=Classification)
 
 # How rows were matched: they are one table's, or they share ids, or their truth columns are identical.
 # `assumed` is by position where the truth is sorted, and so proves little.
@@ -93,9 +102,9 @@ class Pair(Record):
 
 
 @final
-class Comparison(Record):
+class Comparison(Record, Generic[Model]):
     format: int
-    models: dict[str, Classification]  # in the order given
+    models: dict[str, Model]  # in the order given
     findings: tuple[Finding, ...]
     metric: str
     ranking: tuple[str, ...]  # the best first

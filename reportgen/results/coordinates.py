@@ -2,6 +2,9 @@
 
 from reportgen.results.base import Record
 
+# The name that a pool of small groups is stored under. Its words are `analysis.groups.pool`.
+POOL = "(pooled)"
+
 
 class Range(Record):
     """The lowest and the highest value in a bin of numbers, rounded."""
@@ -15,3 +18,4 @@ class Coordinate(Record):
 
     column: str
     value: str | Range
+    pooled: int = 0  # of a pool: how many groups it holds. They stay unnamed, and `value` is empty.

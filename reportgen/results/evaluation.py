@@ -30,3 +30,18 @@ class Evaluation(Record, kw_only=True):
     gates: tuple[GateResult, ...] = ()
     source: Source | None = None
     run: Run | None = None
+
+    @property
+    def shape(self) -> str:
+        """Which of its task's kinds of data this is. Metrics and checks declare the shapes that they suit."""
+        raise NotImplementedError
+
+    @property
+    def headline(self) -> list[str]:
+        """The few metrics that stand for this result, wherever there is room for only a few."""
+        raise NotImplementedError
+
+    @property
+    def pooled(self) -> int:
+        """How many groups this one holds, if it is a pool of those too small to be shown. Otherwise 0."""
+        return self.coordinates[0].pooled if self.coordinates else 0

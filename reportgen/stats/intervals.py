@@ -8,9 +8,13 @@ import numpy as np
 
 from reportgen.results.base import Count, Estimate
 from reportgen.stats.distributions import Z, gamma_quantile
-from reportgen.tasks.expression import divide
 
 Limits = tuple[float, float]
+
+
+def divide(top: Any, bottom: Any) -> Any:
+    """NaN, never 0 or infinity, where the denominator is zero."""
+    return top / np.where(bottom == 0, np.nan, bottom)
 
 
 def as_count(amount: float) -> Count:

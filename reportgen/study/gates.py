@@ -11,26 +11,13 @@ from reportgen.errors import InputError, nearest
 from reportgen.results.audit import GateResult
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
-from reportgen.tasks.registry import METRICS, PER_CLASS_KEYS
+from reportgen.tasks.registry import METRICS, find_key, nearest_key
 
 _OPERATORS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _GATE = r"""(?x)
     (?:(?P<scope>{scopes})\.)? (?P<metric>[\w-]+) (?:\[(?P<label>.*)\])? (?:\.(?P<bound>value|low|high))?
     \s* (?P<operator>[<>]=?) \s* (?P<limit>[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d\d?)?) \s* (?P<percent>%)?
 """
-_OTHER_NAMES = {
-    "auc": "roc_auc",
-    "auroc": "roc_auc",
-    "ap": "average_precision",
-    "pr_auc": "average_precision",
-    "sensitivity": "recall",
-    "tpr": "recall",
-    "tnr": "specificity",
-    "ppv": "precision",
-    "acc": "accuracy",
-    "f1_score": "f1",
-    "macro_f1": "f1_macro",
-}
 
 
 @dataclass(frozen=True)
@@ -54,13 +41,13 @@ def _parse(text: str, pattern: re.Pattern[str]) -> Gate:
     match = pattern.fullmatch(text)
     if match is None:
         raise InputError("analysis.errors.gate_syntax", gate=text)
-    key, label, scope = match["metric"].lower(), match["label"], match["scope"] or ""
-    if key not in METRICS:
-        suggestion = _OTHER_NAMES.get(key) or nearest(key, METRICS)
+    key, label, scope = find_key(match["metric"]), match["label"], match["scope"] or ""
+    if key is None:
+        suggestion = nearest_key(match["metric"])
         raise InputError(
             "analysis.errors.gate_metric", gate=text, name=match["metric"], suggestion=suggestion
         )
-    if label is not None and key not in PER_CLASS_KEYS:
+    if label is not None and not METRICS[key].per_class:
         raise InputError("analysis.errors.gate_not_per_class", gate=text, name=key)
     limit = float(match["limit"].replace(",", ".")) / (100 if match["percent"] else 1)
     low, high = METRICS[key].range

@@ -1,6 +1,7 @@
 """How far the class shares and the scores have moved between two results, from what they store."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -9,6 +10,11 @@ from reportgen.results.classification import Classification, Histogram
 from reportgen.results.comparison import Shift
 
 _BINS = 10
+
+
+def psi_band(psi: float) -> Literal["small", "moderate", "large"]:
+    """The conventional reading of a population stability index."""
+    return "small" if psi < 0.1 else "moderate" if psi < 0.25 else "large"
 
 
 def shift(before: Classification, after: Classification) -> Shift:

@@ -7,11 +7,7 @@ from typing import Any
 
 import numpy as np
 
-
-def divide(top: Any, bottom: Any) -> Any:
-    """NaN, never 0 or infinity, where the denominator is zero."""
-    return top / np.where(bottom == 0, np.nan, bottom)
-
+from reportgen.stats.intervals import divide
 
 _OPERATORS: dict[type[ast.operator], Callable[[Any, Any], Any]] = {
     ast.Add: np.add,

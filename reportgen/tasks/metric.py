@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from reportgen.tasks.expression import Expression
 
@@ -13,17 +13,39 @@ class Metric:
 
     key: str
     formula: Expression
+    task: str
+    family: str  # what it is computed from; each task names its own families
     interval: str  # the usual method; an estimate's own `method` says which one it got
     higher_is_better: bool | None = True  # None: nearer to `target` is better, or neither way is
     range: tuple[float, float] = (0, 1)
-    percent: bool = True
     target: float | None = None
     two_class: Expression | None = None
     reason: str = "no_rows"  # why it is undefined, when it is
-    # Stands in for a formula that is only printed.
-    function: Callable[[Mapping[str, Any]], Any] | None = None
+    function: Callable[[Mapping[str, Any]], Any] | None = None  # stands in for a formula that is only printed
+    per_class: bool = False  # each class has its own value
+    needs: str = ""  # the analysis setting without which it is not computed
+
+    aliases: tuple[str, ...] = ()
+    sources: tuple[str, ...] = ()  # ids of the works that it is known from
+    averaged: str = ""  # of an average: the key of the metric that it averages
+    average: Literal["", "macro", "micro", "weighted", "samples"] = ""
+    k: int | None = None  # of top-k accuracy
+
+    printed: Literal["percent", "decimal"] = "percent"
+    taught: tuple[str, ...] = ()  # the shapes of evaluation in which it gets a worked example
+    listed: bool = True  # in the table of other metrics; False where a section of its own shows it
+    redundant_with: str = ""  # not listed beside this metric
+    order: int = 0  # in that table; equals keep the order of their declarations
+
+    @property
+    def percent(self) -> bool:
+        return self.printed == "percent"
+
+    @property
+    def base(self) -> str:
+        """The metric that this one averages, or else itself."""
+        return self.averaged or self.key
 
 
-def declare(key: str, formula: str, interval: str, two_class: str = "", **traits: Any) -> Metric:
-    simpler = Expression(two_class) if two_class else None
-    return Metric(key, Expression(formula), interval, two_class=simpler, **traits)
+def declare(key: str, formula: str, two_class: str = "", **traits: Any) -> Metric:
+    return Metric(key, Expression(formula), two_class=Expression(two_class) if two_class else None, **traits)

@@ -1,50 +1,55 @@
-"""Every metric, by key."""
+"""Every metric of every task, by key or by any of its other names."""
 
-from typing import Any
+from collections.abc import Container
 
-from reportgen.tasks.classification.metrics import labels, scores
-from reportgen.tasks.expression import Expression
+from reportgen.errors import InputError, nearest
+from reportgen.results.evaluation import Evaluation
+from reportgen.tasks.classification.metrics import of_labels, of_scores
 from reportgen.tasks.metric import Metric
 
-__all__ = ["METRICS", "PER_CLASS_KEYS", "Metric", "Values"]
-
-METRICS: dict[str, Metric] = {
-    metric.key: metric
-    for metric in (
-        *labels.OVERALL,
-        *labels.PER_CLASS,
-        *labels.SINGLE_LABEL,
-        *labels.AVERAGES,
-        *labels.ORDERED,
-        *labels.MULTILABEL,
-        *scores.RANKING,
-        *scores.PROBABILITY,
-        *scores.CALIBRATION,
-    )
-}
-PER_CLASS_KEYS = (*(metric.key for metric in labels.PER_CLASS), "roc_auc", "average_precision")
-
-_TERMS = {
-    "n": Expression("tp + fp + fn + tn"),
-    "correct": Expression("tp + tn"),
-    "support": Expression("tp + fn"),
-    "predicted": Expression("tp + fp"),
-    "p_o": Expression("correct / n"),
-    "p_e": Expression("sum(support[k] * predicted[k]) / n**2"),
-}
+METRICS: dict[str, Metric] = {metric.key: metric for metric in (*of_labels.DECLARED, *of_scores.DECLARED)}
 
 
-class Values(dict[str, Any]):
-    """Counts by name. Any metric of labels can be looked up too, and is worked out on first use.
+def _names() -> dict[str, str]:
+    return {name: key for key, metric in METRICS.items() for name in (key, *metric.aliases)}
 
-    For two-by-two tables, tp, fp, fn and tn are enough. Metrics over all classes also need the
-    number of rows `n`, of `correct` rows, and of classes `K`.
-    """
 
-    def __missing__(self, key: str) -> Any:
-        if key in _TERMS:
-            self[key] = _TERMS[key].evaluate(self)
-        else:
-            metric = METRICS[key]
-            self[key] = (metric.function or metric.formula.evaluate)(self)
-        return self[key]
+def _spelt(name: str) -> str:
+    return name.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def find_key(name: str) -> str | None:
+    """The key of a metric as a user may type it, such as "AUROC" or "f1-score"."""
+    return _names().get(_spelt(name))
+
+
+def nearest_key(name: str) -> str:
+    names = _names()
+    return names[nearest(_spelt(name), names)]
+
+
+def metric_key(name: str) -> str:
+    """As `find_key`, but an unknown name is the user's error."""
+    if key := find_key(name):
+        return key
+    raise InputError("errors.unknown_metric", name=name, nearest=nearest_key(name))
+
+
+def family_keys(*families: str, among: Container[str] = METRICS) -> list[str]:
+    """The metrics of these families, as declared. `among` is usually an evaluation's `metrics`."""
+    return [key for key, metric in METRICS.items() if metric.family in families and key in among]
+
+
+def taught_keys(evaluation: Evaluation) -> list[str]:
+    """The main metrics, each of which a report explains and works out."""
+    return [key for key, metric in METRICS.items() if evaluation.shape in metric.taught]
+
+
+def other_keys(evaluation: Evaluation) -> list[str]:
+    """The evaluation's metrics that are not taught and have no section of their own, in a table's order."""
+    found, taught = evaluation.metrics, taught_keys(evaluation)
+    listed = [
+        metric for key, metric in METRICS.items() if metric.listed and key in found and key not in taught
+    ]
+    listed.sort(key=lambda metric: metric.order)
+    return [metric.key for metric in listed if metric.redundant_with not in found]

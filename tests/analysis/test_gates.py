@@ -48,7 +48,7 @@ def test_another_lookup_with_a_scope_and_rounding_noise():
     "gate, hint",
     [
         ("acuracy>=0.5", "accuracy"),
-        ("auc>=0.5", "roc_auc"),
+        ("aurok>=0.5", "roc_auc"),
         ("accuracy", "--require"),
         ("diff.accuracy>0", "--require"),
         ("accuracy>=80", "80%"),

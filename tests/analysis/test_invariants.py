@@ -12,9 +12,9 @@ from reportgen.predictions import Predictions, Scores
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats import chunks
 from reportgen.tasks.classification.evaluate import evaluate
 from reportgen.tasks.classification.measure import measure
-from reportgen.tasks.classification.metrics import chunks
 from reportgen.tasks.registry import METRICS
 from reportgen.text.catalogue import Catalogue
 from tests.analysis import samples

@@ -4,8 +4,9 @@ from scipy import stats
 
 from reportgen.stats.distributions import Z, gamma_quantile, t_critical
 from reportgen.tasks.classification.metrics.counts import tally_of
+from reportgen.tasks.classification.metrics.values import Values
 from reportgen.tasks.expression import Expression
-from reportgen.tasks.registry import METRICS, Values
+from reportgen.tasks.registry import METRICS
 
 
 def test_an_expression_works_on_numbers_and_arrays():

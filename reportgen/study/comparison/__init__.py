@@ -1,7 +1,7 @@
 """Several models side by side: which leads, by how much, and whether the data can tell."""
 
+from reportgen.stats.differences import unpaired_difference
 from reportgen.study.comparison.compare import compare_models
-from reportgen.study.comparison.differences import unpaired_difference
 from reportgen.study.comparison.gates import check_comparison_gates
 from reportgen.study.comparison.metric import default_metric
 

@@ -10,7 +10,6 @@ from reportgen.predictions import Predictions
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison, Pair
 from reportgen.results.evaluation import FORMAT
-from reportgen.results.headline import headline_keys
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.chunks import in_parallel
 from reportgen.study.comparison.entrant import Entrant, entrant
@@ -73,7 +72,7 @@ def _with_one_positive(models: Models) -> Models:
 
 
 def _wanted(evaluations: Mapping[str, Classification], metric: str, gates: Sequence[Gate]) -> Wanted:
-    keys = [metric, *(key for model in evaluations.values() for key in headline_keys(model))]
+    keys = [metric, *(key for model in evaluations.values() for key in model.headline)]
     keys += [gate.metric for gate in gates if gate.scope and gate.label is None]
     per_class = [*_PER_CLASS, *(gate.metric for gate in gates if gate.scope and gate.label is not None)]
     return Wanted(metric, list(dict.fromkeys(keys)), list(dict.fromkeys(per_class)))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from reportgen.results.audit import GateResult
 from reportgen.results.base import Estimate
 from reportgen.results.comparison import Comparison
-from reportgen.study.comparison.differences import unpaired_difference
+from reportgen.stats.differences import unpaired_difference
 from reportgen.study.gates import Gate, check_gates, class_named, estimate_for, parse_gates
 
 

@@ -11,9 +11,9 @@ from reportgen.results.base import Estimate
 from reportgen.results.comparison import McNemar
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.chunks import dot
+from reportgen.stats.differences import difference
 from reportgen.stats.intervals import as_count
 from reportgen.stats.significance import mcnemar_mid_p, paired_limits
-from reportgen.study.comparison.differences import difference
 from reportgen.study.comparison.entrant import Entrant
 from reportgen.tasks.classification import bootstrap
 from reportgen.tasks.classification.labels import SAME_AS_ACCURACY, class_keys, is_right, overall_keys
@@ -25,7 +25,7 @@ from reportgen.tasks.classification.metrics.counts import (
     row_weight,
     tally_of,
 )
-from reportgen.tasks.registry import Values
+from reportgen.tasks.classification.metrics.values import Values
 
 # One model's draws with one more wrong row, and with one more right row.
 Nudged = tuple[Values, Values]

@@ -11,10 +11,10 @@ from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Pair, Verdict
 from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats.differences import p_from_interval, unpaired_difference
 from reportgen.stats.distributions import ALPHA
 from reportgen.stats.significance import holm
 from reportgen.study.comparison.across_folds import corrected_t
-from reportgen.study.comparison.differences import p_from_interval, unpaired_difference
 from reportgen.study.comparison.entrant import Entrant, entrant
 from reportgen.study.comparison.labels import Labelled, is_accuracy, label_differences
 from reportgen.study.comparison.pairing import same_column

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from reportgen.results.base import Estimate
 from reportgen.results.comparison import DeLong
 from reportgen.stats.chunks import dot
-from reportgen.stats.distributions import Z
-from reportgen.study.comparison.differences import (
+from reportgen.stats.differences import (
     correlated_difference,
     difference,
     two_sided,
     unpaired_difference,
 )
+from reportgen.stats.distributions import Z
 from reportgen.study.comparison.entrant import Entrant
 from reportgen.study.comparison.influence import class_shares
 from reportgen.study.groups import rows_of

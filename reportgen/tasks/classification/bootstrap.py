@@ -9,7 +9,7 @@ from reportgen.predictions import Floats
 from reportgen.stats.chunks import in_parallel, spans
 from reportgen.stats.distributions import ALPHA, Z, t_critical
 from reportgen.tasks.classification.metrics.counts import MERITS, Cells, Tally, row_weight
-from reportgen.tasks.registry import Values
+from reportgen.tasks.classification.metrics.values import Values
 
 DRAWS = 2000
 # Very many cells get fewer draws. Too few for percentiles, those give a mean and a standard deviation.

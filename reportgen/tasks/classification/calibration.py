@@ -25,8 +25,8 @@ from reportgen.stats.intervals import (
 )
 from reportgen.tasks.classification.logistic import Fit, calibration_fits, log_odds
 from reportgen.tasks.classification.measure import Measured
+from reportgen.tasks.classification.metrics.of_scores import TOP_K
 from reportgen.tasks.classification.metrics.rowwise import rank_of_truth, score_of
-from reportgen.tasks.classification.metrics.scores import TOP_K
 from reportgen.tasks.classification.metrics.sweep import Side, Sweep, sweep_of
 from reportgen.tasks.classification.ranking import focus_class
 

@@ -12,7 +12,6 @@ from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.design import Design
 from reportgen.stats.intervals import Limits, estimate, undefined
 from reportgen.tasks.classification import bootstrap
-from reportgen.tasks.classification.metrics import labels as families
 from reportgen.tasks.classification.metrics.counts import (
     Cells,
     Tally,
@@ -21,8 +20,9 @@ from reportgen.tasks.classification.metrics.counts import (
     row_weight,
     tally_of,
 )
+from reportgen.tasks.classification.metrics.values import Values
 from reportgen.tasks.classification.tables import share_estimates, table_estimates
-from reportgen.tasks.registry import METRICS, Values
+from reportgen.tasks.registry import METRICS, family_keys
 
 # With one label a row, these are accuracy under another name, and must show the same interval.
 SAME_AS_ACCURACY = ("precision_micro", "recall_micro", "f1_micro", "recall_weighted")
@@ -65,16 +65,16 @@ def count_labels(predictions: Predictions, design: Design, options: AnalysisSett
 
 
 def class_keys(options: AnalysisSettings) -> list[str]:
-    return [metric.key for metric in families.PER_CLASS if options.beta or metric.key != "f_beta"]
+    return _wanted(options, "class")
 
 
 def overall_keys(multilabel: bool, options: AnalysisSettings) -> list[str]:
-    if multilabel:
-        chosen = [*families.OVERALL, *families.AVERAGES, *families.MULTILABEL]
-    else:
-        ordered = families.ORDERED if options.ordered else ()
-        chosen = [*families.OVERALL, *families.SINGLE_LABEL, *ordered, *families.AVERAGES]
-    return [metric.key for metric in chosen if options.beta or metric.key != "f_beta_macro"]
+    return _wanted(options, "overall", "average", "multilabel" if multilabel else "single_label")
+
+
+def _wanted(options: AnalysisSettings, *families: str) -> list[str]:
+    needs = {key: METRICS[key].needs for key in family_keys(*families)}
+    return [key for key, setting in needs.items() if not setting or getattr(options, setting)]
 
 
 def label_estimates(
@@ -108,7 +108,7 @@ def label_estimates(
             overall[key] = undefined(metric.reason if design.total else "no_rows", design.total)
         else:
             limits = bootstrap.envelope(*(values[key] for values in nudged))
-            if len(tally.seen) > 2 and metric in (*families.AVERAGES, METRICS["balanced_accuracy"]):
+            if len(tally.seen) > 2 and (metric.family == "average" or key == "balanced_accuracy"):
                 limits = _for_many_classes(value, limits, plain[key], counted, design)
             overall[key] = estimate(value, limits, "bootstrap", design.total, metric.range)
     return overall, per_class

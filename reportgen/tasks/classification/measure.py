@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from reportgen.predictions import Column, Floats, Predictions
@@ -15,8 +16,8 @@ from reportgen.stats.design import Design, design_of
 from reportgen.stats.intervals import as_count, as_counts
 from reportgen.tasks.classification.labels import Counted, class_support, count_labels, label_estimates
 from reportgen.tasks.classification.losses import Losses, has_probabilities, measure_losses
+from reportgen.tasks.classification.metrics.values import OUTCOMES
 from reportgen.tasks.classification.ranking import Ranked, rank
-from reportgen.tasks.classification.tables import OUTCOMES
 
 _LARGEST_MATRIX = 200
 # With more classes, a group or fold keeps less about each, so that results stay small.
@@ -50,12 +51,15 @@ def measure_by(
     # A stable sort of narrow integers is a radix sort.
     order = np.argsort(column.codes.astype(np.min_scalar_type(len(column.values))), kind="stable")
     parts = np.split(order, np.cumsum(np.bincount(column.codes, minlength=len(column.values)))[:-1])
-    rows = {value: part for value, part in zip(column.values, parts, strict=True) if len(part)}
+    rows = {code: part for code, part in enumerate(parts) if len(part)}
     whole = replace(predictions, groups=(), lines=None, ids=predictions.ids if predictions.fold else None)
     found = in_parallel(
         lambda part: measure(whole.take(part), options, repeats), list(rows.values()), len(order)
     )
-    return dict(zip(rows, found, strict=True))
+    return {
+        column.values[code]: msgspec.structs.replace(own, coordinates=column.coordinates_of(code))
+        for code, own in zip(rows, found, strict=True)
+    }
 
 
 def measure_in_full(

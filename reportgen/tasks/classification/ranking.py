@@ -15,6 +15,7 @@ from reportgen.stats.design import Design
 from reportgen.stats.intervals import (
     auc_limits,
     combined_limits,
+    divide,
     estimate,
     logit_limits,
     spread,
@@ -24,7 +25,6 @@ from reportgen.stats.intervals import (
 from reportgen.tasks.classification import curves
 from reportgen.tasks.classification.metrics.ranking import areas, influence, placements, reweighted_placements
 from reportgen.tasks.classification.metrics.sweep import Sweep, sweep_of
-from reportgen.tasks.expression import divide
 
 MOST_CURVES = 12
 # Each lane adds up the rows' influence over its own classes. Fixed, so that sums never depend on threads.

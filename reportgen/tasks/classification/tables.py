@@ -10,13 +10,12 @@ from numpy.random import default_rng
 from reportgen.predictions import Floats
 from reportgen.results.base import Estimate
 from reportgen.stats.chunks import in_parallel, spans
-from reportgen.stats.intervals import effective_rows, estimate, shares, undefined
+from reportgen.stats.intervals import divide, effective_rows, estimate, shares, undefined
 from reportgen.tasks.classification import bootstrap
 from reportgen.tasks.classification.metrics.counts import row_weight
-from reportgen.tasks.expression import divide
-from reportgen.tasks.registry import METRICS, Values
+from reportgen.tasks.classification.metrics.values import OUTCOMES, Values
+from reportgen.tasks.registry import METRICS
 
-OUTCOMES = ("tp", "fp", "fn", "tn")
 _BATCH = 64
 _MANY_TABLES = 250
 

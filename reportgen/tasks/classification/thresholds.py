@@ -24,9 +24,9 @@ from reportgen.stats.intervals import (
 from reportgen.tasks.classification import gains
 from reportgen.tasks.classification.measure import Measured
 from reportgen.tasks.classification.metrics.sweep import Steps, Sweep
+from reportgen.tasks.classification.metrics.values import OUTCOMES, Values
 from reportgen.tasks.classification.ranking import focus_class
-from reportgen.tasks.classification.tables import OUTCOMES, table_estimates
-from reportgen.tasks.registry import Values
+from reportgen.tasks.classification.tables import table_estimates
 
 _SERIES = ("precision", "recall", "specificity", "f1", "accuracy", "selection_rate")
 # The Kolmogorov distribution's 95th percentile.

@@ -13,9 +13,9 @@ from reportgen.predictions import Column, Predictions, Scores
 from reportgen.results.stored import decoded, encoded
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.design import design_of
+from reportgen.stats.differences import p_from_interval
 from reportgen.stats.intervals import shares
 from reportgen.study.comparison import compare_models, unpaired_difference
-from reportgen.study.comparison.differences import p_from_interval
 from reportgen.study.comparison.influence import influences
 from reportgen.tasks.classification.measure import measure
 from tests.analysis.comparison import rivals

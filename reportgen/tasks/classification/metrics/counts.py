@@ -10,8 +10,8 @@ import numpy as np
 from reportgen.predictions import Codes, Floats
 from reportgen.stats.chunks import CHUNK, in_parallel, spans
 from reportgen.stats.design import Design
-from reportgen.tasks.expression import divide
-from reportgen.tasks.registry import Values
+from reportgen.stats.intervals import divide
+from reportgen.tasks.classification.metrics.values import Values
 
 # More clusters than this are pooled at random, which keeps their variance and bounds the cost of a draw.
 _MOST_CLUSTERS = 1000

@@ -1,0 +1,91 @@
+"""How a result stands beside others: its main metric, its rank, and the change since another."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from math import inf
+from typing import Any, Literal, NamedTuple
+
+from reportgen.results.base import Estimate
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
+from reportgen.stats.differences import unpaired_difference
+from reportgen.tasks.registry import METRICS, metric_key
+
+# Values that agree to this many decimals differ only by rounding.
+_DECIMALS = 12
+
+
+class Change(NamedTuple):
+    value: float
+    # `better` and `worse` only where the 95% interval of the difference leaves out zero.
+    verdict: Literal["better", "worse", "unclear"]
+
+
+def estimate_of(evaluation: Evaluation, key: str) -> Estimate:
+    return evaluation.metrics.get(key, Estimate(None))
+
+
+def default_metric(evaluation: Evaluation) -> str:
+    """The metric that judges a model when the user names none."""
+    return next(key for key in ("f1", "f1_macro", "roc_auc", "roc_auc_macro") if key in evaluation.metrics)
+
+
+def main_metric(result: Evaluation | Comparison[Any], asked: str | None = None) -> str:
+    """The one asked for now, else the one asked for when the result was made, else the default."""
+    if name := asked or (result.run and result.run.settings.get("metric")):
+        return metric_key(str(name))
+    return result.metric if isinstance(result, Comparison) else default_metric(result)
+
+
+def shown_metrics(evaluation: Evaluation, asked: str | None = None) -> list[str]:
+    """The main metric, and then the rest of the headline."""
+    return list(dict.fromkeys((main_metric(evaluation, asked), *evaluation.headline)))
+
+
+def basis(evaluation: Evaluation) -> Hashable:
+    """Equal for results that may be set against each other, and None where the test set is unknown."""
+    if not (evaluation.source and evaluation.source.fingerprint):
+        return None
+    # Other weights, or another positive class, give the same metric names another meaning.
+    weight = evaluation.total_weight and f"{evaluation.total_weight:.9g}"
+    return evaluation.source.fingerprint, getattr(evaluation, "positive", None), weight
+
+
+def comparable(one: Evaluation, other: Evaluation) -> bool:
+    return basis(one) is not None and basis(one) == basis(other)
+
+
+def merit(key: str, value: float | None) -> float | None:
+    """Higher is better. None where the value is undefined, or the metric is better in neither direction."""
+    metric = METRICS[key]
+    if value is None:
+        return None
+    if metric.higher_is_better is None:
+        return None if metric.target is None else -abs(value - metric.target)
+    return value if metric.higher_is_better else -value
+
+
+def ranks(evaluations: Sequence[Evaluation], key: str) -> list[int | None]:
+    """Counted from 1. Ties share a rank, and a result without merit has none."""
+    merits = [merit(key, estimate_of(evaluation, key).value) for evaluation in evaluations]
+    places: dict[float, int] = {}
+    for place, value in enumerate(sorted((value for value in merits if value is not None), reverse=True), 1):
+        places.setdefault(round(value, _DECIMALS), place)
+    return [None if value is None else places[round(value, _DECIMALS)] for value in merits]
+
+
+def best_first(models: Mapping[str, Evaluation], key: str) -> tuple[str, ...]:
+    """The names by rank. Ties keep the order given, and those without a rank come last."""
+    rank_of = dict(zip(models, ranks(list(models.values()), key), strict=True))
+    return tuple(sorted(models, key=lambda name: rank_of[name] or inf))
+
+
+def change(key: str, before: Evaluation, after: Evaluation) -> Change | None:
+    """None unless both are of one test set, and have the metric."""
+    old, new = estimate_of(before, key), estimate_of(after, key)
+    if old.value is None or new.value is None or not comparable(before, after):
+        return None
+    value, gap = round(new.value - old.value, _DECIMALS), unpaired_difference(new, old)
+    was, now = merit(key, old.value), merit(key, new.value)
+    if gap.low is None or gap.high is None or gap.low <= 0 <= gap.high or was is None or now is None:
+        return Change(value, "unclear")
+    return Change(value, "better" if now > was else "worse")

@@ -1,0 +1,32 @@
+"""The quantities that the formulas of labels name."""
+
+from typing import Any
+
+from reportgen.tasks.expression import Expression
+from reportgen.tasks.registry import METRICS
+
+OUTCOMES = ("tp", "fp", "fn", "tn")
+_TERMS = {
+    "n": Expression("tp + fp + fn + tn"),
+    "correct": Expression("tp + tn"),
+    "support": Expression("tp + fn"),
+    "predicted": Expression("tp + fp"),
+    "p_o": Expression("correct / n"),
+    "p_e": Expression("sum(support[k] * predicted[k]) / n**2"),
+}
+
+
+class Values(dict[str, Any]):
+    """Counts by name. Any metric of labels can be looked up too, and is worked out on first use.
+
+    For two-by-two tables, tp, fp, fn and tn are enough. Metrics over all classes also need the
+    number of rows `n`, of `correct` rows, and of classes `K`.
+    """
+
+    def __missing__(self, key: str) -> Any:
+        if key in _TERMS:
+            self[key] = _TERMS[key].evaluate(self)
+        else:
+            metric = METRICS[key]
+            self[key] = (metric.function or metric.formula.evaluate)(self)
+        return self[key]
