@@ -5,6 +5,7 @@ from reportgen.document.context import Context, text_cell
 from reportgen.document.model.blocks import Cell, Figure, Table
 from reportgen.results.classification import Classification
 from reportgen.text.rich import Text, joined, literal
+from reportgen.text.values import COUNT
 
 _MOST_TABLE_CLASSES = 12
 _MOST_EXPORTED_CLASSES = 200
@@ -59,8 +60,7 @@ def _table(
             if evaluation.positive is not None and len(classes) == 2:
                 outcome = "FT"[i == j] + "NP"[predicted == evaluation.positive]
                 detail = f"{outcome} · {detail}" if detail else outcome
-            text = literal(ctx.numbers.count(count))
-            row.append(Cell(text.bolded() if i == j else text, count, detail, shade=share))
+            row.append(Cell(ctx.number(COUNT, count), literal(detail), shade=share).bolded(i == j))
         rows.append([*row, ctx.count_cell(support)])
     names = [text_cell(str(j + 1) if by_number else label) for j, label in enumerate(classes)]
     header = [

@@ -1,17 +1,18 @@
 """What every section writes with: the language, the options, and shorthands for common blocks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, TypeVar
 
-from reportgen.document.model.blocks import Cell, Heading, Prose
-from reportgen.errors import Param
+from reportgen.document.model.blocks import Cell, Heading, Prose, Table
 from reportgen.results.base import Estimate
 from reportgen.settings import Presentation
-from reportgen.text.catalogue import Catalogue
+from reportgen.text.catalogue import Catalogue, Filling
 from reportgen.text.rich import Text, joined, literal
-from reportgen.text.terms import Terms
+from reportgen.text.terms import Measure, Terms
+from reportgen.text.values import COUNT, PERCENT
 
 Item = TypeVar("Item")
+Rows = Iterable[Iterable[Cell | Text | str]]
 
 
 def catalogue_for(options: Presentation) -> Catalogue:
@@ -36,15 +37,15 @@ class Context(Terms):
         # The metrics whose intervals have been printed so far, by method, for the appendix.
         self.methods: dict[str, dict[str, None]] = {}
 
-    def interval(self, key: str, estimate: Estimate) -> str:
-        if estimate.method:
+    def interval(self, key: Measure, estimate: Estimate | None) -> Text:
+        if estimate and estimate.method and isinstance(key, str):
             self.methods.setdefault(estimate.method, {})[key] = None
         return super().interval(key, estimate)
 
-    def heading(self, anchor: str, key: str, level: Literal[1, 2] = 1, /, **params: Param | Text) -> Heading:
+    def heading(self, anchor: str, key: str, level: Literal[1, 2] = 1, /, **params: Filling) -> Heading:
         return Heading(anchor, self.t(key, **params), level)
 
-    def say(self, key: str, /, **params: Param | Text) -> Prose:
+    def say(self, key: str, /, **params: Filling) -> Prose:
         return Prose(self.t(key, **params))
 
     def teach(self, text: str | Text | None, depth: Literal["brief", "full"] = "full") -> Iterator[Prose]:
@@ -59,18 +60,42 @@ class Context(Terms):
             for name in names
         ]
 
-    def cell(self, key: str, estimate: Estimate | float | None, *, interval: bool = False) -> Cell:
-        """A metric's value, with its interval beneath it if wanted."""
+    def cell(self, measure: Measure, estimate: Estimate | float | None, *, interval: bool = False) -> Cell:
+        """A value, with its interval beneath it if wanted."""
         if not isinstance(estimate, Estimate):
-            estimate = Estimate(estimate)
-        detail = self.interval(key, estimate) if interval else ""
-        return Cell(literal(self.value(key, estimate.value)), estimate.value, detail)
+            return Cell(self.number(measure, estimate))
+        return Cell(
+            self.number(measure, estimate.value), self.interval(measure, estimate if interval else None)
+        )
 
-    def count_cell(self, count: float) -> Cell:
-        return Cell(literal(self.numbers.count(count)), count)
+    def cells(self, measure: Measure, estimate: Estimate | None, *, bold: bool = False) -> list[Cell]:
+        """A value, and its interval beside it."""
+        return [self.cell(measure, estimate).bolded(bold), Cell(self.interval(measure, estimate))]
 
-    def share_cell(self, share: float) -> Cell:
-        return Cell(literal(self.numbers.percent(share)), share)
+    def count_cell(self, count: float | None) -> Cell:
+        return self.cell(COUNT, count)
+
+    def share_cell(self, share: float | None) -> Cell:
+        return self.cell(PERCENT, share)
+
+    def table(
+        self,
+        key: str,
+        caption: str | Text,
+        heads: Iterable[str | Text],
+        rows: Rows,
+        *notes: Text | None,
+        footer: Rows = (),
+        align: str = "l",
+    ) -> Table:
+        """`caption` and `heads` may be keys of the catalogue. Columns past `align` are set right."""
+        header = self.heads(*heads)
+        body, totals = (
+            [[item if isinstance(item, Cell) else text_cell(item) for item in row] for row in part]
+            for part in (rows, footer)
+        )
+        caption = caption if isinstance(caption, Text) else self.t(caption)
+        return Table(key, caption, [header], body, align.ljust(len(header), "r"), totals, joined(notes))
 
     def at_most(self, items: Sequence[Item], limit: int) -> Sequence[Item]:
         return items if self.complete else items[:limit]

@@ -20,11 +20,23 @@ from typing import Any
 from reportgen.errors import InputError, Param
 from reportgen.text.numbers import Numbers
 from reportgen.text.rich import Span, Term, Text, joined, literal
+from reportgen.text.values import Number, Style, Unit
 
 LOCALES = Path(__file__).with_name("locales")
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 _TOKEN = re.compile(r"(\{\w+(?::[^{}]*)?\}|\*\*|\*|`)")
 _LONGEST_LIST = 8
+_STYLES: dict[str, Style] = {
+    "pct": "percent",
+    "dec": "decimal",
+    "pts": "points",
+    "p": "p",
+    "count": "count",
+    "raw": "raw",
+}
+
+# What fills a placeholder. None is a value that is undefined, and is called so.
+Filling = Param | Text | None
 
 
 def flattened(table: Mapping[str, Any], prefix: str) -> dict[str, str]:
@@ -62,7 +74,7 @@ class Catalogue:
     def __contains__(self, key: str) -> bool:
         return self._find(key) is not None
 
-    def __call__(self, key: str, /, **params: Param | Text) -> Text:
+    def __call__(self, key: str, /, **params: Filling) -> Text:
         sentence = self._find(key)
         if sentence is None:
             raise KeyError(key)
@@ -79,15 +91,15 @@ class Catalogue:
                 value = params[match[1]]
                 if isinstance(value, Term) and (not spans or spans[-1].text.endswith((". ", "? "))):
                     value = value.capitalised()
-                for part in literal(self._styled(value, match[2] or "")):
-                    spans.append(
-                        Span(part.text, part.italic or italic, part.bold or bold, part.code or code, part.ref)
-                    )
+                spans += (
+                    Span(s.text, s.italic or italic, s.bold or bold, s.code or code, s.ref, s.source)
+                    for s in literal(self._styled(value, match[2] or ""))
+                )
             else:
                 spans.append(Span(token, italic, bold, code))
         return Text(spans)
 
-    def plain(self, key: str, /, **params: Param | Text) -> str:
+    def plain(self, key: str, /, **params: Filling) -> str:
         return str(self(key, **params))
 
     def error(self, error: InputError) -> str:
@@ -109,7 +121,9 @@ class Catalogue:
         found = (_entries(folder / file).get(key) for folder in self._folders)
         return next((sentence for sentence in found if sentence is not None), None)
 
-    def _styled(self, value: Param | Text, style: str) -> str | Text:
+    def _styled(self, value: Filling, style: str) -> str | Text:
+        if value is None:
+            return self("common.undefined")
         if isinstance(value, (str, Text)):
             return value
         if "/" in style:
@@ -121,13 +135,6 @@ class Catalogue:
             return self.listing([str(item) for item in value], style or "and")
         if style == "word" and value in range(1, 10):
             return self.plain("common.small_numbers").split()[int(value) - 1]
-        numbers = self.numbers
-        styles = {
-            "pct": numbers.percent,
-            "dec": numbers.decimal,
-            "pts": numbers.points,
-            "p": numbers.p_value,
-            "count": numbers.count,
-            "raw": str,
-        }
-        return styles.get(style, numbers.count if value == int(value) else numbers.general)(value)
+        unit = Unit(_STYLES.get(style, "count" if value == int(value) else "general"))
+        text = self.numbers.p_value(value) if style == "p" else self.numbers.written(value, unit)
+        return Text([Span(text, source=Number(value, unit))])

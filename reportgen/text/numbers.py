@@ -1,15 +1,35 @@
 """Numbers as they are printed: half up, and never rounded into looking perfect or nil."""
 
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
+
+from reportgen.text.values import COUNT, DECIMAL, PERCENT, Style, Unit
 
 MINUS = "−"
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
+_SIX_DIGITS_DOWN = Context(prec=6, rounding=ROUND_FLOOR)
 
 
 def rounded(value: float, places: int, scale: int = 1) -> Decimal:
     # Fifteen digits undo binary noise, so that 0.8125 rounds up however it was computed.
     return (Decimal(f"{value:.15g}") * scale).quantize(Decimal(1).scaleb(-places), context=_EXACT)
+
+
+def significant(value: float, digits: int) -> Decimal:
+    """The whole part is never rounded away."""
+    return Decimal(f"{value:.0f}" if abs(value) >= 10**digits else f"{value:.{digits}g}")
+
+
+def _guarded(value: float, places: int, scale: int) -> tuple[str, Decimal]:
+    """Adds decimals until nothing short of 1 prints as 1, nor anything above 0 as 0."""
+    near_edge = 1e-13 < abs(value) < 1 - 1e-13
+    for more in range(4):
+        number = rounded(value, places + more, scale)
+        if not near_edge or abs(number) not in (0, scale):
+            return "", number
+    step = Decimal(1).scaleb(-places - 3)
+    inner = scale - step if number else step
+    return "<" if (not number) == (value > 0) else ">", inner if value > 0 else -inner
 
 
 @dataclass(frozen=True)
@@ -23,57 +43,74 @@ class Numbers:
     def places(self) -> int:
         return max(self.digits + 1, 2)
 
+    def written(self, value: float, unit: Unit) -> str:
+        if unit.style == "raw":
+            return str(value)
+        relation, number = self.rounding(value, unit.style)
+        if unit.style in ("count", "general", "threshold") and value and not 1e-6 <= abs(value) < 1e15:
+            return f"{value:.4g}".replace("-", MINUS).replace(".", "," if self.comma else ".")
+        sign = "+" if unit.signed and number > 0 else ""
+        gap = "\u00a0" if relation and unit.style == "p" else ""
+        return sign + relation + gap + self.figures(number) + "%" * (unit.style == "percent")
+
+    def rounding(self, value: float, style: Style) -> tuple[str, Decimal]:
+        """The number that is printed, after "<" or ">" where it is only a bound."""
+        match style:
+            case "percent" | "points":
+                return _guarded(value, self.digits, 100)
+            case "decimal":
+                return _guarded(value, self.places, 1)
+            case "p" if value < 0.001:
+                return "<", Decimal("0.001")
+            case "p":
+                # A p just under 0.05 must not print as 0.050.
+                same_side = (
+                    n for n in range(3, 9) if (rounded(value, n) < Decimal("0.05")) == (value < 0.05)
+                )
+                return "", rounded(value, next(same_side, 8))
+            case "count" if value == int(value):
+                return "", Decimal(int(value))
+            case "count" | "statistic" if style == "statistic" or abs(value) >= 1:
+                return "", rounded(value, 2)
+            case "threshold":
+                # Rounded down, so that the row which set the threshold still reaches it as printed.
+                exact = Decimal(f"{value:.15g}")
+                value = float(
+                    _SIX_DIGITS_DOWN.plus(exact) if abs(exact) < 1e6 else exact.to_integral(ROUND_FLOOR)
+                )
+        return "", significant(value, 6)
+
+    def figures(self, number: Decimal) -> str:
+        text = f"{number or abs(number):,f}".replace("-", MINUS)
+        return text.translate(str.maketrans(",.", ".,")) if self.comma else text
+
     def fixed(self, value: float, places: int) -> str:
-        return self._written(rounded(value, places))
+        return self.figures(rounded(value, places))
 
     def count(self, value: float) -> str:
         """A count of rows, or a sum of weights."""
-        if value == int(value):
-            return self._written(Decimal(int(value)))
-        return self.fixed(value, 2) if abs(value) >= 1 else self.general(value)
+        return self.written(value, COUNT)
 
     def general(self, value: float) -> str:
-        """A threshold, a cost or another number with no fixed scale."""
-        if value and not 1e-6 <= abs(value) < 1e15:
-            return f"{value:.4g}".replace("-", MINUS).replace(".", "," if self.comma else ".")
-        return self._written(Decimal(f"{value:.0f}" if abs(value) >= 1e6 else f"{value:.6g}"))
+        """A cost or another number with no fixed scale."""
+        return self.written(value, Unit("general"))
 
     def percent(self, share: float) -> str:
-        return self._guarded(share, self.digits, 100) + "%"
+        return self.written(share, PERCENT)
 
     def decimal(self, value: float) -> str:
-        return self._guarded(value, self.places, 1)
+        return self.written(value, DECIMAL)
 
     def points(self, difference: float) -> str:
-        """A difference of two shares, in percentage points."""
-        return self._guarded(difference, self.digits, 100)
+        return self.written(difference, Unit("points"))
 
     def p_value(self, p: float) -> str:
         """With its relation, to follow "p": "= 0.027" or "< 0.001"."""
-        if p < 0.001:
-            return "< " + self.fixed(0.001, 3)
-        # A p just under 0.05 must not print as 0.050.
-        places = next((n for n in range(3, 9) if (rounded(p, n) < Decimal("0.05")) == (p < 0.05)), 8)
-        return "= " + self.fixed(p, places)
+        relation, number = self.rounding(p, "p")
+        return f"{relation or '='} {self.figures(number)}"
 
     def span(self, low: str, high: str) -> str:
         """An interval. A dash beside a minus sign is hard to read, so those get brackets."""
         if MINUS in low or low.startswith("+"):
             return f"[{low}{';' if self.comma else ','} {high}]"
         return f"{low}–{high}"
-
-    def _guarded(self, value: float, places: int, scale: int) -> str:
-        """Adds decimals until nothing short of 1 prints as 1, nor anything above 0 as 0."""
-        near_edge = 1e-13 < abs(value) < 1 - 1e-13
-        for more in range(4):
-            number = rounded(value, places + more, scale)
-            if not near_edge or abs(number) not in (0, scale):
-                return self._written(number)
-        step = Decimal(1).scaleb(-places - 3)
-        inner = scale - step if number else step
-        sign = "<" if (not number) == (value > 0) else ">"
-        return sign + self._written(inner if value > 0 else -inner)
-
-    def _written(self, number: Decimal) -> str:
-        text = f"{number or abs(number):,f}".replace("-", MINUS)
-        return text.translate(str.maketrans(",.", ".,")) if self.comma else text

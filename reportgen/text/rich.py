@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from reportgen.text.values import Interval, Label, Number
+
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -13,6 +15,7 @@ class Span(NamedTuple):
     bold: bool = False
     code: bool = False
     ref: str = ""  # the key of the table, figure or formula that this span names
+    source: Number | Interval | Label | None = None  # what the text prints
 
 
 class Text(tuple[Span, ...]):
@@ -44,7 +47,7 @@ def literal(text: "str | Text") -> Text:
     return Text((Span(_CONTROL.sub("\ufffd", text)),) if text else ())
 
 
-def joined(parts: Iterable[str | Text], separator: str = " ") -> Text:
+def joined(parts: Iterable[str | Text | None], separator: str = " ") -> Text:
     """The non-empty parts, one after another."""
     spans: list[Span] = []
     for part in filter(None, parts):
@@ -52,6 +55,10 @@ def joined(parts: Iterable[str | Text], separator: str = " ") -> Text:
             spans.append(Span(separator))
         spans += literal(part)
     return Text(spans)
+
+
+def code(text: str) -> Text:
+    return Text([Span(str(literal(text)), code=True)])
 
 
 def ref(key: str) -> Text:

@@ -3,17 +3,31 @@
 import re
 from collections.abc import Iterable
 
-from reportgen.errors import Param
 from reportgen.results.base import Estimate, Finding
 from reportgen.results.source import Source
 from reportgen.tasks.registry import METRICS
-from reportgen.text.catalogue import Catalogue
-from reportgen.text.rich import Term, Text, joined, literal
+from reportgen.text.catalogue import Catalogue, Filling
+from reportgen.text.rich import Span, Term, Text, joined, literal
+from reportgen.text.values import Interval, Number, Unit
 
 DASH = "–"
 _AVERAGED = re.compile(r"(\w+)_(macro|micro|weighted|samples)")
 _TOP_K = re.compile(r"top_(\d+)_accuracy")
 _LONGEST_NAME = 60
+
+# How a number is written: as the metric with this key, or in this unit.
+Measure = str | Unit
+
+
+def unit_of(measure: Measure) -> Unit:
+    if isinstance(measure, Unit):
+        return measure
+    return Unit("percent" if METRICS[measure].percent else "decimal", metric=measure)
+
+
+def difference(key: str, *, signed: bool = True) -> Unit:
+    """The unit of a difference in a metric: percentage points for a share."""
+    return Unit("points" if METRICS[key].percent else "decimal", signed)
 
 
 def shortened(name: str, length: int = _LONGEST_NAME) -> str:
@@ -64,27 +78,37 @@ class Terms:
         base, average = split_average(key)
         return self.entry(average or base, "about") or Text()
 
-    def value(self, key: str, value: float | None) -> str:
+    def value(self, measure: Measure, value: float | None) -> str:
+        """Bare, for a chart or a formula."""
+        return DASH if value is None else self.numbers.written(value, unit_of(measure))
+
+    def number(self, measure: Measure, value: float | None) -> Text:
+        unit = unit_of(measure)
+        return Text([Span(self.value(unit, value), source=Number(value, unit))])
+
+    def amount(self, measure: Measure, value: float | None) -> Text:
+        """For a sentence, which has no column heading to say "percentage points"."""
         if value is None:
-            return DASH
-        return self.numbers.percent(value) if METRICS[key].percent else self.numbers.decimal(value)
-
-    def interval(self, key: str, estimate: Estimate) -> str:
-        if estimate.low is None or estimate.high is None:
-            return ""
-        return self.numbers.span(self.value(key, estimate.low), self.value(key, estimate.high))
-
-    def estimate(self, key: str, estimate: Estimate) -> Text:
-        """For a sentence: "64.29% (95% CI 38.76%–83.66%)"."""
-        if estimate.value is None:
             return self.t("common.undefined")
-        value, interval = self.value(key, estimate.value), self.interval(key, estimate)
-        return self.t("report.estimate", value=value, interval=interval) if interval else literal(value)
+        number = self.number(measure, value)
+        return self.t("compare.points", number=number) if unit_of(measure).style == "points" else number
+
+    def interval(self, measure: Measure, estimate: Estimate | None) -> Text:
+        if estimate is None or estimate.low is None or estimate.high is None:
+            return Text()
+        unit = unit_of(measure)
+        text = self.numbers.span(self.value(unit, estimate.low), self.value(unit, estimate.high))
+        return Text([Span(text, source=Interval(estimate.low, estimate.high, unit, estimate.method))])
+
+    def estimate(self, measure: Measure, estimate: Estimate) -> Text:
+        """For a sentence: "64.29% (95% CI 38.76%–83.66%)"."""
+        value, interval = self.amount(measure, estimate.value), self.interval(measure, estimate)
+        return self.t("report.estimate", value=value, interval=interval) if interval else value
 
     def reason(self, estimate: Estimate) -> Text:
         return self.t(f"analysis.reasons.{estimate.reason}")
 
-    def reading(self, key: str, estimate: Estimate, sentence: str, **params: Param | Text) -> Text:
+    def reading(self, key: str, estimate: Estimate, sentence: str, **params: Filling) -> Text:
         """The sentence that reads an estimate, or the reason why there is none."""
         if estimate.value is None:
             return self.t("report.undefined", metric=self.name(key), reason=self.reason(estimate))
@@ -103,7 +127,7 @@ class Terms:
 
     def finding(self, finding: Finding) -> tuple[Text, Text]:
         """Its title and its text."""
-        params: dict[str, Param | Text] = dict(finding.params)
+        params: dict[str, Filling] = dict(finding.params)
         for name in ("metric", "metrics"):
             if isinstance(keys := finding.params.get(name), str | list):
                 names = [self.name(key) for key in ([keys] if isinstance(keys, str) else keys)]

@@ -8,8 +8,9 @@ from reportgen.document.model.blocks import Block, Bullets, Cell, Table
 from reportgen.document.parts.classes import total
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
-from reportgen.text.rich import Text, joined, literal, ref
+from reportgen.text.rich import Text, joined, ref
 from reportgen.text.terms import DASH
+from reportgen.text.values import DECIMAL
 
 _MOST_TEST_SETS = 4
 _MOST_CLASSES = 20
@@ -156,7 +157,7 @@ def _shift(ctx: Context, found: Sequence[Duel]) -> Iterator[Block]:
     shown, cut = on_page(ctx, found)
 
     def cell(psi: float | None) -> Cell:
-        return Cell(literal(DASH if psi is None else ctx.numbers.decimal(psi)), psi)
+        return ctx.cell(DECIMAL, psi)
 
     widest = max(duel.pair.shift.classes for duel in found if duel.pair.shift)
     size = next(word for limit, word in _PSI_BANDS if widest >= limit)

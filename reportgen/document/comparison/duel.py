@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from math import ceil
 from typing import TypeVar
 
-from reportgen.document.context import Context, text_cell
+from reportgen.document.context import Context
 from reportgen.document.model.blocks import Cell
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison, Pair
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, literal
-from reportgen.text.terms import DASH, shortened
+from reportgen.text.terms import DASH, difference, shortened
+from reportgen.text.values import P_VALUE, STATISTIC
 
 Item = TypeVar("Item")
 _MOST_PAIRS = 15
@@ -104,13 +105,7 @@ def with_unit(ctx: Context, key: str, number: str) -> Text:
 
 def difference_cells(ctx: Context, key: str, found: Estimate, bold: bool | None = None) -> list[Cell]:
     """The difference, by default in bold where its interval leaves out zero, and the interval."""
-    text = literal(signed(ctx, key, found.value))
-    ends = signed(ctx, key, found.low), signed(ctx, key, found.high)
-    interval = "" if found.low is None else ctx.numbers.span(*ends)
-    return [
-        Cell(text.bolded() if (is_clear(found) if bold is None else bold) else text, found.value),
-        text_cell(interval),
-    ]
+    return ctx.cells(difference(key), found, bold=is_clear(found) if bold is None else bold)
 
 
 def difference_head(ctx: Context, key: str) -> Text:
@@ -122,12 +117,11 @@ def is_clear(found: Estimate) -> bool:
 
 
 def p_cell(ctx: Context, p: float | None) -> Cell:
-    text = DASH if p is None else ctx.numbers.p_value(p).removeprefix("= ").replace(" ", "\u00a0")
-    return Cell(literal(text), p)
+    return ctx.cell(P_VALUE, p)
 
 
 def statistic_cell(ctx: Context, value: float) -> Cell:
-    return Cell(literal(ctx.numbers.fixed(value, 2)), value)
+    return ctx.cell(STATISTIC, value)
 
 
 def p_heads(ctx: Context, comparison: Comparison) -> list[Text]:

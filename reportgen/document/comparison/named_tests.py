@@ -74,7 +74,7 @@ def _two_by_two(ctx: Context, duel: Duel, test: McNemar) -> Table:
 
     def row(first: Cell, right: Count, wrong: Count, bold: int | None = None) -> list[Cell]:
         cells = [ctx.count_cell(count) for count in (right, wrong, right + wrong)]
-        return [first, *(Cell(c.text.bolded(), c.value) if i == bold else c for i, c in enumerate(cells))]
+        return [first, *(c.bolded(i == bold) for i, c in enumerate(cells))]
 
     header = [Cell(Text()), head(duel.second, "right"), head(duel.second, "wrong"), *ctx.heads("total")]
     rows = [

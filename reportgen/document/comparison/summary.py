@@ -19,7 +19,8 @@ from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.results.comparison import Comparison
 from reportgen.tasks.registry import METRICS
-from reportgen.text.rich import Text, joined, literal, ref
+from reportgen.text.rich import Text, joined, ref
+from reportgen.text.terms import difference
 
 _MOST_NAMED = 4
 
@@ -95,7 +96,7 @@ def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[Duel]) -> Ta
         estimate = comparison.models[name].metrics[key]
         value = ctx.cell(key, estimate)
         text = value.text.bolded() if name == comparison.ranking[0] else value.text
-        return [*model_cells(ctx, name), Cell(text, value.value), text_cell(ctx.interval(key, estimate))]
+        return [*model_cells(ctx, name), Cell(text), text_cell(ctx.interval(key, estimate))]
 
     rows = [[*own(comparison.ranking[0]), *[Cell(Text())] * 3]]
     for duel in rivals:
@@ -105,7 +106,7 @@ def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[Duel]) -> Ta
         rows.append(
             [
                 *own(duel.second),
-                Cell(literal(signed(ctx, key, gap)), gap),
+                ctx.cell(difference(key), gap),
                 p_cell(ctx, verdict.p_holm if verdict else None),
                 Cell(ctx.t(f"compare.verdicts.{words}")),
             ]

@@ -1,7 +1,7 @@
 """The few kinds of block that a document is made of, and that every renderer knows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -11,6 +11,7 @@ from reportgen.results.base import Severity
 from reportgen.settings.document import Profile
 from reportgen.settings.page import Paper
 from reportgen.text.rich import Text
+from reportgen.text.values import Number
 
 
 @dataclass(frozen=True)
@@ -49,13 +50,25 @@ class Callout:
 
 @dataclass(frozen=True)
 class Cell:
-    text: Text
-    value: float | None = None  # the number behind the text, for spreadsheets
-    detail: str = ""  # smaller, on a line below: an interval or a share
+    """The spans of its text carry the numbers and intervals that they print."""
+
+    text: Text = field(default_factory=Text)
+    beneath: Text = field(default_factory=Text)  # smaller, on a line below: an interval or a share
     span: int = 1  # columns
     shade: float | None = None  # 0 to 1
     # Value, low, high and baseline on a 0 to 1 scale; only HTML and PDF draw it, in a cell with no text.
     bar: tuple[float | None, float, float, float | None] | None = None
+
+    @property
+    def value(self) -> float | None:
+        return next((span.source.value for span in self.text if isinstance(span.source, Number)), None)
+
+    @property
+    def detail(self) -> str:
+        return str(self.beneath)
+
+    def bolded(self, wanted: bool = True) -> "Cell":
+        return replace(self, text=self.text.bolded()) if wanted else self
 
 
 @dataclass(frozen=True)

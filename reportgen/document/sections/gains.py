@@ -1,7 +1,6 @@
 """How well the score separates the classes, and what acting on the highest scores gains."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, paragraph
@@ -21,6 +20,7 @@ from reportgen.results.classification import Classification
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import joined, ref
+from reportgen.text.values import PERCENT
 
 _KS_IN_COUNTS = Expression("abs(tp / positives - fp / negatives)")
 _LIFT = Expression("top_rate / base_rate")
@@ -115,7 +115,7 @@ def _chart(ctx: Context, thresholds: Thresholds) -> Figure:
 
 
 def _share(ctx: Context, share: Estimate) -> Cell:
-    return replace(ctx.share_cell(share.value or 0.0), detail=interval_of(ctx, share, ctx.numbers.percent))
+    return ctx.cell(PERCENT, share, interval=True)
 
 
 def _deciles(ctx: Context, thresholds: Thresholds) -> Table:

@@ -9,6 +9,7 @@ from reportgen.document.sections.grouping import Grouping
 from reportgen.results.base import Estimate
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined, literal, ref
+from reportgen.text.terms import difference
 
 _MOST_WORSE_ROWS = 20
 _READ_OUT = ("recall", "fpr")
@@ -62,9 +63,11 @@ def _small_left_out(grouping: Grouping) -> bool:
 
 
 def _gap_cells(grouping: Grouping, key: str, gap: Estimate, *, signed: bool = False) -> list[Cell]:
-    value = grouping.difference(key, gap.value, signed=signed)
     low, high = (grouping.difference(key, limit, signed=True) for limit in (gap.low, gap.high))
-    return [Cell(literal(value), gap.value), text_cell(grouping.ctx.numbers.span(low, high))]
+    return [
+        grouping.ctx.cell(difference(key, signed=signed), gap),
+        text_cell(grouping.ctx.numbers.span(low, high)),
+    ]
 
 
 def _unit(ctx: Context, grouping: Grouping) -> str:
@@ -78,7 +81,7 @@ def _widest(ctx: Context, grouping: Grouping) -> Table:
         row = [Cell(heading(ctx, key))]
         for name in (gap.highest, gap.lowest):
             value = ctx.value(key, grouping.members[name].metrics[key].value)
-            row.append(replace(grouping.cell(name), detail=value))
+            row.append(replace(grouping.cell(name), beneath=literal(value)))
         rows.append(row + _gap_cells(grouping, key, gap.difference))
     header = ctx.heads("metric", "audit.gaps.highest", "audit.gaps.lowest", _unit(ctx, grouping), "interval")
     notes = [ctx.t("audit.gaps.note" if len(grouping.members) > 2 else "audit.gaps.note_two")]

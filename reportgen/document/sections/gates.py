@@ -4,16 +4,13 @@ from collections.abc import Iterator
 
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.model.blocks import Block, Cell, Table
+from reportgen.document.parts.gates import gate_limit, gate_value
 from reportgen.document.sections.workings import code
 from reportgen.results.audit import GateResult
 from reportgen.results.comparison import Comparison
 from reportgen.results.stored import Stored
 from reportgen.tasks.registry import METRICS
-from reportgen.text.numbers import Numbers
-from reportgen.text.rich import Term, Text, literal, ref
-
-_SIGNS = {">=": "≥", "<=": "≤", ">": ">", "<": "<"}
-_MOST_DIGITS = 12
+from reportgen.text.rich import Term, Text, ref
 
 
 def section(ctx: Context, result: Stored) -> Iterator[Block]:
@@ -42,13 +39,11 @@ def _subject(ctx: Context, comparison: Comparison) -> Text:
 
 
 def _row(ctx: Context, gate: GateResult) -> list[Cell]:
-    numbers = _telling_apart(ctx.numbers, gate)
-    value = ctx.t("common.undefined") if gate.value is None else _written(numbers, gate, gate.value)
     return [
         Cell(_measure(ctx, gate)),
         Cell(code(gate.expression)),
-        Cell(literal(f"{_SIGNS[gate.operator]}\u00a0{_written(numbers, gate, gate.limit)}"), gate.limit),
-        Cell(literal(value), gate.value),
+        Cell(gate_limit(ctx, gate)),
+        Cell(gate_value(ctx, gate, bare=True)),
         text_cell(ctx.t("audit.gates.pass" if gate.passed else "audit.gates.fail")),
     ]
 
@@ -64,18 +59,3 @@ def _measure(ctx: Context, gate: GateResult) -> Text:
     if gate.bound != "value":
         name = ctx.t(f"audit.gates.{gate.bound}", metric=name)
     return Term(name).capitalised()
-
-
-def _written(numbers: Numbers, gate: GateResult, value: float) -> str:
-    if not METRICS[gate.metric].percent:
-        return numbers.decimal(value)
-    return numbers.points(value) if gate.scope else numbers.percent(value)
-
-
-def _telling_apart(usual: Numbers, gate: GateResult) -> Numbers:
-    """Adds decimals where a value just off its limit would print as the limit itself."""
-    for digits in range(usual.digits, _MOST_DIGITS):
-        numbers = Numbers(usual.comma, digits)
-        if gate.value is None or _written(numbers, gate, gate.value) != _written(numbers, gate, gate.limit):
-            return numbers
-    return usual

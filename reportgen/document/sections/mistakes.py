@@ -7,6 +7,7 @@ from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.results.audit import Mistake
 from reportgen.results.classification import Classification
 from reportgen.text.rich import Text, joined, literal, ref
+from reportgen.text.values import Unit
 
 _MOST_ROWS = 200
 
@@ -58,10 +59,10 @@ def _row(ctx: Context, mistake: Mistake, *, raw: bool) -> list[Cell]:
     def labels(text: str) -> Text:
         return literal(text) or ctx.t("audit.mistakes.no_label")
 
-    row = [Cell(literal(str(mistake.row)), mistake.row)]
+    row = [ctx.cell(Unit("raw"), mistake.row)]
     if mistake.id is not None:
         row.append(text_cell(mistake.id))
     row += [Cell(labels(mistake.truth)), Cell(labels(mistake.predicted))]
     if (score := mistake.score) is not None:
-        row.append(Cell(literal(ctx.numbers.general(score)), score) if raw else ctx.share_cell(score))
+        row.append(ctx.cell(Unit("general"), score) if raw else ctx.share_cell(score))
     return row

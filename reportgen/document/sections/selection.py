@@ -10,7 +10,7 @@ from reportgen.document.sections.grouping import Grouping
 from reportgen.document.sections.workings import decimal_cell, in_numbers, in_words, interval_of
 from reportgen.results.base import Estimate
 from reportgen.tasks.expression import Expression
-from reportgen.text.rich import joined, ref
+from reportgen.text.rich import joined, literal, ref
 
 _RATIO = Expression("own_rate / reference_rate")
 
@@ -62,7 +62,7 @@ def _table(ctx: Context, grouping: Grouping, names: Sequence[str], label: str) -
         rows.append(
             [
                 grouping.cell(name),
-                replace(ctx.count_cell(result.support), detail=base_rate),
+                replace(ctx.count_cell(result.support), beneath=literal(base_rate)),
                 ctx.count_cell((result.fp or 0) + (result.tn or 0)),
                 ctx.count_cell((result.tp or 0) + (result.fp or 0)),
                 ctx.cell("selection_rate", rate, interval=True),

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.context import Context, paragraph, text_cell
-from reportgen.document.model.blocks import Block, Cell, Table
+from reportgen.document.context import Context, paragraph
+from reportgen.document.model.blocks import Block
 from reportgen.document.parts.classes import ranked, total, value_of
+from reportgen.document.parts.headline import baseline_answer, headline_table
 from reportgen.results.classification import Classification
-from reportgen.results.headline import headline_keys
-from reportgen.text.rich import Text, joined, ref
+from reportgen.text.rich import Text, ref
 
 
 def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
@@ -19,7 +19,7 @@ def section(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         yield ctx.say(
             "report.summary.table_positive", table=ref("headline"), label=ctx.quoted(evaluation.positive)
         )
-    yield _headline(ctx, evaluation)
+    yield headline_table(ctx, evaluation, bars=not ctx.thesis)
 
 
 def sentences(ctx: Context, evaluation: Classification) -> Iterator[Text]:
@@ -57,14 +57,10 @@ def _against_baseline(ctx: Context, evaluation: Classification) -> Iterator[Text
     )
     yield ctx.t(
         f"report.summary.{outcome}",
-        label=_baseline_answer(ctx, baseline.label),
+        label=baseline_answer(ctx, baseline.label),
         baseline=baseline.metrics["accuracy"] or 0.0,
         p=1.0 if baseline.p is None else baseline.p,
     )
-
-
-def _baseline_answer(ctx: Context, label: str) -> Text:
-    return ctx.quoted(label) if label else ctx.t("report.summary.no_label")
 
 
 def _classes(ctx: Context, evaluation: Classification) -> Iterator[Text]:
@@ -79,32 +75,3 @@ def _classes(ctx: Context, evaluation: Classification) -> Iterator[Text]:
         if low < high:
             worst, best = ctx.quoted(order[0]), ctx.quoted(order[-1])
             yield ctx.t("report.summary.range", best=best, high=high, worst=worst, low=low)
-
-
-def _headline(ctx: Context, evaluation: Classification) -> Table:
-    baseline = evaluation.baseline
-    rows = []
-    for key in headline_keys(evaluation):
-        estimate = evaluation.metrics[key]
-        floor = baseline.metrics.get(key) if baseline else None
-        value = ctx.cell(key, estimate)
-        row = [
-            Cell(ctx.title(key)),
-            Cell(ctx.t("common.undefined"))
-            if estimate.value is None
-            else Cell(value.text.bolded(), value.value),
-            text_cell(ctx.interval(key, estimate)),
-            ctx.cell(key, floor),
-        ]
-        ends = (estimate.low or 0.0, estimate.high or 0.0)
-        rows.append(row if ctx.thesis else [*row, Cell(Text(), bar=(estimate.value, *ends, floor))])
-    notes = [ctx.t("report.summary.note")]
-    if baseline and "accuracy" in evaluation.metrics:
-        notes.append(ctx.t("report.summary.note_baseline", label=_baseline_answer(ctx, baseline.label)))
-    elif baseline:
-        notes.append(ctx.t("report.summary.note_ranking"))
-    header = ctx.heads("metric", "value", "interval", "baseline", *([] if ctx.thesis else [Text()]))
-    caption = ctx.t("report.summary.caption")
-    return Table(
-        "headline", caption, [header], rows, "lrrrl"[: len(header)], note=joined(notes), role="headline"
-    )

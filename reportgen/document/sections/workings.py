@@ -12,7 +12,7 @@ from reportgen.document.parts.formulas import EQUALS, typeset, words
 from reportgen.results.base import Estimate
 from reportgen.tasks.expression import Expression
 from reportgen.text.rich import Span, Text, literal
-from reportgen.text.terms import DASH
+from reportgen.text.values import DECIMAL, THRESHOLD
 
 _SHARES = ("recall", "fpr", "prevalence", "own_rate", "reference_rate", "top_rate", "base_rate")
 _DIGITS = range(5, 15)
@@ -67,11 +67,11 @@ def threshold_text(ctx: Context, threshold: float) -> str:
 
 
 def threshold_cell(ctx: Context, threshold: float) -> Cell:
-    return Cell(literal(threshold_text(ctx, threshold)), threshold)
+    return ctx.cell(THRESHOLD, threshold)
 
 
 def decimal_cell(ctx: Context, value: float | None, detail: str = "") -> Cell:
-    return Cell(literal(DASH if value is None else ctx.numbers.decimal(value)), value, detail)
+    return Cell(ctx.number(DECIMAL, value), literal(detail))
 
 
 def interval_of(ctx: Context, estimate: Estimate, write: Callable[[float], str]) -> str:
@@ -86,7 +86,7 @@ def narrowed(ctx: Context, table: Table) -> Table:
         return table
 
     def folded(rows: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
-        return [[replace(first, detail=str(second.text)), *rest] for first, second, *rest in rows]
+        return [[replace(first, beneath=second.text), *rest] for first, second, *rest in rows]
 
     header, rows, footer = map(folded, (table.header, table.rows, table.footer))
     return replace(table, header=header, rows=rows, footer=footer, align=table.align[0] + table.align[2:])

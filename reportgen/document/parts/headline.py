@@ -1,0 +1,46 @@
+"""The headline metrics as one table, for page one, the terminal and a job summary."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reportgen.document.context import Context
+from reportgen.document.model.blocks import Cell, Table
+from reportgen.results.base import Estimate
+from reportgen.results.classification import Classification
+from reportgen.results.headline import headline_keys
+from reportgen.text.rich import Text
+
+
+def headline_table(
+    ctx: Context, evaluation: Classification, keys: Sequence[str] = (), *, bars: bool = False
+) -> Table:
+    """Metric, value, interval and baseline, for `keys` or else the headline metrics."""
+    floors = evaluation.baseline.metrics if evaluation.baseline else {}
+    rows = []
+    for key in keys or headline_keys(evaluation):
+        found, floor = evaluation.metrics.get(key, Estimate(None)), floors.get(key)
+        low, high = (0.0, 0.0) if found.low is None or found.high is None else (found.low, found.high)
+        bar = [Cell(bar=(found.value, low, high, floor))] * bars
+        rows.append([Cell(ctx.title(key)), *headline_cells(ctx, key, found), ctx.cell(key, floor), *bar])
+    heads: list[str | Text] = ["metric", "value", "interval", "baseline", *[Text()] * bars]
+    notes = ctx.t("report.summary.note"), baseline_note(ctx, evaluation)
+    table = ctx.table("headline", "report.summary.caption", heads, rows, *notes, align="lrrr" + "l" * bars)
+    return replace(table, role="headline")
+
+
+def headline_cells(ctx: Context, key: str, estimate: Estimate) -> list[Cell]:
+    """The value in bold, or the word for undefined, and the interval."""
+    value = Cell(ctx.amount(key, estimate.value)).bolded(estimate.value is not None)
+    return [value, Cell(ctx.interval(key, estimate))]
+
+
+def baseline_note(ctx: Context, evaluation: Classification) -> Text | None:
+    if evaluation.baseline is None:
+        return None
+    if not evaluation.has_labels:
+        return ctx.t("report.summary.note_ranking")
+    return ctx.t("report.summary.note_baseline", label=baseline_answer(ctx, evaluation.baseline.label))
+
+
+def baseline_answer(ctx: Context, label: str) -> Text:
+    return ctx.quoted(label) if label else ctx.t("report.summary.no_label")

@@ -1,0 +1,41 @@
+"""What stands behind printed text, so that no format has to read a number back from it."""
+
+from typing import Literal, NamedTuple
+
+Style = Literal["count", "percent", "points", "decimal", "statistic", "p", "general", "threshold", "raw"]
+
+
+class Unit(NamedTuple):
+    """`percent` is a share from 0 to 1, and `points` a difference of two. `raw` is not grouped."""
+
+    style: Style
+    signed: bool = False  # a plus is printed too
+    metric: str = ""  # the metric whose own value this is
+
+
+COUNT, PERCENT, DECIMAL = Unit("count"), Unit("percent"), Unit("decimal")
+STATISTIC, P_VALUE, THRESHOLD = Unit("statistic"), Unit("p"), Unit("threshold")
+
+
+class Number(NamedTuple):
+    value: float | None  # None: undefined
+    unit: Unit
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+    unit: Unit
+    method: str | None
+
+
+class Label(NamedTuple):
+    """ "Tabel 4.1" in its parts, for the formats that count for themselves."""
+
+    before: str
+    chapter: str  # "4." or nothing
+    place: int
+    after: str
+
+    def __str__(self) -> str:
+        return f"{self.before}{self.chapter}{self.place}{self.after}"
