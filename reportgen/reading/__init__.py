@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.predictions import Predictions
-from reportgen.reading.dataset import Progress
 from reportgen.reading.files import read_files
 from reportgen.reading.memory import read_arrays, read_frame
+from reportgen.reading.values.dataset import Progress
 from reportgen.settings.reading import ReadingOrder
 
 

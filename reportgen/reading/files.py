@@ -9,22 +9,25 @@ from msgspec import structs
 
 from reportgen.errors import InputError
 from reportgen.predictions import Predictions
-from reportgen.reading import joins, limits, matrix, multilabel, multilabel_columns
-from reportgen.reading.assemble import assemble, part_of, with_comparable_ids
-from reportgen.reading.data import (
+from reportgen.reading import limits
+from reportgen.reading.classes import matrix, multilabel
+from reportgen.reading.classes.assemble import assemble, part_of, with_comparable_ids
+from reportgen.reading.formats.inputs import Input, expanded
+from reportgen.reading.formats.opening import open_tables
+from reportgen.reading.formats.table import Table
+from reportgen.reading.roles import multilabel_columns
+from reportgen.reading.roles.finding import find_roles, find_truth
+from reportgen.reading.roles.models import Model
+from reportgen.reading.roles.search import label_of
+from reportgen.reading.values import joins
+from reportgen.reading.values.data import (
     COUNT,
     TRUTH,
     Part,
     Slot,
     Want,
 )
-from reportgen.reading.dataset import Dataset, Progress, distinct_names
-from reportgen.reading.formats import open_tables
-from reportgen.reading.inputs import Input, expanded
-from reportgen.reading.models import Model
-from reportgen.reading.roles import find_roles, find_truth
-from reportgen.reading.search import label_of
-from reportgen.reading.table import Table
+from reportgen.reading.values.dataset import Dataset, Progress, distinct_names
 from reportgen.settings.reading import ReadingOrder
 
 

@@ -8,14 +8,16 @@ from msgspec import structs
 
 from reportgen.errors import InputError
 from reportgen.predictions import Predictions
-from reportgen.reading import arrays, labels, multilabel_columns, score_columns
-from reportgen.reading.arrays import Named
-from reportgen.reading.assemble import part_of
+from reportgen.reading.classes import naming
+from reportgen.reading.classes.assemble import part_of
 from reportgen.reading.files import Found, evaluate_found, find_in
-from reportgen.reading.models import Model
-from reportgen.reading.roles import Roles
-from reportgen.reading.score_columns import ScoreColumns
-from reportgen.reading.table import Table
+from reportgen.reading.formats import arrays
+from reportgen.reading.formats.arrays import Named
+from reportgen.reading.formats.table import Table
+from reportgen.reading.roles import multilabel_columns, score_columns
+from reportgen.reading.roles.finding import Roles
+from reportgen.reading.roles.models import Model
+from reportgen.reading.roles.score_columns import ScoreColumns
 from reportgen.settings.reading import ReadingOrder
 
 _FILE = "data"
@@ -97,8 +99,8 @@ def _columns(data: Any, name: str, is_label: bool, is_multilabel: bool) -> Named
 def _scores(table: Table, columns: list[int], truth: int, options: ReadingOrder) -> ScoreColumns | None:
     if not columns:
         return None
-    seen = [labels.spelled(value) for value in table.values(truth)]
-    finder = labels.Finder({label: label for label in seen} | labels.listed_labels(options))
+    seen = [naming.spelled(value) for value in table.values(truth)]
+    finder = naming.Finder({label: label for label in seen} | naming.listed_labels(options))
     found = score_columns.asked_for(table, columns, finder)
     return found or ScoreColumns(
         tuple(columns), tuple(table.header[column] for column in columns), asked=True

@@ -11,7 +11,8 @@ import pandas as pd
 import pytest
 import xlwt
 
-from reportgen.reading import delimited, limits
+from reportgen.reading import limits
+from reportgen.reading.formats import delimited
 from tests.reading.views import notes, pairs, scores
 
 FRAME = pd.DataFrame(

@@ -1,0 +1,246 @@
+"""From data sets and their models' columns to `Predictions`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from reportgen.errors import InputError
+from reportgen.predictions import Codes, Floats, Predictions, Scores
+from reportgen.reading import cells
+from reportgen.reading.classes import class_scores, naming
+from reportgen.reading.classes.class_scores import RawScores
+from reportgen.reading.classes.naming import Labels, pair_complement, pair_positive, some
+from reportgen.reading.classes.scoring import Scoring
+from reportgen.reading.formats.table import Table
+from reportgen.reading.log import Log
+from reportgen.reading.roles.finding import Roles
+from reportgen.reading.roles.models import Model
+from reportgen.reading.values.columns import Coded, recoded
+from reportgen.reading.values.data import COUNT, TRUTH, Loaded, Part, Slot, Want
+from reportgen.reading.values.dataset import Dataset
+from reportgen.reading.values.joins import share_incomplete
+from reportgen.reading.values.rows import Rows
+from reportgen.settings.reading import ReadingOrder
+
+
+def part_of(table: Table, roles: Roles) -> Part:
+    wants = {} if roles.truth is None else {TRUTH: Want(roles.truth, "label")}
+    for index, model in enumerate(roles.models):
+        if model.pred is not None:
+            wants[Slot("pred", index)] = Want(model.pred, "label")
+        if scores := model.scores:
+            for slot, column in zip(_score_slots(index, model), scores.columns, strict=True):
+                wants[slot] = Want(column, "vector" if scores.width else "number", scores.width)
+    if roles.count is not None:
+        wants[COUNT] = Want(roles.count, "count")
+    table.notes += roles.notes
+    return Part(table, wants)
+
+
+def _score_slots(index: int, model: Model) -> list[Slot]:
+    """Named by class, so that parts may hold their columns in different orders."""
+    scores = model.scores
+    if scores is None:
+        return []
+    unique = len(set(scores.classes)) == len(scores.columns)
+    return [
+        Slot("score", index, name)
+        for name in (scores.classes if unique else map(str, range(len(scores.columns))))
+    ]
+
+
+def assemble(datasets: Sequence[tuple[Dataset, list[Model]]], options: ReadingOrder) -> list[Predictions]:
+    """Every model of every data set, in order."""
+    if options.score_kind and not any(model.scores for _, models in datasets for model in models):
+        raise InputError("reading.errors.kind_without_score", file=datasets[0][0].file)
+    read = [_loaded(dataset, models, options) for dataset, models in datasets]
+    share_incomplete(read)
+    loaded = [Rows(dataset, dataset.complete(one)) for (dataset, _), one in zip(datasets, read, strict=True)]
+    settled = naming.settle(
+        [rows.label_column(TRUTH) for rows in loaded],
+        [rows.label_column(slot) for rows in loaded for slot in rows.loaded.data if slot.role == "pred"],
+        options,
+    )
+    builders = [
+        _Builder(rows, index, model, settled, options)
+        for rows, (_, models) in zip(loaded, datasets, strict=True)
+        for index, model in enumerate(models)
+    ]
+    built = [builder.build() for builder in builders]
+    # Where the positive class was inferred from a score, the first model to have one decides for all.
+    agreed: dict[tuple[str, ...], int] = {}
+    for predictions in built:
+        if predictions.positive is not None:
+            agreed.setdefault(predictions.classes, predictions.positive)
+    return [
+        found if agreed.get(found.classes) == found.positive else builder.build(agreed[found.classes])
+        for builder, found in zip(builders, built, strict=True)
+    ]
+
+
+def _loaded(dataset: Dataset, models: Sequence[Model], options: ReadingOrder) -> Loaded:
+    """Whether NA is a class is known only once every label has been seen. If it is not, read again."""
+    loaded = dataset.load()
+    predicted = {
+        value for slot, column in loaded.data.items() if slot.role == "pred" for value in column.values
+    }
+    scored = {label for model in models if model.scores for label in model.scores.classes}
+    truth = set(loaded.data[TRUTH].values)
+    if missing := naming.missing_values(truth, predicted | (scored & (truth | predicted)), options):
+        del loaded
+        return dataset.load(missing)
+    return loaded
+
+
+@dataclass
+class _Builder:
+    rows: Rows
+    index: int
+    model: Model
+    labels: Labels
+    options: ReadingOrder
+
+    def build(self, agreed_positive: int | None = None) -> Predictions:
+        rows, options, data = self.rows, self.options, self.rows.loaded.data
+        sides = rows.sides
+        log = rows.log + self.labels.log
+        truth, pred = data[TRUTH], data.get(Slot("pred", self.index))
+        slots = _score_slots(self.index, self.model)
+        found = self.model.scores
+        raw = rows.raw_scores(slots, found.classes, asked=found.asked) if found else None
+        classes, named = self._classes(self._seen_classes(truth, pred, raw, log), raw, log)
+        positive = self._positive(classes, log)
+        if agreed_positive is not None:
+            positive = agreed_positive
+            log.note("positive_shared", label=classes[positive])
+        predicted, scores, threshold = None if pred is None else self._codes(pred, classes), None, None
+        if raw:
+            scoring = Scoring(raw, classes, options, sides["counts"], log, positive, predicted)
+            scores = self._scores(scoring, named)
+            positive, predicted, threshold = scoring.positive, scoring.predicted, scoring.threshold
+        if scores is None and options.threshold is not None:
+            raise InputError("reading.errors.threshold_without_score", file=rows.dataset.file)
+        if scores is None and predicted is None:
+            raise InputError("reading.errors.scores_lacking", file=rows.dataset.file, labels=some(classes))
+        used = [TRUTH] if pred is None or threshold is not None else [TRUTH, Slot("pred", self.index)]
+        columns: dict[str, tuple[str, ...]] = {slot.role: (rows.dataset.column_name(slot),) for slot in used}
+        columns["score"] = tuple(raw.names) if raw and scores else ()
+        return Predictions(
+            classes=tuple(classes),
+            truth=self._codes(truth, classes),
+            predicted=predicted,
+            scores=scores,
+            positive=positive,
+            name=self.model.name,
+            source=rows.source(columns, threshold, rows.digest(truth, self.labels.names), log),
+            findings=tuple(log.findings),
+            **sides,
+        )
+
+    def _classes(
+        self, seen: list[str], raw: RawScores | None, log: Log
+    ) -> tuple[list[str], dict[str, Floats] | None]:
+        """All the classes, and the scores if their columns are named after them."""
+        classes, named = seen, None
+        if raw and raw.classes and not class_scores.is_numbered(raw, seen, self.labels.finder(seen)):
+            named = class_scores.by_name(raw, seen, self.labels, log)
+            classes = self.labels.in_order([*seen, *named])
+        return self._ranked(classes) if self.options.ordered else classes, named
+
+    def _codes(self, column: Coded, classes: Sequence[str]) -> Codes:
+        code = {name: index for index, name in enumerate(classes)}
+        return recoded(column.codes, [code[name] for name in self.labels.of(column)])
+
+    def _seen_classes(self, truth: Coded, pred: Coded | None, raw: RawScores | None, log: Log) -> list[str]:
+        true, predicted = set(self.labels.of(truth)), set(self.labels.of(pred) if pred else ())
+        classes = true | predicted
+        if (
+            predicted
+            and not true & predicted
+            and not pair_positive(classes)
+            and not classes <= set(self.labels.listed.values())
+        ):
+            file = self.rows.dataset.file
+            raise InputError(
+                "reading.errors.no_shared_label", file=file, truth=some(true), predicted=some(predicted)
+            )
+        if _is_shifted(true, predicted):
+            log.finding("shifted_labels", "critical", truth=some(true), predicted=some(predicted))
+        listed = set(self.labels.listed.values())
+        # Scores may be about classes that no row holds; --labels or a known pair names them.
+        if raw and not raw.classes and len(classes | listed) == max(len(raw.arrays), 2):
+            classes |= listed
+        if len(classes) == 1:
+            classes |= self._second_class(next(iter(classes)), scored=raw is not None and not raw.classes)
+        return self.labels.in_order(classes)
+
+    def _second_class(self, only: str, *, scored: bool) -> set[str]:
+        asked = naming.spelled(self.options.positive or "")
+        asked = self.labels.listed.get(asked, asked)
+        if asked and (pair_positive({only, asked}) or asked in self.labels.listed.values()):
+            return {asked}
+        other = pair_complement(only)
+        return {other} if other and (scored or asked) else set()
+
+    def _ranked(self, classes: list[str]) -> list[str]:
+        """With --ordered every rank counts, seen or not, and words have no order but that of --labels."""
+        listed = self.labels.listed.values()
+        unranked = [
+            name
+            for name in classes
+            if name not in listed and (listed or (len(name) > 1 and not any(map(str.isdigit, name))))
+        ]
+        if unranked and len(classes) > 2:
+            raise InputError("reading.errors.need_order", labels=some(unranked))
+        return classes if self.model.scores else self.labels.in_order([*classes, *listed])
+
+    def _pair_positive(self, classes: Sequence[str], *, as_written: bool) -> int | None:
+        """A known pair, by the classes' names or by the values that --labels renamed."""
+        written = {value: name for value, name in self.labels.listed.items() if name in classes}
+        by_value = (
+            written.get(pair_positive(written) or "") if len(set(written.values())) == len(classes) else None
+        )
+        found = (by_value or pair_positive(classes)) if as_written else (pair_positive(classes) or by_value)
+        return None if found is None else classes.index(found)
+
+    def _positive(self, classes: list[str], log: Log) -> int | None:
+        if self.options.positive is None:
+            positive = self._pair_positive(classes, as_written=False)
+            if positive is not None:
+                log.note("positive_by_pair", label=classes[positive], other=classes[1 - positive])
+            return positive
+        name = self.labels.finder(classes).exactly(self.options.positive)
+        if name is None:
+            raise InputError(
+                "reading.errors.unknown_positive", label=self.options.positive, labels=some(classes, 12)
+            )
+        log.note("positive_given", label=name)
+        return classes.index(name)
+
+    def _scores(self, scoring: Scoring, named: dict[str, Floats] | None) -> Scores | None:
+        raw, classes = scoring.raw, scoring.classes
+        if named is None and len(raw.arrays) == 1:
+            return scoring.lone(self.labels.finder(classes), self._pair_positive(classes, as_written=True))
+        if named is None:
+            table, column = self.rows.dataset.place(TRUTH)
+            named = class_scores.by_position(
+                raw, classes, self.labels, scoring.predicted, scoring.log, text=table.is_text(column)
+            )
+        if len(named) < 2:
+            return None
+        code = {name: index for index, name in enumerate(classes)}
+        return scoring.per_class(
+            {code[name]: named[name] for name in class_scores.sklearn_order(classes, self.labels)}
+        )
+
+
+def _is_shifted(true: set[str], predicted: set[str]) -> bool:
+    """Classes 1 to k against predictions 0 to k - 1: an arg max that was not mapped back."""
+    if len(true) < 2 or true == predicted or not all(map(cells.is_plain_integer, true | predicted)):
+        return False
+    return any({int(label) + step for label in true} == set(map(int, predicted)) for step in (-1, 1))
+
+
+def with_comparable_ids(models: list[Predictions]) -> list[Predictions]:
+    if len({model.ids.dtype.kind for model in models if model.ids is not None}) < 2:
+        return models
+    return [model if model.ids is None else replace(model, ids=model.ids.astype(str)) for model in models]

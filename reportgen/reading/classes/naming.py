@@ -1,0 +1,272 @@
+"""From the values in the label columns to classes: spelling, missing values, --labels, known pairs."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.errors import InputError
+from reportgen.reading import cells, limits, names
+from reportgen.reading.log import Log
+from reportgen.reading.values.columns import Coded, tally
+from reportgen.settings.reading import ReadingOrder
+
+PAIRS: list[list[str]] = cells.VOCABULARY["labels"]["pairs"]
+NEGATIONS: list[str] = cells.VOCABULARY["labels"]["negations"]
+_MOST_FRACTIONAL_CLASSES = 25
+
+
+def spelled(text: str) -> str:
+    return cells.canonical(cells.clean(text))
+
+
+def pair_positive(classes: Collection[str]) -> str | None:
+    """The positive one of two classes that form a known pair."""
+    by_lower = {name.casefold(): name for name in classes}
+    found = (by_lower[pair[0]] for pair in PAIRS if len(classes) == 2 and set(pair) == set(by_lower))
+    return next(found, None)
+
+
+def pair_complement(name: str) -> str | None:
+    """The other half of a known pair, capitalised like this one."""
+    other = next((pair[1 - pair.index(name.casefold())] for pair in PAIRS if name.casefold() in pair), None)
+    return other and (other.upper() if name.isupper() else other.title() if name.istitle() else other)
+
+
+def listed_labels(options: ReadingOrder) -> dict[str, str]:
+    """--labels as {value in the file: class name}, in the order given."""
+    listed: dict[str, str] = {}
+    for entry in options.labels.split(",") if options.labels is not None else ():
+        # The = of a label such as <=50K is part of it.
+        value, *renamed = (spelled(part) for part in re.split(r"(?<![<>])(?<!^)=", entry.strip(), maxsplit=1))
+        if not value or renamed == [""] or value in listed:
+            raise InputError("reading.errors.bad_labels", entry=entry.strip())
+        listed[value] = renamed[0] if renamed else value
+    return listed
+
+
+class Finder:
+    """Finds the class that a column's name or an option means."""
+
+    def __init__(self, spellings: Mapping[str, str]) -> None:
+        """`spellings` maps each known way of writing a class to its name."""
+        self._exact = {name: name for name in spellings.values()} | dict(spellings)
+        self._lower = _unambiguous((text.casefold(), name) for text, name in self._exact.items())
+        self._compact: dict[str, str] | None = None
+
+    def exactly(self, text: str) -> str | None:
+        text = spelled(text)
+        return self._exact.get(text) or self._lower.get(text.casefold())
+
+    def loosely(self, text: str) -> str | None:
+        """Also `a_b` for "a b", R's `X1` for 1, `pos` for "positive" or 1, `not_spam` for "ham"."""
+        found = self.exactly(text) or self.exactly(re.sub(r"^X(?=[0-9])", "", text))
+        wanted = names.compact(text)
+        if found or not wanted or cells.number(text) is not None:
+            return found
+        if self._compact is None:
+            self._compact = _unambiguous((names.compact(known), name) for known, name in self._exact.items())
+        if wanted in self._compact or len(wanted) < 3 or len(self._exact) > 40:
+            return self._compact.get(wanted)
+        longer = {name for known, name in self._compact.items() if known.startswith(wanted)}
+        return longer.pop() if len(longer) == 1 else self._by_polarity(wanted) or self._by_negation(text)
+
+    def _by_negation(self, text: str) -> str | None:
+        first, *rest = names.plain_words(text)
+        denied = self.loosely(" ".join(rest)) if first in NEGATIONS and rest else None
+        others = set(self._exact.values()) - {denied}
+        return others.pop() if denied and len(others) == 1 else None
+
+    def _by_polarity(self, word: str) -> str | None:
+        classes = set(self._exact.values())
+        positive = pair_positive(classes)
+        if positive and re.fullmatch("pos(itive|itif)?", word):
+            return positive
+        return (classes - {positive}).pop() if positive and re.fullmatch("neg(ative|atif)?", word) else None
+
+
+def _unambiguous(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    found = defaultdict(set)
+    for key, name in pairs:
+        found[key].add(name)
+    return {key: meant.pop() for key, meant in found.items() if len(meant) == 1}
+
+
+@dataclass(frozen=True)
+class LabelColumn:
+    file: str
+    name: str
+    coded: Coded
+    counts: NDArray[np.int64] | None
+
+
+@dataclass(frozen=True)
+class Labels:
+    names: dict[str, str]  # value in the file -> class
+    listed: dict[str, str]
+    log: Log
+
+    def of(self, column: Coded) -> list[str]:
+        return [self.names[value] for value in column.values]
+
+    def finder(self, classes: Collection[str]) -> Finder:
+        spellings = {value: name for value, name in (self.listed | self.names).items() if name in classes}
+        return Finder(spellings | {name: name for name in classes if name not in spellings})
+
+    def in_order(self, classes: Iterable[str]) -> list[str]:
+        rank = {name: position for position, name in enumerate(dict.fromkeys(self.listed.values()))}
+        return sorted(set(classes), key=lambda name: (rank.get(name, len(rank)), cells.natural_order(name)))
+
+
+def missing_values(truth: set[str], predicted: set[str], options: ReadingOrder) -> set[str]:
+    """Which of NA, None and the like are missing values. `predicted` includes score columns' classes."""
+    listed = listed_labels(options)
+    suspects = ((truth | predicted) & cells.MISSING) - {*listed, *listed.values()}
+    others = {value.casefold() for value in (truth | predicted) - cells.MISSING if value}
+    if all(cells.number(value) is not None for value in others) or pair_positive(others):
+        return suspects
+    return suspects - (truth & predicted)
+
+
+def settle(
+    truths: Sequence[LabelColumn], predictions: Sequence[LabelColumn], options: ReadingOrder
+) -> Labels:
+    """Names every value. Models that are compared are settled together, so that they spell alike."""
+    log, listed = Log(), listed_labels(options)
+    truth = {value for column in truths for value in column.coded.values}
+    values = truth.union(*(column.coded.values for column in predictions))
+    for column in truths:
+        _refuse_continuous_truth(column)
+        _refuse_lists(column)
+    for column in predictions:
+        _refuse_continuous_predictions(column, truth)
+    if len(values) > limits.CLASSES:
+        raise InputError(
+            "reading.errors.many_classes", file=truths[0].file, column=truths[0].name, limit=limits.CLASSES
+        )
+    aliases = _aliases(truth, values - truth, listed, log)
+    renamed = _renamed({aliases.get(value, value) for value in values}, listed, options.keep_case)
+    found = {value: renamed[aliases.get(value, value)] for value in values}
+    if not options.keep_case:
+        found = _case_merged(found, [*truths, *predictions], log)
+    if changes := [f"{value} → {name}" for value, name in listed.items() if value != name]:
+        log.note("labels_mapped", changes=changes[:20])
+    classes = set(found.values())
+    if kept := sorted((classes & cells.MISSING) - set(listed.values())):
+        log.finding("missing_looking", "warning", labels=kept)
+    if similar := _similar(classes - set(listed.values())):
+        log.finding("similar_labels", "warning", labels=similar)
+    if joined := sorted(name for name in classes if _joins_classes(name, classes)):
+        log.finding("joined_labels", "warning", labels=joined[:5])
+    return Labels(found, listed, log)
+
+
+def continuous(file: str, column: str, values: Iterable[str], role: str) -> InputError:
+    examples = [value for value in values if cells.is_fractional(value)][:3] or list(values)[:3]
+    return InputError(f"reading.errors.continuous_{role}", file=file, column=column, values=sorted(examples))
+
+
+def _refuse_continuous_truth(column: LabelColumn) -> None:
+    values = column.coded.values
+    fractional = sum(map(cells.is_fractional, values))
+    rows = len(column.coded) if column.counts is None else int(column.counts.sum())
+    if fractional > _MOST_FRACTIONAL_CLASSES or (fractional > 2 and len(values) > 0.8 * rows):
+        raise continuous(column.file, column.name, values, "truth")
+
+
+def _refuse_lists(column: LabelColumn) -> None:
+    for value in column.coded.values:
+        if cells.ITEM_SEPARATOR in value or re.fullmatch(
+            r"""\[(['"].*['"], ?['"].*['"]|[01](,? ?[01]){2,})\]""", value
+        ):
+            shown = cells.shortened(value.replace(cells.ITEM_SEPARATOR, ", "))
+            raise InputError(
+                "reading.errors.looks_multilabel", file=column.file, column=column.name, value=shown
+            )
+
+
+def _refuse_continuous_predictions(column: LabelColumn, truth: set[str]) -> None:
+    values = column.coded.values
+    foreign = [value for value in values if value not in truth and cells.number(value) is not None]
+    graded = any(map(cells.is_fractional, truth))
+    if any(map(cells.is_fractional, foreign)) and (not graded or 2 * len(foreign) > len(values)):
+        raise continuous(column.file, column.name, foreign, "pred")
+    if len(foreign) > _MOST_FRACTIONAL_CLASSES and 2 * len(foreign) > len(values):
+        raise continuous(column.file, column.name, foreign, "pred")
+
+
+def _aliases(truth: set[str], predicted: set[str], listed: Mapping[str, str], log: Log) -> dict[str, str]:
+    """Predictions that write the truth's labels another way: LABEL_1 for 1, True for 1, 1 for True."""
+    bits = {"true": "1", "false": "0"}
+    aliases: dict[str, str] = {}
+    if all(map(cells.is_plain_integer, truth)):
+        aliases = {value: value[6:] for value in predicted if re.fullmatch("LABEL_[0-9]+", value)}
+    if truth <= {"0", "1"} and {value.casefold() for value in predicted} <= bits.keys():
+        aliases = {value: bits[value.casefold()] for value in predicted}
+    elif {value.casefold() for value in truth} <= bits.keys() and predicted <= {"0", "1"}:
+        words = {
+            bits[word.casefold()]: word
+            for value in sorted(truth)
+            for word in (pair_complement(value) or "", value)
+        }
+        aliases = {value: words[value] for value in predicted}
+    aliases = {value: alias for value, alias in sorted(aliases.items()) if value not in listed}
+    if aliases:
+        log.note("labels_aliased", changes=[f"{value} → {alias}" for value, alias in aliases.items()][:20])
+    return aliases
+
+
+def _renamed(values: set[str], listed: Mapping[str, str], keep_case: bool) -> dict[str, str]:
+    spellings = {name: name for name in listed.values()} | dict(listed)
+    lower = {} if keep_case else _unambiguous((text.casefold(), name) for text, name in spellings.items())
+    found = {value: spellings.get(value) or lower.get(value.casefold()) for value in values}
+    if listed and not any(found.values()):
+        raise InputError("reading.errors.labels_unused", listed=list(listed), labels=some(values))
+    return {value: name or value for value, name in found.items()}
+
+
+def _case_merged(found: dict[str, str], columns: Sequence[LabelColumn], log: Log) -> dict[str, str]:
+    by_lower = defaultdict(list)
+    for name in sorted(set(found.values())):
+        by_lower[name.casefold()].append(name)
+    mixed = [spellings for spellings in by_lower.values() if len(spellings) > 1]
+    if not mixed:
+        return found
+    letters = [name for spellings in mixed for name in spellings if len(name) == 1]
+    if letters and not pair_positive(by_lower):
+        raise InputError("reading.errors.letter_case", labels=letters)
+    rows: Counter[str] = Counter()
+    for column in columns:
+        coded = column.coded
+        for value, count in zip(
+            coded.values, tally(coded.codes, len(coded.values), column.counts), strict=True
+        ):
+            rows[found[value]] += int(count)
+    commonest = {name: max(spellings, key=rows.__getitem__) for spellings in mixed for name in spellings}
+    changes = [f"{name} → {chosen}" for name, chosen in commonest.items() if name != chosen]
+    log.finding("case_merged", "info", changes=changes[:20])
+    return {value: commonest.get(name, name) for value, name in found.items()}
+
+
+def _similar(classes: Collection[str]) -> list[str]:
+    """Labels that differ only in width, spacing or stray punctuation: most likely a slip in typing."""
+    by_core = defaultdict(list)
+    for name in sorted(classes):
+        core = unicodedata.normalize("NFKC", name).strip(".,;:!'\"`*。 ")
+        by_core[re.sub(r"(?<=[^\W\d])[ _-](?=[^\W\d])", "", core) or name].append(name)
+    return [name for group in by_core.values() if len(group) > 1 for name in group][:20]
+
+
+def _joins_classes(name: str, classes: set[str]) -> bool:
+    parts = re.split(r" ?[,;|] ?", name)
+    return len(parts) > 1 and classes.issuperset(parts) and cells.number(name) is None
+
+
+def some(values: Iterable[str], most: int = 6) -> list[str]:
+    """A few values for a message."""
+    ordered = sorted(set(values), key=cells.natural_order)
+    return [cells.shortened(value) for value in ordered[:most]] + ["…"] * (len(ordered) > most)

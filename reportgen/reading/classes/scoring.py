@@ -1,0 +1,324 @@
+"""From scores as read to `Scores`: their kind, whose they are, the positive class and the predictions."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.errors import InputError
+from reportgen.predictions import Codes, Floats, Scores
+from reportgen.reading import names
+from reportgen.reading.classes import class_scores
+from reportgen.reading.classes.class_scores import RawScores
+from reportgen.reading.classes.naming import NEGATIONS, Finder, some
+from reportgen.reading.formats.table import Mask
+from reportgen.reading.log import Log
+from reportgen.reading.roles.score_columns import named_class
+from reportgen.reading.values.columns import rows_in
+from reportgen.settings.reading import ReadingOrder
+
+Kind = Literal["probability", "logit", "raw", "confidence"]
+HALF = 0.5
+# The correlation with the predictions from which a score is taken to be theirs.
+_FOLLOWS = 0.5
+_ROUNDING = 0.011
+_MOSTLY, _FEW_ROWS = 0.9, 10
+
+
+def kind_of(raw: RawScores, options: ReadingOrder) -> Kind:
+    low, high = (
+        min(float(array.min()) for array in raw.arrays),
+        max(float(array.max()) for array in raw.arrays),
+    )
+    declared = options.score_kind if len(raw.arrays) == 1 or options.score_kind != "confidence" else None
+    inside = low >= 0 and high <= 1
+    if not inside and (declared in ("probability", "confidence") or (raw.percent and not declared)):
+        value = low if low < 0 else high
+        raise InputError(
+            "reading.errors.not_probability", file=raw.file, columns=some(raw.names), value=value
+        )
+    return declared or ("probability" if inside else "raw")
+
+
+def sigmoid(logits: Floats) -> Floats:
+    small = np.exp(-np.abs(logits))
+    return np.asarray(np.where(logits >= 0, 1, small) / (1 + small))
+
+
+def complement(probabilities: Floats) -> Floats:
+    """1 - p, rounded so that 1 - 0.9 is 0.1 and falls on the right side of a threshold."""
+    return np.round(1 - probabilities, 15)
+
+
+def checked_threshold(options: ReadingOrder, kind: str) -> float | None:
+    threshold = options.threshold
+    if threshold is not None and not (np.isfinite(threshold) and (kind == "raw" or 0 <= threshold <= 1)):
+        raise InputError("reading.errors.bad_threshold", value=str(threshold))
+    return threshold
+
+
+@dataclass
+class Scoring:
+    """Settles one model's scores, and with them `positive`, `predicted` and `threshold`."""
+
+    raw: RawScores
+    classes: list[str]
+    options: ReadingOrder
+    counts: NDArray[np.int64] | None
+    log: Log
+    positive: int | None
+    predicted: Codes | None
+    threshold: float | None = None
+
+    def per_class(self, by_class: dict[int, Floats]) -> Scores:
+        log, arrays = self.log, list(by_class.values())
+        kind = kind_of(replace(self.raw, arrays=arrays), self.options)
+        scores = Scores("raw" if kind == "raw" else "probability", by_class)
+        if kind == "logit":
+            log.note("softmax")
+            margins = (
+                {code: by_class[code] - by_class[1 - code] for code in by_class} if len(by_class) == 2 else {}
+            )
+            scores = Scores("probability", class_scores.softmax(by_class), ranked_by=margins)
+        elif kind == "raw":
+            log.note("raw_scores")
+            signed = min(array.min() for array in arrays) < 0
+            if not self.options.score_kind and (signed or "logit" in self.raw.names[0].casefold()):
+                log.finding("maybe_logits", "warning", columns=some(self.raw.names))
+        elif rows := rows_in(class_scores.not_summing(arrays), self.counts):
+            log.finding("not_summing", "warning", rows=rows)
+            scores = replace(scores, sums_to_one=False)
+        two_sided = len(by_class) == 2 and scores.kind == "probability" and scores.sums_to_one
+        if self.options.threshold is not None or (two_sided and self.positive is not None):
+            self._cut(scores)
+            return scores
+        best, top = class_scores.arg_max(scores.by_class)
+        if self.predicted is None:
+            log.note("arg_max")
+            self.predicted = best
+        elif rows := rows_in(
+            class_scores.not_highest(scores.by_class, self.predicted, best, top), self.counts
+        ):
+            log.finding("not_arg_max", "warning", rows=rows)
+        return scores
+
+    def lone(self, finder: Finder, usual_owner: int | None) -> Scores | None:
+        """`usual_owner` is the positive of a known pair. None if the column turns out not to be a score."""
+        raw, score = self.raw, self.raw.arrays[0]
+        kind = kind_of(raw, self.options)
+        named = named_class(raw.names[0], finder)
+        declared = raw.asked or self.options.score_kind or self.options.threshold is not None
+        varied = self.predicted is not None and self.predicted.min() < self.predicted.max()
+        if (
+            varied
+            and not (declared or names.mentions(raw.names[0], "confidence"))
+            and score.min() == score.max()
+        ):
+            self.log.note("score_unused", column=raw.names[0])
+            return None
+        if len(self.classes) != 2:
+            return self._top_label(score, kind, named)
+        followed = self._followed_class(score, kind)
+        if kind == "confidence" or (kind == "probability" and not named and self._is_confidence(score)):
+            return self._from_confidence(score)
+        # A column such as credit_score, or a review's stars, is a feature unless the predictions follow it.
+        doubtful = kind == "raw" or (bool(names.parse(raw.names[0]).rest) and not named)
+        if self.predicted is not None and followed is None and doubtful and not declared:
+            self.log.note("score_unused", column=raw.names[0])
+            return None
+        if varied:
+            self._refuse_unconfirmed(named, followed, kind)
+        candidates = {
+            "name": None if named is None else self.classes.index(named),
+            "predictions": followed,
+            "pair": usual_owner,
+            "positive": self.positive,
+        }
+        reason, owner = next(
+            ((why, code) for why, code in candidates.items() if code is not None), ("", None)
+        )
+        if owner is None:
+            raise self._whose()
+        denies = any(word in NEGATIONS for word in names.plain_words(raw.names[0]))
+        if denies and reason in ("pair", "positive") and not raw.asked:
+            raise InputError(
+                "reading.errors.score_denies", file=raw.file, column=raw.names[0], labels=self.classes
+            )
+        self.log.note(f"owner_by_{reason}", column=raw.names[0], label=self.classes[owner])
+        if self.positive is None:
+            self.positive = owner
+            self.log.note("positive_by_score", label=self.classes[owner])
+        scores = self._oriented(score, kind, flip=owner != self.positive)
+        self._cut(scores, negated=kind == "raw" and owner != self.positive)
+        return scores
+
+    def _refuse_unconfirmed(self, named: str | None, followed: int | None, kind: Kind) -> None:
+        """Stops at a score that may be a confidence, or whose name the predictions contradict."""
+        place = {"file": self.raw.file, "column": self.raw.names[0]}
+        score = self.raw.arrays[0]
+        mostly_high = len(score) >= _FEW_ROWS and np.mean(score >= HALF) >= _MOSTLY
+        like_confidence = kind == "probability" and (
+            mostly_high or names.mentions(place["column"], "confidence")
+        )
+        if named is None and followed is None and like_confidence and not self.options.score_kind:
+            raise InputError("reading.errors.score_unfollowed", **place)
+        if named is not None and followed is not None and self.classes[followed] != named:
+            raise InputError(
+                "reading.errors.score_contradicted", label=named, other=self.classes[followed], **place
+            )
+
+    def _whose(self) -> InputError:
+        return InputError(
+            "reading.errors.need_positive", file=self.raw.file, column=self.raw.names[0], labels=self.classes
+        )
+
+    def _need_predictions(self) -> Codes:
+        if self.predicted is None:
+            raise InputError("reading.errors.confidence_alone", file=self.raw.file, column=self.raw.names[0])
+        return self.predicted
+
+    def _top_label(self, score: Floats, kind: Kind, named: str | None) -> Scores | None:
+        """Among three or more classes a lone score can only be the confidence in the prediction."""
+        raw, size = self.raw, len(self.classes)
+        if size == 1 and self.predicted is None:
+            raise InputError("reading.errors.one_class", file=raw.file, label=self.classes[0])
+        plausible = names.mentions(raw.names[0], "confidence") or raw.asked or score.min() >= 1 / size - 0.005
+        inferred = kind == "probability" and not self.options.score_kind and not named and plausible
+        if size > 2 and (kind == "confidence" or (inferred and self.predicted is not None)):
+            self._need_predictions()
+            self._refuse_threshold()
+            self.log.note("confidence_top", column=raw.names[0])
+            return Scores("confidence", confidence=score)
+        if size > 2 and (raw.asked or self.predicted is None or self.options.threshold is not None):
+            raise InputError(
+                "reading.errors.lone_score",
+                file=raw.file,
+                column=raw.names[0],
+                count=size,
+                labels=some(self.classes),
+            )
+        if kind == "raw" or size == 1:
+            self.log.note("score_unused", column=raw.names[0])
+        else:
+            self.log.finding("lone_score", "warning", column=raw.names[0], count=size)
+        return None
+
+    def _is_confidence(self, score: Floats) -> bool:
+        """A confidence is high for both classes: from a threshold t for one, and 1 - t for the other."""
+        if self.options.score_kind:
+            return False
+        high = bool(score.min() >= HALF)
+        by_name = high and names.mentions(self.raw.names[0], "confidence")
+        if by_name or self.predicted is None:
+            return by_name
+        second = self.predicted == 1
+        if second.all() or not second.any():
+            return False
+        first_scores, second_scores = score[~second], score[second]
+        if first_scores.min() + second_scores.min() < 1 - _ROUNDING:
+            return False
+        if not (_gap(score, second) or _gap(score, ~second)):
+            return True
+        if not high:
+            return False
+        raise InputError("reading.errors.unclear_kind", file=self.raw.file, column=self.raw.names[0])
+
+    def _from_confidence(self, confidence: Floats) -> Scores:
+        predicted, other = self._need_predictions(), complement(confidence)
+        self.log.note("confidence_binary", column=self.raw.names[0])
+        codes = (0, 1) if self.positive is None else (self.positive,)
+        scores = Scores(
+            "probability", {code: np.where(predicted == code, confidence, other) for code in codes}
+        )
+        if self.options.threshold is not None:
+            self._cut(scores)
+        return scores
+
+    def _followed_class(self, score: Floats, kind: Kind) -> int | None:
+        """The class that the predictions give to high scores, if they clearly do."""
+        if self.predicted is None:
+            return None
+        second = self.predicted == 1
+        if kind != "raw":
+            differing = np.count_nonzero((score >= (0 if kind == "logit" else HALF)) != second)
+            if differing in (0, len(score)):
+                return int(differing == 0)
+        if second.all() or not second.any() or score.min() == score.max():
+            return None
+        if _gap(score, second) or _gap(score, ~second):
+            return int(bool(_gap(score, second)))
+        if kind == "probability":
+            low, high = (float(np.mean(score[rows] >= HALF)) for rows in (~second, second))
+            if min(low, high) > HALF:
+                return None  # high whichever class is predicted, as a confidence is
+            if abs(high - low) > _FOLLOWS:
+                return int(high > low)
+        with np.errstate(all="ignore"):
+            covariance = np.cov(score, second, fweights=self.counts)
+            correlation = covariance[0, 1] / np.sqrt(covariance[0, 0] * covariance[1, 1])
+        return int(correlation > 0) if abs(correlation) >= _FOLLOWS else None
+
+    def _oriented(self, score: Floats, kind: Kind, *, flip: bool) -> Scores:
+        assert self.positive is not None
+        code, rank = self.positive, -score if flip else score
+        if flip:
+            self.log.note("negated" if kind == "raw" else "complemented", label=self.classes[code])
+        if kind == "raw":
+            self.log.note("raw_scores")
+            return Scores("raw", {code: rank})
+        if kind == "logit":
+            self.log.note("sigmoid")
+            return Scores("probability", {code: sigmoid(rank)}, ranked_by={code: rank})
+        return (
+            Scores("probability", {code: complement(score)}, {code: rank})
+            if flip
+            else Scores("probability", {code: score})
+        )
+
+    def _refuse_threshold(self) -> None:
+        if self.options.threshold is not None and len(self.classes) != 2:
+            raise InputError("reading.errors.threshold_classes", count=len(self.classes))
+
+    def _cut(self, scores: Scores, *, negated: bool = False) -> None:
+        """Predicts from the positive class's score, or checks the predictions that were given."""
+        self._refuse_threshold()
+        if self.positive is None:
+            raise InputError("reading.errors.threshold_positive", file=self.raw.file, labels=self.classes)
+        score, label = scores.by_class[self.positive], self.classes[self.positive]
+        threshold = checked_threshold(self.options, scores.kind)
+        if threshold is None and self.predicted is not None:
+            self._check_predictions(score, self.predicted == self.positive, probability=scores.kind != "raw")
+            return
+        if threshold is None and scores.kind == "raw":
+            self.log.note("ranking_only")
+            return
+        # A negated score is cut at the same place as the column in the file.
+        self.threshold = HALF if threshold is None else -threshold if negated else threshold
+        self.log.note(
+            "predicted" if self.predicted is None else "replaced", label=label, threshold=self.threshold
+        )
+        above = score >= self.threshold
+        self.predicted = (above if self.positive else ~above).view(np.int8)
+
+    def _check_predictions(self, score: Floats, chosen: Mask, *, probability: bool) -> None:
+        # A score of exactly 0.5 may go either way: libraries differ, and files round.
+        rows = rows_in(((score >= HALF) != chosen) & (score != HALF), self.counts) if probability else 0
+        if probability and not rows:
+            return
+        both = chosen.any() and not chosen.all()
+        gap = _gap(score, chosen) if both else None
+        if gap and probability:
+            self.log.finding("other_threshold", "info", rows=rows, low=gap[0], high=gap[1])
+        elif gap:
+            self.log.note("implied_threshold", low=gap[0], high=gap[1])
+        elif probability:
+            self.log.finding("not_half", "warning", rows=rows)
+        elif both:
+            self.log.finding("no_threshold", "warning")
+
+
+def _gap(score: Floats, chosen: Mask) -> tuple[float, float] | None:
+    """The highest score left out and the lowest chosen, if one threshold between them explains the choice."""
+    low, high = float(score[~chosen].max()), float(score[chosen].min())
+    return (low, high) if low <= high and score.min() < score.max() else None

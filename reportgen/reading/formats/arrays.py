@@ -1,0 +1,133 @@
+"""Lists, NumPy arrays and data frames of any library, as Polars columns."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from reportgen.errors import InputError
+from reportgen.reading import cells
+from reportgen.reading.formats.table import FrameTable
+
+Named = list[tuple[str, pl.Series]]
+_TRANSPOSED_AT_ONCE = 1 << 16
+
+
+def is_frame(data: Any) -> bool:
+    if isinstance(data, np.ndarray):
+        return data.dtype.names is not None
+    return isinstance(data, Mapping | pl.LazyFrame) or hasattr(data, "columns")
+
+
+def named_columns(data: Any, what: str) -> Named:
+    """The columns of a frame or mapping by name; of a 2-D array or a lone sequence, unnamed."""
+    if isinstance(data, pl.LazyFrame):
+        data = data.collect()
+    if is_frame(data):
+        if hasattr(data, "items"):
+            return [(str(name), series(column, str(name))) for name, column in data.items()]
+        found = (
+            data.dtype.names if isinstance(data, np.ndarray) else getattr(data, "column_names", data.columns)
+        )
+        return [(str(name), series(data[name], str(name))) for name in found or ()]
+    if (
+        isinstance(data, Sequence)
+        and data
+        and isinstance(data[0], Sequence | np.ndarray)
+        and not isinstance(data[0], str | bytes)
+    ):
+        with suppress(ValueError):
+            data = np.asarray(data)
+    if getattr(data, "ndim", 1) == 2:
+        return [("", series(column, what)) for column in _transposed(np.asarray(data))]
+    return [("", series(data, what))]
+
+
+def _transposed(matrix: NDArray[Any]) -> NDArray[Any]:
+    """In strips that fit the cache: several times quicker than one strided copy."""
+    if matrix.flags.f_contiguous:
+        return matrix.T
+    columns = np.empty(matrix.shape[::-1], dtype=matrix.dtype)
+    step = max(_TRANSPOSED_AT_ONCE // matrix.shape[1], 64)
+    for start in range(0, len(matrix), step):
+        columns[:, start : start + step] = matrix[start : start + step].T
+    return columns
+
+
+def series(data: Any, what: str) -> pl.Series:
+    if isinstance(data, pl.Series):
+        return data
+    if hasattr(data, "isna") and not (isinstance(data.dtype, np.dtype) and data.dtype.kind in "biuf"):
+        data = data.to_numpy(dtype=object, na_value=None)
+    elif isinstance(data, np.ma.MaskedArray):
+        data = data.tolist()
+    if hasattr(data, "__array__"):
+        array = np.asarray(data)
+        if array.ndim not in (1, 2):
+            raise InputError("reading.errors.bad_shape", name=what, shape=str(array.shape))
+        if array.dtype.kind in "biuf":
+            wanted = (
+                np.float64 if array.dtype.kind == "f" and array.itemsize not in (4, 8) else array.dtype.type
+            )
+            return pl.Series(array.astype(wanted, copy=False))
+        data = array.astype(str).tolist() if array.dtype.kind in "Mm" else array.tolist()
+    if isinstance(data, str | bytes | Mapping | set) or not hasattr(data, "__iter__"):
+        raise InputError("reading.errors.not_a_column", name=what, kind=type(data).__name__)
+    return from_values(data if isinstance(data, list) else list(data))
+
+
+def from_values(values: list[Any]) -> pl.Series:
+    """Typed if the values are of one plain type; otherwise text, which is read as a file's would be."""
+    kinds = set(map(type, values)) - {type(None)}
+    with suppress(TypeError, OverflowError, UnicodeError, pl.exceptions.PolarsError):
+        for allowed, dtype in (
+            ({str}, pl.String),
+            ({bool}, pl.Boolean),
+            ({int}, pl.Int64),
+            ({int, float}, pl.Float64),
+        ):
+            if kinds <= allowed:
+                return pl.Series(values, dtype=dtype)
+    return pl.Series([_text(value) for value in values], dtype=pl.String)
+
+
+def _text(value: Any) -> str | None:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple | set | frozenset):
+        return cells.ITEM_SEPARATOR.join(_text(item) or "" for item in value)
+    if value is None or value != value:
+        return None
+    return (
+        value.decode(errors="replace")
+        if isinstance(value, bytes)
+        else str(value).encode(errors="replace").decode()
+    )
+
+
+def class_indices(columns: Named) -> pl.Series | None:
+    """The class of each row, if the columns are one-hot."""
+    if len(columns) < 2 or not all(
+        column.dtype.is_numeric() or column.dtype == pl.Boolean for _, column in columns
+    ):
+        return None
+    flags = np.array([column.cast(pl.Float32).to_numpy() for _, column in columns])
+    if not (((flags == 0) | (flags == 1)).all() and (flags.sum(axis=0) == 1).all()):
+        return None
+    hot = flags.argmax(axis=0)
+    return pl.Series([name for name, _ in columns]).gather(hot) if columns[0][0] else pl.Series(hot)
+
+
+def table_of(file: str, model: str, columns: Named) -> FrameTable:
+    if len({len(column) for _, column in columns}) > 1:
+        by_length = {
+            len(column): name or f"#{index + 1}"
+            for index, (name, column) in reversed(list(enumerate(columns)))
+        }
+        lengths = [f"{name}: {length}" for length, name in reversed(by_length.items())]
+        raise InputError("reading.errors.column_lengths", file=file, lengths=lengths)
+    frame = pl.DataFrame({str(index): column for index, (_, column) in enumerate(columns)})
+    return FrameTable(file, model, [name for name, _ in columns], frame)

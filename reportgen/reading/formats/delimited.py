@@ -1,0 +1,250 @@
+"""CSV and its kin, parsed a block at a time so that memory stays flat."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from itertools import islice
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from reportgen.errors import InputError
+from reportgen.reading import cells, limits, names
+from reportgen.reading.formats.inputs import Input
+from reportgen.reading.formats.table import SAMPLE_ROWS, Chunk, Kind, Row, Rows, Table
+from reportgen.reading.layout.header import find_layout
+from reportgen.reading.values.columns import FEW_WORDS
+from reportgen.settings.reading import ReadingOrder
+
+BLOCK_BYTES = 8 << 20
+_HEAD_BYTES = 1 << 17
+_TAIL_BYTES = 1 << 12
+_SEPARATORS = ",;\t|"
+_DECLARED = re.compile(r'"?sep=([\t -~])"?[,;\t]*\r?\n', re.IGNORECASE)
+_PLAIN_FLOAT = re.compile(r"[-+0-9.eE]+")
+# Stands for the separator of a file with one column. Text never holds it.
+_NO_SEPARATOR = "\x1f"
+
+Record = tuple[int, Row]  # the number of lines before it, and its cells
+PolarsType = pl.DataType | type[pl.DataType]
+
+
+class DelimitedTable(Table):
+    def __init__(self, source: Input, options: ReadingOrder) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
+        self._source, self._encoding = source, options.encoding
+        text = self._head()
+        declared = _DECLARED.match(text)
+        if declared:
+            text = "\n" + text[declared.end() :]
+        self._separator = declared[1] if declared else _separator(text, source.suffix)
+        records = list(islice(_records(text, self._separator), SAMPLE_ROWS))
+        rows = [_cleaned(row) for _, row in records]
+        if max(map(len, rows), default=0) > limits.COLUMNS:
+            raise InputError("reading.errors.many_columns", file=source.name, limit=limits.COLUMNS)
+        layout = find_layout(rows, options, bare_list=source.suffix in ("", ".txt"))
+        super().__init__(source.name, source.stem, layout.header, rows[layout.start :])
+        self.head, self.notes, self.target = rows, layout.notes, layout.target
+        self.units = layout.units
+        self._skipped = records[layout.start][0] if layout.start < len(records) else text.count("\n")
+        # Polars keeps the quotes of a field that follows a space.
+        self._spaced = f'{self._separator} "' in text or self._separator == " "
+
+    def grid(self) -> list[Row]:
+        text = b"".join(self._source.lines(self._encoding, BLOCK_BYTES)).decode(errors="replace")
+        return [_cleaned(row) for _, row in _records(_DECLARED.sub("\n", text, count=1), self._separator)]
+
+    def chunks(self, kinds: Mapping[int, Kind]) -> Iterator[Chunk]:
+        types = {column: self._type(column, kind) for column, kind in kinds.items()}
+        line = self._skipped
+        for block, last in self._blocks(max(BLOCK_BYTES, min(len(kinds), 1000) * BLOCK_BYTES >> 7)):
+            chunk = self._chunk(block, line, types, last)
+            yield chunk
+            line += block.count(b"\n") if b'"' in block else chunk.height
+
+    def _head(self) -> str:
+        head = b""
+        for block in self._source.lines(self._encoding, _HEAD_BYTES):
+            head += block
+            if head.count(b"\n") > 20 or len(head) > limits.LINE_BYTES:
+                break
+        return head.decode(errors="replace")
+
+    def _blocks(self, size: int) -> Iterator[tuple[bytes, bool]]:
+        """Whole rows of data. The last few come apart, so that looking for totals there is cheap."""
+        held, skip, open_quote = b"", self._skipped, False
+        for block in self._source.lines(self._encoding, size):
+            if skip:
+                *skipped, block = block.split(b"\n", skip)
+                skip -= len(skipped)
+            if open_quote and len(held) < size + limits.LINE_BYTES:
+                # The last block ended inside a quoted field: move the cut to the end of that row.
+                end = _end_of_quoted_row(block)
+                held, block = held + block[:end], block[end:]
+            if len(block) < _TAIL_BYTES:
+                held += block
+            else:
+                if held:
+                    yield held, False
+                held = block
+            open_quote = b'"' in held and held.count(b'"') % 2 == 1
+        cut = held.rfind(b"\n", 0, max(len(held) - _TAIL_BYTES, 0)) + 1
+        if cut and held.count(b'"', cut) % 2 == 0 and not open_quote:
+            yield held[:cut], False
+            held = held[cut:]
+        if held:
+            yield held, True
+
+    def _type(self, column: int, kind: Kind) -> PolarsType:
+        """The quickest type that the sample allows. A block that belies it is read again as text."""
+        values = self.values(column)
+        if kind in ("number", "measure"):
+            return pl.Float64 if all(map(_PLAIN_FLOAT.fullmatch, values)) else pl.String
+        if values and all(map(cells.is_plain_integer, values)):
+            return pl.Int32 if kind in ("label", "category") else pl.Int64
+        return pl.Categorical if kind in ("label", "category") and len(set(values)) > FEW_WORDS else pl.String
+
+    def _chunk(self, block: bytes, line: int, types: dict[int, PolarsType], last: bool) -> Chunk:
+        @cache
+        def records() -> list[Record]:
+            return list(_records(block.decode(errors="replace"), self._separator))
+
+        frame = None if self._spaced else self._by_polars(block, types)
+        if frame is None:
+            frame = self._by_python(block, records(), line, list(types))
+
+        def lines() -> NDArray[np.int64]:
+            starts = [start for start, _ in records()] if b'"' in block else np.arange(frame.height)
+            return np.asarray(starts, dtype=np.int64) + line + 1
+
+        def row_cells(rows: Rows) -> list[Row]:
+            if b'"' in block:
+                return [_cleaned(records()[row][1]) for row in rows]
+            split = block.split(b"\n")
+            text = b"".join(split[row] + b"\n" for row in rows).decode(errors="replace")
+            return [_cleaned(row) for _, row in _records(text, self._separator)]
+
+        return Chunk(
+            dict(zip(types, frame.get_columns(), strict=False)),
+            frame.height,
+            lines,
+            row_cells,
+            last,
+            last and self._source.ends_mid_line,
+        )
+
+    def _by_polars(self, block: bytes, types: dict[int, PolarsType]) -> pl.DataFrame | None:
+        """None if the block needs a slower look. A spare column catches rows with too many fields."""
+        spare = len(self.header)
+        for attempt in (types, dict.fromkeys(types, pl.String)):
+            schema = {str(column): _fresh(attempt.get(column, pl.String)) for column in range(spare + 1)}
+            scan = pl.scan_csv(
+                block,
+                has_header=False,
+                separator=self._separator,
+                schema=schema,
+                encoding="utf8" if attempt is types else "utf8-lossy",
+                missing_columns="insert",
+                extra_columns="ignore",
+            )
+            with suppress(pl.exceptions.PolarsError):
+                frame = scan.select(
+                    *map(str, types), pl.col(str(spare)).is_not_null().alias("spare")
+                ).collect()
+                return None if frame["spare"].any() else frame
+        return None
+
+    def _by_python(self, block: bytes, records: list[Record], line: int, columns: list[int]) -> pl.DataFrame:
+        """Slow, but it takes stray quotes as people mean them and can tell which line is at fault."""
+        width = len(self.header)
+        for start, row in records:
+            if any(cell.strip() for cell in row[width:]):
+                sizes = {"found": len(row), "expected": width}
+                raise InputError("reading.errors.ragged", file=self.file, line=line + start + 1, **sizes)
+        lines = block.decode(errors="replace").split("\n")
+        ends = [start for start, _ in records[1:]] + [len(lines) - 1]
+        for (start, row), end in zip(records, ends, strict=True):
+            if (end - start > 1 or "".join(row).endswith("\n")) and not self._well_quoted(lines[start:end]):
+                raise InputError("reading.errors.open_quote", file=self.file, line=line + start + 1)
+        found = {
+            str(column): [row[column] if column < len(row) else None for _, row in records]
+            for column in columns
+        }
+        return pl.DataFrame(found, schema=dict.fromkeys(found, pl.String))
+
+    def _well_quoted(self, lines: list[str]) -> bool:
+        try:
+            return (
+                len(list(csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)))
+                == 1
+            )
+        except csv.Error:
+            return False
+
+
+def _fresh(kind: PolarsType) -> PolarsType:
+    """Categories of its own for each column, so that they list exactly the values in it."""
+    return pl.Categorical(pl.Categories.random()) if kind is pl.Categorical else kind
+
+
+def _end_of_quoted_row(block: bytes) -> int:
+    quotes = end = 0
+    for line in io.BytesIO(block):
+        quotes += line.count(b'"')
+        end += len(line)
+        if quotes % 2:
+            break
+    return end
+
+
+def _records(text: str, separator: str) -> Iterator[Record]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    before = 0
+    # Only a quote that is never closed outgrows the field limit. It is reported by the line it opens on.
+    try:
+        for row in reader:
+            yield before, row
+            before = reader.line_num
+    except csv.Error:
+        yield before, ["\n"]
+
+
+def _cleaned(row: Row) -> Row:
+    return [cells.clean(cell) for cell in row]
+
+
+def _separator(text: str, suffix: str) -> str:
+    """The separator that splits the most lines into the same number of fields."""
+    lines = [line for line in text.split("\n", 60)[:60] if line.strip()]
+    best, chosen = (0.0, 0), _NO_SEPARATOR
+    for separator in filter(text.__contains__, _SEPARATORS):
+        rows = [row for _, row in _records("\n".join(lines), separator)]
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        if not widths:
+            continue
+        usual = widths.most_common(1)[0][1]
+        # Decimal commas split the data evenly too, but not the header.
+        roles = max(len({names.parse(cell).role for cell in row[:50]} - {""}) for row in rows[:10] if row)
+        fit = ((roles > 1) + usual / len(rows), separator != ",")
+        if fit > best and (roles > 1 or widths.total() > len(rows) * (0.99 if suffix == ".txt" else 0.5)):
+            best, chosen = fit, separator
+    if (
+        chosen == ","
+        and all(re.fullmatch(r"-?0,[0-9]{2,}\r?", line) for line in lines[1:])
+        and len(lines) > 2
+    ):
+        return _NO_SEPARATOR
+    return " " if chosen == _NO_SEPARATOR and _is_spaced(lines) else chosen
+
+
+def _is_spaced(lines: list[str]) -> bool:
+    """As numpy.savetxt and R's write.table write. Otherwise a space is part of a label."""
+    rows = [line.split() for line in lines]
+    if len(rows) < 2 or min(map(len, rows)) < 2:
+        return False
+    return cells.mostly_numbers(rows[-1]) or {"truth", "pred"} <= {names.parse(cell).role for cell in rows[0]}

@@ -1,0 +1,165 @@
+"""JSON and JSON Lines."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from reportgen.errors import InputError
+from reportgen.reading import cells
+from reportgen.reading.formats import arrays
+from reportgen.reading.formats.inputs import Input
+from reportgen.reading.formats.table import SAMPLE_ROWS, Chunk, Kind, Row, Table, text_rows
+from reportgen.settings.reading import ReadingOrder
+
+_BLOCK_BYTES = 4 << 20
+_DEEPEST = 3
+Path = tuple[str, ...]  # the keys that lead to a value in a record
+
+
+class LinesTable(Table):
+    """One record a line. Its columns are the keys of the first records."""
+
+    def __init__(self, source: Input, options: ReadingOrder) -> None:
+        self._source, self._encoding = source, options.encoding
+        records = (record for line, block in self._blocks(1 << 16) for record in self._decoded(block, line))
+        head = list(islice(records, SAMPLE_ROWS))
+        self._paths = _paths(head)
+        super().__init__(
+            source.name, source.stem, [cells.clean(".".join(path)) for path in self._paths], self._rows(head)
+        )
+
+    def chunks(self, kinds: Mapping[int, Kind]) -> Iterator[Chunk]:
+        for line, block in self._blocks(_BLOCK_BYTES):
+            yield self._chunk(self._decoded(block, line), line, kinds)
+
+    def _chunk(self, records: list[Any], line: int, kinds: Mapping[int, Kind]) -> Chunk:
+        return Chunk(
+            {column: _column(records, self._paths[column]) for column in kinds},
+            len(records),
+            lines=lambda: np.arange(line + 1, line + len(records) + 1),
+            cells=lambda rows: [[] if records[row] is None else [str(records[row])] for row in rows],
+        )
+
+    def _rows(self, records: list[Any]) -> list[Row]:
+        return text_rows(
+            pl.DataFrame({str(index): _column(records, path) for index, path in enumerate(self._paths)})
+        )
+
+    def _blocks(self, size: int) -> Iterator[tuple[int, bytes]]:
+        line = 0
+        for block in self._source.lines(self._encoding, size):
+            yield line, block
+            line += block.count(b"\n")
+
+    def _decoded(self, block: bytes, line: int) -> list[Any]:
+        """One value for each line; None for an empty one."""
+        with suppress(ValueError, RecursionError):
+            records = msgspec.json.Decoder().decode_lines(block)
+            if len(records) == block.count(b"\n"):
+                return records
+        return [
+            _parsed(text, self._source, line + offset) if text.strip() else None
+            for offset, text in enumerate(block.split(b"\n")[:-1])
+        ]
+
+
+def json_table(source: Input, options: ReadingOrder) -> Table:
+    # Not by lines: a whole document may be one very long line.
+    first_lines = next(source.utf8(options.encoding, 1 << 20), b"").split(b"\n", 2)
+    whole_array = first_lines[0].strip() == b"[" or first_lines[0].lstrip().startswith(b"[{")
+    if (source.suffix in (".jsonl", ".ndjson") and not whole_array) or _is_record_lines(first_lines):
+        return LinesTable(source, options)
+    document = _parsed(b"".join(source.utf8(options.encoding, _BLOCK_BYTES)), source, 0)
+    return arrays.table_of(source.name, source.stem, _columns(document, source))
+
+
+def _is_record_lines(lines: list[bytes]) -> bool:
+    return (
+        len(lines) > 1
+        and lines[0].rstrip().endswith((b"}", b"}]"))
+        and b"".join(lines[1:]).lstrip().startswith((b"{", b"[{"))
+    )
+
+
+def _parsed(text: bytes, source: Input, lines_before: int) -> Any:
+    """By the standard library, which takes the NaN that Python writes and can name the line."""
+    try:
+        return json.loads(text.decode(errors="replace"))
+    except (ValueError, RecursionError) as error:
+        line = lines_before + getattr(error, "lineno", 1)
+        raise InputError("reading.errors.bad_json", file=source.name, line=line) from None
+
+
+def _columns(document: Any, source: Input, depth: int = 0) -> arrays.Named:
+    """From records, a mapping of columns, any layout of pandas, or one of these inside a wrapper."""
+    if isinstance(document, list):
+        paths = _paths(document[:SAMPLE_ROWS])
+        if paths == [()]:
+            return arrays.named_columns(document, source.name)
+        return [(".".join(path), _column(document, path)) for path in paths]
+    if not isinstance(document, dict) or not document or depth == _DEEPEST:
+        raise InputError("reading.errors.no_table", file=source.name)
+    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
+        rows = [
+            dict(zip(map(str, document["columns"]), row, strict=False))
+            for row in document["data"]
+            if isinstance(row, list)
+        ]
+        return _columns(rows, source)
+    lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
+    tables = [value for value in lists.values() if isinstance(value[0], dict)]
+    if len(tables) == 1 and len(tables[0]) == max(map(len, lists.values())):
+        return _columns(tables[0], source)
+    if lists:
+        # A short list beside the columns, such as the class names, is not one of them.
+        longest = max(map(len, lists.values()))
+        return [(key, arrays.from_values(value)) for key, value in lists.items() if 2 * len(value) > longest]
+    inner = {key: value for key, value in document.items() if isinstance(value, dict)}
+    if len(inner) < 2:
+        return _columns(next(iter(inner.values()), None), source, depth + 1)
+    keys = list(dict.fromkeys(key for value in inner.values() for key in value))
+    if all(map(str.isdigit, inner)) or (len(inner) > len(keys) and not all(map(str.isdigit, keys))):
+        return [("id", arrays.from_values(list(inner))), *_columns(list(inner.values()), source)]
+    return [(name, arrays.from_values([value.get(key) for key in keys])) for name, value in inner.items()]
+
+
+def _paths(records: list[Any]) -> list[Path]:
+    found = dict.fromkeys(path for record in records if record is not None for path in _leaves(record, ()))
+    return [path for path in found if path] or [()]
+
+
+def _leaves(value: Any, path: Path) -> Iterator[Path]:
+    value = _by_label(value)
+    if isinstance(value, dict) and len(path) < _DEEPEST:
+        for key, inner in value.items():
+            yield from _leaves(inner, (*path, key))
+    else:
+        yield path
+
+
+def _by_label(value: Any) -> Any:
+    """A Hugging Face pipeline lists the scores as [{"label": ..., "score": ...}, ...], or only the best."""
+    if (
+        isinstance(value, list)
+        and value
+        and all(isinstance(item, dict) and item.keys() == {"label", "score"} for item in value)
+    ):
+        return {f"score_{item['label']}": item["score"] for item in value} if len(value) > 1 else value[0]
+    return value
+
+
+def _column(records: list[Any], path: Path) -> pl.Series:
+    for key in path:
+        records = [record.get(key) if type(record) is dict else _listed(record, key) for record in records]
+    return arrays.from_values(records)
+
+
+def _listed(value: Any, key: str) -> Any:
+    by_label = _by_label(value)
+    return by_label.get(key) if isinstance(by_label, dict) else None

@@ -1,0 +1,119 @@
+"""XLSX, XLS and ODS: one table per sheet."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Literal
+
+import fastexcel
+import numpy as np
+import polars as pl
+
+from reportgen.errors import InputError
+from reportgen.reading import limits
+from reportgen.reading.formats.inputs import Input
+from reportgen.reading.formats.table import SAMPLE_ROWS, Chunk, Kind, Row, Table, text_rows
+from reportgen.reading.layout.header import find_layout
+from reportgen.results.base import Note
+from reportgen.settings.reading import ReadingOrder
+
+_DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]+)([0-9]+)"')
+
+
+class SheetTable(Table):
+    def __init__(self, source: Input, book: fastexcel.ExcelReader, sheet: str, options: ReadingOrder) -> None:
+        self._source, self._book, self.sheet = source, book, sheet
+        self._text = self._load("string")
+        rows = text_rows(self._text.head(SAMPLE_ROWS))
+        layout = find_layout(rows, options)
+        several = len(book.sheet_names) > 1
+        file = f"{source.name} [{sheet}]" if several else source.name
+        super().__init__(file, source.stem, layout.header, rows[layout.start :])
+        self.head, self._start, self.target = rows, layout.start, layout.target
+        self.units = layout.units
+        self.notes = [Note("sheet", {"sheet": sheet})] * several + layout.notes
+
+    def grid(self) -> list[Row]:
+        return text_rows(self._text)
+
+    def chunks(self, kinds: Mapping[int, Kind]) -> Iterator[Chunk]:
+        body = self._text.slice(self._start)
+        columns = {column: body.to_series(column) for column in kinds}
+        # As text, a number keeps only nine decimals.
+        if numeric := [column for column, kind in kinds.items() if kind in ("number", "measure")]:
+            exact = self._load("float").slice(self._start)
+            for column in numeric:
+                columns[column] = exact.to_series(column).cast(pl.String).fill_null(columns[column])
+        yield Chunk(
+            columns,
+            body.height,
+            lines=lambda: np.arange(self._start + 1, self._text.height + 1),
+            cells=lambda rows: text_rows(body[rows]),
+            closes_text=True,
+        )
+
+    def _load(self, cells_as: Literal["string", "float"]) -> pl.DataFrame:
+        with _explaining(self._source):
+            sheet = self._book.load_sheet(self.sheet, header_row=None, skip_rows=0, dtypes=cells_as)
+            return sheet.to_polars()
+
+
+def sheets(source: Input, options: ReadingOrder) -> list[Table]:
+    """The sheets that --sheet names, else all of them."""
+    content = source.content()
+    with _explaining(source):
+        if content.startswith(b"PK"):
+            _check_size(source, content)
+        book = fastexcel.read_excel(content)
+    by_lower = {name.strip().casefold(): name for name in book.sheet_names}
+    for name in options.sheet:
+        if name.strip().casefold() not in by_lower:
+            raise InputError(
+                "reading.errors.unknown_sheet", file=source.name, sheet=name, sheets=book.sheet_names
+            )
+    chosen = [by_lower[name.strip().casefold()] for name in options.sheet] or book.sheet_names
+    return [SheetTable(source, book, name, options) for name in chosen]
+
+
+def _check_size(source: Input, content: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
+            raise source.too_large()
+        for member in archive.namelist():
+            with archive.open(member) as stream:
+                corner = _DIMENSION.search(stream.read(4096))
+            if corner and _column_number(corner[1]) * int(corner[2]) > limits.SHEET_CELLS:
+                cell = (corner[1] + corner[2]).decode()
+                raise InputError(
+                    "reading.errors.many_cells", file=source.name, cell=cell, limit=limits.SHEET_CELLS
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return int(sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters))))
+
+
+@contextmanager
+def _explaining(source: Input) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, MemoryError):
+        raise
+    except (
+        fastexcel.FastExcelError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        ValueError,
+        OSError,
+    ):
+        raise source.damaged("XLSX/XLS/ODS") from None
+    except BaseException as error:
+        # A damaged XLS can make the Rust parser panic; that class cannot be imported.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise source.damaged("XLSX/XLS/ODS") from None

@@ -1,0 +1,180 @@
+"""Where the table is among the rows of a sheet or text file: titles, header and units."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from reportgen.reading import cells, names
+from reportgen.reading.formats.table import Row
+from reportgen.results.base import Note
+from reportgen.settings.reading import ReadingOrder
+
+_TITLE_ROWS = 40
+_LONGEST_HEADING = 60
+_BRACKETED = re.compile(r"\(.*\)|\[[^\d]*\]")
+_RULE = re.compile(r":?-{3,}:?|={3,}")
+
+
+@dataclass(frozen=True)
+class Layout:
+    header: Row
+    start: int  # the first row of data
+    notes: list[Note]
+    target: int | None = None  # the column that Orange flags as the class
+    units: Row = field(default_factory=list)
+
+
+def find_layout(rows: list[Row], options: ReadingOrder, *, bare_list: bool = False) -> Layout:
+    """`rows` are the first rows of the file. A `bare_list` is not expected to have a header."""
+    filled = [index for index, row in enumerate(rows) if any(row) and not row[0].startswith("```")]
+    if not filled:
+        return Layout([], len(rows), [])
+    asked = _asked_names(options)
+    top = _header_row(rows, filled, asked)
+    body = [rows[index] for index in filled if index > top]
+    notes = [Note("title_rows", {"count": filled.index(top)})] if top != filled[0] else []
+    width = max(map(len, [rows[top], *body[:1]]))
+    # A word such as "asli" names a role only if it is not also a label below.
+    headings = [cell for column, cell in enumerate(rows[top][:200]) if cell not in column_of(body, column)]
+    repeated = len(set(rows[top])) > 1 and rows[top] in body and _roles_in(rows[top], asked) > 1
+    numbered = _is_numbered_header(rows[top], body, asked)
+    if not (repeated or numbered or _roles_in(headings, asked)) and _is_data(rows[top], body, bare_list):
+        return Layout([""] * len(rows[top]), top, [*notes, Note("no_header")])
+    # R's write.table leaves the column of row names out of the header.
+    short_by_one = width == len(rows[top]) + 1 and _has_row_names(body, width)
+    header = [""] * short_by_one + rows[top]
+    extra = _extra_header_rows(rows[top + 1 :])
+    notes += [Note("unit_rows", {"count": extra})] * bool(extra)
+    flags = rows[top + 2] if extra == 2 else []
+    target = flags.index("class") if "class" in flags else None
+    return Layout(header, top + 1 + extra, notes, target, rows[top + 1] if extra == 1 else [])
+
+
+def _asked_names(options: ReadingOrder) -> set[str]:
+    asked = [options.truth, options.id, options.count, *options.pred, *options.score]
+    return {names.compact(name) for name in asked if name and not name.startswith("#")}
+
+
+def _roles_in(row: Row, asked: Collection[str], *, whole: bool = False) -> int:
+    """How many different roles a row names; with `whole`, by nothing but the vocabulary's words."""
+    found = set()
+    for cell in set(row[:200]):
+        if not cell or len(cell) > _LONGEST_HEADING or cells.number(cell) is not None:
+            continue
+        name = names.parse(cell)
+        if names.compact(cell) in asked:
+            found.add(cell)
+        elif (
+            name.role not in ("", "model")
+            and cell.casefold() not in ("true", "y", "real")
+            and not (whole and name.rest)
+        ):
+            found.add(name.role)
+    return len(found)
+
+
+def _header_row(rows: list[Row], filled: list[int], asked: Collection[str]) -> int:
+    sizes = {index: sum(map(bool, rows[index])) for index in filled}
+    usual = sorted(sizes.values())[len(sizes) * 3 // 4]
+    wide = [index for index in filled[:_TITLE_ROWS] if sizes[index] >= max(min(2, usual), usual - 1)]
+    first = wide[0] if wide else filled[0]
+    if _is_orange(rows[first + 1 :]):
+        return first
+    # Over an index and one column, pandas writes a header as short as a title: `,pred`.
+    cornered = usual == 2 and sizes.get(first - 1) == 1 and rows[first - 1][0] == "" and rows[first - 1][1]
+    if cornered and not _roles_in(rows[first], asked) and _is_data(rows[first], rows[first + 1 :], False):
+        return first - 1
+    # Rows of export details or of group names may be as wide as the table; data ends the search.
+    candidates = [index for index in filled[:_TITLE_ROWS] if index <= first and sizes[index] > 1] or [first]
+    for index in wide[1:8]:
+        if _roles_in(rows[index], asked, whole=True) and not _recurs(rows[index], rows[index + 1 :]):
+            candidates.append(index)
+    best = max(candidates, key=lambda index: (_roles_in(rows[index], asked), sizes[index]))
+    return best if _roles_in(rows[best], asked) else first
+
+
+def column_of(rows: Sequence[Row], column: int) -> list[str]:
+    return [row[column] for row in rows if column < len(row)]
+
+
+def _all_numbers(column: list[str]) -> bool:
+    written = cells.present(column)
+    return bool(written) and all(cells.number(cell) is not None for cell in written)
+
+
+def _recurs(row: Row, below: Sequence[Row]) -> bool:
+    """Whether a word of the row comes again in its column, as a label does and a heading does not."""
+    others = [other for other in below if other != row or len(set(row)) == 1]
+    return any(
+        cell and cells.number(cell) is None and cell in column_of(others, column)
+        for column, cell in enumerate(row[:200])
+    )
+
+
+def _is_numbered_header(row: Row, body: list[Row], asked: Collection[str]) -> bool:
+    """Whether a row is the 0, 1, ... that pandas writes over unnamed columns, and cannot be data."""
+    numbered = [str(position) for position in range(len(row))]
+    if len(row) > 1 and row == ["", *numbered[:-1]]:
+        return True
+    if row != numbered:
+        return False
+    if any(name in asked for name in row) or any(
+        cells.is_fractional(cell) for other in body for cell in other
+    ):
+        return True
+    below = [cells.present(column_of(body, column)) for column in range(min(len(row), 200))]
+    worded = any(column and all(cells.number(cell) is None for cell in column) for column in below)
+    return worded or (len(row) > 2 and all(set(column) <= {"0", "1"} for column in below))
+
+
+def _is_data(row: Row, body: list[Row], bare_list: bool) -> bool:
+    """Whether the first row is data, so that the table has no header."""
+    texts = [
+        column for column, cell in enumerate(row) if cells.present([cell]) and cells.number(cell) is None
+    ]
+    if any(cells.mostly_numbers(column_of(body[:30], column)) for column in texts):
+        return False
+    if len(row) == 1 and (bare_list or not texts):
+        return True
+    repeats = len({row[column] for column in texts}) < len(texts)
+    return not texts or repeats or _recurs(row, body) or any(map(cells.is_fractional, row))
+
+
+def _has_row_names(body: list[Row], width: int) -> bool:
+    unique = len({row[0] for row in body}) == len(body) > 2
+    return unique and all(len(row) == width and row[-1] for row in body)
+
+
+def _is_orange(below: list[Row]) -> bool:
+    """Whether a header is followed by Orange's row of types and row of flags."""
+    if len(below) < 2:
+        return False
+    vocabulary = cells.VOCABULARY["rows"]
+    flags = [cell.partition(" ")[0] for cell in below[1] if "=" not in cell]
+    types = all(cell in vocabulary["orange_types"] or " " in cell or not cell for cell in below[0])
+    return types and any(flags) and set(flags) <= set(vocabulary["orange_flags"])
+
+
+def _extra_header_rows(below: list[Row]) -> int:
+    """Orange's rows of types and flags, a row of units, or the rule under a Markdown header."""
+    if len(below) < 2:
+        return 0
+    if _is_orange(below):
+        return 2
+    first, second, rest = below[0], below[1], below[1:30]
+    written = cells.present(first)
+    if not written or _recurs(first, below[1:]) or any(cells.number(cell) is not None for cell in written):
+        return 0
+    if all(_BRACKETED.fullmatch(cell) or _RULE.fullmatch(cell) for cell in written):
+        return int(not any(_BRACKETED.fullmatch(cell) for cell in second))
+    seen = {cell.casefold() for row in below[1:] for cell in row}
+    over_numbers = [
+        cell for column, cell in enumerate(first) if cell in written and _all_numbers(column_of(rest, column))
+    ]
+    over_text = [cell.casefold() for cell in written if cell not in over_numbers]
+    # One word in every column, such as "other" among numbered classes, is a correct prediction.
+    one_word = len(written) == len(first) > 1 == len(set(written)) and first[0][0].isalpha()
+    like_labels = len(set(over_text)) < len(over_text) or not seen.isdisjoint(over_text)
+    like_labels |= one_word and not names.consists_of(first[0], "weak", "filler")
+    like_labels |= all(len(cell) == 1 and cell.isupper() for cell in written)
+    return int(bool(over_numbers) and not like_labels)

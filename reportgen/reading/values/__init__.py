@@ -1,0 +1,1 @@
+"""The planned columns, read in one pass. Nothing here knows what a class is."""

@@ -1,0 +1,206 @@
+"""A column's cells as arrays: codes for categories, floats for numbers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from reportgen.predictions import Codes, Floats
+from reportgen.reading import cells
+from reportgen.reading.formats.table import SAMPLE_ROWS, Mask, Rows, as_text
+
+FEW_WORDS = 4
+_DENSE_RANGE = 1 << 16
+_GROUPED = r"^[-+]?[1-9][0-9]{0,2}%s[0-9]{3}$"
+_BRACKETS = r"^\s*(?:\w+\()?[\[(]+|[\])]+(?:, \w+=.*\))?\s*$"
+
+
+def code_type(size: int) -> np.dtype[np.signedinteger[Any]]:
+    return np.min_scalar_type(-max(size, 1))
+
+
+def recoded(codes: Codes, lookup: Sequence[int] | Codes) -> Codes:
+    """`lookup[codes]` in the narrowest type, without NumPy's 64-bit copy of all the codes."""
+    table = np.asarray(lookup, dtype=np.int64)
+    table = table.astype(code_type(int(table.max(initial=0)) + 1))
+    if (table == np.arange(len(table))).all():
+        return codes.astype(table.dtype, copy=False)
+    result = np.empty(len(codes), dtype=table.dtype)
+    for start in range(0, len(codes), _DENSE_RANGE):
+        rows = slice(start, start + _DENSE_RANGE)
+        np.take(table, codes[rows], out=result[rows], mode="clip")
+    return result
+
+
+def tally(codes: Codes, size: int, counts: NDArray[np.int64] | None = None) -> NDArray[np.int64]:
+    """How many rows hold each code."""
+    totals = np.zeros(size, dtype=np.int64)
+    for start in range(0, len(codes), 1 << 20):
+        rows = slice(start, start + (1 << 20))
+        totals += np.bincount(codes[rows], None if counts is None else counts[rows], size).astype(np.int64)
+    return totals
+
+
+def rows_in(mask: Mask, counts: NDArray[np.int64] | None) -> int:
+    return int(np.count_nonzero(mask) if counts is None else counts[mask].sum())
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A column of categories, as codes into its distinct values."""
+
+    values: list[str]
+    codes: Codes
+
+    def __getitem__(self, rows: Mask | Rows) -> Self:
+        return type(self)(self.values, self.codes[rows])
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def pruned(self) -> Self:
+        """Without the values that no row holds any more."""
+        held = tally(self.codes, len(self.values)) > 0
+        kept = [value for value, is_held in zip(self.values, held, strict=True) if is_held]
+        return type(self)(kept, recoded(self.codes, np.maximum(np.cumsum(held) - 1, 0)))
+
+
+class Coder:
+    """Gives each distinct value of a column one code, over any number of chunks and files."""
+
+    def __init__(self) -> None:
+        self.codes: dict[str, int] = {}
+
+    def __call__(self, values: list[str], local: Codes) -> Codes:
+        lookup = [self.codes.setdefault(value, len(self.codes)) for value in values]
+        return recoded(local, lookup)
+
+
+def distinct(series: pl.Series) -> tuple[list[str], Codes]:
+    """A chunk's distinct values, and each row's index among them."""
+    shortcut = _distinct_words if series.dtype == pl.String else _distinct_integers
+    if series.len() and not series.has_nulls() and (found := shortcut(series)):
+        return found
+    if not isinstance(series.dtype, pl.Categorical):
+        series = as_text(series).cast(pl.Categorical(pl.Categories.random()))
+    assert isinstance(series.dtype, pl.Categorical)
+    values: list[str] = series.dtype.categories.to_series().to_list()
+    physical = series.to_physical()
+    if series.has_nulls():
+        physical, values = physical.fill_null(len(values)), [*values, ""]
+    return values, physical.to_numpy()
+
+
+def _distinct_words(series: pl.Series) -> tuple[list[str], Codes] | None:
+    """Comparing with a few known words is quicker than hashing every cell."""
+    words = series.head(SAMPLE_ROWS).unique(maintain_order=True).to_list()
+    if len(words) > FEW_WORDS:
+        return None
+    matches = [series == word for word in words]
+    if sum(int(match.sum()) for match in matches) < len(series):
+        return None
+    codes = np.zeros(len(series), dtype=np.int8)
+    for code, match in enumerate(matches[1:], start=1):
+        codes += match.cast(pl.Int8).to_numpy() * np.int8(code)
+    return words, codes
+
+
+def _distinct_integers(series: pl.Series) -> tuple[list[str], Codes] | None:
+    if series.dtype == pl.Boolean:
+        numbers = series.cast(pl.Int8).to_numpy()
+    elif series.dtype.is_integer() and series.dtype not in (pl.Int128, pl.UInt128):
+        numbers = series.to_numpy()
+    elif series.dtype.is_float() and (whole := series.cast(pl.Int32, strict=False)).eq_missing(series).all():
+        numbers = whole.to_numpy()
+    else:
+        return None
+    low, high = int(numbers.min()), int(numbers.max())
+    if high - low >= _DENSE_RANGE or abs(high) >= 1 << 30:
+        return None
+    offsets = (numbers.astype(np.int32) - low if low else numbers).astype(
+        code_type(high - low + 1), copy=False
+    )
+    held = np.ones(high - low + 1, dtype=bool) if high - low < 2 else tally(offsets, high - low + 1) > 0
+    spell: Callable[[int], object] = bool if series.dtype == pl.Boolean else int
+    values = [str(spell(low + int(offset))) for offset in np.flatnonzero(held)]
+    return values, recoded(offsets, np.cumsum(held, dtype=np.int64) - 1)
+
+
+def _unwrapped(text: pl.Series) -> pl.Series:
+    return text.str.replace_all(cells.SCALAR, "${1}") if text.str.contains("(", literal=True).any() else text
+
+
+def numbers(series: pl.Series) -> Floats:
+    """NaN where a cell is empty or unreadable. Takes decimal commas and percentages."""
+    if series.dtype.is_numeric() or series.dtype == pl.Boolean:
+        return series.cast(pl.Float64).to_numpy()
+    text = as_text(series)
+    plain = text.cast(pl.Float64, strict=False)
+    if plain.null_count() == text.null_count():
+        return plain.to_numpy()
+    # Weka stars the predicted class's probability; Keras gives each score as a list of one.
+    text = (
+        _unwrapped(text)
+        .str.strip_chars()
+        .str.strip_prefix("*")
+        .str.replace(r"^\[\s*(\S+?)\s*\]$", "${1}")
+        .str.replace("−", "-", literal=True)
+    )
+    bare = text.str.strip_chars_end("% \u00a0")
+    # 1,234 is a decimal only if another cell proves the decimal comma; 1.234 then is in doubt instead.
+    comma_grouped = bare.str.contains(_GROUPED % ",")
+    comma_proved = (bare.str.contains(",", literal=True) & ~comma_grouped).any()
+    doubtful = bare.str.contains(_GROUPED % r"\.") if comma_proved else comma_grouped
+    written = bare.str.replace(",", ".", literal=True)
+    values = (written + "e-2").zip_with(text.str.ends_with("%").fill_null(False), written)
+    return values.cast(pl.Float64, strict=False).set(doubtful.fill_null(False), None).to_numpy()
+
+
+def whole_numbers(series: pl.Series) -> Floats:
+    """NaN unless a cell is a count. 70.000 is refused: it is seventy to some, seventy thousand to others."""
+    values = numbers(series)
+    valid = (values >= 0) & (values == np.floor(values))
+    if not series.dtype.is_numeric():
+        valid &= ~as_text(series).str.contains(r"^\s*[1-9][0-9]{0,2}[.,]000\s*$").fill_null(False).to_numpy()
+    return np.where(valid, values, np.nan)
+
+
+def flags(series: pl.Series) -> tuple[NDArray[np.int8], Mask]:
+    """0/1 or false/true as 0/1, and the rows that hold anything else."""
+    if series.dtype == pl.String:
+        series = series.str.strip_chars().str.to_lowercase().replace({"true": "1", "false": "0"})
+    values = numbers(series)
+    return (values == 1).view(np.int8), (values != 0) & (values != 1)
+
+
+def vectors(series: pl.Series, width: int) -> Floats:
+    """Rows by `width`. A row is NaN unless its cell lists exactly that many numbers."""
+    if isinstance(series.dtype, pl.Array):
+        series = series.arr.to_list()
+    if not (isinstance(series.dtype, pl.List) and series.dtype.inner.is_numeric()):
+        series = (
+            _unwrapped(as_text(series))
+            .str.replace_all(_BRACKETS, "")
+            .str.extract_all(rf"[^\s,;{cells.ITEM_SEPARATOR}]+")
+        )
+    fits = (series.list.len() == width).fill_null(False)
+    matrix = np.full((len(series), width), np.nan, order="F")
+    items = series.filter(fits).explode().cast(pl.Float64, strict=False)
+    matrix[fits.to_numpy()] = items.to_numpy().reshape(-1, width)
+    return matrix
+
+
+def keys(series: pl.Series) -> pl.Series:
+    """Ids as integers or trimmed text, null where empty."""
+    if series.dtype.is_integer():
+        return series
+    text = as_text(series).str.strip_chars().str.normalize("NFC").str.replace(r"^(-?[0-9]+)\.0$", "${1}")
+    return text.replace("", None)
+
+
+def is_empty(series: pl.Series) -> Mask:
+    text = as_text(series).str.strip_chars().fill_null("")
+    return text.is_in(["", *cells.MISSING]).to_numpy()

@@ -1,0 +1,119 @@
+"""Columns as they are read, each under the role that it plays."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from reportgen.reading.formats.table import Kind, Mask, Table
+from reportgen.reading.log import Log
+from reportgen.reading.values import columns
+from reportgen.reading.values.columns import Coded
+from reportgen.reading.values.fingerprint import Fingerprint
+
+
+class Slot(NamedTuple):
+    """What a column is read for."""
+
+    role: str
+    model: int = 0
+    name: str = ""
+
+
+TRUTH, COUNT, WEIGHT, ID, FOLD, CLUSTER, LINE, INCOMPLETE = map(
+    Slot, ("truth", "count", "weight", "id", "fold", "cluster", "line", "incomplete")
+)
+# The role of a key that two files share, read only to check that their rows are in the same order.
+ORDER = "order"
+
+
+class Want(NamedTuple):
+    column: int
+    kind: Kind
+    width: int = 0
+
+
+@dataclass
+class Part:
+    table: Table
+    wants: dict[Slot, Want]
+
+
+Data = dict[Slot, Any]  # Coded, a NumPy array, or a Polars series of keys
+
+
+@dataclass
+class Loaded:
+    data: Data
+    log: Log = field(default_factory=Log)
+    rows_dropped: int = 0
+    gaps: list[int] = field(default_factory=list)  # how many rows came before each empty line
+    fingerprint: tuple[Fingerprint, list[str]] | None = None  # with the value of each of its codes
+
+    @property
+    def height(self) -> int:
+        return len(next(iter(self.data.values())))
+
+    @property
+    def rows(self) -> int:
+        return int(self.data[COUNT].sum()) if COUNT in self.data else self.height
+
+
+def taken(data: Data, rows: Mask | NDArray[np.intp]) -> Data:
+    return {
+        slot: column.filter(rows) if isinstance(column, pl.Series) and rows.dtype == bool else column[rows]
+        for slot, column in data.items()
+    }
+
+
+def pruned(data: Data) -> Data:
+    return {slot: column.pruned() if isinstance(column, Coded) else column for slot, column in data.items()}
+
+
+def without_incomplete(data: Data) -> tuple[Data, int, bool]:
+    """Also without rows that count for nothing. Gives the rows dropped, and whether anything went."""
+    incomplete = data.pop(INCOMPLETE, None)
+    counts = data.get(COUNT)
+    dropped = 0 if incomplete is None else columns.rows_in(incomplete, counts)
+    unwanted = [
+        mask
+        for mask in (incomplete, None if counts is None else counts == 0)
+        if mask is not None and mask.any()
+    ]
+    return (taken(data, ~np.logical_or.reduce(unwanted)), dropped, True) if unwanted else (data, 0, False)
+
+
+def added_up(data: Data) -> Data:
+    """One row for each combination of codes, in sorted order, with its count."""
+    coded = {slot: codes for slot, codes in data.items() if slot != COUNT}
+    shape = [int(codes.max(initial=0)) + 1 for codes in coded.values()]
+    if np.prod(shape, dtype=float) <= 1 << 20:
+        keys = np.zeros(len(data[TRUTH]), dtype=np.int32)
+        for codes, size in zip(coded.values(), shape, strict=True):
+            keys *= size
+            keys += codes
+        totals = columns.tally(keys, int(np.prod(shape)), data.get(COUNT))
+        held = np.flatnonzero(totals)
+        return dict(zip(coded, np.unravel_index(held, shape), strict=True)) | {COUNT: totals[held]}
+    frame = pl.DataFrame({str(index): codes for index, codes in enumerate(coded.values())})
+    sizes = pl.Series(data[COUNT]) if COUNT in data else pl.lit(1, dtype=pl.Int64)
+    summed = frame.with_columns(count=sizes).group_by(frame.columns).sum().sort(frame.columns)
+    return dict(zip([*coded, COUNT], (series.to_numpy() for series in summed), strict=True))
+
+
+def joined(pieces: list[Any]) -> Any:
+    if len(pieces) == 1:
+        return pieces[0]
+    if isinstance(pieces[0], pl.Series):
+        return pl.concat([piece.to_frame("key") for piece in pieces], how="vertical_relaxed").to_series()
+    shape = (sum(map(len, pieces)), *pieces[0].shape[1:])
+    whole = np.empty(shape, dtype=np.result_type(*{piece.dtype for piece in pieces}), order="F")
+    end = len(whole)
+    # Each piece is freed as soon as it is copied, so that the column is never held twice.
+    while pieces:
+        piece = pieces.pop()
+        whole[end - len(piece) : end] = piece
+        end -= len(piece)
+    return whole

@@ -1,0 +1,180 @@
+"""A data set: one or more parts, perhaps with the truth in a file of its own, read into aligned columns."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+
+from reportgen.errors import InputError
+from reportgen.reading import cells, limits, names
+from reportgen.reading.formats.table import Kind, Table
+from reportgen.reading.values import joins
+from reportgen.reading.values.columns import Coded
+from reportgen.reading.values.data import (
+    CLUSTER,
+    COUNT,
+    FOLD,
+    ID,
+    TRUTH,
+    WEIGHT,
+    Loaded,
+    Part,
+    Slot,
+    Want,
+    pruned,
+    without_incomplete,
+)
+from reportgen.reading.values.load import Loader
+from reportgen.settings.reading import ReadingOrder
+
+Progress = Callable[[int, int], None]
+
+MOST_UNBINNED = 20
+# `--fold file` makes each file a fold, unless a column has that name.
+_FOLD_PER_FILE = "file"
+
+
+@dataclass
+class Dataset:
+    parts: list[Part]
+    truth_part: Part | None
+    options: ReadingOrder
+    countable: bool = False  # whether equal rows may be added up
+    progress: Progress | None = None
+    by: list[tuple[str, ...]] = field(default_factory=list)  # the columns of each --by
+    _fold_per_file: bool = False
+
+    def __post_init__(self) -> None:
+        options = self.options
+        first = self.parts[0].table
+        self._fold_per_file = options.fold == _FOLD_PER_FILE and first.find(_FOLD_PER_FILE) is None
+        roles: list[tuple[Slot, str | None, Kind]] = [
+            (COUNT, options.count, "count"),
+            (WEIGHT, options.weight, "number"),
+            (CLUSTER, options.cluster, "key"),
+        ]
+        for slot, name, kind in roles:
+            if name is not None:
+                self._want(slot, name, kind)
+        if options.fold is not None and not self._fold_per_file:
+            for position, name in enumerate(self._listed(options.fold)):
+                self._want(Slot(FOLD.role, position), name, "category")
+        self.by = [tuple(map(self._want_group, self._listed(entry))) for entry in dict.fromkeys(options.by)]
+        for part in self._all_parts if options.id is not None else ():
+            part.wants[ID] = Want(part.table.require(options.id or "", "id"), "key")
+        if self.truth_part and options.id is None:
+            joins.want_shared_keys(self.parts, self.truth_part)
+        for part in self.parts[1:]:
+            if part.wants.keys() != self.parts[0].wants.keys():
+                raise InputError("reading.errors.parts_differ", file=part.table.file, first=first.file)
+
+    @property
+    def file(self) -> str:
+        return self.parts[0].table.file
+
+    @property
+    def _all_parts(self) -> list[Part]:
+        return [*self.parts, *filter(None, [self.truth_part])]
+
+    def wants(self, slot: Slot) -> bool:
+        return any(slot in part.wants for part in self._all_parts)
+
+    def place(self, slot: Slot) -> tuple[Table, int]:
+        part = next(part for part in self._all_parts if slot in part.wants)
+        return part.table, part.wants[slot].column
+
+    def column_name(self, slot: Slot) -> str:
+        if slot == FOLD and self._fold_per_file:
+            return _FOLD_PER_FILE
+        table, column = self.place(slot)
+        return table.name(column)
+
+    def _holder(self, name: str) -> list[Part]:
+        """The parts in which a column is read: the predictions, else the truth file."""
+        for parts in (self.parts, self._all_parts[len(self.parts) :]):
+            if parts and parts[0].table.find(name) is not None:
+                return parts
+        return []
+
+    def _listed(self, entry: str) -> list[str]:
+        """`a,b` is two columns, unless one has that name."""
+        return [entry] if self._holder(entry) else [name.strip() for name in entry.split(",")]
+
+    def _want(self, slot: Slot, name: str, kind: Kind) -> None:
+        for part in self._holder(name) or self.parts:
+            part.wants[slot] = Want(part.table.require(name, slot.role), kind)
+
+    def _want_group(self, name: str) -> str:
+        table = (self._holder(name) or self.parts)[0].table
+        column = table.require(name, "by")
+        values = table.values(column)
+        measured = len(set(values)) > MOST_UNBINNED and is_measure(table.name(column), values)
+        self._want(Slot("by", name=table.name(column)), name, "measure" if measured else "category")
+        return table.name(column)
+
+    def load(self, missing: Collection[str] = ()) -> Loaded:
+        """`missing` are labels to read as empty cells."""
+        options = self.options
+        lines = options.keep_lines
+        only_codes = all(want.kind in ("label", "category", "count") for want in self.parts[0].wants.values())
+        counted = self.countable and only_codes and not (lines or self.truth_part or self._fold_per_file)
+        loaded = self._load_parts(
+            Loader(drop=options.drop_incomplete, missing=missing, lines=lines, counted=counted)
+        )
+        if self.truth_part:
+            loader = Loader(drop=options.drop_incomplete, missing=missing, lines=False, counted=False)
+            loader.add(self.truth_part.table, self.truth_part.wants)
+            table, id_name = self.truth_part.table, self.column_name(ID) if ID in loaded.data else None
+            joins.join(loaded, loader.finish(table.file), self.parts[0].table, table, id_name)
+        return loaded
+
+    def complete(self, loaded: Loaded) -> Loaded:
+        """Leaves out the rows that are marked as incomplete."""
+        loaded.data, dropped, removed = without_incomplete(loaded.data)
+        loaded.rows_dropped += dropped
+        if not loaded.height:
+            raise InputError(
+                f"reading.errors.{'all_dropped' if loaded.rows_dropped else 'empty'}", file=self.file
+            )
+        if removed:
+            loaded.data = pruned(loaded.data)
+        if COUNT in loaded.data and loaded.data[COUNT].sum(dtype=float) > limits.COUNTED_ROWS:
+            raise InputError("reading.errors.many_rows", file=self.file, limit=limits.COUNTED_ROWS)
+        return loaded
+
+    def _load_parts(self, loader: Loader) -> Loaded:
+        guarded = len(self.parts) > 1 and self.options.fold is None
+        truths: dict[object, Table] = {}
+        ends = []
+        for done, part in enumerate(self.parts, start=1):
+            totals = Counter[int]() if guarded and TRUTH in part.wants and self.options.id is None else None
+            loader.add(part.table, part.wants, totals)
+            ends.append(loader.height)
+            if totals:
+                joins.refuse_same_truth(part, totals, truths)
+            if self.progress:
+                self.progress(done, len(self.parts))
+        loaded = loader.finish(self.file)
+        tables = [part.table for part in self.parts]
+        if self._fold_per_file:
+            folds = distinct_names([table.model for table in tables])
+            loaded.data[FOLD] = Coded(folds, joins.part_of_rows(ends)).pruned()
+        elif guarded:
+            joins.refuse_same_ids(tables, loaded.data.get(ID), ends)
+        if len(tables) > 1:
+            loaded.log.note("parts", count=len(tables))
+        return loaded
+
+
+def is_measure(name: str, values: Sequence[str]) -> bool:
+    """Whether a column of groups holds quantities, as opposed to codes such as 007 or a `site_id`."""
+    numeric = all(
+        cells.number(value) is not None and not (value[0] == "0" and value[1:2].isdigit()) for value in values
+    )
+    return numeric and not (names.mentions(name, "code") and not any(map(cells.is_fractional, values)))
+
+
+def distinct_names(wanted: Sequence[str]) -> list[str]:
+    return [
+        name if wanted.count(name) == 1 else f"{name} ({wanted[:position].count(name) + 1})"
+        for position, name in enumerate(wanted)
+    ]

@@ -1,0 +1,213 @@
+"""One pass over the tables: the wanted columns as arrays, without empty rows and totals."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from reportgen.errors import InputError
+from reportgen.reading import cells
+from reportgen.reading.formats.table import Chunk, Kind, Mask, Table
+from reportgen.reading.layout.footer import footer_length
+from reportgen.reading.roles.search import label_of
+from reportgen.reading.values import checks, columns
+from reportgen.reading.values.columns import Coded, Coder
+from reportgen.reading.values.data import (
+    COUNT,
+    FOLD,
+    INCOMPLETE,
+    LINE,
+    ORDER,
+    TRUTH,
+    Data,
+    Loaded,
+    Slot,
+    Want,
+    added_up,
+    joined,
+    pruned,
+    taken,
+    without_incomplete,
+)
+from reportgen.reading.values.fingerprint import Fingerprint
+
+_TAIL_ROWS = 30
+_GAPS_KEPT = 1000
+
+
+class Loader:
+    """Reads the parts of one data set. With `counted`, equal rows are added up as they come."""
+
+    def __init__(self, *, drop: bool, missing: Collection[str], lines: bool, counted: bool) -> None:
+        self._drop, self._missing, self._lines, self._counted = drop, missing, lines, counted
+        self._coders: dict[Slot, Coder] = defaultdict(Coder)
+        self._pieces: dict[Slot, list[Any]] = defaultdict(list)
+        self._fingerprint = Fingerprint()
+        self._loaded = Loaded({})
+        self._rows = 0
+        self._skipped_any = False
+
+    def add(self, table: Table, wants: Mapping[Slot, Want], totals: Counter[int] | None = None) -> None:
+        """`totals`, if given, receives the rows of each code of the truth."""
+        kinds: dict[int, Kind] = {}
+        for want in wants.values():
+            # A column that serves twice is read as it is written.
+            kinds[want.column] = want.kind if kinds.get(want.column, want.kind) == want.kind else "vector"
+        for chunk in _prefetched(table.chunks(kinds)):
+            if not chunk.height:
+                continue
+            data = self._checked(table, wants, chunk)
+            if totals is not None:
+                rows = columns.tally(data[TRUTH], len(self._coders[TRUTH].codes), data.get(COUNT))
+                totals.update({int(code): int(rows[code]) for code in np.flatnonzero(rows)})
+            self._keep(data)
+        for slot, want in wants.items():
+            if want.kind == "label":
+                checks.refuse_label_as_unit(table, want.column, self._coders[slot].codes)
+
+    @property
+    def height(self) -> int:
+        return self._rows
+
+    def finish(self, file: str) -> Loaded:
+        loaded = self._loaded
+        if not self._rows:
+            raise InputError(f"reading.errors.{'all_dropped' if loaded.rows_dropped else 'empty'}", file=file)
+        for slot in list(self._pieces):
+            whole = joined(self._pieces.pop(slot))
+            loaded.data[slot] = (
+                Coded(list(self._coders[slot].codes), whole) if slot in self._coders else whole
+            )
+        if self._counted:
+            loaded.fingerprint = self._fingerprint, loaded.data[TRUTH].values
+        if self._skipped_any:
+            loaded.data = pruned(loaded.data)
+        loaded.gaps = [gap for gap in loaded.gaps if gap < self._rows]
+        return loaded
+
+    def _checked(self, table: Table, wants: Mapping[Slot, Want], chunk: Chunk) -> Data:
+        data, faults = {}, {}
+        known = (
+            {value for coder in self._coders.values() for value in coder.codes}
+            if chunk.ends_mid_line
+            else set()
+        )
+        for slot, want in wants.items():
+            data[slot], fault = self._converted(table, slot, want, chunk)
+            if fault is not None and fault.any():
+                faults[slot] = fault
+        skipped = self._skipped(table, wants, chunk, data, faults)
+        if chunk.ends_mid_line and not skipped[-1]:
+            coded = {
+                want.column: Coded(list(self._coders[slot].codes), data[slot])
+                for slot, want in wants.items()
+                if want.kind == "label"
+            }
+            checks.refuse_cut_label(table, chunk, coded, known)
+        incomplete = np.logical_or.reduce(list(faults.values())) & ~skipped if faults else None
+        if incomplete is not None and incomplete.any() and not self._drop:
+            row = int(incomplete.argmax())
+            slot = next(slot for slot, fault in faults.items() if fault[row])
+            raise checks.incomplete(table, slot, wants[slot], chunk, row)
+        if self._drop:
+            data[INCOMPLETE] = np.zeros(chunk.height, dtype=bool) if incomplete is None else incomplete
+        if self._lines:
+            data[LINE] = chunk.lines()
+        if COUNT in data:
+            data[COUNT] = np.nan_to_num(data[COUNT], nan=1).astype(np.int64)
+        if skipped.any():
+            self._skipped_any = True
+            return taken(data, ~skipped)
+        return data
+
+    def _converted(self, table: Table, slot: Slot, want: Want, chunk: Chunk) -> tuple[Any, Mask | None]:
+        """The column's values, and the rows where they are missing or unreadable."""
+        if want.kind not in ("label", "category"):
+            return checks.uncoded(slot, want, chunk.columns[want.column])
+        values, local = columns.distinct(chunk.columns[want.column])
+        coder = self._coders[slot]
+        checks.refuse_many(table, slot, want, values, len(coder.codes))
+        checks.refuse_unfit(
+            table, slot, want.column, values, lambda index: chunk.lines()[np.argmax(local == index)]
+        )
+        spelled = [cells.clean(value) if slot.role == "list" else label_of(table, value) for value in values]
+        if want.kind == "label":
+            spelled = ["" if label in self._missing else label for label in spelled]
+        codes = coder(spelled, local)
+        required = want.kind == "label" or slot.role == FOLD.role
+        return codes, codes == coder.codes[""] if required and "" in spelled else None
+
+    def _skipped(
+        self, table: Table, wants: Mapping[Slot, Want], chunk: Chunk, data: Data, faults: Data
+    ) -> Mask:
+        """Empty rows, headers repeated where files were pasted together, and the rows below the table."""
+        skipped = np.zeros(chunk.height, dtype=bool)
+        listed = any(slot.role == "list" for slot in wants)
+        rows = np.flatnonzero(self._suspects(table, wants, data, faults))
+        for row, found in zip(rows, chunk.cells(rows) if len(rows) else (), strict=True):
+            # In a list of labels, an empty cell is data: the row has no labels.
+            empty = not found and len(table.header) > 1 if listed else not any(found)
+            skipped[row] = empty or (found == table.header and len(set(found)) > 1)
+            if empty and len(self._loaded.gaps) < _GAPS_KEPT:
+                self._loaded.gaps.append(self._rows + int(row - skipped[:row].sum()))
+        if chunk.closes_text and not listed:
+            tail = chunk.cells(np.arange(max(chunk.height - _TAIL_ROWS, 0), chunk.height))
+            labelled = [want.column for want in wants.values() if want.kind == "label"]
+            length = footer_length(table, tail, labelled, [want.column for want in wants.values()])
+            skipped[chunk.height - length :] = True
+            if written := [next(filter(None, row)) for row in tail[len(tail) - length :] if any(row)]:
+                self._loaded.log.note("footer_rows", rows=[cells.shortened(cell) for cell in written])
+        return skipped
+
+    def _suspects(self, table: Table, wants: Mapping[Slot, Want], data: Data, faults: Data) -> Mask:
+        """The few rows that are worth a look at all their cells."""
+        suspects = np.zeros(len(next(iter(data.values()))), dtype=bool)
+        required = [
+            slot
+            for slot, want in wants.items()
+            if want.kind not in ("category", "measure") and slot.role != ORDER
+        ]
+        if required and all(slot in faults for slot in required):
+            suspects = np.logical_and.reduce([faults[slot] for slot in required])
+        slot = next(
+            (slot for slot, want in wants.items() if want.kind == "label" or slot.role == "list"), None
+        )
+        if slot is None:
+            return suspects
+        heading, codes = table.header[wants[slot].column], self._coders[slot].codes
+        if table.head and heading and heading in codes and cells.number(heading) is None:
+            suspects |= data[slot] == codes[heading]
+        if slot.role == "list" and "" in codes:
+            suspects |= data[slot] == codes[""]
+        return suspects
+
+    def _keep(self, data: Data) -> None:
+        if self._counted:
+            data, dropped, removed = without_incomplete(data)
+            self._loaded.rows_dropped += dropped
+            self._skipped_any |= removed
+            self._fingerprint.add(data[TRUTH], data.get(COUNT))
+        self._rows += len(next(iter(data.values())))
+        if self._counted:
+            data = added_up(data)
+            if self._pieces:
+                data = added_up(
+                    {slot: np.concatenate([*self._pieces.pop(slot), data[slot]]) for slot in data}
+                )
+        for slot, piece in data.items():
+            self._pieces[slot].append(piece)
+
+
+def _prefetched(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
+    """Parses the next chunk while this one is coded."""
+
+    def following() -> Chunk | None:
+        return next(chunks, None)
+
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(following)
+        while (chunk := coming.result()) is not None:
+            coming = pool.submit(following)
+            yield chunk
