@@ -5,14 +5,19 @@ and would run the caller's script again.
 """
 
 import gc
+import os
 import pickle
 import subprocess
 import sys
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
+
+from reportgen.errors import InputError
 
 Answer = TypeVar("Answer")
+_ENDED = (OSError, EOFError, pickle.UnpicklingError)  # what a pipe gives once its other end is gone
 
 
 def collect_garbage_rarely() -> None:
@@ -22,9 +27,15 @@ def collect_garbage_rarely() -> None:
 
 class Worker:
     def __init__(self) -> None:
-        command = [sys.executable, "-P", "-m", __name__]
-        pipe = subprocess.PIPE
-        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            # Ctrl-C is for the parent, which then stops the worker.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
         self._waiting = 0
 
     def __enter__(self) -> Self:
@@ -37,37 +48,49 @@ class Worker:
     def stop(self) -> None:
         self._process.kill()
 
-    def start(self, job: Callable[[], Answer]) -> Callable[[], Answer | None]:
-        """Returns the function that waits for the answer, which is None if the worker failed.
+    def start(self, job: Callable[[], Answer]) -> Callable[[], Answer]:
+        """Returns the function that waits for the answer, or raises what went wrong.
 
         Answers to earlier jobs that nobody waited for are dropped, so they must be small.
         """
-        jobs, answers = self._process.stdin, self._process.stdout
-        assert jobs and answers
-        with suppress(OSError):
-            pickle.dump(job, jobs)
-            jobs.flush()
-
+        assert self._process.stdin
+        with suppress(OSError):  # waiting tells of a worker that has ended
+            pickle.dump(job, self._process.stdin)
+            self._process.stdin.flush()
         self._waiting += 1
+        return self._last_answer
 
-        def answer() -> Answer | None:
-            found: Answer | None = None
-            with suppress(OSError, EOFError, pickle.UnpicklingError):
-                while self._waiting:
-                    self._waiting -= 1
-                    found = pickle.load(answers)
-                return found
-            return None
-
+    def _last_answer(self) -> Any:
+        assert self._process.stdout
+        while self._waiting:
+            self._waiting -= 1
+            try:
+                answer, error = pickle.load(self._process.stdout)
+            except _ENDED:
+                raise RuntimeError(f"The worker ended with status {self._process.wait()}") from None
+            if error:
+                raise error
         return answer
+
+
+def _outcome(job: Callable[[], object]) -> tuple[object, Exception | None]:
+    try:
+        return job(), None
+    except (InputError, OSError) as error:  # these are told to the user
+        return None, error
+    except Exception:
+        return None, RuntimeError(f"The worker failed:\n{traceback.format_exc()}")
 
 
 def _serve() -> None:
     collect_garbage_rarely()
-    with suppress(EOFError):
+    # What a job prints must not land among the answers.
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    with suppress(*_ENDED), answers:
         while True:
-            pickle.dump(pickle.load(sys.stdin.buffer)(), sys.stdout.buffer)
-            sys.stdout.buffer.flush()
+            pickle.dump(_outcome(pickle.load(sys.stdin.buffer)), answers)
+            answers.flush()
 
 
 if __name__ == "__main__":

@@ -8,62 +8,64 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from reportgen import __version__
 from reportgen.errors import InputError
 from reportgen.results.source import Run
-from reportgen.settings import GROUPS, Settings, flag
-from reportgen.settings.run import Card
+from reportgen.settings import Settings, flag
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.settings.reading import ReadingSettings
+from reportgen.settings.run import Card, RunSettings
 
 _DEFAULTS = Settings()
 
 
-def settings(options: Settings) -> dict[str, Any]:
-    """The options that decide the numbers, where they are not at their defaults."""
-    chosen = {name: options.value(name) for name in (*GROUPS["reading"], *GROUPS["analysis"])}
-    if options.reading.truth_file:
-        chosen["truth_file"] = Path(options.reading.truth_file).name
+def deciding(reading: ReadingSettings, analysis: AnalysisSettings) -> dict[str, Any]:
+    """The settings that decide the numbers, where they are not at their defaults."""
+    values = asdict(reading) | asdict(analysis)
+    if reading.truth_file:
+        values["truth_file"] = Path(reading.truth_file).name
     return {
         name: list(value) if isinstance(value, tuple) else value
-        for name, value in chosen.items()
+        for name, value in values.items()
         if value != _DEFAULTS.value(name)
     }
 
 
-def new_run(command: str, sources: Sequence[str | Path] | None, model: str, options: Settings) -> Run:
+def new_run(command: str, sources: Sequence[str | Path] | None, model: str, settings: Settings) -> Run:
     """`sources` is None for data in memory, which no command can reproduce."""
-    chosen = settings(options)
+    chosen = deciding(settings.reading, settings.analysis)
     words = ["reportgen", command, *(Path(source).name for source in sources or ())]
-    for name, value in (chosen | {"name": list(options.run.name)}).items():
+    for name, value in (chosen | {"name": list(settings.run.name)}).items():
         for item in value if isinstance(value, list) else [value]:
             words += [flag(name)] if item is True else [flag(name), str(item)]
     run = Run(
         model=model,
-        time=_time(options.run.time),
-        seed=options.analysis.seed,
+        time=_time(settings.run.time),
+        seed=settings.analysis.seed,
         settings=chosen,
         command=() if sources is None else tuple(words),
         versions={"reportgen": __version__, "python": platform.python_version(), "numpy": np.__version__},
     )
-    return described(run, options)
+    return described(run, settings.run)
 
 
-def described(run: Run, options: Settings) -> Run:
-    """The run with the names, time, tags and model card that the options give."""
+def described(run: Run, settings: RunSettings) -> Run:
+    """The run with the names, time, tags and model card that the settings give."""
     tags = dict(run.tags)
-    for tag in options.run.tag:
+    for tag in settings.tag:
         key, equals, value = tag.partition("=")
         if not key.strip():
             raise InputError("errors.bad_tag", value=tag)
         tags[key.strip()] = value.strip() if equals else ""
     return replace(
         run,
-        time=_time(options.run.time) if options.run.time else run.time,
-        dataset=options.run.dataset or run.dataset,
-        label=options.run.run or run.label,
+        time=_time(settings.time) if settings.time else run.time,
+        dataset=settings.dataset or run.dataset,
+        label=settings.run or run.label,
         tags=tags,
-        card=run.card if options.run.card == Card() else replace(options.run.card, logo=""),
+        card=run.card if settings.card == Card() else replace(settings.card, logo=""),
     )
 
 

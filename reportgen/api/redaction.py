@@ -12,6 +12,9 @@ from reportgen.results.base import Finding, Note
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.source import Run
+from reportgen.results.stored import Stored
+from reportgen.settings import Presentation
+from reportgen.settings.run import Card
 
 Data = TypeVar("Data", Classification, Comparison)
 Told = TypeVar("Told", Finding, Note)
@@ -28,17 +31,35 @@ def readable(result: Data) -> Data:
     return result
 
 
-def without_rows(result: Data) -> Data:
+def without_rows(result: Stored) -> Stored:
     """Mistakes that were found only for `--mistakes-file` stay out of the saved result."""
-    if result.run is None or "mistakes" in result.run.settings:
+    if isinstance(result, Classification):
+        return _without_mistakes(result)
+    if _lists_mistakes(result.run):
         return result
-    if isinstance(result, Comparison):
-        return replace(result, models={name: without_rows(model) for name, model in result.models.items()})
-    return replace(result, mistakes=())
+    return replace(result, models={name: _without_mistakes(model) for name, model in result.models.items()})
 
 
-def anonymised(result: Data) -> Data:
-    """Without file names, the command, the names of the run, and who signs."""
+def _without_mistakes(model: Classification) -> Classification:
+    return model if _lists_mistakes(model.run) else replace(model, mistakes=())
+
+
+def _lists_mistakes(run: Run | None) -> bool:
+    return run is None or "mistakes" in run.settings
+
+
+def unsigned(settings: Presentation) -> Presentation:
+    """Without what the author wrote or styled, since a name may stand anywhere in it."""
+    return replace(
+        settings,
+        document=replace(settings.document, title=None, author=None),
+        page=replace(settings.page, css=None, templates=None),
+        card=Card(),
+    )
+
+
+def anonymised(result: Stored) -> Stored:
+    """Without file names, remarks quoted from the files, the command, the run's names and the card."""
     if isinstance(result, Comparison):
         return _anonymous_comparison(result)
     return _without_names(result, _numbered_files([result]))
@@ -96,10 +117,7 @@ def _without_names(result: Data, files: Mapping[str, str]) -> Data:
     result = replace(result, findings=_retold(result.findings, files))
     if run := result.run:
         kept = {name: _swapped(value, files) for name, value in run.settings.items()}
-        card = replace(run.card, signatures=())
-        result = replace(
-            result, run=Run("", "", seed=run.seed, settings=kept, versions=run.versions, card=card)
-        )
+        result = replace(result, run=Run("", "", seed=run.seed, settings=kept, versions=run.versions))
     if isinstance(result, Comparison):
         return replace(
             result, models={name: _without_names(model, files) for name, model in result.models.items()}
@@ -110,5 +128,10 @@ def _without_names(result: Data, files: Mapping[str, str]) -> Data:
     folds = result.folds
     if run and run.settings.get("fold") == "file":  # then they are named after the files
         folds = {str(number): fold for number, fold in enumerate(folds.values(), 1)}
-    source = replace(source, files=inputs, notes=_retold(source.notes, files))
-    return replace(result, source=source, folds=folds)
+    notes = tuple(map(_unquoted, _retold(source.notes, files)))
+    return replace(result, source=replace(source, files=inputs, notes=notes), folds=folds)
+
+
+def _unquoted(note: Note) -> Note:
+    """A remark under a table often says who prepared it."""
+    return replace(note, params=note.params | {"rows": ["…"]}) if note.code == "footer_rows" else note

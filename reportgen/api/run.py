@@ -36,16 +36,16 @@ def evaluate(y_true: Any = None, y_pred: Any = None, *, scores: Any = None, **op
     `cluster` and `id` take a column's name or its values. Bad input raises `InputError`.
     """
     with errors_told(options.get("lang"), options.get("locales")):
-        sources, columns, chosen = _given(y_true, y_pred is None and scores is None, options)
-        if sources or (y_true is None and chosen.reading.cells):
-            result = report_files(sources, chosen)
+        sources, columns, settings = _given(y_true, y_pred is None and scores is None, options)
+        if sources or (y_true is None and settings.reading.cells):
+            result = report_files(sources, settings)
             if isinstance(result, ComparisonResult):
                 raise InputError("errors.is_comparison", file=str(sources[0]))
             return result
         from reportgen.reading import read_data
 
-        _check(chosen, ())
-        return _evaluated(read_data(y_true, y_pred, scores, chosen.reading_order, columns), None, chosen)
+        _check(settings, ())
+        return _evaluated(read_data(y_true, y_pred, scores, settings.reading_order, columns), None, settings)
 
 
 def compare(
@@ -60,16 +60,16 @@ def compare(
     `y_true` may instead be a table, a path or a list of paths, as for `reportgen compare`.
     """
     with errors_told(options.get("lang"), options.get("locales")):
-        sources, columns, chosen = _given(y_true, y_pred is None and scores is None, options)
+        sources, columns, settings = _given(y_true, y_pred is None and scores is None, options)
         if sources:
-            return compare_files(sources, chosen)
+            return compare_files(sources, settings)
         from reportgen.reading import read_data_models
 
-        _check(chosen, ())
+        _check(settings, ())
         return _compared(
-            read_data_models(y_true, _by_model(y_pred), _by_model(scores), chosen.reading_order, columns),
+            read_data_models(y_true, _by_model(y_pred), _by_model(scores), settings.reading_order, columns),
             None,
-            chosen,
+            settings,
         )
 
 
@@ -80,27 +80,27 @@ def load(path: str | Path, **options: Any) -> Result | ComparisonResult:
 
 
 def report_files(
-    sources: Sequence[Path], options: Settings, progress: Progress | None = None
+    sources: Sequence[Path], settings: Settings, progress: Progress | None = None
 ) -> Result | ComparisonResult:
-    _check(options, sources)
+    _check(settings, sources)
     if saved := [source for source in sources if is_stored(source)]:
         if len(sources) > 1:
             raise InputError("errors.saved_among_parts", file=str(saved[0]))
-        return _reopened(saved[0], options)
+        return _reopened(saved[0], settings)
     from reportgen.reading import read
 
-    parse_gates(options.analysis.require)
-    return _evaluated(read(sources, options.reading_order, progress=progress), sources, options)
+    parse_gates(settings.analysis.require)
+    return _evaluated(read(sources, settings.reading_order, progress=progress), sources, settings)
 
 
 def compare_files(
-    sources: Sequence[Path], options: Settings, progress: Progress | None = None
+    sources: Sequence[Path], settings: Settings, progress: Progress | None = None
 ) -> ComparisonResult:
     from reportgen.reading import read_models
 
-    _check(options, sources)
+    _check(settings, sources)
     if not any(map(is_stored, sources)):
-        return _compared(read_models(sources, options.reading_order, progress=progress), sources, options)
+        return _compared(read_models(sources, settings.reading_order, progress=progress), sources, settings)
     models: list[Predictions | Classification] = []
     for source in sources:
         if is_stored(source):
@@ -109,8 +109,8 @@ def compare_files(
         else:
             from reportgen.reading import read
 
-            models.append(read([source], options.reading_order))
-    return _compared(models, sources, options)
+            models.append(read([source], settings.reading_order))
+    return _compared(models, sources, settings)
 
 
 def _paths(given: Any, alone: bool) -> list[Path]:
@@ -151,60 +151,53 @@ def _by_model(given: Any) -> Mapping[str, Any]:
     return {str(name): given[name] for name in given.columns}
 
 
-def _check(options: Settings, sources: Sequence[Path]) -> None:
-    outputs.check(options, sources)
-    if options.analysis.metric and options.analysis.metric not in METRICS:
-        raise InputError(
-            "errors.unknown_metric",
-            name=options.analysis.metric,
-            nearest=nearest(options.analysis.metric, METRICS),
-        )
+def _check(settings: Settings, sources: Sequence[Path]) -> None:
+    outputs.check(settings.output, [*sources, *settings.input_files])
+    if (metric := settings.analysis.metric) and metric not in METRICS:
+        raise InputError("errors.unknown_metric", name=metric, nearest=nearest(metric, METRICS))
 
 
-def _for_analysis(options: Settings) -> AnalysisSettings:
-    return (
-        replace(options.analysis, mistakes=options.analysis.mistakes or _MISTAKES_IN_A_FILE)
-        if options.output.mistakes_file
-        else options.analysis
-    )
+def _for_analysis(settings: Settings) -> AnalysisSettings:
+    if settings.output.mistakes_file and not settings.analysis.mistakes:
+        return replace(settings.analysis, mistakes=_MISTAKES_IN_A_FILE)
+    return settings.analysis
 
 
 def _inputs(sources: Sequence[Path] | None) -> list[Path]:
     return [source.absolute() for source in sources or ()]
 
 
-def _evaluated(predictions: "Predictions", sources: Sequence[Path] | None, options: Settings) -> Result:
+def _evaluated(predictions: "Predictions", sources: Sequence[Path] | None, settings: Settings) -> Result:
     from reportgen.study.evaluate import evaluate_predictions
 
-    if len(options.run.name) > 1:
-        raise InputError("errors.name_count", names=len(options.run.name), models=1)
-    run = provenance.new_run("report", sources, next(iter(options.run.name), predictions.name), options)
-    evaluation = replace(evaluate_predictions(predictions, _for_analysis(options)), run=run)
-    return Result(readable(evaluation), options, _inputs(sources))
+    [name] = _counted(settings.run.name, 1) or [predictions.name]
+    run = provenance.new_run("report", sources, name, settings)
+    evaluation = replace(evaluate_predictions(predictions, _for_analysis(settings)), run=run)
+    return Result(readable(evaluation), settings, _inputs(sources))
 
 
 def _compared(
-    models: "Sequence[Predictions | Classification]", sources: Sequence[Path] | None, options: Settings
+    models: "Sequence[Predictions | Classification]", sources: Sequence[Path] | None, settings: Settings
 ) -> ComparisonResult:
     from reportgen.study.comparison import compare_models
 
-    names = _model_names(models, sources, options)
-    comparison = compare_models(dict(zip(names, models, strict=True)), _for_analysis(options))
-    run = provenance.new_run("compare", sources, " / ".join(names), options)
+    names = _counted(settings.run.name, len(models)) or _own_names(models, sources)
+    comparison = compare_models(dict(zip(names, models, strict=True)), _for_analysis(settings))
+    run = provenance.new_run("compare", sources, " / ".join(names), settings)
     named = {
         name: replace(model, run=replace(model.run or run, model=name))
         for name, model in comparison.models.items()
     }
-    return ComparisonResult(readable(replace(comparison, models=named, run=run)), options, _inputs(sources))
+    return ComparisonResult(readable(replace(comparison, models=named, run=run)), settings, _inputs(sources))
 
 
-def _model_names(
-    models: "Sequence[Predictions | Classification]", sources: Sequence[Path] | None, options: Settings
-) -> list[str]:
-    if options.run.name:
-        if len(set(options.run.name)) != len(models) or len(options.run.name) != len(models):
-            raise InputError("errors.name_count", names=len(set(options.run.name)), models=len(models))
-        return list(options.run.name)
+def _counted(names: Sequence[str], models: int) -> Sequence[str]:
+    if names and not len(set(names)) == len(names) == models:
+        raise InputError("errors.name_count", names=len(set(names)), models=models)
+    return names
+
+
+def _own_names(models: "Sequence[Predictions | Classification]", sources: Sequence[Path] | None) -> list[str]:
     own = [
         (model.run.model if model.run else "") if isinstance(model, Classification) else model.name
         for model in models
@@ -220,23 +213,20 @@ def _opened(path: Path) -> Stored:
     return decoded(path.read_bytes(), str(path))
 
 
-def _reopened(path: Path, options: Settings) -> Result | ComparisonResult:
+def _reopened(path: Path, settings: Settings) -> Result | ComparisonResult:
     saved = _opened(path)
     used = saved.run.settings if saved.run else {}
-    for name, value in provenance.settings(options).items():
+    for name, value in provenance.deciding(settings.reading, settings.analysis).items():
         free = name == "require" or (name == "metric" and isinstance(saved, Classification))
         if not free and used.get(name) != value:
             raise InputError("errors.needs_data", option=flag(name), file=str(path))
-    run = saved.run and provenance.described(saved.run, options)
+    run = saved.run and provenance.described(saved.run, settings.run)
+    require = settings.analysis.require
     if isinstance(saved, Comparison):
         from reportgen.study.comparison import check_comparison_gates
 
-        gates = (
-            check_comparison_gates(saved, options.analysis.require)
-            if options.analysis.require
-            else saved.gates
-        )
-        return ComparisonResult(replace(saved, run=run, gates=gates), options, _inputs([path]), path)
-    gates = check_gates(parse_gates(options.analysis.require), partial(estimate_for, saved)) or saved.gates
-    run = replace(run, model=options.run.name[0]) if run and options.run.name else run
-    return Result(replace(saved, run=run, gates=gates), options, _inputs([path]), path)
+        gates = check_comparison_gates(saved, require) if require else saved.gates
+        return ComparisonResult(replace(saved, run=run, gates=gates), settings, _inputs([path]))
+    gates = check_gates(parse_gates(require), partial(estimate_for, saved)) or saved.gates
+    run = replace(run, model=settings.run.name[0]) if run and settings.run.name else run
+    return Result(replace(saved, run=run, gates=gates), settings, _inputs([path]))

@@ -11,11 +11,14 @@ import msgspec
 from msgspec import inspect
 
 from reportgen.errors import InputError, nearest
-from reportgen.settings import GROUP_TYPES, INPUT_PATHS, OUTPUT_PATHS, Settings, flag
+from reportgen.settings import GROUP_TYPES, INPUT_FOLDERS, INPUT_PATHS, OUTPUT_PATHS, Settings, flag
 from reportgen.settings.run import Card
+from reportgen.settings.unasked import Unasked, confined
 from reportgen.text.catalogue import Catalogue
 
 _LISTS_IN_TEXT = ("labels", "margins", "sections", "skip")
+# Templates are not listed: each is checked when it is loaded.
+_READ_FROM_FOLDERS = {"locales": "*/*.toml", "truth_file": "*"}
 
 
 class Field(NamedTuple):
@@ -47,35 +50,49 @@ def fields(struct: type[msgspec.Struct] = Settings) -> dict[str, Field]:
 
 def make_options(given: Mapping[str, Any], base: Settings | None = None) -> Settings:
     """`given` wins over the file that its `config` names, and that over `base`."""
-    values = {name: value for name, value in given.items() if value is not None}
-    config = values.get("config")
-    options = base or Settings()
-    if config:
-        options = options.changed(**_from_file(Path(config).expanduser()))
-    options = options.changed(**_checked(values, Settings, ""))
-    for name in INPUT_PATHS:
-        found = Path.is_dir if name in ("templates", "locales") else Path.is_file
-        # The reader checks its own inputs.
-        if (path := options.value(name)) and name != "truth_file" and not found(Path(path)):
-            raise InputError("errors.option_path", option=flag(name), file=path)
-    return options
+    values = _checked({name: value for name, value in given.items() if value is not None}, Settings, "")
+    from_file = _from_file(Path(values["config"]), str) if values.get("config") else {}
+    settings = (base or Settings()).changed(**from_file | values)
+    _check_inputs(settings)
+    return settings
 
 
-def _from_file(path: Path) -> dict[str, Any]:
+def found_settings(file: str) -> Settings:
+    """From a file in the current folder that nobody named, and that may be someone else's."""
+    confined(file)
+    return Settings().changed(**_from_file(Path(file), Unasked) | {"config": file, "open": False})
+
+
+def _from_file(path: Path, marked: type[str]) -> dict[str, Any]:
     try:
         table = tomllib.loads(path.read_text("utf-8-sig"))
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError("errors.bad_toml", file=str(path), detail=str(error)) from None
     values = _checked({key.replace("-", "_"): value for key, value in table.items()}, Settings, str(path))
-    values.pop("config", None)
-    # Paths are relative to the file, so that it means the same from any folder.
+
+    def beside(name: str) -> str:
+        """Paths are relative to the file, so that it means the same from any folder."""
+        return name and marked(path.parent / name)
+
     for name in values.keys() & {*INPUT_PATHS, *OUTPUT_PATHS}:
         value = values[name]
-        beside = [str(path.parent / item) for item in (value if isinstance(value, tuple) else [value])]
-        values[name] = tuple(beside) if isinstance(value, tuple) else beside[0]
-    if "card" in values and values["card"].logo:
-        values["card"] = msgspec.structs.replace(values["card"], logo=str(path.parent / values["card"].logo))
+        values[name] = tuple(map(beside, value)) if isinstance(value, tuple) else beside(value)
+    if card := values.get("card"):
+        values["card"] = msgspec.structs.replace(card, logo=beside(card.logo))
     return values
+
+
+def _check_inputs(settings: Settings) -> None:
+    paths = {name: settings.value(name) for name in INPUT_PATHS} | {"logo": settings.run.card.logo}
+    for name, path in paths.items():
+        if isinstance(path, Unasked):
+            confined(path)
+            for file in Path(path).glob(_READ_FROM_FOLDERS[name]) if name in _READ_FROM_FOLDERS else ():
+                confined(file)
+        exists = Path.is_dir if name in INPUT_FOLDERS else Path.is_file
+        # The truth and the logo have checks of their own.
+        if path and name not in ("truth_file", "logo") and not exists(Path(path)):
+            raise InputError("errors.option_path", option=flag(name), file=path)
 
 
 def _checked(values: Mapping[str, Any], struct: type[msgspec.Struct], file: str) -> dict[str, Any]:
@@ -111,7 +128,9 @@ def _assignments(table: Mapping[Any, Any]) -> list[str]:
 def _plain(value: Any, field: Field) -> Any:
     """Forgives how people write values: 1 for the label "1", a Path, 0,5 for 0.5, A4 for a4."""
     value = value.tolist() if hasattr(value, "tolist") else value
-    if field.name in (*INPUT_PATHS, *OUTPUT_PATHS) and isinstance(value, str | os.PathLike):
+    if field.name in (*INPUT_PATHS, *OUTPUT_PATHS, "logo") and isinstance(value, str | os.PathLike):
+        if "\0" in str(value):
+            raise ValueError(value)
         return os.path.expanduser(value)  # noqa: PTH111 (unlike Path.expanduser, it never raises)
     if field.name in _LISTS_IN_TEXT and isinstance(value, Mapping | list | tuple):
         return ",".join(_assignments(value) if isinstance(value, Mapping) else map(str, value))
@@ -150,7 +169,8 @@ def errors_told(lang: object, locales: object = None) -> Iterator[None]:
                 type(error), "file_error"
             )
             name = str(error.filename2 or error.filename or "")
-            raise InputError(f"errors.{code}", file=name, detail=error.strerror or str(error)) from None
+            detail = error.strerror or str(error)
+            raise InputError(f"errors.{code if name else 'system_error'}", file=name, detail=detail) from None
     except InputError as error:
         if error.args == (error.code,):
             try:

@@ -4,37 +4,39 @@ Loading matplotlib takes as long as reading and evaluating a usual file, so the 
 core do it meanwhile.
 """
 
+import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 
 from reportgen.charts.specs import Axis, Chart, Panel, Plot, Series, Style
 from reportgen.worker import Worker
 
-_workers: list[Worker] = []
+# Each thread has its own. A forked child has none, since the pipes are its parent's.
+_worker: ContextVar[Worker | None] = ContextVar("worker", default=None)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=lambda: _worker.set(None))
 
 
 @contextmanager
 def drawing_ahead() -> Iterator[None]:
     with Worker() as worker:
         worker.start(_warm_up)
-        _workers.append(worker)
+        before = _worker.set(worker)
         try:
             yield
         finally:
-            _workers.remove(worker)
+            _worker.reset(before)
 
 
 def inline_svgs(charts: Sequence[Chart], style: Style) -> Callable[[], list[bytes]]:
     """Starts the drawing, and returns the function that waits for it."""
     if not charts:
         return list
-    job = partial(_drawn, charts, style)
-    if not _workers:
-        return job
-    answer = _workers[0].start(job)
-    # If the worker failed, drawing here shows why.
-    return lambda: answer() or job()
+    job, worker = partial(_drawn, charts, style), _worker.get()
+    return worker.start(job) if worker else job
 
 
 def _warm_up() -> None:

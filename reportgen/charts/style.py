@@ -18,6 +18,7 @@ from matplotlib.ticker import MaxNLocator
 from reportgen.charts import palette
 from reportgen.charts.fonts import SANS, sans_file
 from reportgen.charts.specs import Axis, Chart, Style
+from reportgen.locks import TYPESETTING
 
 SIZE = 9.0  # points
 LINE = SIZE * 1.45 / 72  # inches
@@ -63,7 +64,7 @@ def _settings(serif: bool, latin: bool) -> dict[Any, Any]:
 @contextmanager
 def styled(chart: Chart, style: Style) -> Iterator[None]:
     latin = not _BEYOND_LATIN.search(repr(chart))
-    with matplotlib.rc_context(_settings(style.serif, latin)), warnings.catch_warnings():
+    with TYPESETTING, matplotlib.rc_context(_settings(style.serif, latin)), warnings.catch_warnings():
         # In SVG the viewer picks a font for each script.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield

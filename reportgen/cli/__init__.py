@@ -1,41 +1,71 @@
-"""The command line: options, messages and exit codes."""
+"""The command line: options, messages and exit statuses.
 
-import io
+Next to nothing is imported before Ctrl-C is taken care of.
+"""
+
 import os
+import signal
 import sys
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from reportgen.worker import collect_garbage_rarely
-
-
-class _Pipe(io.FileIO):
-    """Output that nobody reads any more, as after `| head`, must not change the exit status."""
-
-    def write(self, data: Any) -> int:
-        try:
-            return super().write(data)
-        except BrokenPipeError:
-            return len(data)
+GATE_FAILED, BAD_INPUT, INTERNAL_ERROR, INTERRUPTED = 1, 2, 3, 130
 
 
-def _forgiving(stream: Any) -> io.TextIOWrapper:
-    buffer = (
-        stream.buffer if stream.isatty() else io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
-    )
-    return io.TextIOWrapper(buffer, stream.encoding, "backslashreplace", line_buffering=True)
+class _CtrlC:
+    """Remembers the key, since a library that is being loaded may turn it into another error, or lose it."""
+
+    def __init__(self) -> None:
+        self.pressed = False
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            signal.signal(signal.SIGINT, self._press)
+        sys.unraisablehook = self._unraisable
+
+    def _press(self, *_: object) -> None:
+        self.pressed = True
+        raise KeyboardInterrupt
+
+    def _unraisable(self, lost: "sys.UnraisableHookArgs") -> None:
+        if lost.exc_type is KeyboardInterrupt:
+            os._exit(INTERRUPTED)
+        sys.__unraisablehook__(lost)
 
 
 def main() -> NoReturn:
-    # Nothing here needs BLAS threads, and starting them takes time from both cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    collect_garbage_rarely()
-    sys.stdout, sys.stderr = _forgiving(sys.stdout), _forgiving(sys.stderr)
-    from reportgen.cli.app import run
-
-    status = run(sys.argv[1:])
+    status = INTERRUPTED
     try:
-        sys.stdout.flush()
-        sys.stderr.flush()
+        status = _status(_CtrlC())
     finally:
         # Every file is closed by now, and unloading the libraries would add a tenth to the run.
         os._exit(status)
+
+
+def _status(ctrl_c: _CtrlC) -> int:
+    try:
+        # Nothing here needs BLAS threads, and starting them takes time from both cores.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        from reportgen.cli.streams import forgive_closed_streams
+        from reportgen.worker import collect_garbage_rarely
+
+        forgive_closed_streams()
+        collect_garbage_rarely()
+        from reportgen.cli.app import run
+
+        status = run(sys.argv[1:])
+    except BaseException:  # Polars panics with one that is no Exception
+        status = INTERNAL_ERROR
+        if not ctrl_c.pressed:
+            _tell_of_bug()
+    return INTERRUPTED if ctrl_c.pressed else status
+
+
+def _tell_of_bug() -> None:
+    import traceback
+    from contextlib import suppress
+
+    # What is broken may be the very code that tells of it.
+    with suppress(Exception):
+        traceback.print_exc()
+        from reportgen.cli.app import typed
+        from reportgen.cli.commands import own_words
+
+        print(own_words(typed(sys.argv, "--lang")).plain("errors.internal"), file=sys.stderr)

@@ -10,12 +10,10 @@ from typer.exceptions import TyperException
 
 from reportgen import __version__
 from reportgen.api.settings import errors_told, fields
-from reportgen.cli import commands
+from reportgen.cli import BAD_INPUT, commands
 from reportgen.cli.parameters import options, parameter, taking
 from reportgen.errors import InputError, nearest
 from reportgen.text.catalogue import Catalogue
-
-BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def parameters(command: str, t: Catalogue) -> list[Parameter]:
@@ -66,19 +64,19 @@ def _app(t: Catalogue, arguments: Sequence[str]) -> typer.Typer:
     return app
 
 
-def _typed(arguments: Sequence[str], flag: str) -> str | None:
+def typed(arguments: Sequence[str], flag: str) -> str | None:
     """An option's value, before parsing: help and usage errors need the language too."""
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith(flag) else [word])]
     return words[words.index(flag) + 1] if flag in words[:-1] else None
 
 
 def run(arguments: Sequence[str]) -> int:
-    if list(arguments) == ["--version"]:
-        print(f"reportgen {__version__}")
-        return 0
-    lang, locales = _typed(arguments, "--lang"), _typed(arguments, "--locales")
+    lang, locales = typed(arguments, "--lang"), typed(arguments, "--locales")
     try:
         with errors_told(lang, locales):
+            if list(arguments) == ["--version"]:
+                print(f"reportgen {__version__}")
+                return 0
             if arguments and arguments[0] not in commands.ALL and not arguments[0].startswith("-"):
                 raise _no_command(arguments[0])
             app = _app(Catalogue(lang or "en", locales=locales), arguments)
@@ -91,8 +89,6 @@ def run(arguments: Sequence[str]) -> int:
     except InputError as error:
         print(error, file=sys.stderr)
         return BAD_INPUT
-    except (KeyboardInterrupt, typer.Abort):
-        return INTERRUPTED
 
 
 def _no_command(name: str) -> InputError:

@@ -2,18 +2,20 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from reportgen.api.settings import errors_told, make_options
+from reportgen.api.settings import errors_told, found_settings, make_options
+from reportgen.cli import GATE_FAILED
 from reportgen.errors import InputError
+from reportgen.settings import Settings
+from reportgen.settings.unasked import Unasked
 from reportgen.text.catalogue import Catalogue
 
 CONFIG = "reportgen.toml"
-GATE_FAILED = 1
 SITE_OPTIONS = (
     "title",
     "metric",
@@ -31,36 +33,49 @@ SITE_OPTIONS = (
 def _evaluate(command: str, files: Sequence[str] = (), quiet: bool = False, **given: Any) -> int:
     from reportgen.charts.pool import drawing_ahead
 
-    if "config" not in given and Path(CONFIG).is_file():
-        given["config"] = CONFIG
     sources = [Path(file) for file in files]
-    options = make_options(given)
-    if options.output.config and not quiet:
-        t = Catalogue(options.document.lang, locales=options.document.locales)
-        print(t.plain("cli.config", file=options.output.config), file=sys.stderr)
-    with errors_told(options.document.lang, options.document.locales):
-        if not sources and not options.reading.cells:
+    settings = _settings(given, quiet)
+    lang, locales = settings.document.lang, settings.document.locales
+    with errors_told(lang, locales):
+        if not sources and not settings.reading.cells:
             raise InputError("errors.no_input", command=command)
-        if not options.output.output:
-            options = options.changed(output=(_default_output(command, sources),))
-        pages = [
-            Path(path) for path in options.output.output if Path(path).suffix.lower() in (".html", ".pdf")
-        ]
+        reports = settings.value("output") or (Unasked(_default_output(command, sources)),)
+        settings = settings.changed(output=reports)
+        pages = [path for path in map(Path, reports) if path.suffix.lower() in (".html", ".pdf")]
         with drawing_ahead() if pages else nullcontext():
             from reportgen.api.run import compare_files, report_files
             from reportgen.cli.progress import progress_on
 
-            with progress_on(sources, options, quiet) as progress:
-                result = (report_files if command == "report" else compare_files)(sources, options, progress)
+            evaluate = report_files if command == "report" else compare_files
+            with nullcontext() if quiet else progress_on(sources, reports, settings.document) as progress:
+                result = evaluate(sources, settings, progress)
                 written = result.save()
         from reportgen.cli import summary
 
-        summary.show(result.data, options.presentation, written, quiet=quiet)
-    if options.output.open:
+        summary.show(result.data, settings.presentation, written, quiet=quiet)
+    if settings.output.open:
         import typer
 
         typer.launch(str((pages or written)[0]))
     return 0 if result.passed else GATE_FAILED
+
+
+def _settings(given: Mapping[str, Any], quiet: bool) -> Settings:
+    """A settings file that was not asked for is named even when `quiet`."""
+    found = found_settings(CONFIG) if "config" not in given and Path(CONFIG).is_file() else None
+    settings = make_options(given, found)
+    if found or (settings.output.config and not quiet):
+        t = own_words(settings.document.lang)
+        print(t.plain("cli.config", file=str(settings.output.config)), file=sys.stderr)
+    return settings
+
+
+def own_words(lang: str | None) -> Catalogue:
+    """For what must be said whatever a folder of locales holds."""
+    try:
+        return Catalogue(lang or "en")
+    except InputError:
+        return Catalogue()
 
 
 def _default_output(command: str, sources: Sequence[Path]) -> str:
@@ -84,16 +99,11 @@ def _site(
 
     if not results:
         raise InputError("errors.no_input", command="site")
-    options = make_options(given | {"lang": lang[0]})
-    built = build_site(
-        [Path(path) for path in results], Path(output), options.presentation, languages=lang, pdf=pdf
-    )
-    t = Catalogue(options.document.lang, locales=options.document.locales)
-    print(
-        t.plain(
-            "cli.site.done", runs=built.runs, rendered=built.rendered, file=str(Path(output, "index.html"))
-        )
-    )
+    settings = make_options(given | {"lang": lang[0]}).presentation
+    built = build_site([Path(path) for path in results], Path(output), settings, languages=lang, pdf=pdf)
+    t = Catalogue(lang[0], locales=settings.document.locales)
+    front_page = str(Path(output, "index.html"))
+    print(t.plain("cli.site.done", runs=built.runs, rendered=built.rendered, file=front_page))
     return 0
 
 
@@ -108,7 +118,7 @@ def _init(output: str = CONFIG, lang: str = "en") -> int:
     from reportgen.cli.starter import starter_config
     from reportgen.render.files import write_all
 
-    if Path(output).exists():
+    if os.path.lexists(output):
         raise InputError("errors.exists", file=output)
     t = Catalogue(lang)
     write_all({Path(output): starter_config(t).encode()})

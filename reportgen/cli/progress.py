@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from reportgen.settings import Settings
+from reportgen.settings.document import DocumentSettings
 from reportgen.text.catalogue import Catalogue
 
 _LARGE = 20_000_000  # bytes
@@ -13,18 +13,18 @@ _LARGE = 20_000_000  # bytes
 
 @contextmanager
 def progress_on(
-    sources: Sequence[Path], options: Settings, quiet: bool
+    sources: Sequence[Path], reports: Sequence[str], settings: DocumentSettings
 ) -> Iterator[Callable[[int, int], None] | None]:
     """Yields a function that takes the number of files read and the number of all files."""
     large = sum(source.stat().st_size for source in sources if source.is_file()) > _LARGE
-    slow = large or any(path.lower().endswith((".pdf", ".docx")) for path in options.output.output)
-    if quiet or not slow or not sys.stderr.isatty():
+    slow = large or any(path.lower().endswith((".pdf", ".docx")) for path in reports)
+    if not slow or not sys.stderr.isatty():
         yield None
         return
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-    t = Catalogue(options.document.lang, locales=options.document.locales)
+    t = Catalogue(settings.lang, locales=settings.locales)
     columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True) as display:
         task = display.add_task(t.plain("cli.progress.working"))

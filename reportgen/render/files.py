@@ -1,28 +1,66 @@
 """Writes files so that a failure or an interruption leaves what was there before."""
 
 import os
-from collections.abc import Mapping
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 
 def write_all(files: Mapping[Path, bytes]) -> None:
-    """Every file is staged beside its place before any is moved into it."""
-    staged: dict[Path, Path] = {}
+    """All or none: every file is drafted beside its place, and if one cannot move in, the others go back."""
+    # Through a link, to the file that it names.
+    targets = {path: path.resolve() for path in files}
+    with ExitStack() as cleanup, ExitStack() as undo:
+        moves = []
+        for path, target in targets.items():
+            with naming(path):
+                cleanup.enter_context(no_empty_folders(target.parent))
+                target.parent.mkdir(parents=True, exist_ok=True)
+                draft, old = _spare_name(target, cleanup), None
+                draft.write_bytes(files[path])
+                if target.exists():
+                    shutil.copymode(target, draft)
+                    shutil.copy2(target, old := _spare_name(target, cleanup))
+                moves.append((path, draft, old))
+        for path, draft, old in moves:
+            with naming(path):
+                undo.callback(_move_back, draft, targets[path], old)
+                draft.replace(targets[path])
+        undo.pop_all()
+
+
+def _spare_name(target: Path, cleanup: ExitStack) -> Path:
+    spare = target.with_name(f".reportgen-{os.urandom(8).hex()}.tmp")
+    cleanup.callback(spare.unlink, missing_ok=True)
+    return spare
+
+
+def _move_back(draft: Path, target: Path, old: Path | None) -> None:
+    if draft.exists():  # it never moved in
+        return
+    if old:
+        old.replace(target)
+    else:
+        target.unlink()
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """The system's error names a draft, or no file at all when the disk is full."""
     try:
-        for index, (path, data) in enumerate(files.items()):
-            # Through a link, to the file that it names.
-            target = path.resolve()
-            target.parent.mkdir(parents=True, exist_ok=True)
-            draft = target.with_name(f".reportgen-{os.getpid()}-{index}.tmp")
-            staged[draft] = target
-            try:
-                draft.write_bytes(data)
-            except OSError as error:
-                raise type(error)(error.errno, error.strerror, str(path)) from None
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-        for draft, target in staged.items():
-            draft.replace(target)
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+
+
+@contextmanager
+def no_empty_folders(folder: Path) -> Iterator[None]:
+    """Removes the folder, and those above it, if they are made meanwhile and stay empty."""
+    missing = [place for place in (folder, *folder.parents) if not place.exists()]
+    try:
+        yield
     finally:
-        for draft in staged:
-            draft.unlink(missing_ok=True)
+        for place in missing:
+            with suppress(OSError):
+                place.rmdir()

@@ -28,7 +28,7 @@ _SERIF = ("Times New Roman", "Liberation Serif", "Tinos", "STIXGeneral", "serif"
 
 def html(
     document: Document,
-    options: PageSettings,
+    settings: PageSettings,
     *,
     medium: Literal["screen", "pdf"] = "screen",
     template: str = "report.html.j2",
@@ -39,7 +39,7 @@ def html(
     font = _font_stack(layout)
     charts = svg.figures(document, themed=medium == "screen", font=font)
     blocks = document.blocks
-    jinja = environment(options.templates)
+    jinja = environment(settings.templates)
     jinja.filters.update(rich=_rich, math=_math, linear=linear)
     jinja.tests["long_worded"] = lambda text: bool(_LONG_WORD.search(str(text)))
     with template_errors():
@@ -50,8 +50,10 @@ def html(
             layout=layout,
             medium=medium,
             font=Markup(font),
-            stylesheet=lambda name: stylesheet(name, options),
-            house_style=_safe_css(Path(options.css).read_text("utf-8-sig", "replace")) if options.css else "",
+            stylesheet=lambda name: stylesheet(name, settings),
+            house_style=_safe_css(Path(settings.css).read_text("utf-8-sig", "replace"))
+            if settings.css
+            else "",
             logo=base64.b64encode(document.logo).decode() if document.logo else "",
             charts=charts(),
             shade=lambda share: shade(share, layout.charts.ink_only),
@@ -63,9 +65,9 @@ def html(
         )
 
 
-def stylesheet(name: str, options: PageSettings) -> Markup:
+def stylesheet(name: str, settings: PageSettings) -> Markup:
     """A CSS or JavaScript file from the templates, as it is."""
-    jinja = environment(options.templates)
+    jinja = environment(settings.templates)
     assert jinja.loader
     return _safe_css(jinja.loader.get_source(jinja, name)[0])
 

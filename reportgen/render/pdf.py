@@ -6,19 +6,22 @@ import logging
 import platform
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from reportgen.charts.fonts import SANS, sans_file, serif_file
 from reportgen.document.model.blocks import Block, Document, Formula, Layout, Table
 from reportgen.document.model.math import Row
 from reportgen.errors import InputError
+from reportgen.locks import TYPESETTING
 from reportgen.render.fitting import Measure, ems, fitted_columns, loosened
 from reportgen.render.html import html
 from reportgen.settings.page import PageSettings
+from reportgen.settings.unasked import Unasked, confined
 
 _FORMULA_MARGINS, _EQUATION_NUMBER = 4.0, 3.0  # ems
 _FACES = (("normal", 400), ("italic", 400), ("normal", 700), ("italic", 700))
@@ -46,20 +49,46 @@ def load_weasyprint() -> Any:
     return weasyprint
 
 
-def pdf(document: Document, options: PageSettings) -> bytes:
+def pdf(document: Document, settings: PageSettings) -> bytes:
     layout = document.layout
     fitted = replace(document, blocks=[_with_lines_that_fit(block, layout) for block in document.blocks])
-    extra = {"font_faces": _font_faces(document), "shrunk": partial(_shrunk_size, layout=layout)}
-    source = html(fitted, options, medium="pdf", extra=extra)
-    weasyprint = load_weasyprint()
-    page = weasyprint.HTML(
-        string=_SPACE_BEFORE_A_TAG.sub("<span> </span>", source),
-        base_url=Path(options.css).absolute().as_uri() if options.css else None,
-        url_fetcher=weasyprint.URLFetcher(allowed_protocols={"data", "file"}),
-    )
-    with _refusing_empty_boxes():
-        written: bytes = page.write_pdf(pdf_variant=options.pdf_variant)
+    faces = _font_faces(document)
+    extra = {"font_faces": faces, "shrunk": partial(_shrunk_size, layout=layout)}
+    source = _SPACE_BEFORE_A_TAG.sub("<span> </span>", html(fitted, settings, medium="pdf", extra=extra))
+    base = Path(settings.css).absolute().as_uri() if settings.css else None
+    unasked = any(isinstance(path, Unasked) for path in (settings.css, settings.templates))
+    with TYPESETTING, _refusing_empty_boxes(), _fetcher(unasked, {url for *_, url in faces}) as fetcher:
+        page = load_weasyprint().HTML(string=source, base_url=base, url_fetcher=fetcher)
+        written: bytes = page.write_pdf(pdf_variant=settings.pdf_variant)
     return written
+
+
+@contextlib.contextmanager
+def _fetcher(unasked: bool, fonts: Collection[str]) -> Iterator[Any]:
+    """Opens only this machine's files, and for `unasked` styles only those in the current folder."""
+    from urllib.request import url2pathname
+
+    refusals: list[InputError] = []
+    fetcher = load_weasyprint().URLFetcher(allowed_protocols={"data", "file"})
+    fetch = fetcher.fetch
+
+    def checked(url: str, headers: object = None) -> Any:
+        parts = urlsplit(url)
+        if parts.scheme == "data" or url in fonts:
+            return fetch(url, headers)
+        if parts.scheme != "file" or parts.netloc not in ("", "localhost"):
+            raise ValueError(url)
+        path = Path(url2pathname(parts.path))
+        try:
+            return fetch((confined(path) if unasked else path).as_uri(), headers)
+        except InputError as refusal:
+            refusals.append(refusal)  # WeasyPrint would go on without a word
+            raise
+
+    fetcher.fetch = checked
+    yield fetcher
+    if refusals:
+        raise refusals[0]
 
 
 def _measure(layout: Layout) -> Measure:

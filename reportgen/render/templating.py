@@ -1,20 +1,48 @@
-"""The Jinja environment, with the user's templates ahead of the built-in ones."""
+"""The sandboxed Jinja environment, with the user's templates ahead of the built-in ones."""
 
-from collections.abc import Iterator
+import threading
+import traceback
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, FileSystemLoader, PackageLoader, StrictUndefined
 from jinja2.exceptions import TemplateError
+from jinja2.sandbox import SandboxedEnvironment
 
+from reportgen.charts.fonts import package_folder
 from reportgen.errors import InputError
+from reportgen.settings.unasked import Unasked, confined
+
+_HARMLESS_PACKAGES = {"builtins", "collections", "datetime", "jinja2", "markupsafe", "reportgen"}
 
 
-@cache
+class _Sandbox(SandboxedEnvironment):
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        """Jinja allows every public method, and those of a path or a NumPy number write files."""
+        package = type(obj).__module__.partition(".")[0]
+        return package in _HARMLESS_PACKAGES and super().is_safe_attribute(obj, attr, value)
+
+
+class _ConfinedLoader(FileSystemLoader):
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        confined(Path(self.searchpath[0], *template.split("/")))
+        return super().get_source(environment, template)
+
+
 def environment(overrides: str | None = None) -> Environment:
     """Templates named `*.html.j2` or `*.svg.j2` are escaped; others escape for their own format."""
-    loaders: list[BaseLoader] = [FileSystemLoader(overrides)] if overrides else []
-    return Environment(
+    # One for each thread, since each format sets its own filters before it renders.
+    return _environment(overrides, Path.cwd() if overrides else None, threading.get_ident())
+
+
+@lru_cache(maxsize=32, typed=True)
+def _environment(overrides: str | None, cwd: Path | None, thread: int) -> Environment:
+    loader = _ConfinedLoader if isinstance(overrides, Unasked) else FileSystemLoader
+    loaders: list[BaseLoader] = [loader(overrides)] if overrides else []
+    return _Sandbox(
         loader=ChoiceLoader([*loaders, PackageLoader("reportgen.templates", "")]),
         autoescape=lambda name: name is None or name.endswith((".html.j2", ".svg.j2")),
         undefined=StrictUndefined,
@@ -29,6 +57,21 @@ def template_errors() -> Iterator[None]:
     """A mistake in a user's template is bad input, like any other."""
     try:
         yield
-    except (TemplateError, UnicodeDecodeError) as error:
-        place = ":".join(str(part) for name in ("name", "lineno") if (part := getattr(error, name, None)))
+    except InputError:
+        raise
+    except Exception as error:
+        place = _users_line(error)
+        if not place and not isinstance(error, TemplateError | UnicodeDecodeError):
+            raise
         raise InputError("errors.bad_template", detail=f"{place} {error}".strip()) from None
+
+
+def _users_line(error: Exception) -> str:
+    """The last line of a user's template on the way to the error, if there is one."""
+    built_in = package_folder("reportgen.templates")
+    lines = [
+        f"{Path(frame.f_code.co_filename).name}:{number}"
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if "__jinja_exception__" in frame.f_globals and built_in not in Path(frame.f_code.co_filename).parents
+    ]
+    return lines[-1] if lines else ""

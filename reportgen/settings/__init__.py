@@ -3,6 +3,7 @@
 Users give settings by their flat names. Each layer gets only the group that is its own.
 """
 
+from pathlib import Path
 from typing import Any, Self
 
 from msgspec import Struct
@@ -16,6 +17,7 @@ from reportgen.settings.reading import ReadingOrder, ReadingSettings
 from reportgen.settings.run import Card, RunSettings
 
 INPUT_PATHS = ("truth_file", "templates", "css", "locales", "baseline", "config")
+INPUT_FOLDERS = ("templates", "locales")
 OUTPUT_PATHS = ("output", "figures", "tables", "mistakes_file", "summary", "flat_metrics", "badge")
 
 
@@ -44,6 +46,12 @@ class Settings(Struct, frozen=True):
         for name, value in values.items():
             groups[_GROUP_OF[name]] = replace(groups[_GROUP_OF[name]], **{name: value})
         return replace(self, **groups)
+
+    @property
+    def input_files(self) -> list[Path]:
+        """Those that settings name, beside the predictions."""
+        names = [self.value(name) for name in INPUT_PATHS if name not in INPUT_FOLDERS]
+        return [Path(name) for name in (*names, self.run.card.logo) if name]
 
     @property
     def reading_order(self) -> ReadingOrder:

@@ -20,7 +20,7 @@ from reportgen.render.ci.standing import main_metric
 from reportgen.results.comparison import Comparison
 from reportgen.settings import Presentation
 from reportgen.site import paths, saved
-from reportgen.site.folder import Folder
+from reportgen.site.folder import Folder, claimed
 from reportgen.site.frame import Frame
 from reportgen.site.front_page import front_page
 from reportgen.site.history import Entry, by_model, history
@@ -50,14 +50,13 @@ def build_site(
     """`paths` are saved results, or folders of them."""
     frames = _frames(options, languages, pdf)
     # matplotlib loads on another core while the results are read.
-    with drawing_ahead():
-        return _built(paths, folder, frames)
+    with drawing_ahead(), claimed(folder) as site:
+        return _built(paths, site, frames)
 
 
-def _built(paths: Sequence[Path], folder: Path, frames: Sequence[Frame]) -> Built:
+def _built(paths: Sequence[Path], site: Folder, frames: Sequence[Frame]) -> Built:
     options = frames[0].options
-    site = Folder(folder)
-    inputs = saved.find(paths, folder, site.own_files())
+    inputs = saved.find(paths, site.root, site.own_files())
     results = saved.opened(inputs)
     entries = history(results)
     _check_metric(entries, options)

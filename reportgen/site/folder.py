@@ -7,13 +7,15 @@ that hash, so neither a wrong manifest nor a user's edit can lose anything.
 import hashlib
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 
 from reportgen.errors import InputError
+from reportgen.locks import holding
+from reportgen.render.files import naming, no_empty_folders
 from reportgen.site.paths import PATTERN
 
 MANIFEST = ".reportgen-site.json"
@@ -23,11 +25,22 @@ _DRAFTS = ".reportgen-draft-"
 Manifest = dict[Annotated[str, msgspec.Meta(pattern=PATTERN)], dict[str, str]]
 
 
+@contextmanager
+def claimed(root: Path) -> Iterator["Folder"]:
+    """Another build into the folder waits for this one. A failed first build leaves no folder behind."""
+    if root.exists() and not root.is_dir():
+        raise InputError("site.errors.clash", file=str(root))
+    # Folders go while the lock is still held, so never from under the next build.
+    with ExitStack() as lock, no_empty_folders(root):
+        lock.enter_context(holding(root))
+        yield Folder(root)
+
+
 class Folder:
     def __init__(self, root: Path) -> None:
         self.root = root
-        for place in (root, root / "models", root / "runs"):
-            if (place.exists() and not place.is_dir()) or (place != root and place.is_symlink()):
+        for place in (root / "models", root / "runs"):
+            if (place.exists() and not place.is_dir()) or place.is_symlink():
                 raise InputError("site.errors.clash", file=str(place))
         self._own: Manifest = {}
         self._listed = self._manifest()
@@ -66,7 +79,8 @@ class Folder:
                 made[name] = {_hash(data): keys[name]}
                 if made[name].keys() != self._own.get(name, {}).keys():
                     staged[name] = drafts / f"{len(staged)}.part"
-                    staged[name].write_bytes(data)
+                    with naming(self.root / name):
+                        staged[name].write_bytes(data)
             if not made and self._listed == self._own and self._own.keys() == keys.keys():
                 return
             either = {name: self._own.get(name, {}) | made.get(name, {}) for name in self._own | made}
@@ -82,14 +96,13 @@ class Folder:
 
     def _record(self, manifest: Manifest, drafts: Path) -> None:
         draft = drafts / "manifest.part"
-        draft.write_bytes(msgspec.json.format(msgspec.json.encode(manifest, order="sorted")) + b"\n")
+        with naming(self.root / MANIFEST):
+            draft.write_bytes(msgspec.json.format(msgspec.json.encode(manifest, order="sorted")) + b"\n")
         draft.replace(self.root / MANIFEST)
 
     @contextmanager
     def _drafting(self) -> Iterator[Path]:
-        """A place on the same disk for files in the making. A failed first build leaves no folder behind."""
-        created = [place for place in (self.root, *self.root.parents) if not place.exists()]
-        self.root.mkdir(parents=True, exist_ok=True)
+        """A place on the same disk for files in the making."""
         try:
             yield Path(tempfile.mkdtemp(prefix=_DRAFTS, dir=self.root))
         finally:
@@ -97,7 +110,7 @@ class Folder:
             drafts = [place for place in self.root.glob(f"{_DRAFTS}*") if not place.is_symlink()]
             for part in [part for place in drafts for part in place.glob("*.part")]:
                 part.unlink()
-            for place in (*drafts, *created):
+            for place in drafts:
                 with suppress(OSError):
                     place.rmdir()
 

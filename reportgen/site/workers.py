@@ -23,7 +23,7 @@ def performed(jobs: Sequence[Job]) -> Generator[bytes, None, None]:
         return
     idle: SimpleQueue[Worker] = SimpleQueue()
 
-    def sent(job: Job) -> bytes | None:
+    def sent(job: Job) -> bytes:
         worker = idle.get()
         try:
             return worker.start(job)()
@@ -37,6 +37,4 @@ def performed(jobs: Sequence[Job]) -> Generator[bytes, None, None]:
         for worker in workers:
             stack.callback(worker.stop)
             idle.put(worker)
-        for job, data in zip(jobs, threads.map(sent, jobs), strict=True):
-            # If the worker failed, doing the job here shows why.
-            yield job() if data is None else data
+        yield from threads.map(sent, jobs)

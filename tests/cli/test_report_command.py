@@ -10,6 +10,15 @@ import pytest
 
 from reportgen.api.settings import fields
 
+OPENING_OF_0_1_0 = """<!DOCTYPE html>
+<html lang="en" class="standard screen">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; \
+script-src 'unsafe-inline'; img-src data:; font-src data:">
+"""
+
 
 def command(*arguments):
     return [sys.executable, "-m", "reportgen", *map(str, arguments)]
@@ -238,3 +247,32 @@ def test_a_closed_pipe_leaves_the_exit_status_alone(examples, tmp_path):
     )
     os.close(writer)
     assert done.returncode == 0 and (tmp_path / "r.json").exists()
+
+
+def test_the_default_output_replaces_only_a_report(cli, examples):
+    arguments = ("report", examples / "latihan.csv", "--profile", "brief")
+    Path("latihan.html").write_text("<!DOCTYPE html><title>My notebook</title>")
+    status, _, err = cli(*arguments)
+    assert status == 2 and "latihan.html" in err and "My notebook" in Path("latihan.html").read_text()
+    assert [cli(*arguments, *more).status for more in (("-o", "latihan.html"), ())] == [0, 0]
+    Path("latihan.html").write_text(OPENING_OF_0_1_0)
+    assert cli(*arguments).status == 0 and list(Path().iterdir()) == [Path("latihan.html")]
+
+
+def test_a_report_from_the_users_template_is_known_again(cli, examples):
+    Path("report.html.j2").write_text("{{ document.title }}")
+    arguments = ("report", examples / "latihan.csv", "--templates", ".", "--profile", "brief")
+    assert [cli(*arguments).status for _ in range(2)] == [0, 0]
+
+
+def test_anonymous_keeps_no_title_footer_card_or_house_style(cli, examples):
+    rows = (examples / "rimpang.csv").read_text()
+    Path("p.csv").write_text(f"Hasil uji Sarimin\n\n{rows}\nSumber: diolah oleh Sarimin\n")
+    Path("a.css").write_text('@page { @bottom-center { content: "Sarimin" } }')
+    Path("a.toml").write_text("title = 'Uji Sarimin'\ncss = 'a.css'\ncard.model = 'Dilatih oleh Sarimin'")
+    options = ("--config", "a.toml", "--profile", "audit", "--summary", "a.md", "-o", "a.html")
+    assert cli("report", "p.csv", *options, "-o", "saved.json").status == 0
+    assert Path("saved.json").read_text().count("Sarimin") >= 1
+    for source in ("p.csv", "saved.json"):
+        assert cli("report", source, *options, "-o", "a.json", "--anonymous").status == 0
+        assert [name for name in ("a.html", "a.json", "a.md") if b"Sarimin" in Path(name).read_bytes()] == []

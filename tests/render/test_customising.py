@@ -1,9 +1,12 @@
 import re
 
+import numpy as np
 import pytest
+from jinja2.exceptions import SecurityError
 from pypdf import PdfReader
 
 import reportgen
+from reportgen.render.templating import environment
 from tests import shapes
 from tests.render import documents
 
@@ -34,13 +37,46 @@ def test_a_template_overrides_the_built_in_one(tmp_path, kind, template):
 
 
 @pytest.mark.parametrize(
-    ("kind", "template"), [("html", "{{ nothing }}"), ("md", "{% if %}"), ("tex", "<< nothing.here >>")]
+    ("kind", "template"),
+    [("html", "{{ nothing }}"), ("md", "{% if %}"), ("tex", "<< nothing.here >>"), ("html", "{{ 1 / 0 }}")],
 )
 def test_a_mistake_in_a_template_is_told_plainly(tmp_path, kind, template):
     templates = folder_of(tmp_path / "house", {f"report.{kind}.j2": template})
     with pytest.raises(reportgen.InputError, match="template"):
         shapes.result("three").save(tmp_path / f"a.{kind}", templates=templates, **BRIEF)
     assert not (tmp_path / f"a.{kind}").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("report.html.j2", ("report", "r.json", "-o", "a.html")),
+        ("report.html.j2", ("report", "r.json", "-o", "a.pdf")),
+        ("report.md.j2", ("report", "r.json", "-o", "a.md")),
+        ("report.tex.j2", ("report", "r.json", "-o", "a.tex")),
+        ("badge.svg.j2", ("report", "r.json", "-o", "a.json", "--badge", "a.svg")),
+        ("site/page.html.j2", ("site", "r.json")),
+    ],
+)
+def test_no_template_reaches_python(cli, tmp_path, name, arguments):
+    reportgen.evaluate([0, 1, 1], [0, 1, 0]).save("r.json")
+    reach = "cycler.__init__.__globals__"
+    folder_of(tmp_path / "house", {name: f"<< {reach} >>" if "tex" in name else f"{{{{ {reach} }}}}"})
+    status, _, err = cli(*arguments, "--templates", "house", "--profile", "brief")
+    assert status == 2 and "unsafe" in err
+
+
+def test_a_template_cannot_write_through_a_number_or_a_path(tmp_path):
+    file = tmp_path / "made"
+    for source in ("{{ number.tofile(name) }}", "{{ path.touch() }}"):
+        with pytest.raises(SecurityError):
+            environment().from_string(source).render(number=np.float64(1), path=file, name=str(file))
+    assert not file.exists()
+
+
+def test_a_style_sheet_is_never_run_as_a_template(tmp_path):
+    templates = folder_of(tmp_path, {"report.css": "/* {{ 6 * 7 }} */"})
+    assert "{{ 6 * 7 }}" in shapes.result("three").html(templates=templates, **BRIEF)
 
 
 def test_a_house_style_reaches_the_page_and_the_pdf(tmp_path):

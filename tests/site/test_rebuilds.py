@@ -2,6 +2,7 @@ import hashlib
 import json
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 
@@ -9,8 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reportgen.site import paths
+from reportgen.site import build_site, paths
 from reportgen.site.folder import MANIFEST
+from tests.settings import presentation
 from tests.site.saving import broken_links, contents, evaluated
 
 PUBLIC, RESULTS = Path("public"), Path("results")
@@ -188,6 +190,23 @@ def test_the_drafts_of_a_killed_build_go(site):
     site()
     assert contents(PUBLIC) == whole
     assert not list(PUBLIC.glob(".reportgen-draft*"))
+
+
+def test_builds_into_one_folder_take_turns(site):
+    def build(title, folder=PUBLIC):
+        build_site([RESULTS], folder, presentation(title=title, profile="brief"))
+        return folder
+
+    titles = ["One", "Two", "Three"]
+    with ThreadPoolExecutor(3) as threads:
+        list(threads.map(build, titles))
+    assert contents(PUBLIC) in (contents(build(title, Path(title))) for title in titles)
+
+
+def test_a_full_disk_names_the_page(site, full_disk):
+    status, _, err = site()
+    assert status == 2 and str(PUBLIC / "runs" / "forest-") in err and "No space" in err
+    assert not PUBLIC.exists()
 
 
 def edited(**fields):

@@ -8,7 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from reportgen.errors import InputError
 from reportgen.site import build_site, workers
+from reportgen.text.catalogue import Catalogue
+from reportgen.worker import Worker
 from tests.settings import presentation
 from tests.site.saving import contents, evaluated
 
@@ -32,7 +35,7 @@ def test_jobs_run_elsewhere_in_order_and_a_failure_is_raised_here():
     assert own() not in list(workers.performed([own] * 10))
     made = workers.performed([*(partial(bytes, size) for size in range(12)), partial(bytes, -1)])
     assert [len(next(made)) for _ in range(12)] == list(range(12))
-    with pytest.raises(ValueError, match="negative"):
+    with pytest.raises(RuntimeError, match="ValueError: negative"):
         next(made)
 
 
@@ -58,3 +61,20 @@ def test_no_worker_outlives_the_build(tmp_path, stop):
         time.sleep(0.01 * any(map(running, children)))
     assert len(children) > 1 and not any(map(running, children))
     assert stop == signal.SIGKILL or not (tmp_path / "public").exists()
+
+
+def test_a_failed_job_runs_once_and_what_it_prints_is_seen(tmp_path, capfd):
+    log = tmp_path / "log"
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        job = partial(exec, f"open({str(log)!r}, 'a').write('x'); print('said', flush=True); 1 / 0", {})
+        list(workers.performed([job, *[bytes] * 9]))
+    assert log.read_text() == "x" and "said" in capfd.readouterr().err
+
+
+def test_bad_input_in_a_worker_stays_bad_input_and_its_death_is_told():
+    with Worker() as worker:
+        with pytest.raises(InputError) as caught:
+            worker.start(partial(Catalogue, "xx"))()
+        assert (caught.value.code, caught.value.params["lang"]) == ("errors.unknown_language", "xx")
+        with pytest.raises(RuntimeError, match="status 9"):
+            worker.start(partial(os._exit, 9))()

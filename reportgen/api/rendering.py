@@ -1,0 +1,111 @@
+"""The bytes of each output. A format's module is imported only when it is asked for, since some are slow."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reportgen.api.redaction import anonymised, unsigned, without_rows
+from reportgen.errors import InputError
+from reportgen.results.classification import Classification
+from reportgen.results.stored import Stored, decoded, encoded, models_of
+from reportgen.settings import Presentation
+from reportgen.settings.output import OutputSettings
+
+if TYPE_CHECKING:
+    from reportgen.document.model.blocks import Document
+
+FORMATS = (".html", ".pdf", ".json", ".docx", ".tex", ".md")
+
+
+class Rendering:
+    """One result in one presentation. Everything shown passes through here, so nothing escapes redaction."""
+
+    def __init__(self, result: Stored, settings: Presentation) -> None:
+        anonymous = settings.document.anonymous
+        self._result = anonymised(result) if anonymous else result
+        self._settings = unsigned(settings) if anonymous else settings
+        self._built: dict[bool, Document] = {}
+
+    def html(self) -> str:
+        from reportgen.render.html import html
+
+        return html(self._document(), self._settings.page)
+
+    def with_every_chart(self) -> "Document":
+        from reportgen.document.build import with_every_chart
+
+        return with_every_chart(self._document(), self._document(complete=True))
+
+    def files(self, option: str, path: Path, settings: OutputSettings) -> dict[Path, bytes]:
+        """What an output option puts at its path, in it or beside it."""
+        match option:
+            case "output":
+                return self._report(path)
+            case "figures":
+                from reportgen.render.exports import figure_files
+
+                return _inside(path, figure_files(self.with_every_chart(), settings.figure_format))
+            case "tables":
+                from reportgen.render.exports import table_files
+
+                return _inside(path, table_files(self._document(complete=True), settings.table_format))
+            case "mistakes_file":
+                return {path: self._mistakes()}
+            case _:
+                return {path: self._for_ci(option, settings.baseline)}
+
+    def _document(self, *, complete: bool = False) -> "Document":
+        from reportgen.document.build import build
+
+        if complete not in self._built:
+            self._built[complete] = build(self._result, self._settings, complete=complete)
+        return self._built[complete]
+
+    def _report(self, path: Path) -> dict[Path, bytes]:
+        page = self._settings.page
+        match suffix := path.suffix.lower():
+            case ".json":
+                return {path: encoded(without_rows(self._result))}
+            case ".html":
+                return {path: self.html().encode()}
+            case ".pdf":
+                from reportgen.render.pdf import pdf
+
+                return {path: pdf(self._document(), page)}
+            case ".docx":
+                from reportgen.render.word import word
+
+                return {path: word(self._document(), page)}
+            case _:
+                from reportgen.render.latex import latex
+                from reportgen.render.markdown import markdown
+
+                folder = re.sub(r"[^\w-]", "-", path.stem) + "-figures"
+                text, pictures = (latex if suffix == ".tex" else markdown)(self._document(), page, folder)
+                return {path: text.encode()} | _inside(path.parent / folder, pictures)
+
+    def _mistakes(self) -> bytes:
+        from reportgen.render.mistakes import mistakes_csv
+
+        models = models_of(self._result).values()
+        if not any(model.mistakes for model in models) and any(map(_has_errors, models)):
+            raise InputError("errors.no_mistakes_kept")
+        return mistakes_csv(self._result)
+
+    def _for_ci(self, option: str, baseline: str | None) -> bytes:
+        from reportgen.render.ci import badge, flat_metrics, summary
+
+        if option == "summary":
+            earlier = decoded(Path(baseline).read_bytes(), baseline) if baseline else None
+            return summary(self._result, earlier, self._settings).encode()
+        if option == "badge":
+            return badge(self._result, self._settings).encode()
+        return flat_metrics(self._result)
+
+
+def _has_errors(model: Classification) -> bool:
+    return any(result.fp or result.fn for result in model.per_class.values())
+
+
+def _inside(folder: Path, files: dict[str, bytes]) -> dict[Path, bytes]:
+    return {folder / name: data for name, data in files.items()}

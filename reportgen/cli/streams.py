@@ -1,0 +1,32 @@
+"""Standard streams that are closed, or that nobody reads, must not change the exit status."""
+
+import io
+import os
+import sys
+from typing import Any
+
+
+class _Output(io.FileIO):
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            # After `| head` nothing more is wanted, and a failure of stderr cannot be told to anyone.
+            if isinstance(error, BrokenPipeError) or self.fileno() == 2:
+                return len(data)
+            raise OSError(error.errno, error.strerror, "stdout") from None
+
+
+def forgive_closed_streams() -> None:
+    # A closed stream's number would go to the next file that is opened, and messages with it.
+    while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(spare, True)
+    os.close(spare)
+    sys.stdout, sys.stderr = _forgiving(sys.stdout, 1), _forgiving(sys.stderr, 2)
+
+
+def _forgiving(stream: Any, number: int) -> io.TextIOWrapper:
+    on_terminal = stream and stream.isatty()
+    buffer = stream.buffer if on_terminal else io.BufferedWriter(_Output(number, "w", closefd=False))
+    encoding = stream.encoding if stream else "utf-8"
+    return io.TextIOWrapper(buffer, encoding, "backslashreplace", line_buffering=True)
