@@ -21,7 +21,6 @@ def report(cli, examples, tmp_path, monkeypatch):
     Image.new("RGB", (4, 4)).save(tmp_path / "private/photo.png")
     (tmp_path / "project").mkdir()
     monkeypatch.chdir(tmp_path / "project")
-    monkeypatch.setenv("HOME", str(tmp_path))
     shutil.copy(examples / "rimpang.csv", "data.csv")
 
     def call(settings, *arguments):
@@ -48,7 +47,8 @@ def refused(outcome):
         "card.logo = '@/photo.png'",
     ],
 )
-def test_no_path_leaves_the_folder(report, tmp_path, setting, way):
+def test_no_path_leaves_the_folder(report, tmp_path, monkeypatch, setting, way):
+    monkeypatch.setenv("HOME", str(tmp_path))
     Path("link").symlink_to("../private")
     assert refused(report(setting.replace("@", way.format(tmp_path)), *json_unless(setting)))
 
