@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from reportgen.results.base import Finding, Note
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
+from reportgen.results.coordinates import Coordinate
 from reportgen.results.source import Run
 from reportgen.results.stored import Stored
 from reportgen.settings import Presentation
@@ -127,7 +128,10 @@ def _without_names(result: Data, files: Mapping[str, str]) -> Data:
     inputs = tuple(replace(file, name=files[file.name]) for file in source.files)
     folds = result.folds
     if run and run.settings.get("fold") == "file":  # then they are named after the files
-        folds = {str(number): fold for number, fold in enumerate(folds.values(), 1)}
+        folds = {
+            str(number): replace(fold, coordinates=(Coordinate("file", str(number)),))
+            for number, fold in enumerate(folds.values(), 1)
+        }
     notes = tuple(map(_unquoted, _retold(source.notes, files)))
     return replace(result, source=replace(source, files=inputs, notes=notes), folds=folds)
 

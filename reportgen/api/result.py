@@ -45,7 +45,7 @@ class _Outcome(Generic[Data]):
             for name in options.keys() & {*GROUPS["reading"], *GROUPS["analysis"], *GROUPS["run"]}:
                 raise InputError("errors.too_late", name=name)
             dropped = OUTPUT_PATHS if options.keys() & OUTPUT_PATHS else ()
-            base = self.settings.changed(**{name: Settings().value(name) for name in dropped})
+            base: Settings = self.settings.changed(**{name: Settings().value(name) for name in dropped})
             yield make_options(options, base)
 
     def save(self, *paths: str | Path, **options: Any) -> list[Path]:
