@@ -14,8 +14,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Self, TypeVar
 
-from reportgen.errors import InputError
-
 Answer = TypeVar("Answer")
 _ENDED = (OSError, EOFError, pickle.UnpicklingError)  # what a pipe gives once its other end is gone
 
@@ -76,10 +74,10 @@ class Worker:
 def _outcome(job: Callable[[], object]) -> tuple[object, Exception | None]:
     try:
         return job(), None
-    except (InputError, OSError) as error:  # these are told to the user
+    except Exception as error:
+        # A traceback cannot be pickled, but a note can.
+        error.add_note(f"In the worker:\n{traceback.format_exc()}")
         return None, error
-    except Exception:
-        return None, RuntimeError(f"The worker failed:\n{traceback.format_exc()}")
 
 
 def _serve() -> None:

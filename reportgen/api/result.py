@@ -22,6 +22,18 @@ if TYPE_CHECKING:
 Data = TypeVar("Data", Classification, Comparison)
 
 
+@contextmanager
+def _with_options(settings: Settings, options: Mapping[str, Any]) -> Iterator[Settings]:
+    """The settings with these options on top. Naming any output drops those that were set before."""
+    lang, locales = (options.get(name, settings.value(name)) for name in ("lang", "locales"))
+    with errors_told(lang, locales):
+        for name in options.keys() & {*GROUPS["reading"], *GROUPS["analysis"], *GROUPS["run"]}:
+            raise InputError("errors.too_late", name=name)
+        dropped = OUTPUT_PATHS if options.keys() & OUTPUT_PATHS else ()
+        base = settings.changed(**{name: Settings().value(name) for name in dropped})
+        yield make_options(options, base)
+
+
 @dataclass(frozen=True, repr=False)
 class _Outcome(Generic[Data]):
     data: Data  # everything that the JSON holds, as typed and frozen records
@@ -37,21 +49,10 @@ class _Outcome(Generic[Data]):
         """Whether every `require` gate holds."""
         return all(gate.passed for gate in self.data.gates)
 
-    @contextmanager
-    def _using(self, options: Mapping[str, Any]) -> Iterator[Settings]:
-        """The settings with these options on top. Naming any output drops those that were set before."""
-        lang, locales = (options.get(name, self.settings.value(name)) for name in ("lang", "locales"))
-        with errors_told(lang, locales):
-            for name in options.keys() & {*GROUPS["reading"], *GROUPS["analysis"], *GROUPS["run"]}:
-                raise InputError("errors.too_late", name=name)
-            dropped = OUTPUT_PATHS if options.keys() & OUTPUT_PATHS else ()
-            base: Settings = self.settings.changed(**{name: Settings().value(name) for name in dropped})
-            yield make_options(options, base)
-
     def save(self, *paths: str | Path, **options: Any) -> list[Path]:
         """Writes each path in the format of its extension, and returns all the files written."""
         given = options | ({"output": paths} if paths else {})
-        with self._using(given) as settings:
+        with _with_options(self.settings, given) as settings:
             rendering = Rendering(self.data, settings.presentation)
             return outputs.write(rendering, settings.output, [*self.inputs, *settings.input_files])
 
@@ -60,12 +61,12 @@ class _Outcome(Generic[Data]):
         from reportgen.charts.draw import draw
         from reportgen.render.exports import charts_of
 
-        with self._using(options) as settings:
+        with _with_options(self.settings, options) as settings:
             document = Rendering(self.data, settings.presentation).with_every_chart()
             return {key: draw(chart, document.layout.charts) for key, chart in charts_of(document).items()}
 
     def html(self, **options: Any) -> str:
-        with self._using(options) as settings:
+        with _with_options(self.settings, options) as settings:
             return Rendering(self.data, settings.presentation).html()
 
     def _repr_html_(self) -> str:
@@ -95,9 +96,7 @@ class Result(_Outcome[Classification]):
         return self.data.per_class
 
     def __repr__(self) -> str:
-        from reportgen.results.headline import headline_keys
-
-        values = ((key, self.metrics[key].value) for key in headline_keys(self.data))
+        values = ((key, self.metrics[key].value) for key in self.data.headline)
         return (
             f"Result(n={self.n}, "
             + ", ".join(f"{key}={value and round(value, 4)}" for key, value in values)

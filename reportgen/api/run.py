@@ -12,14 +12,14 @@ from reportgen.api import outputs, provenance
 from reportgen.api.redaction import readable
 from reportgen.api.result import ComparisonResult, Result
 from reportgen.api.settings import errors_told, make_options
-from reportgen.errors import InputError, nearest
+from reportgen.errors import InputError
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.stored import Stored, decoded, is_stored
 from reportgen.settings import Settings, flag
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.gates import check_gates, estimate_for, parse_gates
-from reportgen.tasks.registry import METRICS
+from reportgen.tasks.registry import metric_key
 
 if TYPE_CHECKING:
     from reportgen.predictions import Predictions
@@ -153,8 +153,8 @@ def _by_model(given: Any) -> Mapping[str, Any]:
 
 def _check(settings: Settings, sources: Sequence[Path]) -> None:
     outputs.check(settings.output, [*sources, *settings.input_files])
-    if (metric := settings.analysis.metric) and metric not in METRICS:
-        raise InputError("errors.unknown_metric", name=metric, nearest=nearest(metric, METRICS))
+    if settings.analysis.metric:
+        metric_key(settings.analysis.metric)
 
 
 def _for_analysis(settings: Settings) -> AnalysisSettings:

@@ -15,8 +15,8 @@ from reportgen.text.rich import Text
 _WIDEST = 100
 
 
-def show(metric: str | None, options: Presentation) -> None:
-    ctx, console = Context(options), plain_console()
+def show(metric: str | None, settings: Presentation) -> None:
+    ctx, console = Context(settings), plain_console()
     if metric is None:
         table = Table.grid(padding=(0, 3))
         for key in METRICS:

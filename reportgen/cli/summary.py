@@ -9,9 +9,10 @@ from rich.console import Console
 from rich.table import Table
 
 from reportgen.document.context import Context
+from reportgen.document.parts.gates import gate_value
+from reportgen.document.parts.headline import headline_table
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
-from reportgen.results.headline import headline_keys
 from reportgen.results.source import Source
 from reportgen.results.stored import Stored, models_of
 from reportgen.settings import Presentation
@@ -22,9 +23,9 @@ def plain_console() -> Console:
     return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 100)
 
 
-def show(result: Stored, options: Presentation, written: Sequence[Path], *, quiet: bool) -> None:
+def show(result: Stored, settings: Presentation, written: Sequence[Path], *, quiet: bool) -> None:
     first = next(iter(models_of(result).values()))
-    ctx = Context(options, multilabel=first.multilabel)
+    ctx = Context(settings, multilabel=first.multilabel)
     if not quiet:
         if isinstance(result, Classification):
             print(_as_read(ctx, result))
@@ -38,7 +39,7 @@ def show(result: Stored, options: Presentation, written: Sequence[Path], *, quie
         print(ctx.t.plain("cli.wrote", files=[str(path) for path in written]))
     for gate in result.gates:
         if not gate.passed:
-            value = ctx.t.plain("common.undefined") if gate.value is None else ctx.numbers.general(gate.value)
+            value = gate_value(ctx, gate)
             print(ctx.t.plain("cli.gate_failed", gate=gate.expression, value=value), file=sys.stderr)
 
 
@@ -65,22 +66,13 @@ def _table(heads: Sequence[object], rows: Sequence[Sequence[object]]) -> Table:
 
 
 def _one_model(ctx: Context, evaluation: Classification) -> Table:
-    floors = evaluation.baseline.metrics if evaluation.baseline else {}
-    estimates = {key: evaluation.metrics[key] for key in headline_keys(evaluation)}
-    rows = [
-        (
-            ctx.title(key),
-            ctx.value(key, estimate.value),
-            ctx.interval(key, estimate),
-            ctx.value(key, floors.get(key)),
-        )
-        for key, estimate in estimates.items()
-    ]
-    return _table([cell.text for cell in ctx.heads("metric", "value", "interval", "baseline")], rows)
+    table = headline_table(ctx, evaluation)
+    heads, *rows = ([cell.text for cell in row] for row in (*table.header, *table.rows))
+    return _table(heads, rows)
 
 
 def _models(ctx: Context, comparison: Comparison) -> Table:
-    keys = list(dict.fromkeys(key for model in comparison.models.values() for key in headline_keys(model)))
+    keys = list(dict.fromkeys(key for model in comparison.models.values() for key in model.headline))
     rows = [
         (literal(name), *(ctx.cell(key, model.metrics.get(key)).text for key in keys))
         for name, model in comparison.models.items()

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from reportgen.document.context import Context
+from reportgen.document.front import written_date
 from reportgen.document.layout import layout_for
 from reportgen.document.model.blocks import Block, Document, Layout
 from reportgen.document.model.numbering import numbered
 from reportgen.render.html import html
+from reportgen.results.source import Run
 from reportgen.settings import Presentation
 from reportgen.site import paths
 from reportgen.text.rich import literal
@@ -21,25 +23,25 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True)
 class Frame:
-    options: Presentation
+    settings: Presentation
     languages: Mapping[str, str]  # code -> its own name, the site's first language first
     pdf: bool
 
     def file(self, page: str, extension: str = "html", lang: str | None = None) -> str:
-        return paths.file_of(page, lang or self.options.document.lang, next(iter(self.languages)), extension)
+        return paths.file_of(page, lang or self.settings.document.lang, next(iter(self.languages)), extension)
 
     def title(self, ctx: Context) -> str:
-        return str(literal(self.options.document.title or ctx.t("site.title")))
+        return str(literal(self.settings.document.title or ctx.t("site.title")))
 
     def document(self, ctx: Context, title: str, byline: Sequence[str], blocks: Sequence[Block]) -> Document:
         """One of the site's own pages. A profile is for the reports, so these keep the standard look."""
         charts = replace(
-            layout_for(self.options, comma=ctx.numbers.comma).charts, serif=False, ink_only=False
+            layout_for(self.settings, comma=ctx.numbers.comma).charts, serif=False, ink_only=False
         )
         return Document(
             literal(title),
             numbered(blocks, ctx.t, None, headings=False),
-            lang=self.options.document.lang,
+            lang=self.settings.document.lang,
             byline=[str(literal(item)) for item in byline],
             layout=Layout(charts=charts),
             words={key: ctx.t.plain(f"common.page.{key}") for key in ("contents", "continued")},
@@ -67,4 +69,9 @@ class Frame:
                 lang: Link(name, self.file(page, lang=lang)) for lang, name in self.languages.items()
             },
         }
-        return html(document, self.options.page, template="site/page.html.j2", extra=extra).encode()
+        return html(document, self.settings.page, template="site/page.html.j2", extra=extra).encode()
+
+
+def updated(ctx: Context, run: Run) -> list[str]:
+    """For a byline: the date of the latest run, if it has one."""
+    return [ctx.t.plain("site.front.updated", date=written_date(ctx.t, run.moment))] if run.moment else []

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from reportgen.document.context import Context, point
-from reportgen.document.front import written_date
 from reportgen.document.model.blocks import Block, Heading
-from reportgen.render.ci.standing import estimate_of, main_metric, ranks
+from reportgen.render.ci.wording import context_for
 from reportgen.site import paths
-from reportgen.site.frame import Frame
-from reportgen.site.history import Entry, by_model, by_test_set
+from reportgen.site.frame import Frame, updated
 from reportgen.site.listing import Column, Item, Items, Tile, listing, tiles
 from reportgen.site.saved import Saved
 from reportgen.site.sparkline import sparkline
-from reportgen.text.rich import joined
+from reportgen.study.history import Entry, by_model, by_test_set
+from reportgen.study.standing import estimate_of, main_metric, ranks
+from reportgen.text.rich import joined, literal
 from reportgen.text.terms import DASH, shortened
 
 _MOST_RANKINGS = 4
@@ -20,7 +20,7 @@ _MOST_RUNS = 15
 
 
 def front_page(frame: Frame, entries: Sequence[Entry], comparisons: Sequence[Saved]) -> bytes:
-    ctx = Context(frame.options, multilabel=all(entry.evaluation.multilabel for entry in entries))
+    ctx = context_for(frame.settings, (entry.evaluation for entry in entries))
     items, models = Items(ctx, frame), by_model(entries)
     blocks = [
         _counts(ctx, entries, [runs[-1] for runs in models.values()]),
@@ -29,14 +29,13 @@ def front_page(frame: Frame, entries: Sequence[Entry], comparisons: Sequence[Sav
         *_comparisons(items, comparisons),
         *_recent(items, entries),
     ]
-    time = entries[-1].time
-    byline = [ctx.t.plain("site.front.updated", date=written_date(ctx.t, time))] if time else []
+    byline = updated(ctx, entries[-1].run)
     return frame.rendered(ctx, frame.document(ctx, frame.title(ctx), byline, blocks), paths.INDEX, "front")
 
 
 def _counts(ctx: Context, entries: Sequence[Entry], latest: Sequence[Entry]) -> Block:
     counts = {"models": len(latest), "runs": len(entries), "test_sets": len(by_test_set(entries))}
-    shown = {name: Item(ctx.numbers.count(count)) for name, count in counts.items()}
+    shown = {name: Item(ctx.count_cell(count).text) for name, count in counts.items()}
     if gated := [entry for entry in latest if entry.gates]:
         passing = sum(all(gate.passed for gate in entry.gates) for entry in gated)
         text = ctx.t("site.of", part=passing, whole=len(gated))
@@ -44,8 +43,8 @@ def _counts(ctx: Context, entries: Sequence[Entry], latest: Sequence[Entry]) -> 
     return tiles([Tile(ctx.t(f"site.front.tiles.{name}"), [item]) for name, item in shown.items()])
 
 
-def _model(items: Items, name: str, detail: str = "") -> Item:
-    return Item(shortened(name, 120), detail, name, items.frame.file(paths.model_page(name)))
+def _model(items: Items, name: str, beneath: str = "") -> Item:
+    return items.link(name, beneath, paths.model_page(name))
 
 
 def _value_column(items: Items, keys: set[str]) -> Column:
@@ -54,7 +53,7 @@ def _value_column(items: Items, keys: set[str]) -> Column:
 
 def _models(items: Items, models: Mapping[str, Sequence[Entry]]) -> Iterator[Block]:
     ctx = items.ctx
-    keys = {name: main_metric(runs[-1].evaluation, ctx.options) for name, runs in models.items()}
+    keys = {name: main_metric(runs[-1].evaluation, ctx.options.metric) for name, runs in models.items()}
     distinct = set(keys.values())
     rows = []
     for name, runs in models.items():
@@ -66,9 +65,9 @@ def _models(items: Items, models: Mapping[str, Sequence[Entry]]) -> Iterator[Blo
                 items.change(latest, key),
                 Item(sparkline=sparkline(ctx, runs, key)),
                 items.gates(latest.gates),
-                items.findings(latest.evaluation.findings, latest.page, titled=True),
+                items.findings(latest.evaluation.findings, latest.address, titled=True),
                 items.test_set(latest),
-                items.run(latest, str(items.time(latest.time).text)),
+                items.run(latest, dated=True),
             ]
         )
     columns = [
@@ -108,7 +107,7 @@ def _rankings(items: Items, entries: Sequence[Entry]) -> Iterator[Block]:
 
 def _shared_metric(ctx: Context, newest: Entry, field: Sequence[Entry]) -> str:
     """The newest run's, unless some model lacks it and another model's is common to all."""
-    keys = [main_metric(entry.evaluation, ctx.options) for entry in (newest, *field)]
+    keys = [main_metric(entry.evaluation, ctx.options.metric) for entry in (newest, *field)]
     return next((key for key in keys if all(key in entry.evaluation.metrics for entry in field)), keys[0])
 
 
@@ -120,14 +119,19 @@ def _ranked(items: Items, field: Sequence[Entry], key: str) -> Iterator[list[Ite
     for place, entry, found in sorted(
         zip(places, field, points, strict=True), key=lambda row: row[0] or len(field) + 1
     ):
-        bar = [(end - low) / width for end in found] if found and width else ()
+        bar = _scaled(found, low, width) if found and width else None
         yield [
             _model(items, entry.model),
-            Item(str(place or DASH), sort=place),
+            Item(literal(str(place or DASH)), sort=place),
             items.value(entry, key),
             Item(bar=bar),
-            items.run(entry, str(items.time(entry.time).text)),
+            items.run(entry, dated=True),
         ]
+
+
+def _scaled(ends: Sequence[float], start: float, width: float) -> tuple[float, float, float, None]:
+    value, low, high = ((end - start) / width for end in ends)
+    return value, low, high, None
 
 
 def _comparisons(items: Items, comparisons: Sequence[Saved]) -> Iterator[Block]:
@@ -137,8 +141,8 @@ def _comparisons(items: Items, comparisons: Sequence[Saved]) -> Iterator[Block]:
         label = shortened(saved.result.run.label) if saved.result.run else ""
         rows.append(
             [
-                Item(names, label, names, items.frame.file(saved.page)),
-                items.time(saved.time),
+                Item(literal(names), literal(label), sort=names, href=items.frame.file(saved.page)),
+                items.time(saved.result.run),
                 items.gates(saved.result.gates),
                 items.findings(saved.result.findings, saved.page, titled=True),
             ]
@@ -151,12 +155,12 @@ def _comparisons(items: Items, comparisons: Sequence[Saved]) -> Iterator[Block]:
 
 def _recent(items: Items, entries: Sequence[Entry]) -> Iterator[Block]:
     shown = entries[::-1][:_MOST_RUNS]
-    keys = [main_metric(entry.evaluation, items.ctx.options) for entry in shown]
+    keys = [main_metric(entry.evaluation, items.ctx.options.metric) for entry in shown]
     rows = [
         [
-            items.run(entry, items.tags(entry)),
+            items.run(entry),
             _model(items, entry.model),
-            items.time(entry.time),
+            items.time(entry.run),
             items.test_set(entry),
             items.value(entry, key, named=len(set(keys)) > 1),
             items.change(entry, key),

@@ -3,32 +3,35 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from reportgen.document.context import Context
-from reportgen.document.model.blocks import Widget
-from reportgen.render.ci import standing
+from reportgen.document.model.blocks import Cell, Widget
+from reportgen.render.ci.wording import gates_status, short_amount, tags_of
 from reportgen.results.audit import GateResult
 from reportgen.results.base import Finding, Severity
+from reportgen.results.source import Run
 from reportgen.site.frame import Frame
-from reportgen.site.history import Entry
 from reportgen.site.sparkline import Sparkline
-from reportgen.text.rich import Text, joined
-from reportgen.text.terms import DASH, shortened
+from reportgen.study import standing
+from reportgen.study.history import Entry
+from reportgen.text.rich import Text, joined, literal
+from reportgen.text.terms import DASH, difference, shortened
 
 _TONES: dict[Severity, str] = {"critical": "bad", "warning": "warn", "info": "quiet"}
 
 
 @dataclass(frozen=True)
-class Item:
-    text: str | Text = ""
-    detail: str | Text = ""  # smaller, on a line below
+class Item(Cell):
+    """A cell with what only a web page has."""
+
     sort: float | str | None = None  # None goes last, whichever way a table is sorted
     href: str = ""
     tone: str = ""  # good, bad, warn or quiet
     pill: bool = False
     sparkline: Sparkline | None = None
-    bar: Sequence[float] = ()  # value, low and high, from 0 to 1
+
+
+NOTHING = Item(literal(DASH))
 
 
 @dataclass(frozen=True)
@@ -72,23 +75,23 @@ class Items:
     def run_name(self, entry: Entry) -> str:
         return shortened(entry.run.label) or self.t.plain("site.run", number=entry.number)
 
-    def run(self, entry: Entry, detail: str) -> Item:
-        name = self.run_name(entry)
-        return Item(name, detail, name, self.frame.file(entry.page))
+    def link(self, name: str, beneath: str | Text, page: str) -> Item:
+        return Item(literal(shortened(name, 120)), literal(beneath), sort=name, href=self.frame.file(page))
 
-    def tags(self, entry: Entry) -> str:
-        tags = (f"{key}={value}" if value else key for key, value in entry.run.tags.items())
-        return " · ".join(shortened(tag, 80) for tag in tags)
+    def run(self, entry: Entry, *, dated: bool = False) -> Item:
+        """With its date beneath it, or else its tags."""
+        tags = joined((shortened(tag, 80) for tag in tags_of(entry.run)), " · ")
+        return self.link(self.run_name(entry), self.time(entry.run).text if dated else tags, entry.address)
 
-    def time(self, time: datetime | None) -> Item:
-        if time is None:
-            return Item(DASH)
-        return Item(time.date().isoformat(), f"{time:%H:%M} UTC", time.timestamp())
+    def time(self, run: Run | None) -> Item:
+        if not run or not (time := run.moment):
+            return NOTHING
+        return Item(literal(time.date().isoformat()), literal(f"{time:%H:%M} UTC"), sort=time.timestamp())
 
     def test_set(self, entry: Entry, *, changed: bool = False) -> Item:
-        detail = self.t("site.set.changed") if changed else self.t("site.rows", n=entry.evaluation.n)
+        beneath = self.t("site.set.changed") if changed else self.t("site.rows", n=entry.evaluation.n)
         name = self.set_name(entry)
-        return Item(name, detail, name, tone="warn" if changed else "")
+        return Item(literal(name), beneath, sort=name, tone="warn" if changed else "")
 
     def set_name(self, entry: Entry) -> str:
         return " · ".join(filter(None, (entry.test_set, shortened(entry.run.dataset, 40))))
@@ -96,29 +99,27 @@ class Items:
     def value(self, entry: Entry, key: str, *, named: bool = False) -> Item:
         """`named` says which metric it is, for a column that mixes several."""
         estimate = standing.estimate_of(entry.evaluation, key)
-        detail = joined([self.ctx.symbol(key) if named else "", self.ctx.interval(key, estimate)], " · ")
-        return Item(self.ctx.value(key, estimate.value), detail, estimate.value)
+        beneath = joined([self.ctx.symbol(key) if named else "", self.ctx.interval(key, estimate)], " · ")
+        return Item(self.ctx.number(key, estimate.value), beneath, sort=estimate.value)
 
     def change(self, entry: Entry, key: str) -> Item:
         if entry.previous is None:
-            return Item(
-                self.t("site.change.first" if entry.number == 1 else "site.change.new_set"), tone="quiet"
-            )
-        moved = standing.change(self.ctx, key, entry.previous, entry.evaluation)
+            return Item(self.t(f"site.change.{'first' if entry.number == 1 else 'new_set'}"), tone="quiet")
+        moved = standing.change(key, entry.previous, entry.evaluation)
         if moved is None:
-            return Item(DASH)
-        arrow = "▲ " if moved.value > 0 else "▼ " if moved.value < 0 else ""
+            return NOTHING
+        arrow = "▲" if moved.value > 0 else "▼" if moved.value < 0 else ""
+        text = joined([arrow, short_amount(self.ctx, difference(key), moved.value)])
         if moved.verdict == "unclear":
-            return Item(arrow + moved.text, sort=moved.value)
+            return Item(text, sort=moved.value)
         tone = "good" if moved.verdict == "better" else "bad"
-        return Item(arrow + moved.text, self.t(f"site.change.{moved.verdict}"), moved.value, tone=tone)
+        return Item(text, self.t(f"site.change.{moved.verdict}"), sort=moved.value, tone=tone)
 
     def gates(self, gates: Sequence[GateResult]) -> Item:
         if not gates:
-            return Item(DASH)
+            return NOTHING
         failed = sum(not gate.passed for gate in gates)
-        status = standing.gates_status(self.ctx, gates)
-        return Item(status, sort=failed, tone="bad" if failed else "good", pill=True)
+        return Item(gates_status(self.ctx, gates), sort=failed, tone="bad" if failed else "good", pill=True)
 
     def findings(self, findings: Sequence[Finding], page: str, *, titled: bool = False) -> Item:
         if not findings:
@@ -128,8 +129,8 @@ class Items:
         worst = next(finding for finding in findings if finding.severity == kinds[0])
         return Item(
             joined((self.t(f"site.findings.{kind}", count=counts[kind]) for kind in kinds), ", "),
-            self.ctx.finding(worst)[0] if titled else "",
-            counts["critical"] * 10_000 + counts["warning"] * 100 + counts["info"],
-            self.frame.file(page) + "#findings",
-            _TONES[kinds[0]],
+            self.ctx.finding(worst)[0] if titled else Text(),
+            sort=counts["critical"] * 10_000 + counts["warning"] * 100 + counts["info"],
+            href=self.frame.file(page) + "#findings",
+            tone=_TONES[kinds[0]],
         )

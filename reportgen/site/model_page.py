@@ -4,25 +4,26 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from reportgen.document.context import Context
-from reportgen.document.front import written_date
 from reportgen.document.model.blocks import Block, Callout
-from reportgen.render.ci import standing
+from reportgen.document.parts.gates import gate_value
+from reportgen.render.ci.wording import context_for
 from reportgen.results.audit import GateResult
 from reportgen.site import paths, trends
-from reportgen.site.frame import Frame, Link
-from reportgen.site.history import Entry, by_test_set
+from reportgen.site.frame import Frame, Link, updated
 from reportgen.site.listing import Column, Item, Items, Tile, listing, tiles
 from reportgen.site.set_changes import set_changes
 from reportgen.site.sparkline import sparkline
+from reportgen.study import standing
+from reportgen.study.history import Entry, by_test_set
 from reportgen.text.rich import joined, literal
 from reportgen.text.terms import DASH, shortened
 
 
 def model_page(frame: Frame, runs: Sequence[Entry]) -> bytes:
     latest = runs[-1]
-    ctx = Context(frame.options, multilabel=latest.evaluation.multilabel)
+    ctx = context_for(frame.settings, [latest.evaluation])
     items = Items(ctx, frame)
-    keys = standing.shown_metrics(latest.evaluation, frame.options)
+    keys = standing.shown_metrics(latest.evaluation, frame.settings.metric)
     blocks = [
         *_latest(items, runs, keys),
         *trends.overall(ctx, runs, keys),
@@ -34,7 +35,7 @@ def model_page(frame: Frame, runs: Sequence[Entry]) -> bytes:
     byline = [
         ctx.t.plain("site.runs", count=len(runs)),
         ctx.t.plain("site.test_sets", count=len(by_test_set(runs))),
-        *([ctx.t.plain("site.front.updated", date=written_date(ctx.t, latest.time))] if latest.time else []),
+        *updated(ctx, latest.run),
     ]
     page = paths.model_page(latest.model)
     return frame.rendered(
@@ -51,7 +52,7 @@ def _latest(items: Items, runs: Sequence[Entry], keys: Sequence[str]) -> Iterato
     ctx, latest = items.ctx, runs[-1]
     yield ctx.heading("latest", "site.model.heading")
     name, n = ctx.quoted(items.run_name(latest)), latest.evaluation.n
-    link = Item(ctx.t("site.model.report"), href=items.frame.file(latest.page))
+    link = Item(ctx.t("site.model.report"), href=items.frame.file(latest.address))
     yield tiles(
         [
             Tile(
@@ -77,7 +78,7 @@ def _latest(items: Items, runs: Sequence[Entry], keys: Sequence[str]) -> Iterato
 def _gate(ctx: Context, gate: GateResult) -> list[Item]:
     mark, word, tone = ("✓", "met", "good") if gate.passed else ("✗", "unmet", "bad")
     status = Item(joined([mark, ctx.t(f"site.gates.{word}")]), tone=tone, pill=True)
-    return [Item(gate.expression), Item(standing.gate_value(ctx, gate)), status]
+    return [Item(literal(gate.expression)), Item(gate_value(ctx, gate)), status]
 
 
 def _runs(items: Items, runs: Sequence[Entry], key: str) -> Iterator[Block]:
@@ -86,22 +87,22 @@ def _runs(items: Items, runs: Sequence[Entry], key: str) -> Iterator[Block]:
     places = {}
     for test_set, members in by_test_set(runs).items():
         for run, place in zip(members, standing.ranks([run.evaluation for run in members], key), strict=True):
-            text = ctx.t("site.of", part=place, whole=len(members)) if place else DASH
+            text = ctx.t("site.of", part=place, whole=len(members)) if place else literal(DASH)
             # Sorting by rank keeps each test set's runs together.
             places[run.number] = Item(
-                text, ctx.t("site.set.on", name=test_set), place and f"{test_set} {place}"
+                text, ctx.t("site.set.on", name=test_set), sort=place and f"{test_set} {place}"
             )
     rows = [
         [
-            items.run(run, items.tags(run)),
-            Item(ctx.numbers.count(run.number), sort=run.number, tone="quiet"),
-            items.time(run.time),
+            items.run(run),
+            Item(ctx.count_cell(run.number).text, sort=run.number, tone="quiet"),
+            items.time(run.run),
             items.test_set(run, changed=run.number in changed),
             items.value(run, key),
             items.change(run, key),
             places[run.number],
             items.gates(run.gates),
-            items.findings(run.evaluation.findings, run.page),
+            items.findings(run.evaluation.findings, run.address),
         ]
         for run in reversed(runs)
     ]

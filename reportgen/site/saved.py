@@ -2,23 +2,20 @@
 
 import hashlib
 import os
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
 
 from reportgen.errors import InputError
-from reportgen.results.classification import Classification
-from reportgen.results.source import Run
-from reportgen.results.stored import Stored, blaming, decoded, models_of
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.stored import Stored, decoded, models_of
 from reportgen.site.paths import run_page
-from reportgen.study.comparison import default_metric
+from reportgen.study.history import natural_order, run_order
 
 _RESULT_KEYS = {"format", "per_class", "models"}
-_LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -29,17 +26,16 @@ class Saved:
     data: bytes
     digest: str
     result: Stored
-    time: datetime | None
 
     @property
-    def models(self) -> dict[str, Classification]:
+    def models(self) -> dict[str, Evaluation]:
         """A result without a model name goes by the name of its file."""
         stem = self.path.stem.encode(errors="replace").decode()
         return {name or stem: model for name, model in models_of(self.result).items()}
 
     @property
     def page(self) -> str:
-        name = next(iter(models_of(self.result))) if isinstance(self.result, Classification) else "comparison"
+        name = "comparison" if isinstance(self.result, Comparison) else next(iter(models_of(self.result)))
         return run_page(name, self.digest)
 
 
@@ -79,31 +75,13 @@ def _is_result(file: Path) -> bool:
 
 def opened(files: Sequence[Path]) -> list[Saved]:
     """Oldest first, and copies only once. Runs of the same time go by label, then by path."""
-    results = sorted(map(_opened, files), key=lambda saved: _natural(str(saved.path.resolve())))
+    results = sorted(map(_opened, files), key=lambda saved: natural_order(str(saved.path.resolve())))
     unique: dict[str, Saved] = {}
     for saved in results:
         unique.setdefault(saved.digest, saved)
-    return sorted(unique.values(), key=lambda saved: order(saved.time, saved.result.run))
+    return sorted(unique.values(), key=lambda saved: run_order(saved.result.run))
 
 
 def _opened(path: Path) -> Saved:
     data = path.read_bytes()
-    result = decoded(data, str(path))
-    with blaming(path):
-        # The site's own pages rest on this metric, and could not say whose it was that is missing.
-        for model in models_of(result).values():
-            default_metric(model)
-        return Saved(path, data, hashlib.sha256(data).hexdigest(), result, time_of(result.run))
-
-
-def time_of(run: Run | None) -> datetime | None:
-    return run.moment if run else None
-
-
-def order(time: datetime | None, run: Run | None) -> tuple[datetime, str]:
-    return time or _LONG_AGO, _natural(run.label if run else "")
-
-
-def _natural(text: str) -> str:
-    """Sorts run-9 before run-10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text)
+    return Saved(path, data, hashlib.sha256(data).hexdigest(), decoded(data, str(path)))

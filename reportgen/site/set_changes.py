@@ -8,22 +8,25 @@ from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.model.blocks import Block, Figure, Heading, Table
 from reportgen.document.parts.classes import total
-from reportgen.render.ci.standing import signed
+from reportgen.render.ci.wording import short_amount
 from reportgen.results.classification import Classification
-from reportgen.site.history import Entry
 from reportgen.site.listing import Item, Items, Tile, tiles
-from reportgen.study.shift import shift
-from reportgen.text.rich import ref
+from reportgen.study.history import Entry
+from reportgen.study.shift import psi_band, shift
+from reportgen.text.rich import literal, ref
 from reportgen.text.terms import DASH, shortened
+from reportgen.text.values import Unit
 
 _MOST_CHANGES = 5
 _MOST_CLASSES = 10
+_TONES = {"small": "", "moderate": "warn", "large": "bad"}
 
 
 def set_changes(items: Items, runs: Sequence[Entry]) -> Iterator[Block]:
     """The latest first."""
     ctx = items.ctx
-    changes = [(before, after) for before, after in pairwise(runs) if after.previous is None][::-1]
+    classified = [run for run in runs if isinstance(run.evaluation, Classification)]
+    changes = [(before, after) for before, after in pairwise(classified) if after.previous is None][::-1]
     if not changes:
         return
     yield ctx.heading("test-sets", "site.shift.heading")
@@ -42,12 +45,13 @@ def _change(items: Items, before: Entry, after: Entry) -> Iterator[Block]:
     names = {"before": items.set_name(before), "after": items.set_name(after)}
     yield Heading(f"change-{after.number}", ctx.t("site.shift.title", **names), 2)
     run = ctx.quoted(items.run_name(after))
-    rows = {"old": before.evaluation.n, "new": after.evaluation.n}
-    yield ctx.say("site.shift.text", run=run, table=ref(key), **rows)
-    moved = shift(before.evaluation, after.evaluation)
+    old, new = before.evaluation, after.evaluation
+    assert isinstance(old, Classification) and isinstance(new, Classification)
+    yield ctx.say("site.shift.text", run=run, table=ref(key), old=old.n, new=new.n)
+    moved = shift(old, new)
     indices = {"classes": moved.classes, "scores": moved.scores}
     yield tiles([Tile(ctx.t(f"site.shift.{name}"), [_index(ctx, psi)]) for name, psi in indices.items()])
-    sides = dict(zip(names.values(), (before.evaluation, after.evaluation), strict=True))
+    sides = dict(zip(names.values(), (old, new), strict=True))
     yield _class_shares(ctx, key, sides)
     yield from _scores(ctx, f"scores-{after.number}", sides) if moved.scores is not None else ()
 
@@ -65,7 +69,7 @@ def _class_shares(ctx: Context, key: str, sides: Mapping[str, Classification]) -
                 text_cell(shortened(label)),
                 ctx.share_cell(old.get(label, 0)),
                 ctx.share_cell(new.get(label, 0)),
-                text_cell(signed(ctx, gaps[label], percent=True)),
+                text_cell(short_amount(ctx, Unit("points", signed=True), gaps[label])),
             ]
             for label in labels
         ],
@@ -100,9 +104,9 @@ def _scores(ctx: Context, key: str, sides: Mapping[str, Classification]) -> Iter
 
 def _index(ctx: Context, psi: float | None) -> Item:
     if psi is None:
-        return Item(DASH, ctx.t("site.shift.no_scores"))
-    size, tone = ("small", "") if psi < 0.1 else ("moderate", "warn") if psi < 0.25 else ("large", "bad")
-    return Item(ctx.numbers.decimal(psi), ctx.t(f"site.shift.{size}"), tone=tone)
+        return Item(literal(DASH), ctx.t("site.shift.no_scores"))
+    band = psi_band(psi)
+    return Item(ctx.number(Unit("decimal"), psi), ctx.t(f"site.shift.{band}"), tone=_TONES[band])
 
 
 def _shares(evaluation: Classification) -> dict[str, float]:

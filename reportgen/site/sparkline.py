@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from reportgen.document.context import Context, point
-from reportgen.render.ci.standing import estimate_of
-from reportgen.site.history import Entry, by_test_set
+from reportgen.study.history import Entry, by_test_set
+from reportgen.study.standing import estimate_of
 
 _WIDTH, _HEIGHT, _MARGIN = 120, 36, 4
 _MOST_RUNS = 30

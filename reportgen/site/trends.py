@@ -8,16 +8,17 @@ from itertools import pairwise
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, paragraph, point
 from reportgen.document.model.blocks import Block, Figure
-from reportgen.render.ci.standing import merit
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
-from reportgen.site.history import Entry, by_test_set
+from reportgen.results.evaluation import Evaluation
+from reportgen.study.history import Entry, by_test_set
+from reportgen.study.standing import merit
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, ref
 from reportgen.text.terms import DASH
 
 # The metrics of what a line follows: the whole result, a class or a group.
-Line = Callable[[Classification], Mapping[str, Estimate]]
+Line = Callable[[Evaluation], Mapping[str, Estimate]]
 _LINES_A_CHART = 4
 _MOST_LINES = 12
 _MOST_COLUMNS = 3
@@ -36,7 +37,9 @@ def overall(ctx: Context, runs: Sequence[Entry], keys: Sequence[str]) -> Iterato
 
 def per_class(ctx: Context, runs: Sequence[Entry]) -> Iterator[Block]:
     latest = runs[-1].evaluation
-    keys = ("recall", "precision") if "accuracy" in latest.metrics else ("roc_auc", "average_precision")
+    if not isinstance(latest, Classification):
+        return
+    keys = ("recall", "precision") if latest.has_labels else ("roc_auc", "average_precision")
     captions = {key: ctx.t("site.classes.caption", metric=ctx.name(key)) for key in keys}
     lines = {label: partial(_of_class, label) for label in latest.per_class}
     if blocks := list(_parts(ctx, "class", captions, runs, lines)):
@@ -61,11 +64,12 @@ def per_group(ctx: Context, runs: Sequence[Entry], keys: Sequence[str]) -> Itera
         yield ctx.say("site.groups.more", shown=_MOST_COLUMNS, total=len(columns))
 
 
-def _of_class(label: str, whole: Classification) -> Mapping[str, Estimate]:
-    return whole.per_class[label].metrics if label in whole.per_class else {}
+def _of_class(label: str, whole: Evaluation) -> Mapping[str, Estimate]:
+    found = whole.per_class.get(label) if isinstance(whole, Classification) else None
+    return found.metrics if found else {}
 
 
-def _of_group(column: str, name: str, whole: Classification) -> Mapping[str, Estimate]:
+def _of_group(column: str, name: str, whole: Evaluation) -> Mapping[str, Estimate]:
     group = whole.groups.get(column, {}).get(name)
     return group.metrics if group else {}
 

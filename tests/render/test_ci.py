@@ -37,7 +37,7 @@ def test_the_summary_gives_changes_gates_and_findings():
     text = summary(result, evaluated(wrong=20).data, presentation())
     assert line(text, "| Accuracy").endswith("| **55.00%** | 48.08%–61.74% | 90.00% | −35.00 pp **worse** |")
     assert "1 of 2 failed" in text
-    assert line(text, "- ✗").endswith("=0.9 (0.55)")
+    assert line(text, "- ✗").endswith("=0.9 (55.00%)")
     assert "baseline" in text.split("**Findings**")[1]
 
 

@@ -35,7 +35,7 @@ def test_jobs_run_elsewhere_in_order_and_a_failure_is_raised_here():
     assert own() not in list(workers.performed([own] * 10))
     made = workers.performed([*(partial(bytes, size) for size in range(12)), partial(bytes, -1)])
     assert [len(next(made)) for _ in range(12)] == list(range(12))
-    with pytest.raises(RuntimeError, match="ValueError: negative"):
+    with pytest.raises(ValueError, match="negative"):
         next(made)
 
 
@@ -65,7 +65,7 @@ def test_no_worker_outlives_the_build(tmp_path, stop):
 
 def test_a_failed_job_runs_once_and_what_it_prints_is_seen(tmp_path, capfd):
     log = tmp_path / "log"
-    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+    with pytest.raises(ZeroDivisionError, match="In the worker"):
         job = partial(exec, f"open({str(log)!r}, 'a').write('x'); print('said', flush=True); 1 / 0", {})
         list(workers.performed([job, *[bytes] * 9]))
     assert log.read_text() == "x" and "said" in capfd.readouterr().err

@@ -9,6 +9,7 @@ from itertools import chain
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Pair
+from reportgen.results.evaluation import Evaluation
 from reportgen.results.stored import Stored
 
 Numbers = Iterator[tuple[str, float | None]]
@@ -17,7 +18,7 @@ _LONGEST_NAME = 48  # three of them must fit in MLflow's 250 characters
 
 def flat_metrics(result: Stored) -> bytes:
     """Undefined values are left out, since neither tool has a way to say so."""
-    if isinstance(result, Classification):
+    if isinstance(result, Evaluation):
         numbers = dict(_evaluation("", result))
     else:
         models = (_evaluation(f"model.{_safe(name)}.", model) for name, model in result.models.items())
@@ -28,15 +29,16 @@ def flat_metrics(result: Stored) -> bytes:
     return json.dumps(defined, indent=2).encode() + b"\n"
 
 
-def _evaluation(prefix: str, evaluation: Classification) -> Numbers:
+def _evaluation(prefix: str, evaluation: Evaluation) -> Numbers:
     yield f"{prefix}n", evaluation.n
     for key, estimate in evaluation.metrics.items():
         yield prefix + key, estimate.value
         # Not "accuracy.low": DVC reads a dot as nesting, and "accuracy" is a number already.
         yield f"{prefix}{key}_low", estimate.low
         yield f"{prefix}{key}_high", estimate.high
-    for label, result in evaluation.per_class.items():
-        yield from _values(f"{prefix}class.{_safe(label)}.", result.metrics, support=result.support)
+    if isinstance(evaluation, Classification):
+        for label, result in evaluation.per_class.items():
+            yield from _values(f"{prefix}class.{_safe(label)}.", result.metrics, support=result.support)
     for column, groups in evaluation.groups.items():
         for name, group in groups.items():
             yield from _values(f"{prefix}group.{_safe(column)}.{_safe(name)}.", group.metrics, n=group.n)

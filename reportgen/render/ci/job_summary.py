@@ -1,30 +1,35 @@
 """A result in a few lines of Markdown, for a job summary or a pull request."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from reportgen.document.context import Context
-from reportgen.render.ci import standing
-from reportgen.render.markdown import escaped
+from reportgen.document.model.blocks import Cell
+from reportgen.document.parts.gates import gate_value
+from reportgen.document.parts.headline import headline_cells, headline_table
+from reportgen.render.ci.wording import context_for, gates_status, short_amount, tags_of
+from reportgen.render.markdown import escaped, rich
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
 from reportgen.results.stored import Stored, models_of
 from reportgen.settings import Presentation
+from reportgen.study import standing
 from reportgen.text.rich import Text, literal
-from reportgen.text.terms import DASH, shortened
+from reportgen.text.terms import DASH, difference, shortened
 
 _MOST_FINDINGS = 6
 
 
-def summary(result: Stored, baseline: Stored | None, options: Presentation) -> str:
-    models = models_of(result)
-    ctx = Context(options, multilabel=next(iter(models.values())).multilabel)
+def summary(result: Stored, baseline: Stored | None, settings: Presentation) -> str:
+    ctx = context_for(settings, models_of(result).values())
     earlier = _counterparts(result, baseline)
+    if isinstance(result, Comparison):
+        figures = [_models(ctx, result, earlier), *_verdict(ctx, result)]
+    else:
+        figures = [_one_model(ctx, result, next(iter(earlier.values()), None))]
     parts = [
         *_heading(ctx, result),
-        _one_model(ctx, result, next(iter(earlier.values()), None))
-        if isinstance(result, Classification)
-        else _models(ctx, result, earlier),
-        *(_verdict(ctx, result) if isinstance(result, Comparison) else ()),
+        *figures,
         *(_baseline_notes(ctx, result, earlier) if baseline else ()),
         *_gates(ctx, result),
         *_findings(ctx, result),
@@ -32,10 +37,10 @@ def summary(result: Stored, baseline: Stored | None, options: Presentation) -> s
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _counterparts(result: Stored, baseline: Stored | None) -> dict[str, Classification]:
+def _counterparts(result: Stored, baseline: Stored | None) -> Mapping[str, Evaluation]:
     """Each model's baseline: the only one there is, or else the model of its name."""
     names = models_of(result)
-    if baseline is None or isinstance(baseline, Classification):
+    if baseline is None or isinstance(baseline, Evaluation):
         return dict.fromkeys(names, baseline) if baseline else {}
     return {name: baseline.models[name] for name in names if name in baseline.models}
 
@@ -44,32 +49,33 @@ def _heading(ctx: Context, result: Stored) -> Iterator[str]:
     run = result.run
     name = ctx.options.document.title or (run and shortened(run.model, 120)) or ctx.t("report.title")
     yield f"### {_plain(name)}"
-    facts = [ctx.t("site.rows", n=result.n)] if isinstance(result, Classification) else []
+    facts = [ctx.t("site.rows", n=result.n)] if isinstance(result, Evaluation) else []
     if run:
         names = {"dataset": run.dataset, "run": run.label}
         facts += [ctx.t(f"report.{key}", name=name) for key, name in names.items() if name]
-        facts += [literal(f"{key}={value}" if value else key) for key, value in run.tags.items()]
+        facts += map(literal, tags_of(run))
     yield " · ".join(map(_plain, facts))
 
 
-def _one_model(ctx: Context, evaluation: Classification, before: Classification | None) -> str:
-    heads = ["report.heads.metric", "report.heads.value", "report.heads.interval"]
-    same_set = before if before and standing.comparable(before, evaluation) else None
-    rows = []
-    for key in standing.shown_metrics(evaluation, ctx.options):
-        row = [_plain(ctx.title(key)), *_estimate(ctx, key, evaluation)]
-        rows.append([*row, *_change(ctx, key, same_set, evaluation)] if same_set else row)
-    heads += ["site.heads.before", "site.heads.change"] if same_set else []
-    return _table([ctx.t(head) for head in heads], rows)
+def _one_model(ctx: Context, evaluation: Classification, before: Evaluation | None) -> str:
+    keys = standing.shown_metrics(evaluation, ctx.options.metric)
+    table = headline_table(ctx, evaluation, keys)
+    # Here "baseline" is an earlier result, so the column of the naive baseline is left out.
+    heads = [cell.text for cell in table.header[0][:3]]
+    rows = [[_plain(row[0].text), *_figures(row[1:3])] for row in table.rows]
+    if before and standing.comparable(before, evaluation):
+        heads += [ctx.t("site.heads.before"), ctx.t("site.heads.change")]
+        rows = [row + _change(ctx, key, before, evaluation) for key, row in zip(keys, rows, strict=True)]
+    return _table(heads, rows)
 
 
-def _models(ctx: Context, result: Stored, earlier: dict[str, Classification]) -> str:
+def _models(ctx: Context, result: Stored, earlier: Mapping[str, Evaluation]) -> str:
     models = models_of(result)
-    key = standing.main_metric(result, ctx.options)
+    key = standing.main_metric(result, ctx.options.metric)
     changes = any(standing.comparable(before, models[name]) for name, before in earlier.items())
     rows = []
     for name, model in models.items():
-        row = [_plain(shortened(name)), *_estimate(ctx, key, model)]
+        row = [_plain(shortened(name)), *_figures(headline_cells(ctx, key, standing.estimate_of(model, key)))]
         rows.append([*row, *_change(ctx, key, earlier.get(name), model)] if changes else row)
     heads = [ctx.t("site.heads.model"), ctx.title(key), ctx.t("report.heads.interval")]
     return _table(heads + ([ctx.t("site.heads.before"), ctx.t("site.heads.change")] if changes else []), rows)
@@ -84,21 +90,19 @@ def _verdict(ctx: Context, comparison: Comparison) -> Iterator[str]:
         yield _plain(ctx.t(key, metric=ctx.name(comparison.metric), p=verdict.p_holm, **names))
 
 
-def _estimate(ctx: Context, key: str, evaluation: Classification) -> list[str]:
-    estimate = standing.estimate_of(evaluation, key)
-    value = ctx.t("common.undefined") if estimate.value is None else ctx.value(key, estimate.value)
-    return [f"**{_plain(value)}**", _plain(ctx.interval(key, estimate))]
+def _figures(cells: Sequence[Cell]) -> list[str]:
+    return [rich(cell.text) for cell in cells]
 
 
-def _change(ctx: Context, key: str, before: Classification | None, after: Classification) -> list[str]:
-    moved = before and standing.change(ctx, key, before, after)
-    if not before or not moved:
+def _change(ctx: Context, key: str, before: Evaluation | None, after: Evaluation) -> list[str]:
+    if not before or not (moved := standing.change(key, before, after)):
         return [DASH, DASH]
+    amount = str(short_amount(ctx, difference(key), moved.value))
     verdict = "" if moved.verdict == "unclear" else f" **{_plain(ctx.t(f'site.change.{moved.verdict}'))}**"
-    return [_plain(ctx.value(key, before.metrics[key].value)), moved.text + verdict]
+    return [_plain(ctx.value(key, before.metrics[key].value)), amount + verdict]
 
 
-def _baseline_notes(ctx: Context, result: Stored, earlier: dict[str, Classification]) -> Iterator[str]:
+def _baseline_notes(ctx: Context, result: Stored, earlier: Mapping[str, Evaluation]) -> Iterator[str]:
     models = models_of(result)
     same = [standing.comparable(before, models[name]) for name, before in earlier.items()]
     if not earlier:
@@ -112,9 +116,9 @@ def _baseline_notes(ctx: Context, result: Stored, earlier: dict[str, Classificat
 def _gates(ctx: Context, result: Stored) -> Iterator[str]:
     if not result.gates:
         return
-    yield f"**{_plain(ctx.t('site.heads.gates'))}:** {_plain(standing.gates_status(ctx, result.gates))}"
+    yield f"**{_plain(ctx.t('site.heads.gates'))}:** {_plain(gates_status(ctx, result.gates))}"
     yield "\n".join(
-        f"- {'✓' if gate.passed else '✗'} {_plain(gate.expression)} ({standing.gate_value(ctx, gate)})"
+        f"- {'✓' if gate.passed else '✗'} {_plain(gate.expression)} ({_plain(gate_value(ctx, gate))})"
         for gate in result.gates
     )
 

@@ -1,34 +1,34 @@
 """A result as an SVG badge."""
 
+from typing import Any
 from unicodedata import east_asian_width
 
-from reportgen.document.context import Context
-from reportgen.render.ci.standing import estimate_of, main_metric, ranks
+from reportgen.render.ci.wording import context_for
 from reportgen.render.templating import environment, template_errors
-from reportgen.results.stored import Stored, models_of
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
 from reportgen.settings import Presentation
+from reportgen.study.standing import best_first, estimate_of, main_metric
 from reportgen.text.rich import literal
 from reportgen.text.terms import shortened
 
 _LONGEST_NAME = 24
 
 
-def badge(result: Stored, options: Presentation) -> str:
+def badge(result: Evaluation | Comparison[Any], settings: Presentation) -> str:
     """Its colour comes from the gates alone: no value is good or bad without a requirement."""
-    names, models = zip(*models_of(result).items(), strict=True)
-    ctx = Context(options, multilabel=models[0].multilabel)
-    key = main_metric(result, options)
-    places = ranks(models, key)
-    best = places.index(1) if 1 in places else 0
+    models = result.models if isinstance(result, Comparison) else {"": result}
+    ctx = context_for(settings, models.values())
+    key = main_metric(result, settings.metric)
+    best = best_first(models, key)[0]
     label = str(ctx.symbol(key))
     if len(models) > 1:
-        label = f"{literal(shortened(' '.join(names[best].split()), _LONGEST_NAME))} · {label}"
-    value = estimate_of(models[best], key).value
-    text = ctx.t.plain("common.undefined") if value is None else ctx.value(key, value)
+        label = f"{literal(shortened(' '.join(best.split()), _LONGEST_NAME))} · {label}"
+    text = str(ctx.amount(key, estimate_of(models[best], key).value))
     status = "failed" if not all(g.passed for g in result.gates) else "passed" if result.gates else "plain"
     text += {"failed": " ✗", "passed": " ✓", "plain": ""}[status]
     with template_errors():
-        template = environment(options.page.templates).get_template("badge.svg.j2")
+        template = environment(settings.page.templates).get_template("badge.svg.j2")
         return template.render(label=label, value=text, status=status, left=_width(label), right=_width(text))
 
 

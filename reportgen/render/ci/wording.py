@@ -1,0 +1,33 @@
+"""The short forms that the job summary, the badge and the site share."""
+
+from collections.abc import Iterable, Sequence
+
+from reportgen.document.context import Context
+from reportgen.results.audit import GateResult
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.source import Run
+from reportgen.settings import Presentation
+from reportgen.text.rich import Text, joined
+from reportgen.text.terms import Terms
+from reportgen.text.values import Unit
+
+
+def context_for(settings: Presentation, evaluations: Iterable[Evaluation]) -> Context:
+    return Context(settings, multilabel=all(evaluation.shape == "multilabel" for evaluation in evaluations))
+
+
+def short_amount(terms: Terms, unit: Unit, value: float) -> Text:
+    """ "+1.20 pp", for a narrow column."""
+    number = terms.number(unit, value)
+    return terms.t("site.points", number=number) if unit.style == "points" else number
+
+
+def gates_status(terms: Terms, gates: Sequence[GateResult]) -> Text:
+    """With a mark, so that it needs no colour."""
+    if failed := sum(not gate.passed for gate in gates):
+        return joined(["✗", terms.t("site.gates.failed", failed=failed, total=len(gates))])
+    return joined(["✓", terms.t("site.gates.passed", total=len(gates))])
+
+
+def tags_of(run: Run) -> list[str]:
+    return [f"{key}={value}" if value else key for key, value in run.tags.items()]
