@@ -19,7 +19,7 @@ from reportgen.settings import GROUPS, OUTPUT_PATHS, Settings
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Data = TypeVar("Data", Classification, Comparison)
+Data = TypeVar("Data", bound=Classification | Comparison)
 
 
 @contextmanager

@@ -13,9 +13,10 @@ from reportgen.api.redaction import readable
 from reportgen.api.result import ComparisonResult, Result
 from reportgen.api.settings import errors_told, make_options
 from reportgen.errors import InputError
+from reportgen.render.saved import showable
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
-from reportgen.results.stored import Stored, decoded, is_stored
+from reportgen.results.stored import Stored, is_stored
 from reportgen.settings import Settings, flag
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.gates import check_gates, estimate_for, parse_gates
@@ -210,7 +211,7 @@ def _own_names(models: "Sequence[Predictions | Classification]", sources: Sequen
 
 
 def _opened(path: Path) -> Stored:
-    return decoded(path.read_bytes(), str(path))
+    return showable(path.read_bytes(), str(path))
 
 
 def _reopened(path: Path, settings: Settings) -> Result | ComparisonResult:

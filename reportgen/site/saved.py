@@ -9,9 +9,10 @@ from pathlib import Path
 import msgspec
 
 from reportgen.errors import InputError
+from reportgen.render.saved import showable
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
-from reportgen.results.stored import Stored, decoded, models_of
+from reportgen.results.stored import Stored, models_of
 from reportgen.site.paths import run_page
 from reportgen.study.history import natural_order, run_order
 
@@ -84,4 +85,4 @@ def opened(files: Sequence[Path]) -> list[Saved]:
 
 def _opened(path: Path) -> Saved:
     data = path.read_bytes()
-    return Saved(path, data, hashlib.sha256(data).hexdigest(), decoded(data, str(path)))
+    return Saved(path, data, hashlib.sha256(data).hexdigest(), showable(data, str(path)))

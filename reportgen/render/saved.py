@@ -1,0 +1,21 @@
+"""Opens a saved result that is to be shown."""
+
+from reportgen.errors import InputError
+from reportgen.results.source import Source
+from reportgen.results.stored import Stored, decoded, models_of
+from reportgen.text.catalogue import Catalogue
+from reportgen.text.terms import Terms
+
+
+def showable(data: bytes, name: str) -> Stored:
+    """A finding or a note is stored as a code, and only the catalogue knows whether it is one of ours."""
+    result, terms = decoded(data, name), Terms(Catalogue())
+    models = models_of(result).values()
+    try:
+        for finding in (*result.findings, *(finding for model in models for finding in model.findings)):
+            terms.finding(finding)
+        for model in models:
+            terms.notes(model.source or Source())
+    except KeyError as error:
+        raise InputError("errors.damaged_result", file=name, detail=str(error)) from None
+    return result
