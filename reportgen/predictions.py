@@ -1,13 +1,15 @@
 """One model's predictions, validated once by the reader and trusted from then on."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.results.base import Finding
+from reportgen.results.classification import Classification
 from reportgen.results.coordinates import Coordinate
+from reportgen.results.evaluation import Evaluated
 from reportgen.results.source import Source
 
 # Any integer width: widen before multiplying.
@@ -31,6 +33,41 @@ class Column:
 
     def take(self, rows: Codes | slice) -> Self:
         return replace(self, codes=self.codes[rows])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rows(Generic[Evaluated]):
+    """What the rows of any task carry. A task's subclass adds the truth and the model's answers."""
+
+    task: ClassVar[str]
+
+    counts: NDArray[np.int64] | None = None  # each row stands for this many rows, at least one
+    weights: Floats | None = None  # sampling weights: finite, at least 0, not all 0
+    groups: tuple[Column, ...] = ()
+    fold: Column | None = None
+    cluster: Column | None = None
+    ids: NDArray[Any] | None = None  # with --id; sortable, and of one type across compared models
+    lines: Codes | None = None  # each row's line in the file; only with --mistakes
+    name: str = "model"
+    source: Source = field(default_factory=Source)
+    findings: tuple[Finding, ...] = ()  # made while reading
+
+    @property
+    def size(self) -> int:
+        """The length of the arrays."""
+        raise NotImplementedError
+
+    def take(self, rows: Codes | slice) -> Self:
+        return replace(
+            self,
+            counts=_take(self.counts, rows),
+            weights=_take(self.weights, rows),
+            groups=tuple(group.take(rows) for group in self.groups),
+            fold=self.fold and self.fold.take(rows),
+            cluster=self.cluster and self.cluster.take(rows),
+            ids=_take(self.ids, rows),
+            lines=_take(self.lines, rows),
+        )
 
 
 @dataclass(frozen=True)
@@ -59,12 +96,14 @@ class Scores:
 
 
 @dataclass(frozen=True)
-class Predictions:
+class Predictions(Rows[Classification]):
     """Labels are codes into `classes`. With `multilabel` they are 0/1 arrays of rows by classes.
 
     `classes` is in display order. It holds those seen in truth or predictions, and also any class
     that only a score column or the positive class names.
     """
+
+    task: ClassVar[str] = "classification"
 
     classes: tuple[str, ...]
     truth: Codes
@@ -72,31 +111,17 @@ class Predictions:
     scores: Scores | None = None
     positive: int | None = None
     multilabel: bool = False
-    counts: NDArray[np.int64] | None = None  # each row stands for this many rows, at least one
-    weights: Floats | None = None  # sampling weights: finite, at least 0, not all 0
-    groups: tuple[Column, ...] = ()
-    fold: Column | None = None
-    cluster: Column | None = None
-    ids: NDArray[Any] | None = None  # with --id; sortable, and of one type across compared models
-    lines: Codes | None = None  # each row's line in the file; only with --mistakes
-    name: str = "model"
-    source: Source = field(default_factory=Source)
-    findings: tuple[Finding, ...] = ()  # made while reading
+
+    @property
+    def size(self) -> int:
+        return len(self.truth)
 
     def take(self, rows: Codes | slice) -> Self:
-        """Some of the rows, with the same classes."""
         return replace(
-            self,
+            super().take(rows),
             truth=self.truth[rows],
             predicted=_take(self.predicted, rows),
             scores=self.scores and self.scores.take(rows),
-            counts=_take(self.counts, rows),
-            weights=_take(self.weights, rows),
-            groups=tuple(group.take(rows) for group in self.groups),
-            fold=self.fold and self.fold.take(rows),
-            cluster=self.cluster and self.cluster.take(rows),
-            ids=_take(self.ids, rows),
-            lines=_take(self.lines, rows),
         )
 
 

@@ -11,7 +11,7 @@ class CalibrationBin(Record):
     low: float
     high: float
     count: Count
-    expected: float  # their mean probability
+    expected: float  # their mean probability; rounded if any bin has few rows
     observed: Estimate  # the share of them that are positive (top label: correct)
 
 
@@ -72,6 +72,7 @@ class DecisionCurve(Record):
 class Decile(Record):
     """A tenth of the rows, highest scores first. Tied scores stay together, so there may be fewer."""
 
+    # Bounds that hold its rows and no others. They are scores only where many rows share one.
     lowest_score: float
     highest_score: float
     count: Count

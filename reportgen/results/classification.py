@@ -66,7 +66,7 @@ class Baseline(Record):
 
 
 @final
-class Classification(Evaluation, kw_only=True):
+class Classification(Evaluation, kw_only=True, tag="classification"):
     classes: tuple[str, ...]
     positive: str | None
     per_class: dict[str, ClassResult]
@@ -78,6 +78,7 @@ class Classification(Evaluation, kw_only=True):
     multilabel: bool = False  # then there is no confusion matrix, and accuracy is subset accuracy
     beta: float | None = None
     chance_agreement: float | None = None  # kappa's p_e
+    clipped: int = 0  # rows that gave their true class a probability of 0
     calibration: Calibration | None = None
     thresholds: Thresholds | None = None
     at_prevalence: AtPrevalence | None = None

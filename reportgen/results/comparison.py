@@ -74,6 +74,10 @@ class Verdict(Record):
     better: str | None = None  # None: not shown to differ
 
 
+# The fields of a pair that hold a `p` and a `p_holm`.
+TESTS = ("mcnemar", "delong", "corrected_t", "verdict")
+
+
 class Pair(Record):
     a: str
     b: str
@@ -91,6 +95,11 @@ class Pair(Record):
     @property
     def paired(self) -> bool:
         return self.pairing in ("table", "id", "position", "assumed")
+
+    @property
+    def disagree(self) -> bool:
+        """Whether some row is known to be right by only one of the two."""
+        return bool(self.mcnemar and (self.mcnemar.only_a or self.mcnemar.only_b))
 
     def turned(self, difference: Estimate, first: str) -> Estimate:
         """One of this pair's differences, as the model `first` minus the other."""

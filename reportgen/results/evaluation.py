@@ -1,6 +1,7 @@
 """The envelope: what the evaluation of one model holds, whatever its task."""
 
 from collections.abc import Mapping
+from typing import TypeVar
 
 from reportgen.results.audit import Disparity, GateResult
 from reportgen.results.base import Estimate, Finding, Record
@@ -8,10 +9,10 @@ from reportgen.results.coordinates import Coordinate
 from reportgen.results.folds import FoldSummary
 from reportgen.results.source import Run, Source
 
-FORMAT = 1
+FORMAT = 2
 
 
-class Evaluation(Record, kw_only=True):
+class Evaluation(Record, kw_only=True, tag_field="task"):
     """Each task adds its payload in a subclass, which the key `task` names."""
 
     format: int
@@ -32,6 +33,10 @@ class Evaluation(Record, kw_only=True):
     run: Run | None = None
 
     @property
+    def task(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    @property
     def shape(self) -> str:
         """Which of its task's kinds of data this is. Metrics and checks declare the shapes that they suit."""
         raise NotImplementedError
@@ -45,3 +50,6 @@ class Evaluation(Record, kw_only=True):
     def pooled(self) -> int:
         """How many groups this one holds, if it is a pool of those too small to be shown. Otherwise 0."""
         return self.coordinates[0].pooled if self.coordinates else 0
+
+
+Evaluated = TypeVar("Evaluated", bound=Evaluation)

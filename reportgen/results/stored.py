@@ -12,6 +12,8 @@ from reportgen.errors import InputError
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import FORMAT
+from reportgen.results.migrations import migrated
+from reportgen.results.wholeness import first_gap
 
 Stored = Classification | Comparison
 
@@ -32,40 +34,18 @@ def decoded(data: bytes, name: str) -> Stored:
         found = tree.get("format")
         if isinstance(found, int) and found > FORMAT:
             raise InputError("errors.newer_result", file=name, found=found, known=FORMAT)
-        result: Stored = (
-            msgspec.convert(tree, Comparison) if "models" in tree else msgspec.convert(tree, Classification)
-        )
-        _check_whole(result)
-        return result
+        kind: Any = Comparison if "models" in tree else Classification
+        result: Stored = msgspec.convert(migrated(tree), kind)
+        for run in (result.run, *(model.run for model in models_of(result).values())):
+            if run and run.time:
+                datetime.fromisoformat(run.time)
     except InputError:
         raise
     except (ValueError, RecursionError) as error:
         raise InputError("errors.damaged_result", file=name, detail=str(error)) from None
-
-
-def _check_whole(result: Stored) -> None:
-    """What the types cannot say: that the parts of a result belong together."""
-    if result.run and result.run.time:
-        datetime.fromisoformat(result.run.time)
-    if isinstance(result, Comparison):
-        if len(result.models) < 2:
-            raise ValueError("$.models")
-        for model in result.models.values():
-            _check_whole(model)
-        return
-    count = len(result.classes)
-    holds = {
-        "format": result.format > 0,
-        "n": result.n > 0,
-        "metrics": bool(result.metrics),
-        "per_class": count > 0 and set(result.classes) == result.per_class.keys(),
-        "positive": result.positive in (None, *result.classes),
-        "confusion_matrix": all(
-            0 <= row < count and 0 <= column < count for row, column, _ in result.cells()
-        ),
-    }
-    if broken := [key for key, held in holds.items() if not held]:
-        raise ValueError(f"$.{broken[0]}")
+    if path := first_gap(result):
+        raise InputError("errors.damaged_result", file=name, detail=path)
+    return result
 
 
 @contextmanager
@@ -84,10 +64,10 @@ def is_stored(path: Path) -> bool:
     if path.suffix.lower() != ".json" or not path.is_file():
         return False
     with path.open("rb") as file:
-        if b"".join(file.read(64).split()).startswith(b'{"format":'):
+        if b"".join(file.read(64).split()).startswith((b'{"format":', b'{"task":"classification","format":')):
             return True
     try:
         keys = msgspec.json.decode(path.read_bytes(), type=dict[str, msgspec.Raw]).keys()
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return False
-    return "format" in keys and ("per_class" in keys or "models" in keys)
+    return "format" in keys and ("metrics" in keys or "models" in keys)

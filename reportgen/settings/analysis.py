@@ -17,5 +17,6 @@ class AnalysisSettings(Group):
     min_recall: Share | None = None
     min_precision: Share | None = None
     prevalence: Annotated[float, Meta(gt=0, lt=1)] | None = None
+    min_group: Annotated[int, Meta(ge=1, le=10_000)] = 5
     mistakes: Annotated[int, Meta(ge=0, le=10_000)] = 0
     seed: Annotated[int, Meta(ge=0)] = 0

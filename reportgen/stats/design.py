@@ -1,4 +1,13 @@
-"""How much each row counts, and which rows are not independent of each other."""
+"""How much each row counts, and which rows are not independent of each other.
+
+Three words are used for this wherever something is measured:
+
+- A row's **mass** is its count times its weight. Values are sums of mass.
+- Its **square** is its count times its weight squared. Variances are sums of square, and some rows are
+  worth (their mass)² / (their square) unweighted ones.
+- **Inflation** is the design effect: how many times larger a variance is, because of clusters or repeats,
+  than it would be with independent rows.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,17 +18,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.predictions import Codes, Floats, Predictions
+from reportgen.predictions import Codes, Floats, Rows
 from reportgen.stats.chunks import dot
 from reportgen.stats.distributions import Z, t_critical
 
 
 @dataclass(frozen=True)
 class Design:
-    """A row's `mass` is its count times its weight, and its `square` is its count times its weight squared.
-
-    Sums of mass give values, and sums of square give variances. Both are None when every row counts once.
-    """
+    """`mass` and `square` are None when every row counts once."""
 
     rows: int
     n: int  # rows, with counts expanded
@@ -61,11 +67,7 @@ class Design:
         return None if self.square is None else self.square[rows]
 
     def inflation(self, residuals: Callable[[], Floats]) -> float:
-        """How many times larger an estimate's variance is than it would be with independent rows.
-
-        `residuals` gives each row's influence on the estimate, with a mean of zero. It is called only
-        when there are clusters.
-        """
+        """`residuals` gives each row's influence on an estimate, with mean 0. Only clusters need it."""
         if self.clusters is None or not self.total:
             return self.repeats
         count, influence = self.cluster_count, residuals()
@@ -78,9 +80,13 @@ class Design:
         few = count / (count - 1) * (t_critical(count - 1) / Z) ** 2
         return self.repeats * max(1, dot(sums, sums) / apart * few)
 
+    def variance(self, influence: Floats) -> float:
+        """Of an estimate, from how far one unit of each row's mass moves it."""
+        return dot(self.square, influence**2) * self.inflation(lambda: influence * self.total)
 
-def design_of(predictions: Predictions, repeats: float = 1) -> Design:
-    rows, counts, weights = len(predictions.truth), predictions.counts, predictions.weights
+
+def design_of(predictions: Rows[Any], repeats: float = 1) -> Design:
+    rows, counts, weights = predictions.size, predictions.counts, predictions.weights
     mass = square = None if counts is None else counts.astype(np.float64)
     if weights is not None:
         mass = weights if counts is None else weights * counts
@@ -99,7 +105,7 @@ def id_numbers(ids: NDArray[Any]) -> NDArray[Any]:
     return numbers
 
 
-def _clusters(predictions: Predictions) -> Codes | None:
+def _clusters(predictions: Rows[Any]) -> Codes | None:
     if predictions.cluster is not None:
         codes = predictions.cluster.codes
         numbered: Codes = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]

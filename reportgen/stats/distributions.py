@@ -18,10 +18,20 @@ def normal_tail(z: float) -> float:
     return erfc(z / sqrt(2)) / 2
 
 
+# Student's 97.5th percentiles for 1 to 30 degrees of freedom, where the series below is not yet exact.
+_T_TABLE = (
+    *(12.7062047362, 4.3026527297, 3.1824463053, 2.7764451052, 2.5705818356, 2.4469118511),
+    *(2.3646242516, 2.3060041352, 2.2621571628, 2.2281388520, 2.2009851601, 2.1788128297),
+    *(2.1603686565, 2.1447866879, 2.1314495456, 2.1199052992, 2.1098155778, 2.1009220402),
+    *(2.0930240544, 2.0859634473, 2.0796138447, 2.0738730679, 2.0686576104, 2.0638985616),
+    *(2.0595385528, 2.0555294386, 2.0518305165, 2.0484071418, 2.0452296421, 2.0422724563),
+)
+
+
 def t_critical(freedom: int) -> float:
-    """Student's 97.5th percentile, by the Cornish-Fisher series: within 0.2% from three degrees up."""
-    if freedom < 3:
-        return 12.7062 if freedom < 2 else 4.3027
+    """Student's 97.5th percentile, to seven decimals or more. The series is Cornish and Fisher's."""
+    if freedom <= len(_T_TABLE):
+        return _T_TABLE[freedom - 1]
     terms = (
         (Z**3 + Z) / 4,
         (5 * Z**5 + 16 * Z**3 + 3 * Z) / 96,

@@ -10,6 +10,7 @@ from reportgen.results.base import Count, Estimate
 from reportgen.stats.distributions import Z, gamma_quantile
 
 Limits = tuple[float, float]
+Spread = tuple[float, float, float]  # a value, and its lower and upper limit
 
 
 def divide(top: Any, bottom: Any) -> Any:
@@ -134,7 +135,7 @@ def combined_limits(terms: Iterable[tuple[float, float, float, float]]) -> Limit
     return total - down, total + up
 
 
-def ratio_limits(top: tuple[float, float, float], bottom: tuple[float, float, float]) -> Limits:
+def ratio_limits(top: Spread, bottom: Spread) -> Limits:
     """For the ratio of two independent estimates (value, low, high), by Donner and Zou's MOVER."""
     (a, a_low, a_high), (b, b_low, b_high) = top, bottom
     if b_low <= 0:
@@ -144,7 +145,7 @@ def ratio_limits(top: tuple[float, float, float], bottom: tuple[float, float, fl
     return low, (product + sqrt(max(0, product**2 - a_high * (2 * a - a_high) * far))) / far
 
 
-def spread(found: Estimate) -> tuple[float, float, float]:
+def spread(found: Estimate) -> Spread:
     """The value and limits of an estimate that has them."""
     assert found.value is not None and found.low is not None and found.high is not None
     return found.value, found.low, found.high

@@ -1,17 +1,17 @@
 """Cross-validation: how often each row was tested, and how the metrics spread across the folds."""
 
 import re
+from collections.abc import Mapping
 from statistics import fmean, stdev
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from reportgen.predictions import Column, Predictions
-from reportgen.results.classification import Classification
+from reportgen.predictions import Column, Rows
+from reportgen.results.evaluation import Evaluation
 from reportgen.results.folds import FoldSummary
 from reportgen.stats.design import id_numbers
 
-JOINER = " × "  # between the names, and between the values, of joined columns
 _NUMBERED = re.compile(r"([^\W\d_]*)[\W_]*(\d+)")
 _REPEAT = re.compile(r"(?i)rep|run|ulang|seed|iter|trial|^r\b")
 _FOLD = re.compile(r"(?i)fold|lipat|split|^[fk]\b")
@@ -22,7 +22,7 @@ class Repeats(NamedTuple):
     source: Literal["ids", "names"] | None = None
 
 
-def repeats_of(predictions: Predictions) -> Repeats:
+def repeats_of(predictions: Rows[Any]) -> Repeats:
     """Ids show which rows are one subject. Without them, the folds' names may show that there are repeats."""
     fold, ids = predictions.fold, predictions.ids
     if fold is None:
@@ -36,17 +36,17 @@ def repeats_of(predictions: Predictions) -> Repeats:
     return Repeats(times, "names") if times > 1 else Repeats()
 
 
-def unseen_repeats(predictions: Predictions, repeats: Repeats) -> float:
+def unseen_repeats(predictions: Rows[Any], repeats: Repeats) -> float:
     """What the number of rows must be divided by, where no clusters already tie the repeats together."""
     return repeats.times if repeats.source == "names" and predictions.cluster is None else 1
 
 
 def _named_repeats(fold: Column) -> int:
     """From names in two parts, such as Fold1.Rep2, or the values of two columns joined."""
-    columns = fold.name.split(JOINER)
+    columns = [own.column for own in fold.coordinates_of(0)]
     if len(columns) == 2:
-        parts = [value.split(JOINER) for value in fold.values]
-        words = [f"{column} {value}" for column, value in zip(columns, parts[0], strict=False)]
+        parts = [[str(own.value) for own in place] for place in fold.coordinates]
+        words = [f"{column} {value}" for column, value in zip(columns, parts[0], strict=True)]
     else:
         found = [_NUMBERED.findall(value) for value in fold.values]
         words, parts = [word for word, _ in found[0]], [[number for _, number in name] for name in found]
@@ -63,7 +63,7 @@ def _named_repeats(fold: Column) -> int:
     return max(sizes) if len(columns) == 2 else 1
 
 
-def summarise(folds: dict[str, Classification], repeats: Repeats) -> FoldSummary:
+def summarise(folds: Mapping[str, Evaluation], repeats: Repeats) -> FoldSummary:
     values: dict[str, list[float]] = {}
     for fold in folds.values():
         for key, estimate in fold.metrics.items():

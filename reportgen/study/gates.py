@@ -3,15 +3,16 @@
 import operator
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from math import isclose
 from typing import Any
+
+from msgspec.structs import replace
 
 from reportgen.errors import InputError, nearest
 from reportgen.results.audit import GateResult
 from reportgen.results.base import Estimate
-from reportgen.results.classification import Classification
-from reportgen.tasks.registry import METRICS, find_key, nearest_key
+from reportgen.results.evaluation import Evaluation
+from reportgen.tasks.registry import METRICS, find_key, nearest_key, task_of
 
 _OPERATORS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 _GATE = r"""(?x)
@@ -20,24 +21,13 @@ _GATE = r"""(?x)
 """
 
 
-@dataclass(frozen=True)
-class Gate:
-    expression: str
-    scope: str  # "" for the model's own metrics
-    metric: str
-    label: str | None
-    bound: Any
-    operator: Any
-    limit: float
-
-
-def parse_gates(texts: Iterable[str], scopes: Sequence[str] = ()) -> tuple[Gate, ...]:
-    """Needs no data, so a slip is caught before any is read. `scopes` are the prefixes allowed, as "diff"."""
+def parse_gates(texts: Iterable[str], scopes: Sequence[str] = ()) -> tuple[GateResult, ...]:
+    """Gates that fail until checked. `scopes` are the prefixes allowed, as "diff". It needs no data."""
     pattern = re.compile(_GATE.format(scopes="|".join(map(re.escape, scopes)) or "(?!)"))
     return tuple(_parse(text.strip(), pattern) for text in texts)
 
 
-def _parse(text: str, pattern: re.Pattern[str]) -> Gate:
+def _parse(text: str, pattern: re.Pattern[str]) -> GateResult:
     match = pattern.fullmatch(text)
     if match is None:
         raise InputError("analysis.errors.gate_syntax", gate=text)
@@ -53,55 +43,47 @@ def _parse(text: str, pattern: re.Pattern[str]) -> Gate:
     low, high = METRICS[key].range
     if not (abs(limit) <= high - low if scope else low <= limit <= high):
         raise InputError("analysis.errors.gate_limit", gate=text, name=key)
-    return Gate(
-        text, scope, key, label and label.strip(), match["bound"] or "value", match["operator"], limit
+    parts: dict[str, Any] = match.groupdict("value")
+    return GateResult(
+        text, key, label and label.strip(), parts["bound"], parts["operator"], limit, None, False, scope
     )
 
 
-def check_gates(gates: Iterable[Gate], lookup: Callable[[Gate], Estimate | None]) -> tuple[GateResult, ...]:
+def check_gates(
+    gates: Iterable[GateResult], lookup: Callable[[GateResult], Estimate | None]
+) -> tuple[GateResult, ...]:
     """A value that is undefined, or that this data cannot give, fails."""
-    results = []
-    for gate in gates:
-        found = lookup(gate)
-        value: Any = None if found is None else getattr(found, gate.bound)
-        # A value on the limit is on it, even if arithmetic left it a last digit short.
-        compared = gate.limit if value is not None and isclose(value, gate.limit, rel_tol=1e-14) else value
-        passed = value is not None and _OPERATORS[gate.operator](compared, gate.limit)
-        results.append(
-            GateResult(
-                gate.expression,
-                gate.metric,
-                gate.label,
-                gate.bound,
-                gate.operator,
-                gate.limit,
-                value,
-                passed,
-                gate.scope,
-            )
-        )
-    return tuple(results)
+    return tuple(_checked(gate, getattr(lookup(gate), gate.bound, None)) for gate in gates)
 
 
-def estimate_for(evaluation: Classification, gate: Gate) -> Estimate | None:
+def _checked(gate: GateResult, value: float | None) -> GateResult:
+    if value is None:
+        return gate
+    # A value on the limit is on it, even if arithmetic left it a last digit short.
+    compared = gate.limit if isclose(value, gate.limit, rel_tol=1e-14) else value
+    return replace(gate, value=value, passed=_OPERATORS[gate.operator](compared, gate.limit))
+
+
+def estimate_for(evaluation: Evaluation, gate: GateResult) -> Estimate | None:
     """The lookup for one model. Thresholds tuned on this data are out of its reach."""
+    by_class = task_of(evaluation).by_class(evaluation)
     if gate.label is not None:
-        return evaluation.per_class[class_named(evaluation, gate)].metrics.get(gate.metric)
-    example, result = next(iter(evaluation.per_class.items()))
-    if gate.metric not in evaluation.metrics and gate.metric in result.metrics:
+        return by_class[class_named(evaluation, gate)].get(gate.metric) if by_class else None
+    example = next(iter(by_class), None)
+    if gate.metric not in evaluation.metrics and example is not None and gate.metric in by_class[example]:
         average = f"{gate.metric}_macro"
         suggestions = [f"{gate.metric}[{example}]", *([average] if average in evaluation.metrics else [])]
         raise InputError("analysis.errors.gate_needs_class", gate=gate.expression, suggestions=suggestions)
     return evaluation.metrics.get(gate.metric)
 
 
-def class_named(evaluation: Classification, gate: Gate) -> str:
-    label = gate.label or ""
-    if label in evaluation.per_class:
+def class_named(evaluation: Evaluation, gate: GateResult) -> str:
+    label, classes = gate.label or "", task_of(evaluation).by_class(evaluation)
+    if label in classes:
         return label
-    alike = [name for name in evaluation.classes if name.casefold() == label.casefold()]
+    alike = [name for name in classes if name.casefold() == label.casefold()]
     if len(alike) != 1:
-        suggestion = nearest(label, evaluation.classes)
+        suggestion = nearest(label, classes)
         raise InputError(
             "analysis.errors.gate_class", gate=gate.expression, name=label, suggestion=suggestion
         )

@@ -1,14 +1,15 @@
 """How groups differ, and which are worse by more than chance would make some group look."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import sqrt
 
 from reportgen.results.audit import Disparity, Gap, GroupStanding
 from reportgen.results.base import Estimate
-from reportgen.results.classification import Classification
+from reportgen.results.evaluation import Evaluation
 from reportgen.stats.distributions import ALPHA, Z, normal_tail, z_critical
 from reportgen.stats.intervals import (
-    auc_variance_at,
+    Spread,
     combined_limits,
     estimate,
     ratio_limits,
@@ -18,10 +19,11 @@ from reportgen.stats.intervals import (
     worth,
 )
 from reportgen.stats.significance import fisher_lower_p, holm
-from reportgen.tasks.registry import METRICS
+from reportgen.tasks.registry import METRICS, task_of
 
 FEWEST_ROWS = 30
-FEWEST_OF_A_CLASS = 10
+
+Members = Mapping[str, Evaluation]
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,8 @@ class _Contrast:
     p: float  # one-sided, for the group being worse
 
 
-def disparities(whole: Classification, groups: dict[str, dict[str, Classification]]) -> dict[str, Disparity]:
-    compared, tested = _metrics(whole)
+def disparities(whole: Evaluation, groups: Mapping[str, Members]) -> dict[str, Disparity]:
+    compared, tested, rate = task_of(whole).group_metrics(whole)
     contrasts = {
         (column, name, key): contrast
         for column, members in groups.items()
@@ -46,7 +48,7 @@ def disparities(whole: Classification, groups: dict[str, dict[str, Classificatio
     worse = {place for place, p in zip(tests, adjusted, strict=True) if p < ALPHA}
     found = {}
     for column, members in groups.items():
-        reference = _reference(members) if "selection_rate" in compared else None
+        reference = _highest(rate, members) if rate else None
         standings = {}
         for name, group in members.items():
             keys = [key for key in compared if (column, name, key) in contrasts]
@@ -54,51 +56,29 @@ def disparities(whole: Classification, groups: dict[str, dict[str, Classificatio
                 _is_small(group),
                 {key: contrasts[column, name, key].gap for key in keys},
                 tuple(key for key in keys if (column, name, key) in worse),
-                None if reference is None else _impact_ratio(group, members[reference]),
+                _impact_ratio(rate, group, members[reference]) if rate and reference is not None else None,
             )
         gaps = {key: gap for key in compared if (gap := _widest_gap(key, members))}
         found[column] = Disparity(standings, gaps, reference)
     return found
 
 
-def _metrics(whole: Classification) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Those compared, and those tested. Error rates do not follow a group's base rate, so they are tested."""
-    if "recall" in whole.metrics and len(whole.classes) == 2:
-        return ("accuracy", "selection_rate", "recall", "fpr", "precision"), ("recall", "fpr")
-    if "recall" in whole.metrics:
-        return ("accuracy", "selection_rate", "recall", "fpr", "precision"), ("accuracy", "recall", "fpr")
-    keys = tuple(key for key in ("accuracy", "roc_auc", "roc_auc_macro") if key in whole.metrics)[:1]
-    return keys, keys
+def _is_small(group: Evaluation) -> bool:
+    few = min(group.n, group.effective_n or group.n) < FEWEST_ROWS or group.total_weight == 0
+    return few or task_of(group).lacks_rows(group)
 
 
-def rows_of(evaluation: Classification, label: str) -> float:
-    """About how many rows of the file a class has, whatever their weights."""
-    result = evaluation.per_class[label]
-    if evaluation.total_weight is None:
-        return result.support
-    if "recall" in result.metrics:
-        return worth(result.metrics["recall"])
-    return result.support / evaluation.total_weight * evaluation.n if result.support else 0
-
-
-def _is_small(group: Classification) -> bool:
-    if min(group.n, group.effective_n or group.n) < FEWEST_ROWS or group.total_weight == 0:
-        return True
-    two_classes = group.positive is not None and len(group.classes) == 2
-    return two_classes and min(rows_of(group, label) for label in group.classes) < FEWEST_OF_A_CLASS
-
-
-def _defined(key: str, members: dict[str, Classification]) -> dict[str, Estimate]:
+def _defined(key: str, members: Members) -> dict[str, Estimate]:
     return {
         name: group.metrics[key] for name, group in members.items() if group.metrics[key].value is not None
     }
 
 
-def _contrasts(key: str, members: dict[str, Classification]) -> dict[str, _Contrast]:
+def _contrasts(key: str, members: Members) -> dict[str, _Contrast]:
     found = _defined(key, members)
     if len(found) < 2:
         return {}
-    is_share = METRICS[key].interval == "wilson"
+    is_share, (lowest, highest) = METRICS[key].interval == "wilson", METRICS[key].range
 
     def sums(own: Estimate) -> tuple[float, float, float]:
         """Size, size times value, and size squared times a variance (for a share, that of a unit spread)."""
@@ -112,13 +92,13 @@ def _contrasts(key: str, members: dict[str, Classification]) -> dict[str, _Contr
         size, amount, square = (total - part for total, part in zip(totals, sums(own), strict=True))
         if size <= 0 or square <= 0:
             continue
-        rest, variance = min(1.0, max(0.0, amount / size)), square / size**2
+        rest, variance = min(highest, max(lowest, amount / size)), square / size**2
         if is_share:
             limits, p = wilson(rest, 1 / variance), _share_p(key, own, rest, 1 / variance)
         else:
             limits = rest - Z * sqrt(variance), rest + Z * sqrt(variance)
-            p = _auc_p(members[name], own, rest, variance)
-        gap = _difference(spread(own), (rest, *limits), own.n or 0)
+            p = _normal_p(key, members[name], rest, variance)
+        gap = _difference(key, spread(own), (rest, *limits), own.n or 0)
         contrasts[name] = _Contrast(gap, p)
     return contrasts
 
@@ -130,29 +110,29 @@ def _share_p(key: str, own: Estimate, rest: float, rest_rows: float) -> float:
     return fisher_lower_p(round(value * rows), rows, round(rest * others), others)
 
 
-def _auc_p(group: Classification, own: Estimate, rest: float, rest_variance: float) -> float:
+def _normal_p(key: str, group: Evaluation, rest: float, rest_variance: float) -> float:
     """By the normal approximation, which small groups are spared."""
     if _is_small(group):
         return 1.0
-    variance = (own.se or 0) ** 2
-    if group.positive is not None:
-        variance = max(variance, auc_variance_at(rest, *(rows_of(group, label) for label in group.classes)))
-    return normal_tail((rest - spread(own)[0]) / sqrt(variance + rest_variance))
+    own = group.metrics[key]
+    variance = max((own.se or 0) ** 2, task_of(group).least_variance(group, rest))
+    shortfall = (rest - spread(own)[0]) * (1 if METRICS[key].higher_is_better else -1)
+    return normal_tail(shortfall / sqrt(variance + rest_variance))
 
 
-def _difference(first: tuple[float, float, float], second: tuple[float, float, float], n: float) -> Estimate:
-    limits = combined_limits([(1, *first), (-1, *second)])
-    return estimate(first[0] - second[0], limits, "combined", n, (-1, 1))
+def _difference(key: str, first: Spread, second: Spread, n: float) -> Estimate:
+    limits, (low, high) = combined_limits([(1, *first), (-1, *second)]), METRICS[key].range
+    return estimate(first[0] - second[0], limits, "combined", n, (low - high, high - low))
 
 
-def _sizeable(key: str, members: dict[str, Classification]) -> dict[str, Estimate]:
+def _sizeable(key: str, members: Members) -> dict[str, Estimate]:
     """The groups that are not small, or all of them when fewer than two are left."""
     found = _defined(key, members)
     large = {name: own for name, own in found.items() if not _is_small(members[name])}
     return large if len(large) > 1 else found
 
 
-def _widest_gap(key: str, members: dict[str, Classification]) -> Gap | None:
+def _widest_gap(key: str, members: Members) -> Gap | None:
     found = _sizeable(key, members)
     if len(found) < 2:
         return None
@@ -160,23 +140,25 @@ def _widest_gap(key: str, members: dict[str, Classification]) -> Gap | None:
     # Bonferroni over every pair, because these two were picked for being the furthest apart.
     z = z_critical(ALPHA / (len(found) * (len(found) - 1) / 2))
 
-    def widened(own: Estimate) -> tuple[float, float, float]:
+    def widened(own: Estimate) -> Spread:
         value, low, high = spread(own)
         if own.method == "wilson":
             return value, *wilson(value, worth(own), z)
         return value, value - (value - low) * z / Z, value + (high - value) * z / Z
 
     top, bottom = found[highest], found[lowest]
-    return Gap(highest, lowest, _difference(widened(top), widened(bottom), (top.n or 0) + (bottom.n or 0)))
+    return Gap(
+        highest, lowest, _difference(key, widened(top), widened(bottom), (top.n or 0) + (bottom.n or 0))
+    )
 
 
-def _reference(members: dict[str, Classification]) -> str | None:
-    rates = _sizeable("selection_rate", members)
-    return max(rates, key=lambda name: spread(rates[name])[0], default=None)
+def _highest(key: str, members: Members) -> str | None:
+    found = _sizeable(key, members)
+    return max(found, key=lambda name: spread(found[name])[0], default=None)
 
 
-def _impact_ratio(group: Classification, reference: Classification) -> Estimate:
-    own, top = group.metrics["selection_rate"], reference.metrics["selection_rate"]
+def _impact_ratio(key: str, group: Evaluation, reference: Evaluation) -> Estimate:
+    own, top = group.metrics[key], reference.metrics[key]
     if own.value is None or not top.value:
         return undefined("no_rows" if own.value is None else "never_predicted", own.n)
     if group is reference:

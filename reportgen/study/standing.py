@@ -8,7 +8,7 @@ from reportgen.results.base import Estimate
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.stats.differences import unpaired_difference
-from reportgen.tasks.registry import METRICS, metric_key
+from reportgen.tasks.registry import METRICS, metric_key, task_of
 
 # Values that agree to this many decimals differ only by rounding.
 _DECIMALS = 12
@@ -26,7 +26,7 @@ def estimate_of(evaluation: Evaluation, key: str) -> Estimate:
 
 def default_metric(evaluation: Evaluation) -> str:
     """The metric that judges a model when the user names none."""
-    return next(key for key in ("f1", "f1_macro", "roc_auc", "roc_auc_macro") if key in evaluation.metrics)
+    return next(key for key in task_of(evaluation).default_metrics if key in evaluation.metrics)
 
 
 def main_metric(result: Evaluation | Comparison[Any], asked: str | None = None) -> str:
@@ -47,7 +47,7 @@ def basis(evaluation: Evaluation) -> Hashable:
         return None
     # Other weights, or another positive class, give the same metric names another meaning.
     weight = evaluation.total_weight and f"{evaluation.total_weight:.9g}"
-    return evaluation.source.fingerprint, getattr(evaluation, "positive", None), weight
+    return evaluation.source.fingerprint, task_of(evaluation).basis(evaluation), weight
 
 
 def comparable(one: Evaluation, other: Evaluation) -> bool:

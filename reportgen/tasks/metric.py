@@ -22,6 +22,8 @@ class Metric:
     two_class: Expression | None = None
     reason: str = "no_rows"  # why it is undefined, when it is
     function: Callable[[Mapping[str, Any]], Any] | None = None  # stands in for a formula that is only printed
+    often_undefined: bool = False  # even for a good model, so that it is no cause for a finding
+    shows_rows: bool = False  # over a few rows, it gives their own numbers away
     per_class: bool = False  # each class has its own value
     needs: str = ""  # the analysis setting without which it is not computed
 

@@ -1,13 +1,25 @@
-"""Every metric of every task, by key or by any of its other names."""
+"""Every task, and every metric by its key or by any of its other names."""
 
 from collections.abc import Container
+from typing import TYPE_CHECKING, Any
 
 from reportgen.errors import InputError, nearest
 from reportgen.results.evaluation import Evaluation
 from reportgen.tasks.classification.metrics import of_labels, of_scores
 from reportgen.tasks.metric import Metric
 
+if TYPE_CHECKING:
+    from reportgen.predictions import Rows
+    from reportgen.tasks.task import Task
+
 METRICS: dict[str, Metric] = {metric.key: metric for metric in (*of_labels.DECLARED, *of_scores.DECLARED)}
+
+
+def task_of(subject: "Rows[Any] | Evaluation") -> "Task[Any, Any]":
+    # Imported late: what measures a task reads the metrics here, and most commands need only those.
+    from reportgen.tasks.classification.task import CLASSIFICATION
+
+    return {"classification": CLASSIFICATION}[subject.task]
 
 
 def _names() -> dict[str, str]:

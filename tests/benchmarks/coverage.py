@@ -17,7 +17,7 @@ import numpy as np
 
 from reportgen.predictions import Scores
 from reportgen.settings.analysis import AnalysisSettings
-from reportgen.tasks.classification.evaluate import evaluate
+from reportgen.study.evaluate import evaluate_predictions
 from tests.analysis import samples
 
 OPTIONS = AnalysisSettings(ordered=True, prevalence=0.05)
@@ -120,11 +120,11 @@ def coverage(name, runs):
     """For each size of a scenario: each metric's coverage, and the share of runs with a warning."""
     make, sizes = SCENARIOS[name]
     rng = np.random.default_rng(0)
-    true = estimates(evaluate(replace(make(rng, 1_000_000), cluster=None), OPTIONS))
+    true = estimates(evaluate_predictions(replace(make(rng, 1_000_000), cluster=None), OPTIONS))
     for n in sizes:
         held, warned = defaultdict(list), []
         for _ in range(runs):
-            result = evaluate(make(rng, n), OPTIONS)
+            result = evaluate_predictions(make(rng, n), OPTIONS)
             warned.append(any(finding.code in WARNINGS for finding in result.findings))
             for key, found in estimates(result).items():
                 if found.low is not None:

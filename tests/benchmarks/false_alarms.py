@@ -8,6 +8,7 @@ Each cell is the share of runs with an alarm: a p below 0.05 after Holm's correc
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
@@ -15,7 +16,8 @@ import numpy as np
 
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.comparison import compare_models
-from reportgen.tasks.classification.measure import measure, measure_by
+from reportgen.study.evaluate import measure_by
+from reportgen.tasks.classification.task import CLASSIFICATION
 from tests.analysis.comparison import rivals
 
 TESTS = {"Verdict": "verdict", "McNemar": "mcnemar", "DeLong": "delong", "Corrected t": "corrected_t"}
@@ -56,12 +58,16 @@ SCENARIOS = {
 
 
 def fold_values(*arguments):
-    with patch("reportgen.tasks.classification.bootstrap.DRAWS", 4):
+    with patch("reportgen.stats.bootstrap.DRAWS", 4):
         return measure_by(*arguments)
 
 
 # No test uses the audit figures or a single fold's intervals, and those take most of the time.
-@patch.multiple("reportgen.study.evaluate", evaluate=measure, measure_by=fold_values)
+LIGHT = replace(CLASSIFICATION, measure_in_full=CLASSIFICATION.measure, checks=[])
+
+
+@patch("reportgen.study.evaluate.measure_by", fold_values)
+@patch("reportgen.tasks.classification.task.CLASSIFICATION", LIGHT)
 def alarms(scenario, run):
     """For each column: whether it raised an alarm, or NaN where it does not apply."""
     models = SCENARIOS[scenario](np.random.default_rng([list(SCENARIOS).index(scenario), run]))

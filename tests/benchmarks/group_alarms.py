@@ -6,10 +6,9 @@ import numpy as np
 
 from reportgen.predictions import Scores
 from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats import bootstrap
+from reportgen.study.evaluate import evaluate_predictions, measure_by
 from reportgen.study.groups import disparities
-from reportgen.tasks.classification import bootstrap
-from reportgen.tasks.classification.evaluate import evaluate
-from reportgen.tasks.classification.measure import measure_by
 from tests.analysis import samples
 
 KINDS = ("binary", "weighted", "multiclass", "scores")
@@ -27,7 +26,7 @@ def kind_of_data(kind, rng, n):
 
 def alarms(kind, runs):
     rng, count = np.random.default_rng(0), 0
-    whole = evaluate(kind_of_data(kind, rng, 600), AnalysisSettings())
+    whole = evaluate_predictions(kind_of_data(kind, rng, 600), AnalysisSettings())
     for _ in range(runs):
         column = samples.column(rng.choice(5, 600, p=[0.5, 0.25, 0.15, 0.08, 0.02]))
         groups = {"group": measure_by(kind_of_data(kind, rng, 600), column, AnalysisSettings())}

@@ -3,20 +3,64 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import reportgen
 from reportgen.api.settings import make_options
-from reportgen.results.stored import encoded
+from reportgen.results.stored import decoded, encoded
+from tests import shapes
 
 HERE = Path(__file__).parent
+
+
+def leaves(tree, path=()):
+    if not isinstance(tree, dict | list) or not tree:
+        yield path, tree
+        return
+    for key, part in tree.items() if isinstance(tree, dict) else enumerate(tree):
+        yield from leaves(part, (*path, key))
 
 
 @pytest.mark.parametrize("path", sorted(HERE.glob("format-*/*.json")), ids=lambda path: path.name)
 def test_a_saved_result_opens_whole_and_renders(path):
     result = reportgen.load(path)
-    assert json.loads(encoded(result.data)) == json.loads(path.read_bytes())
+    old, new = (dict(leaves(json.loads(data))) for data in (path.read_bytes(), encoded(result.data)))
+    assert {place: new[place] for place in old if place[-1] != "format"}.items() <= old.items()
+    assert all(place[-1] == "task" or "coordinates" in place for place in new.keys() - old.keys())
     assert "Provenance" in result.html(profile="audit")
+
+
+def as_format_1(tree):
+    """Without what format 2 added."""
+    if not isinstance(tree, dict):
+        return tree
+    kept = {
+        key: as_format_1(part)
+        for key, part in tree.items()
+        if key not in ("task", "coordinates", "threshold_given")
+    }
+    return kept | ({"format": 1} if "format" in tree else {})
+
+
+@pytest.mark.parametrize("threshold", [None, 0.4])
+def test_the_migration_restores_coordinates_and_a_given_threshold(threshold):
+    rows = np.arange(300)
+    data = shapes.binary()
+    table = {
+        "y_true": data["y_true"],
+        "score": data["scores"],
+        "age": rows / 7 - 9,
+        "fold": rows % 2,
+        "repeat": rows // 150,
+    }
+    table["town"] = np.array(["Solo", "Palu", ""])[rows % 3]
+    result = reportgen.evaluate(
+        table, by=["town", "age", "town,age"], fold="repeat,fold", threshold=threshold
+    ).data
+    assert result.source.threshold_given is (threshold is not None)
+    assert len(result.groups["town × age"]) == 12
+    assert decoded(json.dumps(as_format_1(json.loads(encoded(result)))).encode(), "old.json") == result
 
 
 def test_a_settings_file_opens_whole():

@@ -4,14 +4,14 @@ from math import sqrt
 from statistics import fmean, stdev
 
 from reportgen.results.base import Estimate
-from reportgen.results.classification import Classification
 from reportgen.results.comparison import CorrectedT
-from reportgen.stats.distributions import ALPHA
+from reportgen.results.evaluation import Evaluation
+from reportgen.stats.distributions import t_critical
 
 _NO_SPREAD = 1e-12
 
 
-def corrected_t(a: Classification, b: Classification, key: str) -> CorrectedT | None:
+def corrected_t(a: Evaluation, b: Evaluation, key: str) -> CorrectedT | None:
     """For models with the same folds. None where a fold lacks the metric or the differences do not vary."""
     gaps = []
     for name, fold in a.folds.items():
@@ -24,11 +24,11 @@ def corrected_t(a: Classification, b: Classification, key: str) -> CorrectedT | 
     k = folds / (a.fold_summary.repeats if a.fold_summary else 1)
     if k < 1 + 1e-9 or (sd := stdev(gaps)) < _NO_SPREAD:
         return None
-    from scipy.special import stdtr, stdtrit
+    from scipy.special import stdtr
 
     mean, ratio = fmean(gaps), 1 / (k - 1)
     se = sd * sqrt(1 / folds + ratio)
-    margin = se * float(stdtrit(folds - 1, 1 - ALPHA / 2))
+    margin = se * t_critical(folds - 1)
     p = 2 * float(stdtr(folds - 1, -abs(mean) / se))
     return CorrectedT(
         folds, ratio, Estimate(mean, mean - margin, mean + margin, "corrected_t", se), sd, mean / se, p, p

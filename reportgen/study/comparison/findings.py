@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from reportgen.results.base import Finding, Params, Severity
-from reportgen.results.classification import Classification
 from reportgen.results.comparison import Pair, Pairing
-from reportgen.tasks.classification.findings import most_serious_first
+from reportgen.results.evaluation import Evaluation
+from reportgen.tasks.checks import most_serious_first
 
 _OF_PAIRING: dict[Pairing, tuple[str, Severity]] = {
     "other_truth": ("different_truth", "critical"),
@@ -15,9 +15,7 @@ _OF_PAIRING: dict[Pairing, tuple[str, Severity]] = {
 }
 
 
-def findings_of(
-    models: Mapping[str, Classification], pairs: Sequence[Pair], metric: str
-) -> tuple[Finding, ...]:
+def findings_of(models: Mapping[str, Evaluation], pairs: Sequence[Pair], metric: str) -> tuple[Finding, ...]:
     found = [*_pairing(pairs), *_identical(models, pairs), *_folds(models, pairs, metric)]
     return most_serious_first([*found, *_of_single_models(models)])
 
@@ -35,16 +33,15 @@ def _pairing(pairs: Sequence[Pair]) -> Iterator[Finding]:
             yield Finding(code, severity, params)
 
 
-def _identical(models: Mapping[str, Classification], pairs: Sequence[Pair]) -> Iterator[Finding]:
+def _identical(models: Mapping[str, Evaluation], pairs: Sequence[Pair]) -> Iterator[Finding]:
     def alike(pair: Pair) -> bool:
-        disagree = pair.mcnemar and (pair.mcnemar.only_a or pair.mcnemar.only_b)
-        return pair.paired and not disagree and models[pair.a].metrics == models[pair.b].metrics
+        return pair.paired and not pair.disagree and models[pair.a].metrics == models[pair.b].metrics
 
     if names := _named(filter(alike, pairs)):
         yield Finding("identical_results", "warning", {"models": names})
 
 
-def _folds(models: Mapping[str, Classification], pairs: Sequence[Pair], metric: str) -> Iterator[Finding]:
+def _folds(models: Mapping[str, Evaluation], pairs: Sequence[Pair], metric: str) -> Iterator[Finding]:
     untested = [
         pair
         for pair in pairs
@@ -54,7 +51,7 @@ def _folds(models: Mapping[str, Classification], pairs: Sequence[Pair], metric: 
         yield Finding("no_fold_test", "info", {"models": _named(untested), "metric": metric})
 
 
-def _of_single_models(models: Mapping[str, Classification]) -> Iterator[Finding]:
+def _of_single_models(models: Mapping[str, Evaluation]) -> Iterator[Finding]:
     """Each kind once. What all models share is about the data; of the rest, mere notes are left out."""
     kinds: dict[tuple[str, Severity], dict[str, Finding]] = {}
     for name, model in models.items():

@@ -1,23 +1,24 @@
 """Gates in a comparison. The last model is the one on trial, and `diff.` sets it against the first."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from reportgen.results.audit import GateResult
 from reportgen.results.base import Estimate
 from reportgen.results.comparison import Comparison
 from reportgen.stats.differences import unpaired_difference
-from reportgen.study.gates import Gate, check_gates, class_named, estimate_for, parse_gates
+from reportgen.study.gates import check_gates, class_named, estimate_for, parse_gates
 
 
-def comparison_gates(texts: Iterable[str]) -> tuple[Gate, ...]:
+def comparison_gates(texts: Iterable[str]) -> tuple[GateResult, ...]:
     return parse_gates(texts, scopes=("diff",))
 
 
-def check_comparison_gates(comparison: Comparison, texts: Iterable[str]) -> tuple[GateResult, ...]:
+def check_comparison_gates(comparison: Comparison[Any], texts: Iterable[str]) -> tuple[GateResult, ...]:
     first, *_, last = comparison.models
     old, new, pair = comparison.models[first], comparison.models[last], comparison.pair(first, last)
 
-    def lookup(gate: Gate) -> Estimate | None:
+    def lookup(gate: GateResult) -> Estimate | None:
         own = estimate_for(new, gate)
         if not gate.scope or own is None:
             return own

@@ -6,23 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.predictions import Codes, Column, Predictions
-from reportgen.results.classification import Classification
+from reportgen.predictions import Codes, Column, Rows
 from reportgen.results.comparison import Paired, Pairing, Unpaired
+from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Source
 from reportgen.stats.design import id_numbers
+from reportgen.tasks.registry import task_of
 
 
 @dataclass(frozen=True)
 class Matched:
     """`rows` holds each model's predictions, in the same order as those of every model paired with it."""
 
-    rows: dict[str, Predictions]
+    rows: dict[str, Rows[Any]]
     pairings: dict[tuple[str, str], Pairing]
 
 
-def match(models: Mapping[str, Predictions | Classification]) -> Matched:
-    rows = {name: model for name, model in models.items() if isinstance(model, Predictions)}
+def match(models: Mapping[str, Rows[Any] | Evaluation]) -> Matched:
+    rows = {name: model for name, model in models.items() if isinstance(model, Rows)}
     names = list(models)
     # The first model with each test set stands for it.
     first_alike: dict[str, str] = {}
@@ -41,11 +42,11 @@ def match(models: Mapping[str, Predictions | Classification]) -> Matched:
     return Matched(rows, {(a, b): pairing(a, b) for i, a in enumerate(names) for b in names[i + 1 :]})
 
 
-def _aligned(own: Predictions, first: Predictions) -> Predictions | None:
+def _aligned(own: Rows[Any], first: Rows[Any]) -> Rows[Any] | None:
     """`own` in the order of `first`, if the two hold the same rows."""
     if _one_table(own, first):
         return own
-    if own.truth.shape != first.truth.shape:
+    if own.size != first.size:
         return None
     if own.ids is not None and first.ids is not None:
         if not (np.array_equal(own.ids, first.ids) and same_column(own.fold, first.fold)):
@@ -56,11 +57,11 @@ def _aligned(own: Predictions, first: Predictions) -> Predictions | None:
             return None
     elif own.counts is not None or first.counts is not None:
         return None
-    alike = _same_truth(own, first) and _equal(own.counts, first.counts)
+    alike = task_of(own).same_truth(own, first) and _equal(own.counts, first.counts)
     return own if alike and _equal(own.weights, first.weights) else None
 
 
-def _one_table(a: Predictions, b: Predictions) -> bool:
+def _one_table(a: Rows[Any], b: Rows[Any]) -> bool:
     """Whether both were read from the same sheet of the same files, or from one set of arrays."""
 
     def place(source: Source) -> object:
@@ -69,7 +70,7 @@ def _one_table(a: Predictions, b: Predictions) -> bool:
     return bool(a.source.fingerprint) and place(a.source) == place(b.source)
 
 
-def _by_id(predictions: Predictions) -> Codes:
+def _by_id(predictions: Rows[Any]) -> Codes:
     assert predictions.ids is not None
     fold, ids = predictions.fold, id_numbers(predictions.ids)
     return np.lexsort((ids,) if fold is None else (fold.codes, ids))
@@ -85,44 +86,17 @@ def same_column(one: Column | None, other: Column | None) -> bool:
     return one.values == other.values and _equal(one.codes, other.codes)
 
 
-def _same_truth(one: Predictions, other: Predictions) -> bool:
-    """By name, since a class that only one model predicts shifts that model's codes."""
-    if one.classes == other.classes:
-        return _equal(one.truth, other.truth)
-    codes = {label: code for code, label in enumerate(other.classes)}
-    if one.multilabel:
-        return all(
-            np.array_equal(_carried(one, label), _carried(other, label)) for label in (*one.classes, *codes)
-        )
-    return _equal(np.array([codes.get(label, -1) for label in one.classes])[one.truth], other.truth)
-
-
-def _carried(predictions: Predictions, label: str) -> Codes:
-    """The rows that carry a label of multilabel data."""
-    known = label in predictions.classes
-    return np.flatnonzero(predictions.truth[:, predictions.classes.index(label)] if known else [])
-
-
-def _how(a: Predictions, b: Predictions) -> Paired:
+def _how(a: Rows[Any], b: Rows[Any]) -> Paired:
     if _one_table(a, b):
         return "table"
     if a.ids is not None and b.ids is not None:
         return "id"
     one_truth_file = bool(set(a.source.files[1:]) & set(b.source.files[1:]))
-    return "assumed" if _is_sorted(a.truth) and not one_truth_file else "position"
+    return "assumed" if task_of(a).truth_is_sorted(a) and not one_truth_file else "position"
 
 
-def _is_sorted(truth: Codes) -> bool:
-    """Whether the class changes from row to row far less often than in shuffled data."""
-    if truth.ndim == 2:
-        return all(map(_is_sorted, truth.T))
-    sizes = np.bincount(truth)
-    changes, shuffled = np.count_nonzero(truth[1:] != truth[:-1]), len(truth) - sizes @ sizes / len(truth)
-    return bool(changes < np.count_nonzero(sizes) or changes < shuffled / 2)
-
-
-def _why_not(a: Predictions | Classification, b: Predictions | Classification) -> Unpaired:
-    if isinstance(a, Predictions) and isinstance(b, Predictions):
+def _why_not(a: Rows[Any] | Evaluation, b: Rows[Any] | Evaluation) -> Unpaired:
+    if isinstance(a, Rows) and isinstance(b, Rows):
         if a.ids is not None and b.ids is not None:
             same_ids = len(a.ids) == len(b.ids) and np.array_equal(np.sort(a.ids), np.sort(b.ids))
             return "other_truth" if same_ids else "other_rows"

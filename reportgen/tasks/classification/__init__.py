@@ -1,1 +1,1 @@
-"""From predictions to an evaluation: intervals, tests, audit figures and findings."""
+"""Classifiers: one label or several for each row, with or without scores."""

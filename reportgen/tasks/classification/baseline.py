@@ -14,9 +14,10 @@ from reportgen.stats.design import Design
 from reportgen.stats.distributions import ALPHA, Z
 from reportgen.stats.intervals import estimate, spread
 from reportgen.stats.significance import mcnemar_mid_p, paired_limits
-from reportgen.tasks.classification.labels import Counted, class_keys, is_right, overall_keys
+from reportgen.tasks.classification.labels.estimates import Counted, class_keys, is_right, overall_keys
+from reportgen.tasks.classification.labels.tally import label_sets, tally_of
 from reportgen.tasks.classification.measure import Measured
-from reportgen.tasks.classification.metrics.counts import label_sets, tally_of
+from reportgen.tasks.registry import METRICS
 
 
 def baseline_of(predictions: Predictions, measured: Measured, options: AnalysisSettings) -> Baseline:
@@ -73,7 +74,7 @@ def _scored(predictions: Predictions, measured: Measured) -> dict[str, float | N
     share, ranked = measured.support / measured.design.total, measured.ranked
     found: dict[str, float | None] = {}
     for key, model in measured.evaluation.metrics.items():
-        if not key.startswith(("roc_auc", "average_precision")):
+        if METRICS[key].family != "ranking":
             continue
         if model.value is None:
             found[key] = None

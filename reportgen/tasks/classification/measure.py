@@ -1,23 +1,26 @@
 """The metrics of some rows, with their intervals: the part that reports, groups and folds share."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-import msgspec
 import numpy as np
 
-from reportgen.predictions import Column, Floats, Predictions
+from reportgen.predictions import Floats, Predictions
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification, ClassResult
 from reportgen.results.evaluation import FORMAT
 from reportgen.settings.analysis import AnalysisSettings
-from reportgen.stats.chunks import in_parallel
-from reportgen.stats.design import Design, design_of
+from reportgen.stats.design import Design
 from reportgen.stats.intervals import as_count, as_counts
-from reportgen.tasks.classification.labels import Counted, class_support, count_labels, label_estimates
-from reportgen.tasks.classification.losses import Losses, has_probabilities, measure_losses
-from reportgen.tasks.classification.metrics.values import OUTCOMES
-from reportgen.tasks.classification.ranking import Ranked, rank
+from reportgen.tasks.classification.labels.estimates import (
+    Counted,
+    class_support,
+    count_labels,
+    label_estimates,
+)
+from reportgen.tasks.classification.labels.values import OUTCOMES
+from reportgen.tasks.classification.scores.losses import Losses, has_probabilities, measure_losses
+from reportgen.tasks.classification.scores.ranking import Ranked, rank
 
 _LARGEST_MATRIX = 200
 # With more classes, a group or fold keeps less about each, so that results stay small.
@@ -36,36 +39,15 @@ class Measured:
     losses: Losses | None
 
 
-def measure(predictions: Predictions, options: AnalysisSettings, repeats: float = 1) -> Classification:
-    """Metrics with intervals, but no curves, baseline, audit figures or findings.
-
-    `repeats` divides the effective number of rows, for when each subject occurs that many times.
-    """
-    return measure_in_full(predictions, options, repeats, with_curves=False).evaluation
+def measure(predictions: Predictions, design: Design, options: AnalysisSettings) -> Classification:
+    """Metrics with intervals, but no curves, baseline or audit figures."""
+    return measure_with_workings(predictions, design, options, with_curves=False).evaluation
 
 
-def measure_by(
-    predictions: Predictions, column: Column, options: AnalysisSettings, repeats: float = 1
-) -> dict[str, Classification]:
-    """`measure` for the rows of each value of a column, in its display order."""
-    # A stable sort of narrow integers is a radix sort.
-    order = np.argsort(column.codes.astype(np.min_scalar_type(len(column.values))), kind="stable")
-    parts = np.split(order, np.cumsum(np.bincount(column.codes, minlength=len(column.values)))[:-1])
-    rows = {code: part for code, part in enumerate(parts) if len(part)}
-    whole = replace(predictions, groups=(), lines=None, ids=predictions.ids if predictions.fold else None)
-    found = in_parallel(
-        lambda part: measure(whole.take(part), options, repeats), list(rows.values()), len(order)
-    )
-    return {
-        column.values[code]: msgspec.structs.replace(own, coordinates=column.coordinates_of(code))
-        for code, own in zip(rows, found, strict=True)
-    }
-
-
-def measure_in_full(
-    predictions: Predictions, options: AnalysisSettings, repeats: float, with_curves: bool
+def measure_with_workings(
+    predictions: Predictions, design: Design, options: AnalysisSettings, with_curves: bool
 ) -> Measured:
-    design, classes, positive = design_of(predictions, repeats), predictions.classes, predictions.positive
+    classes, positive = predictions.classes, predictions.positive
     brief = not with_curves and len(classes) > _MANY_CLASSES and positive is None
     counted = None if predictions.predicted is None else count_labels(predictions, design, options)
     metrics: dict[str, Estimate] = {}

@@ -7,8 +7,8 @@ import numpy as np
 from reportgen.predictions import Codes, Floats, Predictions
 from reportgen.results.audit import Mistake
 from reportgen.tasks.classification.baseline import label_text
-from reportgen.tasks.classification.labels import is_right
-from reportgen.tasks.classification.metrics.rowwise import probability_of, score_of
+from reportgen.tasks.classification.labels.estimates import is_right
+from reportgen.tasks.classification.scores.rowwise import probability_of, score_of
 
 
 def mistakes_of(predictions: Predictions, wanted: int) -> tuple[Mistake, ...]:

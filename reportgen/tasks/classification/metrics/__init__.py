@@ -1,1 +1,1 @@
-"""What each metric is, and the counting and sorting that feed it."""
+"""The declaration of each metric."""

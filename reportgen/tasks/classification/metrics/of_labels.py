@@ -23,7 +23,7 @@ _overall = partial(_of_labels, family="overall", interval="wilson")
 # One class against the rest.
 of_a_class = partial(_of_labels, family="class", per_class=True, order=3)
 _share = partial(of_a_class, interval="wilson")
-_ratio = partial(of_a_class, range=(0, inf), printed="decimal")
+_ratio = partial(of_a_class, range=(0, inf), printed="decimal", often_undefined=True)
 _single_label = partial(_of_labels, family="single_label")
 _agreement = partial(_single_label, range=(-1, 1), printed="decimal", reason="one_class")
 _weighted_kappa = partial(_agreement, needs="ordered", sources=("cohen1968",))

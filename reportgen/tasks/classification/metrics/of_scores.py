@@ -12,10 +12,12 @@ _ranking = partial(_of_scores, family="ranking", interval="delong_newcombe")
 _mean_auc = partial(_ranking, interval="delong_average", redundant_with="roc_auc")
 _precision = partial(_ranking, interval="wilson_positives")
 _top_k = partial(_of_scores, family="top_k", interval="wilson", printed="percent")
-_loss = partial(_of_scores, family="loss", interval="gamma", higher_is_better=False, listed=True)
+_loss = partial(
+    _of_scores, family="loss", interval="gamma", higher_is_better=False, listed=True, shows_rows=True
+)
 _calibration = partial(_of_scores, family="calibration", higher_is_better=None, sources=("vancalster2019",))
 # The formula is the right-hand side of a logistic regression for the log-odds of the outcome.
-_fitted = partial(_calibration, interval="wald", range=(-inf, inf))
+_fitted = partial(_calibration, interval="wald", range=(-inf, inf), often_undefined=True)
 
 DECLARED = (
     _ranking(

@@ -1,0 +1,65 @@
+"""Brings the JSON of an older format up to the present one, a format at a time."""
+
+from collections.abc import Callable
+from typing import Any
+
+from reportgen.results.evaluation import FORMAT
+
+Tree = dict[str, Any]
+
+
+def migrated(tree: Tree) -> Tree:
+    found = tree.get("format")
+    if not isinstance(found, int) or not 1 <= found <= FORMAT:
+        raise ValueError("$.format")
+    try:
+        for step in _STEPS[found - 1 :]:
+            tree = step(tree)
+    except (LookupError, TypeError, AttributeError) as error:
+        # No type has vouched for the tree yet, so anything in it may be missing or of another kind.
+        raise ValueError(f"format {found}: {error!r}") from None
+    return tree
+
+
+def _to_format_2(tree: Tree) -> Tree:
+    """Format 1 knew only classifiers, and kept a group's columns and values only in its name."""
+    if "models" in tree:
+        return tree | {
+            "format": 2,
+            "models": {name: _to_format_2(own) for name, own in tree["models"].items()},
+        }
+    tree = tree | {"task": "classification", "format": 2}
+    source = tree.get("source") or {}
+    if source.get("threshold") is not None and "threshold" in (tree.get("run") or {}).get("settings", {}):
+        tree["source"] = source | {"threshold_given": True}
+    columns = source.get("columns", {})
+    binned = [note["params"]["column"] for note in source.get("notes", ()) if note["code"] == "binned"]
+    if "groups" in tree:
+        tree["groups"] = {
+            column: _placed(
+                members, [column] if column in columns.get("by", ()) else column.split(" × "), binned
+            )
+            for column, members in tree["groups"].items()
+        }
+    if "folds" in tree:
+        tree["folds"] = _placed(tree["folds"], columns.get("fold", ["fold"]), [])
+    return tree
+
+
+def _placed(members: Tree, columns: list[str], binned: list[str]) -> Tree:
+    def coordinate(column: str, value: str) -> Tree:
+        if column not in binned or not value:
+            return {"column": column, "value": value}
+        ends = value.split(" – ")
+        return {"column": column, "value": {"low": float(ends[0]), "high": float(ends[-1])}}
+
+    def coordinates(name: str) -> list[Tree]:
+        if len(columns) == 1:
+            return [coordinate(columns[0], name)]
+        values = ["" if value == "–" else value for value in name.split(" × ", len(columns) - 1)]
+        return list(map(coordinate, columns, values))
+
+    return {name: _to_format_2(own) | {"coordinates": coordinates(name)} for name, own in members.items()}
+
+
+_STEPS: list[Callable[[Tree], Tree]] = [_to_format_2]

@@ -1,0 +1,119 @@
+"""What the types cannot say: that a stored result has every part that its other parts rely on.
+
+Each function gives JSON paths, and whether all is well there. Later conditions rest on earlier ones.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from reportgen.results.classification import Classification
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
+
+Conditions = Iterator[tuple[str, object]]
+
+# The metrics that every release has stored. One that is declared later is not required of older results.
+_OF_A_CLASS = {"precision", "recall", "f1"}
+_OF_LABELS = {"accuracy", "error_rate"} | {
+    f"{key}_{average}" for key in _OF_A_CLASS for average in ("macro", "micro", "weighted")
+}
+_OF_ONE_LABEL = _OF_LABELS | {"balanced_accuracy", "mcc", "kappa"}
+_REQUIRED = {
+    "positive": _OF_ONE_LABEL | _OF_A_CLASS | {"specificity", "npv", "fpr", "selection_rate"},
+    "classes": _OF_ONE_LABEL,
+    "multilabel": _OF_LABELS | {"hamming_loss"} | {f"{key}_samples" for key in _OF_A_CLASS},
+    "scores": set(),
+}
+_OF_AREAS = {"roc_auc", "average_precision"}
+_OF_CALIBRATION = {"ece", "calibration_slope", "calibration_intercept", "observed_expected"}
+_OF_A_CUT = _OF_A_CLASS | {"specificity", "accuracy", "selection_rate"}
+
+
+def first_gap(result: Evaluation | Comparison[Any]) -> str | None:
+    conditions = _comparison(result) if isinstance(result, Comparison) else _evaluation(result, "$", True)
+    return next((path for path, holds in conditions if not holds), None)
+
+
+def _comparison(result: Comparison[Any]) -> Conditions:
+    names = sorted(result.models)
+    yield "$.models", len(names) > 1
+    for name, model in result.models.items():
+        yield from _evaluation(model, f"$.models.{name}", True)
+        yield "$.metric", result.metric in model.metrics
+    yield "$.ranking", sorted(result.ranking) == names
+    wanted = [[one, other] for one in names for other in names if one < other]
+    yield "$.pairs", sorted(sorted((pair.a, pair.b)) for pair in result.pairs) == wanted
+    for pair in result.pairs:
+        both = result.models[pair.a], result.models[pair.b]
+        tested = {result.metric, *([pair.delong.metric] if pair.delong else [])}
+        yield "$.pairs.differences", tested <= pair.differences.keys()
+        for model in both:
+            yield "$.pairs.differences", pair.differences.keys() <= model.metrics.keys()
+            yield "$.pairs.corrected_t", model.folds or not pair.corrected_t
+            for column, members in pair.groups.items():
+                yield "$.pairs.groups", members and members.keys() <= model.groups.get(column, {}).keys()
+
+
+def _evaluation(result: Evaluation, path: str, in_full: bool) -> Conditions:
+    yield f"{path}.n", result.n > 0
+    yield from _classification(result, path, in_full) if isinstance(result, Classification) else ()
+    yield f"{path}.metrics", result.headline
+    yield f"{path}.coordinates", in_full or result.coordinates
+    yield f"{path}.fold_summary", bool(result.folds) == bool(result.fold_summary)
+    yield f"{path}.disparities", result.groups.keys() == result.disparities.keys()
+    for column, members in result.groups.items():
+        disparity = result.disparities[column]
+        named = {name for gap in disparity.gaps.values() for name in (gap.highest, gap.lowest)}
+        yield f"{path}.disparities", members and members.keys() == disparity.groups.keys() >= named
+        yield f"{path}.disparities", disparity.reference in (None, *members)
+        yield (
+            f"{path}.disparities",
+            all(own.gaps.keys() >= set(own.worse) for own in disparity.groups.values()),
+        )
+    for field, members in (("folds", result.folds), *(("groups", own) for own in result.groups.values())):
+        for name, part in members.items():
+            yield from _evaluation(part, f"{path}.{field}.{name}", False)
+            yield f"{path}.{field}.{name}", part.shape == result.shape and part.headline == result.headline
+
+
+def _classification(result: Classification, path: str, in_full: bool) -> Conditions:
+    count, keys = len(result.classes), result.metrics.keys()
+    yield f"{path}.per_class", count and sorted(result.classes) == sorted(result.per_class)
+    yield f"{path}.positive", result.positive in (None, *result.classes)
+    yield (
+        f"{path}.metrics",
+        keys >= _REQUIRED[result.shape] and ("brier" in keys or "brier_skill" not in keys),
+    )
+    for label, own in result.per_class.items():
+        outcomes = {outcome is not None for outcome in (own.tp, own.fp, own.fn, own.tn)}
+        required = (_OF_A_CLASS if result.has_labels else set()) | (_OF_AREAS if own.ranking else set())
+        if result.shape == "positive":
+            required = required | _REQUIRED["positive"] - _OF_ONE_LABEL
+        yield f"{path}.per_class.{label}", outcomes == {result.has_labels} and own.metrics.keys() >= required
+        if ranking := own.ranking:
+            bins = ranking.histogram
+            yield f"{path}.per_class.{label}.ranking", _alike(bins.edges[1:], bins.positives, bins.negatives)
+            for curve in (ranking.roc, ranking.precision_recall):
+                yield f"{path}.per_class.{label}.ranking", _alike(curve.x, curve.y)
+    yield f"{path}.confusion_matrix", all(0 <= i < count and 0 <= j < count for i, j, _ in result.cells())
+    if not in_full:
+        return
+    yield f"{path}.confusion_matrix", result.cells() or result.shape in ("multilabel", "scores")
+    yield f"{path}.baseline", result.baseline and ("accuracy" in result.baseline.metrics) == result.has_labels
+    if calibration := result.calibration:
+        yield f"{path}.calibration", calibration.bins and calibration.histogram and keys >= _OF_CALIBRATION
+    if found := result.thresholds:
+        path, series, curve = f"{path}.thresholds", found.series, found.decision_curve
+        yield path, found.label in result.classes and found.positives > 0 < found.negatives
+        yield path, keys >= {"ks", "gini", "roc_auc"} and found.table and found.points and found.deciles
+        yield f"{path}.series", series.metrics.keys() >= _OF_A_CUT
+        yield f"{path}.series", _alike(series.thresholds, series.tp, series.fp, *series.metrics.values())
+        yield f"{path}.gains", _alike(found.gains.share, found.gains.gain, found.gains.lift)
+        yield path, not curve or _alike(curve.thresholds, curve.model, curve.low, curve.high, curve.treat_all)
+        cuts = (*found.table, *(point.cut for point in found.points if point.cut))
+        yield path, all(cut.metrics.keys() >= {*_OF_A_CUT, "youden_j"} for cut in cuts)
+
+
+def _alike(*columns: tuple[Any, ...]) -> bool:
+    """Whether they are of one length, and not empty."""
+    return len(set(map(len, columns))) == 1 and bool(columns[0])

@@ -1,0 +1,83 @@
+"""The Bayesian bootstrap, on cells instead of rows, so that its cost does not grow with the data."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from reportgen.predictions import Floats
+from reportgen.stats.cells import Cells, row_weight
+from reportgen.stats.chunks import in_parallel, spans
+from reportgen.stats.design import Design
+from reportgen.stats.distributions import ALPHA, Z, t_critical
+
+DRAWS = 2000
+# Very many cells get fewer draws. Too few for percentiles, those give a mean and a standard deviation.
+ENOUGH_FOR_PERCENTILES = 500
+_BATCH = 500_000
+
+Counts = dict[str, Any]
+
+
+def _draw_count(size: int) -> int:
+    """How many draws to make when each handles `size` numbers."""
+    return DRAWS if size <= 1000 else min(400, max(100, 20_000_000 // size))
+
+
+def draw_mass(mass: Floats, square: Floats, draws: int, rng: np.random.Generator) -> Floats:
+    """Gamma draws of each cell's mass, on a new last axis, with `square` as their variance."""
+    # A cell worth less than a twentieth of a row would give draws that underflow to zero.
+    weight = row_weight(mass, np.minimum(square, 20 * mass**2), 1)[..., None]
+    drawn: Floats = rng.standard_gamma(mass[..., None] / weight, (*mass.shape, draws)) * weight
+    return drawn
+
+
+def resample(
+    cells: Cells, count: Callable[[Floats], Counts], size: int, design: Design, seed: int
+) -> list[Counts]:
+    """What `count` makes of draws of the cells' mass, draws last: by rows, and then by any clusters.
+
+    `count` gets batches of cells by draws; `size` is about how many numbers it handles for each draw.
+    """
+    schemes = (False,) if design.clusters is None else (False, True)
+    return [_resample(cells, count, size, clustered, design.repeats, seed) for clustered in schemes]
+
+
+def _resample(
+    cells: Cells, count: Callable[[Floats], Counts], size: int, clustered: bool, repeats: float, seed: int
+) -> Counts:
+    spread = cells.from_clusters if clustered else None
+    size += len(cells.mass) if spread is None else len(spread.sources)
+
+    def batch(draws: slice) -> Counts:
+        rng, wanted = np.random.default_rng([seed, draws.start]), draws.stop - draws.start
+        if spread is None:
+            return count(draw_mass(cells.mass, cells.square * repeats, wanted, rng))
+        weights = rng.standard_gamma(_cluster_shape(cells, repeats), (cells.cluster_count, wanted))
+        return count(spread(weights / weights.mean(axis=0)))
+
+    batches = in_parallel(batch, spans(_draw_count(size), max(1, _BATCH // size)))
+    return {name: np.concatenate([part[name] for part in batches], axis=-1) for name in batches[0]}
+
+
+def _cluster_shape(cells: Cells, repeats: float) -> float:
+    """Below 1, so that few clusters give as wide a spread as Student's t would."""
+    count = max(cells.cluster_count, 2)
+    wanted = repeats * (t_critical(count - 1) / Z) ** 2 / (count - 1)
+    return max(1 / wanted - 1, 0.5) / count
+
+
+def percentiles(draws: Floats) -> tuple[Any, Any]:
+    """The 95% limits along the last axis."""
+    count = draws.shape[-1]
+    if count < ENOUGH_FOR_PERCENTILES:
+        mean, margin = draws.mean(axis=-1), t_critical(count - 1) * draws.std(axis=-1, ddof=1)
+        return mean - margin, mean + margin
+    ordered, tail = np.sort(draws, axis=-1), int(count * ALPHA / 2) - 1
+    return ordered[..., tail], ordered[..., -1 - tail]
+
+
+def envelope(*draws: Floats) -> tuple[Any, Any]:
+    """The widest limits that any of the sets of draws gives."""
+    lows, highs = zip(*map(percentiles, draws), strict=True)
+    return np.fmin.reduce(lows), np.fmax.reduce(highs)

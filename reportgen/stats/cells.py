@@ -1,0 +1,96 @@
+"""One counting pass turns rows into cells: the combinations of codes that occur."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from reportgen.predictions import Codes, Floats
+from reportgen.stats.chunks import CHUNK, in_parallel, spans
+from reportgen.stats.design import Design
+from reportgen.stats.intervals import divide
+
+# More clusters than this are pooled at random, which keeps their variance and bounds the cost of a draw.
+_MOST_CLUSTERS = 1000
+
+
+class Incidence:
+    """A sparse matrix that adds source `sources[i]`, times `factors[i]`, into target `targets[i]`."""
+
+    def __init__(self, targets: Codes, sources: Codes, size: int, factors: Floats | None = None) -> None:
+        order = np.argsort(targets, kind="stable")
+        self.size = size
+        self.sources = sources[order]
+        self._factors = None if factors is None else factors[order]
+        self._targets, self._starts = np.unique(targets[order], return_index=True)
+
+    def __call__(self, amounts: Floats) -> Floats:
+        """`amounts` holds sources on its first axis, and any draws on its second."""
+        terms = amounts[self.sources]
+        if self._factors is not None:
+            terms = (terms.T * self._factors).T
+        sums = np.zeros((self.size, *amounts.shape[1:]))
+        sums[self._targets] = np.add.reduceat(terms, self._starts, axis=0)
+        return sums
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The combinations of codes that occur, in rising order, with the rows' summed mass and square."""
+
+    codes: tuple[Codes, ...]  # for each column counted, its code in each cell
+    mass: Floats
+    square: Floats
+    from_clusters: Incidence | None = None  # a weight for each cluster -> the mass of each cell
+    cluster_count: int = 0
+
+
+def count_cells(columns: Sequence[Codes], sizes: Sequence[int], design: Design) -> Cells:
+    """Cross any columns of codes, such as truth with the predictions of one model or of two."""
+    keys, mass, square = _cross(columns, sizes, design)
+    codes = np.unravel_index(keys, sizes)
+    if design.clusters is None:
+        return Cells(codes, mass, square)
+    clusters, count = design.clusters, min(design.cluster_count, _MOST_CLUSTERS)
+    if design.cluster_count > count:
+        clusters = (np.random.default_rng(0).permutation(design.cluster_count) % count)[clusters]
+    pairs, pair_mass, _ = _cross([*columns, clusters], [*sizes, count], design)
+    from_clusters = Incidence(np.searchsorted(keys, pairs // count), pairs % count, len(keys), pair_mass)
+    return Cells(codes, mass, square, from_clusters, count)
+
+
+def _cross(columns: Sequence[Codes], sizes: Sequence[int], design: Design) -> tuple[Any, Any, Any]:
+    size = prod(sizes)
+
+    def count(rows: slice) -> tuple[Any, Any, Any]:
+        keys = columns[0][rows].astype(np.int64)
+        for column, width in zip(columns[1:], sizes[1:], strict=True):
+            keys *= width
+            keys += column[rows].astype(np.int64, copy=False)
+        return _summed(keys, size, design.mass_of(rows), design.square_of(rows))
+
+    parts = in_parallel(count, spans(design.rows, 4 * CHUNK))
+    if len(parts) == 1:
+        return parts[0]
+    keys, mass, square = (np.concatenate(part) for part in zip(*parts, strict=True))
+    return _summed(keys, size, mass, square)
+
+
+def _summed(keys: Codes, size: int, mass: Floats | None, square: Floats | None) -> tuple[Any, Any, Any]:
+    if size <= 4 * len(keys):
+        rows = np.bincount(keys)
+        found = kept = np.flatnonzero(rows)
+    else:
+        found, keys, rows = np.unique(keys, return_inverse=True, return_counts=True)
+        kept = np.arange(len(found))
+    if mass is None:
+        counted = rows[kept].astype(np.float64)
+        return found, counted, counted
+    return found, np.bincount(keys, mass)[kept], np.bincount(keys, square)[kept]
+
+
+def row_weight(mass: Any, square: Any, otherwise: Any) -> Any:
+    """The typical weight of the rows that were summed, or `otherwise` where there are none."""
+    return np.where((mass > 0) & (square > 0), divide(square, mass), otherwise)

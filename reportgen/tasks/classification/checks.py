@@ -1,0 +1,182 @@
+"""What should worry the reader about a classifier. A healthy model on ample data has no findings."""
+
+from collections.abc import Iterator
+
+from reportgen.results.base import Finding, Params, Severity
+from reportgen.results.classification import Classification
+from reportgen.settings import flag
+from reportgen.stats.intervals import spread
+from reportgen.tasks.checks import FEW_ROWS, Case, Checks
+from reportgen.tasks.classification.groups import rows_of
+
+_RARE_CLASS = 10
+_RARE_AMONG_FEW_ROWS = 5
+_IMBALANCE = 4
+_DOMINANT_SHARE = 0.7
+_NEAR_PERFECT = 0.999
+_MISCALIBRATED = 0.05
+
+CHECKS = Checks()
+
+
+def _present(result: Classification) -> list[str]:
+    return [label for label, own in result.per_class.items() if own.support]
+
+
+def _has_one_class(result: Classification) -> bool:
+    return len(_present(result)) == 1 and not result.multilabel
+
+
+def _has_classes(result: Classification) -> bool:
+    return not _has_one_class(result)
+
+
+def _value(result: Classification, key: str) -> float | None:
+    return result.metrics[key].value if key in result.metrics else None
+
+
+@CHECKS.declare("single_class", topic="performance", applies=_has_one_class)
+def _single_class(case: Case[Classification]) -> Iterator[Finding]:
+    yield Finding("single_class", "critical", {"label": _present(case.result)[0]})
+
+
+@CHECKS.declare(
+    "auc_below_half", "class_auc_below_half", "auc_near_chance", topic="performance", applies=_has_classes
+)
+def _ranking(case: Case[Classification]) -> Iterator[Finding]:
+    result = case.result
+    key = "roc_auc" if "roc_auc" in result.metrics else "roc_auc_macro"
+    if _value(result, key) is None:
+        return
+    value, low, high = spread(result.metrics[key])
+    aucs = {
+        label: own.metrics["roc_auc"] for label, own in result.per_class.items() if "roc_auc" in own.metrics
+    }
+    reversed_classes = [label for label, auc in aucs.items() if auc.high is not None and auc.high < 0.5]
+    if value < 0.5:
+        yield Finding("auc_below_half", "critical" if high < 0.5 else "warning", {"value": value})
+    elif reversed_classes:
+        yield Finding("class_auc_below_half", "warning", {"classes": reversed_classes})
+    elif low <= 0.5 and not result.has_labels:
+        yield Finding("auc_near_chance", "warning", {"value": value, "low": low, "high": high})
+
+
+@CHECKS.declare(
+    *("no_better_than_baseline", "no_better_than_common_labels"),
+    *("accuracy_paradox", "accuracy_undersells", "imbalance"),
+    topic="performance",
+    applies=_has_classes,
+)
+def _balance(case: Case[Classification]) -> Iterator[Finding]:
+    """Accuracy against the commonest answer. Only the most telling account of imbalance is given."""
+    result = case.result
+    baseline, accuracy = result.baseline, _value(result, "accuracy")
+    assert baseline is not None
+    about_imbalance = None if result.multilabel else _paradox(result) or _imbalance(result)
+    if baseline.beaten is False and accuracy is not None and baseline.p is not None:
+        params: Params = {"accuracy": accuracy, "baseline": baseline.metrics["accuracy"] or 0.0}
+        mcc = result.metrics.get("mcc")
+        if result.multilabel:
+            yield Finding("no_better_than_common_labels", "warning", params)
+        elif about_imbalance is None or mcc is None or (mcc.low or 0) <= 0:
+            yield Finding(
+                "no_better_than_baseline", "warning", {**params, "label": baseline.label, "p": baseline.p}
+            )
+        elif about_imbalance.code == "imbalance":
+            found = {**params, "label": baseline.label, "mcc": spread(mcc)[0]}
+            about_imbalance = Finding("accuracy_undersells", "warning", found)
+    if about_imbalance:
+        yield about_imbalance
+
+
+def _paradox(result: Classification) -> Finding | None:
+    accuracy, total = _value(result, "accuracy"), result.total_weight or result.n
+    label, commonest = max(result.per_class.items(), key=lambda item: item[1].support)
+    if accuracy is None or min(accuracy, commonest.support / total) < _DOMINANT_SHARE:
+        return None
+    others = [own for own in result.per_class.values() if own is not commonest]
+    recall = sum(own.tp or 0 for own in others) / sum(own.support for own in others)
+    if recall >= 0.5:
+        return None
+    share = commonest.support / total
+    return Finding(
+        "accuracy_paradox",
+        "critical",
+        {"accuracy": accuracy, "label": label, "share": share, "recall": recall},
+    )
+
+
+def _imbalance(result: Classification) -> Finding | None:
+    total = result.total_weight or result.n
+    shares = {label: result.per_class[label].support / total for label in _present(result)}
+    smallest, *_, largest = sorted(shares, key=shares.__getitem__)
+    # Among a handful of rows, classes of one size differ this much by chance.
+    if shares[largest] < _IMBALANCE * shares[smallest] or rows_of(result, largest) < 2 * _RARE_CLASS:
+        return None
+    params: Params = {"largest": largest, "largest_share": shares[largest]}
+    return Finding("imbalance", "info", params | {"smallest": smallest, "smallest_share": shares[smallest]})
+
+
+@CHECKS.declare("suspiciously_perfect", topic="performance", applies=_has_classes)
+def _perfect(case: Case[Classification]) -> Iterator[Finding]:
+    result = case.result
+    # Balanced accuracy, because plain accuracy is near 1 for any model of a very rare class.
+    for key in ("balanced_accuracy", "f1_macro", "roc_auc", "roc_auc_macro"):
+        value = _value(result, key)
+        if value is not None and value >= (1 if "auc" in key else _NEAR_PERFECT) and result.n >= _RARE_CLASS:
+            yield Finding("suspiciously_perfect", "warning", {"metric": key, "n": result.n})
+            return
+
+
+@CHECKS.declare("never_predicted", "never_true", "left_out_of_auc", topic="performance", applies=_has_classes)
+def _absent_classes(case: Case[Classification]) -> Iterator[Finding]:
+    result = case.result
+    never_predicted, never_true, unscored = [], [], []
+    for label, own in result.per_class.items():
+        if own.support and own.tp == 0 and own.fp == 0:
+            never_predicted.append(label)
+        elif not own.support and (own.fp or result.multilabel):
+            never_true.append(label)
+        elif "roc_auc_macro" in result.metrics and getattr(own.metrics.get("roc_auc"), "value", None) is None:
+            unscored.append(label)
+    if never_predicted:
+        severity: Severity = "critical" if len(result.classes) == 2 else "warning"
+        yield Finding("never_predicted", severity, {"classes": never_predicted})
+    if never_true:
+        yield Finding("never_true", "warning", {"classes": never_true})
+    if unscored:
+        yield Finding("left_out_of_auc", "info", {"classes": unscored})
+
+
+@CHECKS.declare("clipped_probabilities", topic="scores", applies=lambda result: result.clipped)
+def _clipped(case: Case[Classification]) -> Iterator[Finding]:
+    yield Finding("clipped_probabilities", "warning", {"count": case.result.clipped})
+
+
+@CHECKS.declare("miscalibrated", topic="scores", applies=lambda result: result.calibration)
+def _miscalibrated(case: Case[Classification]) -> Iterator[Finding]:
+    value, low, _ = spread(case.result.metrics["ece"])
+    if value >= _MISCALIBRATED and low >= _MISCALIBRATED / 2:
+        yield Finding("miscalibrated", "warning", {"ece": value})
+
+
+@CHECKS.declare("rare_classes", topic="sample size")
+def _rare_classes(case: Case[Classification]) -> Iterator[Finding]:
+    result, present = case.result, _present(case.result)
+    limit = _RARE_AMONG_FEW_ROWS if (result.effective_n or result.n) < FEW_ROWS else _RARE_CLASS
+    rare = [label for label in present if rows_of(result, label) < limit]
+    # When every class of a tiny file is rare, "few rows" has said it.
+    if rare and (result.n >= FEW_ROWS or len(rare) < len(present)):
+        yield Finding("rare_classes", "warning", {"classes": rare, "limit": limit})
+
+
+@CHECKS.declare("no_thresholds", "no_prevalence", topic="settings")
+def _unused_settings(case: Case[Classification]) -> Iterator[Finding]:
+    """A setting that this data gives no use for must not vanish without a word."""
+    asked = [
+        name for name in ("cost_fp", "cost_fn", "min_recall", "min_precision") if getattr(case.options, name)
+    ]
+    if asked and case.result.thresholds is None:
+        yield Finding("no_thresholds", "info", {"options": list(map(flag, asked))})
+    if case.options.prevalence and case.result.at_prevalence is None:
+        yield Finding("no_prevalence", "info")

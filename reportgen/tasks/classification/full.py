@@ -1,0 +1,30 @@
+"""From one model's predictions to all that a report shows about them as a whole."""
+
+from msgspec.structs import replace
+
+from reportgen.predictions import Predictions
+from reportgen.results.classification import Classification
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats.design import Design
+from reportgen.tasks.classification.baseline import baseline_of
+from reportgen.tasks.classification.measure import measure_with_workings
+from reportgen.tasks.classification.mistakes import mistakes_of
+from reportgen.tasks.classification.scores.calibration import calibrate, top_k
+from reportgen.tasks.classification.scores.thresholds import at_prevalence, thresholds_of
+
+
+def measure_in_full(predictions: Predictions, design: Design, options: AnalysisSettings) -> Classification:
+    measured = measure_with_workings(predictions, design, options, with_curves=True)
+    core = measured.evaluation
+    thresholds, separation = thresholds_of(predictions, measured, options)
+    calibration, calibration_metrics = calibrate(predictions, measured)
+    return replace(
+        core,
+        metrics=core.metrics | separation | top_k(predictions, design) | calibration_metrics,
+        baseline=baseline_of(predictions, measured, options),
+        calibration=calibration,
+        thresholds=thresholds,
+        at_prevalence=at_prevalence(core.metrics, options.prevalence),
+        mistakes=mistakes_of(predictions, options.mistakes),
+        clipped=measured.losses.clipped if measured.losses else 0,
+    )

@@ -1,0 +1,38 @@
+"""What groups of a classifier's rows are compared on, and when one is too small for that."""
+
+from reportgen.results.classification import Classification
+from reportgen.stats.intervals import auc_variance_at, worth
+from reportgen.tasks.task import GroupMetrics
+
+FEWEST_OF_A_CLASS = 10
+
+
+def group_metrics(whole: Classification) -> GroupMetrics:
+    """Error rates do not follow a group's base rate, so they are the ones tested."""
+    if whole.shape == "positive":
+        tested = ("recall", "fpr") if len(whole.classes) == 2 else ("accuracy", "recall", "fpr")
+        compared = ("accuracy", "selection_rate", "recall", "fpr", "precision")
+        return GroupMetrics(compared, tested, "selection_rate")
+    keys = tuple(whole.headline[:1])
+    return GroupMetrics(keys, keys)
+
+
+def rows_of(evaluation: Classification, label: str) -> float:
+    """About how many rows of the file a class has, whatever their weights."""
+    result = evaluation.per_class[label]
+    if evaluation.total_weight is None:
+        return result.support
+    if evaluation.has_labels:
+        return worth(result.metrics["recall"])
+    return result.support / evaluation.total_weight * evaluation.n if result.support else 0
+
+
+def lacks_a_class(group: Classification) -> bool:
+    two_classes = group.positive is not None and len(group.classes) == 2
+    return two_classes and min(rows_of(group, label) for label in group.classes) < FEWEST_OF_A_CLASS
+
+
+def auc_variance(group: Classification, auc: float) -> float:
+    if group.positive is None or len(group.classes) != 2:
+        return 0
+    return auc_variance_at(auc, *(rows_of(group, label) for label in group.classes))

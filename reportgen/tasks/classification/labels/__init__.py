@@ -1,0 +1,1 @@
+"""What predicted labels show: counts, and the metrics and intervals that come from them."""

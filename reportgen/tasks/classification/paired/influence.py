@@ -1,0 +1,87 @@
+"""How far each row moves a metric of scores. Two models' influences show how their errors go together."""
+
+from collections.abc import Sequence
+from math import sqrt
+
+import numpy as np
+
+from reportgen.predictions import Floats, Predictions
+from reportgen.results.classification import Classification
+from reportgen.stats.design import Design
+from reportgen.tasks.classification.scores.areas import influence, placements
+from reportgen.tasks.classification.scores.ranking import class_sweep, focus_class
+from reportgen.tasks.classification.scores.rowwise import row_losses
+from reportgen.tasks.classification.scores.sweep import Sweep
+from reportgen.tasks.registry import METRICS
+from reportgen.tasks.task import Entrant
+
+Classifier = Entrant[Predictions, Classification]
+
+_LOSSES = ("brier", "log_loss")
+# Each metric of ranking, and the area of one class that it is made of.
+_AREAS = {
+    "roc_auc": "roc_auc",
+    "gini": "roc_auc",
+    "roc_auc_macro": "roc_auc",
+    "roc_auc_weighted": "roc_auc",
+    "average_precision": "average_precision",
+    "average_precision_macro": "average_precision",
+}
+
+
+def influences(
+    predictions: Predictions, evaluation: Classification, design: Design, keys: Sequence[str]
+) -> dict[str, Floats]:
+    values = {
+        key: own.value for key in keys if (own := evaluation.metrics.get(key)) and own.value is not None
+    }
+    found: dict[str, Floats] = {
+        key: (row_losses(predictions).by_key[key] - value) / design.total
+        for key, value in values.items()
+        if key in _LOSSES
+    }
+    shares = {key: class_shares(predictions, evaluation, key) for key in values if key in _AREAS}
+    for code in sorted({code for own in shares.values() for code in own}):
+        sweep = class_sweep(predictions, code, design, keep_rows=True)
+        areas = evaluation.per_class[predictions.classes[code]].metrics
+        for key in (key for key in shares if code in shares[key]):
+            of_area = _of_auc if _AREAS[key] == "roc_auc" else _of_average_precision
+            moved = of_area(sweep, areas[_AREAS[key]].value or 0.0, design.rows)
+            found[key] = found.get(key, 0) + shares[key][code] * moved
+    return found
+
+
+def class_shares(predictions: Predictions, evaluation: Classification, key: str) -> dict[int, float]:
+    """The classes whose areas a metric adds up, and the factor of each."""
+    if not METRICS[key].average:
+        code = predictions.positive if (focus := focus_class(predictions)) is None else focus
+        return {} if code is None else {code: 2 if key == "gini" else 1}
+    sizes = {
+        code: own.support if METRICS[key].average == "weighted" else 1
+        for code, own in enumerate(evaluation.per_class.values())
+        if "roc_auc" in own.metrics and own.metrics["roc_auc"].value is not None
+    }
+    return {code: size / sum(sizes.values()) for code, size in sizes.items()}
+
+
+def _of_auc(sweep: Sweep, auc: float, rows: int) -> Floats:
+    """Scaled so that its sum of squares is DeLong's variance, which divides by one row fewer on each side."""
+    moved = influence(sweep, placements(sweep, rows), auc)
+    positive, negative = (sqrt(side.effective / max(side.effective - 1, 1)) for side in sweep.sides)
+    moved *= negative
+    moved[sweep.positives.rows] *= positive / negative
+    return moved
+
+
+def _of_average_precision(sweep: Sweep, value: float, rows: int) -> Floats:
+    """A row changes the precision at every step at or below its score, and a positive adds its own."""
+    positives, negatives = sweep.sides
+    steps = sweep.all_steps()
+    called = steps.tp + steps.fp
+    leverage = (steps.tp - steps.tp_above) / called**2
+    moved = np.zeros(rows)
+    raised = steps.tp / called - value + np.cumsum(leverage * steps.fp)
+    moved[positives.rows] = np.repeat(raised, np.diff(steps.ranks.starts))
+    lowered = np.append(0, -np.cumsum(leverage * steps.tp))
+    moved[negatives.rows] = np.repeat(lowered, np.diff(steps.ranks.left, prepend=0, append=len(negatives)))
+    return moved / positives.total

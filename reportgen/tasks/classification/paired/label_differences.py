@@ -1,0 +1,181 @@
+"""Paired differences in metrics of labels, and McNemar's test, from the two models' joint counts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from reportgen.predictions import Codes, Floats
+from reportgen.results.base import Estimate
+from reportgen.results.comparison import McNemar, Pair, Verdict
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats import bootstrap
+from reportgen.stats.cells import Cells, count_cells
+from reportgen.stats.chunks import dot
+from reportgen.stats.differences import difference
+from reportgen.stats.intervals import as_count
+from reportgen.stats.significance import mcnemar_mid_p, paired_limits
+from reportgen.tasks.classification.labels.estimates import (
+    SAME_AS_ACCURACY,
+    class_keys,
+    is_right,
+    overall_keys,
+)
+from reportgen.tasks.classification.labels.tally import class_weights, label_sets, tally_of, with_pseudo_row
+from reportgen.tasks.classification.labels.values import OUTCOMES, Values
+from reportgen.tasks.classification.paired.influence import Classifier
+from reportgen.tasks.task import Wanted
+
+# One model's draws with one more wrong row, and with one more right row.
+Nudged = tuple[Values, Values]
+
+
+def is_accuracy(key: str, multilabel: bool) -> bool:
+    """Whether McNemar's test is a test of this metric."""
+    return key in ("accuracy", "error_rate") or (key in SAME_AS_ACCURACY and not multilabel)
+
+
+def with_label_differences(
+    pair: Pair, a: Classifier, b: Classifier, wanted: Wanted, options: AnalysisSettings
+) -> Pair:
+    joint, first, second = _Joint(a, b, options), a.evaluation, b.evaluation
+    found = dict(pair.differences)
+    for key in pair.differences:
+        if is_accuracy(key, first.multilabel):
+            low, high = joint.accuracy_limits
+            limits = (-high, -low) if key == "error_rate" else (low, high)
+            found[key] = difference(first.metrics[key], second.metrics[key], limits, "bonett_price")
+        elif key in overall_keys(first.multilabel, options):
+            found[key] = difference(
+                first.metrics[key], second.metrics[key], joint.limits(key), "paired_bootstrap"
+            )
+        elif key in class_keys(options) and first.positive is not None:
+            found[key] = joint.class_differences(key, [first.positive])[first.positive]
+    keys = [key for key in wanted.per_class if key in class_keys(options)]
+    columns = {key: joint.class_differences(key, list(pair.per_class)) for key in keys}
+    per_class = {
+        label: own | {key: columns[key][label] for key in keys} for label, own in pair.per_class.items()
+    }
+    if is_accuracy(wanted.metric, first.multilabel):
+        pair = replace(pair, verdict=Verdict("mcnemar", joint.mcnemar.p, 1))
+    return replace(pair, differences=found, mcnemar=joint.mcnemar, per_class=per_class)
+
+
+class _Joint:
+    """The rows crossed by truth and both predictions. Both models' metrics come from the same draws."""
+
+    def __init__(self, a: Classifier, b: Classifier, options: AnalysisSettings) -> None:
+        self.models, self.design, self.seed = (a, b), a.design, options.seed
+        self.cells, labels = _crossed(a, b)
+        self.tallies = [
+            tally_of(truth, predicted, len(model.predictions.classes), options.beta, options.ordered)
+            for (truth, predicted), model in zip(labels, self.models, strict=True)
+        ]
+        self._overall: list[list[Nudged]] = []
+        self._by_class: list[list[Nudged]] = []
+        self._count_outcomes(*(is_right(truth, predicted) for truth, predicted in labels))
+
+    def _count_outcomes(self, right_a: Any, right_b: Any) -> None:
+        design, mass = self.design, self.cells.mass
+        outcomes = (right_a & right_b, right_a & ~right_b, ~right_a & right_b, ~right_a & ~right_b)
+        both, only_a, only_b, neither = (dot(mass, cells) for cells in outcomes)
+
+        def residuals() -> Any:
+            one, other = (is_right(*_labels(model)) for model in self.models)
+            return one - (only_a - only_b) / design.total - other
+
+        self.inflation = design.inflation(residuals)
+        scale = (
+            design.rows_per_mass(only_a + only_b, dot(self.cells.square, right_a != right_b)) / self.inflation
+        )
+        p = mcnemar_mid_p(only_a * scale, only_b * scale)
+        effective = None if scale == 1 else (round(only_a * scale), round(only_b * scale))
+        self.mcnemar = McNemar(
+            as_count(both), as_count(only_a), as_count(only_b), as_count(neither), p, p, effective
+        )
+        self.accuracy_limits = paired_limits(only_a * scale, only_b * scale, design.total * scale)
+
+    def _draw(self) -> None:
+        """Each model's draws in each scheme of resampling. They are made on first use, being costly."""
+        if self._overall:
+            return
+
+        def count(amounts: Floats) -> dict[str, Any]:
+            found = enumerate(tally.counts(amounts) for tally in self.tallies)
+            return {f"{side}{name}": value for side, counts in found for name, value in counts.items()}
+
+        size, cells = sum(tally.size for tally in self.tallies), self.cells
+        for drawn in bootstrap.resample(cells, count, size, self.design, self.seed):
+            overall, by_class = [], []
+            for side, tally in enumerate(self.tallies):
+                counts = {name[1:]: value for name, value in drawn.items() if name[0] == str(side)}
+                weight = class_weights(tally(cells.mass), tally(cells.square)) * self.inflation
+                overall.append(with_pseudo_row(tally, counts, weight, self.seed))
+                by_class.append(_with_row_for_each_class(tally.values(counts), weight, self.seed))
+            self._overall.append(overall)
+            self._by_class.append(by_class)
+
+    def limits(self, key: str) -> tuple[Any, Any]:
+        self._draw()
+        return _envelope(self._overall, key, ..., ...)
+
+    def class_differences(self, key: str, labels: Sequence[str]) -> dict[str, Estimate]:
+        self._draw()
+        first, second = (model.evaluation for model in self.models)
+        places = ({label: code for code, label in enumerate(own.classes)} for own in (first, second))
+        lows, highs = _envelope(
+            self._by_class, key, *([codes[label] for label in labels] for codes in places)
+        )
+        return {
+            label: difference(
+                first.per_class[label].metrics[key],
+                second.per_class[label].metrics[key],
+                limits,
+                "paired_bootstrap",
+            )
+            for label, limits in zip(labels, zip(lows, highs, strict=True), strict=True)
+        }
+
+
+def _envelope(schemes: list[list[Nudged]], key: str, in_a: Any, in_b: Any) -> tuple[Any, Any]:
+    """The extra row is one that a gets wrong and b right for one limit, and the reverse for the other."""
+    return bootstrap.envelope(
+        *(
+            one[key][in_a] - other[key][in_b]
+            for a, b in schemes
+            for one, other in zip(a, b[::-1], strict=True)
+        )
+    )
+
+
+def _with_row_for_each_class(drawn: Values, weight: Floats, seed: int) -> Nudged:
+    """In half of the draws the extra row belongs to the class, and in the other half it does not."""
+    draws = drawn["tp"].shape[-1]
+    extra = np.random.default_rng([seed, draws]).standard_exponential(draws)
+    own = np.outer(weight, extra * (np.arange(draws) % 2))
+    other = extra * (1 - np.arange(draws) % 2) * np.mean(weight)
+    tp, fp, fn, tn = (drawn[name] for name in OUTCOMES)
+    return (
+        Values(tp=tp, fp=fp + other, fn=fn + own, tn=tn, beta=drawn["beta"]),
+        Values(tp=tp + own, fp=fp, fn=fn, tn=tn + other, beta=drawn["beta"]),
+    )
+
+
+def _labels(model: Classifier) -> tuple[Codes, Codes]:
+    assert model.predictions.predicted is not None
+    return model.predictions.truth, model.predictions.predicted
+
+
+def _crossed(a: Classifier, b: Classifier) -> tuple[Cells, list[tuple[Codes, Codes]]]:
+    """The cells, and for each model their truth and prediction in its own codes."""
+    (truth_a, predicted_a), (truth_b, predicted_b) = _labels(a), _labels(b)
+    if truth_a.ndim == 2:
+        sets, examples = label_sets(truth_a, predicted_a, predicted_b)
+        labels = [(truth_a[examples], predicted_a[examples]), (truth_b[examples], predicted_b[examples])]
+        return count_cells([sets], [len(examples)], a.design), labels
+    own, other = a.predictions.classes, b.predictions.classes
+    cells = count_cells([truth_a, predicted_a, predicted_b], [len(own), len(own), len(other)], a.design)
+    truth, cell_a, cell_b = cells.codes
+    codes = {label: code for code, label in enumerate(other)}
+    return cells, [(truth, cell_a), (np.array([codes.get(label, 0) for label in own])[truth], cell_b)]

@@ -1,0 +1,59 @@
+"""Whether classifiers answer the same question about the same rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.errors import InputError
+from reportgen.predictions import Codes, Predictions
+from reportgen.results.classification import Classification
+
+
+def with_one_positive(models: Sequence[Predictions | Classification]) -> list[Predictions | Classification]:
+    """A model whose file names no positive class takes the others', so that F1 means one thing."""
+    if len({model.multilabel for model in models}) > 1:
+        raise InputError("compare.errors.mixed_multilabel")
+    labels = {
+        model.positive if isinstance(model, Classification) else model.classes[model.positive]
+        for model in models
+        if model.positive is not None
+    }
+    if len(labels) > 1:
+        raise InputError("compare.errors.positives", labels=sorted(labels))
+
+    def agreed(model: Predictions | Classification) -> Predictions | Classification:
+        if isinstance(model, Classification) or model.positive is not None or not labels & set(model.classes):
+            return model
+        return replace(model, positive=model.classes.index(min(labels)))
+
+    return list(map(agreed, models))
+
+
+def same_truth(one: Predictions, other: Predictions) -> bool:
+    """By name, since a class that only one model predicts shifts that model's codes."""
+    if one.truth.shape != other.truth.shape:
+        return False
+    if one.classes == other.classes:
+        return np.array_equal(one.truth, other.truth)
+    codes = {label: code for code, label in enumerate(other.classes)}
+    if one.multilabel:
+        return all(
+            np.array_equal(_carried(one, label), _carried(other, label)) for label in (*one.classes, *codes)
+        )
+    return np.array_equal(np.array([codes.get(label, -1) for label in one.classes])[one.truth], other.truth)
+
+
+def _carried(predictions: Predictions, label: str) -> Codes:
+    """The rows that carry a label of multilabel data."""
+    known = label in predictions.classes
+    return np.flatnonzero(predictions.truth[:, predictions.classes.index(label)] if known else [])
+
+
+def is_sorted(truth: Codes) -> bool:
+    """Whether the class changes from row to row far less often than in shuffled data."""
+    if truth.ndim == 2:
+        return all(map(is_sorted, truth.T))
+    sizes = np.bincount(truth)
+    changes, shuffled = np.count_nonzero(truth[1:] != truth[:-1]), len(truth) - sizes @ sizes / len(truth)
+    return bool(changes < np.count_nonzero(sizes) or changes < shuffled / 2)

@@ -1,0 +1,21 @@
+"""All that the shared rows show about two classifiers."""
+
+from msgspec.structs import replace
+
+from reportgen.results.comparison import Pair, Verdict
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.tasks.classification.paired.influence import Classifier
+from reportgen.tasks.classification.paired.label_differences import with_label_differences
+from reportgen.tasks.classification.paired.score_differences import delong, score_differences
+from reportgen.tasks.task import Wanted
+
+
+def paired(pair: Pair, a: Classifier, b: Classifier, wanted: Wanted, options: AnalysisSettings) -> Pair:
+    """A metric with no paired method keeps its unpaired difference."""
+    found = score_differences(a, b)
+    pair = replace(pair, differences=pair.differences | found, delong=delong(found, wanted.metric))
+    if pair.delong and pair.delong.metric == wanted.metric:
+        pair = replace(pair, verdict=Verdict("delong", pair.delong.p, 1))
+    if a.evaluation.has_labels and b.evaluation.has_labels:
+        return with_label_differences(pair, a, b, wanted, options)
+    return pair

@@ -1,0 +1,1 @@
+"""What scores show: ranking, losses, calibration and thresholds."""

@@ -1,0 +1,62 @@
+"""Curves and histograms, thinned to what a pixel can show."""
+
+from typing import Any
+
+import numpy as np
+
+from reportgen.predictions import Floats
+from reportgen.results.classification import Curve, Histogram, Ranking
+from reportgen.stats.intervals import as_counts
+from reportgen.tasks.classification.scores.cuts import bound_above, cut_at
+from reportgen.tasks.classification.scores.sweep import Sweep
+
+_POINTS = 250
+_PIXELS = 500
+_BINS = 20
+
+
+def ranking(ranked: Sweep, shown: Sweep, probability: bool) -> Ranking:
+    """`shown` holds the scores as the reader knows them; `ranked` may hold logits that order them better."""
+    return Ranking(_roc(ranked), _precision_recall(ranked), _histogram(shown, probability))
+
+
+def _roc(sweep: Sweep) -> Curve:
+    thresholds = np.unique(np.concatenate([side.quantiles(_POINTS) for side in sweep.sides]))[::-1]
+    # Both ends of each score's step, so that a block of ties is drawn as its true diagonal.
+    y, x = (
+        np.column_stack([side.above(thresholds), side.at_least(thresholds)]).ravel() / side.total
+        for side in sweep.sides
+    )
+    pixels = np.round(np.array([x, y]) * _PIXELS)
+    moved = np.concatenate([[True], np.diff(pixels).any(axis=0)[:-1], [True]])
+    x, y = x[moved], y[moved]
+    turns = np.concatenate([[True], (x[:-2] != x[2:]) & (y[:-2] != y[2:]), [True]])
+    return _curve(x[turns], y[turns])
+
+
+def _precision_recall(sweep: Sweep) -> Curve:
+    thresholds = sweep.positives.quantiles(_POINTS)[::-1]
+    tp, fp = (side.at_least(thresholds) for side in sweep.sides)
+    precision = tp / (tp + fp)
+    return _curve(np.append(0, tp / sweep.positives.total), np.append(precision[0], precision))
+
+
+def _curve(x: Floats, y: Floats) -> Curve:
+    return Curve(tuple(x.round(6).tolist()), tuple(y.round(6).tolist()))
+
+
+def _histogram(sweep: Sweep, probability: bool) -> Histogram:
+    edges = np.arange(_BINS + 1) / _BINS if probability else _raw_edges(sweep)
+    # A bin holds its lower edge, as a threshold does.
+    counts = (-np.diff([side.total, *side.at_least(edges[1:-1]), 0]) for side in sweep.sides)
+    return Histogram(tuple(edges.tolist()), *map(as_counts, counts))
+
+
+def _raw_edges(sweep: Sweep) -> Any:
+    low, high = sweep.extent
+    sample = np.concatenate([side.quantiles(_POINTS) for side in sweep.sides])
+    if high - low <= 2 * _BINS and (sample == sample.round()).all():
+        # A rating scale gets one bar for each grade.
+        return low - 0.5 + np.arange(high - low + 2)
+    start, end = cut_at(sweep, low, False), bound_above(sweep, high, False)
+    return np.array([low - 0.5, low + 0.5]) if low == high == end else np.linspace(start, end, _BINS + 1)

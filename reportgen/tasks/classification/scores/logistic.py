@@ -1,0 +1,139 @@
+"""The calibration slope and intercept: logistic regressions of the outcome on its log-odds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from reportgen.predictions import Floats
+from reportgen.stats.chunks import dot, in_parallel, spans
+from reportgen.tasks.classification.scores.sweep import Side, Sweep
+
+_SUMMARY_BINS = 4096
+# Newton's method doubles its correct digits with each step, so the step after this one would be about 1e-9.
+_TOLERANCE = 3e-5
+_MOST_PASSES = 100
+
+# (probabilities, coefficients) -> the fitted odds against the outcome, and any predictor.
+Model = Callable[[Floats, Floats], tuple[Floats, list[Floats]]]
+
+
+@dataclass(frozen=True)
+class Fit:
+    value: float
+    variance: float
+    n: float
+
+
+@dataclass(frozen=True)
+class _Rows:
+    outcome: int
+    probability: Floats
+    mass: Floats | None
+    square: Floats | None = None
+
+
+def log_odds(probability: Any) -> Any:
+    return np.log(probability / (1 - probability))
+
+
+def calibration_fits(sweep: Sweep) -> tuple[Fit | None, Fit | None]:
+    """The slope, and the intercept with the slope held at 1. None where there is no finite estimate.
+
+    Probabilities of exactly 0 or 1 have no log-odds, and their rows are left out.
+    """
+    inner = [_inner(side) for side in sweep.sides]
+    positive, negative = (side.scores[rows] for side, rows in zip(sweep.sides, inner, strict=True))
+    if not len(positive) or not len(negative):
+        return None, None
+    rows: list[_Rows] = []
+    summary = []
+    for outcome, side, kept in zip((1, 0), sweep.sides, inner, strict=True):
+        summary.append(_summary(outcome, side, kept))
+        for span in spans(kept.stop - kept.start):
+            part = slice(kept.start + span.start, kept.start + span.stop)
+            mass = None if side.mass is None else side.mass[part]
+            square = None if side.square is None else side.square[part]
+            rows.append(_Rows(outcome, side.scores[part], mass, square))
+    hits, misses = (dot(part.mass, np.ones(len(part.probability))) for part in summary)
+    centre = sum(dot(part.mass, log_odds(part.probability)) for part in summary) / (hits + misses)
+
+    weight = min(side.total_square / side.total for side in sweep.sides)
+
+    def slope(probability: Floats, coefficients: Floats) -> tuple[Floats, list[Floats]]:
+        x = log_odds(probability) - centre
+        return np.exp(-coefficients[0] - coefficients[1] * x), [x]
+
+    def intercept(probability: Floats, coefficients: Floats) -> tuple[Floats, list[Floats]]:
+        return (1 / probability - 1) * np.exp(-coefficients[0]), []
+
+    def fit(model: Model, start: Floats) -> Fit | None:
+        # The summary brings the fit so near that one pass over the rows usually finishes it.
+        rough = _newton(model, summary, start)
+        exact = _newton(model, rows, start if rough is None else rough[0])
+        if exact is None:
+            return None
+        # The sandwich holds when the model is wrong, but falls short on few rows.
+        return Fit(float(exact[0][-1]), max(exact[1] * weight, exact[2]), hits + misses)
+
+    overlap = positive[0] < negative[-1] and negative[0] < positive[-1]
+    base = np.log(hits / misses)
+    return fit(slope, np.array([base, 0])) if overlap else None, fit(intercept, np.array([base - centre]))
+
+
+def _inner(side: Side) -> slice:
+    return slice(*np.searchsorted(side.scores, [1e-300, 1]).tolist())
+
+
+def _summary(outcome: int, side: Side, kept: slice) -> _Rows:
+    """Narrow bins of log-odds, each standing at the middle of its own rows."""
+    lowest, highest = log_odds(side.scores[[kept.start, kept.stop - 1]])
+    edges = np.linspace(lowest, highest, _SUMMARY_BINS)[1:-1]
+    inside = np.searchsorted(side.scores, 1 / (1 + np.exp(-edges))).clip(kept.start, kept.stop)
+    cuts = np.concatenate([[kept.start], inside, [kept.stop]])
+    cuts = cuts[np.diff(cuts, prepend=-1) > 0]
+    return _Rows(
+        outcome, (side.scores[cuts[:-1]] + side.scores[cuts[1:] - 1]) / 2, -np.diff(side.mass_from(cuts))
+    )
+
+
+def _newton(model: Model, rows: Sequence[_Rows], start: Floats) -> tuple[Floats, float, float] | None:
+    """The coefficients, and the last one's variance by the model and by the sandwich estimate."""
+    point, step, rise = start, np.zeros(len(start)), 0.0
+    size = sum(len(part.probability) for part in rows)
+    for _ in range(_MOST_PASSES):
+        trial = point + step
+        sums = np.sum(in_parallel(partial(_sums, model, trial), rows, size), axis=0)
+        gradient, information, meat = sums[0], sums[1 : 1 + len(start)], sums[1 + len(start) :]
+        if dot(gradient, step) < -rise / 2 or not np.linalg.det(information) > 0:
+            # The step went far past the summit.
+            step, rise = step / 2, rise / 2
+            continue
+        covariance = np.linalg.inv(information)
+        point, step = trial, covariance @ gradient
+        rise = dot(gradient, step)
+        if (np.abs(step) < _TOLERANCE * np.maximum(1, np.abs(point))).all():
+            return point + step, float(covariance[-1, -1]), float((covariance @ meat @ covariance)[-1, -1])
+    return None
+
+
+def _sums(model: Model, coefficients: Floats, rows: _Rows) -> Floats:
+    """The gradient, then the rows of the information matrix, then those of the sandwich's filling."""
+    with np.errstate(over="ignore"):
+        against, predictors = model(rows.probability, coefficients)
+    fitted = 1 / (1 + against)
+    residual, curvature = rows.outcome - fitted, fitted - fitted * fitted
+    columns: list[Any] = [None, *predictors]
+
+    def products(terms: Floats) -> list[list[float]]:
+        return [
+            [dot(column, scaled) for column in columns]
+            for scaled in (terms, *(terms * x for x in predictors))
+        ]
+
+    meat = products(residual**2 if rows.square is None else rows.square * residual**2)
+    if rows.mass is not None:
+        residual, curvature = residual * rows.mass, curvature * rows.mass
+    return np.array([[dot(column, residual) for column in columns], *products(curvature), *meat])

@@ -1,0 +1,110 @@
+"""The Brier score and log loss, and how they stand against giving every row the class shares."""
+
+from dataclasses import dataclass
+from math import inf, log
+from typing import NamedTuple
+
+import numpy as np
+
+from reportgen.predictions import Floats, Predictions
+from reportgen.results.base import Estimate
+from reportgen.stats.chunks import dot, in_parallel, spans
+from reportgen.stats.design import Design
+from reportgen.stats.intervals import estimate, gamma_limits, undefined
+from reportgen.tasks.classification.scores.rowwise import row_losses
+
+
+@dataclass(frozen=True)
+class Losses:
+    metrics: dict[str, Estimate]
+    baseline: dict[str, float]
+    clipped: int
+
+
+class _Moments(NamedTuple):
+    """The sums over rows that give one loss's mean and variance."""
+
+    total: float  # of mass times loss
+    first: float  # of square times loss
+    second: float  # of square times loss squared
+
+
+class _Sums(NamedTuple):
+    moments: dict[str, _Moments]  # of `brier`, `log_loss`, and the `baseline`'s Brier score
+    brier_by_baseline: float  # square times both Brier scores
+    worst_log_loss: float
+    clipped: int
+
+
+def has_probabilities(predictions: Predictions) -> bool:
+    """Whether each row has a probability for every class, and they add up."""
+    scores = predictions.scores
+    if scores is None or scores.kind != "probability" or predictions.multilabel or not scores.sums_to_one:
+        return False
+    classes = len(predictions.classes)
+    return len(scores.by_class) == classes or (len(scores.by_class), classes) == (1, 2)
+
+
+def measure_losses(predictions: Predictions, design: Design, support: Floats) -> Losses:
+    if not design.total:
+        return Losses(dict.fromkeys(("brier", "log_loss", "brier_skill"), undefined("no_rows", 0)), {}, 0)
+    share = support / support.sum()
+    worst_brier = 2 if len(share) > 2 else 1
+    # The baseline's Brier score for a row of each class.
+    reference = (1 - 2 * share + dot(share, share)) * worst_brier / 2
+
+    sums = _added(in_parallel(lambda rows: _sums(predictions, design, reference, rows), spans(design.rows)))
+    brier, base = sums.moments["brier"], sums.moments["baseline"]
+
+    def mean_loss(key: str, worst: float, limit: float) -> Estimate:
+        total, first, second = sums.moments[key]
+        mean = total / design.total
+        variance = max(0, second - 2 * mean * first + mean**2 * design.total_square) / design.total**2
+        inflation = design.inflation(lambda: row_losses(predictions).by_key[key] - mean)
+        limits = gamma_limits(mean, variance * inflation, worst * inflation / design.kish)
+        return estimate(mean, limits, "gamma", design.total, (0, limit))
+
+    # A model may be surer of a wrong answer than any row has shown, but the log loss has no worst case.
+    worst_log_loss = max(sums.worst_log_loss, log(len(share) * design.kish + 1))
+    metrics = {
+        "brier": mean_loss("brier", worst_brier, worst_brier),
+        "log_loss": mean_loss("log_loss", worst_log_loss, inf),
+        "brier_skill": undefined("one_class", design.total),
+    }
+    if np.count_nonzero(share) > 1:
+        ratio = brier.total / base.total
+        inflation = design.inflation(
+            lambda: row_losses(predictions).by_key["brier"] - ratio * reference[predictions.truth]
+        )
+        spread = max(0, brier.second - 2 * ratio * sums.brier_by_baseline + ratio**2 * base.second)
+        worst_row = worst_brier * design.total / base.total * inflation / design.kish
+        low, high = gamma_limits(ratio, spread / base.total**2 * inflation, worst_row)
+        metrics["brier_skill"] = estimate(1 - ratio, (1 - high, 1 - low), "gamma", design.total)
+    present = share[share > 0]
+    baseline = {"brier": max(0.0, base.total / design.total), "log_loss": abs(dot(present, np.log(present)))}
+    return Losses(metrics, baseline, sums.clipped)
+
+
+def _sums(predictions: Predictions, design: Design, reference: Floats, rows: slice) -> _Sums:
+    mass, square = design.mass_of(rows), design.square_of(rows)
+    own, clipped = row_losses(predictions, rows)
+    losses = own | {"baseline": reference.take(predictions.truth[rows])}
+    scaled = {key: loss if square is None else loss * square for key, loss in losses.items()}
+    moments = {
+        key: _Moments(dot(mass, loss), dot(None, scaled[key]), dot(scaled[key], loss))
+        for key, loss in losses.items()
+    }
+    worst = float(losses["log_loss"].max(initial=0, where=True if mass is None else mass > 0))
+    return _Sums(moments, dot(scaled["baseline"], losses["brier"]), worst, clipped)
+
+
+def _added(parts: list[_Sums]) -> _Sums:
+    return _Sums(
+        {
+            key: _Moments(*map(sum, zip(*(part.moments[key] for part in parts), strict=True)))
+            for key in parts[0].moments
+        },
+        sum(part.brier_by_baseline for part in parts),
+        max(part.worst_log_loss for part in parts),
+        sum(part.clipped for part in parts),
+    )

@@ -1,0 +1,219 @@
+"""How well scores rank rows: AUC and average precision, for each class and averaged."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from math import sqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reportgen.predictions import Floats, Predictions
+from reportgen.results.base import Estimate
+from reportgen.results.classification import Ranking
+from reportgen.stats.chunks import dot, in_parallel
+from reportgen.stats.design import Design
+from reportgen.stats.intervals import (
+    auc_limits,
+    combined_limits,
+    divide,
+    estimate,
+    logit_limits,
+    spread,
+    undefined,
+)
+from reportgen.tasks.classification.scores import curves
+from reportgen.tasks.classification.scores.areas import areas, influence, placements, reweighted_placements
+from reportgen.tasks.classification.scores.average_precision import Precision, mean_precision, precision_of
+from reportgen.tasks.classification.scores.sweep import Sweep, sweep_of
+
+MOST_CURVES = 12
+# Each lane adds up the rows' influence over its own classes. Fixed, so that sums never depend on threads.
+_LANES = 2
+_AVERAGES = ("roc_auc_macro", "roc_auc_weighted", "roc_auc_ovo", "average_precision_macro")
+
+
+@dataclass(frozen=True)
+class Ranked:
+    overall: dict[str, Estimate] = field(default_factory=dict)
+    per_class: dict[int, dict[str, Estimate]] = field(default_factory=dict)
+    curves: dict[int, Ranking] = field(default_factory=dict)
+    # For the class that stands for two-class data: its scores as the reader knows them.
+    sweep: Sweep | None = None
+    inflation: float = 1
+
+
+def focus_class(predictions: Predictions) -> int | None:
+    """The class whose score speaks for two-class data: the positive one, or else the last with a score."""
+    scores = predictions.scores
+    if scores is None or not scores.by_class or predictions.multilabel or len(predictions.classes) > 2:
+        return None
+    return predictions.positive if predictions.positive in scores.by_class else max(scores.by_class)
+
+
+def is_class(predictions: Predictions, code: int) -> Any:
+    return predictions.truth[:, code] != 0 if predictions.multilabel else predictions.truth == code
+
+
+def class_sweep(predictions: Predictions, code: int, design: Design, keep_rows: bool = False) -> Sweep:
+    """One class against the rest, in the order that ranking metrics use."""
+    assert predictions.scores is not None
+    score = predictions.scores.ranked_by.get(code, predictions.scores.by_class[code])
+    return sweep_of(score, is_class(predictions, code), design, keep_rows)
+
+
+class _Class(NamedTuple):
+    """What one class's score shows."""
+
+    metrics: dict[str, Estimate]
+    inflation: float
+    precision: Precision | None = None  # None: the class has no positive or no negative rows
+    curves: Ranking | None = None
+    shown: Sweep | None = None  # as `Ranked.sweep`
+
+
+def rank(predictions: Predictions, design: Design, support: Floats, with_curves: bool) -> Ranked:
+    if predictions.scores is None or not predictions.scores.by_class:
+        return Ranked()
+    ranker = _Ranker(predictions, design, support, with_curves)
+    codes = sorted(predictions.scores.by_class)
+    lanes = [codes[lane::_LANES] for lane in range(min(_LANES, len(codes)))]
+    parts, sums = zip(*in_parallel(ranker.rank_classes, lanes, design.rows * len(codes)), strict=True)
+    found: dict[int, _Class] = dict(sorted(item for part in parts for item in part.items()))
+    focus = _Class({}, design.repeats) if ranker.focus is None else found[ranker.focus]
+    overall = {
+        key: own for key, own in focus.metrics.items() if key == "roc_auc" or predictions.positive is not None
+    }
+    precisions = {code: own.precision for code, own in found.items() if own.precision}
+    if ranker.averaged:
+        aucs = {code: found[code].metrics["roc_auc"] for code in precisions}
+        overall |= ranker.averages(aucs, list(precisions.values()), sum(sums[1:], sums[0]))
+    elif focus.precision:
+        # Both classes of a lone score have the same AUC, so every average of it is that AUC.
+        overall |= dict.fromkeys(_AVERAGES, focus.metrics["roc_auc"])
+        overall["average_precision_macro"] = mean_precision(list(precisions.values())).estimate(design.total)
+    per_class = {code: own.metrics for code, own in found.items()}
+    drawn = {code: own.curves for code, own in found.items() if own.curves}
+    return Ranked(overall, per_class, drawn, focus.shown, focus.inflation)
+
+
+class _Ranker:
+    """What the lanes share. They only read it."""
+
+    def __init__(self, predictions: Predictions, design: Design, support: Floats, with_curves: bool) -> None:
+        assert predictions.scores is not None
+        self.predictions, self.design, self.support = predictions, design, support
+        self.scores = scores = predictions.scores
+        self.focus = focus_class(predictions)
+        self.averaged = len(scores.by_class) > 1 or predictions.multilabel
+        # Hand and Till's AUC needs a score for every class that occurs.
+        self.pairwise = not predictions.multilabel and set(np.flatnonzero(support)) <= set(scores.by_class)
+        largest = sorted(
+            scores.by_class, key=lambda code: (code != predictions.positive, -support[code], code)
+        )
+        self.drawn = set(largest[:MOST_CURVES] if with_curves else ())
+        if self.averaged and self.pairwise:
+            # Weighted so that each class adds up to 1, the rest stands for every other class at once.
+            self.class_share = np.nan_to_num(divide(1, support))[predictions.truth]
+            self.balanced = self.class_share if design.mass is None else self.class_share * design.mass
+
+    def rank_classes(self, codes: list[int]) -> tuple[dict[int, _Class], Floats]:
+        """Also returns each row's summed influence on the macro, weighted and pairwise AUC."""
+        design, found = self.design, {}
+        sums = np.zeros((3, design.rows if self.averaged else 0))
+        by_rows = self.averaged or design.clusters is not None
+        for code in codes:
+            sweep, inflation = class_sweep(self.predictions, code, design, by_rows), design.repeats
+            if not sweep.two_sided:
+                found[code] = _Class(_one_sided(sweep), inflation)
+                continue
+            area = areas(sweep)
+            if by_rows:
+                placed = placements(sweep, design.rows)
+                moved = influence(sweep, placed, area.roc_auc)
+                inflation = design.inflation(partial(np.multiply, moved, design.total))
+            if self.averaged:
+                self._add_influence(sums, sweep, placed, moved)
+            auc = _auc(sweep, area.roc_auc, area.variance, inflation)
+            found[code] = _two_sided(sweep, auc, area.average_precision, inflation)
+            if code == self.focus and not self.averaged:
+                # A lone score ranks the other of two classes as well, in reverse.
+                other = sweep.mirrored(design)
+                found[1 - code] = _two_sided(other, auc, areas(other).average_precision, inflation)
+                del other  # as long as the data
+            if code in self.drawn:
+                found[code] = self._with_curves(found[code], code, sweep)
+        return found, sums
+
+    def _add_influence(self, sums: Floats, sweep: Sweep, placed: Floats, moved: Floats) -> None:
+        macro, weighted, pairwise = sums
+        macro += moved
+        moved *= sweep.positives.total
+        weighted += moved
+        if self.pairwise:
+            placed[sweep.positives.rows] = reweighted_placements(sweep, self.balanced)
+            pairwise += placed
+
+    def _with_curves(self, own: _Class, code: int, sweep: Sweep) -> _Class:
+        shown = sweep
+        if code in self.scores.ranked_by:
+            shown = sweep_of(self.scores.by_class[code], is_class(self.predictions, code), self.design)
+        drawn = curves.ranking(sweep, shown, self.scores.kind == "probability")
+        return own._replace(curves=drawn, shown=shown if code == self.focus else None)
+
+    def averages(
+        self, found: dict[int, Estimate], precisions: list[Precision], sums: Floats
+    ) -> dict[str, Estimate]:
+        """Over the classes that have both positive and negative rows, from the AUC `found` for each."""
+        codes, (on_macro, on_weighted, on_pairwise) = list(found), sums
+        if not codes:
+            keys = [key for key in _AVERAGES if self.pairwise or key != "roc_auc_ovo"]
+            return dict.fromkeys(keys, undefined("one_class", self.design.total))
+        aucs, support = np.array([spread(auc) for auc in found.values()]), self.support[codes]
+        equal, by_support = np.full(len(codes), 1 / len(codes)), support / support.sum()
+        macro, weighted = float(aucs[:, 0].mean()), dot(by_support, aucs[:, 0])
+        # The shares of the classes are estimates too.
+        gaps = np.zeros(len(self.support))
+        gaps[codes] = aucs[:, 0] - weighted
+        truth = self.predictions.truth
+        on_weighted += np.einsum("rk,k->r", truth, gaps) if self.predictions.multilabel else gaps[truth]
+        averages = {
+            "roc_auc_macro": self._average(macro, on_macro / len(codes), equal, aucs),
+            "roc_auc_weighted": self._average(weighted, on_weighted / support.sum(), by_support, aucs),
+        }
+        if self.pairwise:
+            averages["roc_auc_ovo"] = self._average(*self._hand_till(on_pairwise, len(codes)), equal, aucs)
+        return averages | {
+            "average_precision_macro": mean_precision(precisions).estimate(float(support.sum()))
+        }
+
+    def _hand_till(self, placed: Floats, classes: int) -> tuple[float, Floats]:
+        truth, pairs = self.predictions.truth, classes * (classes - 1)
+        means = np.bincount(truth, placed * self.balanced)
+        # Each pair of classes is counted from its positives and again from its negatives.
+        return float(means.sum()) / (2 * pairs), (placed - means[truth]) * self.class_share / pairs
+
+    def _average(self, value: float, moved: Floats, factors: Floats, aucs: Floats) -> Estimate:
+        se = sqrt(self.design.variance(moved))
+        low, high = logit_limits(value, se)
+        # Rows show no variance where a class is ranked perfectly, but its own limits still do.
+        lowest, highest = combined_limits(np.column_stack([factors, aucs]).tolist())
+        shift = value - dot(factors, aucs[:, 0])
+        limits = min(low, lowest + shift), max(high, highest + shift)
+        return estimate(value, limits, "delong_average", self.design.total, (0, 1), se)
+
+
+def _two_sided(sweep: Sweep, auc: Estimate, average_precision: float, inflation: float) -> _Class:
+    precision = precision_of(sweep, average_precision, inflation)
+    metrics = {"roc_auc": auc, "average_precision": precision.estimate(sweep.positives.total)}
+    return _Class(metrics, inflation, precision)
+
+
+def _one_sided(sweep: Sweep) -> dict[str, Estimate]:
+    missing = undefined("no_negatives" if len(sweep.positives) else "no_positives", sweep.positives.total)
+    return {"roc_auc": undefined("one_class", sweep.total), "average_precision": missing}
+
+
+def _auc(sweep: Sweep, auc: float, variance: float | None, inflation: float) -> Estimate:
+    limits = auc_limits(auc, variance, sweep.positives.effective, sweep.negatives.effective, inflation)
+    se = None if variance is None else sqrt(variance * inflation)
+    return estimate(auc, limits, "delong_newcombe", sweep.total, (0, 1), se)

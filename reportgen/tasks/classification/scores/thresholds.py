@@ -1,0 +1,203 @@
+"""What each threshold on a two-class score would do, and which one each rule would choose."""
+
+from collections.abc import Callable
+from math import isnan, sqrt
+from typing import Any
+
+import numpy as np
+
+from reportgen.predictions import Floats, Predictions
+from reportgen.results.audit import AtPrevalence, Cut, OperatingPoint, Thresholds, ThresholdSeries
+from reportgen.results.base import Estimate
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats.intervals import (
+    as_count,
+    as_counts,
+    combined_limits,
+    estimate,
+    ratio_limits,
+    spread,
+    undefined,
+    wilson,
+)
+from reportgen.tasks.classification.labels.tables import table_estimates
+from reportgen.tasks.classification.labels.values import OUTCOMES, Values
+from reportgen.tasks.classification.measure import Measured
+from reportgen.tasks.classification.scores import gains
+from reportgen.tasks.classification.scores.cuts import cut_above, cut_at, round_grid
+from reportgen.tasks.classification.scores.ranking import focus_class
+from reportgen.tasks.classification.scores.sweep import Steps, Sweep
+
+_SERIES = ("precision", "recall", "specificity", "f1", "accuracy", "selection_rate")
+# The Kolmogorov distribution's 95th percentile.
+_KOLMOGOROV = 1.358
+_SLACK = 1e-12
+_FEW_GRADES = 12
+
+Objective = Callable[[Steps], Floats]
+
+
+def thresholds_of(
+    predictions: Predictions, measured: Measured, options: AnalysisSettings
+) -> tuple[Thresholds | None, dict[str, Estimate]]:
+    sweep, focus, inflation = measured.ranked.sweep, focus_class(predictions), measured.ranked.inflation
+    if sweep is None or focus is None or predictions.scores is None:
+        return None, {}
+    probability = predictions.scores.kind == "probability"
+    best = _optima(sweep, _objectives(sweep, options))
+    ks, ks_score = _ks(sweep, best["youden"], best.pop("reversed"), inflation)
+    chosen = {
+        rule: cut_at(sweep, score, probability) for rule, (merit, score) in best.items() if merit > -np.inf
+    }
+    if "cost" in best and best["cost"][0] < 0:
+        chosen["cost"] = cut_above(sweep, sweep.extent[1], probability)
+    in_use = [] if predictions.source.threshold is None else [predictions.source.threshold]
+    listed = np.unique([*_table_thresholds(sweep, probability), *in_use])
+    cuts = _cuts(sweep, np.append(listed, list(chosen.values())), options, inflation)
+    by_rule = dict(zip(chosen, cuts[len(listed) :], strict=True))
+    thresholds = Thresholds(
+        label=predictions.classes[focus],
+        positives=as_count(sweep.positives.total),
+        negatives=as_count(sweep.negatives.total),
+        series=_series(sweep, probability, [cut.threshold for cut in cuts]),
+        table=tuple(cuts[: len(listed)]),
+        points=tuple(_point(rule, by_rule.get(rule), options) for rule in best),
+        ks_threshold=cut_at(sweep, ks_score, probability),
+        gains=gains.gains(sweep),
+        deciles=gains.deciles(sweep, inflation, probability),
+        decision_curve=gains.decision_curve(sweep, inflation) if probability else None,
+    )
+    return thresholds, {"gini": _gini(measured.evaluation.metrics["roc_auc"]), "ks": ks}
+
+
+def _objectives(sweep: Sweep, options: AnalysisSettings) -> dict[str, Objective]:
+    """What each rule makes as large as it can."""
+    positives, negatives = sweep.positives.total, sweep.negatives.total
+    rules: dict[str, Objective] = {
+        "best_f1": lambda at: at.tp / (at.tp + at.fp + positives),
+        "youden": lambda at: at.tp * negatives - at.fp * positives,
+        # For KS: the widest gap of a score that ranks the wrong way round.
+        "reversed": lambda at: at.fp_above * positives - at.tp_above * negatives,
+    }
+    if options.cost_fp or options.cost_fn:
+        # The saving against predicting no positives at all.
+        rules["cost"] = lambda at: at.tp * (options.cost_fn or 1) - at.fp * (options.cost_fp or 1)
+    if options.min_recall:
+        needed = options.min_recall * positives * (1 - _SLACK)
+        rules["min_recall"] = lambda at: np.where(at.tp >= needed, at.tp / (at.tp + at.fp), -np.inf)
+    if options.min_precision:
+        share = options.min_precision * (1 - _SLACK)
+        rules["min_precision"] = lambda at: np.where(at.tp >= share * (at.tp + at.fp), at.tp, -np.inf)
+    return rules
+
+
+def _optima(sweep: Sweep, rules: dict[str, Objective]) -> dict[str, tuple[float, float]]:
+    """Each rule's largest merit, and the lowest score that it flags. Of equals, the highest wins."""
+
+    def best(steps: Steps) -> list[tuple[float, float]]:
+        found = []
+        for objective in rules.values():
+            merit = objective(steps)
+            place = np.flatnonzero(merit == merit.max())[-1]
+            found.append((float(merit[place]), float(sweep.positives.scores[steps.ranks.starts[place]])))
+        return found
+
+    return dict(zip(rules, map(max, zip(*sweep.map_steps(best), strict=True)), strict=True))
+
+
+def _point(rule: Any, cut: Cut | None, options: AnalysisSettings) -> OperatingPoint:
+    if rule == "cost" and cut:
+        cost_fp, cost_fn = options.cost_fp or 1.0, options.cost_fn or 1.0
+        return OperatingPoint(rule, cut, None, cost_fp, cost_fn, cost_fp * cut.fp + cost_fn * cut.fn)
+    targets = {"min_recall": options.min_recall, "min_precision": options.min_precision}
+    return OperatingPoint(rule, cut, targets.get(rule))
+
+
+def _tables(sweep: Sweep, thresholds: Floats) -> tuple[Values, Values]:
+    """The mass and the square of the four outcomes at each threshold."""
+    positives, negatives = sweep.sides
+    first, second = (np.searchsorted(side.scores, thresholds) for side in sweep.sides)
+
+    def table(tp: Floats, fp: Floats, all_positives: float, all_negatives: float) -> Values:
+        return Values(tp=tp, fp=fp, fn=all_positives - tp, tn=all_negatives - fp, beta=1)
+
+    return (
+        table(positives.mass_from(first), negatives.mass_from(second), positives.total, negatives.total),
+        table(
+            positives.square_from(first),
+            negatives.square_from(second),
+            positives.total_square,
+            negatives.total_square,
+        ),
+    )
+
+
+def _cuts(sweep: Sweep, thresholds: Floats, options: AnalysisSettings, inflation: float) -> list[Cut]:
+    mass, square = _tables(sweep, thresholds)
+    metrics = table_estimates((*_SERIES, "youden_j"), mass, square, options.seed, inflation)
+    tp, fp, fn, tn = (as_counts(mass[name]) for name in OUTCOMES)
+    return list(map(Cut, thresholds.tolist(), tp, fp, fn, tn, metrics))
+
+
+def _table_thresholds(sweep: Sweep, probability: bool) -> list[float]:
+    """Every grade of a coarse score, round probabilities if they tell rows apart, or else the deciles."""
+    scores, tenths = np.union1d(*(side.quantiles(1000) for side in sweep.sides)), np.arange(1, 10) / 10
+    if len(scores) > _FEW_GRADES:
+        if probability and len(set(sweep.positives.at_least(tenths) + sweep.negatives.at_least(tenths))) > 2:
+            return list(tenths)
+        scores = sweep.cutoffs(tenths)
+    return [cut_at(sweep, score, probability) for score in scores.tolist()]
+
+
+def _series(sweep: Sweep, probability: bool, included: list[float]) -> ThresholdSeries:
+    hundredths: Any = np.arange(101) / 100 if probability else []
+    thresholds = np.unique(
+        [*hundredths, *round_grid(sweep, 42 if probability else 92, probability), *included]
+    )
+    mass, _ = _tables(sweep, thresholds)
+    metrics = {key: tuple(None if isnan(x) else x for x in mass[key].tolist()) for key in _SERIES}
+    return ThresholdSeries(tuple(thresholds.tolist()), as_counts(mass["tp"]), as_counts(mass["fp"]), metrics)
+
+
+def _ks(
+    sweep: Sweep, forward: tuple[float, float], backward: tuple[float, float], inflation: float
+) -> tuple[Estimate, float]:
+    """Searching for the widest gap flatters it, so the lower limit is one that holds for all gaps."""
+    positives, negatives = sweep.sides
+    threshold, sign = forward[1], 1
+    if backward[0] > max(forward[0], 0):
+        threshold, sign = float(negatives.scores[np.searchsorted(negatives.scores, backward[1], "right")]), -1
+    terms = []
+    for factor, side in zip((sign, -sign), sweep.sides, strict=True):
+        share = side.at_least(threshold) / side.total
+        terms.append((factor, share, *wilson(share, side.effective / inflation)))
+    value = abs(terms[0][1] - terms[1][1])
+    low = value - _KOLMOGOROV * sqrt(inflation * (1 / positives.effective + 1 / negatives.effective))
+    return estimate(value, (low, combined_limits(terms)[1]), "ks_band", sweep.total, (0, 1)), threshold
+
+
+def _gini(auc: Estimate) -> Estimate:
+    value, low, high = (2 * x - 1 for x in spread(auc))
+    return Estimate(value, low, high, auc.method, auc.se and 2 * auc.se, auc.n)
+
+
+def at_prevalence(metrics: dict[str, Estimate], prevalence: float | None) -> AtPrevalence | None:
+    if prevalence is None or "recall" not in metrics:
+        return None
+    odds = prevalence / (1 - prevalence)
+    return AtPrevalence(
+        prevalence,
+        _predictive_value(metrics["recall"], metrics["fpr"], odds, "never_predicted"),
+        _predictive_value(metrics["specificity"], metrics["fnr"], 1 / odds, "always_predicted"),
+    )
+
+
+def _predictive_value(right: Estimate, wrong: Estimate, odds: float, reason: str) -> Estimate:
+    """Bayes' rule, from the rates at which the two classes get this answer."""
+    if right.value is None or wrong.value is None:
+        return undefined("one_class")
+    if not right.value and not wrong.value:
+        return undefined(reason)
+    low, high = (odds / (odds + ratio) for ratio in ratio_limits(spread(wrong), spread(right))[::-1])
+    value = odds * right.value / (odds * right.value + wrong.value)
+    return estimate(value, (low, high), "combined", (right.n or 0) + (wrong.n or 0), (0, 1))

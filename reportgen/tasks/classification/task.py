@@ -1,0 +1,48 @@
+"""Classification, as `study` sees it."""
+
+from collections.abc import Sequence
+
+from reportgen.predictions import Predictions
+from reportgen.results.classification import Classification
+from reportgen.tasks.classification import groups
+from reportgen.tasks.classification.checks import CHECKS
+from reportgen.tasks.classification.distributions import distributions
+from reportgen.tasks.classification.full import measure_in_full
+from reportgen.tasks.classification.measure import measure
+from reportgen.tasks.classification.paired import matching
+from reportgen.tasks.classification.paired.influence import influences
+from reportgen.tasks.classification.paired.pair import paired
+from reportgen.tasks.task import Task
+
+_OF_LABELS = ("f1", "f1_macro")
+_OF_SCORES = ("roc_auc", "roc_auc_macro")
+
+
+def _ranking_metrics(models: Sequence[Classification]) -> tuple[str, ...]:
+    """Labels that come from a threshold which nobody chose say less than the scores do."""
+    sources = [model.source for model in models]
+    unchosen = all(
+        source and source.threshold is not None and not source.threshold_given for source in sources
+    )
+    return (*_OF_SCORES, *_OF_LABELS) if unchosen else (*_OF_LABELS, *_OF_SCORES)
+
+
+CLASSIFICATION = Task[Predictions, Classification](
+    measure=measure,
+    measure_in_full=measure_in_full,
+    checks=CHECKS,
+    default_metrics=(*_OF_LABELS, *_OF_SCORES),
+    ranking_metrics=_ranking_metrics,
+    basis=lambda result: result.positive,
+    by_class=lambda result: {label: own.metrics for label, own in result.per_class.items()},
+    class_metrics=("precision", "recall", "f1", "roc_auc"),
+    group_metrics=groups.group_metrics,
+    lacks_rows=groups.lacks_a_class,
+    least_variance=groups.auc_variance,
+    reconciled=matching.with_one_positive,
+    same_truth=matching.same_truth,
+    truth_is_sorted=lambda predictions: matching.is_sorted(predictions.truth),
+    influences=influences,
+    paired=paired,
+    distributions=distributions,
+)

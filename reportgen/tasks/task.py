@@ -1,0 +1,76 @@
+"""What `study` asks of a task. Each task's package fills in one `Task`."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from reportgen.predictions import Floats, Rows
+from reportgen.results.base import Estimate
+from reportgen.results.comparison import Pair
+from reportgen.results.evaluation import Evaluated
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats.design import Design
+from reportgen.tasks.checks import Checks
+
+Predicted = TypeVar("Predicted", bound=Rows)  # type: ignore[type-arg]
+# The counts in the same bins, before and after.
+Binned = tuple[Sequence[float] | Floats, Sequence[float] | Floats]
+
+
+class GroupMetrics(NamedTuple):
+    compared: tuple[str, ...]
+    tested: tuple[str, ...]  # those on which a group can be called worse
+    rate: str | None = None  # the share whose ratio between two groups is the impact ratio
+
+
+class Wanted(NamedTuple):
+    """The differences to work out between two models. `metric` ranks them, and is among `keys`."""
+
+    metric: str
+    keys: Sequence[str]
+    per_class: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Entrant(Generic[Predicted, Evaluated]):
+    """One model's rows, ready to be set against another's."""
+
+    predictions: Predicted
+    evaluation: Evaluated
+    design: Design
+    influence: dict[str, Floats]  # by metric: how far one unit of each row's mass moves it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task(Generic[Predicted, Evaluated]):
+    # Metrics with intervals, as a group or a fold gets them.
+    measure: Callable[[Predicted, Design, AnalysisSettings], Evaluated]
+    # Those, and all else that a report shows about the rows as a whole.
+    measure_in_full: Callable[[Predicted, Design, AnalysisSettings], Evaluated]
+    checks: Checks
+    # What judges a model when the user names no metric, the best choice first; and what ranks several.
+    default_metrics: Sequence[str]
+    ranking_metrics: Callable[[Sequence[Evaluated]], Sequence[str]]
+    # What must agree, beside the test set, for two results' metrics to mean the same.
+    basis: Callable[[Evaluated], Hashable]
+    # Each class's metrics, which gates name in square brackets, and those that a comparison shows.
+    by_class: Callable[[Evaluated], Mapping[str, Mapping[str, Estimate]]] = lambda _: {}
+    class_metrics: Sequence[str] = ()
+
+    group_metrics: Callable[[Evaluated], GroupMetrics]
+    # Whether a group with enough rows has too few of some kind.
+    lacks_rows: Callable[[Evaluated], bool] = lambda _: False
+    # The least variance of a group's tested metric, if its true value were the one given.
+    least_variance: Callable[[Evaluated, float], float] = lambda group, value: 0
+
+    # The models of a comparison, made to mean the same by each metric. Refuses those that cannot.
+    reconciled: Callable[[Sequence[Predicted | Evaluated]], Sequence[Predicted | Evaluated]] = list
+    same_truth: Callable[[Predicted, Predicted], bool]
+    truth_is_sorted: Callable[[Predicted], bool]
+    influences: Callable[[Predicted, Evaluated, Design, Sequence[str]], dict[str, Floats]]
+    # Narrows an unpaired result with what the shared rows show, and adds the task's own tests.
+    paired: Callable[
+        [Pair, Entrant[Predicted, Evaluated], Entrant[Predicted, Evaluated], Wanted, AnalysisSettings], Pair
+    ]
+    # Of two test sets: the truth, and each score that they share.
+    distributions: Callable[[Evaluated, Evaluated], tuple[Binned, Sequence[Binned]]]

@@ -1,0 +1,63 @@
+import pytest
+
+from reportgen.errors import InputError
+from reportgen.results.base import Estimate
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.study.evaluate import evaluate_predictions
+from reportgen.study.gates import check_gates, parse_gates
+from reportgen.text.catalogue import Catalogue
+from tests.analysis import samples
+
+DATA = samples.from_matrix([[4, 1, 2], [2, 5, 0], [0, 0, 7]])
+
+
+@pytest.mark.parametrize(
+    "gate, passed",
+    [
+        ("f1_macro>=0.75", True),
+        (" f1_macro >= 76% ", False),
+        ("recall[c0]>=0,6", False),
+        ("recall[C2]>=1", True),
+        ("recall[c2]>1", False),
+        ("accuracy.low>=0.7", False),
+        ("recall[c1].high>.9", True),
+        ("error_rate<0.25", True),
+        ("mcc>-1e-1", True),
+        ("roc_auc_macro>=0", False),
+    ],
+)
+def test_outcome(gate, passed):
+    assert evaluate_predictions(DATA, AnalysisSettings(require=(gate,))).gates[0].passed is passed
+
+
+def test_an_undefined_value_fails():
+    (gate,) = evaluate_predictions(
+        samples.from_matrix([[6, 0], [2, 0]], 1), AnalysisSettings(require=("precision>=0",))
+    ).gates
+    assert (gate.value, gate.passed) == (None, False)
+
+
+def test_another_lookup_with_a_scope_and_rounding_noise():
+    gates = parse_gates(["diff.f1_macro.low>=-0.3", "accuracy>0.3"], scopes=["diff"])
+    results = check_gates(gates, lambda gate: Estimate(0.1 + 0.2, low=-0.1 - 0.2))
+    assert [(gate.scope, gate.passed) for gate in results] == [("diff", True), ("", False)]
+
+
+@pytest.mark.parametrize("lang", ["en", "id"])
+@pytest.mark.parametrize(
+    "gate, hint",
+    [
+        ("acuracy>=0.5", "accuracy"),
+        ("aurok>=0.5", "roc_auc"),
+        ("accuracy", "--require"),
+        ("diff.accuracy>0", "--require"),
+        ("accuracy>=80", "80%"),
+        ("mcc[c0]>0", "mcc"),
+        ("recall[c11]>0", '"c1"'),
+        ("f1>=0.5", "f1_macro"),
+    ],
+)
+def test_a_slip_is_explained(gate, hint, lang):
+    with pytest.raises(InputError) as caught:
+        evaluate_predictions(DATA, AnalysisSettings(require=(gate,)))
+    assert hint in Catalogue(lang).error(caught.value).replace(f'"{gate}"', "")
