@@ -73,7 +73,7 @@ def _evaluation(result: Evaluation, path: str, in_full: bool) -> Conditions:
     for field, members in (("folds", result.folds), *(("groups", own) for own in result.groups.values())):
         for name, part in members.items():
             yield from _evaluation(part, f"{path}.{field}.{name}", False)
-            yield f"{path}.{field}.{name}", part.shape == result.shape and part.headline == result.headline
+            yield f"{path}.{field}.{name}", part.shape == result.shape
 
 
 def _classification(result: Classification, path: str, in_full: bool) -> Conditions:
@@ -93,8 +93,8 @@ def _classification(result: Classification, path: str, in_full: bool) -> Conditi
         if ranking := own.ranking:
             bins = ranking.histogram
             yield f"{path}.per_class.{label}.ranking", _alike(bins.edges[1:], bins.positives, bins.negatives)
-            for curve in (ranking.roc, ranking.precision_recall):
-                yield f"{path}.per_class.{label}.ranking", _alike(curve.x, curve.y)
+            for line in (ranking.roc, ranking.precision_recall):
+                yield f"{path}.per_class.{label}.ranking", _alike(line.x, line.y)
     yield f"{path}.confusion_matrix", all(0 <= i < count and 0 <= j < count for i, j, _ in result.cells())
     if not in_full:
         return

@@ -10,7 +10,7 @@ import pytest
 
 from reportgen.predictions import Predictions, Scores
 from reportgen.results.base import Estimate
-from reportgen.results.classification import Classification
+from reportgen.results.stored import decoded
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats import chunks
 from reportgen.study.evaluate import evaluate_predictions, measure
@@ -104,7 +104,7 @@ def test_every_estimate_is_sound_and_the_result_survives_json(seed):
             assert "{" not in words.plain(f"findings.{finding.code}.{part}", **finding.params)
     stored = msgspec.json.encode(result)
     assert {"n", "classes", "positive", "metrics", "per_class", "findings"} <= set(json.loads(stored))
-    assert msgspec.json.decode(stored, type=Classification) == result
+    assert decoded(stored, "saved.json") == result
 
 
 def kinds(rng, n):
