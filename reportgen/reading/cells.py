@@ -19,6 +19,8 @@ _WHOLE_FLOAT = re.compile(r"[-+]?(0|[1-9][0-9]{0,14})([.,]0+|([.,][0-9]+)?[eE][-
 # One number as PyTorch or NumPy 2 prints it.
 SCALAR = r"(?:tensor|np\.\w+)\(\[?([-+]?[0-9][0-9.]*(?:[eE][-+]?[0-9]+)?)\]?(?:, \w+=[^)]*)?\)"
 _WRAPPED = re.compile(rf"\[\s*(-?[0-9.]+)\s*\]|\['([^']*)'\]|{SCALAR}|__label__(.+)")
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("“”‘’。", "\"\"''.")
+_STRAYS = re.compile(r"""(?P<mark>\*{1,3}|["'`]|)(?P<bare>.*?[^.*])\.?(?P=mark)\.?""")
 
 
 def clean(text: str) -> str:
@@ -76,3 +78,15 @@ def natural_order(text: str) -> tuple[int, float, list[str], str]:
 
 def shortened(text: str, length: int = 40) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def some(values: Iterable[str], most: int = 6) -> list[str]:
+    """A few values for a message."""
+    ordered = sorted(set(values), key=natural_order)
+    return [shortened(value) for value in ordered[:most]] + ["…"] * (len(ordered) > most)
+
+
+def without_strays(label: str) -> str:
+    """Without full-width letters, wrapping quotes or asterisks, or a closing full stop."""
+    bare = _STRAYS.fullmatch(label.translate(_NARROW))
+    return canonical(bare["bare"].strip()) if bare else label

@@ -1,6 +1,7 @@
 """Files as models: which tables hold predictions, and how they are put together."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,36 +10,18 @@ from msgspec import structs
 
 from reportgen.errors import InputError
 from reportgen.predictions import Predictions
-from reportgen.reading import limits
-from reportgen.reading.classes import matrix, multilabel
-from reportgen.reading.classes.assemble import assemble, part_of, with_comparable_ids
+from reportgen.reading.classes import matrix
+from reportgen.reading.confirming import Plans, read_planned
 from reportgen.reading.formats.inputs import Input, expanded
 from reportgen.reading.formats.opening import open_tables
 from reportgen.reading.formats.table import Table
 from reportgen.reading.roles import multilabel_columns
-from reportgen.reading.roles.finding import find_roles, find_truth
-from reportgen.reading.roles.models import Model
-from reportgen.reading.roles.search import label_of
-from reportgen.reading.values import joins
-from reportgen.reading.values.data import (
-    COUNT,
-    TRUTH,
-    Part,
-    Slot,
-    Want,
-)
-from reportgen.reading.values.dataset import Dataset, Progress, distinct_names
+from reportgen.reading.roles.plan import Plan, matrix_plan, plan_for
+from reportgen.reading.values.dataset import Progress
+from reportgen.reading.values.sample import Sample
 from reportgen.settings.reading import ReadingOrder
 
-
-@dataclass
-class Found:
-    """The columns to read from one table."""
-
-    part: Part
-    truth_part: Part | None
-    models: list[Model]
-    is_matrix: bool = False
+_HOLDS_PREDICTIONS = re.compile("several_models|several_truths|stacked|maybe_counted")
 
 
 def read_files(
@@ -47,61 +30,90 @@ def read_files(
     if bool(sources) == (options.cells is not None):
         raise InputError("reading.errors.cells_and_file" if sources else "reading.errors.no_input")
     if not sources:
-        return evaluate_found([[_matrix_found(matrix.typed_matrix(options))]], options, None, compare=compare)
+        typed = matrix.typed_matrix(options)
+        return read_planned(lambda: [[matrix_plan(typed)]], [], options, countable=not compare)[1]
     inputs = [[Input(part) for part in expanded(source)] for source in sources]
     truth_inputs = [Input(options.truth_file)] if options.truth_file else []
     pool = ThreadPoolExecutor(1)
     try:
-        hashes = {
-            source: pool.submit(source.described) for group in (*inputs, truth_inputs) for source in group
-        }
-        truth = _truth_table(truth_inputs[0], options) if truth_inputs else None
-        sets = _data_sets(sources, inputs, truth, options, compare=compare)
-        models = evaluate_found([found for _, found in sets], options, progress, compare=compare)
-        used = [[*group, *truth_inputs] for group, found in sets for _ in found[0].models]
+        hashes = {one: pool.submit(one.described) for group in (*inputs, truth_inputs) for one in group}
+        truth = [Sample(_truth_table(one, options)) for one in truth_inputs]
+        samples = {one: list(map(Sample, open_tables(one, options))) for group in inputs for one in group}
+        opened = _Opened(
+            inputs, _file_names(sources, inputs), samples, next(iter(truth), None), options, compare
+        )
+        everything = [*truth, *(sample for found in samples.values() for sample in found)]
+        plans, models = read_planned(opened.plans, everything, options, progress, countable=not compare)
+        files = [
+            tuple(hashes[one].result() for one in (*opened.inputs_of(parts), *truth_inputs))
+            for parts in plans
+            for _ in parts[0].models
+        ]
         return [
-            replace(
-                model,
-                source=structs.replace(
-                    model.source, files=tuple(hashes[source].result() for source in group)
-                ),
-            )
-            for model, group in zip(models, used, strict=True)
+            replace(model, source=structs.replace(model.source, files=used))
+            for model, used in zip(models, files, strict=True)
         ]
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _data_sets(
-    sources: Sequence[str | Path],
-    inputs: list[list[Input]],
-    truth: Table | None,
-    options: ReadingOrder,
-    *,
-    compare: bool,
-) -> list[tuple[list[Input], list[Found]]]:
-    """The parts of each data set, with the files that they come from."""
-    sets = []
-    for group, name in zip(inputs, _file_names(sources, inputs), strict=True):
-        per_file = [_found_in(one, truth, options, compare=compare) for one in group]
+@dataclass(frozen=True)
+class _Opened:
+    inputs: list[list[Input]]  # for each source, its parts
+    names: list[str]
+    samples: dict[Input, list[Sample]]  # one for each sheet
+    truth: Sample | None
+    options: ReadingOrder
+    compare: bool
+
+    def plans(self) -> Plans:
+        sets = [parts for source in range(len(self.inputs)) for parts in self._sets(source)]
+        return sets if self.compare else [[plan for parts in sets for plan in parts]]
+
+    def inputs_of(self, parts: list[Plan]) -> list[Input]:
+        return (
+            self.inputs[parts[0].source] if self.compare else [one for group in self.inputs for one in group]
+        )
+
+    def _sets(self, source: int) -> Plans:
+        """The data sets of one source: its sheets if they are compared, or else all its parts as one."""
+        group, name = self.inputs[source], self.names[source]
+        per_file = [self._sheets(one) for one in group]
         # Spark writes a part for an empty partition too.
         if not any(per_file):
             raise InputError("reading.errors.empty", file=group[0].name)
-        sheets = (
-            [[found] for found in per_file[0]]
-            if compare and len(group) == 1
-            else [[found for some in per_file for found in some]]
-        )
-        for parts in sheets:
-            sheet = getattr(parts[0].part.table, "sheet", "") if len(sheets) > 1 else ""
-            alone = len(sources) == 1 and compare
-            for index, model in enumerate(parts[0].models):
-                pieces = [piece for piece in ("" if alone else name, sheet, model.name) if piece]
-                parts[0].models[index] = replace(model, name=" ".join(pieces) or name)
-            sets.append((group, parts))
-    if compare:
+        plans = [replace(plan, source=source) for some in per_file for plan in some]
+        sets = [[plan] for plan in plans] if self.compare and len(group) == 1 else [plans]
+        for first, *_ in sets:
+            sheet = first.part.table.sheet if len(sets) > 1 else ""
+            alone = len(self.inputs) == 1 and self.compare
+            first.models = [
+                replace(
+                    model, name=" ".join(filter(None, ("" if alone else name, sheet, model.name))) or name
+                )
+                for model in first.models
+            ]
         return sets
-    return [([one for group, _ in sets for one in group], [found for _, parts in sets for found in parts])]
+
+    def _sheets(self, source: Input) -> list[Plan]:
+        """What each sheet holds. Sheets without predictions are skipped."""
+        options, found, faults = self.options, [], []
+        for sample in self.samples[source]:
+            try:
+                found.append(plan_for(sample, self.truth, options, compare=self.compare))
+            except InputError as fault:
+                faults.append((len(sample.rows), fault))
+        telling = [fault for _, fault in faults if options.sheet or _HOLDS_PREDICTIONS.search(fault.code)]
+        if telling or (faults and not found):
+            raise telling[0] if telling else max(faults, key=lambda entry: entry[0])[1]
+        # A matrix beside the rows that it sums up is not a second model.
+        found = [plan for plan in found if not plan.is_matrix or options.matrix or options.sheet] or found
+        if len(found) > 1 and not self.compare and not options.sheet:
+            sheets = [plan.part.table.sheet for plan in found]
+            raise InputError(
+                "reading.errors.several_sheets", file=source.name, sheets=sheets, first=sheets[0]
+            )
+        return found
 
 
 def _file_names(sources: Sequence[str | Path], inputs: list[list[Input]]) -> list[str]:
@@ -117,90 +129,9 @@ def _file_names(sources: Sequence[str | Path], inputs: list[list[Input]]) -> lis
 
 def _truth_table(source: Input, options: ReadingOrder) -> Table:
     tables = open_tables(source, structs.replace(options, sheet=(), pred=(), score=()), truth_only=True)
-    tables = [table for table in tables if getattr(table, "sheet", None) in options.sheet] or tables
+    tables = [table for table in tables if table.sheet in options.sheet] or tables
     if len(tables) != 1:
         raise InputError(
             "reading.errors.truth_sheets" if tables else "reading.errors.empty", file=source.name
         )
     return tables[0] if options.multilabel or options.truth else multilabel_columns.from_one_hot(tables[0])
-
-
-def _found_in(source: Input, truth: Table | None, options: ReadingOrder, *, compare: bool) -> list[Found]:
-    """What each sheet holds. Sheets without predictions are skipped."""
-    tables = open_tables(source, options)
-    found, faults = [], []
-    for table in tables:
-        try:
-            found.append(find_in(table, truth, options, compare=compare))
-        except InputError as fault:
-            faults.append((len(table.sample), fault))
-    telling = [
-        fault
-        for _, fault in faults
-        if options.sheet or fault.code.endswith(("several_models", "several_truths"))
-    ]
-    if telling or (faults and not found):
-        raise telling[0] if telling else max(faults, key=lambda entry: entry[0])[1]
-    # A matrix beside the rows that it sums up is not a second model.
-    found = [one for one in found if not one.is_matrix or options.matrix or options.sheet] or found
-    if len(found) > 1 and not compare and not options.sheet:
-        sheets = [getattr(one.part.table, "sheet", "") for one in found]
-        raise InputError("reading.errors.several_sheets", file=source.name, sheets=sheets, first=sheets[0])
-    return found
-
-
-def find_in(table: Table, truth: Table | None, options: ReadingOrder, *, compare: bool) -> Found:
-    if options.multilabel:
-        return Found(*multilabel_columns.find_parts(table, truth, options, compare=compare))
-    if counted := matrix.matrix_in(table, options):
-        return _matrix_found(counted)
-    if truth is None:
-        roles = find_roles(table, options, None, compare=compare)
-        return Found(part_of(table, roles), None, roles.models)
-    if options.truth is None:
-        joins.refuse_doubtful_header(table, truth)
-    column = find_truth(truth, options, table)
-    roles = find_roles(
-        table, options, [label_of(truth, value) for value in truth.values(column)], compare=compare
-    )
-    return Found(part_of(table, roles), Part(truth, {TRUTH: Want(column, "label")}), roles.models)
-
-
-def _matrix_found(table: Table) -> Found:
-    wants = {TRUTH: Want(0, "label"), Slot("pred"): Want(1, "label"), COUNT: Want(2, "count")}
-    return Found(Part(table, wants), None, [Model("", 1, None)], is_matrix=True)
-
-
-def evaluate_found(
-    sets: Sequence[Sequence[Found]],
-    options: ReadingOrder,
-    progress: Progress | None,
-    *,
-    compare: bool,
-    countable: bool = True,
-) -> list[Predictions]:
-    """Reads each data set from its parts, and gives all their models in order."""
-    if (count := sum(len(parts[0].models) for parts in sets)) > limits.MODELS:
-        raise InputError("reading.errors.many_models", count=count, limit=limits.MODELS)
-    total, done, datasets = sum(map(len, sets)), 0, []
-    for parts in sets:
-        dataset = Dataset(
-            [found.part for found in parts],
-            parts[0].truth_part,
-            options,
-            countable and not (compare or options.multilabel),
-            _offset(progress, done, total),
-        )
-        datasets.append((dataset, parts[0].models))
-        done += len(parts)
-    models = multilabel.assemble(datasets, options) if options.multilabel else assemble(datasets, options)
-    from_matrix = [parts[0].is_matrix for parts in sets for _ in parts[0].models]
-    named = distinct_names([model.name or "model" for model in models])
-    for index, (model, name, is_matrix) in enumerate(zip(models, named, from_matrix, strict=True)):
-        source = structs.replace(model.source, columns={}) if is_matrix else model.source
-        models[index] = replace(model, name=name, source=source)
-    return with_comparable_ids(models)
-
-
-def _offset(progress: Progress | None, before: int, total: int) -> Callable[[int, int], None] | None:
-    return progress and (lambda done, _: progress(before + done, total))

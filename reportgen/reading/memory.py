@@ -1,6 +1,7 @@
 """Data in memory, put into a table and read as a file's would be."""
 
 from collections.abc import Mapping
+from itertools import combinations
 from typing import Any
 
 import polars as pl
@@ -9,15 +10,17 @@ from msgspec import structs
 from reportgen.errors import InputError
 from reportgen.predictions import Predictions
 from reportgen.reading.classes import naming
-from reportgen.reading.classes.assemble import part_of
-from reportgen.reading.files import Found, evaluate_found, find_in
+from reportgen.reading.confirming import read_planned
 from reportgen.reading.formats import arrays
 from reportgen.reading.formats.arrays import Named
 from reportgen.reading.formats.table import Table
+from reportgen.reading.log import Log
 from reportgen.reading.roles import multilabel_columns, score_columns
 from reportgen.reading.roles.finding import Roles
 from reportgen.reading.roles.models import Model
+from reportgen.reading.roles.plan import Plan, in_order_of, plan_for, roles_plan
 from reportgen.reading.roles.score_columns import ScoreColumns
+from reportgen.reading.values.sample import Sample
 from reportgen.settings.reading import ReadingOrder
 
 _FILE = "data"
@@ -28,23 +31,31 @@ def read_frame(
 ) -> list[Predictions]:
     if not arrays.is_frame(frame):
         raise InputError("reading.errors.nothing_to_evaluate")
+    _refuse_other_order({_FILE: frame, **columns})
     named = arrays.named_columns(frame, _FILE)
     options = _with_side_columns(named, columns, options)
-    found = find_in(_table(named), None, options, compare=compare)
-    return evaluate_found([[found]], options, None, compare=compare, countable=False)
+    sample = Sample(_table(named))
+    return read_planned(lambda: [[plan_for(sample, None, options, compare=compare)]], [sample], options)[1]
 
 
 def read_arrays(
     y_true: Any, models: Mapping[str, tuple[Any, Any]], options: ReadingOrder, columns: Mapping[str, Any]
 ) -> list[Predictions]:
     """`models` maps a name to its predictions and its scores, either of which may be None."""
+    given = {
+        f"{name} {role}".strip(): data
+        for name, pair in models.items()
+        for role, data in zip(("y_pred", "scores"), pair, strict=True)
+    }
+    _refuse_other_order({"y_true": y_true, **given, **columns})
     named: Named = []
+    class_order: list[str] = []
 
     def add(data: Any, name: str, *, is_label: bool) -> list[int]:
         new = (
             []
             if data is None
-            else _columns(data, name, is_label and not options.multilabel, options.multilabel)
+            else _columns(data, name, is_label and not options.multilabel, options.multilabel, class_order)
         )
         named.extend(new)
         return list(range(len(named) - len(new), len(named)))
@@ -63,16 +74,32 @@ def read_arrays(
             add(scores, name or "scores", is_label=False),
         )
     options = _with_side_columns(named, columns, options)
-    table = _table(named)
-    if options.multilabel:
-        found = Found(*multilabel_columns.parts_of_columns(table, truth, placed))
-    else:
+    sample = Sample(_table(named))
+    sample.table.class_order = class_order
+
+    def plan() -> Plan:
+        if options.multilabel:
+            return Plan(*multilabel_columns.parts_of_columns(sample, truth, placed))
         listed = [
-            Model(name, pred[0] if pred else None, _scores(table, scores, truth[0], options))
+            Model(name, pred[0] if pred else None, _scores(sample, scores, truth[0], options))
             for name, (pred, scores) in placed.items()
         ]
-        found = Found(part_of(table, Roles(truth[0], listed, [])), None, listed)
-    return evaluate_found([[found]], options, None, compare=len(models) > 1, countable=False)
+        return roles_plan(sample, in_order_of(sample.table, Roles(truth[0], listed, Log())))
+
+    return read_planned(lambda: [[plan()]], [sample], options)[1]
+
+
+def _refuse_other_order(given: Mapping[str, Any]) -> None:
+    """pandas would match such series by their index, and NumPy by position: only the caller knows which."""
+    indexes = {}
+    for name, data in given.items():
+        for one in data.values() if isinstance(data, Mapping) else [data]:
+            index: Any = getattr(one, "index", None)
+            if hasattr(index, "equals"):
+                indexes[id(index)] = name, index
+    for (first, one), (name, other) in combinations(indexes.values(), 2):
+        if len(one) == len(other) and not one.equals(other) and one.is_unique and one.isin(other).all():
+            raise InputError("reading.errors.index_order", name=name, first=first)
 
 
 def _table(named: Named) -> Table:
@@ -82,7 +109,8 @@ def _table(named: Named) -> Table:
     return table
 
 
-def _columns(data: Any, name: str, is_label: bool, is_multilabel: bool) -> Named:
+def _columns(data: Any, name: str, is_label: bool, is_multilabel: bool, class_order: list[str]) -> Named:
+    """`class_order` takes the columns of a one-hot frame, and lends them to later arrays."""
     if is_multilabel and multilabel_columns.is_label_lists(data):
         return [(name, arrays.from_values(list(data)))]
     found = arrays.named_columns(data, name)
@@ -90,20 +118,24 @@ def _columns(data: Any, name: str, is_label: bool, is_multilabel: bool) -> Named
         # A series keeps its own name where that may say whose score it is.
         own = found[0][0] or getattr(data, "name", None)
         return [(own if own and isinstance(own, str) and not is_label else name, found[0][1])]
+    if is_label and found and found[0][0]:
+        class_order[:] = class_order or [label for label, _ in found]
+    elif is_label and len(found) == len(class_order):
+        found = [(label, column) for label, (_, column) in zip(class_order, found, strict=True)]
     indices = arrays.class_indices(found) if is_label else None
     if not found or (is_label and indices is None):
         raise InputError("reading.errors.two_dimensional", name=name, width=len(found))
     return found if indices is None else [(name, indices)]
 
 
-def _scores(table: Table, columns: list[int], truth: int, options: ReadingOrder) -> ScoreColumns | None:
+def _scores(sample: Sample, columns: list[int], truth: int, options: ReadingOrder) -> ScoreColumns | None:
     if not columns:
         return None
-    seen = [naming.spelled(value) for value in table.values(truth)]
+    seen = [naming.spelled(value) for value in sample.values(truth)]
     finder = naming.Finder({label: label for label in seen} | naming.listed_labels(options))
-    found = score_columns.asked_for(table, columns, finder)
+    found = score_columns.asked_for(sample, columns, finder)
     return found or ScoreColumns(
-        tuple(columns), tuple(table.header[column] for column in columns), asked=True
+        tuple(columns), tuple(sample.header[column] for column in columns), asked=True
     )
 
 

@@ -32,6 +32,7 @@ def plain_words(text: str) -> Words:
     return tuple(_WORD.findall(spaced.casefold()))
 
 
+@lru_cache(maxsize=1 << 16)
 def compact(text: str) -> str:
     """The same for names that differ only in case, spacing or punctuation."""
     return "".join(plain_words(text))

@@ -6,6 +6,10 @@ from reportgen.settings.reading import ReadingOrder
 from tests.reading.views import said, spoken
 
 
+def order(mistakes=0, **options):
+    return ReadingOrder(keep_lines=bool(mistakes), **options)
+
+
 class Files:
     """Writes files into an empty folder and reads them, checking that all that is said can be printed."""
 
@@ -25,10 +29,10 @@ class Files:
         ]
 
     def read(self, *contents, **options):
-        return spoken(read(self._paths(contents), ReadingOrder(**options)))
+        return spoken(read(self._paths(contents), order(**options)))
 
     def models(self, *contents, **options):
-        return [spoken(model) for model in read_models(self._paths(contents), ReadingOrder(**options))]
+        return [spoken(model) for model in read_models(self._paths(contents), order(**options))]
 
     def error(self, *contents, compare=False, **options):
         """The error's code and parameters."""

@@ -49,10 +49,10 @@ def test_numbered_features_are_not_scores(files):
     )
 
 
-def test_an_unclear_file_gets_its_columns_and_a_command(files):
+def test_an_unclear_file_gets_its_columns(files):
     error = files.error("first one,second\n1,1\n0,1\n1,0\n")
     assert error["columns"] == ["#1 first one: 1 | 0", "#2 second: 1 | 0"]
-    assert error["command"] == "reportgen report a.csv --truth 'first one' --pred second"
+    assert "command" not in error
     assert files.error("actual,target,pred\na,a,a\nb,a,b\n")["code"] == "several_truths"
 
 

@@ -61,9 +61,9 @@ def test_logits(files):
     np.testing.assert_allclose(found.by_class[1], expit([800, 900, -1.5]))
     assert found.ranked_by[1].tolist() == [800, 900, -1.5]
     text = "y_true,logit_a,logit_b,logit_c\na,900,1,2\nb,-1,3,0.5\nc,0,0,1\n"
-    assert files.read(text).scores.kind == "raw"
+    assert files.read(text.replace("logit", "score")).scores.kind == "raw"
     expected = softmax([[900, 1, 2], [-1, 3, 0.5], [0, 0, 1]], axis=1).T
-    np.testing.assert_allclose(list(scores(files.read(text, score_kind="logit")).values()), expected)
+    np.testing.assert_allclose(list(scores(files.read(text)).values()), expected)
 
 
 def test_confidence_is_told_from_probability(files):

@@ -6,63 +6,41 @@ from dataclasses import dataclass, replace
 from reportgen.errors import InputError
 from reportgen.predictions import Codes, Floats, Predictions, Scores
 from reportgen.reading import cells
+from reportgen.reading.cells import some
 from reportgen.reading.classes import class_scores, naming
 from reportgen.reading.classes.class_scores import RawScores
-from reportgen.reading.classes.naming import Labels, pair_complement, pair_positive, some
+from reportgen.reading.classes.lookalikes import is_own_answer, refuse_second_header
+from reportgen.reading.classes.naming import LabelColumn, Labels, pair_complement, pair_positive
 from reportgen.reading.classes.scoring import Scoring
-from reportgen.reading.formats.table import Table
 from reportgen.reading.log import Log
-from reportgen.reading.roles.finding import Roles
-from reportgen.reading.roles.models import Model
+from reportgen.reading.roles.models import Model, score_slots
 from reportgen.reading.values.columns import Coded, recoded
-from reportgen.reading.values.data import COUNT, TRUTH, Loaded, Part, Slot, Want
+from reportgen.reading.values.data import COUNT, TRUTH, Loaded, Slot
 from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.joins import share_incomplete
 from reportgen.reading.values.rows import Rows
 from reportgen.settings.reading import ReadingOrder
 
 
-def part_of(table: Table, roles: Roles) -> Part:
-    wants = {} if roles.truth is None else {TRUTH: Want(roles.truth, "label")}
-    for index, model in enumerate(roles.models):
-        if model.pred is not None:
-            wants[Slot("pred", index)] = Want(model.pred, "label")
-        if scores := model.scores:
-            for slot, column in zip(_score_slots(index, model), scores.columns, strict=True):
-                wants[slot] = Want(column, "vector" if scores.width else "number", scores.width)
-    if roles.count is not None:
-        wants[COUNT] = Want(roles.count, "count")
-    table.notes += roles.notes
-    return Part(table, wants)
-
-
-def _score_slots(index: int, model: Model) -> list[Slot]:
-    """Named by class, so that parts may hold their columns in different orders."""
-    scores = model.scores
-    if scores is None:
-        return []
-    unique = len(set(scores.classes)) == len(scores.columns)
-    return [
-        Slot("score", index, name)
-        for name in (scores.classes if unique else map(str, range(len(scores.columns))))
-    ]
-
-
-def assemble(datasets: Sequence[tuple[Dataset, list[Model]]], options: ReadingOrder) -> list[Predictions]:
+def assemble(
+    datasets: Sequence[tuple[Dataset, Loaded, list[Model]]], options: ReadingOrder
+) -> list[Predictions]:
     """Every model of every data set, in order."""
-    if options.score_kind and not any(model.scores for _, models in datasets for model in models):
+    if options.score_kind and not any(model.scores for *_, models in datasets for model in models):
         raise InputError("reading.errors.kind_without_score", file=datasets[0][0].file)
-    read = [_loaded(dataset, models, options) for dataset, models in datasets]
+    read = [_without_missing(*one, options) for one in datasets]
     share_incomplete(read)
-    loaded = [Rows(dataset, dataset.complete(one)) for (dataset, _), one in zip(datasets, read, strict=True)]
+    loaded = [Rows(dataset, dataset.complete(one)) for (dataset, *_), one in zip(datasets, read, strict=True)]
+    for rows in loaded:
+        refuse_second_header(rows)
     settled = naming.settle(
-        [rows.label_column(TRUTH) for rows in loaded],
-        [rows.label_column(slot) for rows in loaded for slot in rows.loaded.data if slot.role == "pred"],
+        [_label_column(rows, TRUTH) for rows in loaded],
+        [_label_column(rows, slot) for rows in loaded for slot in rows.loaded.data if slot.role == "pred"],
         options,
     )
     builders = [
         _Builder(rows, index, model, settled, options)
-        for rows, (_, models) in zip(loaded, datasets, strict=True)
+        for rows, (*_, models) in zip(loaded, datasets, strict=True)
         for index, model in enumerate(models)
     ]
     built = [builder.build() for builder in builders]
@@ -77,18 +55,24 @@ def assemble(datasets: Sequence[tuple[Dataset, list[Model]]], options: ReadingOr
     ]
 
 
-def _loaded(dataset: Dataset, models: Sequence[Model], options: ReadingOrder) -> Loaded:
+def _without_missing(
+    dataset: Dataset, loaded: Loaded, models: Sequence[Model], options: ReadingOrder
+) -> Loaded:
     """Whether NA is a class is known only once every label has been seen. If it is not, read again."""
-    loaded = dataset.load()
     predicted = {
         value for slot, column in loaded.data.items() if slot.role == "pred" for value in column.values
     }
     scored = {label for model in models if model.scores for label in model.scores.classes}
     truth = set(loaded.data[TRUTH].values)
     if missing := naming.missing_values(truth, predicted | (scored & (truth | predicted)), options):
-        del loaded
+        loaded.data.clear()
         return dataset.load(missing)
     return loaded
+
+
+def _label_column(rows: Rows, slot: Slot) -> LabelColumn:
+    table, column = rows.dataset.place(slot)
+    return LabelColumn(table.file, table.name(column), rows.loaded.data[slot], rows.loaded.data.get(COUNT))
 
 
 @dataclass
@@ -104,9 +88,9 @@ class _Builder:
         sides = rows.sides
         log = rows.log + self.labels.log
         truth, pred = data[TRUTH], data.get(Slot("pred", self.index))
-        slots = _score_slots(self.index, self.model)
+        slots = score_slots(self.index, self.model)
         found = self.model.scores
-        raw = rows.raw_scores(slots, found.classes, asked=found.asked) if found else None
+        raw = class_scores.raw_scores(rows, slots, found.classes, asked=found.asked) if found else None
         classes, named = self._classes(self._seen_classes(truth, pred, raw, log), raw, log)
         positive = self._positive(classes, log)
         if agreed_positive is not None:
@@ -121,12 +105,16 @@ class _Builder:
             raise InputError("reading.errors.threshold_without_score", file=rows.dataset.file)
         if scores is None and predicted is None:
             raise InputError("reading.errors.scores_lacking", file=rows.dataset.file, labels=some(classes))
+        coded = self._codes(truth, classes)
+        if self.model.weak_truth and pred is None and scores and is_own_answer(coded, scores):
+            table, column = rows.dataset.place(TRUTH)
+            raise InputError("reading.errors.label_is_score", file=table.file, column=table.name(column))
         used = [TRUTH] if pred is None or threshold is not None else [TRUTH, Slot("pred", self.index)]
         columns: dict[str, tuple[str, ...]] = {slot.role: (rows.dataset.column_name(slot),) for slot in used}
         columns["score"] = tuple(raw.names) if raw and scores else ()
         return Predictions(
             classes=tuple(classes),
-            truth=self._codes(truth, classes),
+            truth=coded,
             predicted=predicted,
             scores=scores,
             positive=positive,

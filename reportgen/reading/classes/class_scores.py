@@ -8,11 +8,14 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.predictions import Codes, Floats
 from reportgen.reading import cells
-from reportgen.reading.classes.naming import Finder, Labels, some, spelled
+from reportgen.reading.cells import some
+from reportgen.reading.classes.naming import Finder, Labels, spelled
 from reportgen.reading.formats.table import Mask
 from reportgen.reading.log import Log
-from reportgen.reading.roles.score_columns import mostly_sum_to_one, rounding_slack
+from reportgen.reading.roles.score_columns import mostly_sum_to_one
 from reportgen.reading.values.columns import code_type, recoded
+from reportgen.reading.values.data import Slot
+from reportgen.reading.values.rows import Rows
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,21 @@ class RawScores:
     classes: Sequence[str]  # as the names give them; empty for a lone column or an unnamed array
     percent: bool
     asked: bool
+    nameless: bool = False  # a lone column headed 0, which is what pandas calls any unnamed column
+
+
+def raw_scores(rows: Rows, slots: Sequence[Slot], classes: Sequence[str], *, asked: bool) -> RawScores:
+    places = [rows.dataset.place(slot) for slot in slots]
+    arrays: list[Floats] = [rows.loaded.data[slot] for slot in slots]
+    table, column = places[0]
+    in_cells, in_name = any("%" in cell for cell in table.first_values(column)), "%" in table.header[column]
+    if arrays[0].ndim == 2:
+        arrays = list(arrays[0].T)
+    if in_name and not in_cells and max(array.max() for array in arrays) > 1:
+        arrays = [np.round(array / 100, 15) for array in arrays]
+    named = [table.name(column) for _, column in places]
+    nameless = named == ["0"] and "1" not in table.header
+    return RawScores(table.file, named, arrays, classes, in_cells or in_name, asked, nameless)
 
 
 def is_numbered(raw: RawScores, classes: Sequence[str], finder: Finder) -> bool:
@@ -50,7 +68,7 @@ def by_name(raw: RawScores, classes: Sequence[str], labels: Labels, log: Log) ->
         if not name
     }
     lacking = [name for name in classes if name not in matched]
-    complete = mostly_sum_to_one(raw.arrays)
+    complete = bool(others or lacking) and mostly_sum_to_one(raw.arrays)
     if len(matched) + len(others) < len(raw.arrays) or (others and lacking and (complete or raw.asked)):
         raise InputError(
             "reading.errors.score_names", file=raw.file, columns=some(raw.names), labels=some(classes)
@@ -176,10 +194,3 @@ def softmax(logits: Mapping[int, Floats]) -> dict[int, Floats]:
     np.exp(matrix, out=matrix)
     matrix /= matrix.sum(axis=0)
     return dict(zip(logits, matrix, strict=True))
-
-
-def not_summing(arrays: Sequence[Floats]) -> Mask:
-    excess = arrays[0] - 1
-    for array in arrays[1:]:
-        excess += array
-    return np.abs(excess, out=excess) > rounding_slack(arrays)

@@ -11,14 +11,15 @@ from numpy.typing import NDArray
 from reportgen.errors import InputError
 from reportgen.predictions import Floats, Predictions, Scores
 from reportgen.reading import cells, limits
+from reportgen.reading.cells import some
 from reportgen.reading.classes import naming, scoring
-from reportgen.reading.classes.class_scores import RawScores
-from reportgen.reading.classes.naming import LabelColumn, Labels, some
+from reportgen.reading.classes.class_scores import RawScores, raw_scores
+from reportgen.reading.classes.naming import LabelColumn, Labels
 from reportgen.reading.log import Log
 from reportgen.reading.roles.models import Model
 from reportgen.reading.roles.multilabel_columns import TRUE_SIDE, are_spaced, label_items
 from reportgen.reading.values.columns import Coded
-from reportgen.reading.values.data import Slot
+from reportgen.reading.values.data import Loaded, Slot
 from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.rows import Rows
 from reportgen.settings.reading import ReadingOrder
@@ -77,13 +78,17 @@ def _side(rows: Rows, model: int) -> _Side | None:
     )
 
 
-def assemble(datasets: Sequence[tuple[Dataset, list[Model]]], options: ReadingOrder) -> list[Predictions]:
+def assemble(
+    datasets: Sequence[tuple[Dataset, Loaded, list[Model]]], options: ReadingOrder
+) -> list[Predictions]:
     if options.positive is not None:
         raise InputError("reading.errors.multilabel_positive")
-    loaded = [Rows(dataset, dataset.complete(dataset.load())) for dataset, _ in datasets]
+    if options.ignore:
+        raise InputError("reading.errors.multilabel_ignore")
+    loaded = [Rows(dataset, dataset.complete(one)) for dataset, one, _ in datasets]
     models = [
         _predictions(rows, index, model.name, options)
-        for rows, (_, listed) in zip(loaded, datasets, strict=True)
+        for rows, (*_, listed) in zip(loaded, datasets, strict=True)
         for index, model in enumerate(listed)
     ]
     classes = Labels({}, naming.listed_labels(options), Log()).in_order(
@@ -165,7 +170,7 @@ def _score_columns(rows: Rows, model: int) -> tuple[RawScores | None, ByLabel]:
     slots = [slot for slot in rows.loaded.data if slot[:2] == ("score", model)]
     if not slots:
         return None, {}
-    raw = rows.raw_scores(slots, (), asked=True)
+    raw = raw_scores(rows, slots, (), asked=True)
     named = [slot.name for slot in slots] if len(slots) > 1 else [f"#{n}" for n in range(len(raw.arrays))]
     return raw, dict(zip(named, raw.arrays, strict=True))
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,10 @@ from numpy.typing import NDArray
 
 from reportgen.errors import InputError
 from reportgen.reading import cells, limits, names
+from reportgen.reading.cells import some
+from reportgen.reading.classes.tags import are_tags
 from reportgen.reading.log import Log
+from reportgen.reading.values.checks import continuous
 from reportgen.reading.values.columns import Coded, tally
 from reportgen.settings.reading import ReadingOrder
 
@@ -151,23 +154,28 @@ def settle(
     aliases = _aliases(truth, values - truth, listed, log)
     renamed = _renamed({aliases.get(value, value) for value in values}, listed, options.keep_case)
     found = {value: renamed[aliases.get(value, value)] for value in values}
+    columns, kept = [*truths, *predictions], set(listed.values())
+    fold_case: Callable[[str], str] = str if options.keep_case else str.casefold
     if not options.keep_case:
-        found = _case_merged(found, [*truths, *predictions], log)
+        _refuse_letters(set(found.values()))
+        found = _merged(found, columns, fold_case, "case_merged", log)
+
+    def bare(name: str) -> str:
+        return fold_case(name if name in kept else cells.without_strays(name))
+
+    found = _merged(found, columns, bare, "strays_merged", log)
     if changes := [f"{value} → {name}" for value, name in listed.items() if value != name]:
         log.note("labels_mapped", changes=changes[:20])
     classes = set(found.values())
-    if kept := sorted((classes & cells.MISSING) - set(listed.values())):
-        log.finding("missing_looking", "warning", labels=kept)
-    if similar := _similar(classes - set(listed.values())):
+    if missing := sorted((classes & cells.MISSING) - kept):
+        log.finding("missing_looking", "warning", labels=missing)
+    if are_tags(classes):
+        log.finding("token_tags", "warning")
+    if similar := _similar(classes - kept):
         log.finding("similar_labels", "warning", labels=similar)
     if joined := sorted(name for name in classes if _joins_classes(name, classes)):
         log.finding("joined_labels", "warning", labels=joined[:5])
     return Labels(found, listed, log)
-
-
-def continuous(file: str, column: str, values: Iterable[str], role: str) -> InputError:
-    examples = [value for value in values if cells.is_fractional(value)][:3] or list(values)[:3]
-    return InputError(f"reading.errors.continuous_{role}", file=file, column=column, values=sorted(examples))
 
 
 def _refuse_continuous_truth(column: LabelColumn) -> None:
@@ -223,22 +231,37 @@ def _aliases(truth: set[str], predicted: set[str], listed: Mapping[str, str], lo
 def _renamed(values: set[str], listed: Mapping[str, str], keep_case: bool) -> dict[str, str]:
     spellings = {name: name for name in listed.values()} | dict(listed)
     lower = {} if keep_case else _unambiguous((text.casefold(), name) for text, name in spellings.items())
-    found = {value: spellings.get(value) or lower.get(value.casefold()) for value in values}
+    found = {
+        value: spellings.get(value)
+        or spellings.get(bare)
+        or lower.get(value.casefold())
+        or lower.get(bare.casefold())
+        for value in values
+        for bare in [cells.without_strays(value) if listed else value]
+    }
     if listed and not any(found.values()):
         raise InputError("reading.errors.labels_unused", listed=list(listed), labels=some(values))
     return {value: name or value for value, name in found.items()}
 
 
-def _case_merged(found: dict[str, str], columns: Sequence[LabelColumn], log: Log) -> dict[str, str]:
-    by_lower = defaultdict(list)
+def _refuse_letters(classes: set[str]) -> None:
+    """A and a may be two classes, unless they are half of a known pair."""
+    lower = Counter(name.casefold() for name in classes)
+    letters = sorted(name for name in classes if len(name) == 1 and lower[name.casefold()] > 1)
+    if letters and not pair_positive(lower):
+        raise InputError("reading.errors.letter_case", labels=letters)
+
+
+def _merged(
+    found: dict[str, str], columns: Sequence[LabelColumn], key: Callable[[str], str], code: str, log: Log
+) -> dict[str, str]:
+    """Names with the same key become one: the commonest of those without stray marks."""
+    by_key = defaultdict(list)
     for name in sorted(set(found.values())):
-        by_lower[name.casefold()].append(name)
-    mixed = [spellings for spellings in by_lower.values() if len(spellings) > 1]
+        by_key[key(name)].append(name)
+    mixed = [spellings for spellings in by_key.values() if len(spellings) > 1]
     if not mixed:
         return found
-    letters = [name for spellings in mixed for name in spellings if len(name) == 1]
-    if letters and not pair_positive(by_lower):
-        raise InputError("reading.errors.letter_case", labels=letters)
     rows: Counter[str] = Counter()
     for column in columns:
         coded = column.coded
@@ -246,17 +269,22 @@ def _case_merged(found: dict[str, str], columns: Sequence[LabelColumn], log: Log
             coded.values, tally(coded.codes, len(coded.values), column.counts), strict=True
         ):
             rows[found[value]] += int(count)
-    commonest = {name: max(spellings, key=rows.__getitem__) for spellings in mixed for name in spellings}
-    changes = [f"{name} → {chosen}" for name, chosen in commonest.items() if name != chosen]
-    log.finding("case_merged", "info", changes=changes[:20])
-    return {value: commonest.get(name, name) for value, name in found.items()}
+
+    def merit(name: str) -> tuple[bool, int]:
+        return cells.without_strays(name) == name, rows[name]
+
+    best = {name: max(spellings, key=merit) for spellings in mixed for name in spellings}
+    log.finding(
+        code, "info", changes=[f"{name} → {chosen}" for name, chosen in best.items() if name != chosen][:20]
+    )
+    return {value: best.get(name, name) for value, name in found.items()}
 
 
 def _similar(classes: Collection[str]) -> list[str]:
     """Labels that differ only in width, spacing or stray punctuation: most likely a slip in typing."""
     by_core = defaultdict(list)
     for name in sorted(classes):
-        core = unicodedata.normalize("NFKC", name).strip(".,;:!'\"`*。 ")
+        core = unicodedata.normalize("NFKC", name).strip(".,;:!'\"` ")
         by_core[re.sub(r"(?<=[^\W\d])[ _-](?=[^\W\d])", "", core) or name].append(name)
     return [name for group in by_core.values() if len(group) > 1 for name in group][:20]
 
@@ -264,9 +292,3 @@ def _similar(classes: Collection[str]) -> list[str]:
 def _joins_classes(name: str, classes: set[str]) -> bool:
     parts = re.split(r" ?[,;|] ?", name)
     return len(parts) > 1 and classes.issuperset(parts) and cells.number(name) is None
-
-
-def some(values: Iterable[str], most: int = 6) -> list[str]:
-    """A few values for a message."""
-    ordered = sorted(set(values), key=cells.natural_order)
-    return [cells.shortened(value) for value in ordered[:most]] + ["…"] * (len(ordered) > most)

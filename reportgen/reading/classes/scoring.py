@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from reportgen.errors import InputError
 from reportgen.predictions import Codes, Floats, Scores
 from reportgen.reading import names
+from reportgen.reading.cells import some
 from reportgen.reading.classes import class_scores
 from reportgen.reading.classes.class_scores import RawScores
-from reportgen.reading.classes.naming import NEGATIONS, Finder, some
+from reportgen.reading.classes.naming import NEGATIONS, Finder
 from reportgen.reading.formats.table import Mask
 from reportgen.reading.log import Log
-from reportgen.reading.roles.score_columns import named_class
+from reportgen.reading.roles.score_columns import named_class, off_by_more_than_rounding
 from reportgen.reading.values.columns import rows_in
 from reportgen.settings.reading import ReadingOrder
 
@@ -38,7 +39,9 @@ def kind_of(raw: RawScores, options: ReadingOrder) -> Kind:
         raise InputError(
             "reading.errors.not_probability", file=raw.file, columns=some(raw.names), value=value
         )
-    return declared or ("probability" if inside else "raw")
+    # In R, "logit" also names a logistic regression, whose probabilities are inside.
+    are_logits = all(names.mentions(name, "logit") for name in raw.names)
+    return declared or ("probability" if inside else "logit" if are_logits else "raw")
 
 
 def sigmoid(logits: Floats) -> Floats:
@@ -77,16 +80,16 @@ class Scoring:
         scores = Scores("raw" if kind == "raw" else "probability", by_class)
         if kind == "logit":
             log.note("softmax")
-            margins = (
-                {code: by_class[code] - by_class[1 - code] for code in by_class} if len(by_class) == 2 else {}
-            )
+            margins = _margins(by_class) if len(by_class) == 2 else {}
             scores = Scores("probability", class_scores.softmax(by_class), ranked_by=margins)
+        elif kind == "raw" and len(by_class) == 2:
+            log.note("raw_difference")
+            scores = Scores("raw", _margins(by_class))
         elif kind == "raw":
             log.note("raw_scores")
-            signed = min(array.min() for array in arrays) < 0
-            if not self.options.score_kind and (signed or "logit" in self.raw.names[0].casefold()):
+            if not self.options.score_kind and min(array.min() for array in arrays) < 0:
                 log.finding("maybe_logits", "warning", columns=some(self.raw.names))
-        elif rows := rows_in(class_scores.not_summing(arrays), self.counts):
+        elif rows := rows_in(off_by_more_than_rounding(arrays), self.counts):
             log.finding("not_summing", "warning", rows=rows)
             scores = replace(scores, sums_to_one=False)
         two_sided = len(by_class) == 2 and scores.kind == "probability" and scores.sums_to_one
@@ -107,7 +110,7 @@ class Scoring:
         """`usual_owner` is the positive of a known pair. None if the column turns out not to be a score."""
         raw, score = self.raw, self.raw.arrays[0]
         kind = kind_of(raw, self.options)
-        named = named_class(raw.names[0], finder)
+        named = None if raw.nameless else named_class(raw.names[0], finder)
         declared = raw.asked or self.options.score_kind or self.options.threshold is not None
         varied = self.predicted is not None and self.predicted.min() < self.predicted.max()
         if (
@@ -123,12 +126,18 @@ class Scoring:
         if kind == "confidence" or (kind == "probability" and not named and self._is_confidence(score)):
             return self._from_confidence(score)
         # A column such as credit_score, or a review's stars, is a feature unless the predictions follow it.
-        doubtful = kind == "raw" or (bool(names.parse(raw.names[0]).rest) and not named)
+        # Predictions that never vary follow nothing, so there the values must look like a model's.
+        worded = bool(names.parse(raw.names[0]).rest) and not named
+        doubtful = (
+            (kind == "raw" or worded) if varied else kind == "raw" and (worded or not (score % 1).any())
+        )
         if self.predicted is not None and followed is None and doubtful and not declared:
             self.log.note("score_unused", column=raw.names[0])
             return None
         if varied:
             self._refuse_unconfirmed(named, followed, kind)
+        elif not named and kind == "probability" and not self.options.score_kind:
+            self._refuse_high_for_negatives(score, usual_owner)
         candidates = {
             "name": None if named is None else self.classes.index(named),
             "predictions": followed,
@@ -167,6 +176,15 @@ class Scoring:
             raise InputError(
                 "reading.errors.score_contradicted", label=named, other=self.classes[followed], **place
             )
+
+    def _refuse_high_for_negatives(self, score: Floats, usual_owner: int | None) -> None:
+        """A model that always says no, with scores over a half, may be giving its confidence in that."""
+        if (
+            self.predicted is not None
+            and usual_owner not in (None, self.predicted[0])
+            and score.min() >= HALF
+        ):
+            raise InputError("reading.errors.unclear_kind", file=self.raw.file, column=self.raw.names[0])
 
     def _whose(self) -> InputError:
         return InputError(
@@ -240,11 +258,13 @@ class Scoring:
         if self.predicted is None:
             return None
         second = self.predicted == 1
+        if second.all() or not second.any():
+            return None
         if kind != "raw":
             differing = np.count_nonzero((score >= (0 if kind == "logit" else HALF)) != second)
             if differing in (0, len(score)):
                 return int(differing == 0)
-        if second.all() or not second.any() or score.min() == score.max():
+        if score.min() == score.max():
             return None
         if _gap(score, second) or _gap(score, ~second):
             return int(bool(_gap(score, second)))
@@ -316,6 +336,11 @@ class Scoring:
             self.log.finding("not_half", "warning", rows=rows)
         elif both:
             self.log.finding("no_threshold", "warning")
+
+
+def _margins(by_class: dict[int, Floats]) -> dict[int, Floats]:
+    """Of two classes' raw scores, only the difference says which is likelier."""
+    return {code: by_class[code] - by_class[1 - code] for code in by_class}
 
 
 def _gap(score: Floats, chosen: Mask) -> tuple[float, float] | None:

@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
-from reportgen.reading import cells
+from reportgen.reading import cells, limits
 from reportgen.reading.formats.table import FrameTable
 
 Named = list[tuple[str, pl.Series]]
@@ -26,6 +26,15 @@ def named_columns(data: Any, what: str) -> Named:
     """The columns of a frame or mapping by name; of a 2-D array or a lone sequence, unnamed."""
     if isinstance(data, pl.LazyFrame):
         data = data.collect()
+    if hasattr(data, "toarray"):  # SciPy's sparse matrices
+        if data.shape[0] * data.shape[-1] > limits.MULTILABEL_CELLS:
+            raise InputError(
+                "reading.errors.many_classes",
+                file=what,
+                column=what,
+                limit=limits.MULTILABEL_CELLS // data.shape[0],
+            )
+        data = data.toarray(order="F")
     if is_frame(data):
         if hasattr(data, "items"):
             return [(str(name), series(column, str(name))) for name, column in data.items()]

@@ -1,9 +1,7 @@
 """CSV and its kin, parsed a block at a time so that memory stays flat."""
 
 import csv
-import io
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
@@ -14,7 +12,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
-from reportgen.reading import cells, limits, names
+from reportgen.reading import cells, limits
+from reportgen.reading.formats import dialect
+from reportgen.reading.formats.dialect import Record
 from reportgen.reading.formats.inputs import Input
 from reportgen.reading.formats.table import SAMPLE_ROWS, Chunk, Kind, Row, Rows, Table
 from reportgen.reading.layout.header import find_layout
@@ -24,13 +24,9 @@ from reportgen.settings.reading import ReadingOrder
 BLOCK_BYTES = 8 << 20
 _HEAD_BYTES = 1 << 17
 _TAIL_BYTES = 1 << 12
-_SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([\t -~])"?[,;\t]*\r?\n', re.IGNORECASE)
 _PLAIN_FLOAT = re.compile(r"[-+0-9.eE]+")
-# Stands for the separator of a file with one column. Text never holds it.
-_NO_SEPARATOR = "\x1f"
 
-Record = tuple[int, Row]  # the number of lines before it, and its cells
 PolarsType = pl.DataType | type[pl.DataType]
 
 
@@ -42,8 +38,8 @@ class DelimitedTable(Table):
         declared = _DECLARED.match(text)
         if declared:
             text = "\n" + text[declared.end() :]
-        self._separator = declared[1] if declared else _separator(text, source.suffix)
-        records = list(islice(_records(text, self._separator), SAMPLE_ROWS))
+        self._separator = declared[1] if declared else dialect.separator_of(text, source.suffix)
+        records = list(islice(dialect.records(text, self._separator), SAMPLE_ROWS))
         rows = [_cleaned(row) for _, row in records]
         if max(map(len, rows), default=0) > limits.COLUMNS:
             raise InputError("reading.errors.many_columns", file=source.name, limit=limits.COLUMNS)
@@ -57,7 +53,9 @@ class DelimitedTable(Table):
 
     def grid(self) -> list[Row]:
         text = b"".join(self._source.lines(self._encoding, BLOCK_BYTES)).decode(errors="replace")
-        return [_cleaned(row) for _, row in _records(_DECLARED.sub("\n", text, count=1), self._separator)]
+        return [
+            _cleaned(row) for _, row in dialect.records(_DECLARED.sub("\n", text, count=1), self._separator)
+        ]
 
     def chunks(self, kinds: Mapping[int, Kind]) -> Iterator[Chunk]:
         types = {column: self._type(column, kind) for column, kind in kinds.items()}
@@ -84,7 +82,7 @@ class DelimitedTable(Table):
                 skip -= len(skipped)
             if open_quote and len(held) < size + limits.LINE_BYTES:
                 # The last block ended inside a quoted field: move the cut to the end of that row.
-                end = _end_of_quoted_row(block)
+                end = dialect.end_of_quoted_row(block)
                 held, block = held + block[:end], block[end:]
             if len(block) < _TAIL_BYTES:
                 held += block
@@ -102,7 +100,7 @@ class DelimitedTable(Table):
 
     def _type(self, column: int, kind: Kind) -> PolarsType:
         """The quickest type that the sample allows. A block that belies it is read again as text."""
-        values = self.values(column)
+        values = self.first_values(column)
         if kind in ("number", "measure"):
             return pl.Float64 if all(map(_PLAIN_FLOAT.fullmatch, values)) else pl.String
         if values and all(map(cells.is_plain_integer, values)):
@@ -112,22 +110,27 @@ class DelimitedTable(Table):
     def _chunk(self, block: bytes, line: int, types: dict[int, PolarsType], last: bool) -> Chunk:
         @cache
         def records() -> list[Record]:
-            return list(_records(block.decode(errors="replace"), self._separator))
+            return list(dialect.records(block.decode(errors="replace"), self._separator))
 
-        frame = None if self._spaced else self._by_polars(block, types)
+        quoted = b'"' in block
+        # Most programs write tab-separated text as it is, so a quotation mark there may be only text.
+        as_typed = quoted and self._separator == "\t" and self._has_whole_lines(block)
+        frame = None if self._spaced else self._by_polars(block, types, as_typed=as_typed)
         if frame is None:
-            frame = self._by_python(block, records(), line, list(types))
+            frame, as_typed = self._by_python(block, records(), line, list(types)), False
+        if quoted and frame.height < block.count(b"\n"):
+            self._refuse_swallowed_rows(block, line, list(types))
 
         def lines() -> NDArray[np.int64]:
-            starts = [start for start, _ in records()] if b'"' in block else np.arange(frame.height)
+            starts = [start for start, _ in records()] if quoted and not as_typed else np.arange(frame.height)
             return np.asarray(starts, dtype=np.int64) + line + 1
 
         def row_cells(rows: Rows) -> list[Row]:
-            if b'"' in block:
+            if quoted and not as_typed:
                 return [_cleaned(records()[row][1]) for row in rows]
             split = block.split(b"\n")
-            text = b"".join(split[row] + b"\n" for row in rows).decode(errors="replace")
-            return [_cleaned(row) for _, row in _records(text, self._separator)]
+            texts = (split[row].decode(errors="replace") + "\n" for row in rows)
+            return [_cleaned(next(dialect.records(text, self._separator))[1]) for text in texts]
 
         return Chunk(
             dict(zip(types, frame.get_columns(), strict=False)),
@@ -138,16 +141,46 @@ class DelimitedTable(Table):
             last and self._source.ends_mid_line,
         )
 
-    def _by_polars(self, block: bytes, types: dict[int, PolarsType]) -> pl.DataFrame | None:
+    def _has_whole_lines(self, block: bytes) -> bool:
+        tabs = len(self.header) - 1
+        return block.count(b"\t") == tabs * (
+            block.count(b"\n") - block.count(b"\n\n") - block.count(b"\n\r\n")
+        )
+
+    def _refuse_swallowed_rows(self, block: bytes, line: int, columns: list[int]) -> None:
+        """Two stray quotation marks make one field of all the rows between them."""
+        usual = {column: set(self.first_values(column)) for column in columns}
+        numeric = {column for column, values in usual.items() if cells.mostly_numbers(values)}
+
+        def is_row(text: bytes) -> bool:
+            row = text.decode(errors="replace").split(self._separator)
+            return len(row) == len(self.header) and all(
+                cell in usual[column] or (column in numeric and cells.number(cell) is not None)
+                for column in columns
+                for cell in [cells.clean(row[column])]
+            )
+
+        for start, text in dialect.quoted_lines(block):
+            if is_row(text) and is_row(block[block.rfind(b"\n", 0, start - 1) + 1 : start - 1]):
+                opened = block.count(b"\n", 0, block.rfind(b'"', 0, start))
+                raise InputError("reading.errors.open_quote", file=self.file, line=line + opened + 1)
+
+    def _by_polars(
+        self, block: bytes, types: dict[int, PolarsType], *, as_typed: bool
+    ) -> pl.DataFrame | None:
         """None if the block needs a slower look. A spare column catches rows with too many fields."""
-        spare = len(self.header)
-        for attempt in (types, dict.fromkeys(types, pl.String)):
+        spare, texts = len(self.header), dict.fromkeys(types, pl.String)
+        integers = [column for column, kind in types.items() if kind.is_integer()]
+        if integers and dialect.has_leading_zero(block, self._separator):
+            types = types | dict.fromkeys(integers, pl.String)
+        for attempt in (texts,) if as_typed else (types, texts):
             schema = {str(column): _fresh(attempt.get(column, pl.String)) for column in range(spare + 1)}
             scan = pl.scan_csv(
                 block,
                 has_header=False,
                 separator=self._separator,
                 schema=schema,
+                quote_char=None if as_typed else '"',
                 encoding="utf8" if attempt is types else "utf8-lossy",
                 missing_columns="insert",
                 extra_columns="ignore",
@@ -156,6 +189,9 @@ class DelimitedTable(Table):
                 frame = scan.select(
                     *map(str, types), pl.col(str(spare)).is_not_null().alias("spare")
                 ).collect()
+                if as_typed:
+                    unquoted = pl.col(pl.String).str.replace(r'^"(.*)"$', "${1}")
+                    frame = frame.with_columns(unquoted.str.replace_all('""', '"', literal=True))
                 return None if frame["spare"].any() else frame
         return None
 
@@ -169,7 +205,9 @@ class DelimitedTable(Table):
         lines = block.decode(errors="replace").split("\n")
         ends = [start for start, _ in records[1:]] + [len(lines) - 1]
         for (start, row), end in zip(records, ends, strict=True):
-            if (end - start > 1 or "".join(row).endswith("\n")) and not self._well_quoted(lines[start:end]):
+            if (end - start > 1 or "".join(row).endswith("\n")) and not dialect.is_well_quoted(
+                lines[start:end], self._separator
+            ):
                 raise InputError("reading.errors.open_quote", file=self.file, line=line + start + 1)
         found = {
             str(column): [row[column] if column < len(row) else None for _, row in records]
@@ -177,74 +215,11 @@ class DelimitedTable(Table):
         }
         return pl.DataFrame(found, schema=dict.fromkeys(found, pl.String))
 
-    def _well_quoted(self, lines: list[str]) -> bool:
-        try:
-            return (
-                len(list(csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)))
-                == 1
-            )
-        except csv.Error:
-            return False
-
 
 def _fresh(kind: PolarsType) -> PolarsType:
     """Categories of its own for each column, so that they list exactly the values in it."""
     return pl.Categorical(pl.Categories.random()) if kind is pl.Categorical else kind
 
 
-def _end_of_quoted_row(block: bytes) -> int:
-    quotes = end = 0
-    for line in io.BytesIO(block):
-        quotes += line.count(b'"')
-        end += len(line)
-        if quotes % 2:
-            break
-    return end
-
-
-def _records(text: str, separator: str) -> Iterator[Record]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    before = 0
-    # Only a quote that is never closed outgrows the field limit. It is reported by the line it opens on.
-    try:
-        for row in reader:
-            yield before, row
-            before = reader.line_num
-    except csv.Error:
-        yield before, ["\n"]
-
-
 def _cleaned(row: Row) -> Row:
     return [cells.clean(cell) for cell in row]
-
-
-def _separator(text: str, suffix: str) -> str:
-    """The separator that splits the most lines into the same number of fields."""
-    lines = [line for line in text.split("\n", 60)[:60] if line.strip()]
-    best, chosen = (0.0, 0), _NO_SEPARATOR
-    for separator in filter(text.__contains__, _SEPARATORS):
-        rows = [row for _, row in _records("\n".join(lines), separator)]
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        if not widths:
-            continue
-        usual = widths.most_common(1)[0][1]
-        # Decimal commas split the data evenly too, but not the header.
-        roles = max(len({names.parse(cell).role for cell in row[:50]} - {""}) for row in rows[:10] if row)
-        fit = ((roles > 1) + usual / len(rows), separator != ",")
-        if fit > best and (roles > 1 or widths.total() > len(rows) * (0.99 if suffix == ".txt" else 0.5)):
-            best, chosen = fit, separator
-    if (
-        chosen == ","
-        and all(re.fullmatch(r"-?0,[0-9]{2,}\r?", line) for line in lines[1:])
-        and len(lines) > 2
-    ):
-        return _NO_SEPARATOR
-    return " " if chosen == _NO_SEPARATOR and _is_spaced(lines) else chosen
-
-
-def _is_spaced(lines: list[str]) -> bool:
-    """As numpy.savetxt and R's write.table write. Otherwise a space is part of a label."""
-    rows = [line.split() for line in lines]
-    if len(rows) < 2 or min(map(len, rows)) < 2:
-        return False
-    return cells.mostly_numbers(rows[-1]) or {"truth", "pred"} <= {names.parse(cell).role for cell in rows[0]}

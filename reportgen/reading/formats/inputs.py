@@ -31,7 +31,7 @@ class Input:
         self.ends_mid_line = False  # known once `lines` has reached the end
         with self._explaining():
             if str(source) == "-":
-                self._piped = sys.stdin.buffer.read()
+                self._piped = sys.stdin.buffer.read() if sys.stdin else b""
             elif not self.path.is_file():
                 self._piped = self.path.read_bytes()
             with self._stored() as stream:
@@ -78,13 +78,19 @@ class Input:
             # A final CR waits for the next piece, which may open with its LF.
             end = max(piece.rfind(b"\n"), piece.rfind(b"\r", 0, -1)) + 1
             if end:
-                yield _without_lone_cr(b"".join((rest, memoryview(piece)[:end])))
-            rest = piece[end:] if end else rest + piece
-            if len(rest) > limits.LINE_BYTES:
-                raise InputError("reading.errors.long_line", file=self.name, limit=limits.LINE_BYTES >> 20)
+                yield self._within_limit(_without_lone_cr(b"".join((rest, memoryview(piece)[:end]))))
+            rest = self._within_limit(piece[end:] if end else rest + piece)
         if rest:
             self.ends_mid_line = not rest.endswith(b"\r")
             yield _without_lone_cr(rest + b"\n")
+
+    def _within_limit(self, text: bytes) -> bytes:
+        start = 0
+        while len(text) - start > limits.LINE_BYTES:
+            start = text.rfind(b"\n", start, start + limits.LINE_BYTES + 1) + 1
+            if not start:
+                raise InputError("reading.errors.long_line", file=self.name, limit=limits.LINE_BYTES >> 20)
+        return text
 
     def described(self) -> InputFile:
         digest, size = hashlib.sha256(), 0

@@ -16,29 +16,23 @@ from reportgen.reading.formats.table import Chunk, FrameTable, Kind, Table, text
 from reportgen.settings.reading import ReadingOrder
 
 _BINARY_SUFFIXES = {".xlsx": "XLSX", ".ods": "ODS", ".parquet": "Parquet", ".npy": "NumPy"}
-_OTHER_SUFFIXES = (
-    ".pkl",
-    ".pickle",
-    ".joblib",
-    ".pt",
-    ".pth",
-    ".h5",
-    ".npz",
-    ".zip",
-    ".docx",
-    ".pdf",
-    ".rds",
-)
-_OTHER_STARTS = (
-    b"%PDF",
-    b"\x89PNG",
-    b"\xff\xd8\xff",
-    b"\x80\x04\x95",
-    b"\x80\x05\x95",
-    b"<!doctype",
-    b"<html",
-    b"<?xml",
-)
+# Files that are not read, by the advice that they get: their extensions, and their first bytes.
+_OTHER_KINDS = {
+    "r_file": (".rds .rdata .rda", (b"RDX", b"RDA", b"X\n\0\0\0")),
+    "saved_object": (
+        ".pkl .pickle .joblib .pt .pth .h5 .hdf5 .keras .npz .mat .onnx .safetensors",
+        (b"\x80\x04\x95", b"\x80\x05\x95", b"\x80\x02", b"\x80\x03", b"\x89HDF", b"MATLAB "),
+    ),
+    "statistics_file": (
+        ".sav .dta .sas7bdat .feather .arrow .db .sqlite",
+        (b"$FL2", b"<stata_dta>", b"ARROW1", b"SQLite format"),
+    ),
+    "lfs_pointer": ("", (b"version https://git-lfs",)),
+    "wrong_type": (
+        ".zip .7z .rar .docx .pdf .ipynb",
+        (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"<!doctype", b"<html", b"<?xml"),
+    ),
+}
 _PARQUET_FAULTS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
 
 
@@ -61,23 +55,19 @@ class ParquetTable(FrameTable):
 
 def open_tables(source: Input, options: ReadingOrder, *, truth_only: bool = False) -> list[Table]:
     """One table, or one for each sheet. Those without rows are left out."""
-    return [
-        table
-        for table in _tables(source, options, truth_only)
-        if table.sample or (options.matrix and table.head)
-    ]
+    tables = _tables(source, options, truth_only)
+    for table in tables:
+        table.arguments[:0] = [str(source.path)]
+    return [table for table in tables if table.first_rows or (options.matrix and table.head)]
 
 
 def _tables(source: Input, options: ReadingOrder, truth_only: bool) -> list[Table]:
     start = source.start
     if not start:
         return []
-    if (
-        source.suffix in _OTHER_SUFFIXES
-        or start.startswith(_OTHER_STARTS)
-        or start.lower().startswith(_OTHER_STARTS)
-    ):
-        raise InputError("reading.errors.wrong_type", file=source.name)
+    for code, (suffixes, starts) in _OTHER_KINDS.items():
+        if source.suffix in suffixes.split() or start.startswith(starts) or start.lower().startswith(starts):
+            raise InputError(f"reading.errors.{code}", file=source.name)
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from reportgen.reading.formats.workbook import sheets
 
@@ -90,7 +80,8 @@ def _tables(source: Input, options: ReadingOrder, truth_only: bool) -> list[Tabl
         raise source.damaged(_BINARY_SUFFIXES[source.suffix])
     text = next(source.utf8(options.encoding, 4096), b"")
     if text.count(b"\0") * 10 > len(text) or text.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise InputError("reading.errors.not_text", file=source.name)
+        is_text = b"\0\0" not in text or text.startswith((b"\xff\xfe", b"\xfe\xff"))
+        raise InputError(f"reading.errors.{'not_text' if is_text else 'wrong_type'}", file=source.name)
     if source.suffix in (".json", ".jsonl", ".ndjson") or b"".join(text.split()).startswith((b'{"', b'[{"')):
         return [json_table(source, options)]
     if weka.HEADER.search(next(source.lines(options.encoding, 1 << 18), b"")):

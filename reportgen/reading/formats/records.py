@@ -1,9 +1,9 @@
 """JSON and JSON Lines."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import msgspec
@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from reportgen.errors import InputError
-from reportgen.reading import cells
+from reportgen.reading import cells, limits
 from reportgen.reading.formats import arrays
 from reportgen.reading.formats.inputs import Input
 from reportgen.reading.formats.table import SAMPLE_ROWS, Chunk, Kind, Row, Table, text_rows
@@ -19,24 +19,35 @@ from reportgen.settings.reading import ReadingOrder
 
 _BLOCK_BYTES = 4 << 20
 _DEEPEST = 3
+_MOST_NESTING_KEYS = 200
 Path = tuple[str, ...]  # the keys that lead to a value in a record
 
 
 class LinesTable(Table):
-    """One record a line. Its columns are the keys of the first records."""
+    """One record a line. A key that the first records lack becomes a column once it is seen."""
+
+    grows = True
 
     def __init__(self, source: Input, options: ReadingOrder) -> None:
         self._source, self._encoding = source, options.encoding
         records = (record for line, block in self._blocks(1 << 16) for record in self._decoded(block, line))
         head = list(islice(records, SAMPLE_ROWS))
         self._paths = _paths(head)
+        self._plain = {path for path in self._paths if _column(head, path).null_count() < len(head)}
         super().__init__(
             source.name, source.stem, [cells.clean(".".join(path)) for path in self._paths], self._rows(head)
         )
 
     def chunks(self, kinds: Mapping[int, Kind]) -> Iterator[Chunk]:
         for line, block in self._blocks(_BLOCK_BYTES):
-            yield self._chunk(self._decoded(block, line), line, kinds)
+            records = self._decoded(block, line)
+            known = {(), *self._paths}
+            late = [path for path in _paths(records, self._plain) if path not in known]
+            self._paths += late
+            self.header += [cells.clean(".".join(path)) for path in late]
+            if len(self.header) > limits.COLUMNS:
+                raise InputError("reading.errors.many_columns", file=self.file, limit=limits.COLUMNS)
+            yield self._chunk(records, line, kinds)
 
     def _chunk(self, records: list[Any], line: int, kinds: Mapping[int, Kind]) -> Chunk:
         return Chunk(
@@ -99,7 +110,7 @@ def _parsed(text: bytes, source: Input, lines_before: int) -> Any:
 def _columns(document: Any, source: Input, depth: int = 0) -> arrays.Named:
     """From records, a mapping of columns, any layout of pandas, or one of these inside a wrapper."""
     if isinstance(document, list):
-        paths = _paths(document[:SAMPLE_ROWS])
+        paths = _paths(document)
         if paths == [()]:
             return arrays.named_columns(document, source.name)
         return [(".".join(path), _column(document, path)) for path in paths]
@@ -129,18 +140,26 @@ def _columns(document: Any, source: Input, depth: int = 0) -> arrays.Named:
     return [(name, arrays.from_values([value.get(key) for key in keys])) for name, value in inner.items()]
 
 
-def _paths(records: list[Any]) -> list[Path]:
-    found = dict.fromkeys(path for record in records if record is not None for path in _leaves(record, ()))
-    return [path for path in found if path] or [()]
+def _paths(records: list[Any], plain: Collection[Path] = ()) -> list[Path]:
+    """`plain` are paths that are known to lead to values, and so need no look inside."""
+    return [path for path in _leaves(records, (), plain) if path] or [()]
 
 
-def _leaves(value: Any, path: Path) -> Iterator[Path]:
-    value = _by_label(value)
-    if isinstance(value, dict) and len(path) < _DEEPEST:
-        for key, inner in value.items():
-            yield from _leaves(inner, (*path, key))
-    else:
+def _leaves(values: list[Any], path: Path, plain: Collection[Path]) -> Iterator[Path]:
+    kinds = set(map(type, values))
+    if kinds != {dict}:
+        listed = map(_by_label, values) if list in kinds else values if dict in kinds else ()
+        values = [value for value in listed if type(value) is dict]
+    if not values or len(path) == _DEEPEST:
         yield path
+        return
+    keys = dict.fromkeys(chain.from_iterable(values))
+    for key in islice(keys, limits.COLUMNS + 1):
+        # Keys that differ from row to row are data, not columns: looking into each would take for ever.
+        if (*path, key) in plain or len(keys) > _MOST_NESTING_KEYS:
+            yield (*path, key)
+        else:
+            yield from _leaves([value.get(key) for value in values], (*path, key), plain)
 
 
 def _by_label(value: Any) -> Any:

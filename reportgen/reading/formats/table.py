@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from reportgen.errors import InputError, nearest
 from reportgen.reading import cells, names
-from reportgen.results.base import Finding, Note
+from reportgen.results.base import Note
 
 Row = list[str]
 Rows = NDArray[np.intp]
@@ -22,6 +22,7 @@ Mask = NDArray[np.bool_]
 Kind = Literal["label", "category", "number", "measure", "count", "vector", "key"]
 SAMPLE_ROWS = 300
 _BATCH_ROWS = 1 << 19
+_WEKA_LABEL = re.compile(r"^[0-9]+:(')?(.*?)(?(1)'?)$")
 
 
 @dataclass(frozen=True)
@@ -31,24 +32,26 @@ class Chunk:
     columns: dict[int, pl.Series]
     height: int
     lines: Callable[[], NDArray[np.int64]]
-    cells: Callable[[Rows], list[Row]]
+    cells: Callable[[Rows], list[Row]] | None  # None where every row is data, even one with no values
     closes_text: bool = False  # the end of a table that a person may have added totals to
     ends_mid_line: bool = False
 
 
 class Table(ABC):
-    def __init__(self, file: str, model: str, header: Row, sample: list[Row]) -> None:
+    grows = False  # whether a full read can add to the header
+
+    def __init__(self, file: str, model: str, header: Row, first_rows: list[Row]) -> None:
         self.file = file  # as messages name it
         self.model = model  # the name of a model that is alone in it
         self.header = header  # "" for an unnamed column
-        self.sample = [row for row in sample if any(row)]
+        self.first_rows = [row for row in first_rows if any(row)]
+        self.arguments: list[str] = []  # what names it on a command line; nothing for data in memory
+        self.sheet = ""
         self.head: list[Row] = []  # the first rows as they stand, in formats that may hold a matrix
         self.target: int | None = None  # the truth, where the format marks it
         self.units: Row = []  # a row below the header that was skipped as one of units
         self.notes: list[Note] = []
-        self.findings: list[Finding] = []
-        self._columns: dict[int, list[str]] = {}
-        self._numeric: dict[int, bool] = {}
+        self.class_order: list[str] = []  # of the columns, if the truth was one-hot
 
     @abstractmethod
     def chunks(self, kinds: Mapping[int, Kind]) -> Iterator[Chunk]:
@@ -61,69 +64,33 @@ class Table(ABC):
     def name(self, column: int) -> str:
         return self.header[column] or f"#{column + 1}"
 
-    def values(self, column: int) -> list[str]:
-        """The column's sample, without missing values."""
-        if column not in self._columns:
-            self._columns[column] = cells.present(row[column] for row in self.sample if column < len(row))
-        return self._columns[column]
+    def first_values(self, column: int) -> list[str]:
+        """The column's cells in the first rows, without missing values."""
+        return cells.present(row[column] for row in self.first_rows if column < len(row))
 
-    def is_numeric(self, column: int) -> bool:
-        if column not in self._numeric:
-            self._numeric[column] = cells.mostly_numbers(self.values(column)[:30])
-        return self._numeric[column]
+    def label(self, cell: str) -> str:
+        """Weka writes `2:Y` or `2:'Y Z'` for its second class, and Keras `[0, 1, 0]` for class 1."""
+        label = cells.clean(cell)
+        items = [cells.number(item) for item in vector_items(label)] if label[-1:] in "]01" else []
+        if len(items) > 1 and set(items) == {0, 1} and items.count(1) == 1:
+            return str(items.index(1))
+        return cells.canonical(_WEKA_LABEL.sub(r"\2", label) if self.is_weka else label)
 
     def is_text(self, column: int) -> bool:
         """Whether the format itself says that the column holds strings."""
         return False
-
-    def is_index(self, column: int) -> bool:
-        """Whether the column only numbers or names the rows."""
-        values = self.values(column)
-        counting = len(values) > 2 and values in (
-            [str(row + first) for row in range(len(values))] for first in (0, 1)
-        )
-        named = names.consists_of(self.header[column], "id")
-        return len(self.header) > 1 and (counting or named or self.is_row_names(column))
-
-    def is_row_names(self, column: int) -> bool:
-        """Whether the column is the index that pandas and R write first, without a name and in any order."""
-        unnamed = column == 0 and self.header[0] in ("", "Unnamed: 0") and len(self.header) > 1
-        return unnamed and len(self.sample) > 2 and self.is_unique(column)
-
-    def is_unique(self, column: int) -> bool:
-        values = self.values(column)
-        distinct = len(set(values)) == len(values) > 1
-        return distinct and not (self.is_continuous(column) or self.is_vector(column))
-
-    def is_flag(self, column: int) -> bool:
-        values = {cells.canonical(value).casefold() for value in set(self.values(column))}
-        return bool(values) and values <= {"0", "1", "true", "false"}
-
-    def tag(self, column: int) -> names.Words:
-        """The words of the column's name that tell which model or target it is about."""
-        return names.parse(self.header[column]).rest
-
-    def is_continuous(self, column: int) -> bool:
-        return self.is_numeric(column) and any(map(cells.is_fractional, set(self.values(column))))
-
-    def is_vector(self, column: int) -> bool:
-        values = self.values(column)
-        return bool(values) and len(items := vector_items(values[0])) > 1 and cells.mostly_numbers(items)
 
     @cached_property
     def is_weka(self) -> bool:
         lower = {name.casefold() for name in self.header}
         return "inst#" in lower or {"actual", "predicted", "error"} <= lower
 
-    @cached_property
-    def _spellings(self) -> list[tuple[str, str, str]]:
-        return [(name, name.casefold(), names.compact(name)) for name in self.header]
-
     def find(self, wanted: str) -> int | None:
         """A column by name, however it is spaced or capitalised, or by position as `#3`."""
         wanted = cells.clean(wanted)
-        for level, spelling in enumerate((wanted, wanted.casefold(), names.compact(wanted))):
-            found = [column for column, name in enumerate(self._spellings) if name[level] == spelling != ""]
+        for spell in (str, str.casefold, names.compact):
+            spelling = spell(wanted)
+            found = [column for column, name in enumerate(self.header) if spell(name) == spelling != ""]
             if len(found) > 1:
                 positions = [f"#{column + 1}" for column in found]
                 raise InputError(
@@ -153,7 +120,9 @@ class Table(ABC):
         """Each column with a few of its values, for a message."""
         listed = []
         for column, name in enumerate(self.header[:most]):
-            shown = [cells.shortened(value, 20) for value in list(dict.fromkeys(self.values(column)))[:3]]
+            shown = [
+                cells.shortened(value, 20) for value in list(dict.fromkeys(self.first_values(column)))[:3]
+            ]
             listed.append(f"#{column + 1} {cells.shortened(name)}: {' | '.join(shown)}")
         return listed + ["…"] * (len(self.header) > most)
 
@@ -187,7 +156,7 @@ class FrameTable(Table):
             dict(zip(kinds, batch.get_columns(), strict=True)),
             batch.height,
             lines=lambda: np.arange(start + 1, start + batch.height + 1),
-            cells=lambda rows: text_rows(self.frame.lazy().slice(start, batch.height).collect()[rows]),
+            cells=None,
         )
 
 

@@ -21,6 +21,7 @@ from reportgen.results.base import Note
 from reportgen.settings.reading import ReadingOrder
 
 _DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]+)([0-9]+)"')
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)([0-9]+)"[^>]*(?<!/)>')
 
 
 class SheetTable(Table):
@@ -33,7 +34,7 @@ class SheetTable(Table):
         file = f"{source.name} [{sheet}]" if several else source.name
         super().__init__(file, source.stem, layout.header, rows[layout.start :])
         self.head, self._start, self.target = rows, layout.start, layout.target
-        self.units = layout.units
+        self.units, self.sheet, self.arguments = layout.units, sheet, ["--sheet", sheet] * several
         self.notes = [Note("sheet", {"sheet": sheet})] * several + layout.notes
 
     def grid(self) -> list[Row]:
@@ -82,14 +83,30 @@ def _check_size(source: Input, content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
             raise source.too_large()
-        for member in archive.namelist():
-            with archive.open(member) as stream:
-                corner = _DIMENSION.search(stream.read(4096))
-            if corner and _column_number(corner[1]) * int(corner[2]) > limits.SHEET_CELLS:
-                cell = (corner[1] + corner[2]).decode()
-                raise InputError(
-                    "reading.errors.many_cells", file=source.name, cell=cell, limit=limits.SHEET_CELLS
-                )
+        for member in archive.infolist():
+            if "worksheets/" in member.filename and member.filename.endswith(".xml"):
+                _refuse_stray_cells(source, archive, member)
+
+
+def _refuse_stray_cells(source: Input, archive: zipfile.ZipFile, sheet: zipfile.ZipInfo) -> None:
+    """The parser holds every cell up to the farthest one, so a stray cell can cost gigabytes."""
+    # A filled cell takes over 20 bytes, so a sheet with more cells than this is mostly empty.
+    most = min(max(limits.SPARSE_SHEET_CELLS, sheet.file_size // 4), limits.SHEET_CELLS)
+    with archive.open(sheet) as stream:
+        corner = _DIMENSION.search(stream.read(4096))
+    is_large = sheet.file_size > limits.SPARSE_SHEET_CELLS
+    if is_large and corner and _column_number(corner[1]) * int(corner[2]) <= most:
+        return
+    # The declared size may be missing, and it counts cells that hold only formatting.
+    letters, row = {b"A"}, b"1"
+    for cell in _FILLED_CELL.finditer(archive.read(sheet)):
+        letters.add(cell[1])
+        row = cell[2]
+    column = max(letters, key=_column_number)
+    if _column_number(column) * int(row) > most:
+        raise InputError(
+            "reading.errors.many_cells", file=source.name, cell=(column + row).decode(), limit=most
+        )
 
 
 def _column_number(letters: bytes) -> int:

@@ -2,37 +2,47 @@
 
 import re
 
+from reportgen.errors import InputError
 from reportgen.reading import names
-from reportgen.reading.formats.table import Table
-from reportgen.results.base import Finding
+from reportgen.reading.roles.search import Search
+from reportgen.reading.values.sample import Sample
 
 _WIDEST_COUNTED = 6
+_FEW_LABELS = 20
 _WHOLE = re.compile(r"[0-9]+([.,]0+|([., ][0-9]{3})*)")
 
 
-def _holds_counts(table: Table, column: int) -> bool:
+def _holds_counts(sample: Sample, column: int) -> bool:
     """Thousands separators pass here, and are refused by line when the column is read."""
-    name, values = table.header[column], table.values(column)
-    if not (names.mentions(name, "count") and names.consists_of(name, "count", "filler") and values):
+    name = sample.header[column]
+    if not (
+        names.mentions(name, "count") and names.consists_of(name, "count", "filler") and sample.first(column)
+    ):
         return False
-    whole = all(map(_WHOLE.fullmatch, values)) or (
-        table.is_numeric(column) and not table.is_continuous(column)
+    whole = sample.all_values(column, _WHOLE.fullmatch) or (
+        sample.is_numeric(column) and not sample.is_continuous(column)
     )
-    return whole and not (column == 0 and table.is_index(column))
+    return whole and not (column == 0 and sample.is_index(column))
 
 
-def count_column(table: Table, free: list[int], label_columns: set[int]) -> int | None:
+def count_column(search: Search, truth: int, preds: list[int]) -> int | None:
     """A column such as R's Freq, in a table that has each combination of its other values once."""
-    count = next((column for column in free if _holds_counts(table, column)), None)
-    if count is None:
+    sample = search.sample
+    count = next((column for column in search.free if _holds_counts(sample, column)), None)
+    others = [column for column, name in enumerate(sample.header) if name and column != count]
+    if count is None or not 0 < len(others) <= _WIDEST_COUNTED or not sample.all_distinct(others):
         return None
-    others = {column for column, name in enumerate(table.header) if name and column != count}
-    combinations = {
-        tuple(cell for column, cell in enumerate(row) if column in others) for row in table.sample
-    }
-    if len(combinations) < len(table.sample) or len(others) > _WIDEST_COUNTED:
-        return None
-    if others <= label_columns:
+    rows, labels = len(sample.crossed(*others)), len(search.labels(truth))
+    beside = [column for column in others if column not in (truth, *preds)]
+    # With so many labels, rows may all differ by chance.
+    by_chance = (
+        labels > _FEW_LABELS and rows < 3 * labels and names.mentions(sample.header[count], "quantity")
+    )
+    if not (beside or by_chance):
         return count
-    table.findings.append(Finding("maybe_counted", "warning", {"column": table.name(count)}))
+    are_groups = all(not sample.is_continuous(one) and 2 * len(sample.values(one)) <= rows for one in beside)
+    if are_groups and not (search.options.truth and search.options.pred):
+        named = {"column": sample.name(count), "truth": sample.name(truth)}
+        raise InputError("reading.errors.maybe_counted", file=sample.file, **named)
+    search.log.finding("maybe_counted", "warning", column=sample.name(count))
     return None

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from reportgen.errors import InputError
 from reportgen.reading import names
 from reportgen.reading.classes.naming import Finder
-from reportgen.reading.formats.table import Table
+from reportgen.reading.log import Log
 from reportgen.reading.roles import score_columns
 from reportgen.reading.roles.score_columns import ScoreColumns
-from reportgen.results.base import Note
+from reportgen.reading.values.data import Slot
+from reportgen.reading.values.sample import Sample
 from reportgen.settings.reading import ReadingOrder
 
 
@@ -17,63 +18,66 @@ class Model:
     name: str  # "" when it is alone in its table
     pred: int | None
     scores: ScoreColumns | None
+    weak_truth: bool = False  # the truth's name is one that predictions have too
 
 
 @dataclass(frozen=True)
 class Pairing:
-    table: Table
+    sample: Sample
     options: ReadingOrder
     finder: Finder
     compare: bool
-    notes: list[Note]
+    log: Log
 
     def asked(self, preds: list[int], scores: list[int]) -> list[Model]:
         """From the columns of --score."""
-        table = self.table
-        together = score_columns.asked_for(table, scores, self.finder)
+        sample = self.sample
+        together = score_columns.asked_for(sample, scores, self.finder)
         if together and len(preds) > 1 and not self.options.pred:
-            preds = [pred for pred in preds if table.tag(pred) == together.tag][:1] or preds
+            preds = [pred for pred in preds if sample.tag(pred) == together.tag][:1] or preds
         if together and len(preds) < 2:
             return [Model("", preds[0] if preds else None, together)]
         if self.options.pred and len(preds) != len(scores) and self.compare:
             raise InputError("reading.errors.unpaired_scores", preds=len(preds), scores=len(scores))
         if len(preds) > len(scores) == 1:
-            return [Model(table.name(pred), pred, None) for pred in preds]
-        singles = [score_columns.single(table, column, asked=True) for column in scores]
+            return [Model(sample.name(pred), pred, None) for pred in preds]
+        singles = [score_columns.single(sample, column, asked=True) for column in scores]
         if self.options.pred and len(preds) == len(scores):
-            return [Model(table.name(pred), pred, one) for pred, one in zip(preds, singles, strict=True)]
-        by_tag = {table.tag(pred): pred for pred in preds if table.tag(pred)}
-        return [Model(table.name(one.columns[0]), by_tag.get(one.tag), one) for one in singles]
+            return [Model(sample.name(pred), pred, one) for pred, one in zip(preds, singles, strict=True)]
+        by_tag = {sample.tag(pred): pred for pred in preds if sample.tag(pred)}
+        return [Model(sample.name(one.columns[0]), by_tag.get(one.tag), one) for one in singles]
 
     def found(self, preds: list[int], scores: list[ScoreColumns]) -> list[Model]:
         """From the score columns that were recognised."""
-        table = self.table
+        sample = self.sample
         if len(preds) > 1:
-            return [Model(table.name(pred), pred, self._best(self._own(scores, pred))) for pred in preds]
+            return [Model(sample.name(pred), pred, self._best(self._own(scores, pred))) for pred in preds]
         if preds:
             # With --pred, the table may hold other models, whose scores are not this one's.
             others = [
-                column for column in range(len(table.header)) if column != preds[0] and self._is_model(column)
+                column
+                for column in range(len(sample.header))
+                if column != preds[0] and self._is_model(column)
             ]
             foreign = [one for other in others for one in self._own(scores, other)]
-            own = self._own(scores, preds[0]) if table.tag(preds[0]) else []
+            own = self._own(scores, preds[0]) if sample.tag(preds[0]) else []
             return [Model("", preds[0], self._best(own or [one for one in scores if one not in foreign]))]
         likeliest = self._likeliest(scores)
         if len(likeliest) == 1:
             return [Model("", None, likeliest[0])]
         return [
-            Model("_".join(one.tag) if one.classes and one.tag else table.name(one.columns[0]), None, one)
+            Model("_".join(one.tag) if one.classes and one.tag else sample.name(one.columns[0]), None, one)
             for one in likeliest
         ]
 
     def _is_model(self, column: int) -> bool:
-        table = self.table
-        named = names.parse(table.header[column]).role in ("pred", "model") and bool(table.tag(column))
-        return named and bool(self.options.pred) and not table.is_continuous(column)
+        sample = self.sample
+        named = names.parse(sample.header[column]).role in ("pred", "model") and bool(sample.tag(column))
+        return named and bool(self.options.pred) and not sample.is_continuous(column)
 
     def _own(self, scores: list[ScoreColumns], pred: int) -> list[ScoreColumns]:
         """Those whose names have the prediction's words, and beside them at most a class."""
-        tag = self.table.tag(pred)
+        tag = self.sample.tag(pred)
         extras = [" ".join(word for word in one.tag if word not in tag) for one in scores]
         return [
             one
@@ -82,23 +86,37 @@ class Pairing:
         ]
 
     def _likeliest(self, scores: list[ScoreColumns]) -> list[ScoreColumns]:
+        if len(scores) < 2:
+            return scores
         ranks = [self._rank(one) for one in scores]
         best = max(ranks, default=())
         return [one for one, rank in zip(scores, ranks, strict=True) if rank == best]
 
     def _rank(self, scores: ScoreColumns) -> tuple[bool, ...]:
         """Per class before lone, probabilities before raw scores, plain names before `credit_score`."""
-        name, kind = self.table.header[scores.columns[0]], self.options.score_kind
+        name, kind = self.sample.header[scores.columns[0]], self.options.score_kind
         per_class = bool(scores.classes or scores.width)
         plain = not scores.tag or score_columns.named_class(name, self.finder) is not None
         if self.compare and not plain:
             return per_class, True
-        fits_kind = score_columns.within_unit(self.table, scores.columns[0]) != (kind in ("logit", "raw"))
+        fits_kind = self.sample.all_within(scores.columns[0], 0, 1) != (kind in ("logit", "raw"))
         return per_class, fits_kind, plain, names.mentions(name, "confidence") == (kind == "confidence")
 
     def _best(self, scores: list[ScoreColumns]) -> ScoreColumns | None:
         likeliest = self._likeliest(scores)
         if len(likeliest) > 1:
-            candidates = [self.table.name(one.columns[0]) for one in likeliest]
-            self.notes.append(Note("scores_unclear", {"columns": candidates}))
+            candidates = [self.sample.name(one.columns[0]) for one in likeliest]
+            self.log.note("scores_unclear", columns=candidates)
         return likeliest[0] if len(likeliest) == 1 else None
+
+
+def score_slots(index: int, model: Model) -> list[Slot]:
+    """Named by class, so that parts may hold their columns in different orders."""
+    scores = model.scores
+    if scores is None:
+        return []
+    unique = len(set(scores.classes)) == len(scores.columns)
+    return [
+        Slot("score", index, name)
+        for name in (scores.classes if unique else map(str, range(len(scores.columns))))
+    ]

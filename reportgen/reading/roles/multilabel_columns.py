@@ -21,6 +21,7 @@ from reportgen.reading.values.data import (
     Slot,
     Want,
 )
+from reportgen.reading.values.sample import Sample
 from reportgen.settings.reading import ReadingOrder
 
 Parts = tuple[Part, Part | None, list[Model]]
@@ -46,15 +47,15 @@ def is_label_lists(data: Any) -> bool:
     )
 
 
-def find_parts(table: Table, truth_table: Table | None, options: ReadingOrder, *, compare: bool) -> Parts:
+def find_parts(sample: Sample, truth_sample: Sample | None, options: ReadingOrder, *, compare: bool) -> Parts:
     if len(options.pred) > 1 and not compare:
-        raise InputError("reading.errors.several_models", file=table.file, models=list(options.pred))
-    found = _by_role(table, options)
-    holder = truth_table or table
+        raise InputError("reading.errors.several_models", file=sample.file, models=list(options.pred))
+    found = _by_role(sample, options)
+    holder = truth_sample or sample
     if options.truth is not None:
-        truth = {"": holder.require(options.truth, "truth")}
-    elif truth_table:
-        of_truth = _by_role(truth_table, options)
+        truth = {"": holder.table.require(options.truth, "truth")}
+    elif truth_sample:
+        of_truth = _by_role(truth_sample, options)
         truth = of_truth["truth"] or of_truth["weak"] or of_truth[""]
     else:
         wanted = found["pred"] or found["score"]
@@ -63,44 +64,49 @@ def find_parts(table: Table, truth_table: Table | None, options: ReadingOrder, *
             or found["weak"]
             or {label: column for label, column in found[""].items() if label in wanted}
         )
-    scores = _labelled(table, [table.require(name, "score") for name in options.score]) or found["score"]
-    preds = [{"": table.require(name, "pred")} for name in options.pred] or [found["pred"]]
-    if truth_table and not (preds[0] or scores):
+    scores = (
+        _labelled(sample, [sample.table.require(name, "score") for name in options.score]) or found["score"]
+    )
+    preds = [{"": sample.table.require(name, "pred")} for name in options.pred] or [found["pred"]]
+    if truth_sample and not (preds[0] or scores):
         preds = [found["weak"] or found["truth"] or found[""]]
     if not scores and any(
-        table.is_continuous(column) or _is_scores(table, column) for column in preds[0].values()
+        sample.is_continuous(column) or _is_scores(sample, column) for column in preds[0].values()
     ):
         preds, scores = [{}], preds[0]
     if not truth:
-        raise InputError("reading.errors.no_multilabel", file=holder.file, columns=holder.described())
+        raise InputError("reading.errors.no_multilabel", file=holder.file, columns=holder.table.described())
     truth_wants = _wants(holder, truth, TRUE_SIDE)
-    wants = {} if truth_table else truth_wants
+    wants = {} if truth_sample else truth_wants
     for index, pred in enumerate(preds):
-        wants |= _wants(table, pred, index) | (_score_wants(table, scores, index) if len(preds) == 1 else {})
+        wants |= _wants(sample, pred, index) | (
+            _score_wants(sample, scores, index) if len(preds) == 1 else {}
+        )
     if not any(slot.model != TRUE_SIDE for slot in wants):
-        raise InputError("reading.errors.no_multilabel", file=table.file, columns=table.described())
-    models = [Model(table.name(pred[""]) if len(preds) > 1 else "", None, None) for pred in preds]
-    return Part(table, wants), Part(truth_table, truth_wants) if truth_table else None, models
+        raise InputError("reading.errors.no_multilabel", file=sample.file, columns=sample.table.described())
+    models = [Model(sample.name(pred[""]) if len(preds) > 1 else "", None, None) for pred in preds]
+    return Part(sample, wants), Part(truth_sample, truth_wants) if truth_sample else None, models
 
 
 def parts_of_columns(
-    table: Table, truth: list[int], models: Mapping[str, tuple[list[int], list[int]]]
+    sample: Sample, truth: list[int], models: Mapping[str, tuple[list[int], list[int]]]
 ) -> Parts:
     """For data in memory, whose roles are known."""
-    wants = _wants(table, _labelled(table, truth), TRUE_SIDE)
+    wants = _wants(sample, _labelled(sample, truth), TRUE_SIDE)
     for index, (pred, scores) in enumerate(models.values()):
-        wants |= _wants(table, _labelled(table, pred), index) | _score_wants(
-            table, _labelled(table, scores), index
+        wants |= _wants(sample, _labelled(sample, pred), index) | _score_wants(
+            sample, _labelled(sample, scores), index
         )
-    return Part(table, wants), None, [Model(name, None, None) for name in models]
+    return Part(sample, wants), None, [Model(name, None, None) for name in models]
 
 
 def from_one_hot(table: Table) -> Table:
     """A truth file with one 1 in each row of its 0/1 columns, as its keys and a column of classes."""
-    keys = [column for column in range(len(table.header)) if table.is_index(column)]
-    hot = [column for column in range(len(table.header)) if column not in keys]
+    sample = Sample(table)
+    keys = [column for column in range(len(sample.header)) if sample.is_index(column)]
+    hot = [column for column in range(len(sample.header)) if column not in keys]
     if len(hot) < 2 or not all(
-        table.is_flag(column) and _split(table.header[column]) != ("truth", "") for column in hot
+        sample.is_flag(column) and _split(sample.header[column]) != ("truth", "") for column in hot
     ):
         return table
     kinds: dict[int, Kind] = dict.fromkeys([*keys, *hot], "key")
@@ -110,17 +116,19 @@ def from_one_hot(table: Table) -> Table:
     ]
     frame = pl.concat(chunks, how="vertical_relaxed").filter(~pl.all_horizontal(pl.all().is_null()))
     read = {
-        label.removeprefix("#"): flags(frame[str(column)]) for label, column in _labelled(table, hot).items()
+        label.removeprefix("#"): flags(frame[str(column)]) for label, column in _labelled(sample, hot).items()
     }
     classes = arrays.class_indices([(label, pl.Series(ones)) for label, (ones, _) in read.items()])
     if classes is None or any(unfit.any() for _, unfit in read.values()):
         return table
-    kept = [(table.header[column], frame[str(column)]) for column in keys]
-    return arrays.table_of(table.file, table.model, [*kept, ("truth", classes)])
+    kept = [(sample.header[column], frame[str(column)]) for column in keys]
+    found = arrays.table_of(table.file, table.model, [*kept, ("truth", classes)])
+    found.class_order = list(read) if table.header[hot[0]] else []
+    return found
 
 
-def _is_scores(table: Table, column: int) -> bool:
-    return table.is_vector(column) and any(map(cells.is_fractional, label_items(table.values(column)[0])))
+def _is_scores(sample: Sample, column: int) -> bool:
+    return sample.width(column) > 0 and any(map(cells.is_fractional, label_items(sample.values(column)[0])))
 
 
 def _split(name: str) -> tuple[str, str]:
@@ -139,55 +147,55 @@ def _split(name: str) -> tuple[str, str]:
     return "", name
 
 
-def _labelled(table: Table, columns: Sequence[int]) -> ByLabel:
+def _labelled(sample: Sample, columns: Sequence[int]) -> ByLabel:
     """Unnamed columns are labelled by position."""
     if len(columns) == 1:
         return {"": columns[0]}
     found = {
-        (_split(table.header[column])[1] or table.header[column] or f"#{position}"): column
+        (_split(sample.header[column])[1] or sample.header[column] or f"#{position}"): column
         for position, column in enumerate(columns)
     }
     if len(found) < len(columns):
-        raise InputError("reading.errors.same_column", file=table.file, column=table.name(columns[-1]))
+        raise InputError("reading.errors.same_column", file=sample.file, column=sample.name(columns[-1]))
     return found
 
 
-def _by_role(table: Table, options: ReadingOrder) -> dict[str, ByLabel]:
+def _by_role(sample: Sample, options: ReadingOrder) -> dict[str, ByLabel]:
     sides = [options.id, options.count, options.weight, options.fold, options.cluster]
     taken = {
-        table.find(name)
+        sample.table.find(name)
         for name in [*sides, *(part for entry in options.by for part in entry.split(","))]
         if name
     }
     by_role = defaultdict(list)
-    for column, name in enumerate(table.header):
-        if column not in taken and not table.is_index(column):
+    for column, name in enumerate(sample.header):
+        if column not in taken and not sample.is_index(column):
             by_role[_split(name)[0]].append(column)
     found: dict[str, ByLabel] = defaultdict(dict)
     for role, columns in by_role.items():
         # Among a column per label, text and other numbers are not labels.
-        per_label = [column for column in columns if _is_per_label(table, column)]
+        per_label = [column for column in columns if _is_per_label(sample, column)]
         if len(per_label) > 1 or len(columns) == 1:
-            found[role] = _labelled(table, per_label if len(per_label) > 1 else columns)
+            found[role] = _labelled(sample, per_label if len(per_label) > 1 else columns)
     return found
 
 
-def _is_per_label(table: Table, column: int) -> bool:
-    values = [cells.canonical(value).casefold() for value in table.values(column)]
-    return table.is_continuous(column) or 0 < len(values) <= 1.1 * sum(
+def _is_per_label(sample: Sample, column: int) -> bool:
+    values = [cells.canonical(value).casefold() for value in sample.first(column)]
+    return sample.is_continuous(column) or 0 < len(values) <= 1.1 * sum(
         value in ("0", "1", "true", "false") for value in values
     )
 
 
-def _wants(table: Table, columns: ByLabel, model: int) -> dict[Slot, Want]:
+def _wants(sample: Sample, columns: ByLabel, model: int) -> dict[Slot, Want]:
     if "" in columns:
         return {Slot("list", model): Want(columns[""], "category")}
     return {Slot("flag", model, label): Want(column, "number") for label, column in columns.items()}
 
 
-def _score_wants(table: Table, columns: ByLabel, model: int) -> dict[Slot, Want]:
+def _score_wants(sample: Sample, columns: ByLabel, model: int) -> dict[Slot, Want]:
     if "" in columns:
-        width = single(table, columns[""]).width
+        width = single(sample, columns[""]).width
         return {Slot("score", model): Want(columns[""], "vector", width)} if width else {}
     return {Slot("score", model, label): Want(column, "number") for label, column in columns.items()}
 

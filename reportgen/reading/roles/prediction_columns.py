@@ -1,7 +1,6 @@
 """Which columns hold predicted labels."""
 
-from reportgen.reading import names
-from reportgen.reading.classes import naming
+from reportgen.reading import cells, names
 from reportgen.reading.roles.search import Search
 from reportgen.results.base import Finding, Note
 
@@ -9,30 +8,30 @@ from reportgen.results.base import Finding, Note
 def prediction_columns(
     search: Search, truth: int | None, tags: set[names.Words], *, scored: bool
 ) -> list[int]:
-    table = search.table
-    tagged = [column for column in search.free if table.tag(column) in tags and search.shares(column, truth)]
+    sample = search.sample
+    tagged = [column for column in search.free if sample.tag(column) in tags and search.shares(column, truth)]
     tagged += [column for column in search.free if search.predicts(column, truth)]
-    named = sorted({column for column in (*search.named("pred"), *tagged) if not table.is_vector(column)})
+    named = sorted({column for column in (*search.named("pred"), *tagged) if not sample.width(column)})
     weaker = [
         *search.named("weak"),
         *search.named("model"),
         *(search.named("truth") if truth is None else ()),
     ]
-    fitting = [
-        column for column in weaker if search.shares(column, truth) and not _copies(search, column, truth)
-    ]
+    fitting = [column for column in weaker if search.shares(column, truth)]
     if sharing := [column for column in named if search.shares(column, truth)]:
         # A 0/1 column such as `prediction_flagged` has no better claim than a plain `label`.
         if (
             truth is not None
             and not tagged
-            and all(table.is_flag(one) and search.extra_words(one) for one in sharing)
+            and all(sample.is_flag(one) and search.extra_words(one) for one in sharing)
         ):
-            sharing += [column for column in fitting if not table.tag(column)]
+            sharing += [
+                column for column in fitting if not (sample.tag(column) or _copies(search, column, truth))
+            ]
         return _with_peers(search, search.without_twins(sharing), truth)
-    if discrete := [column for column in named if not table.is_continuous(column)]:
+    if discrete := [column for column in named if not sample.is_continuous(column)]:
         return search.without_twins(discrete)
-    if fitting:
+    if fitting := [column for column in fitting if not _copies(search, column, truth)]:
         return _with_peers(search, search.without_twins(fitting), truth)
     if scored or search.named("score"):
         # A confidence belongs to a prediction, even one whose labels are not the truth's.
@@ -40,49 +39,50 @@ def prediction_columns(
         others = [
             column
             for column in search.named("weak")
-            if not (table.tag(column) or search.shares(column, truth))
+            if not (sample.tag(column) or search.shares(column, truth))
         ]
         return others[:1] if confident else []
     if by_value := search.only_match(truth):
-        search.notes += [Note("pred_by_values", {"column": table.name(column)}) for column in by_value]
+        search.log.notes += [Note("pred_by_values", {"column": sample.name(column)}) for column in by_value]
         return by_value
     if truth is not None:
         return named
-    usable = [column for column in search.free if not table.is_index(column)]
-    sharing = [column for column in usable if search.shares(column, None) and not table.is_continuous(column)]
+    usable = [column for column in search.free if not sample.is_index(column)]
+    sharing = [
+        column for column in usable if search.shares(column, None) and not sample.is_continuous(column)
+    ]
     if len(usable) == 1:
         return [
             column
             for column in usable
-            if sharing or not (table.is_continuous(column) or table.is_vector(column))
+            if sharing or not (sample.is_continuous(column) or sample.width(column))
         ]
-    return sharing if len(sharing) == 1 and table.header[sharing[0]] else []
+    return sharing if len(sharing) == 1 and sample.header[sharing[0]] else []
 
 
 def _is_algorithm(search: Search, column: int) -> bool:
-    return names.mentions(search.table.header[column], "algorithm")
+    return names.mentions(search.sample.header[column], "algorithm")
 
 
 def _copies(search: Search, column: int, truth: int | None) -> bool:
     """Whether a column is the truth again, as opposed to a model without mistakes."""
-    same = truth is not None and search.table.values(column) == search.table.values(truth)
-    return same and not _is_algorithm(search, column)
+    return truth is not None and not _is_algorithm(search, column) and search.sample.same(column, truth)
 
 
 def _with_peers(search: Search, preds: list[int], truth: int | None) -> list[int]:
     """Beside columns that are named after models, others with the same labels are models too."""
-    table = search.table
+    sample = search.sample
     side_by_side = all(
-        map(table.tag, preds) if search.compare else (_is_algorithm(search, one) for one in preds)
+        map(sample.tag, preds) if search.compare else (_is_algorithm(search, one) for one in preds)
     )
     if not (side_by_side or search.compare):
         return preds
-    taken = {table.tag(column) for column in preds}
+    taken = {sample.tag(column) for column in preds}
     alike = [
         column
         for column in (*search.named("model"), *search.named(""))
-        if table.tag(column) not in taken and not names.mentions(table.header[column], "never", "verdict")
-        and search.shares(column, truth) and not table.is_index(column)
+        if sample.tag(column) not in taken and not names.mentions(sample.header[column], "never", "verdict")
+        and search.shares(column, truth) and not sample.is_index(column)
     ]  # fmt: skip
     peers = [column for column in alike if _is_algorithm(search, column)]
     if side_by_side:
@@ -93,13 +93,13 @@ def _with_peers(search: Search, preds: list[int], truth: int | None) -> list[int
             if column not in peers and (search.compare or not _copies(search, column, truth))
         ]
         by_value = [column for column in unnamed if column in particular]
-        search.notes += [Note("pred_by_values", {"column": table.name(column)}) for column in by_value]
+        search.log.notes += [Note("pred_by_values", {"column": sample.name(column)}) for column in by_value]
         peers += by_value
         left = [
-            table.name(one)
+            sample.name(one)
             for one in unnamed
             if one not in by_value and search.labels(one) <= search.labels(truth)
         ]
         if left and search.compare and len(preds) + len(peers) > 1:
-            table.findings.append(Finding("not_compared", "info", {"columns": naming.some(left)}))
+            search.log.findings.append(Finding("not_compared", "info", {"columns": cells.some(left)}))
     return sorted([*preds, *peers])

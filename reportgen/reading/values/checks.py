@@ -1,14 +1,12 @@
 """Which values each role accepts, and the message for one that it does not."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from reportgen.errors import InputError
-from reportgen.reading import cells, limits
-from reportgen.reading.classes import naming
+from reportgen.reading import cells, limits, names
 from reportgen.reading.formats.table import Chunk, Mask, Table, as_text
 from reportgen.reading.values import columns
 from reportgen.reading.values.columns import Coded
@@ -19,13 +17,16 @@ from reportgen.reading.values.data import (
     Slot,
     Want,
 )
+from reportgen.reading.values.sample import Sample
+from reportgen.reading.values.survey import Parsed
 
 # A numeric column of groups may have this many values before it is binned.
 _MOST_CATEGORIES = 1 << 20
 
 
-def uncoded(slot: Slot, want: Want, series: pl.Series) -> tuple[Any, Mask]:
+def uncoded(slot: Slot, want: Want, parsed: Parsed) -> tuple[Any, Mask]:
     """Numbers or keys, and the rows where they are missing or unreadable."""
+    series = parsed.series[want.column]
     if want.kind == "key":
         found = columns.keys(series)
         return found, np.zeros(len(found), dtype=bool) if slot.role == ORDER else found.is_null().to_numpy()
@@ -34,7 +35,7 @@ def uncoded(slot: Slot, want: Want, series: pl.Series) -> tuple[Any, Mask]:
         return matrix, np.asarray(~np.isfinite(matrix).all(axis=1))
     if slot.role == "flag":
         return columns.flags(series)
-    values = columns.whole_numbers(series) if want.kind == "count" else columns.numbers(series)
+    values = columns.whole_numbers(series) if want.kind == "count" else parsed.numbers(want.column)
     valid = np.isfinite(values)
     if want.kind == "measure" and not valid.all():
         valid |= columns.is_empty(series)
@@ -44,15 +45,16 @@ def uncoded(slot: Slot, want: Want, series: pl.Series) -> tuple[Any, Mask]:
     return values, ~valid
 
 
-def refuse_many(table: Table, slot: Slot, want: Want, values: list[str], seen: int) -> None:
+def refuse_many(sample: Sample, slot: Slot, want: Want, values: list[str], seen: int) -> None:
     """An early stop, with room for spellings that will merge. The exact limits are checked later."""
+    table = sample.table
     size, name = max(len(values), seen), table.name(want.column)
     if want.kind == "label" and size > 2 * limits.CLASSES:
         if any(map(cells.is_fractional, values[:100])):
-            raise naming.continuous(table.file, name, values[:100], slot.role)
+            raise continuous(table.file, name, values[:100], slot.role)
         raise InputError("reading.errors.many_classes", file=table.file, column=name, limit=limits.CLASSES)
     if slot.role in ("by", "fold") and size > (
-        _MOST_CATEGORIES if table.is_numeric(want.column) else 2 * limits.GROUPS
+        _MOST_CATEGORIES if sample.is_numeric(want.column) else 2 * limits.GROUPS
     ):
         raise InputError("reading.errors.many_groups", file=table.file, column=name, limit=limits.GROUPS)
 
@@ -78,6 +80,14 @@ def refuse_label_as_unit(table: Table, column: int, classes: Collection[str]) ->
     unit = table.units[column] if column < len(table.units) else ""
     if unit and unit in classes and table.header[column] not in classes:
         raise InputError("reading.errors.unit_is_class", file=table.file, value=unit)
+
+
+def refuse_label_as_header(table: Table, column: int, labels: Collection[str]) -> None:
+    """Nor must the heading of a lone column, unless it names a role."""
+    heading = table.header[column]
+    is_word = heading and cells.number(heading) is None and not names.parse(heading).role
+    if is_word and table.head and len(table.header) == 1 and heading in labels:
+        raise InputError("reading.errors.header_is_class", file=table.file, value=heading)
 
 
 def refuse_cut_label(table: Table, chunk: Chunk, coded: dict[int, Coded], earlier: set[str]) -> None:
@@ -122,3 +132,8 @@ def incomplete(table: Table, slot: Slot, want: Want, chunk: Chunk, row: int) -> 
     if code == "bad_number" and cells.number(value) is not None and "e" not in value.lower():
         code = "unclear_number"
     return InputError(f"reading.errors.{code}", value=value, **place)
+
+
+def continuous(file: str, column: str, values: Iterable[str], role: str) -> InputError:
+    examples = [value for value in values if cells.is_fractional(value)][:3] or list(values)[:3]
+    return InputError(f"reading.errors.continuous_{role}", file=file, column=column, values=sorted(examples))

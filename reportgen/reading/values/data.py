@@ -1,5 +1,6 @@
 """Columns as they are read, each under the role that it plays."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from reportgen.reading.log import Log
 from reportgen.reading.values import columns
 from reportgen.reading.values.columns import Coded
 from reportgen.reading.values.fingerprint import Fingerprint
+from reportgen.reading.values.sample import Sample
 
 
 class Slot(NamedTuple):
@@ -22,8 +24,8 @@ class Slot(NamedTuple):
     name: str = ""
 
 
-TRUTH, COUNT, WEIGHT, ID, FOLD, CLUSTER, LINE, INCOMPLETE = map(
-    Slot, ("truth", "count", "weight", "id", "fold", "cluster", "line", "incomplete")
+TRUTH, COUNT, WEIGHT, ID, FOLD, CLUSTER, LINE, INCOMPLETE, IGNORED = map(
+    Slot, ("truth", "count", "weight", "id", "fold", "cluster", "line", "incomplete", "ignored")
 )
 # The role of a key that two files share, read only to check that their rows are in the same order.
 ORDER = "order"
@@ -37,8 +39,15 @@ class Want(NamedTuple):
 
 @dataclass
 class Part:
-    table: Table
+    """A table and the columns to read from it."""
+
+    sample: Sample
     wants: dict[Slot, Want]
+    log: Log = field(default_factory=Log)  # how they were chosen
+
+    @property
+    def table(self) -> Table:
+        return self.sample.table
 
 
 Data = dict[Slot, Any]  # Coded, a NumPy array, or a Polars series of keys
@@ -48,7 +57,7 @@ Data = dict[Slot, Any]  # Coded, a NumPy array, or a Polars series of keys
 class Loaded:
     data: Data
     log: Log = field(default_factory=Log)
-    rows_dropped: int = 0
+    left_out: Counter[Slot] = field(default_factory=Counter)  # rows, by INCOMPLETE and IGNORED
     gaps: list[int] = field(default_factory=list)  # how many rows came before each empty line
     fingerprint: tuple[Fingerprint, list[str]] | None = None  # with the value of each of its codes
 
@@ -72,17 +81,15 @@ def pruned(data: Data) -> Data:
     return {slot: column.pruned() if isinstance(column, Coded) else column for slot, column in data.items()}
 
 
-def without_incomplete(data: Data) -> tuple[Data, int, bool]:
-    """Also without rows that count for nothing. Gives the rows dropped, and whether anything went."""
-    incomplete = data.pop(INCOMPLETE, None)
+def without_unwanted(data: Data, left_out: Counter[Slot]) -> Data:
+    """Without the rows that are ignored or incomplete, which it counts, and those that count for nothing."""
     counts = data.get(COUNT)
-    dropped = 0 if incomplete is None else columns.rows_in(incomplete, counts)
-    unwanted = [
-        mask
-        for mask in (incomplete, None if counts is None else counts == 0)
-        if mask is not None and mask.any()
-    ]
-    return (taken(data, ~np.logical_or.reduce(unwanted)), dropped, True) if unwanted else (data, 0, False)
+    unwanted = None if counts is None else counts == 0
+    for reason in (IGNORED, INCOMPLETE):
+        if (rows := data.pop(reason, None)) is not None:
+            left_out[reason] += columns.rows_in(rows if unwanted is None else rows & ~unwanted, counts)
+            unwanted = rows if unwanted is None else rows | unwanted
+    return data if unwanted is None or not unwanted.any() else taken(data, ~unwanted)
 
 
 def added_up(data: Data) -> Data:

@@ -21,9 +21,9 @@ from reportgen.reading.values.data import (
     Slot,
     Want,
     pruned,
-    without_incomplete,
+    without_unwanted,
 )
-from reportgen.reading.values.load import Loader
+from reportgen.reading.values.load import Loader, Rules
 from reportgen.settings.reading import ReadingOrder
 
 Progress = Callable[[int, int], None]
@@ -40,6 +40,7 @@ class Dataset:
     options: ReadingOrder
     countable: bool = False  # whether equal rows may be added up
     progress: Progress | None = None
+    ignored: frozenset[str] = frozenset()  # true labels, in lower case, whose rows are left out
     by: list[tuple[str, ...]] = field(default_factory=list)  # the columns of each --by
     _fold_per_file: bool = False
 
@@ -104,38 +105,41 @@ class Dataset:
             part.wants[slot] = Want(part.table.require(name, slot.role), kind)
 
     def _want_group(self, name: str) -> str:
-        table = (self._holder(name) or self.parts)[0].table
-        column = table.require(name, "by")
-        values = table.values(column)
-        measured = len(set(values)) > MOST_UNBINNED and is_measure(table.name(column), values)
+        sample = (self._holder(name) or self.parts)[0].sample
+        table, column = sample.table, sample.table.require(name, "by")
+        values = sample.values(column)
+        measured = len(values) > MOST_UNBINNED and is_measure(table.name(column), values)
         self._want(Slot("by", name=table.name(column)), name, "measure" if measured else "category")
         return table.name(column)
 
-    def load(self, missing: Collection[str] = ()) -> Loaded:
+    @property
+    def reading(self) -> object:
+        """Equal for data sets that give the same columns when they are loaded."""
+        return [(part.table.file, part.wants) for part in self._all_parts], self.ignored
+
+    def load(self, missing: Collection[str] = (), *, lines: bool = False) -> Loaded:
         """`missing` are labels to read as empty cells."""
         options = self.options
-        lines = options.keep_lines
+        rules, lines = Rules(options.drop_incomplete, missing, self.ignored), lines or options.keep_lines
         only_codes = all(want.kind in ("label", "category", "count") for want in self.parts[0].wants.values())
         counted = self.countable and only_codes and not (lines or self.truth_part or self._fold_per_file)
-        loaded = self._load_parts(
-            Loader(drop=options.drop_incomplete, missing=missing, lines=lines, counted=counted)
-        )
+        loaded = self._load_parts(Loader(rules, lines=lines, counted=counted))
         if self.truth_part:
-            loader = Loader(drop=options.drop_incomplete, missing=missing, lines=False, counted=False)
-            loader.add(self.truth_part.table, self.truth_part.wants)
+            loader = Loader(rules)
+            loader.add(self.truth_part)
             table, id_name = self.truth_part.table, self.column_name(ID) if ID in loaded.data else None
             joins.join(loaded, loader.finish(table.file), self.parts[0].table, table, id_name)
         return loaded
 
     def complete(self, loaded: Loaded) -> Loaded:
-        """Leaves out the rows that are marked as incomplete."""
-        loaded.data, dropped, removed = without_incomplete(loaded.data)
-        loaded.rows_dropped += dropped
+        """Leaves out the rows that are marked as ignored or incomplete."""
+        height = loaded.height
+        loaded.data = without_unwanted(loaded.data, loaded.left_out)
         if not loaded.height:
             raise InputError(
-                f"reading.errors.{'all_dropped' if loaded.rows_dropped else 'empty'}", file=self.file
+                f"reading.errors.{'all_dropped' if loaded.left_out.total() else 'empty'}", file=self.file
             )
-        if removed:
+        if loaded.height < height:
             loaded.data = pruned(loaded.data)
         if COUNT in loaded.data and loaded.data[COUNT].sum(dtype=float) > limits.COUNTED_ROWS:
             raise InputError("reading.errors.many_rows", file=self.file, limit=limits.COUNTED_ROWS)
@@ -147,7 +151,7 @@ class Dataset:
         ends = []
         for done, part in enumerate(self.parts, start=1):
             totals = Counter[int]() if guarded and TRUTH in part.wants and self.options.id is None else None
-            loader.add(part.table, part.wants, totals)
+            loader.add(part, totals)
             ends.append(loader.height)
             if totals:
                 joins.refuse_same_truth(part, totals, truths)

@@ -9,7 +9,7 @@ import polars as pl
 from reportgen.errors import InputError
 from reportgen.predictions import Codes
 from reportgen.reading import names
-from reportgen.reading.classes.naming import some
+from reportgen.reading.cells import some
 from reportgen.reading.formats.table import Rows, Table
 from reportgen.reading.values.data import (
     FOLD,
@@ -82,7 +82,7 @@ def part_of_rows(ends: list[int]) -> Codes:
 
 def refuse_same_truth(part: Part, totals: Mapping[int, int], seen: dict[object, Table]) -> None:
     """Parts with the same opening rows and class totals are one test set, scored by several models."""
-    opening = tuple(part.table.values(part.wants[TRUTH].column)[:200])
+    opening = tuple(part.table.first_values(part.wants[TRUTH].column)[:200])
     key = opening, frozenset(totals.items())
     if len(totals) > 1 and key in seen:
         raise InputError("reading.errors.same_rows", file=part.table.file, first=seen[key].file)
@@ -99,7 +99,7 @@ def refuse_same_ids(tables: Sequence[Table], ids: pl.Series | None, ends: list[i
         frame = pl.DataFrame({"id": ids, "part": part_of_rows(ends)}).drop_nulls()
     else:
         found = [
-            (index, table.values(column))
+            (index, table.first_values(column))
             for index, table in enumerate(tables)
             if (column := _id_column(table)) is not None
         ]
@@ -123,11 +123,11 @@ def want_shared_keys(parts: Sequence[Part], truth: Part) -> None:
 
 def _keys(part: Part) -> dict[str, int]:
     """The unused columns whose values tell the rows apart, by name."""
-    table, used = part.table, {want.column for want in part.wants.values() if want.kind != "key"}
+    sample, used = part.sample, {want.column for want in part.wants.values() if want.kind != "key"}
     return {
-        "" if table.is_row_names(column) else names.compact(name): column
-        for column, name in enumerate(table.header[:100])
-        if column not in used and (name or table.is_row_names(column)) and table.is_unique(column)
+        "" if sample.is_row_names(column) else names.compact(name): column
+        for column, name in enumerate(sample.header[:100])
+        if column not in used and (name or sample.is_row_names(column)) and sample.is_unique(column)
     }
 
 

@@ -3,62 +3,74 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.reading import cells
-from reportgen.reading.formats.table import Chunk, Kind, Mask, Table
-from reportgen.reading.layout.footer import footer_length
-from reportgen.reading.roles.search import label_of
+from reportgen.reading.formats.table import Chunk, Kind, Mask, Row, Table
+from reportgen.reading.layout.footer import TAIL_ROWS, Body, footer_length
 from reportgen.reading.values import checks, columns
 from reportgen.reading.values.columns import Coded, Coder
 from reportgen.reading.values.data import (
     COUNT,
     FOLD,
+    IGNORED,
     INCOMPLETE,
     LINE,
     ORDER,
     TRUTH,
     Data,
     Loaded,
+    Part,
     Slot,
     Want,
     added_up,
     joined,
     pruned,
     taken,
-    without_incomplete,
+    without_unwanted,
 )
 from reportgen.reading.values.fingerprint import Fingerprint
+from reportgen.reading.values.sample import Sample
+from reportgen.reading.values.survey import Parsed, Survey
 
-_TAIL_ROWS = 30
 _GAPS_KEPT = 1000
+
+
+class Rules(NamedTuple):
+    drop_incomplete: bool
+    missing: Collection[str]  # labels that are read as empty cells
+    ignored: Collection[str]  # true labels, in lower case, whose rows are left out
 
 
 class Loader:
     """Reads the parts of one data set. With `counted`, equal rows are added up as they come."""
 
-    def __init__(self, *, drop: bool, missing: Collection[str], lines: bool, counted: bool) -> None:
-        self._drop, self._missing, self._lines, self._counted = drop, missing, lines, counted
+    def __init__(self, rules: Rules, *, lines: bool = False, counted: bool = False) -> None:
+        self._rules, self._lines, self._counted = rules, lines, counted
         self._coders: dict[Slot, Coder] = defaultdict(Coder)
         self._pieces: dict[Slot, list[Any]] = defaultdict(list)
         self._fingerprint = Fingerprint()
         self._loaded = Loaded({})
-        self._rows = 0
+        self._rows = self._rows_before = 0  # in all, and before this part
+        self._labels_before = Counter[Slot]()  # how many labels had come before this chunk
         self._skipped_any = False
 
-    def add(self, table: Table, wants: Mapping[Slot, Want], totals: Counter[int] | None = None) -> None:
+    def add(self, part: Part, totals: Counter[int] | None = None) -> None:
         """`totals`, if given, receives the rows of each code of the truth."""
+        table, wants, survey = part.table, part.wants, part.sample.survey()
+        self._rows_before = self._rows
         kinds: dict[int, Kind] = {}
         for want in wants.values():
             # A column that serves twice is read as it is written.
             kinds[want.column] = want.kind if kinds.get(want.column, want.kind) == want.kind else "vector"
-        for chunk in _prefetched(table.chunks(kinds)):
+        for chunk in _prefetched(table.chunks(survey.kinds() | kinds)):
             if not chunk.height:
                 continue
-            data = self._checked(table, wants, chunk)
+            self._labels_before = Counter({slot: len(coder.codes) for slot, coder in self._coders.items()})
+            data = self._checked(part, chunk, survey)
             if totals is not None:
                 rows = columns.tally(data[TRUTH], len(self._coders[TRUTH].codes), data.get(COUNT))
                 totals.update({int(code): int(rows[code]) for code in np.flatnonzero(rows)})
@@ -66,6 +78,8 @@ class Loader:
         for slot, want in wants.items():
             if want.kind == "label":
                 checks.refuse_label_as_unit(table, want.column, self._coders[slot].codes)
+                checks.refuse_label_as_header(table, want.column, self._coders[slot].codes)
+        part.sample.learn(survey)
 
     @property
     def height(self) -> int:
@@ -74,7 +88,9 @@ class Loader:
     def finish(self, file: str) -> Loaded:
         loaded = self._loaded
         if not self._rows:
-            raise InputError(f"reading.errors.{'all_dropped' if loaded.rows_dropped else 'empty'}", file=file)
+            raise InputError(
+                f"reading.errors.{'all_dropped' if loaded.left_out.total() else 'empty'}", file=file
+            )
         for slot in list(self._pieces):
             whole = joined(self._pieces.pop(slot))
             loaded.data[slot] = (
@@ -87,7 +103,8 @@ class Loader:
         loaded.gaps = [gap for gap in loaded.gaps if gap < self._rows]
         return loaded
 
-    def _checked(self, table: Table, wants: Mapping[Slot, Want], chunk: Chunk) -> Data:
+    def _checked(self, part: Part, chunk: Chunk, survey: Survey) -> Data:
+        table, wants, parsed = part.table, part.wants, Parsed(chunk.columns)
         data, faults = {}, {}
         known = (
             {value for coder in self._coders.values() for value in coder.codes}
@@ -95,10 +112,12 @@ class Loader:
             else set()
         )
         for slot, want in wants.items():
-            data[slot], fault = self._converted(table, slot, want, chunk)
+            data[slot], fault = self._converted(part.sample, slot, want, chunk, parsed)
             if fault is not None and fault.any():
                 faults[slot] = fault
         skipped = self._skipped(table, wants, chunk, data, faults)
+        labelled = [want.column for want in wants.values() if want.kind in ("label", "category")]
+        survey.observe(parsed, ~skipped if skipped.any() else slice(None), labelled)
         if chunk.ends_mid_line and not skipped[-1]:
             coded = {
                 want.column: Coded(list(self._coders[slot].codes), data[slot])
@@ -107,11 +126,15 @@ class Loader:
             }
             checks.refuse_cut_label(table, chunk, coded, known)
         incomplete = np.logical_or.reduce(list(faults.values())) & ~skipped if faults else None
-        if incomplete is not None and incomplete.any() and not self._drop:
+        if self._rules.ignored and TRUTH in data:
+            is_ignored = [label.casefold() in self._rules.ignored for label in self._coders[TRUTH].codes]
+            data[IGNORED] = np.array(is_ignored)[data[TRUTH]]
+            incomplete = None if incomplete is None else incomplete & ~data[IGNORED]
+        if incomplete is not None and incomplete.any() and not self._rules.drop_incomplete:
             row = int(incomplete.argmax())
             slot = next(slot for slot, fault in faults.items() if fault[row])
             raise checks.incomplete(table, slot, wants[slot], chunk, row)
-        if self._drop:
+        if self._rules.drop_incomplete:
             data[INCOMPLETE] = np.zeros(chunk.height, dtype=bool) if incomplete is None else incomplete
         if self._lines:
             data[LINE] = chunk.lines()
@@ -122,19 +145,22 @@ class Loader:
             return taken(data, ~skipped)
         return data
 
-    def _converted(self, table: Table, slot: Slot, want: Want, chunk: Chunk) -> tuple[Any, Mask | None]:
+    def _converted(
+        self, sample: Sample, slot: Slot, want: Want, chunk: Chunk, parsed: Parsed
+    ) -> tuple[Any, Mask | None]:
         """The column's values, and the rows where they are missing or unreadable."""
         if want.kind not in ("label", "category"):
-            return checks.uncoded(slot, want, chunk.columns[want.column])
-        values, local = columns.distinct(chunk.columns[want.column])
+            return checks.uncoded(slot, want, parsed)
+        table = sample.table
+        values, local = parsed.distinct(want.column)
         coder = self._coders[slot]
-        checks.refuse_many(table, slot, want, values, len(coder.codes))
+        checks.refuse_many(sample, slot, want, values, len(coder.codes))
         checks.refuse_unfit(
             table, slot, want.column, values, lambda index: chunk.lines()[np.argmax(local == index)]
         )
-        spelled = [cells.clean(value) if slot.role == "list" else label_of(table, value) for value in values]
+        spelled = [cells.clean(value) if slot.role == "list" else table.label(value) for value in values]
         if want.kind == "label":
-            spelled = ["" if label in self._missing else label for label in spelled]
+            spelled = ["" if label in self._rules.missing else label for label in spelled]
         codes = coder(spelled, local)
         required = want.kind == "label" or slot.role == FOLD.role
         return codes, codes == coder.codes[""] if required and "" in spelled else None
@@ -144,22 +170,35 @@ class Loader:
     ) -> Mask:
         """Empty rows, headers repeated where files were pasted together, and the rows below the table."""
         skipped = np.zeros(chunk.height, dtype=bool)
+        if chunk.cells is None:
+            return skipped
         listed = any(slot.role == "list" for slot in wants)
         rows = np.flatnonzero(self._suspects(table, wants, data, faults))
         for row, found in zip(rows, chunk.cells(rows) if len(rows) else (), strict=True):
             # In a list of labels, an empty cell is data: the row has no labels.
             empty = not found and len(table.header) > 1 if listed else not any(found)
-            skipped[row] = empty or (found == table.header and len(set(found)) > 1)
+            skipped[row] = empty or (_lower(found) == _lower(table.header) and len(set(found)) > 1)
             if empty and len(self._loaded.gaps) < _GAPS_KEPT:
                 self._loaded.gaps.append(self._rows + int(row - skipped[:row].sum()))
         if chunk.closes_text and not listed:
-            tail = chunk.cells(np.arange(max(chunk.height - _TAIL_ROWS, 0), chunk.height))
-            labelled = [want.column for want in wants.values() if want.kind == "label"]
-            length = footer_length(table, tail, labelled, [want.column for want in wants.values()])
+            start = max(chunk.height - TAIL_ROWS, 0)
+            tail = chunk.cells(np.arange(start, chunk.height))
+            length = footer_length(self._body(table, wants, data, ~skipped[:start]), tail)
             skipped[chunk.height - length :] = True
             if written := [next(filter(None, row)) for row in tail[len(tail) - length :] if any(row)]:
                 self._loaded.log.note("footer_rows", rows=[cells.shortened(cell) for cell in written])
         return skipped
+
+    def _body(self, table: Table, wants: Mapping[Slot, Want], data: Data, kept: Mask) -> Body:
+        """All the rows so far, down to those that `kept` covers in this chunk."""
+        slots = [slot for slot, want in wants.items() if want.kind == "label"]
+        labels: set[str] = set()
+        for slot in slots:
+            known, earlier = list(self._coders[slot].codes), self._labels_before[slot]
+            labels.update(known[:earlier], (known[code] for code in np.unique(data[slot][: len(kept)][kept])))
+        height = self._rows - self._rows_before + int(kept.sum())
+        used = [wants[slot].column for slot in slots]
+        return Body(len(table.header), table.first_rows, height, used, labels, len(wants))
 
     def _suspects(self, table: Table, wants: Mapping[Slot, Want], data: Data, faults: Data) -> Mask:
         """The few rows that are worth a look at all their cells."""
@@ -177,17 +216,18 @@ class Loader:
         if slot is None:
             return suspects
         heading, codes = table.header[wants[slot].column], self._coders[slot].codes
-        if table.head and heading and heading in codes and cells.number(heading) is None:
-            suspects |= data[slot] == codes[heading]
+        if table.head and heading and cells.number(heading) is None:
+            for spelling in {heading, heading.lower(), heading.upper(), heading.title()} & codes.keys():
+                suspects |= data[slot] == codes[spelling]
         if slot.role == "list" and "" in codes:
             suspects |= data[slot] == codes[""]
         return suspects
 
     def _keep(self, data: Data) -> None:
         if self._counted:
-            data, dropped, removed = without_incomplete(data)
-            self._loaded.rows_dropped += dropped
-            self._skipped_any |= removed
+            height = len(data[TRUTH])
+            data = without_unwanted(data, self._loaded.left_out)
+            self._skipped_any |= len(data[TRUTH]) < height
             self._fingerprint.add(data[TRUTH], data.get(COUNT))
         self._rows += len(next(iter(data.values())))
         if self._counted:
@@ -198,6 +238,23 @@ class Loader:
                 )
         for slot, piece in data.items():
             self._pieces[slot].append(piece)
+
+
+def surveyed(sample: Sample) -> None:
+    """A pass that only checks the sample's assumptions, for when no plan is being read."""
+    table, survey = sample.table, sample.survey()
+    for chunk in _prefetched(table.chunks(survey.kinds() or {0: "key"})):
+        footer = 0
+        if chunk.closes_text and chunk.cells:
+            tail = chunk.cells(np.arange(max(chunk.height - TAIL_ROWS, 0), chunk.height))
+            footer = footer_length(Body(len(table.header), table.first_rows), tail)
+        if chunk.height > footer:
+            survey.observe(Parsed(chunk.columns), slice(chunk.height - footer))
+    sample.learn(survey)
+
+
+def _lower(row: Row) -> Row:
+    return [cell.casefold() for cell in row]
 
 
 def _prefetched(chunks: Iterator[Chunk]) -> Iterator[Chunk]:

@@ -1,15 +1,10 @@
 """A data set once it is read: what all its models share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from reportgen.predictions import Floats
-from reportgen.reading.classes.class_scores import RawScores
-from reportgen.reading.classes.naming import LabelColumn
 from reportgen.reading.log import Log
 from reportgen.reading.values.columns import Coded
 from reportgen.reading.values.data import (
@@ -17,9 +12,10 @@ from reportgen.reading.values.data import (
     COUNT,
     FOLD,
     ID,
+    IGNORED,
+    INCOMPLETE,
     WEIGHT,
     Loaded,
-    Slot,
 )
 from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.fingerprint import Fingerprint
@@ -37,10 +33,12 @@ class Rows:
     @cached_property
     def log(self) -> Log:
         dataset, loaded = self.dataset, self.loaded
-        tables = [dataset.parts[0].table, *([dataset.truth_part.table] if dataset.truth_part else [])]
-        log = sum((Log(table.notes, table.findings) for table in tables), Log()) + loaded.log
+        parts = [dataset.parts[0], *filter(None, [dataset.truth_part])]
+        log = sum((Log(part.table.notes) + part.log for part in parts), Log()) + loaded.log
         log.notes = [note for index, note in enumerate(log.notes) if note not in log.notes[:index]]
-        if dropped := loaded.rows_dropped:
+        if dataset.ignored:
+            log.note("ignored", rows=loaded.left_out[IGNORED], labels=sorted(dataset.ignored))
+        if dropped := loaded.left_out[INCOMPLETE]:
             share = dropped / (dropped + loaded.rows)
             log.finding("rows_dropped", "warning" if share >= 0.01 else "info", rows=dropped, share=share)
         if dataset.wants(COUNT) and not any(note.code.startswith("matrix") for note in log.notes):
@@ -50,24 +48,6 @@ class Rows:
     @cached_property
     def sides(self) -> dict[str, Any]:
         return side_columns(self.dataset, self.loaded.data, self.log)
-
-    def label_column(self, slot: Slot) -> LabelColumn:
-        table, column = self.dataset.place(slot)
-        return LabelColumn(
-            table.file, table.name(column), self.loaded.data[slot], self.loaded.data.get(COUNT)
-        )
-
-    def raw_scores(self, slots: Sequence[Slot], classes: Sequence[str], *, asked: bool) -> RawScores:
-        places = [self.dataset.place(slot) for slot in slots]
-        arrays: list[Floats] = [self.loaded.data[slot] for slot in slots]
-        table, column = places[0]
-        in_cells, in_name = any("%" in cell for cell in table.values(column)), "%" in table.header[column]
-        if arrays[0].ndim == 2:
-            arrays = list(arrays[0].T)
-        if in_name and not in_cells and max(array.max() for array in arrays) > 1:
-            arrays = [np.round(array / 100, 15) for array in arrays]
-        named = [table.name(column) for _, column in places]
-        return RawScores(table.file, named, arrays, classes, in_cells or in_name, asked)
 
     def digest(self, truth: Coded, spellings: Mapping[str, str]) -> str:
         if self.loaded.fingerprint is None:
@@ -91,8 +71,8 @@ class Rows:
         columns["by"] = tuple(dict.fromkeys(name for listed in dataset.by for name in listed))
         return Source(
             columns={role: named for role, named in columns.items() if named},
-            rows_read=loaded.rows + loaded.rows_dropped,
-            rows_dropped=loaded.rows_dropped,
+            rows_read=loaded.rows + loaded.left_out.total(),
+            rows_dropped=loaded.left_out[INCOMPLETE],
             threshold=threshold,
             threshold_given=threshold is not None and dataset.options.threshold is not None,
             fingerprint=digest,

@@ -1,0 +1,61 @@
+"""Several runs stacked in one table, which must not be pooled."""
+
+import re
+from collections import Counter, defaultdict
+
+from reportgen.errors import InputError
+from reportgen.reading import cells, names
+from reportgen.reading.roles.search import Search
+
+_MOST_RUNS = 200
+_FEWEST_ROWS = 10
+_RATIO = re.compile(r"[0-9]{1,2} ?[:/] ?[0-9]{1,2}")
+
+
+def refuse_stacked(search: Search, truth: int, free: list[int]) -> None:
+    """Columns that the user has given a role, as with --by, are the user's to judge."""
+    sample = search.sample
+    grouped = {sample.table.find(name.strip()) for entry in search.options.by for name in entry.split(",")}
+    unused = [column for column in free if column not in grouped and sample.header[column]]
+    found = _tuned(search, unused) or [column for column in unused if _parts_runs(search, column, truth)]
+    if found:
+        columns = [sample.name(column) for column in found]
+        raise InputError("reading.errors.stacked", file=sample.file, columns=columns, first=columns[0])
+
+
+def _tuned(search: Search, unused: list[int]) -> list[int]:
+    """caret and tidymodels list each row once for every candidate, beside the settings that were tried."""
+    sample = search.sample
+    keys = [
+        column
+        for column, name in enumerate(sample.header)
+        if name in cells.VOCABULARY["columns"]["resampling"]
+    ]
+    if not any(sample.header[column] in ("rowIndex", ".row") for column in keys) or sample.all_distinct(keys):
+        return []
+    others = [column for column in unused if column not in keys and sample.header[column] != "weights"]
+    return [column for column in others if 1 < len(sample.values(column)) <= _MOST_RUNS]
+
+
+def _parts_runs(search: Search, column: int, truth: int) -> bool:
+    """By its name, by values such as SVM and 80:20, or by a weaker name and the same truth in each part."""
+    sample, name = search.sample, search.sample.header[column]
+
+    def names_a_run(value: str) -> bool:
+        if ratio := _RATIO.fullmatch(value):
+            return sum(map(int, re.findall("[0-9]+", ratio[0]))) == 100
+        return len(names.words(value)) <= 4 and names.mentions(value, "algorithm")
+
+    named = names.consists_of(name, "run", "filler") and names.mentions(name, "run")
+    hinted = names.consists_of(name, "run", "setting", "filler") and names.mentions(name, "setting")
+    by_values = bool(sample.first(column)) and sample.all_values(column, names_a_run)
+    if not (named or hinted or by_values) or not 1 < len(sample.values(column)) <= _MOST_RUNS:
+        return False
+    if sample.is_numeric(column) == sample.is_numeric(truth) and search.shares(column, truth) and not named:
+        return False
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    for (level, label), rows in sample.crossed(column, truth).items():
+        totals[level][label] += rows
+    sizeable = [found for found in totals.values() if len(found) > 1 and found.total() >= _FEWEST_ROWS]
+    alike = len(sizeable) == len(totals) and all(sizeable.count(found) > 1 for found in sizeable)
+    return alike or (len(sizeable) > 1 and (named or (by_values and not sample.is_numeric(column))))
