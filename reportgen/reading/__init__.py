@@ -1,17 +1,20 @@
 """From files or data in memory to `Predictions`.
 
-inputs, formats   bytes -> a `Table` (delimited, workbook, records, arrays), after `layout` finds the header
-roles, matrix     which columns to read, from their names and a sample
-dataset, load     one pass over those columns, in chunks
-assemble          labels, scores and groups -> `Predictions`
+formats, layout   bytes -> a `Table`, with its header and its end
+roles             a `Plan` of which columns to read, from their names and a sample
+values            one pass over those columns, which also checks what the plan assumed
+confirming        plans again until the rows bear the plan out
+classes           labels and scores -> `Predictions`
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from reportgen.predictions import Predictions
 from reportgen.reading.files import read_files
+from reportgen.reading.forks import where_polars_runs
 from reportgen.reading.memory import read_arrays, read_frame
 from reportgen.reading.values.dataset import Progress
 from reportgen.settings.reading import ReadingOrder
@@ -21,14 +24,14 @@ def read(
     sources: Sequence[str | Path], options: ReadingOrder, *, progress: Progress | None = None
 ) -> Predictions:
     """One model. Several sources are parts of one data set; "-" is standard input."""
-    return read_files(sources, options, progress, compare=False)[0]
+    return where_polars_runs(partial(read_files, sources, options, progress, compare=False))[0]
 
 
 def read_models(
     sources: Sequence[str | Path], options: ReadingOrder, *, progress: Progress | None = None
 ) -> list[Predictions]:
     """One model for each file, sheet, prediction column or score column."""
-    return read_files(sources, options, progress, compare=True)
+    return where_polars_runs(partial(read_files, sources, options, progress, compare=True))
 
 
 def read_data(
@@ -36,8 +39,8 @@ def read_data(
 ) -> Predictions:
     """One model from arrays, or from a whole frame in `y_true`. `columns` holds the other roles' arrays."""
     if y_pred is None and scores is None:
-        return read_frame(y_true, options, columns, compare=False)[0]
-    return read_arrays(y_true, {"": (y_pred, scores)}, options, columns)[0]
+        return where_polars_runs(partial(read_frame, y_true, options, columns, compare=False))[0]
+    return where_polars_runs(partial(read_arrays, y_true, {"": (y_pred, scores)}, options, columns))[0]
 
 
 def read_data_models(
@@ -49,6 +52,6 @@ def read_data_models(
 ) -> list[Predictions]:
     """Models by name, each with predictions, scores or both; or those in a whole frame in `y_true`."""
     if not models and not scores:
-        return read_frame(y_true, options, columns, compare=True)
+        return where_polars_runs(partial(read_frame, y_true, options, columns, compare=True))
     paired = {str(name): (models.get(name), scores.get(name)) for name in {**models, **scores}}
-    return read_arrays(y_true, paired, options, columns)
+    return where_polars_runs(partial(read_arrays, y_true, paired, options, columns))

@@ -120,7 +120,7 @@ def test_scores_and_regressions_are_not_labels(files, truth, predicted, code):
     ("truth", "predicted", "code"),
     [
         ("1 2 3", "0 1 2", "shifted_labels"),
-        ("ok ok. bad", "ok ok bad", "similar_labels"),
+        ("ok ok! bad", "ok ok bad", "similar_labels"),
         ("a b a|b", "a b b", "joined_labels"),
     ],
 )

@@ -108,7 +108,9 @@ def test_unlabelled_sums(files):
 
 
 def test_logits_are_pointed_out(files):
-    assert "maybe_logits" in findings(files.read("label,score_0,score_1,score_2\n1,3,4,-1\n0,6,5,0\n2,0,0,1\n"))
+    assert "maybe_logits" in findings(
+        files.read("label,score_0,score_1,score_2\n1,3,4,-1\n0,6,5,0\n2,0,0,1\n")
+    )
 
 
 def test_a_first_row_of_rare_classes_is_not_lost(files):

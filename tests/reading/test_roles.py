@@ -53,7 +53,7 @@ def test_an_unclear_file_gets_its_columns(files):
     error = files.error("first one,second\n1,1\n0,1\n1,0\n")
     assert error["columns"] == ["#1 first one: 1 | 0", "#2 second: 1 | 0"]
     assert "command" not in error
-    assert files.error("actual,target,pred\na,a,a\nb,a,b\n")["code"] == "several_truths"
+    assert files.error("actual,target,pred\na,a,a\nb,a,b\n")["code"] == "several_truths_guess"
 
 
 def test_columns_by_option(files):

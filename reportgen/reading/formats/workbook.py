@@ -21,7 +21,7 @@ from reportgen.results.base import Note
 from reportgen.settings.reading import ReadingOrder
 
 _DIMENSION = re.compile(rb'<dimension ref="\w+:([A-Z]+)([0-9]+)"')
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)([0-9]+)"[^>]*(?<!/)>')
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)([0-9]+)"[^>]*>\s*<(?:\w+:)?[vif]')
 
 
 class SheetTable(Table):

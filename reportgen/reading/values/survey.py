@@ -76,6 +76,7 @@ class Survey:
         for column, known in self.values.items():
             if column in self.numeric and column not in labelled:
                 self._add_numbers(column, parsed.numbers(column)[kept])
+                self._add_words(column, parsed, kept)
             elif column in labelled or len(known) < MOST_VALUES:
                 values, codes = parsed.distinct(column)
                 self._add_values(
@@ -92,6 +93,13 @@ class Survey:
             held = columns.tally(codes, len(values))
             found = cells.present(cells.clean(values[code]) for code in new if held[code])
             known |= dict.fromkeys(value for value in found if value != self.table.header[column])
+
+    def _add_words(self, column: int, parsed: Parsed, kept: Mask | slice) -> None:
+        """Those that stand among the numbers."""
+        series = parsed.series[column]
+        if series.dtype == pl.String and len(self.values[column]) < MOST_VALUES:
+            rows = np.arange(len(series))[kept][np.isnan(parsed.numbers(column)[kept])]
+            self._add_values(column, *columns.distinct(series.gather(rows)), MOST_VALUES)
 
     def _add_numbers(self, column: int, numbers: Floats) -> None:
         known = self.values[column]
