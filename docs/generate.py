@@ -6,10 +6,10 @@ from reportgen.api.settings import fields
 from reportgen.cli import commands
 from reportgen.cli.app import parameters
 from reportgen.cli.parameters import metavar
-from reportgen.document import comparison, sections
 from reportgen.document.context import Context
 from reportgen.document.model.math import linear
 from reportgen.document.parts.formulas import definition
+from reportgen.document.profiles import PROFILES
 from reportgen.settings import GROUPS, Presentation, flag
 from reportgen.settings.run import Card
 from reportgen.tasks.registry import METRICS
@@ -61,8 +61,7 @@ def cli_page():
     card = [(f"`{name}`", ctx.t(f"options.card.{name}")) for name in fields(Card)]
     parts += ["### The `[card]` table of `reportgen.toml`", table(["Key", "Meaning"], card)]
     profiles = [
-        (f"`{profile}`", ", ".join(names), ", ".join(comparison.PROFILES[profile]))
-        for profile, names in sections.PROFILES.items()
+        (f"`{name}`", ", ".join(own.one_model), ", ".join(own.comparison)) for name, own in PROFILES.items()
     ]
     parts += [
         "### Sections",

@@ -2,47 +2,47 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from importlib import import_module
 
-from reportgen.document import front
+from reportgen.document import front, sections  # noqa: F401  (importing the sections declares them)
 from reportgen.document.context import Context
+from reportgen.document.declaring import DECLARED, Section
 from reportgen.document.layout import layout_for
 from reportgen.document.model.blocks import Block, Document, Heading, Prose, Table
 from reportgen.document.model.numbering import numbered
 from reportgen.errors import InputError
-from reportgen.results.classification import Classification
+from reportgen.results.comparison import Comparison
 from reportgen.results.stored import Stored, models_of
 from reportgen.settings import Presentation
+from reportgen.settings.document import DocumentSettings
 from reportgen.text.rich import literal
 
 
 def build(result: Stored, options: Presentation, *, complete: bool = False) -> Document:
-    """Sections are the modules of `sections` or `comparison` that its `PROFILES` name."""
-    one_model = isinstance(result, Classification)
-    package = import_module(f"reportgen.document.{'sections' if one_model else 'comparison'}")
     first = next(iter(models_of(result).values()))
     ctx = Context(options, multilabel=first.multilabel, complete=complete)
-    blocks = [
-        block
-        for name in _chosen(package.PROFILES, options)
-        for block in import_module(f"{package.__name__}.{name}").section(ctx, result)
-    ]
-    if ctx.thesis:
-        blocks = _without_lone_subheadings(list(_theory_apart(ctx, blocks)))
-    title = "report.thesis_title" if ctx.thesis else "report.title" if one_model else "compare.title"
-    anonymous = options.document.anonymous
+    profile, settings, several = ctx.profile, options.document, isinstance(result, Comparison)
+    available = {
+        own.name: own for own in DECLARED if isinstance(result, own.results) and isinstance(first, own.task)
+    }
+    chosen = _chosen(available, profile.comparison if several else profile.one_model, settings)
+    blocks = _written(ctx, result, chosen)
+    if profile.theory_apart:
+        blocks = list(_theory_apart(ctx, blocks))
+    if profile.chapter:
+        blocks = _without_lone_subheadings(blocks)
+    title = settings.title or ctx.t(profile.title or ("compare.title" if several else "report.title"))
     return Document(
-        title=literal(options.document.title) if options.document.title else ctx.t(title),
-        blocks=numbered(blocks, ctx.t, options.page.chapter, headings=not ctx.brief),
-        lang=options.document.lang,
+        title=literal(title),
+        blocks=numbered(blocks, ctx.t, options.page.chapter, headings=profile.numbered_headings),
+        lang=settings.lang,
         locale=ctx.t.plain("common.locale"),
-        kicker=front.kicker(ctx),
-        byline=[str(literal(item)) for item in front.byline(ctx, result.run, one_model=one_model)],
-        author="" if anonymous else str(literal(options.document.author or "")),
-        time=result.run.moment if result.run and not anonymous else None,
-        logo=front.logo(options.card.logo) if options.card.logo and not anonymous else None,
+        kicker=front.kicker(ctx.t, options.page.chapter),
+        byline=[str(literal(item)) for item in front.byline(ctx, options, result.run, one_model=not several)],
+        author="" if ctx.anonymous else str(literal(settings.author or "")),
+        time=result.run.moment if result.run and not ctx.anonymous else None,
+        logo=front.logo(ctx.card.logo) if ctx.card.logo and not ctx.anonymous else None,
         layout=layout_for(options, comma=ctx.numbers.comma),
-        shading_note=ctx.t("report.matrix.note"),
+        numbers=ctx.numbers,
         words={
             key: ctx.t.plain(f"common.page.{key}")
             for key in ("contents", "tables", "figures", "continued", "value", "baseline")
@@ -57,18 +57,28 @@ def with_every_chart(page: Document, whole: Document) -> Document:
     )
 
 
-def _chosen(profiles: Mapping[str, Sequence[str]], options: Presentation) -> list[str]:
-    known = list(dict.fromkeys(name for names in profiles.values() for name in names))
+def _chosen(
+    available: Mapping[str, Section], usual: Sequence[str], settings: DocumentSettings
+) -> list[Section]:
     wanted, skipped = (
-        (text or "").lower().replace(",", " ").split()
-        for text in (options.document.sections, options.document.skip)
+        (text or "").lower().replace(",", " ").split() for text in (settings.sections, settings.skip)
     )
     for name in (*wanted, *skipped):
-        if name not in known:
-            raise InputError("errors.unknown_section", name=name, known=", ".join(known))
+        if name not in available:
+            raise InputError("errors.unknown_section", name=name, known=", ".join(sorted(available)))
     return [
-        name for name in dict.fromkeys(wanted or profiles[options.document.profile]) if name not in skipped
+        available[name]
+        for name in dict.fromkeys(wanted or usual)
+        if name in available and name not in skipped
     ]
+
+
+def _written(ctx: Context, result: Stored, chosen: Sequence[Section]) -> list[Block]:
+    done: dict[Section, list[Block]] = {}
+    for own in sorted(chosen, key=lambda own: own.reads_body):
+        body = [[block for blocks in done.values() for block in blocks]] if own.reads_body else []
+        done[own] = list(own.write(ctx, result, *body))
+    return [block for own in chosen for block in done[own]]
 
 
 def _theory_apart(ctx: Context, blocks: Sequence[Block]) -> Iterator[Block]:

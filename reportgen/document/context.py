@@ -1,27 +1,29 @@
 """What every section writes with: the language, the options, and shorthands for common blocks."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from dataclasses import replace
+from typing import Any, Literal, TypeVar
 
-from reportgen.document.model.blocks import Cell, Heading, Prose, Table
+from msgspec import to_builtins
+
+from reportgen.document.model.blocks import Block, Cell, Figure, Heading, Prose, Table
+from reportgen.document.profiles import PROFILES, SPREADSHEET, UNLIMITED
 from reportgen.results.base import Estimate
 from reportgen.settings import Presentation
 from reportgen.text.catalogue import Catalogue, Filling
-from reportgen.text.rich import Text, joined, literal
+from reportgen.text.rich import Text, joined, literal, ref
 from reportgen.text.terms import Measure, Terms
 from reportgen.text.values import COUNT, PERCENT
 
 Item = TypeVar("Item")
-Rows = Iterable[Iterable[Cell | Text | str]]
+Heads = Iterable[str | Text]
+Line = Iterable[Cell | Text | str]  # of a table
+Rows = Iterable[Line]
 
 
 def catalogue_for(options: Presentation) -> Catalogue:
-    return Catalogue(
-        options.document.lang,
-        digits=options.document.digits,
-        decimal=options.document.decimal,
-        locales=options.document.locales,
-    )
+    own = options.document
+    return Catalogue(own.lang, digits=own.digits, decimal=own.decimal, locales=own.locales)
 
 
 class Context(Terms):
@@ -29,21 +31,27 @@ class Context(Terms):
 
     def __init__(self, options: Presentation, *, multilabel: bool = False, complete: bool = False) -> None:
         super().__init__(catalogue_for(options), multilabel=multilabel)
+        document = options.document
         self.options = options
-        self.complete = complete
-        self.thesis = options.document.profile == "thesis"
-        self.brief = options.document.profile == "brief"
-        self.depth = options.document.explain or ("none" if self.brief else "full")
-        # The metrics whose intervals have been printed so far, by method, for the appendix.
-        self.methods: dict[str, dict[str, None]] = {}
-
-    def interval(self, key: Measure, estimate: Estimate | None) -> Text:
-        if estimate and estimate.method and isinstance(key, str):
-            self.methods.setdefault(estimate.method, {})[key] = None
-        return super().interval(key, estimate)
+        self.profile = PROFILES[document.profile]
+        self.room = SPREADSHEET if complete else self.profile.room
+        self.depth = document.explain or self.profile.explain
+        # Whether the reader wants a section even though no option asked for what is in it.
+        self.unasked = self.profile.unasked or bool(document.sections)
+        self.anonymous = document.anonymous
+        self.auc_scale = document.auc_scale
+        self.card = options.card
+        self.metric = options.metric
+        # The settings that shaped the document and are not at their defaults, for its provenance.
+        self.given: dict[str, Any] = to_builtins(document) | to_builtins(options.page)
 
     def heading(self, anchor: str, key: str, level: Literal[1, 2] = 1, /, **params: Filling) -> Heading:
         return Heading(anchor, self.t(key, **params), level)
+
+    def topic(self, anchor: str, words: str, level: Literal[1, 2] = 1) -> Iterator[Block]:
+        """The `heading` of a table of the catalogue, and its `teach`."""
+        yield self.heading(anchor, f"{words}.heading", level)
+        yield from self.teach(f"{words}.teach", "brief")
 
     def say(self, key: str, /, **params: Filling) -> Prose:
         return Prose(self.t(key, **params))
@@ -82,7 +90,7 @@ class Context(Terms):
         self,
         key: str,
         caption: str | Text,
-        heads: Iterable[str | Text],
+        heads: Heads,
         rows: Rows,
         *notes: Text | None,
         footer: Rows = (),
@@ -97,8 +105,49 @@ class Context(Terms):
         caption = caption if isinstance(caption, Text) else self.t(caption)
         return Table(key, caption, [header], body, align.ljust(len(header), "r"), totals, joined(notes))
 
+    def most(self, limit: int) -> int:
+        """A limit that only a page has."""
+        return limit if self.room.paged else UNLIMITED
+
     def at_most(self, items: Sequence[Item], limit: int) -> Sequence[Item]:
-        return items if self.complete else items[:limit]
+        return items[: self.most(limit)]
+
+    def cut(self, key: str, shown: Sized, whole: Sized) -> Text | None:
+        """The sentence that says how many were left out, if any were."""
+        if len(shown) == len(whole):
+            return None
+        return self.t(key, shown=len(shown), count=len(whole), classes=len(whole))
+
+    def refs(self, blocks: Iterable[Table | Figure]) -> Text:
+        return self.t.listing([ref(block.key) for block in blocks])
+
+    def ends(self, key: str, values: Mapping[str, float | None]) -> dict[str, Text]:
+        """For a sentence: the `low` and `high` of a metric, and the `lowest` and `highest` that have them."""
+        order = rising(values)
+        low, high = (self.number(key, values[name]) for name in (order[0], order[-1]))
+        return {"low": low, "high": high, "lowest": self.quoted(order[0]), "highest": self.quoted(order[-1])}
+
+    def narrowed(self, table: Table) -> Table:
+        """On a narrow page, the second column moves under the first."""
+        if not self.room.narrow:
+            return table
+        header, rows, footer = (
+            [[replace(first, beneath=second.text), *rest] for first, second, *rest in part]
+            for part in (table.header, table.rows, table.footer)
+        )
+        return replace(table, header=header, rows=rows, footer=footer, align=table.align[0] + table.align[2:])
+
+
+def rising(values: Mapping[str, float | None]) -> list[str]:
+    """The names whose value is defined, the lowest first."""
+    defined = {name: value for name, value in values.items() if value is not None}
+    return sorted(defined, key=defined.__getitem__)
+
+
+def known(value: float | None) -> float:
+    """A value that the figures around it prove to be defined."""
+    assert value is not None
+    return value
 
 
 def text_cell(text: str | Text) -> Cell:
@@ -106,7 +155,7 @@ def text_cell(text: str | Text) -> Cell:
 
 
 def paragraph(*sentences: Text | None, lead: bool = False) -> Prose:
-    return Prose(joined(filter(None, sentences)), "lead" if lead else "body")
+    return Prose(joined(sentences), "lead" if lead else "body")
 
 
 def point(estimate: Estimate | None) -> tuple[float, float, float] | None:

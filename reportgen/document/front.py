@@ -7,17 +7,17 @@ from pathlib import Path
 from reportgen.document.context import Context
 from reportgen.errors import InputError
 from reportgen.results.source import Run
+from reportgen.settings import Presentation
 from reportgen.text.catalogue import Catalogue
 
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _LOGO_PIXELS = 600
 
 
-def kicker(ctx: Context) -> str:
-    chapter = ctx.options.page.chapter
+def kicker(t: Catalogue, chapter: int | None) -> str:
     if not chapter:
         return ""
-    return ctx.t.plain("report.chapter", number="X" * (chapter // 10) + _ROMAN_UNITS[chapter % 10])
+    return t.plain("report.chapter", number="X" * (chapter // 10) + _ROMAN_UNITS[chapter % 10])
 
 
 def written_date(t: Catalogue, time: datetime) -> str:
@@ -25,13 +25,12 @@ def written_date(t: Catalogue, time: datetime) -> str:
     return t.plain("common.date", day=time.day, month=month, year=time.year)
 
 
-def byline(ctx: Context, run: Run | None, *, one_model: bool) -> list[str]:
-    options = ctx.options
-    if options.document.anonymous:
+def byline(ctx: Context, options: Presentation, run: Run | None, *, one_model: bool) -> list[str]:
+    if ctx.anonymous:
         return []
     items = [options.document.author] if options.document.author else []
     # A chapter stands inside a thesis that has its own title page.
-    if run is None or (ctx.thesis and not options.page.cover):
+    if run is None or (ctx.profile.chapter and not options.page.cover):
         return items
     names = {
         "model": run.model if one_model and run.model != "model" else "",

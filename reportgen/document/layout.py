@@ -1,29 +1,30 @@
 """The page: each profile's defaults, under the user's settings."""
 
+from dataclasses import replace
+
 from reportgen.charts.specs import Style
 from reportgen.document.model.blocks import Layout
+from reportgen.document.profiles import PROFILES
 from reportgen.errors import InputError
 from reportgen.settings import Presentation
 
-_THESIS = Layout(margins=(4, 3, 3, 4), font_size=12, spacing=1.5)
-_BRIEF = Layout(margins=(1.6, 1.8, 1.8, 1.8), font_size=9.5, spacing=1.1)
 _WIDEST_MARGIN = 5
 
 
 def layout_for(options: Presentation, *, comma: bool) -> Layout:
-    thesis = options.document.profile == "thesis"
-    usual = {"thesis": _THESIS, "brief": _BRIEF}.get(options.document.profile, Layout())
-    return Layout(
+    page, usual = options.page, PROFILES[options.document.profile].layout
+    return replace(
+        usual,
         profile=options.document.profile,
-        paper=options.page.paper,
-        margins=_margins(options.page.margins) if options.page.margins else usual.margins,
-        font=options.page.font,
-        font_size=options.page.font_size or usual.font_size,
-        spacing=options.page.spacing or usual.spacing,
-        chapter=options.page.chapter,
-        cover=options.page.cover,
-        lists=options.page.lists,
-        charts=Style(comma=comma, serif=thesis, ink_only=thesis),
+        paper=page.paper,
+        margins=_margins(page.margins) if page.margins else usual.margins,
+        font=page.font,
+        font_size=page.font_size or usual.font_size,
+        spacing=page.spacing or usual.spacing,
+        chapter=page.chapter,
+        cover=page.cover,
+        lists=page.lists,
+        charts=Style(comma=comma, serif=usual.look == "thesis", ink_only=usual.look == "thesis"),
     )
 
 

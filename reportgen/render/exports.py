@@ -1,21 +1,18 @@
 """Each chart and each table of a document as a file of its own, named by its key."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from reportgen.charts.specs import Chart
-from reportgen.document.model.blocks import Cell, Document, Figure, Table
+from reportgen.document.model.blocks import Document, Figure, Table
 from reportgen.render.grid import single_header, spread, static_blocks
 from reportgen.render.spreadsheet import Entry, csv_bytes, xlsx_bytes
-from reportgen.text.numbers import MINUS
-from reportgen.text.terms import DASH
+from reportgen.text.numbers import Numbers
+from reportgen.text.rich import Text
+from reportgen.text.values import Interval, Number, Unit
 
 PictureKind = Literal["png", "svg", "pdf"]
 Column = list[Entry]  # its name comes first
-
-_NUMBER = rf"[+{MINUS}]?\d+(?:[.,]\d+)*%?"
-_INTERVAL = re.compile(rf"\[?({_NUMBER})(?:–|[,;] )({_NUMBER})\]?")
 
 
 def charts_of(document: Document) -> dict[str, Chart]:
@@ -38,7 +35,7 @@ def table_files(document: Document, kind: Literal["csv", "xlsx"]) -> dict[str, b
     files = {}
     for table in static_blocks(document):
         if isinstance(table, Table) and table.role != "signature":
-            for name, columns in _sheets(table, document.layout.charts.comma):
+            for name, columns in _sheets(table, document.numbers):
                 rows = list(zip(*columns, strict=True))[not table.header :]
                 files[f"{name}.{kind}"] = (
                     csv_bytes([entry.value for entry in row] for row in rows)
@@ -48,67 +45,47 @@ def table_files(document: Document, kind: Literal["csv", "xlsx"]) -> dict[str, b
     return files
 
 
-def _sheets(table: Table, comma: bool) -> Iterator[tuple[str, list[Column]]]:
+def _sheets(table: Table, numbers: Numbers) -> Iterator[tuple[str, list[Column]]]:
     """Details get columns beside their values, but a matrix stays square: its details are a second file."""
     rows = [spread(row, len(table.align)) for row in (*table.rows, *table.footer)]
     main: list[Column] = []
     apart: list[Column] = []
     for at, name in enumerate(map(str, single_header(table))):
-        cells = [row[at] for row in rows]
-        numeric = table.align[at] != "l"
-        main += _values(name, cells, comma) if numeric else [_labels(name, cells, comma)]
-        details = [cell.detail for cell in cells]
+        main += _columns(name, name, [row[at].text for row in rows], numbers)
+        details = [row[at].beneath for row in rows]
         if any(details) and table.role == "matrix":
-            apart.append([Entry(name), *(_read(detail, comma) for detail in details)])
+            apart += _columns(name, name, details, numbers)
         elif any(details):
-            read = [_read(detail, comma) if numeric else Entry(detail) for detail in details]
-            main += _split(name, f"{name}_detail", read, comma)
+            main += _columns(name, f"{name}_detail", details, numbers)
     yield table.key, main
     if apart:
         yield f"{table.key}-details", [main[0], *apart]
 
 
-def _labels(name: str, cells: Sequence[Cell], comma: bool) -> Column:
-    return [
-        Entry(name),
-        *(Entry(str(c.text) or None) if c.value is None else _exact(c, comma) for c in cells),
-    ]
-
-
-def _values(name: str, cells: Sequence[Cell], comma: bool) -> list[Column]:
-    entries = [_read(str(cell.text), comma) if cell.value is None else _exact(cell, comma) for cell in cells]
-    return _split(name, name, entries, comma)
-
-
-def _split(name: str, rest_name: str, entries: Sequence[Entry], comma: bool) -> list[Column]:
+def _columns(name: str, rest_name: str, texts: Sequence[Text], numbers: Numbers) -> list[Column]:
     """Intervals as two columns of numbers, after a column of whatever else there is."""
-    found = [_INTERVAL.fullmatch(str(entry.value)) for entry in entries]
-    rest = [Entry() if match else entry for entry, match in zip(entries, found, strict=True)]
-    if not any(found):
-        return [[Entry(rest_name), *rest]]
-    ends = [
-        [Entry(f"{name}_{end}"), *(_read(match[group], comma) if match else Entry() for match in found)]
-        for group, end in enumerate(("low", "high"), 1)
-    ]
-    return [[Entry(rest_name), *rest], *ends] if any(e.value is not None for e in rest) else ends
+    rest, lows, highs = [Entry(rest_name)], [Entry(f"{name}_low")], [Entry(f"{name}_high")]
+    for text in texts:
+        own = low = high = Entry()
+        match next((span.source for span in text if span.source), None):
+            case Interval() as found:
+                low, high = (_entry(end, found.unit, numbers) for end in (found.low, found.high))
+            case Number(value, unit):
+                own = _entry(value, unit, numbers)
+            case _:
+                own = Entry(str(text) or None)
+        rest.append(own)
+        lows.append(low)
+        highs.append(high)
+    filled = [column for column in (rest, lows, highs) if any(e.value is not None for e in column[1:])]
+    return filled or [rest]
 
 
-def _exact(cell: Cell, comma: bool) -> Entry:
-    """In the unit that is printed, so that percentage points agree with their heading and their interval."""
-    value, (shown, pattern) = cell.value, _read(str(cell.text), comma)
-    if value and isinstance(shown, int | float) and abs(shown - 100 * value) < abs(shown - value):
-        return Entry(100 * value, pattern)
-    return Entry(value, pattern)
-
-
-def _read(printed: str, comma: bool) -> Entry:
-    """A printed number as a number again, and other text as it is."""
-    plain = printed.replace("." if comma else ",", "").replace(",", ".").replace(MINUS, "-")
-    digits = plain.removesuffix("%")
-    if not re.fullmatch(_NUMBER, printed) or digits.count(".") > 1:
-        return Entry(None if printed in ("", DASH) else printed)
-    decimals = "0" * len(digits.partition(".")[2])
-    pattern = f"0.{decimals}" if decimals else "0"
-    if plain.endswith("%"):
-        return Entry(float(f"{digits}e-2"), f"{pattern}%")
-    return Entry(float(digits) if decimals else int(digits), pattern)
+def _entry(value: float | None, unit: Unit, numbers: Numbers) -> Entry:
+    """Unrounded, but shown with the report's decimals. Points stay points, as their heading says."""
+    if value is None:
+        return Entry()
+    bound, shown = numbers.rounding(value, unit.style)
+    places = -int(shown.as_tuple().exponent)
+    pattern = "" if bound else f"{0:.{max(places, 0)}f}" + "%" * (unit.style == "percent")
+    return Entry(100 * value if unit.style == "points" else value, pattern)

@@ -1,6 +1,5 @@
 """Fits tables and formulas to the page. Widths are in ems."""
 
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from operator import add
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from reportgen.document.model.blocks import Cell, Table
 from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Root, Row, Script
 from reportgen.render.grid import placed
+from reportgen.text.width import ems as ems
 
 Measure = Callable[[str], float]
 
@@ -16,20 +16,6 @@ INDENT = 2.0  # of a formula's continued line
 _LONGEST_WORD = 9.0  # a longer one may be broken
 _NARROWEST_TEXT = 11.0  # that is comfortable to read
 _BREAKS = ("=≈", "/", "+−", "×")  # where a formula may break, the best first
-_CHARACTERS = {
-    **dict.fromkeys("ijl.,:;'|! ", 0.28),
-    **dict.fromkeys("ftrI()[]-/", 0.36),
-    **dict.fromkeys("mwMW%@—…", 0.89),
-    **dict.fromkeys("=+−×<>≥≤≈&#", 0.75),
-}
-
-
-def ems(text: str) -> float:
-    """About as wide as Arial, which is wider than most text faces."""
-    return sum(
-        _CHARACTERS.get(c) or (1 if unicodedata.east_asian_width(c) in "WF" else 0.7 if c.isupper() else 0.56)
-        for c in text
-    )
 
 
 class Columns(NamedTuple):

@@ -42,9 +42,8 @@ def _without_bars(table: Table) -> Table:
     return replace(table, header=header, rows=rows, footer=footer, align=align)
 
 
-def unshaded_note(table: Table, sentence: Text) -> Text:
-    """Without the sentence on shading, for a format that shows none."""
-    return Text(table.note[len(sentence) + 1 :]) if table.note[: len(sentence)] == sentence else table.note
+def unshaded_note(table: Table) -> Text:
+    return table.note if table.unshaded_note is None else table.unshaded_note
 
 
 def single_header(table: Table) -> list[Text]:

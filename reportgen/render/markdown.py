@@ -48,7 +48,7 @@ def markdown(document: Document, options: PageSettings, folder: str) -> tuple[st
             kind=lambda block: type(block).__name__.lower(),
             single_header=single_header,
             spread=spread,
-            note=lambda table: unshaded_note(table, document.shading_note),
+            note=unshaded_note,
             fence=_fence,
         )
     return text.strip() + "\n", pictures

@@ -20,7 +20,7 @@ from typing import Any
 from reportgen.errors import InputError, Param
 from reportgen.text.numbers import Numbers
 from reportgen.text.rich import Span, Term, Text, joined, literal
-from reportgen.text.values import Number, Style, Unit
+from reportgen.text.values import Style, Unit
 
 LOCALES = Path(__file__).with_name("locales")
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
@@ -136,5 +136,4 @@ class Catalogue:
         if style == "word" and value in range(1, 10):
             return self.plain("common.small_numbers").split()[int(value) - 1]
         unit = Unit(_STYLES.get(style, "count" if value == int(value) else "general"))
-        text = self.numbers.p_value(value) if style == "p" else self.numbers.written(value, unit)
-        return Text([Span(text, source=Number(value, unit))])
+        return self.numbers.p_value(value) if style == "p" else self.numbers.written(value, unit)

@@ -87,6 +87,10 @@ class Numbers:
     def fixed(self, value: float, places: int) -> str:
         return self.figures(rounded(value, places))
 
+    def exact(self, value: float) -> str:
+        """As a file would hold it, but for the decimal mark."""
+        return f"{Decimal(repr(value)).normalize():f}".replace(".", "," if self.comma else ".")
+
     def count(self, value: float) -> str:
         """A count of rows, or a sum of weights."""
         return self.written(value, COUNT)

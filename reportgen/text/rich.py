@@ -29,15 +29,15 @@ class Text(tuple[Span, ...]):
     def bolded(self) -> "Text":
         return Text(span._replace(bold=True) for span in self)
 
+    def capitalised(self) -> "Text":
+        first = self[0]
+        return Text((first._replace(text=first.text[0].upper() + first.text[1:]), *self[1:]))
+
 
 class Term(Text):
     """A name in its mid-sentence form, which the catalogue capitalises where it opens a sentence."""
 
     __slots__ = ()
-
-    def capitalised(self) -> Text:
-        first = self[0]
-        return Text((first._replace(text=first.text[0].upper() + first.text[1:]), *self[1:]))
 
 
 def literal(text: "str | Text") -> Text:

@@ -1,9 +1,10 @@
 """Metrics, estimates, class names and findings in words."""
 
-import re
 from collections.abc import Iterable
 
 from reportgen.results.base import Estimate, Finding
+from reportgen.results.coordinates import Range
+from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Source
 from reportgen.tasks.registry import METRICS
 from reportgen.text.catalogue import Catalogue, Filling
@@ -11,8 +12,6 @@ from reportgen.text.rich import Span, Term, Text, joined, literal
 from reportgen.text.values import Interval, Number, Unit
 
 DASH = "–"
-_AVERAGED = re.compile(r"(\w+)_(macro|micro|weighted|samples)")
-_TOP_K = re.compile(r"top_(\d+)_accuracy")
 _LONGEST_NAME = 60
 
 # How a number is written: as the metric with this key, or in this unit.
@@ -35,12 +34,6 @@ def shortened(name: str, length: int = _LONGEST_NAME) -> str:
     return name if len(name) <= length else f"{name[: length * 2 // 3]}…{name[-(length // 3) + 1 :]}"
 
 
-def split_average(key: str) -> tuple[str, str]:
-    """ "f1_macro" gives ("f1", "macro"), and "f1" gives ("f1", "")."""
-    match = _AVERAGED.fullmatch(key)
-    return (match[1], match[2]) if match else (key, "")
-
-
 class Terms:
     def __init__(self, catalogue: Catalogue, *, multilabel: bool = False) -> None:
         self.t = catalogue
@@ -51,16 +44,13 @@ class Terms:
         """One part of a metric's explanation, if it has that part."""
         if key == "accuracy" and self._multilabel:
             key = "subset_accuracy"
-        if top := _TOP_K.fullmatch(key):
-            path, params = f"metrics.top_k.{part}", {"k": int(top[1])}
-        else:
-            path, params = f"metrics.{key}.{part}", {}
-        return self.t(path, **params) if path in self.t else None
+        k = METRICS[key].k if key in METRICS else None
+        path = f"metrics.{'top_k' if k else key}.{part}"
+        return self.t(path, k=k) if path in self.t else None
 
     def name(self, key: str) -> Term:
-        base, average = split_average(key)
-        if average:
-            return Term(self.t(f"metrics.{average}.name", metric=Text(self.name(base))))
+        if (metric := METRICS.get(key)) and metric.average:
+            return Term(self.t(f"metrics.{metric.average}.name", metric=Text(self.name(metric.base))))
         return Term(self.entry(key, "name") or literal(key))
 
     def title(self, key: str) -> Text:
@@ -68,15 +58,13 @@ class Terms:
 
     def symbol(self, key: str) -> Text:
         """The short name, for formulas and narrow columns."""
-        base, average = split_average(key)
-        if average:
-            short = self.entry(base, "symbol") or Text(self.name(base))
-            return Term(self.t(f"metrics.{average}.name", metric=short)).capitalised()
+        if (metric := METRICS[key]).average:
+            short = self.entry(metric.base, "symbol") or Text(self.name(metric.base))
+            return self.t(f"metrics.{metric.average}.name", metric=short).capitalised()
         return self.entry(key, "symbol") or self.title(key)
 
     def about(self, key: str) -> Text:
-        base, average = split_average(key)
-        return self.entry(average or base, "about") or Text()
+        return self.entry(METRICS[key].average or key, "about") or Text()
 
     def value(self, measure: Measure, value: float | None) -> str:
         """Bare, for a chart or a formula."""
@@ -89,7 +77,7 @@ class Terms:
     def amount(self, measure: Measure, value: float | None) -> Text:
         """For a sentence, which has no column heading to say "percentage points"."""
         if value is None:
-            return self.t("common.undefined")
+            return Text(s._replace(source=Number(None, unit_of(measure))) for s in self.t("common.undefined"))
         number = self.number(measure, value)
         return self.t("compare.points", number=number) if unit_of(measure).style == "points" else number
 
@@ -121,6 +109,21 @@ class Terms:
     def quoted_list(self, names: Iterable[str]) -> Text:
         return self.t.listing([self.quoted(name) for name in names])
 
+    def names(self, keys: Iterable[str]) -> Text:
+        """Metrics, listed in a sentence."""
+        return self.t.listing([self.name(key) for key in keys])
+
+    def group(self, name: str, group: Evaluation) -> str:
+        """A group's name in this language. `name` is the one that it is stored under."""
+        if group.pooled:
+            return self.t.plain("analysis.groups.pool")
+        return " × ".join(map(self._coordinate, [own.value for own in group.coordinates] or [name]))
+
+    def _coordinate(self, value: str | Range) -> str:
+        if isinstance(value, Range):
+            return " – ".join(map(self.numbers.exact, dict.fromkeys((value.low, value.high))))
+        return value or self.t.plain("audit.groups.empty")
+
     def notes(self, source: Source) -> list[Text]:
         """The decisions made while reading."""
         return [self.t(f"reading.notes.{note.code}", **note.params) for note in source.notes]
@@ -130,8 +133,7 @@ class Terms:
         params: dict[str, Filling] = dict(finding.params)
         for name in ("metric", "metrics"):
             if isinstance(keys := finding.params.get(name), str | list):
-                names = [self.name(key) for key in ([keys] if isinstance(keys, str) else keys)]
-                params[name] = Term(self.t.listing(names))
+                params[name] = Term(self.names([keys] if isinstance(keys, str) else keys))
         for name in ("classes", "groups"):
             if isinstance(labels := finding.params.get(name), list):
                 params[name] = [str(self.quoted(label)) for label in labels]

@@ -1,6 +1,6 @@
 """The few kinds of block that a document is made of, and that every renderer knows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
@@ -10,8 +10,9 @@ from reportgen.document.model.math import Math
 from reportgen.results.base import Severity
 from reportgen.settings.document import Profile
 from reportgen.settings.page import Paper
-from reportgen.text.rich import Text
-from reportgen.text.values import Number
+from reportgen.text.numbers import Numbers
+from reportgen.text.rich import Span, Text
+from reportgen.text.values import Label, Number
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,18 @@ class Cell:
         return replace(self, text=self.text.bolded()) if wanted else self
 
 
+@dataclass(frozen=True, kw_only=True)
+class Numbered:
+    number: Label | None = None  # filled in when the document is numbered
+
+    @property
+    def label(self) -> str:
+        """ "Tabel 4.1", or for a formula "(4.1)"."""
+        return str(self.number or "")
+
+
 @dataclass(frozen=True)
-class Table:
+class Table(Numbered):
     """The first cell of each row is its heading. `align` has an l, c or r for each column.
 
     A table without a caption has no number. `footer` rows (totals, averages) stand under a rule.
@@ -87,25 +98,23 @@ class Table:
     note: Text = field(default_factory=Text)
     role: Literal["data", "headline", "matrix", "signature"] = "data"
     chart: Chart | None = None  # the same content as a picture, for --figures
-    label: str = ""  # "Tabel 4.1"; filled in when the document is numbered
+    unshaded_note: Text | None = None  # stands in for `note` in a format that shows no shading
 
 
 @dataclass(frozen=True)
-class Figure:
+class Figure(Numbered):
     key: str  # stable, and safe as a file name
     caption: Text
     alt: str
     chart: Chart
-    label: str = ""  # "Gambar 4.1"
 
 
 @dataclass(frozen=True)
-class Formula:
+class Formula(Numbered):
     """Each line is a `Row` that may be broken before a top-level operator. One with a key is numbered."""
 
     lines: Sequence[Math]
     key: str = ""
-    label: str = ""  # "(4.1)"
 
 
 @dataclass(frozen=True)
@@ -119,12 +128,32 @@ class Widget:
 Block = Heading | Prose | Bullets | Callout | Table | Figure | Formula | Widget
 
 
+def spans_of(blocks: Iterable[Block]) -> Iterator[Span]:
+    """Everything that the blocks say in words, in reading order."""
+    for block in blocks:
+        match block:
+            case Heading() | Prose():
+                yield from block.text
+            case Bullets():
+                yield from (span for item in block.items for span in item)
+            case Callout():
+                yield from (*block.title, *block.text)
+            case Figure():
+                yield from block.caption
+            case Table():
+                cells = (cell for row in (*block.header, *block.rows, *block.footer) for cell in row)
+                yield from block.caption
+                yield from (span for cell in cells for span in (*cell.text, *cell.beneath))
+                yield from block.note
+
+
 PAPERS = {"a4": (21.0, 29.7), "letter": (21.59, 27.94)}  # cm
 
 
 @dataclass(frozen=True)
 class Layout:
     profile: Profile = "standard"
+    look: Literal["", "thesis", "brief"] = ""  # the styles that are laid over the usual ones
     paper: Paper = "a4"
     margins: tuple[float, float, float, float] = (2.0, 2.0, 2.2, 2.0)  # cm: top, right, bottom, left
     font: str | None = None  # None: Times-like if `charts.serif`, else the format's own sans serif
@@ -153,6 +182,6 @@ class Document:
     time: datetime | None = None  # for the file's metadata; None when anonymous
     logo: bytes | None = None  # PNG
     layout: Layout = field(default_factory=Layout)
-    shading_note: Text = field(default_factory=Text)
+    numbers: Numbers = field(default_factory=Numbers)
     # The `common.page` words of the catalogue, for what a renderer adds by itself.
     words: Mapping[str, str] = field(default_factory=dict)

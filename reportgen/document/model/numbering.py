@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from reportgen.document.model.blocks import Block, Bullets, Figure, Formula, Heading, Prose, Table
 from reportgen.text.catalogue import Catalogue
-from reportgen.text.rich import Text
+from reportgen.text.rich import Text, ref
+from reportgen.text.values import Label
 
 APPENDICES = ("methods", "theory")
 
@@ -14,13 +15,15 @@ APPENDICES = ("methods", "theory")
 def numbered(blocks: Sequence[Block], t: Catalogue, chapter: int | None, *, headings: bool) -> list[Block]:
     prefix = f"{chapter}." if chapter else ""
     counts: Counter[str] = Counter()
-    names: dict[str, str] = {}
+    names: dict[str, Label] = {}
     section = ""
 
-    def label(kind: str, key: str) -> str:
+    def label(kind: str, key: str) -> Label:
         counts[kind] += 1
-        names[key] = t.plain(f"common.{kind}", number=f"{prefix}{counts[kind]}")
-        return f"({prefix}{counts[kind]})" if kind == "formula" else names[key]
+        words = t(f"common.{kind}", number=ref(key))
+        at = next((at for at, span in enumerate(words) if span.ref), len(words))
+        names[key] = Label(str(Text(words[:at])), prefix, counts[kind], str(Text(words[at + 1 :])))
+        return Label("(", prefix, counts[kind], ")") if kind == "formula" else names[key]
 
     done: list[Block] = []
     for block in blocks:
@@ -34,18 +37,18 @@ def numbered(blocks: Sequence[Block], t: Catalogue, chapter: int | None, *, head
                 counts["subsection"] += 1
                 block = replace(block, number=f"{section}.{counts['subsection']}")
             case Table() if block.caption:
-                block = replace(block, label=label("table", block.key))
+                block = replace(block, number=label("table", block.key))
             case Figure():
-                block = replace(block, label=label("figure", block.key))
+                block = replace(block, number=label("figure", block.key))
             case Formula() if block.key:
-                block = replace(block, label=label("formula", block.key))
+                block = replace(block, number=label("formula", block.key))
         done.append(block)
     return [_resolved(block, names) for block in done]
 
 
-def _resolved(block: Block, names: dict[str, str]) -> Block:
+def _resolved(block: Block, names: dict[str, Label]) -> Block:
     def filled(text: Text) -> Text:
-        return Text(span._replace(text=names[span.ref]) if span.ref else span for span in text)
+        return Text(s._replace(text=str(names[s.ref]), source=names[s.ref]) if s.ref else s for s in text)
 
     match block:
         case Prose():

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from reportgen.document.context import Context
+from reportgen.document.context import Context, rising
 from reportgen.results.classification import Classification
 
-_MOST_ROWS, _CUT_TO = 100, 40
-_MOST_BRIEF_ROWS = 12
+REPORTED = ("precision", "recall", "f1")  # the columns of a classification report
 
 
 def total(evaluation: Classification) -> float:
@@ -19,12 +18,17 @@ def value_of(evaluation: Classification, label: str, key: str) -> float | None:
     return estimate.value if estimate else None
 
 
+def by_class(evaluation: Classification, key: str) -> dict[str, float | None]:
+    return {label: value_of(evaluation, label, key) for label in evaluation.per_class}
+
+
 def ranked(evaluation: Classification, key: str) -> list[str]:
     """The classes for which a metric is defined, lowest value first."""
-    values = {label: value_of(evaluation, label, key) for label in evaluation.per_class}
-    return sorted(
-        (label for label in values if values[label] is not None), key=lambda label: values[label] or 0
-    )
+    return rising(by_class(evaluation, key))
+
+
+def class_head(evaluation: Classification) -> str:
+    return "label" if evaluation.multilabel else "class"
 
 
 def seen(evaluation: Classification) -> list[str]:
@@ -35,7 +39,6 @@ def seen(evaluation: Classification) -> list[str]:
 
 def table_rows(ctx: Context, evaluation: Classification, key: str) -> Sequence[str]:
     """Every class, or those that do worst on a metric."""
-    most, cut_to = (_MOST_BRIEF_ROWS,) * 2 if ctx.brief else (_MOST_ROWS, _CUT_TO)
-    if ctx.complete or len(evaluation.per_class) <= most:
+    if len(evaluation.per_class) <= ctx.room.classes:
         return list(evaluation.per_class)
-    return ranked(evaluation, key)[:cut_to]
+    return ranked(evaluation, key)[: ctx.room.weakest_classes]

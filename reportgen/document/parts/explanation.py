@@ -1,44 +1,75 @@
-"""One metric explained on its own, in the words of the report."""
+"""Metrics explained in general terms, for the report and for `reportgen explain`."""
 
 from collections.abc import Iterator
 
-from reportgen.document import teaching
 from reportgen.document.context import Context
-from reportgen.document.model.blocks import Formula, Prose
+from reportgen.document.model.blocks import Block, Cell, Formula, Prose
 from reportgen.document.parts.formulas import definition
-from reportgen.errors import InputError, nearest
-from reportgen.tasks.registry import METRICS
-from reportgen.text.terms import split_average
-
-_OTHER_NAMES = {
-    "auc": "roc_auc",
-    "ap": "average_precision",
-    "sensitivity": "recall",
-    "sensitivitas": "recall",
-    "tpr": "recall",
-    "ppv": "precision",
-    "akurasi": "accuracy",
-    "presisi": "precision",
-    "spesifisitas": "specificity",
-    "f1_score": "f1",
-}
+from reportgen.results.base import Estimate
+from reportgen.results.evaluation import Evaluation
+from reportgen.tasks.registry import METRICS, other_keys
+from reportgen.tasks.registry import metric_key as metric_key
+from reportgen.text.rich import Text, joined, ref
 
 
-def metric_key(name: str) -> str:
-    typed = name.strip().lower().replace("-", "_").replace(" ", "_")
-    key = _OTHER_NAMES.get(typed, typed)
-    if key not in METRICS:
-        raise InputError("errors.unknown_metric", name=name, nearest=nearest(key, METRICS))
-    return key
+def opening(ctx: Context, key: str) -> Iterator[Prose]:
+    """The question that the metric answers, and what it is."""
+    text = ctx.about(key)
+    if question := ctx.entry(key, "question"):
+        opener, *rest = text
+        lowered = Text((opener._replace(text=opener.text[0].lower() + opener.text[1:]), *rest))
+        text = joined(
+            [question.bolded(), ctx.t("metrics.lead.definition", metric=ctx.name(key), text=lowered)]
+        )
+    yield from ctx.teach(text, "brief")
+
+
+def advice(ctx: Context, key: str) -> Iterator[Prose]:
+    """When to use it, when it misleads, and anything more."""
+    for part in ("use", "misleads"):
+        if text := ctx.entry(key, part):
+            yield from ctx.teach(ctx.t(f"metrics.lead.{part}", text=text))
+    yield from ctx.teach(ctx.entry(key, "more"))
 
 
 def explanation(ctx: Context, key: str) -> Iterator[Prose | Formula]:
-    base, average = split_average(key)
     metric = METRICS[key]
-    yield from teaching.opening(ctx, base)
-    if average:
+    yield from opening(ctx, metric.base)
+    if metric.average:
         yield from ctx.teach(ctx.about(key))
     yield Formula(
         [definition(ctx, key, formula) for formula in (metric.two_class, metric.formula) if formula]
     )
-    yield from teaching.advice(ctx, base)
+    yield from advice(ctx, metric.base)
+
+
+def other_metrics(ctx: Context, evaluation: Evaluation, *notes: Text | None) -> Iterator[Block]:
+    """A table of the metrics that have no section of their own, with a line on each."""
+    keys, metrics = other_keys(evaluation), evaluation.metrics
+    explained = ctx.depth != "none" and not ctx.profile.theory_apart
+
+    def row(key: str, estimate: Estimate) -> list[Cell | Text]:
+        if estimate.value is not None:
+            remark = ctx.about(key) if explained else ctx.interval(key, estimate)
+        elif explained:
+            remark = ctx.t("report.metrics.undefined_because", reason=ctx.reason(estimate))
+        else:
+            remark = ctx.amount(key, None)
+        return [ctx.title(key), ctx.cell(key, estimate, interval=explained), remark]
+
+    yield ctx.heading("metric-others", "report.metrics.others_heading", 2)
+    first = ctx.estimate(keys[0], metrics[keys[0]])
+    yield ctx.say(
+        "report.metrics.others", table=ref("other-metrics"), metric=ctx.name(keys[0]), estimate=first
+    )
+    yield ctx.table(
+        "other-metrics",
+        "report.metrics.others_caption",
+        ("metric", "value", "meaning" if explained else "interval"),
+        (row(key, metrics[key]) for key in keys),
+        ctx.t("report.metrics.others_note") if explained else None,
+        *notes,
+        align="lrl" if explained else "l",
+    )
+    for key in keys if ctx.profile.theory_apart else ():
+        yield from ctx.teach(joined([ctx.title(key).bolded(), ctx.about(key)], ". "), "brief")

@@ -1,86 +1,151 @@
-"""A metric's own expression, printed as a formula or worked with numbers."""
+"""An expression, printed as a formula or worked with numbers."""
 
 import ast
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from decimal import Decimal
+from functools import partial
 from itertools import groupby
+from math import nan
+from typing import NamedTuple
 
+from reportgen.document.context import Context
+from reportgen.document.model.blocks import Block, Formula
 from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Root, Row, Script
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS
-from reportgen.text.numbers import MINUS, rounded
-from reportgen.text.rich import Text
+from reportgen.text.catalogue import Filling
+from reportgen.text.numbers import MINUS, rounded, significant
+from reportgen.text.rich import Text, ref
 from reportgen.text.terms import Terms, shortened
+from reportgen.text.values import Unit
 
-EQUALS = Atom("operator", "=")
 _OPERATORS = {ast.Add: "+", ast.Sub: MINUS, ast.Mult: "×"}
 _LETTERS = {"n": "N", "beta": "β"}
-_MOST_PLACES = 10
+_MOST_EXTRA_DIGITS = 9
+
+Values = Mapping[str, float | None]
 
 
-def named(terms: Terms, key: str, label: str | None = None) -> Math:
-    """A metric's symbol, with a class as its subscript."""
-    symbol = words(terms.symbol(key))
-    return symbol if label is None else Script(symbol, Atom("name", shortened(label, 18)))
+def symbol(terms: Terms, name: str) -> Math:
+    """Of a metric, of a quantity that the catalogue names, or else a letter."""
+    if name in METRICS:
+        return _words(terms.symbol(name))
+    for key in (f"metrics.symbols.{name}", f"audit.symbols.{name}"):
+        if key in terms.t:
+            return _words(terms.t(key))
+    letter, _, subscript = _LETTERS.get(name, name).partition("_")
+    base = Atom("variable", letter)
+    return Script(base, Atom("variable", subscript)) if subscript else base
 
 
-def definition(terms: Terms, key: str, expression: Expression) -> Row:
-    return _equation(named(terms, key), typeset(expression.tree, lambda name: _symbol(terms, name)))
+def definition(terms: Terms, name: str, expression: Expression) -> Row:
+    return equation(symbol(terms, name), typeset(expression.tree, partial(symbol, terms)))
 
 
 def worked(
     terms: Terms,
-    key: str,
+    name: str,
     expression: Expression,
-    values: Mapping[str, float],
+    values: Values,
     result: float | None,
     *,
     label: str | None = None,
-    shares: tuple[str, ...] = (),
+    shares: Collection[str] = (),
+    unit: Unit | None = None,
+    figures: int = 0,
 ) -> Row:
-    """`values` are counts, but for those named in `shares`, which print as percentages.
+    """An expression with its values, which get digits until the printed numbers give the printed result.
 
-    They get as many decimals as it takes for the printed numbers to give the printed result.
+    They start from the report's decimals, or from so many significant `figures`. Those named in `shares`
+    print as percentages. `label` is a class, for a subscript. A quantity that is no metric needs a `unit`.
     """
-    answer = terms.value(key, result)
-    scales = {name: 100 if name in shares else 1 for name in expression.names}
-    for places in range(terms.numbers.digits, _MOST_PLACES + 1):
-        printed = {name: float(rounded(values[name], places, scale)) for name, scale in scales.items()}
-        check = float(expression.evaluate({name: printed[name] / scales[name] for name in printed}))
-        if result is None or (check == check and terms.value(key, check) == answer):
+    answer, undefined = terms.value(unit or name, result), Atom("name", terms.t.plain("common.undefined"))
+    scales = {part: 100 if part in shares else 1 for part in expression.names}
+
+    def printed(part: str, more: int) -> Decimal | None:
+        if (value := values[part]) is None:
+            return None
+        if figures:
+            return significant(value * scales[part], figures + more - (part in shares))
+        number = rounded(value, terms.numbers.digits + more, scales[part])
+        return number if part in shares else number.normalize()
+
+    for more in range(_MOST_EXTRA_DIGITS):
+        shown = {part: printed(part, more) for part in scales}
+        read = {
+            part: nan if number is None else float(number) / scales[part] for part, number in shown.items()
+        }
+        check = float(expression.evaluate(read))
+        if result is None or (check == check and terms.value(unit or name, check) == answer):
             break
 
-    def number(name: str) -> Math:
-        if name in shares:
-            return Atom("number", terms.numbers.fixed(printed[name], places) + "%")
-        needed = next(n for n in range(places + 1) if round(printed[name], n) == printed[name] or n == places)
-        return Atom("number", terms.numbers.fixed(printed[name], needed))
+    def leaf(part: str) -> Math:
+        number = shown[part]
+        return (
+            undefined
+            if number is None
+            else Atom("number", terms.numbers.figures(number) + "%" * (part in shares))
+        )
 
-    outcome = Atom("name", terms.t.plain("common.undefined")) if result is None else Atom("number", answer)
-    return _equation(named(terms, key, label), typeset(expression.tree, number), outcome)
+    left = symbol(terms, name)
+    if label is not None:
+        left = Script(left, Atom("name", shortened(label, 18)))
+    return equation(
+        left, typeset(expression.tree, leaf), undefined if result is None else Atom("number", answer)
+    )
 
 
-def words(text: Text) -> Math:
+def calculation(
+    ctx: Context,
+    sentence: str,
+    name: str,
+    /,
+    *lines: Math,
+    expression: Expression | None = None,
+    key: str = "",
+    **params: Filling,
+) -> Iterator[Block]:
+    """A sentence that refers to its `{formula}`, the numbered definition, and the worked `lines`."""
+    key = f"formula-{key or name}"
+    yield ctx.say(sentence, formula=ref(key), **params)
+    yield Formula([definition(ctx, name, expression or METRICS[name].formula)], key)
+    if lines:
+        yield Formula(lines)
+
+
+class Derived(NamedTuple):
+    """A quantity that a section works out, but that is no declared metric."""
+
+    key: str
+    name: str
+    expression: Expression
+    unit: Unit
+    shares: tuple[str, ...] = ()
+    figures: int = 5
+
+    def calculation(
+        self, ctx: Context, sentence: str, values: Values | None, result: float | None, /, **params: Filling
+    ) -> Iterator[Block]:
+        """Without `values`, only its definition."""
+        work = partial(worked, shares=self.shares, unit=self.unit, figures=self.figures)
+        lines = [work(ctx, self.name, self.expression, values, result)] if values else []
+        return calculation(
+            ctx, sentence, self.name, *lines, expression=self.expression, key=self.key, **params
+        )
+
+
+def _words(text: Text) -> Math:
     runs = groupby(text, lambda span: span.italic)
     atoms = tuple(Atom("name", str(Text(spans)), italic) for italic, spans in runs)
     return atoms[0] if len(atoms) == 1 else Row(atoms)
 
 
-def _equation(first: Math, *others: Math) -> Row:
-    return _row(first, *(part for other in others for part in (EQUALS, other)))
+def equation(first: Math, *others: Math) -> Row:
+    return _row(first, *(part for other in others for part in (Atom("operator", "="), other)))
 
 
 def _row(*parts: Math) -> Row:
     return Row(tuple(item for part in parts for item in (part.items if isinstance(part, Row) else (part,))))
-
-
-def _symbol(terms: Terms, name: str) -> Math:
-    if name in METRICS:
-        return named(terms, name)
-    if f"metrics.symbols.{name}" in terms.t:
-        return words(terms.t(f"metrics.symbols.{name}"))
-    letter, _, subscript = _LETTERS.get(name, name).partition("_")
-    base = Atom("variable", letter)
-    return Script(base, Atom("variable", subscript)) if subscript else base
 
 
 def typeset(node: ast.expr, leaf: Callable[[str], Math]) -> Math:

@@ -13,7 +13,7 @@ _MOST_DIGITS = 12
 def gate_value(terms: Terms, gate: GateResult, *, bare: bool = False) -> Text:
     """ "68.29%". `bare` leaves out the words "percentage points", for a row that has them already."""
     if gate.value is None:
-        return terms.t("common.undefined")
+        return terms.amount(gate.metric, None)
     number = _written(terms.numbers, gate, gate.value)
     return terms.t("compare.points", number=number) if _unit(gate).style == "points" and not bare else number
 

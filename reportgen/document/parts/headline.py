@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reportgen.document.context import Context
+from reportgen.document.context import Context, Heads
 from reportgen.document.model.blocks import Cell, Table
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
-from reportgen.results.headline import headline_keys
 from reportgen.text.rich import Text
 
 
@@ -17,12 +16,12 @@ def headline_table(
     """Metric, value, interval and baseline, for `keys` or else the headline metrics."""
     floors = evaluation.baseline.metrics if evaluation.baseline else {}
     rows = []
-    for key in keys or headline_keys(evaluation):
+    for key in keys or evaluation.headline:
         found, floor = evaluation.metrics.get(key, Estimate(None)), floors.get(key)
         low, high = (0.0, 0.0) if found.low is None or found.high is None else (found.low, found.high)
         bar = [Cell(bar=(found.value, low, high, floor))] * bars
         rows.append([Cell(ctx.title(key)), *headline_cells(ctx, key, found), ctx.cell(key, floor), *bar])
-    heads: list[str | Text] = ["metric", "value", "interval", "baseline", *[Text()] * bars]
+    heads: Heads = "metric", "value", "interval", "baseline", *[Text()] * bars
     notes = ctx.t("report.summary.note"), baseline_note(ctx, evaluation)
     table = ctx.table("headline", "report.summary.caption", heads, rows, *notes, align="lrrr" + "l" * bars)
     return replace(table, role="headline")

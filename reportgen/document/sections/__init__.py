@@ -1,15 +1,4 @@
-"""The report on one model. Each module has a `section`, which is empty when the data does not allow it."""
+"""Every section. Importing a module declares those in it, so a new module is named here."""
 
-_OPENING = ("summary", "gates", "findings")
-_CORE = ("matrix", "metrics", "classes", "scores")
-_ASKED_FOR = ("groups", "folds", "mistakes")
-
-PROFILES = {
-    "standard": (*_OPENING, "data", *_CORE, "points", *_ASKED_FOR, "card", "signatures", "methods"),
-    "audit": (
-        *(*_OPENING, "card", "data", *_CORE, "top_k", "calibration", "thresholds", "points", "gains"),
-        *(*_ASKED_FOR, "provenance", "checklist", "signatures", "methods"),
-    ),
-    "thesis": ("data", *_CORE, "points", *_ASKED_FOR, *_OPENING, "methods"),
-    "brief": (*_OPENING, "matrix", "classes"),
-}
+# ruff: noqa: F401
+from reportgen.document.sections import classification, common, comparison

@@ -8,13 +8,13 @@ from reportgen.document.model.math import Math
 from reportgen.render.exports import figure_files
 from reportgen.render.fitting import broken
 from reportgen.render.grid import static_blocks, unshaded_note
-from reportgen.render.labels import split_label
 from reportgen.render.latex.characters import escaped, typed, width
 from reportgen.render.latex.equations import tex_math
 from reportgen.render.latex.tables import LINE_WIDTH, tabular
 from reportgen.render.templating import environment, template_errors
 from reportgen.settings.page import PageSettings
 from reportgen.text.rich import Span, Text, literal
+from reportgen.text.values import Label
 
 _NUMBER_WIDTH = 3  # ems
 
@@ -30,7 +30,7 @@ def latex(document: Document, options: PageSettings, folder: str) -> tuple[str, 
     # Jinja's own braces and percent signs are too like LaTeX's.
     jinja = environment(options.templates).overlay("<%", "%>", "<<", ">>", "<#", "#>")
     jinja.filters.update(tex=rich, typed=typed, tex_lines=_lines)
-    labelled = (block for block in document.blocks if isinstance(block, Table | Figure) and block.label)
+    captioned = (block for block in document.blocks if isinstance(block, Table | Figure))
     with template_errors():
         text = jinja.get_template("report.tex.j2").render(
             document=document,
@@ -38,9 +38,9 @@ def latex(document: Document, options: PageSettings, folder: str) -> tuple[str, 
             blocks=static_blocks(document),
             folder=folder,
             prefix=prefix,
-            names={type(b).__name__.lower(): split_label(b.label).before.strip() for b in labelled},
+            names={type(b).__name__.lower(): b.number.before.strip() for b in captioned if b.number},
             kind=lambda block: type(block).__name__.lower(),
-            unshaded_note=partial(unshaded_note, sentence=document.shading_note),
+            unshaded_note=unshaded_note,
             tabular=partial(tabular, rich=rich),
         )
     return text, pictures
@@ -52,11 +52,9 @@ def _rich(text: Text | str, prefix: str) -> str:
 
 def _span(span: Span, prefix: str) -> str:
     written = typed(span.text) if span.code else escaped(span.text)
-    if span.ref:
-        label = split_label(span.text)
-        written = rf"{escaped(label.before)}\ref{{{prefix}{span.ref}}}{escaped(label.after)}".replace(
-            " ", "~"
-        )
+    if isinstance(label := span.source, Label):
+        before, after = (escaped(words).replace(" ", "~") for words in (label.before, label.after))
+        written = rf"{before}\ref{{{prefix}{span.ref}}}{after}"
     for command, wanted in (("texttt", span.code), ("textit", span.italic), ("textbf", span.bold)):
         if wanted:
             written = f"\\{command}{{{written}}}"

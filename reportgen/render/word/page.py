@@ -21,8 +21,8 @@ _COLOURS = {
 class Page:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.thesis = layout.profile == "thesis"
-        self.brief = layout.profile == "brief"
+        self.thesis = layout.look == "thesis"
+        self.brief = layout.look == "brief"
         self.size = layout.font_size
         self.font = layout.font or ("Times New Roman" if layout.charts.serif else "Arial")
         self.table_size = round(self.size * (0.84 if self.thesis else 0.88) * 2) / 2

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
 from reportgen.document.model.blocks import Block, Figure, Formula, Heading, Table
-from reportgen.render.labels import split_label
 from reportgen.render.word.markup import Child, field, field_end, field_start, paragraph, run, tab, w
 from reportgen.text.rich import Span, Text
+from reportgen.text.values import Label
 
 Target = Heading | Table | Figure | Formula
 
@@ -20,10 +20,12 @@ class References:
 
     def text(self, text: Text, style: str = "", properties: Child = None) -> Iterator[Child]:
         for span in text:
-            if target := self._labelled.get(span.ref):
+            target, mention = self._labelled.get(span.ref), span.source
+            if target and target.number and isinstance(mention, Label):
                 # A formula's bookmark holds only its number.
-                before, label, after = span.text.partition(target.label)
-                shown = run(span._replace(text=label), style, properties)
+                before = mention.before.removesuffix(target.number.before)
+                after = mention.after.removeprefix(target.number.after)
+                shown = run(span._replace(text=target.label), style, properties)
                 yield run(span._replace(text=before), style, properties) if before else None
                 yield field(rf"REF {self._name(target)} \h \* MERGEFORMAT", shown)
                 yield run(span._replace(text=after), style, properties) if after else None
@@ -36,10 +38,11 @@ class References:
 
     def label(self, block: Table | Figure | Formula) -> Child:
         """ "Tabel 4.1", whose last number is a field."""
-        label, bold = split_label(block.label), not isinstance(block, Formula)
+        label, bold = block.number, not isinstance(block, Formula)
+        assert label
         # Pasted into a thesis, a chapter still counts from 1.
-        restart = r" \r 1" if label.chapter and label.number == "1" else ""
-        number = field(rf"SEQ {_sequence(block)} \* ARABIC{restart}", run(Span(label.number, bold=bold)))
+        restart = r" \r 1" if label.chapter and label.place == 1 else ""
+        number = field(rf"SEQ {_sequence(block)} \* ARABIC{restart}", run(Span(str(label.place), bold=bold)))
         before, after = (
             run(Span(text, bold=bold)) if text else None
             for text in (label.before + label.chapter, label.after)

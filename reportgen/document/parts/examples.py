@@ -1,0 +1,72 @@
+"""Each main metric worked with the reader's own numbers."""
+
+from collections.abc import Sequence
+
+from reportgen.document.context import Context, known
+from reportgen.document.model.math import Math
+from reportgen.document.parts.classes import total, value_of
+from reportgen.document.parts.formulas import worked
+from reportgen.results.classification import Classification, ClassResult
+from reportgen.tasks.expression import Expression
+from reportgen.tasks.registry import METRICS
+
+# How many classes fit on top of one fraction.
+_MOST_IN_A_FRACTION = 5
+_MOST_WEIGHTED_IN_A_FRACTION = 3
+
+
+def counts(result: ClassResult) -> dict[str, float]:
+    cells: dict[str, float] = {name: getattr(result, name) for name in ("tp", "fp", "fn", "tn")}
+    return cells | {"n": sum(cells.values())}
+
+
+def substituted(
+    ctx: Context, evaluation: Classification, key: str, formula: Expression, label: str | None = None
+) -> Math:
+    """A formula over counts and other metrics: those of the class `label`, or else those of the whole."""
+    metrics = (evaluation if label is None else evaluation.per_class[label]).metrics
+    values = {name: estimate.value for name, estimate in metrics.items()}
+    values |= {"p_o": evaluation.metrics["accuracy"].value, "p_e": evaluation.chance_agreement}
+    shares = [name for name in values if name not in METRICS or METRICS[name].percent]
+    if (counted := evaluation.positive if label is None else label) is not None:
+        values |= counts(evaluation.per_class[counted])
+    return worked(ctx, key, formula, values, metrics[key].value, label=label, shares=shares)
+
+
+def accuracy(ctx: Context, evaluation: Classification) -> Math:
+    result, rows = known(evaluation.metrics["accuracy"].value), total(evaluation)
+    hits = {f"tp{index}": of_class.tp for index, of_class in enumerate(evaluation.per_class.values())}
+    if evaluation.multilabel or len(hits) > _MOST_IN_A_FRACTION:
+        hits = {"correct": result * rows}
+    return worked(ctx, "accuracy", Expression(f"({' + '.join(hits)}) / n"), hits | {"n": rows}, result)
+
+
+def average(
+    ctx: Context, evaluation: Classification, key: str, of: str, labels: Sequence[str], *, weighted: bool
+) -> Math:
+    """The mean of a per-class metric, term by term where the classes are few."""
+    # An average counts an undefined term as 0, as the note under the table of classes says.
+    shares = [0.0 if (own := value_of(evaluation, label, of)) is None else own for label in labels]
+    weights = [evaluation.per_class[label].support if weighted else 1 for label in labels]
+    values = {"total": sum(weights)} | {f"x{i}": x for i, x in enumerate(shares)}
+    values |= {f"w{i}": weight for i, weight in enumerate(weights)}
+    places = range(len(labels))
+    if len(labels) > ctx.profile.worked_terms:
+        source = "summed / total"
+        values["summed"] = sum(share * weight for share, weight in zip(shares, weights, strict=True))
+    elif weighted and len(labels) <= _MOST_WEIGHTED_IN_A_FRACTION:
+        source = f"({' + '.join(f'w{i} * x{i}' for i in places)}) / total"
+    elif weighted:
+        source = " + ".join(f"w{i} / total * x{i}" for i in places)
+    elif len(labels) > _MOST_IN_A_FRACTION:
+        source = " + ".join(f"x{i} / total" for i in places)
+    else:
+        source = f"({' + '.join(f'x{i}' for i in places)}) / total"
+    percentages = tuple(f"x{i}" for i in places)
+    return worked(ctx, key, Expression(source), values, evaluation.metrics[key].value, shares=percentages)
+
+
+def micro(ctx: Context, evaluation: Classification, of: str) -> Math:
+    results = evaluation.per_class.values()
+    pooled = {name: sum(getattr(result, name) for result in results) for name in ("tp", "fp", "fn")}
+    return worked(ctx, f"{of}_micro", METRICS[of].formula, pooled, evaluation.metrics[f"{of}_micro"].value)

@@ -1,0 +1,1 @@
+"""The groups of a column, their table and their gaps, for any task."""

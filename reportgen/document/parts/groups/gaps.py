@@ -1,0 +1,104 @@
+"""How far apart the groups of one column are, and which are worse by more than chance."""
+
+from collections.abc import Iterator
+
+from reportgen.document.context import Context, Line, paragraph
+from reportgen.document.model.blocks import Block, Cell, Table
+from reportgen.document.parts.groups.grouping import Grouping
+from reportgen.tasks.registry import METRICS
+from reportgen.text.rich import Text, joined, ref
+from reportgen.text.terms import difference
+
+_MOST_WORSE_ROWS = 20
+_READ_OUT = ("recall", "fpr")
+
+
+def metric_head(ctx: Context, key: str) -> Text:
+    """Writing on group differences knows recall as the true positive rate."""
+    return ctx.t("audit.groups.tpr") if key == "recall" else ctx.symbol(key)
+
+
+def extremes(ctx: Context, grouping: Grouping) -> Text:
+    """The two ends of each error rate, or else of the one metric that is compared."""
+    found = grouping.disparity.gaps
+    sentences = []
+    for key in [key for key in _READ_OUT if key in found] or list(found)[:1]:
+        gap = found[key]
+        low, high = (grouping.members[name].metrics[key].value for name in (gap.lowest, gap.highest))
+        sentences.append(
+            ctx.t(
+                "audit.gaps.level" if low == high else "audit.gaps.range",
+                metric=ctx.name(key),
+                low=ctx.value(key, low),
+                high=ctx.value(key, high),
+                lowest=grouping.named(gap.lowest),
+                highest=grouping.named(gap.highest),
+            )
+        )
+    return joined([*sentences, _small_left_out(ctx, grouping)])
+
+
+def gap_blocks(ctx: Context, grouping: Grouping) -> Iterator[Block]:
+    found, table = grouping.disparity.gaps, ref(f"{grouping.key}-gaps")
+    clear = [key for key, gap in found.items() if gap.difference.low and gap.difference.low > 0]
+    verdict = "none_clear" if not clear else "all_clear" if len(clear) == len(found) > 1 else "some_clear"
+    yield paragraph(
+        ctx.t("audit.gaps.intro", table=table), ctx.t(f"audit.gaps.{verdict}", metrics=ctx.names(clear))
+    )
+    yield _widest(ctx, grouping)
+    if worse := grouping.worse:
+        groups = ctx.t.listing([*map(grouping.named, dict.fromkeys(name for name, _ in worse))])
+        yield ctx.say("audit.gaps.worse", table=ref(f"{grouping.key}-worse"), groups=groups)
+        yield _worse(ctx, grouping)
+    else:
+        yield ctx.say("audit.gaps.none_worse")
+
+
+def _small_left_out(ctx: Context, grouping: Grouping) -> Text | None:
+    return ctx.t("audit.gaps.without_small") if 0 < len(grouping.small) <= len(grouping.members) - 2 else None
+
+
+def _unit(grouping: Grouping) -> str:
+    in_points = all(METRICS[key].percent for key in grouping.disparity.gaps)
+    return "audit.gaps.points" if in_points else "audit.gaps.gap"
+
+
+def _widest(ctx: Context, grouping: Grouping) -> Table:
+    def end(key: str, name: str) -> Cell:
+        return Cell(grouping.label(name), ctx.number(key, grouping.members[name].metrics[key].value))
+
+    rows = (
+        (
+            metric_head(ctx, key),
+            end(key, gap.highest),
+            end(key, gap.lowest),
+            ctx.cell(difference(key, signed=False), gap.difference),
+            ctx.interval(difference(key), gap.difference),
+        )
+        for key, gap in grouping.disparity.gaps.items()
+    )
+    return ctx.table(
+        f"{grouping.key}-gaps",
+        ctx.t("audit.gaps.caption", column=ctx.quoted(grouping.column)),
+        ("metric", "audit.gaps.highest", "audit.gaps.lowest", _unit(grouping), "interval"),
+        rows,
+        ctx.t("audit.gaps.note" if len(grouping.members) > 2 else "audit.gaps.note_two"),
+        _small_left_out(ctx, grouping),
+        align="lll",
+    )
+
+
+def _worse(ctx: Context, grouping: Grouping) -> Table:
+    rows: list[Line] = [
+        (
+            grouping.label(name),
+            metric_head(ctx, key),
+            ctx.cell(key, grouping.members[name].metrics[key]),
+            *ctx.cells(difference(key), grouping.disparity.groups[name].gaps[key]),
+        )
+        for name, key in ctx.at_most(grouping.worse, _MOST_WORSE_ROWS)
+    ]
+    caption = ctx.t("audit.gaps.worse_caption", column=ctx.quoted(grouping.column))
+    heads = "audit.groups.group", "metric", "value", _unit(grouping), "interval"
+    notes = ctx.t("audit.gaps.worse_note"), ctx.cut("audit.gaps.worse_cut", rows, grouping.worse)
+    return ctx.table(f"{grouping.key}-worse", caption, heads, rows, *notes, align="ll")

@@ -1,0 +1,66 @@
+"""The groups of one column: their names, and which of them a page has room for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from reportgen.document.context import Context, known
+from reportgen.results.audit import Disparity
+from reportgen.results.evaluation import Evaluation
+from reportgen.text.rich import Text, literal
+from reportgen.text.terms import shortened
+
+_MOST_ROWS, _CUT_TO = 60, 30
+_SMALL = "\u00a0†"
+
+
+@dataclass(frozen=True)
+class Grouping:
+    ctx: Context
+    key: str  # starts the keys of its tables and figure
+    column: str
+    whole: Evaluation
+
+    @property
+    def members(self) -> Mapping[str, Evaluation]:
+        return self.whole.groups[self.column]
+
+    @property
+    def disparity(self) -> Disparity:
+        return self.whole.disparities[self.column]
+
+    @property
+    def small(self) -> list[str]:
+        return [name for name, standing in self.disparity.groups.items() if standing.small]
+
+    @property
+    def worse(self) -> list[tuple[str, str]]:
+        """Group and metric, the widest gap first."""
+        standings = self.disparity.groups
+        found = [(name, key) for name, standing in standings.items() for key in standing.worse]
+        return sorted(found, key=lambda pair: -abs(known(standings[pair[0]].gaps[pair[1]].value)))
+
+    def named(self, name: str) -> Text:
+        """For a sentence. Only a name from the data is quoted."""
+        spelt = self.ctx.group(name, self.members[name])
+        return self.ctx.quoted(spelt) if name else literal(spelt)
+
+    def label(self, name: str) -> Text:
+        """For a table or a chart, marked when the group is small. Exports keep the bare name."""
+        spelt, small = self.ctx.group(name, self.members[name]), self.disparity.groups[name].small
+        return literal(shortened(spelt) + _SMALL * small if self.ctx.room.paged else spelt)
+
+    @property
+    def rows(self) -> Sequence[str]:
+        """The groups that a table shows."""
+        return list(self.members) if len(self.members) <= self.ctx.most(_MOST_ROWS) else self.shown(_CUT_TO)
+
+    def shown(self, limit: int) -> Sequence[str]:
+        """All groups if they fit; else those found worse, the extremes and the largest."""
+        if len(self.members) <= limit:
+            return list(self.members)
+        extremes = [name for gap in self.disparity.gaps.values() for name in (gap.lowest, gap.highest)]
+        extremes += [] if self.disparity.reference is None else [self.disparity.reference]
+        largest = sorted(self.members, key=lambda name: -self.members[name].n)
+        wanted = dict.fromkeys([*(name for name, _ in self.worse), *extremes, *largest])
+        kept = set(list(wanted)[:limit])
+        return [name for name in self.members if name in kept]

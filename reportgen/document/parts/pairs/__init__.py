@@ -1,0 +1,1 @@
+"""Two models set against each other."""

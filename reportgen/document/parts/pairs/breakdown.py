@@ -1,0 +1,65 @@
+"""One metric of the two leading models, taken apart by class or by group."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from reportgen.document.context import Context, Line, paragraph, rising
+from reportgen.document.model.blocks import Block
+from reportgen.document.parts.pairs.duel import Duel, difference_cells, difference_head, is_clear
+from reportgen.results.base import Estimate
+from reportgen.text.rich import Text, ref
+from reportgen.text.terms import difference
+
+_MOST_PARTS = 25
+
+
+class Part(NamedTuple):
+    size: float
+    first: Estimate
+    second: Estimate
+    difference: Estimate
+
+
+def _by_width(parts: Mapping[str, Part]) -> list[str]:
+    """The widest difference first, and those that are undefined last."""
+    widths = {
+        name: None if (gap := part.difference.value) is None else -abs(gap) for name, part in parts.items()
+    }
+    return list(dict.fromkeys([*rising(widths), *parts]))
+
+
+def widest(ctx: Context, parts: Mapping[str, Part]) -> list[str]:
+    """Those with the widest differences, in their own order."""
+    kept = set(ctx.at_most(_by_width(parts), _MOST_PARTS))
+    return [name for name in parts if name in kept]
+
+
+def breakdown(
+    ctx: Context, duel: Duel, key: str, parts: Mapping[str, Part], table: str, head: str, caption: Text
+) -> Iterator[Block]:
+    """`head` names the kind of part, and `table` is the table's key."""
+    names, shown = duel.names(ctx), widest(ctx, parts)
+    top = _by_width(parts)[0]
+    gap = parts[top].difference.value
+    clear = [name for name, part in parts.items() if is_clear(part.difference)]
+    yield paragraph(
+        ctx.t("compare.parts.intro", table=ref(table), metric=ctx.name(key), **names),
+        ctx.t("compare.parts.widest", name=ctx.quoted(top), gap=ctx.amount(difference(key), gap))
+        if gap
+        else None,
+        ctx.t("compare.parts.clear" if clear else "compare.parts.none_clear", names=ctx.quoted_list(clear)),
+    )
+    rows: list[Line] = [
+        [
+            name,
+            ctx.count_cell(parts[name].size),
+            ctx.cell(key, parts[name].first),
+            ctx.cell(key, parts[name].second),
+            *difference_cells(ctx, key, parts[name].difference),
+        ]
+        for name in shown
+    ]
+    heads = head, "rows", *duel.heads(ctx), difference_head(ctx, key), "interval"
+    notes = [ctx.t("compare.tests.note_bold"), ctx.t("compare.parts.note")]
+    notes += [ctx.t("compare.parts.own_rows", **names)] * (not duel.pair.paired)
+    yield ctx.table(table, caption, heads, rows, *notes, ctx.cut("compare.parts.cut", shown, parts))

@@ -1,0 +1,120 @@
+"""Two models set against each other, and what the tables on them share."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import TypeVar
+
+from reportgen.document.context import Context, Heads, Rows
+from reportgen.document.model.blocks import Cell, Table
+from reportgen.results.base import Estimate
+from reportgen.results.classification import Classification
+from reportgen.results.comparison import Comparison, Pair
+from reportgen.tasks.registry import METRICS
+from reportgen.text.rich import Text, literal
+from reportgen.text.terms import difference, shortened
+
+Item = TypeVar("Item")
+_MOST_PAIRS = 15
+_LONGEST_HEAD = 30
+
+
+@dataclass(frozen=True)
+class Duel:
+    """`first` ranks above `second`, and every difference is `first` minus `second`."""
+
+    first: str
+    second: str
+    pair: Pair
+    models: tuple[Classification, Classification]
+
+    def turned(self, differences: Mapping[str, Estimate]) -> dict[str, Estimate]:
+        return {key: self.pair.turned(found, self.first) for key, found in differences.items()}
+
+    @property
+    def differences(self) -> dict[str, Estimate]:
+        return self.turned(self.pair.differences)
+
+    def tested(self, metric: str) -> Estimate:
+        """The difference that the verdict rests on: with folds, their mean."""
+        across_folds = self.pair.corrected_t
+        return self.pair.turned(
+            across_folds.difference if across_folds else self.pair.differences[metric], self.first
+        )
+
+    @property
+    def sign(self) -> int:
+        """What turns the pair's statistics, which are for a minus b."""
+        return 1 if self.first == self.pair.a else -1
+
+    @property
+    def shown(self) -> bool:
+        return self.pair.verdict is not None and self.pair.verdict.better is not None
+
+    def names(self, ctx: Context) -> dict[str, Text]:
+        return {"first": ctx.quoted(self.first), "second": ctx.quoted(self.second)}
+
+    def heads(self, ctx: Context) -> tuple[Text, Text]:
+        return model_name(ctx, self.first), model_name(ctx, self.second)
+
+
+def duels(comparison: Comparison) -> list[Duel]:
+    """Every pair in the order of the ranking, so the two leading models come first."""
+    ranking, models = comparison.ranking, comparison.models
+    pairs = {frozenset((pair.a, pair.b)): pair for pair in comparison.pairs}
+    return [
+        Duel(first, second, pairs[frozenset((first, second))], (models[first], models[second]))
+        for place, first in enumerate(ranking)
+        for second in ranking[place + 1 :]
+    ]
+
+
+def in_parts(ctx: Context, items: Sequence[Item], most: int) -> Iterator[Sequence[Item]]:
+    """As few parts of about one size as it takes to fit the page. A spreadsheet takes them whole."""
+    size = ceil(len(items) / ceil(len(items) / ctx.most(most)))
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def model_name(ctx: Context, name: str) -> Text:
+    """For a table."""
+    return literal(shortened(name, ctx.most(_LONGEST_HEAD)))
+
+
+def difference_cells(ctx: Context, key: str, found: Estimate) -> list[Cell]:
+    """The difference, in bold where its interval leaves out zero, and the interval."""
+    return ctx.cells(difference(key), found, bold=is_clear(found))
+
+
+def difference_head(ctx: Context, key: str) -> Text:
+    return ctx.t("compare.heads.points" if METRICS[key].percent else "compare.heads.difference")
+
+
+def is_clear(found: Estimate) -> bool:
+    return found.low is not None and found.high is not None and (found.low > 0 or found.high < 0)
+
+
+def p_heads(ctx: Context, comparison: Comparison) -> list[Text]:
+    return [ctx.t("compare.heads.p"), *[ctx.t("compare.heads.p_holm")] * (len(comparison.pairs) > 1)]
+
+
+def p_in_words(ctx: Context, comparison: Comparison, p_holm: float) -> Text:
+    """A test's p-value for the end of a sentence: the corrected one, where there are several pairs."""
+    return ctx.t("compare.p_holm" if len(comparison.pairs) > 1 else "compare.p", p=p_holm)
+
+
+def pairs_table(
+    ctx: Context,
+    key: str,
+    caption: str | Text,
+    found: Sequence[Duel],
+    heads: Heads,
+    cells: Callable[[Duel], Iterable[Cell]],
+    *notes: Text | None,
+) -> Table:
+    """A row of the two names and `cells` for each pair. Of many pairs, only the leading model's."""
+    shown = [duel for duel in found if len(found) <= ctx.most(_MOST_PAIRS) or duel.first == found[0].first]
+    cut = ctx.cut("compare.tests.cut", shown, found)
+    rows: Rows = ((*duel.heads(ctx), *cells(duel)) for duel in shown)
+    return ctx.table(
+        key, caption, ("compare.heads.a", "compare.heads.b", *heads), rows, *notes, cut, align="ll"
+    )

@@ -1,0 +1,169 @@
+"""McNemar's, DeLong's and the corrected t-test, each worked out for the best pair that has it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from reportgen.document.context import Context, paragraph
+from reportgen.document.model.blocks import Block, Cell, Formula, Table
+from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Row, Script
+from reportgen.document.parts.formulas import Derived, equation
+from reportgen.document.parts.pairs.duel import Duel, model_name, p_heads, p_in_words, pairs_table
+from reportgen.results.base import Count
+from reportgen.results.comparison import Comparison, DeLong, McNemar
+from reportgen.stats.distributions import ALPHA
+from reportgen.tasks.expression import Expression
+from reportgen.text.catalogue import Filling
+from reportgen.text.rich import Text, joined, ref
+from reportgen.text.values import P_VALUE, STATISTIC
+
+Test = TypeVar("Test", McNemar, DeLong)
+
+_Z = Derived("delong", "z", Expression("d / SE"), STATISTIC, figures=6)
+_T = Derived("corrected-t", "t", Expression("d / (s * sqrt(1 / J + r))"), STATISTIC, figures=6)
+
+
+def mcnemar(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iterator[Block]:
+    tested = [(duel, test) for duel in found if (test := duel.pair.mcnemar)]
+    if not tested:
+        return
+    duel, test = tested[0]
+    names, (fixed, broken) = duel.names(ctx), _discordant(duel, test)
+    b, c = test.effective[:: duel.sign] if test.effective else (round(fixed), round(broken))
+    yield from ctx.topic("mcnemar", "compare.mcnemar", 2)
+    yield paragraph(
+        ctx.t("compare.mcnemar.intro", table=ref("mcnemar-table"), fixed=fixed, broken=broken, **names),
+        ctx.t("compare.mcnemar.multilabel") if duel.models[0].multilabel else None,
+        ctx.t("report.data.weighted") if duel.models[0].total_weight else None,
+    )
+    yield _two_by_two(ctx, duel, test)
+    if b + c:
+        yield paragraph(
+            ctx.t("compare.mcnemar.effective", b=b, c=c) if test.effective else None,
+            ctx.t("compare.mcnemar.worked", formula=ref("formula-mcnemar"), n=b + c, m=min(b, c)),
+        )
+        yield Formula([_mid_p(Atom("variable", "n"), Atom("variable", "m"))], "formula-mcnemar")
+        n, m = (Atom("number", str(number)) for number in (b + c, min(b, c)))
+        bound, p = ctx.numbers.rounding(test.p, "p")
+        answer = Atom("operator", bound or "="), Atom("number", ctx.numbers.figures(p))
+        yield Formula([Row((*_mid_p(n, m).items, *answer))])
+
+    def cells(duel: Duel, test: McNemar) -> Iterator[Cell]:
+        return map(ctx.count_cell, _discordant(duel, test))
+
+    heads = "compare.heads.only_a", "compare.heads.only_b"
+    yield from _conclusion(ctx, comparison, "mcnemar", ctx.name("accuracy"), tested, heads, cells)
+
+
+def _discordant(duel: Duel, test: McNemar) -> tuple[Count, Count]:
+    """The rows that only the first gets right, and only the second."""
+    return (test.only_a, test.only_b) if duel.sign > 0 else (test.only_b, test.only_a)
+
+
+def _two_by_two(ctx: Context, duel: Duel, test: McNemar) -> Table:
+    fixed, broken = _discordant(duel, test)
+
+    def head(name: str, outcome: str) -> Text:
+        return ctx.t(f"compare.mcnemar.{outcome}", model=model_name(ctx, name))
+
+    def row(name: Text, right: Count, wrong: Count, bold: int | None = None) -> list[Cell]:
+        counts = enumerate((right, wrong, right + wrong))
+        return [Cell(name), *(ctx.count_cell(count).bolded(at == bold) for at, count in counts)]
+
+    heads = Text(), head(duel.second, "right"), head(duel.second, "wrong"), "total"
+    rows = [
+        row(head(duel.first, "right"), test.both_right, fixed, 1),
+        row(head(duel.first, "wrong"), broken, test.both_wrong, 0),
+    ]
+    footer = [row(ctx.t("report.heads.total"), test.both_right + broken, fixed + test.both_wrong)]
+    caption, note = ctx.t("compare.mcnemar.caption", **duel.names(ctx)), ctx.t("compare.mcnemar.note")
+    return ctx.table("mcnemar-table", caption, heads, rows, note, footer=footer)
+
+
+def _mid_p(n: Math, m: Math) -> Row:
+    def ways(chosen: Math) -> Math:
+        return Row((Atom("name", "C"), Brackets(Row((n, Atom("sign", ",\u2009"), chosen)))))
+
+    k, two = Atom("variable", "k"), Atom("number", "2")
+    below = Script(Atom("sign", "Σ"), Row((k, Atom("sign", "<"), m)))
+    top = (two, Atom("operator", "×"), below, Atom("sign", "\u2009"), ways(k), Atom("operator", "+"), ways(m))
+    return equation(Atom("variable", "p"), Fraction(Row(top), Script(two, n, raised=True)))
+
+
+def delong(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iterator[Block]:
+    tested = [(duel, test) for duel in found if (test := duel.pair.delong)]
+    if not tested:
+        return
+    duel, test = tested[0]
+    key = test.metric
+    one, other = (ctx.value(key, model.metrics[key].value) for model in duel.models)
+    yield from ctx.topic("delong", "compare.delong", 2)
+    values = {"d": duel.differences[key].value, "SE": test.se}
+    words = {"metric": ctx.name(key), **duel.names(ctx)}
+    yield from _Z.calculation(
+        ctx, "compare.delong.worked", values, duel.sign * test.z, one=one, other=other, **words
+    )
+
+    def cells(duel: Duel, test: DeLong) -> list[Cell]:
+        return [ctx.cell(STATISTIC, duel.sign * test.z)]
+
+    yield from _conclusion(ctx, comparison, "delong", ctx.name(key), tested, ["compare.heads.z"], cells)
+
+
+def corrected_t(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iterator[Block]:
+    tested = [(duel, test) for duel in found if (test := duel.pair.corrected_t)]
+    if not tested:
+        return
+    duel, test = tested[0]
+    metric = ctx.name(comparison.metric)
+    yield from ctx.topic("corrected-t", "compare.corrected_t", 2)
+    values = {
+        "d": duel.tested(comparison.metric).value,
+        "s": test.sd,
+        "J": test.folds,
+        "r": test.test_to_train,
+    }
+    words: dict[str, Filling] = {
+        "metric": metric,
+        "folds": test.folds,
+        "freedom": test.folds - 1,
+        **duel.names(ctx),
+    }
+    yield from _T.calculation(ctx, "compare.corrected_t.worked", values, duel.sign * test.t, **words)
+    yield paragraph(reading(ctx, comparison, metric, duel, test.p_holm))
+
+
+def reading(ctx: Context, comparison: Comparison, metric: Text, duel: Duel, p_holm: float) -> Text:
+    outcome = "shown" if p_holm < ALPHA else "not_shown"
+    p = p_in_words(ctx, comparison, p_holm)
+    return ctx.t(f"compare.tests.{outcome}", metric=metric, p=p, **duel.names(ctx))
+
+
+def _conclusion(
+    ctx: Context,
+    comparison: Comparison,
+    name: str,
+    metric: Text,
+    tested: Sequence[tuple[Duel, Test]],
+    heads: Sequence[str],
+    cells: Callable[[Duel, Test], Iterable[Cell]],
+) -> Iterator[Block]:
+    """What the worked test shows, and then the same test for the other pairs."""
+    worked = reading(ctx, comparison, metric, tested[0][0], tested[0][1].p_holm)
+    if tested[0][0].models[0].folds:
+        worked = joined([worked, ctx.t("compare.tests.eager")])
+    if len(tested) == 1:
+        yield paragraph(worked)
+        return
+    differing = sum(own.p_holm < ALPHA for _, own in tested)
+    key = f"{name}-pairs"
+    yield paragraph(
+        worked, ctx.t("compare.tests.others", table=ref(key), differing=differing, count=len(tested))
+    )
+    tests: dict[tuple[str, str], Test] = {(duel.first, duel.second): own for duel, own in tested}
+
+    def row(duel: Duel) -> list[Cell]:
+        test: Test = tests[duel.first, duel.second]
+        return [*cells(duel, test), ctx.cell(P_VALUE, test.p), ctx.cell(P_VALUE, test.p_holm)]
+
+    caption, found = f"compare.{name}.pairs_caption", [duel for duel, _ in tested]
+    yield pairs_table(ctx, key, caption, found, (*heads, *p_heads(ctx, comparison)), row)

@@ -1,0 +1,41 @@
+"""How the input was read and weighted, for any task."""
+
+from collections.abc import Iterator, Mapping
+
+from reportgen.document.context import Context, paragraph
+from reportgen.document.model.blocks import Block, Bullets
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.source import Source
+from reportgen.text.rich import Text, ref
+from reportgen.text.values import COUNT
+
+_MOST_COLUMN_NAMES = 12
+
+
+def weighting(ctx: Context, evaluation: Evaluation) -> Iterator[Text]:
+    if evaluation.total_weight:
+        yield ctx.t("report.data.weighted")
+    if evaluation.effective_n:
+        yield ctx.t("report.data.effective", n=evaluation.n, effective=round(evaluation.effective_n))
+
+
+def as_read(
+    ctx: Context, evaluation: Evaluation, source: Source, decided: Mapping[str, str | Text]
+) -> Iterator[Block]:
+    """`decided` holds the task's own rows, by their keys under `report.reading`."""
+    items: dict[str, str | Text] = {}
+    if source.files and not ctx.anonymous:
+        items["file"] = ctx.t.listing([file.name for file in source.files])
+    for role, names in source.columns.items():
+        items[role] = ", ".join(names) if len(names) <= _MOST_COLUMN_NAMES else ctx.t.listing(names)
+    items |= {**decided, "rows": ctx.number(COUNT, evaluation.n)}
+    if source.rows_dropped:
+        items["rows"] = ctx.t("report.reading.rows_dropped", n=evaluation.n, dropped=source.rows_dropped)
+
+    yield ctx.heading("input", "report.reading.heading", 2)
+    yield ctx.say("report.reading.intro", table=ref("reading"), n=evaluation.n)
+    rows = ((ctx.t(f"report.reading.{key}"), value) for key, value in items.items() if value)
+    heads = "report.reading.item", "report.reading.value"
+    yield ctx.table("reading", "report.reading.caption", heads, rows, align="ll")
+    if notes := ctx.notes(source):
+        yield paragraph(*notes) if len(notes) < 3 else Bullets(notes)

@@ -1,0 +1,87 @@
+"""Each profile, as data: its sections, its page, and how much it says."""
+
+import sys
+from dataclasses import dataclass, field
+from typing import Literal
+
+from reportgen.document.model.blocks import Layout
+
+UNLIMITED = sys.maxsize
+
+
+@dataclass(frozen=True)
+class Room:
+    """How much of a table fits."""
+
+    paged: bool = True  # False for a spreadsheet, which takes every row and every name whole
+    narrow: bool = False  # wide tables give up a column
+    matrix_width: int = 82  # characters
+    matrices_width: int = 90  # of several side by side
+    metric_columns: int = 6
+    classes: int = 100  # with more, only the weakest are shown
+    weakest_classes: int = 40
+    models: int = UNLIMITED
+
+
+SPREADSHEET = Room(paged=False, classes=UNLIMITED)
+
+
+@dataclass(frozen=True)
+class Profile:
+    one_model: tuple[str, ...]  # section names; those that do not apply to a result are passed over
+    comparison: tuple[str, ...]
+    layout: Layout = field(default_factory=Layout)
+    room: Room = Room()
+    title: str = ""  # its key in the catalogue, if it is not the usual one
+    explain: Literal["full", "brief", "none"] = "full"
+    numbered_headings: bool = True
+    bars: bool = True  # drawn inside tables
+    detail: bool = True  # False keeps a section to its main table
+    unasked: bool = False  # shows what otherwise waits for an option, such as operating points
+    chapter: bool = False  # part of a larger work, so it has no byline and no lone subheading
+    theory_apart: bool = False  # teaching text moves to the end
+    every_class: bool = False  # each class is worked out, and each compared model has its class table
+    worked_terms: int = 12  # an average over more classes is worked from their sum
+    findings: int = UNLIMITED
+
+
+_OPENING = ("summary", "gates", "findings")
+_CORE = ("matrix", "metrics", "classes", "scores")
+_RISKS = ("top_k", "calibration", "thresholds", "points", "gains")
+_ASKED_FOR = ("groups", "folds", "mistakes")
+_COMPARED = ("matrices", "classes", "curves", "groups", "folds")
+_CLOSING = ("signatures", "methods")
+
+PROFILES = {
+    "standard": Profile(
+        (*_OPENING, "data", *_CORE, "points", *_ASKED_FOR, "card", *_CLOSING),
+        (*_OPENING, "leaderboard", "tests", *_COMPARED, "data", "card", "methods"),
+    ),
+    "audit": Profile(
+        (*_OPENING, "card", "data", *_CORE, *_RISKS, *_ASKED_FOR, "provenance", "checklist", *_CLOSING),
+        (*_OPENING, "card", "data", "leaderboard", "tests", *_COMPARED, "provenance", *_CLOSING),
+        unasked=True,
+    ),
+    "thesis": Profile(
+        ("data", *_CORE, "points", *_ASKED_FOR, *_OPENING, "methods"),
+        ("data", "leaderboard", *_COMPARED, "tests", *_OPENING, "methods"),
+        Layout(look="thesis", margins=(4, 3, 3, 4), font_size=12, spacing=1.5),
+        Room(narrow=True, matrix_width=64, matrices_width=76, metric_columns=4),
+        title="report.thesis_title",
+        bars=False,
+        chapter=True,
+        theory_apart=True,
+        every_class=True,
+        worked_terms=30,
+    ),
+    "brief": Profile(
+        (*_OPENING, "matrix", "classes"),
+        (*_OPENING, "leaderboard"),
+        Layout(look="brief", margins=(1.6, 1.8, 1.8, 1.8), font_size=9.5, spacing=1.1),
+        Room(classes=12, weakest_classes=12, models=4),
+        explain="none",
+        numbered_headings=False,
+        detail=False,
+        findings=4,
+    ),
+}

@@ -1,0 +1,19 @@
+"""Sections on one classifier."""
+
+# ruff: noqa: F401
+from reportgen.document.sections.classification import (
+    calibration,
+    checklist,
+    classes,
+    data,
+    gains,
+    groups,
+    matrix,
+    metrics,
+    mistakes,
+    points,
+    scores,
+    summary,
+    thresholds,
+    top_k,
+)

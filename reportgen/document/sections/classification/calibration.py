@@ -1,0 +1,195 @@
+"""Whether the probabilities can be taken at face value."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from reportgen.charts.specs import Axis, Panel, Plot, Series
+from reportgen.document.context import Context, Rows, known, paragraph, point
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Figure, Formula
+from reportgen.document.model.math import Atom, Fraction, Math, Row
+from reportgen.document.parts.charts import unit_panel
+from reportgen.document.parts.classes import total
+from reportgen.document.parts.formulas import calculation, definition, equation, symbol, typeset, worked
+from reportgen.results.audit import Calibration, CalibrationBin
+from reportgen.results.base import Estimate
+from reportgen.results.classification import Classification
+from reportgen.tasks.expression import Expression
+from reportgen.tasks.registry import METRICS, family_keys
+from reportgen.text.catalogue import Filling
+from reportgen.text.rich import Text, ref
+from reportgen.text.values import PERCENT
+
+_BIN_TERM = Expression("rows * abs(observed - expected)")
+_RATIO = Expression("observed / expected")
+_LOG_ODDS = Expression("ln(q / (1 - q))")
+_MOST_TERMS = 3
+
+
+@section("calibration", Classification)
+def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    calibration = evaluation.calibration
+    if calibration is None or not calibration.bins:
+        return
+    yield from ctx.topic("calibration", "audit.calibration")
+    yield from _overview(ctx, evaluation, calibration)
+    yield from _reliability(ctx, calibration)
+    yield from _ece(ctx, evaluation, calibration)
+    yield from _line(ctx, evaluation)
+    yield from _observed_expected(ctx, evaluation, calibration)
+    if evaluation.metrics.get("brier_skill") and evaluation.baseline:
+        yield from _brier_skill(ctx, evaluation, evaluation.baseline.metrics.get("brier"))
+
+
+def _about(ctx: Context, calibration: Calibration, name: str, **params: Filling) -> Text:
+    """A sentence that is worded one way for a class's probability and another for the top label."""
+    kind = "top" if calibration.label is None else "of_class"
+    return ctx.t(f"audit.calibration.{kind}.{name}", label=ctx.quoted(calibration.label or ""), **params)
+
+
+def _against(estimate: Estimate, ideal: float) -> str:
+    """Where the whole interval lies."""
+    if estimate.high is not None and estimate.high < ideal:
+        return "below"
+    return "above" if estimate.low is not None and estimate.low > ideal else "unclear"
+
+
+def _ideal(key: str) -> float:
+    metric = METRICS[key]
+    return metric.range[1 if metric.higher_is_better else 0] if metric.target is None else metric.target
+
+
+def _overview(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
+    yield paragraph(_about(ctx, calibration, "intro", table=ref("calibration-measures"), n=evaluation.n))
+    rows: Rows = (
+        (ctx.title(key), *ctx.cells(key, found), ctx.count_cell(_ideal(key)))
+        for key in (*family_keys("calibration"), "brier_skill")
+        if (found := evaluation.metrics.get(key))
+    )
+    heads = "metric", "value", "interval", "audit.calibration.ideal"
+    yield ctx.table("calibration-measures", "audit.calibration.caption", heads, rows)
+
+
+def _span(ctx: Context, part: CalibrationBin) -> str:
+    return ctx.numbers.span(ctx.numbers.fixed(part.low, 1), ctx.numbers.fixed(part.high, 1))
+
+
+def _reliability(ctx: Context, calibration: Calibration) -> Iterator[Block]:
+    bins = calibration.bins
+    off = sum(_against(part.observed, part.expected) != "unclear" for part in bins)
+    heaviest = max(bins, key=lambda part: part.count * abs(known(part.observed.value) - part.expected))
+    yield ctx.heading("reliability", "audit.calibration.reliability_heading", 2)
+    yield from ctx.teach("audit.calibration.reliability_teach")
+    yield paragraph(
+        ctx.t(
+            "audit.calibration.reliability", figure=ref("reliability-diagram"), table=ref("calibration-bins")
+        ),
+        ctx.t(f"audit.calibration.{'bins_off' if off else 'bins_on'}", off=off, bins=len(bins)),
+        _about(
+            ctx,
+            calibration,
+            "heaviest",
+            span=_span(ctx, heaviest),
+            expected=heaviest.expected,
+            observed=heaviest.observed.value,
+            rows=heaviest.count,
+        ),
+    )
+    yield _diagram(ctx, calibration)
+    rows: Rows = (
+        (
+            _span(ctx, part),
+            ctx.count_cell(part.count),
+            ctx.share_cell(part.expected),
+            *ctx.cells(PERCENT, part.observed),
+        )
+        for part in bins
+    )
+    stated, observed = (_about(ctx, calibration, name) for name in ("stated", "observed"))
+    heads = "audit.calibration.bin", "rows", stated, observed, "interval"
+    note = ctx.t("audit.calibration.binning", bins=calibration.bin_count)
+    yield ctx.table("calibration-bins", "audit.calibration.bins_caption", heads, rows, note)
+
+
+def _diagram(ctx: Context, calibration: Calibration) -> Figure:
+    bins, counts = calibration.bins, calibration.histogram
+    points = [(part.expected, *found) for part in bins if (found := point(part.observed))]
+    x, y, low, high = map(list, zip(*points, strict=True))
+    observed = Series("joined", x, y, ctx.t.plain("audit.calibration.model"), low=low, high=high)
+    ideal = Series("guide", (0, 1), (0, 1), ctx.t.plain("audit.calibration.perfect"))
+    edges = [index / len(counts) for index in range(len(counts) + 1)]
+    spread = Series("histogram", edges, [count / sum(counts) for count in counts])
+    stated, seen, axis = (str(_about(ctx, calibration, name)) for name in ("stated", "observed", "axis"))
+    panels = [
+        unit_panel(stated, seen, [observed, ideal]),
+        Panel(Axis(axis, (0, 1)), Axis(ctx.t.plain("report.scores.share_axis"), percent=True), [spread]),
+    ]
+    alt = ctx.t.plain("audit.calibration.alt", bins=len(bins))
+    return Figure("reliability-diagram", _about(ctx, calibration, "figure"), alt, Plot(panels, square=True))
+
+
+def _ece(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
+    estimate = evaluation.metrics["ece"]
+    yield ctx.heading("ece", "audit.calibration.ece_heading", 2)
+    yield from ctx.teach("audit.calibration.ece_teach", "brief")
+    terms = [_bin_term(ctx, part) for part in calibration.bins]
+    if len(terms) > _MOST_TERMS:
+        terms[1:-1] = [Atom("sign", "…")]
+    added = Row(tuple(item for term in terms for item in (Atom("operator", "+"), term))[1:])
+    mean = Fraction(added, Atom("number", ctx.numbers.count(total(evaluation))))
+    line = equation(symbol(ctx, "ece"), mean, Atom("number", ctx.value("ece", estimate.value)))
+    yield from calculation(ctx, "audit.calibration.ece_worked", "ece", line, table=ref("calibration-bins"))
+    sentence = "audit.calibration.ece" if estimate.low else "audit.calibration.ece_noise"
+    yield paragraph(ctx.reading("ece", estimate, sentence, gap=estimate.value, bins=calibration.bin_count))
+    yield from ctx.teach("audit.calibration.ece_misleads")
+
+
+def _bin_term(ctx: Context, part: CalibrationBin) -> Math:
+    numbers = {
+        "rows": ctx.numbers.count(part.count),
+        "observed": ctx.value(PERCENT, part.observed.value),
+        "expected": ctx.numbers.percent(part.expected),
+    }
+    return typeset(_BIN_TERM.tree, lambda name: Atom("number", numbers[name]))
+
+
+def _line(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    yield ctx.heading("calibration-line", "audit.calibration.line_heading", 2)
+    yield from ctx.teach("audit.calibration.line_teach", "brief")
+    yield ctx.say("audit.calibration.line_worked", formula=ref("formula-calibration"))
+    sides = (
+        typeset(side.tree, partial(symbol, ctx)) for side in (_LOG_ODDS, METRICS["calibration_slope"].formula)
+    )
+    yield Formula([equation(*sides)], "formula-calibration")
+    yield paragraph(
+        *(_verdict(ctx, evaluation, key) for key in ("calibration_slope", "calibration_intercept"))
+    )
+    yield from ctx.teach("audit.calibration.line_misleads")
+
+
+def _verdict(ctx: Context, evaluation: Classification, key: str, pivot: float | None = None) -> Text:
+    estimate = evaluation.metrics[key]
+    side = _against(estimate, _ideal(key) if pivot is None else pivot)
+    return ctx.reading(key, estimate, f"audit.calibration.{key}.{side}")
+
+
+def _observed_expected(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
+    key = "observed_expected"
+    values = {"observed": calibration.observed, "expected": calibration.expected}
+    yield ctx.heading("observed-expected", "audit.calibration.ratio_heading", 2)
+    yield from ctx.teach("audit.calibration.ratio_teach", "brief")
+    yield paragraph(_about(ctx, calibration, "ratio_worked", formula=ref(f"formula-{key}"), **values))
+    yield Formula([definition(ctx, key, METRICS[key].formula)], f"formula-{key}")
+    yield Formula([worked(ctx, key, _RATIO, values, evaluation.metrics[key].value)])
+    yield paragraph(_verdict(ctx, evaluation, key))
+
+
+def _brier_skill(ctx: Context, evaluation: Classification, reference: float | None) -> Iterator[Block]:
+    key, formula = "brier_skill", METRICS["brier_skill"].formula
+    values = {"brier": evaluation.metrics["brier"].value, "brier_baseline": reference}
+    yield ctx.heading("brier-skill", "audit.calibration.skill_heading", 2)
+    yield from ctx.teach("audit.calibration.skill_teach", "brief")
+    line = worked(ctx, key, formula, values, evaluation.metrics[key].value)
+    yield from calculation(ctx, "audit.calibration.skill_worked", key, line)
+    yield paragraph(_verdict(ctx, evaluation, key, pivot=0))
+    yield from ctx.teach("audit.calibration.skill_misleads")

@@ -1,0 +1,117 @@
+"""Results per class, and the averages over them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from reportgen.charts.specs import Forest
+from reportgen.document.context import Context, Heads, point, rising, text_cell
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Cell, Figure, Table
+from reportgen.document.parts import examples
+from reportgen.document.parts.charts import interval_panel
+from reportgen.document.parts.classes import REPORTED, class_head, ranked, seen, table_rows, total, value_of
+from reportgen.document.parts.formulas import calculation
+from reportgen.results.base import Estimate
+from reportgen.results.classification import Classification
+from reportgen.text.rich import Text, ref
+
+_MOST_CHART_ROWS = 20
+_UNEVEN = 1.5  # the largest class over the smallest
+
+
+@section("classes", Classification)
+def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    if not evaluation.has_labels:
+        return
+    yield ctx.heading("classes", "report.classes.heading")
+    yield ctx.say("report.classes.intro", table=ref("per-class"))
+    yield class_report(ctx, evaluation)
+    if ctx.profile.detail:
+        yield from _chart(ctx, evaluation)
+        if len(seen(evaluation)) > 1:
+            yield from _averages(ctx, evaluation)
+
+
+def class_report(ctx: Context, evaluation: Classification) -> Table:
+    def row(name: str | Text, metrics: Mapping[str, Estimate], suffix: str, support: float) -> list[Cell]:
+        return [
+            text_cell(name),
+            *(ctx.cell(key, metrics[key + suffix]) for key in REPORTED),
+            ctx.count_cell(support),
+        ]
+
+    results, metrics = evaluation.per_class, evaluation.metrics
+    rows = [
+        row(label, results[label].metrics, "", results[label].support)
+        for label in table_rows(ctx, evaluation, "f1")
+    ]
+    support = sum(result.support for result in results.values())
+    kinds = ("micro", "macro", "weighted", "samples") if evaluation.multilabel else ("macro", "weighted")
+    footer = [row(ctx.t(f"report.classes.{kind}"), metrics, f"_{kind}", support) for kind in kinds]
+    if not evaluation.multilabel:
+        accuracy = ctx.cell("accuracy", metrics["accuracy"])
+        footer.insert(0, [Cell(ctx.title("accuracy")), Cell(), Cell(), accuracy, ctx.count_cell(support)])
+    zeros = any(value_of(evaluation, label, key) is None for label in seen(evaluation) for key in REPORTED)
+    notes = ctx.cut("report.classes.cut", rows, results), ctx.t("report.classes.zeros") if zeros else None
+    heads: Heads = class_head(evaluation), *map(ctx.title, REPORTED), "support"
+    return ctx.table("per-class", "report.classes.caption", heads, rows, *notes, footer=footer)
+
+
+def _chart(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    defined = ranked(evaluation, "f1")
+    if not defined:
+        return
+    cut = len(evaluation.classes) > _MOST_CHART_ROWS
+    labels: Sequence[str] = defined[:_MOST_CHART_ROWS] if cut else evaluation.classes
+    results = evaluation.per_class
+    f1 = {label: results[label].metrics["f1"] for label in labels if label in defined}
+    widest = rising({label: row[1] - row[2] for label in f1 if (row := point(f1[label]))})[0]
+    yield ctx.say(
+        "report.classes.chart",
+        figure=ref("per-class-intervals"),
+        label=ctx.quoted(widest),
+        estimate=ctx.estimate("f1", f1[widest]),
+        support=results[widest].support,
+    )
+    estimates = {key: [results[label].metrics[key] for label in labels] for key in REPORTED}
+    lowest = min(row[1] for found in estimates.values() for row in map(point, found) if row)
+    limits = (next(start for start in (0.9, 0.8, 0.5, 0) if start <= lowest), 1)
+    panels = [interval_panel(key, ctx.title(key), estimates[key], limits=limits) for key in REPORTED]
+    caption = ctx.t(
+        "report.classes.chart_cut_caption" if cut else "report.classes.chart_caption", shown=len(labels)
+    )
+    alt = ctx.t.plain("report.classes.chart_alt", classes=len(labels))
+    yield Figure("per-class-intervals", caption, alt, Forest(labels, panels))
+
+
+def _averages(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    yield ctx.heading("averages", "report.averages.heading", 2)
+    labels = seen(evaluation)
+    for kind in ("macro", "weighted", "micro"):
+        lines = (
+            examples.micro(ctx, evaluation, key)
+            if kind == "micro"
+            else examples.average(ctx, evaluation, f"{key}_{kind}", key, labels, weighted=kind == "weighted")
+            for key in REPORTED
+        )
+        yield from calculation(ctx, f"report.averages.{kind}", f"precision_{kind}", *lines, key=kind)
+    if not evaluation.multilabel:
+        yield from ctx.teach("report.averages.teach_micro", "brief")
+    yield from ctx.teach("report.averages.teach_macro")
+
+    shares = {
+        label: result.support / total(evaluation)
+        for label, result in evaluation.per_class.items()
+        if result.support
+    }
+    if not shares:
+        return
+    largest, smallest = max(shares, key=shares.__getitem__), min(shares, key=shares.__getitem__)
+    suited = "uneven" if shares[largest] > _UNEVEN * shares[smallest] else "even"
+    yield ctx.say(
+        f"report.averages.{suited if evaluation.positive is None else 'positive'}",
+        label=ctx.quoted(evaluation.positive or ""),
+        largest=ctx.quoted(largest),
+        smallest=ctx.quoted(smallest),
+        macro=evaluation.metrics["f1_macro"].value,
+        weighted=evaluation.metrics["f1_weighted"].value,
+    )

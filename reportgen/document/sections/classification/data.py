@@ -1,0 +1,80 @@
+"""The class distribution, and how the input was read."""
+
+from collections.abc import Iterator
+
+from reportgen.document.context import Context, Heads, known, paragraph, text_cell
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Cell, Table
+from reportgen.document.parts.classes import class_head, total
+from reportgen.document.parts.reading import as_read, weighting
+from reportgen.results.classification import Classification, ClassResult
+from reportgen.results.source import Source
+from reportgen.text.rich import Text, ref
+from reportgen.text.values import Unit
+
+_MOST_ROWS = 20
+
+
+@section("data", Classification)
+def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    yield ctx.heading("data", "report.data.heading")
+    support = {label: result.support for label, result in evaluation.per_class.items()}
+    by_size = sorted(support, key=support.__getitem__, reverse=True)
+    yield paragraph(
+        _shape(ctx, evaluation, [label for label in by_size if support[label]] or by_size),
+        *weighting(ctx, evaluation),
+    )
+    yield _distribution(ctx, evaluation, by_size)
+    if source := evaluation.source:
+        yield from as_read(ctx, evaluation, source, dict(_decisions(ctx, evaluation, source)))
+
+
+def _shape(ctx: Context, evaluation: Classification, present: list[str]) -> Text:
+    high, low = (
+        evaluation.per_class[label].support / total(evaluation) for label in (present[0], present[-1])
+    )
+    kind = "multilabel" if evaluation.multilabel else "one" if len(present) == 1 else "uneven"
+    return ctx.t(
+        f"report.data.{'even' if kind == 'uneven' and high == low else kind}",
+        table=ref("class-distribution"),
+        n=evaluation.n,
+        classes=len(evaluation.classes if evaluation.multilabel else present),
+        label=ctx.quoted(present[0]),
+        largest=ctx.quoted(present[0]),
+        smallest=ctx.quoted(present[-1]),
+        high=high,
+        low=low,
+    )
+
+
+def _distribution(ctx: Context, evaluation: Classification, by_size: list[str]) -> Table:
+    labels, note, half = list(evaluation.per_class), None, _MOST_ROWS // 2
+    if len(labels) > ctx.most(_MOST_ROWS):
+        labels = by_size[:half] + by_size[-half:]
+        note = ctx.t("report.data.cut", shown=half, classes=len(by_size))
+    largest = evaluation.per_class[by_size[0]].support or 1
+
+    def row(label: str, own: ClassResult) -> Iterator[Cell]:
+        yield from (
+            text_cell(label),
+            ctx.count_cell(own.support),
+            ctx.share_cell(own.support / total(evaluation)),
+        )
+        if evaluation.has_labels:
+            yield ctx.count_cell(known(own.tp) + known(own.fp))
+        if ctx.profile.bars:
+            yield Cell(bar=(None, 0, own.support / largest, None))
+
+    predicted = ["report.data.predicted"] * evaluation.has_labels
+    heads: Heads = class_head(evaluation), "rows", "share", *predicted, *[Text()] * ctx.profile.bars
+    rows = (row(label, evaluation.per_class[label]) for label in labels)
+    return ctx.table("class-distribution", "report.data.caption", heads, rows, note)
+
+
+def _decisions(ctx: Context, evaluation: Classification, source: Source) -> Iterator[tuple[str, str | Text]]:
+    if evaluation.positive is not None:
+        yield "positive", evaluation.positive
+    elif len(evaluation.classes) == 2 and not evaluation.multilabel:
+        yield "positive", ctx.t("report.reading.no_positive")
+    if source.threshold is not None:
+        yield "threshold", ctx.number(Unit("general"), source.threshold)

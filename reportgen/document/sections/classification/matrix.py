@@ -1,0 +1,97 @@
+"""The confusion matrix, the four outcomes and the largest confusions."""
+
+import heapq
+from collections.abc import Iterator
+
+from reportgen.document.context import Context, Heads, Line
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Bullets
+from reportgen.document.parts.classes import class_head, table_rows
+from reportgen.document.parts.confusion import confusion_block
+from reportgen.results.classification import Classification
+from reportgen.text.rich import literal, ref
+
+_OUTCOMES = ("tp", "fp", "fn", "tn")
+_MOST_CONFUSIONS = 8
+_MOST_CLASSES_WITHOUT_DETAIL = 12
+
+
+@section("matrix", Classification)
+def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    stands_alone = not evaluation.multilabel and len(evaluation.classes) <= _MOST_CLASSES_WITHOUT_DETAIL
+    if not evaluation.has_labels or not (ctx.profile.detail or stands_alone):
+        return
+    yield ctx.heading("matrix", "report.matrix.heading")
+    cells = evaluation.cells()
+    errors = [cell for cell in cells if cell[0] != cell[1]]
+    if not evaluation.multilabel:
+        yield from ctx.teach("report.matrix.teach", "brief")
+        correct = sum(count for row, column, count in cells if row == column)
+        wrong = sum(cell[2] for cell in errors)
+        yield ctx.say("report.matrix.intro", matrix=ref("confusion-matrix"), correct=correct, wrong=wrong)
+        yield confusion_block(ctx, evaluation, "confusion-matrix", ctx.t("report.matrix.caption"))
+    if not ctx.profile.detail:
+        return
+    yield from _outcomes(ctx, evaluation)
+    yield from ctx.teach("report.matrix.teach_errors")
+    if errors and len(evaluation.classes) > 2:
+        yield from _confusions(ctx, evaluation, errors)
+
+
+def _outcomes(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    labels = table_rows(ctx, evaluation, "f1")
+    label = labels[0] if evaluation.positive is None else evaluation.positive
+    others = [other for other in evaluation.classes if other != label]
+    positive = ctx.quoted(label)
+    if evaluation.multilabel:
+        negative = ctx.t("report.matrix.without", label=positive)
+    else:
+        negative = ctx.quoted(others[0]) if len(others) == 1 else ctx.t("report.matrix.other")
+    result = evaluation.per_class[label]
+    in_words = Bullets(
+        [
+            ctx.t(f"report.matrix.{name}", count=getattr(result, name), positive=positive, negative=negative)
+            for name in _OUTCOMES
+        ]
+    )
+    if evaluation.positive is not None:
+        yield ctx.say("report.matrix.outcomes", positive=positive)
+        yield in_words
+        return
+    yield ctx.say("report.matrix.each", table=ref("outcomes"), positive=positive)
+    yield in_words
+    rows: list[Line] = [
+        (own, *(ctx.count_cell(getattr(evaluation.per_class[own], name)) for name in _OUTCOMES))
+        for own in labels
+    ]
+    heads: Heads = class_head(evaluation), *(literal(name.upper()) for name in _OUTCOMES)
+    cut = ctx.cut("report.classes.cut", labels, evaluation.classes)
+    yield ctx.table("outcomes", "report.matrix.each_caption", heads, rows, cut)
+
+
+def _confusions(
+    ctx: Context, evaluation: Classification, errors: list[tuple[int, int, int | float]]
+) -> Iterator[Block]:
+    classes = evaluation.classes
+    wrong = sum(cell[2] for cell in errors)
+    largest = [
+        (classes[row], classes[column], count, count / evaluation.per_class[classes[row]].support)
+        for row, column, count in heapq.nlargest(_MOST_CONFUSIONS, errors, key=lambda cell: cell[2])
+    ]
+    actual, predicted, count, share = largest[0]
+    tied = len(largest) > 1 and largest[1][2] == count
+    yield ctx.heading("largest-confusions", "report.matrix.confusions_heading", 2)
+    yield ctx.say(
+        "report.matrix.confusions_tied" if tied else "report.matrix.confusions",
+        actual=ctx.quoted(actual),
+        predicted=ctx.quoted(predicted),
+        count=count,
+        share=share,
+        table=ref("confusions"),
+    )
+    rows = (
+        (actual, predicted, ctx.count_cell(count), ctx.share_cell(share), ctx.share_cell(count / wrong))
+        for actual, predicted, count, share in largest
+    )
+    heads = "actual", "predicted", "rows", "report.matrix.of_class", "report.matrix.of_errors"
+    yield ctx.table("confusions", "report.matrix.confusions_caption", heads, rows, align="ll")

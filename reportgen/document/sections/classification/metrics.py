@@ -1,0 +1,81 @@
+"""Each main metric: its question, formula, worked example and reading. Then the others, in a table."""
+
+from collections.abc import Iterator
+
+from reportgen.document.context import Context, paragraph
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Heading
+from reportgen.document.parts import examples
+from reportgen.document.parts.classes import REPORTED, ranked, table_rows, value_of
+from reportgen.document.parts.explanation import advice, opening, other_metrics
+from reportgen.document.parts.formulas import calculation
+from reportgen.results.classification import Classification
+from reportgen.tasks.registry import METRICS, taught_keys
+
+_MOST_WORKED_CLASSES = 4
+
+
+@section("metrics", Classification)
+def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    if not evaluation.has_labels:
+        return
+    yield ctx.heading("metrics", "report.metrics.heading")
+    for key in taught_keys(evaluation):
+        yield Heading(f"metric-{key}", ctx.entry(key, "heading") or ctx.title(key), 2)
+        yield from opening(ctx, key)
+        yield from (_of_classes if METRICS[key].per_class else _overall)(ctx, evaluation, key)
+        yield from advice(ctx, key)
+    label, beta = evaluation.positive, evaluation.beta
+    positive = None if label is None else ctx.t("report.metrics.others_positive", label=ctx.quoted(label))
+    yield from other_metrics(
+        ctx, evaluation, positive, ctx.t("report.metrics.beta", beta=beta) if beta else None
+    )
+
+
+def _overall(ctx: Context, evaluation: Classification, key: str) -> Iterator[Block]:
+    metric, estimate = METRICS[key], evaluation.metrics[key]
+    present = [label for label, result in evaluation.per_class.items() if result.support]
+    two_sided = evaluation.positive is not None
+    formula = metric.two_class if two_sided and metric.two_class else metric.formula
+    if key == "balanced_accuracy" and not (two_sided and len(present) == 2):
+        formula, line = (
+            metric.formula,
+            examples.average(ctx, evaluation, key, "recall", present, weighted=False),
+        )
+    elif key == "accuracy" and not two_sided:
+        line = examples.accuracy(ctx, evaluation)
+    else:
+        line = examples.substituted(ctx, evaluation, key, formula)
+    yield from calculation(ctx, "report.metrics.worked", key, line, expression=formula, metric=ctx.name(key))
+    sentence = "subset_accuracy" if evaluation.multilabel and key == "accuracy" else key
+    accuracy, chance = evaluation.metrics["accuracy"].value, evaluation.chance_agreement
+    floor = evaluation.baseline.metrics.get(key) if evaluation.baseline and metric.percent else None
+    yield paragraph(
+        ctx.reading(key, estimate, f"report.metrics.{sentence}", accuracy=accuracy, chance=chance),
+        None if floor is None else ctx.t("report.metrics.against", baseline=ctx.number(key, floor)),
+    )
+
+
+def _of_classes(ctx: Context, evaluation: Classification, key: str) -> Iterator[Block]:
+    order = ranked(evaluation, key) or list(evaluation.classes)
+    positive, every_class = evaluation.positive, ctx.profile.every_class
+    labels = table_rows(ctx, evaluation, key)
+    if positive is not None and not (every_class and key in REPORTED):
+        labels = [positive]
+    elif len(labels) > _MOST_WORKED_CLASSES and not every_class:
+        labels = list(dict.fromkeys([order[0], order[-1]]))
+    subscripts = [None] if labels == [positive] else labels
+    lines = (examples.substituted(ctx, evaluation, key, METRICS[key].formula, label) for label in subscripts)
+    sentence = f"report.metrics.worked_{'class' if len(labels) < len(evaluation.classes) else 'each'}"
+    yield from calculation(ctx, sentence, key, *lines, metric=ctx.name(key), labels=ctx.quoted_list(labels))
+
+    label = order[0] if positive is None else positive
+    estimate = evaluation.per_class[label].metrics[key]
+    context = None
+    if positive is None and len(order) > 1 and estimate.value is not None:
+        high = value_of(evaluation, order[-1], key)
+        sentence = "report.metrics.level" if high == estimate.value else "report.metrics.lowest"
+        context = ctx.t(sentence, high=ctx.number(key, high), best=ctx.quoted(order[-1]))
+    elif key == "f1" and evaluation.baseline and (floor := evaluation.baseline.metrics.get(key)):
+        context = ctx.t("report.metrics.against", baseline=ctx.number(key, floor))
+    yield paragraph(ctx.reading(key, estimate, f"report.metrics.{key}", label=ctx.quoted(label)), context)

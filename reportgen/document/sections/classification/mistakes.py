@@ -1,0 +1,59 @@
+"""The errors that the model was surest of. They are input rows, so they appear only on request."""
+
+from collections.abc import Iterator
+
+from reportgen.document.context import Context, paragraph
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block
+from reportgen.results.audit import Mistake
+from reportgen.results.classification import Classification
+from reportgen.text.rich import Text, ref
+from reportgen.text.values import PERCENT, Unit
+
+_MOST_ROWS = 200
+
+
+@section("mistakes", Classification)
+def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    asked = "mistakes" in evaluation.run.settings if evaluation.run else bool(evaluation.mistakes)
+    if not asked or not evaluation.has_labels:
+        return
+    scored = any(mistake.score is not None for mistake in evaluation.mistakes)
+    kind = "scored" if scored else "unscored"
+    yield ctx.heading("mistakes", f"audit.mistakes.{kind}_heading")
+    if not evaluation.mistakes:
+        yield ctx.say("audit.mistakes.none")
+        return
+    shown = ctx.at_most(evaluation.mistakes, _MOST_ROWS)
+    first = shown[0]
+    yield from ctx.teach("audit.mistakes.teach" if scored else None)
+    yield paragraph(
+        ctx.t(f"audit.mistakes.{kind}", table=ref("mistake-rows"), count=len(shown)),
+        ctx.t(
+            "audit.mistakes.first",
+            row=first.row,
+            actual=ctx.quoted(first.truth) if first.truth else ctx.t("audit.mistakes.no_label"),
+            predicted=ctx.quoted(first.predicted) if first.predicted else ctx.t("audit.mistakes.no_label"),
+        ),
+    )
+    named, raw = first.id is not None, evaluation.score_kind == "raw"
+    score = f"audit.mistakes.{'score' if raw else 'confidence'}"
+    heads = "audit.mistakes.row", *["audit.mistakes.id"] * named, "actual", "predicted", *[score] * scored
+    notes = [ctx.t("audit.mistakes.note"), ctx.cut("audit.mistakes.cut", shown, evaluation.mistakes)]
+    if scored and not raw:
+        notes.insert(
+            1, ctx.t(f"audit.mistakes.note_{'multilabel' if evaluation.multilabel else 'confidence'}")
+        )
+    rows = (_row(ctx, mistake, Unit("general") if raw else PERCENT) for mistake in shown)
+    yield ctx.table(
+        "mistake-rows", f"audit.mistakes.{kind}_caption", heads, rows, *notes, align="l" * (3 + named)
+    )
+
+
+def _row(ctx: Context, mistake: Mistake, unit: Unit) -> Iterator[str | Text]:
+    yield ctx.number(Unit("raw"), mistake.row)
+    if mistake.id is not None:
+        yield mistake.id
+    yield from (labels or ctx.t("audit.mistakes.no_label") for labels in (mistake.truth, mistake.predicted))
+    if mistake.score is not None:
+        yield ctx.number(unit, mistake.score)

@@ -1,0 +1,108 @@
+"""Thresholds chosen by a rule, and what the predictions would be worth at another prevalence."""
+
+from collections.abc import Iterator
+
+from reportgen.document.context import Context, Rows, paragraph
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Bullets, Table
+from reportgen.document.parts import cuts
+from reportgen.document.parts.classes import total
+from reportgen.document.parts.formulas import Derived
+from reportgen.results.audit import AtPrevalence, OperatingPoint, Thresholds
+from reportgen.results.classification import Classification
+from reportgen.tasks.expression import Expression
+from reportgen.text.rich import Text, ref
+from reportgen.text.values import COUNT, PERCENT, THRESHOLD
+
+_ALWAYS_COMPUTED = ("best_f1", "youden")
+_COST = Derived("cost", "cost", Expression("cost_fp * fp + cost_fn * fn"), COUNT)
+_BAYES = Expression("recall * prevalence / (recall * prevalence + fpr * (1 - prevalence))")
+_PRECISION = Derived("prevalence", "precision", _BAYES, PERCENT, _BAYES.names)
+
+
+@section("points", Classification)
+def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    thresholds = evaluation.thresholds
+    if thresholds and (ctx.unasked or any(point.rule not in _ALWAYS_COMPUTED for point in thresholds.points)):
+        yield from _operating_points(ctx, evaluation, thresholds)
+    if evaluation.at_prevalence and evaluation.positive is not None:
+        yield from _prevalence(ctx, evaluation, evaluation.at_prevalence, evaluation.positive)
+
+
+def _operating_points(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Iterator[Block]:
+    yield from ctx.topic("points", "audit.points")
+    yield ctx.say("audit.points.intro", table=ref("operating-points"), label=ctx.quoted(thresholds.label))
+    yield ctx.narrowed(_table(ctx, evaluation, thresholds))
+    yield Bullets([_sentence(ctx, point) for point in thresholds.points])
+    for point in thresholds.points:
+        if point.cut and point.cost is not None:
+            values = {
+                "fp": point.cut.fp,
+                "fn": point.cut.fn,
+                "cost_fp": point.cost_fp,
+                "cost_fn": point.cost_fn,
+            }
+            yield from _COST.calculation(ctx, "audit.points.cost_worked", values, point.cost)
+    yield from ctx.teach("audit.points.misleads")
+
+
+def _rule(ctx: Context, point: OperatingPoint) -> Text:
+    return ctx.t(f"audit.points.rules.{point.rule}", target=point.target)
+
+
+def _table(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Table:
+    rows: Rows = (
+        (_rule(ctx, own), *cuts.outcome(ctx, cut.threshold, cut))
+        for own in thresholds.points
+        if (cut := own.cut)
+    )
+    footer: Rows = []
+    if evaluation.has_labels:
+        used = evaluation.source.threshold if evaluation.source else None
+        footer = [
+            (ctx.t("audit.points.current"), *cuts.outcome(ctx, used, evaluation.per_class[thresholds.label]))
+        ]
+    heads = "audit.points.rule", *cuts.heads(ctx)
+    notes = cuts.denominators(ctx, thresholds), ctx.t("audit.points.note")
+    return ctx.table("operating-points", "audit.points.caption", heads, rows, *notes, footer=footer)
+
+
+def _sentence(ctx: Context, point: OperatingPoint) -> Text:
+    cut, rule = point.cut, _rule(ctx, point)
+    if cut is None:
+        return ctx.t("audit.points.unreachable", rule=rule)
+    flags_nothing = point.rule == "cost" and not cut.tp + cut.fp
+    return ctx.t(
+        f"audit.points.{'cost_none' if flags_nothing else point.rule}",
+        rule=rule,
+        threshold=ctx.number(THRESHOLD, cut.threshold),
+        fp=cut.fp,
+        fn=cut.fn,
+        cost_fp=point.cost_fp,
+        cost_fn=point.cost_fn,
+        **{key: ctx.value(key, estimate.value) for key, estimate in cut.metrics.items()},
+    )
+
+
+def _prevalence(ctx: Context, evaluation: Classification, moved: AtPrevalence, label: str) -> Iterator[Block]:
+    own = evaluation.per_class[label]
+    here, there = own.support / total(evaluation), moved.prevalence
+    yield from ctx.topic("prevalence", "audit.prevalence")
+    yield ctx.say(
+        "audit.prevalence.intro", table=ref("at-prevalence"), label=ctx.quoted(label), here=here, there=there
+    )
+    now, then = ctx.t("audit.prevalence.here", share=here), ctx.t("audit.prevalence.there", share=there)
+    rows: Rows = (
+        (ctx.title(key), *ctx.cells(key, own.metrics[key]), *ctx.cells(key, estimate))
+        for key, estimate in (("precision", moved.precision), ("npv", moved.npv))
+    )
+    negatives = total(evaluation) - own.support
+    note = ctx.t("audit.prevalence.note", positives=own.support, negatives=negatives)
+    heads = "metric", now, "interval", then, "interval"
+    yield ctx.table("at-prevalence", "audit.prevalence.caption", heads, rows, note)
+    if (precision := moved.precision.value) is not None:
+        values = {key: own.metrics[key].value for key in ("recall", "fpr")} | {"prevalence": there}
+        yield from _PRECISION.calculation(ctx, "audit.prevalence.worked", values, precision)
+    sentence = "audit.prevalence.reading"
+    yield paragraph(ctx.reading("precision", moved.precision, sentence, label=ctx.quoted(label), there=there))
+    yield from ctx.teach("audit.prevalence.misleads")

@@ -1,0 +1,180 @@
+"""ROC and precision-recall curves, and the distribution of the scores."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from reportgen.charts.specs import Axis, Panel, Plot, Series
+from reportgen.document.context import Context, known, paragraph, text_cell
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Cell, Figure, Formula
+from reportgen.document.parts.charts import curve_legend, curve_panel
+from reportgen.document.parts.classes import by_class, class_head, ranked, table_rows, total, value_of
+from reportgen.document.parts.explanation import advice, opening
+from reportgen.document.parts.formulas import calculation, definition, worked
+from reportgen.results.classification import Classification, ClassResult, Histogram, Ranking
+from reportgen.tasks.expression import Expression
+from reportgen.tasks.registry import METRICS, family_keys
+from reportgen.text.rich import Text, joined, ref
+from reportgen.text.terms import shortened
+
+_MOST_CURVES = 10
+_AUC_BANDS = (0.5, 0.6, 0.7, 0.8, 0.9)
+_PAIRS = Expression("in_order / (positives * negatives)")
+
+
+@section("scores", Classification)
+def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    scored = ranked(evaluation, "roc_auc")
+    rankings = {label: ranking for label in scored if (ranking := evaluation.per_class[label].ranking)}
+    if evaluation.positive in rankings:
+        rankings = {evaluation.positive: rankings[evaluation.positive]}
+    if not rankings:
+        return
+    weakest = list(rankings)[:_MOST_CURVES]
+    drawn = {label: rankings[label] for label in evaluation.classes if label in weakest}
+    yield ctx.heading("scores", "report.scores.heading")
+    yield from _roc(ctx, evaluation, drawn)
+    yield from _precision_recall(ctx, evaluation, drawn)
+    if len(drawn) > 1:
+        yield from _table(ctx, evaluation)
+    yield from _spread(ctx, {label: rankings[label].histogram for label in weakest[:2]})
+
+
+def _result(ctx: Context, evaluation: Classification, key: str, name: str, labels: Sequence[str]) -> Text:
+    """The sentence that introduces a chart: one class's area, or the range over the classes."""
+    figure, sentence = ref(f"{name}-curve"), f"report.scores.{name}"
+    if len(labels) == 1:
+        result, label = evaluation.per_class[labels[0]], ctx.quoted(labels[0])
+        estimate, chance = ctx.estimate(key, result.metrics[key]), result.support / total(evaluation)
+        return ctx.t(sentence, figure=figure, label=label, estimate=estimate, chance=chance)
+    ends, macro = ctx.ends(key, by_class(evaluation, key)), f"{key}_macro"
+    sentences = [ctx.t(f"{sentence}_many", figure=figure, worst=ends["lowest"], best=ends["highest"], **ends)]
+    if mean := evaluation.metrics.get(macro):
+        sentences.append(
+            ctx.t("report.scores.mean", metric=ctx.name(macro), estimate=ctx.estimate(macro, mean))
+        )
+    return joined([*sentences, ctx.cut("report.scores.some", labels, ranked(evaluation, key))])
+
+
+def _figure(
+    ctx: Context, evaluation: Classification, key: str, name: str, drawn: dict[str, Ranking]
+) -> Figure:
+    first, many = next(iter(drawn)), len(drawn) > 1
+    axes = ("fpr", "recall") if key == "roc_auc" else ("recall", "precision")
+    curves, marks = [], []
+    for tone, (label, ranking) in enumerate(drawn.items()):
+        legend = curve_legend(ctx, ctx.quoted(shortened(label, 30)), key, value_of(evaluation, label, key))
+        curves.append((tone, legend, ranking))
+        x, y = (value_of(evaluation, label, metric) for metric in axes)
+        if x is not None and y is not None:
+            legend = "" if many else ctx.t.plain("report.scores.operating_point")
+            marks.append(Series("points", [x], [y], legend, tone if many else 1))
+    share = None if many else evaluation.per_class[first].support / total(evaluation)
+    caption = ctx.t(f"report.scores.{name}{'_many' * many}_caption", label=ctx.quoted(first))
+    alt = ctx.t.plain(f"report.scores.{name}_alt", values="; ".join(legend for _, legend, _ in curves))
+    return Figure(
+        f"{name}-curve", caption, alt, Plot([curve_panel(ctx, key, curves, share, marks)], square=True)
+    )
+
+
+def _roc(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Iterator[Block]:
+    label, many = next(iter(drawn)), len(drawn) > 1
+    recall, fpr = (value_of(evaluation, label, key) for key in ("recall", "fpr"))
+    point = None
+    if recall is not None and fpr is not None:
+        point = ctx.t("report.scores.points" if many else "report.scores.point", recall=recall, fpr=fpr)
+    yield ctx.heading("roc", "report.scores.roc_heading", 2)
+    yield from opening(ctx, "roc_auc")
+    auc = known(value_of(evaluation, label, "roc_auc"))
+    overall = evaluation.metrics["roc_auc_macro"].value if many else auc
+    yield paragraph(_result(ctx, evaluation, "roc_auc", "roc", list(drawn)), point, _verbal(ctx, overall))
+
+    positives = evaluation.per_class[label].support
+    negatives = total(evaluation) - positives
+    in_order = auc * positives * negatives
+    values = {"in_order": in_order if evaluation.total_weight else round(2 * in_order) / 2}
+    values |= {"positives": positives, "negatives": negatives}
+    yield _figure(ctx, evaluation, "roc_auc", "roc", drawn)
+    sentence = "report.scores.roc_many_worked" if many else "report.scores.roc_worked"
+    line = worked(ctx, "roc_auc", _PAIRS, values, auc, label=label if many else None)
+    yield from calculation(ctx, sentence, "roc_auc", line, label=ctx.quoted(label))
+    yield from advice(ctx, "roc_auc")
+
+
+def _verbal(ctx: Context, auc: float | None) -> Text | None:
+    if auc is None or not ctx.auc_scale:
+        return None
+    scale = f"report.scales.{ctx.auc_scale}"
+    # The band is that of the printed figure, or 0.8996 would read "0.900 is good".
+    band = ctx.t.plain(f"{scale}.bands").split("|")[bisect_right(_AUC_BANDS, round(auc, ctx.numbers.places))]
+    return ctx.t("report.scores.scale", scale=ctx.t(f"{scale}.name"), auc=auc, band=band)
+
+
+def _precision_recall(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Iterator[Block]:
+    key = "average_precision"
+    yield ctx.heading("precision-recall", "report.scores.pr_heading", 2)
+    yield from opening(ctx, key)
+    yield paragraph(
+        _result(ctx, evaluation, key, "pr", list(drawn)),
+        ctx.t("report.scores.pr_worked", formula=ref(f"formula-{key}")),
+    )
+    yield Formula([definition(ctx, key, METRICS[key].formula)], f"formula-{key}")
+    yield _figure(ctx, evaluation, key, "pr", drawn)
+    yield from advice(ctx, key)
+
+
+def _table(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    results, keys = evaluation.per_class, [key for key in family_keys("ranking") if METRICS[key].per_class]
+
+    def row(label: str, own: ClassResult) -> list[Cell]:
+        areas = (cell for key in keys for cell in ctx.cells(key, own.metrics.get(key)))
+        return [text_cell(label), *areas, ctx.count_cell(own.support)]
+
+    rows = [row(label, results[label]) for label in table_rows(ctx, evaluation, "roc_auc")]
+    heads = (
+        class_head(evaluation),
+        *(head for key in keys for head in (ctx.symbol(key), "interval")),
+        "support",
+    )
+    cut = ctx.cut("report.scores.table_cut", rows, results)
+    yield ctx.say("report.scores.table", table=ref("per-class-scores"))
+    yield ctx.table("per-class-scores", "report.scores.table_caption", heads, rows, cut)
+
+
+def _peak(ctx: Context, edges: Sequence[float], counts: Sequence[float]) -> Text:
+    tallest = counts.index(max(counts))
+    low, high = edges[tallest : tallest + 2]
+    if high - low == 1 and low % 1 == 0.5:  # whole-number scores have a bar each
+        return ctx.t("report.scores.peak_at", value=low + 0.5)
+    return ctx.t("report.scores.peak_between", low=low, high=high)
+
+
+def _spread(ctx: Context, histograms: dict[str, Histogram]) -> Iterator[Block]:
+    label, first = next(iter(histograms.items()))
+    yield ctx.heading("spread", "report.scores.spread_heading", 2)
+    yield ctx.say(
+        "report.scores.spread_many" if len(histograms) > 1 else "report.scores.spread",
+        figure=ref("score-distribution"),
+        label=ctx.quoted(label),
+        shown=len(histograms),
+        positive_peak=_peak(ctx, first.edges, first.positives),
+        negative_peak=_peak(ctx, first.edges, first.negatives),
+    )
+    panels = []
+    for name, histogram in histograms.items():
+        parts = (("own", histogram.positives), ("rest", histogram.negatives))
+        series = [
+            Series(
+                "histogram",
+                histogram.edges,
+                [count / sum(counts) for count in counts],
+                ctx.t.plain(f"report.scores.{part}"),
+                tone,
+            )
+            for tone, (part, counts) in enumerate(parts)
+        ]
+        x_axis = Axis(ctx.t.plain("report.scores.score_axis", label=ctx.quoted(shortened(name, 20))))
+        panels.append(Panel(x_axis, Axis(ctx.t.plain("report.scores.share_axis"), percent=True), series))
+    alt = ctx.t.plain("report.scores.spread_alt", label=ctx.quoted_list(histograms))
+    yield Figure("score-distribution", ctx.t("report.scores.spread_caption"), alt, Plot(panels))
+    yield from ctx.teach("report.scores.spread_teach", "brief")

@@ -1,0 +1,115 @@
+"""What moving the threshold does, and at which thresholds acting on the model pays."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from reportgen.charts.specs import Axis, Panel, Plot, Series
+from reportgen.document.context import Context, paragraph
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Figure
+from reportgen.document.parts import cuts
+from reportgen.document.parts.classes import total
+from reportgen.document.parts.formulas import Derived
+from reportgen.document.parts.slider import slider
+from reportgen.results.audit import DecisionCurve, Thresholds
+from reportgen.results.classification import Classification
+from reportgen.tasks.expression import Expression
+from reportgen.text.rich import ref
+from reportgen.text.terms import shortened
+from reportgen.text.values import DECIMAL, THRESHOLD
+
+_MOST_MARKED = 20  # thresholds; so few are drawn as points, since no score lies between them
+_NET_BENEFIT = Derived("net-benefit", "net_benefit", Expression("tp / n - fp / n * (t / (1 - t))"), DECIMAL)
+
+
+@section("thresholds", Classification)
+def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    thresholds = evaluation.thresholds
+    if thresholds is None:
+        return
+    used = evaluation.source.threshold if evaluation.source else None
+    first, last = thresholds.table[0], thresholds.table[-1]
+    yield from ctx.topic("thresholds", "audit.thresholds")
+    yield paragraph(
+        ctx.t(
+            "audit.thresholds.intro",
+            figure=ref("threshold-curves"),
+            table=ref("threshold-table"),
+            label=ctx.quoted(thresholds.label),
+        ),
+        None
+        if first is last
+        else ctx.t(
+            "audit.thresholds.reading",
+            low=ctx.number(THRESHOLD, first.threshold),
+            high=ctx.number(THRESHOLD, last.threshold),
+            **{
+                f"{key}_{end}": ctx.value(key, cut.metrics[key].value)
+                for key in ("recall", "specificity")
+                for end, cut in (("low", first), ("high", last))
+            },
+        ),
+    )
+    yield _chart(ctx, thresholds, used)
+    rows = [cuts.outcome(ctx, cut.threshold, cut) for cut in thresholds.table]
+    note = cuts.denominators(ctx, thresholds)
+    yield ctx.table("threshold-table", "audit.thresholds.caption", cuts.heads(ctx), rows, note)
+    usual = 0.5 if evaluation.score_kind == "probability" else thresholds.table[len(rows) // 2].threshold
+    yield slider(ctx, evaluation, thresholds, usual if used is None else used)
+    if thresholds.decision_curve:
+        yield from _decision(ctx, evaluation, thresholds, thresholds.decision_curve)
+
+
+def _chart(ctx: Context, thresholds: Thresholds, used: float | None) -> Figure:
+    found = thresholds.series
+    kind: Literal["line", "joined"] = "line" if len(found.thresholds) > _MOST_MARKED else "joined"
+    series = []
+    for tone, key in enumerate(cuts.RATES):
+        defined = {x: y for x, y in zip(found.thresholds, found.metrics[key], strict=True) if y is not None}
+        series.append(Series(kind, list(defined), list(defined.values()), str(ctx.title(key)), tone))
+    if used is not None:
+        series.append(Series("guide", (used, used), (0, 1), ctx.t.plain("audit.thresholds.in_use")))
+    across = Axis(ctx.t.plain("audit.thresholds.axis", label=shortened(thresholds.label, 30)))
+    panel = Panel(across, Axis(ctx.t.plain("report.heads.value"), (0, 1), percent=True), series)
+    caption, alt = ctx.t("audit.thresholds.figure"), ctx.t.plain("audit.thresholds.alt")
+    return Figure("threshold-curves", caption, alt, Plot([panel]))
+
+
+def _decision(
+    ctx: Context, evaluation: Classification, thresholds: Thresholds, curve: DecisionCurve
+) -> Iterator[Block]:
+    yield from ctx.topic("decision", "audit.decision", 2)
+    low, high = curve.useful or (0, 0)
+    verdict = "never" if curve.useful is None else "useful" if low < high else "useful_once"
+    yield ctx.say(f"audit.decision.{verdict}", figure=ref("decision-curve"), low=low, high=high)
+    yield _decision_chart(ctx, curve)
+    benefits = dict(zip(curve.thresholds, curve.model, strict=True))
+    # Near the prevalence, where neither acting on all nor acting on none is obviously right.
+    prevalence = thresholds.positives / total(evaluation)
+    candidates = [cut for cut in thresholds.table if cut.threshold in benefits]
+    if cut := min(candidates, key=lambda cut: abs(cut.threshold - prevalence), default=None):
+        values = {"tp": cut.tp, "fp": cut.fp, "n": total(evaluation), "t": cut.threshold}
+        benefit = benefits[cut.threshold]
+        yield from _NET_BENEFIT.calculation(ctx, "audit.decision.defined", values, benefit)
+        sentence = "audit.decision.reading" if benefit > 0 else "audit.decision.reading_harm"
+        yield ctx.say(sentence, threshold=cut.threshold, cases=ctx.numbers.fixed(100 * benefit, 1))
+    else:
+        yield from _NET_BENEFIT.calculation(ctx, "audit.decision.defined", None, None)
+    yield from ctx.teach("audit.decision.misleads")
+
+
+def _decision_chart(ctx: Context, curve: DecisionCurve) -> Figure:
+    model, everyone, no_one, across, up = (
+        ctx.t.plain(f"audit.decision.{name}") for name in ("model", "all", "none", "across", "up")
+    )
+    series = [
+        Series("line", curve.thresholds, curve.model, model, low=curve.low, high=curve.high),
+        Series("line", curve.thresholds, curve.treat_all, everyone, 1),
+        Series("guide", (0, 1), (0, 0), no_one),
+    ]
+    # Both curves can fall without limit; only the part near and above zero informs a choice.
+    top = max(*curve.model, *curve.treat_all, 0) or 0.01
+    panel = Panel(Axis(across, (0, 1), percent=True), Axis(up, (-top / 4, top * 1.1)), series)
+    return Figure(
+        "decision-curve", ctx.t("audit.decision.caption"), ctx.t.plain("audit.decision.alt"), Plot([panel])
+    )

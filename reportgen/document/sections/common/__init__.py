@@ -1,0 +1,4 @@
+"""Sections for any task, on one model or on several."""
+
+# ruff: noqa: F401
+from reportgen.document.sections.common import card, findings, folds, gates, methods, provenance, signatures

@@ -1,0 +1,47 @@
+"""The author's own words about the model. Nothing in them is computed or checked."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from reportgen.document.context import Context
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Bullets, Prose
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
+from reportgen.settings.run import Card
+from reportgen.text.rich import literal
+
+PARTS = ("model", "intended_use", "data", "limitations")
+_BREAK = re.compile(r"\n\s*\n|\n(?=\s*- )")
+
+
+def card_of(ctx: Context, result: Evaluation | Comparison) -> Card:
+    """From the settings, or else as it was saved with the result."""
+    return result.run.card if result.run and ctx.card == Card() else ctx.card
+
+
+def supplied(card: Card) -> dict[str, str]:
+    return {part: text for part in PARTS if (text := getattr(card, part).strip())}
+
+
+@section("card", Evaluation, Comparison)
+def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
+    parts = supplied(card_of(ctx, result))
+    if not parts and not ctx.unasked:
+        return
+    yield ctx.heading("card", "audit.card.heading")
+    yield ctx.say("audit.card.intro" if parts else "audit.card.empty")
+    for part, text in parts.items():
+        yield ctx.heading(f"card-{part}", f"audit.card.{part}", 2)
+        yield from _paragraphs(text)
+
+
+def _paragraphs(text: str) -> Iterator[Block]:
+    """A blank line starts a paragraph, and "- " a bullet. There is no other markup."""
+    pieces = filter(None, (" ".join(piece.split()) for piece in _BREAK.split(text)))
+    for listed, run in groupby(pieces, lambda piece: piece.startswith("- ")):
+        if listed:
+            yield Bullets([literal(piece.removeprefix("- ")) for piece in run])
+        else:
+            yield from (Prose(literal(piece)) for piece in run)

@@ -1,0 +1,21 @@
+"""What should worry the reader, the most serious first."""
+
+from collections.abc import Iterator
+
+from reportgen.document.context import Context
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Callout
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
+
+
+@section("findings", Evaluation, Comparison)
+def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
+    yield ctx.heading("findings", "report.findings.heading")
+    shown = result.findings[: ctx.profile.findings]
+    for finding in shown:
+        yield Callout(finding.severity, ctx.t(f"report.findings.{finding.severity}"), *ctx.finding(finding))
+    if not shown:
+        yield ctx.say("report.findings.none")
+    elif left := len(result.findings) - len(shown):
+        yield ctx.say("report.findings.more", count=left)

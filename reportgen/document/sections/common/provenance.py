@@ -1,0 +1,132 @@
+"""Where the figures came from, and the command that gives them again."""
+
+import json
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from reportgen.document.context import Context, paragraph
+from reportgen.document.declaring import section
+from reportgen.document.front import written_date
+from reportgen.document.model.blocks import Block, Prose
+from reportgen.document.sections.common.card import card_of
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.source import InputFile, Run
+from reportgen.settings import INPUT_PATHS, flag
+from reportgen.settings.run import Card
+from reportgen.text.rich import Text, code, joined, literal, ref
+
+_MOST_FILES = 12
+_LINE_LENGTH = 76
+Entry = tuple[str | Text, str | Text]
+
+
+@section("provenance", Evaluation, Comparison)
+def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
+    run = result.run
+    if run is None:
+        return
+    models: Mapping[str, Evaluation] = result.models if isinstance(result, Comparison) else {"": result}
+    files = list(
+        dict.fromkeys(file for model in models.values() if model.source for file in model.source.files)
+    )
+    shown = ctx.at_most(files, _MOST_FILES)
+    entries = [
+        *(entry for number, file in enumerate(shown, 1) for entry in _file(ctx, file, number)),
+        *_rows(ctx, models),
+        *_run(ctx, run),
+    ]
+    yield ctx.heading("provenance", "audit.provenance.heading")
+    yield paragraph(
+        ctx.t("audit.provenance.intro", table=ref("provenance-record")),
+        ctx.t("audit.provenance.checksum") if files else None,
+    )
+    heads, cut = (
+        ("report.reading.item", "audit.provenance.record"),
+        ctx.cut("audit.provenance.cut", shown, files),
+    )
+    yield ctx.table("provenance-record", "audit.provenance.caption", heads, entries, cut, align="ll")
+    if ctx.anonymous or not run.command:
+        yield ctx.say("audit.provenance.withheld" if files else "audit.provenance.in_memory")
+        return
+    yield ctx.say("audit.provenance.command")
+    yield Prose(literal(_wrapped([*run.command, *_presentation(ctx, run)])), "code")
+    if card_of(ctx, result) != Card():
+        yield Prose(ctx.t("audit.provenance.card"), "note")
+
+
+def _name(ctx: Context, key: str) -> Text:
+    return ctx.t(f"audit.provenance.{key}")
+
+
+def _file(ctx: Context, file: InputFile, number: int) -> Iterator[Entry]:
+    name = f"#{number}" if ctx.anonymous else file.name
+    yield _name(ctx, "file"), ctx.t("audit.provenance.sized", name=name, size=file.size)
+    yield "SHA-256", code(file.sha256)
+
+
+def _rows(ctx: Context, models: Mapping[str, Evaluation]) -> Iterator[Entry]:
+    """Models that were read alike share one line."""
+    told: dict[Text, list[str]] = {}
+    for name, model in models.items():
+        if source := model.source:
+            read, dropped = source.rows_read or model.n, source.rows_dropped
+            kind = "tally" if read - dropped == model.n else "tally_counted"
+            text = ctx.t(
+                f"audit.provenance.{kind}", read=read, dropped=dropped, kept=read - dropped, n=model.n
+            )
+            told.setdefault(text, []).append(name)
+    for text, names in told.items():
+        yield _name(ctx, "rows"), text if len(told) == 1 else joined([ctx.quoted_list(names), text], ": ")
+
+
+def _run(ctx: Context, run: Run) -> Iterator[Entry]:
+    settings = [_setting(name, value) for name, value in run.settings.items() if name != "seed"]
+    yield _name(ctx, "settings"), code("; ".join(settings)) if settings else _name(ctx, "defaults")
+    yield _name(ctx, "seed"), str(run.seed)
+    yield _name(ctx, "versions"), ", ".join(f"{name} {version}" for name, version in run.versions.items())
+    if ctx.anonymous or not (time := run.moment):
+        return
+    yield _name(ctx, "time"), f"{written_date(ctx.t, time)}, {time:%H:%M:%S} UTC"
+    if run.tags:
+        yield _name(ctx, "tags"), ", ".join(_tags(run))
+
+
+def _setting(name: str, value: object) -> str:
+    """As a line of `reportgen.toml`."""
+    return f"{name} = {json.dumps(value, ensure_ascii=False)}"
+
+
+def _wrapped(words: Sequence[str]) -> str:
+    """Continued as a shell continues lines, so that a long command still runs when copied from a page."""
+    parts = [""]
+    for word in words:
+        parts += [""] * word.startswith("--")
+        parts[-1] += " " + shlex.quote(word)
+    lines = [parts[0].lstrip()]
+    for part in parts[1:]:
+        lines += [" "] * (len(lines[-1] + part) > _LINE_LENGTH)
+        lines[-1] += part
+    return " \\\n".join(lines)
+
+
+def _tags(run: Run) -> list[str]:
+    return [f"{name}={value}" if value else name for name, value in run.tags.items()]
+
+
+def _words(name: str, value: object) -> list[str]:
+    items = value if isinstance(value, list | tuple) else [value]
+    return [word for item in items for word in ([flag(name)] if item is True else [flag(name), str(item)])]
+
+
+def _presentation(ctx: Context, run: Run) -> list[str]:
+    """The options that shape the document. As with the inputs, no folder is given away."""
+    words = [
+        *_words("dataset", [run.dataset] * bool(run.dataset)),
+        *_words("run", [run.label] * bool(run.label)),
+    ]
+    words += _words("tag", _tags(run))
+    for name, value in ctx.given.items():
+        words += _words(name, Path(value).resolve().name if name in INPUT_PATHS else value)
+    return words

@@ -1,0 +1,23 @@
+"""Room to sign, for each person or role that the model card names."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reportgen.document.context import Context
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block
+from reportgen.document.sections.common.card import card_of
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
+from reportgen.text.rich import Text
+
+
+@section("signatures", Evaluation, Comparison)
+def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
+    signers = [name for name in card_of(ctx, result).signatures if name.strip()]
+    if not signers or ctx.anonymous:
+        return
+    yield ctx.heading("signatures", "audit.signatures.heading")
+    heads = (f"audit.signatures.{name}" for name in ("signer", "signature", "date"))
+    table = ctx.table("signature-block", Text(), heads, ((name, "", "") for name in signers), align="lll")
+    yield replace(table, role="signature")

@@ -1,0 +1,72 @@
+"""Where, class by class, the two leading models differ."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from reportgen.charts.specs import Forest
+from reportgen.document.context import Context
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Figure
+from reportgen.document.parts.charts import interval_panel
+from reportgen.document.parts.classes import REPORTED, class_head
+from reportgen.document.parts.pairs.breakdown import Part, breakdown, widest
+from reportgen.document.parts.pairs.duel import Duel, duels
+from reportgen.document.sections.classification.classes import class_report
+from reportgen.results.base import Estimate
+from reportgen.results.classification import Classification
+from reportgen.results.comparison import Comparison
+from reportgen.text.rich import ref
+
+_MOST_REPORTS = 6
+
+
+@section("classes", Comparison, task=Classification)
+def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    duel = duels(comparison)[0]
+    differences = {label: duel.turned(found) for label, found in duel.pair.per_class.items()}
+    key = "f1" if any("f1" in found for found in differences.values()) else "roc_auc"
+    first, second = (model.per_class for model in duel.models)
+    parts = {
+        label: Part(first[label].support, first[label].metrics[key], second[label].metrics[key], found[key])
+        for label, found in differences.items()
+        if key in found
+    }
+    if len(parts) < 2:
+        return
+    caption = ctx.t("compare.classes.caption", metric=ctx.name(key), **duel.names(ctx))
+    yield ctx.heading("classes", "compare.classes.heading")
+    yield from breakdown(ctx, duel, key, parts, "per-class-differences", class_head(duel.models[0]), caption)
+    if key == "f1":
+        labels = widest(ctx, parts)
+        yield from _chart(ctx, duel, labels, [differences[label] for label in labels])
+        if ctx.profile.every_class or ctx.unasked:
+            yield from _reports(ctx, comparison)
+
+
+def _reports(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    """Each model's own classification report."""
+    tables = [
+        replace(
+            class_report(ctx, model),
+            key=f"per-class-{place}",
+            caption=ctx.t("compare.classes.report_caption", model=ctx.quoted(name)),
+        )
+        for place, name in enumerate(ctx.at_most(comparison.ranking, _MOST_REPORTS), 1)
+        if (model := comparison.models[name]).has_labels
+    ]
+    yield ctx.say("compare.classes.reports", tables=ctx.refs(tables))
+    yield from tables
+
+
+def _chart(
+    ctx: Context, duel: Duel, labels: Sequence[str], found: Sequence[dict[str, Estimate]]
+) -> Iterator[Block]:
+    names = duel.names(ctx)
+    panels = [interval_panel(key, ctx.title(key), (own.get(key) for own in found), 0) for key in REPORTED]
+    yield ctx.say("compare.classes.chart", figure=ref("per-class-gaps"), **names)
+    yield Figure(
+        "per-class-gaps",
+        ctx.t("compare.classes.chart_caption", **names),
+        ctx.t.plain("compare.classes.chart_alt", count=len(labels)),
+        Forest(labels, panels),
+    )

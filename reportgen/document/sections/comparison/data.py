@@ -1,0 +1,165 @@
+"""What each model was tested on, how the rows were paired, and how the test sets differ."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Bullets, Cell, Table
+from reportgen.document.parts.classes import class_head, total
+from reportgen.document.parts.pairs.duel import Duel, duels, model_name, pairs_table
+from reportgen.document.parts.reading import weighting
+from reportgen.results.classification import Classification
+from reportgen.results.comparison import Comparison
+from reportgen.study.shift import psi_band
+from reportgen.text.rich import Text, ref
+from reportgen.text.terms import DASH
+from reportgen.text.values import DECIMAL
+
+_MOST_TEST_SETS = 4
+_MOST_CLASSES = 20
+_MOST_NOTES = 12
+
+
+@section("data", Comparison, task=Classification)
+def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    found = duels(comparison)
+    yield ctx.heading("data", "report.data.heading")
+    yield paragraph(
+        ctx.t("compare.data.intro", table=ref("sources"), count=len(comparison.models)), *_pairing(ctx, found)
+    )
+    yield _sources(ctx, comparison)
+    yield from _notes(ctx, comparison)
+    yield from _distribution(ctx, comparison)
+    yield from _shift(ctx, [duel for duel in found if duel.pair.shift])
+
+
+def _pairing(ctx: Context, found: Sequence[Duel]) -> Iterator[Text]:
+    examples: dict[str, Duel] = {}
+    for duel in found:
+        examples.setdefault(duel.pair.pairing, duel)
+    for kind, duel in examples.items():
+        if len(examples) > 1:
+            yield ctx.t("compare.pairing.among", **duel.names(ctx))
+        yield ctx.t(f"compare.pairing.{kind}")
+    yield from weighting(ctx, found[0].models[0])
+
+
+def _sources(ctx: Context, comparison: Comparison) -> Table:
+    def described(model: Classification) -> dict[str, Text]:
+        if (source := model.source) is None:
+            return {}
+        files = [] if ctx.anonymous else [file.name for file in source.files]
+        items = {"file": files} | {
+            role: list(source.columns.get(role, ())) for role in ("truth", "pred", "score")
+        }
+        found = {role: ctx.t.listing(names) for role, names in items.items() if names}
+        if source.threshold is not None:
+            found["pred"] = ctx.t("compare.data.threshold", threshold=source.threshold)
+        return found
+
+    sources = {name: described(model) for name, model in comparison.models.items()}
+    roles = [
+        role for role in ("file", "truth", "pred", "score") if any(role in own for own in sources.values())
+    ]
+    # What is the same for every model is said once, under the table.
+    shared = {
+        role: text
+        for role, text in next(iter(sources.values())).items()
+        if all(own.get(role) == text for own in sources.values())
+    }
+    roles = [role for role in roles if role not in shared]
+    rows = (
+        (model_name(ctx, name), *(sources[name].get(role, DASH) for role in roles), ctx.count_cell(model.n))
+        for name, model in comparison.models.items()
+    )
+    heads = "compare.heads.model", *(f"report.reading.{role}" for role in roles), "rows"
+    notes = [
+        ctx.t("compare.data.shared", item=ctx.t(f"report.reading.{role}"), value=text)
+        for role, text in shared.items()
+    ]
+    notes += [
+        ctx.t("compare.data.dropped", model=ctx.quoted(name), count=model.source.rows_dropped)
+        for name, model in comparison.models.items()
+        if model.source and model.source.rows_dropped
+    ]
+    return ctx.table("sources", "compare.data.caption", heads, rows, *notes, align="l" * (len(heads) - 1))
+
+
+def _notes(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    """The decisions made while reading, each once."""
+    notes: dict[Text, dict[str, None]] = {}
+    for name, model in comparison.models.items():
+        for note in ctx.notes(model.source) if model.source else ():
+            notes.setdefault(note, {})[name] = None
+    items = [
+        text
+        if len(names) == len(comparison.models)
+        else ctx.t("compare.of_model", model=ctx.t.listing(list(names)), title=text)
+        for text, names in notes.items()
+    ]
+    if items:
+        yield Bullets(ctx.at_most(items, _MOST_NOTES))
+
+
+def _distribution(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    test_sets: dict[object, str] = {}
+    for name, model in comparison.models.items():
+        test_sets.setdefault(
+            tuple((label, own.support) for label, own in model.per_class.items() if own.support), name
+        )
+    models = {
+        name: comparison.models[name] for name in ctx.at_most(list(test_sets.values()), _MOST_TEST_SETS)
+    }
+    first = next(iter(models.values()))
+    sizes = {
+        label: own.support
+        for model in reversed(models.values())
+        for label, own in model.per_class.items()
+        if own.support
+    }
+    if not sizes:
+        return
+    largest = sorted(sizes, key=lambda label: -sizes[label])
+    kept = set(ctx.at_most(largest, _MOST_CLASSES))
+
+    def cells(model: Classification, label: str) -> list[Cell]:
+        support = model.per_class[label].support if label in model.per_class else 0
+        return [ctx.count_cell(support), ctx.share_cell(support / total(model))]
+
+    rows = [
+        [text_cell(label), *(cell for model in models.values() for cell in cells(model, label))]
+        for label in sizes
+        if label in kept
+    ]
+    heads = class_head(first), *("rows", "share") * len(models)
+    table = ctx.table(
+        "class-distribution", "report.data.caption", heads, rows, ctx.cut("compare.data.cut", kept, sizes)
+    )
+    names = [Cell(), *(Cell(model_name(ctx, name), span=2) for name in models)]
+    yield ctx.say(
+        "compare.data.classes" if len(models) == 1 else "compare.data.classes_each",
+        table=ref("class-distribution"),
+        label=ctx.quoted(largest[0]),
+        share=sizes[largest[0]] / total(first),
+    )
+    yield replace(table, header=[names, *table.header]) if len(models) > 1 else table
+
+
+def _shift(ctx: Context, found: Sequence[Duel]) -> Iterator[Block]:
+    def cells(duel: Duel) -> list[Cell]:
+        return (
+            [ctx.cell(DECIMAL, psi) for psi in (shift.classes, shift.scores)]
+            if (shift := duel.pair.shift)
+            else []
+        )
+
+    if not found:
+        return
+    widest = max(duel.pair.shift.classes for duel in found if duel.pair.shift)
+    yield from ctx.topic("shift", "compare.shift", 2)
+    yield ctx.say(
+        "compare.shift.intro", table=ref("shift"), psi=widest, size=ctx.t(f"compare.shift.{psi_band(widest)}")
+    )
+    heads = "compare.shift.classes", "compare.shift.scores"
+    yield pairs_table(ctx, "shift", "compare.shift.caption", found, heads, cells, ctx.t("compare.shift.note"))

@@ -1,0 +1,131 @@
+"""Whether the differences are more than chance."""
+
+from collections.abc import Iterator, Sequence
+
+from reportgen.charts.specs import Forest
+from reportgen.document.context import Context, Heads, Line, paragraph
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Cell, Figure
+from reportgen.document.parts.charts import interval_panel
+from reportgen.document.parts.pairs import named_tests
+from reportgen.document.parts.pairs.duel import (
+    Duel,
+    difference_cells,
+    difference_head,
+    duels,
+    is_clear,
+    p_heads,
+    pairs_table,
+)
+from reportgen.document.sections.comparison.leaderboard import shown_keys
+from reportgen.results.comparison import Comparison
+from reportgen.tasks.registry import METRICS
+from reportgen.text.rich import ref
+from reportgen.text.terms import difference
+from reportgen.text.values import P_VALUE
+
+
+@section("tests", Comparison)
+def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    found = duels(comparison)
+    yield ctx.heading("tests", "compare.tests.heading")
+    yield from ctx.teach("compare.tests.teach_p", "brief")
+    if any(duel.pair.paired for duel in found):
+        yield from ctx.teach("compare.tests.teach_paired")
+    yield from _leading_two(ctx, comparison, found[0])
+    yield from _from_interval(ctx, comparison, found)
+    yield from named_tests.mcnemar(ctx, comparison, found)
+    yield from named_tests.delong(ctx, comparison, found)
+    yield from named_tests.corrected_t(ctx, comparison, found)
+    if len(found) > 1:
+        yield from _every_pair(ctx, comparison, [duel for duel in found if duel.pair.verdict])
+
+
+def _leading_two(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Block]:
+    differences, names = duel.differences, duel.names(ctx)
+    keys = [key for key in shown_keys(comparison) if key in differences]
+    clear = [key for key in keys if is_clear(differences[key])]
+    kind = "none_clear" if not clear else "all_clear" if len(clear) == len(keys) else "some_clear"
+    yield paragraph(
+        ctx.t(
+            f"compare.tests.{'paired' if duel.pair.paired else 'unpaired'}", table=ref("differences"), **names
+        ),
+        ctx.t(f"compare.tests.{kind}", metrics=ctx.names(clear)),
+        ctx.t("compare.tests.pooled") if duel.pair.corrected_t else None,
+    )
+    rows: list[Line] = [
+        [
+            ctx.symbol(key),
+            *(ctx.cell(key, model.metrics[key]) for model in duel.models),
+            *difference_cells(ctx, key, differences[key]),
+        ]
+        for key in keys
+    ]
+    heads = "metric", *duel.heads(ctx), "compare.heads.difference", "interval"
+    notes = [ctx.t("compare.tests.note_points")] * any(METRICS[key].percent for key in keys)
+    notes += [ctx.t("compare.tests.note_rounding"), ctx.t("compare.tests.note_bold")]
+    yield ctx.table("differences", ctx.t("compare.tests.caption", **names), heads, rows, *notes)
+
+
+def _from_interval(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iterator[Block]:
+    """The tests that have no name of their own, each read out for the best pair that it decides."""
+    key, metric = comparison.metric, ctx.name(comparison.metric)
+    for test in ("paired_interval", "unpaired_interval"):
+        decided = [(duel, own) for duel in found if (own := duel.pair.verdict) and own.test == test]
+        for duel, verdict in decided[:1]:
+            found_gap, unit = duel.differences[key], difference(key)
+            gap, interval = ctx.amount(unit, found_gap.value), ctx.interval(unit, found_gap)
+            yield from ctx.topic(test.replace("_", "-"), f"compare.{test}", 2)
+            yield paragraph(
+                ctx.t("compare.tests.gap", metric=metric, gap=gap, interval=interval, **duel.names(ctx)),
+                named_tests.reading(ctx, comparison, metric, duel, verdict.p_holm),
+            )
+
+
+def _every_pair(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iterator[Block]:
+    if not found:
+        return
+    key, metric = comparison.metric, ctx.name(comparison.metric)
+    verdicts = [duel.pair.verdict for duel in found if duel.pair.verdict]
+    tests = ctx.t.listing(
+        [ctx.t(f"compare.test_names.{test}") for test in dict.fromkeys(v.test for v in verdicts)]
+    )
+    differing = sum(duel.shown for duel in found)
+    kind = "none" if not differing else "all" if differing == len(found) else "some"
+    yield from ctx.topic("pairs", "compare.pairs", 2)
+    yield paragraph(
+        ctx.t("compare.pairs.intro", table=ref("all-pairs"), metric=metric, tests=tests),
+        ctx.t(f"compare.pairs.{kind}", differing=differing, count=len(found)),
+    )
+
+    def cells(duel: Duel) -> list[Cell]:
+        ps = (verdict.p, verdict.p_holm) if (verdict := duel.pair.verdict) else ()
+        return [
+            *ctx.cells(difference(key), duel.tested(key), bold=duel.shown),
+            *(ctx.cell(P_VALUE, p) for p in ps),
+        ]
+
+    caption = ctx.t("compare.pairs.caption", metric=metric)
+    heads: Heads = difference_head(ctx, key), "interval", *p_heads(ctx, comparison)
+    folded = ctx.t("compare.pairs.note_folds") if any(duel.pair.corrected_t for duel in found) else None
+    yield pairs_table(ctx, "all-pairs", caption, found, heads, cells, ctx.t("compare.pairs.note"), folded)
+    yield from _gaps(ctx, key, [duel for duel in found if duel.first == found[0].first])
+
+
+def _gaps(ctx: Context, key: str, rivals: Sequence[Duel]) -> Iterator[Block]:
+    model, metric = ctx.quoted(rivals[0].first), ctx.name(key)
+    gaps = [duel.tested(key) for duel in rivals]
+    yield ctx.say(
+        "compare.pairs.chart",
+        figure=ref("lead-intervals"),
+        model=model,
+        count=sum(map(is_clear, gaps)),
+        others=len(gaps),
+    )
+    panel = interval_panel(key, ctx.t("compare.pairs.axis", model=model), gaps, 0)
+    yield Figure(
+        "lead-intervals",
+        ctx.t("compare.pairs.chart_caption", model=model, metric=metric),
+        ctx.t.plain("compare.pairs.chart_alt", model=model, metric=metric),
+        Forest([duel.second for duel in rivals], [panel]),
+    )

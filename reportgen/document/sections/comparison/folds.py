@@ -1,0 +1,95 @@
+"""The comparison's metric, fold by fold."""
+
+from collections.abc import Iterator, Sequence
+
+from reportgen.charts.specs import Axis, Panel, Plot, Series
+from reportgen.document.context import Context, paragraph
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Figure
+from reportgen.document.parts.pairs.duel import duels, in_parts, model_name
+from reportgen.document.sections.common.folds import fold_table, fold_values, repeats_sentence
+from reportgen.results.comparison import Comparison
+from reportgen.tasks.registry import METRICS
+from reportgen.text.rich import Text, ref
+from reportgen.text.terms import shortened
+
+_MOST_COLUMNS = 5
+_MOST_MODELS = 10
+_MOST_LINES = 6
+_ROOM_FOR_NAMES = 70  # characters along the axis
+
+
+@section("folds", Comparison)
+def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    key, models = comparison.metric, comparison.models
+    folded = [name for name in comparison.ranking if models[name].folds]
+    if not folded:
+        return
+    # Only models whose folds have the same names and sizes can share a table.
+    alike: dict[object, list[str]] = {}
+    for name in (shown := ctx.at_most(folded, _MOST_MODELS)):
+        alike.setdefault(tuple((fold, own.n) for fold, own in models[name].folds.items()), []).append(name)
+    parts = [part for names in alike.values() for part in in_parts(ctx, names, _MOST_COLUMNS)]
+    tables = [
+        fold_table(
+            ctx,
+            f"folds-{index}",
+            ctx.t("compare.folds.caption", metric=ctx.name(key), models=ctx.quoted_list(part)),
+            [model_name(ctx, name) for name in part],
+            [(models[name], key) for name in part],
+        )
+        for index, part in enumerate(parts, 1)
+    ]
+    summary = models[folded[0]].fold_summary
+    yield from ctx.topic("folds", "folds")
+    yield paragraph(
+        ctx.t("compare.folds.intro", tables=ctx.refs(tables), metric=ctx.name(key)),
+        ctx.cut("compare.folds.cut", shown, folded),
+        *(_spread(ctx, comparison, name) for name in folded[:2]),
+        repeats_sentence(ctx, summary) if summary else None,
+    )
+    yield from tables
+    yield from _chart(ctx, comparison, next(iter(alike.values()))[:_MOST_LINES])
+    yield from ctx.teach("folds.teach_spread")
+
+
+def _spread(ctx: Context, comparison: Comparison, name: str) -> Text | None:
+    key, summary = comparison.metric, comparison.models[name].fold_summary
+    if summary is None or key not in summary.sd:
+        return None
+    mean, sd = (ctx.value(key, values[key]) for values in (summary.mean, summary.sd))
+    return ctx.t("compare.folds.spread", model=ctx.quoted(name), mean=mean, sd=sd)
+
+
+def _wins(ctx: Context, comparison: Comparison) -> Text | None:
+    duel, key = duels(comparison)[0], comparison.metric
+    if duel.pair.corrected_t is None:
+        return None
+    one, other = (fold_values(model, key) for model in duel.models)
+    gaps = [(one[fold] - other[fold]) * (1 if METRICS[key].higher_is_better else -1) for fold in one]
+    ahead, behind = sum(gap > 1e-12 for gap in gaps), sum(gap < -1e-12 for gap in gaps)
+    return ctx.t("compare.folds.wins", ahead=ahead, behind=behind, count=len(gaps), **duel.names(ctx))
+
+
+def _chart(ctx: Context, comparison: Comparison, names: Sequence[str]) -> Iterator[Block]:
+    key, folds = comparison.metric, list(comparison.models[names[0]].folds)
+    named = len(folds) * (max(map(len, folds)) + 1) <= _ROOM_FOR_NAMES
+    places = {fold: place for place, fold in enumerate(folds, 0 if named else 1)}
+    series = [
+        Series("joined", [places[fold] for fold in values], list(values.values()), shortened(name, 30), tone)
+        for tone, name in enumerate(names)
+        if (values := fold_values(comparison.models[name], key))
+    ]
+    if len(folds) < 2 or not series:
+        return
+    metric = ctx.name(key)
+    x_axis = (
+        Axis(ctx.t.plain("folds.fold"), ticks=folds) if named else Axis(ctx.t.plain("compare.folds.order"))
+    )
+    yield paragraph(ctx.t("compare.folds.chart", figure=ref("fold-lines")), _wins(ctx, comparison))
+    yield Figure(
+        "fold-lines",
+        ctx.t("compare.folds.chart_caption", metric=metric),
+        ctx.t.plain("compare.folds.chart_alt", metric=metric, count=len(series)),
+        Plot([Panel(x_axis, Axis(str(ctx.symbol(key)), None, METRICS[key].percent), series)]),
+    )

@@ -1,0 +1,146 @@
+"""Every model on every headline metric, beside the baseline."""
+
+from collections.abc import Iterator, Sequence
+
+from reportgen.charts.specs import Forest
+from reportgen.document.context import Context, paragraph, point
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Cell, Figure, Table
+from reportgen.document.parts.charts import interval_panel
+from reportgen.document.parts.headline import baseline_note
+from reportgen.document.parts.pairs.duel import in_parts, model_name
+from reportgen.results.classification import Classification
+from reportgen.results.comparison import Comparison
+from reportgen.study.standing import ranks
+from reportgen.tasks.registry import METRICS
+from reportgen.text.rich import Text, ref
+
+_MOST_COLUMNS = 4
+_DRAWN = ("accuracy", "roc_auc", "roc_auc_macro", "average_precision", "average_precision_macro", "f1_macro")
+
+
+@section("leaderboard", Comparison, task=Classification)
+def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    keys = shown_keys(comparison)
+    names = comparison.ranking[: ctx.room.models]
+    tables = metric_tables(ctx, comparison, names, keys, "leaderboard")
+    yield ctx.heading("leaderboard", "compare.leaderboard.heading")
+    yield paragraph(
+        ctx.t("compare.leaderboard.intro", tables=ctx.refs(tables)),
+        ctx.cut("compare.leaderboard.cut", names, comparison.ranking),
+        *winners(ctx, comparison, keys),
+    )
+    yield from tables
+    if ctx.profile.detail:
+        yield from meanings(ctx, keys)
+        yield from _forest(ctx, comparison, keys)
+
+
+def shown_keys(comparison: Comparison) -> list[str]:
+    keys = [key for model in comparison.models.values() for key in model.headline]
+    return list(dict.fromkeys([*keys, comparison.metric]))
+
+
+def meanings(ctx: Context, keys: Sequence[str]) -> Iterator[Block]:
+    """A line on each metric. An average is explained as the metric, and once as a kind of average."""
+    metrics = [METRICS[key] for key in keys]
+    meant = {ctx.title(own.base): own.base for own in metrics}
+    meant |= {ctx.t(f"report.classes.{own.average}"): own.key for own in metrics if own.average}
+    for name, key in meant.items():
+        yield from ctx.teach(ctx.t("compare.leaderboard.meaning", metric=name, about=ctx.about(key)), "brief")
+
+
+def best_on(comparison: Comparison, key: str) -> list[str]:
+    """The models with the best value, if two or more have one."""
+    places = dict(zip(comparison.models, ranks(list(comparison.models.values()), key), strict=True))
+    return [name for name in places if places[name] == 1] if sum(map(bool, places.values())) > 1 else []
+
+
+def winners(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterator[Text]:
+    """Who is best on which metric, ties left aside."""
+    won: dict[str, list[str]] = {}
+    for key in keys:
+        if len(best := best_on(comparison, key)) == 1:
+            won.setdefault(best[0], []).append(key)
+    for name in sorted(won, key=comparison.ranking.index):
+        every = len(won[name]) == len(keys) > 1
+        metrics = ctx.names(won[name])
+        yield ctx.t(
+            f"compare.leaderboard.{'best_all' if every else 'best'}", model=ctx.quoted(name), metrics=metrics
+        )
+    if len(won) > 1:
+        yield ctx.t("compare.leaderboard.depends")
+
+
+def metric_tables(
+    ctx: Context, comparison: Comparison, names: Sequence[str], keys: Sequence[str], topic: str
+) -> list[Table]:
+    """A few models stand side by side. More go down the page, with the metrics split over tables."""
+    baseline = comparison.models[comparison.ranking[0]].baseline
+    floors = baseline.metrics if baseline else {}
+
+    def column(key: str) -> list[Cell]:
+        best, models = best_on(comparison, key), comparison.models
+        cells = (
+            ctx.cell(key, models[name].metrics.get(key), interval=True).bolded(name in best) for name in names
+        )
+        return [*cells, ctx.cell(key, floors.get(key))]
+
+    def table(index: int, part: Sequence[str], alone: bool) -> Table:
+        key = topic if alone else f"{topic}-{index}"
+        caption = ctx.t(
+            f"compare.{topic}.caption" if alone else "compare.leaderboard.part", metrics=ctx.names(part)
+        )
+        heads = [*(model_name(ctx, name) for name in names), ctx.t("report.heads.baseline")]
+        notes = _notes(ctx, comparison, part)
+        if len(names) <= _MOST_COLUMNS and ctx.room.paged:
+            return ctx.table(
+                key, caption, ("metric", *heads), ((ctx.symbol(own), *column(own)) for own in part), *notes
+            )
+        *rows, last = zip(heads, *map(column, part), strict=True)
+        return ctx.table(
+            key, caption, ("compare.heads.model", *map(ctx.symbol, part)), rows, *notes, footer=[last]
+        )
+
+    parts = [keys] if len(names) <= _MOST_COLUMNS else list(in_parts(ctx, keys, ctx.room.metric_columns))
+    return [table(index, part, len(parts) == 1) for index, part in enumerate(parts, 1)]
+
+
+def _notes(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterator[Text | None]:
+    leader = comparison.models[comparison.ranking[0]]
+    yield ctx.t("compare.leaderboard.note")
+    if leader.positive is not None:
+        yield ctx.t("compare.summary.positive", label=ctx.quoted(leader.positive))
+    if lower := [key for key in keys if not METRICS[key].higher_is_better]:
+        yield ctx.t("compare.leaderboard.lower", metrics=ctx.names(lower))
+    if leader.baseline and leader.has_labels and "accuracy" in keys:
+        yield baseline_note(ctx, leader)
+    elif not any(key in leader.metrics for key in keys if METRICS[key].percent):
+        yield ctx.t("report.summary.note_ranking")
+    if any(pair.shift for pair in comparison.pairs):
+        yield ctx.t("compare.leaderboard.own_baseline", model=ctx.quoted(comparison.ranking[0]))
+
+
+def _forest(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterator[Block]:
+    models = [comparison.models[name] for name in comparison.ranking]
+    drawn = list(dict.fromkeys([comparison.metric, *(key for key in _DRAWN if key in keys)]))[:3]
+    panels = [interval_panel(key, ctx.symbol(key), (own.metrics.get(key) for own in models)) for key in drawn]
+    first, *others = [point(model.metrics[comparison.metric]) for model in models]
+    if first is None:
+        return
+    overlapping = sum(row[1] <= first[2] and first[1] <= row[2] for row in others if row)
+    kind = "apart" if not overlapping else "all_overlap" if overlapping == len(others) else "overlap"
+    yield ctx.say(
+        f"compare.leaderboard.{kind}",
+        figure=ref("model-intervals"),
+        metric=ctx.name(comparison.metric),
+        model=ctx.quoted(comparison.ranking[0]),
+        count=overlapping,
+    )
+    yield Figure(
+        "model-intervals",
+        ctx.t("compare.leaderboard.chart_caption"),
+        ctx.t.plain("compare.leaderboard.chart_alt", count=len(models)),
+        Forest(comparison.ranking, [panel for panel in panels if any(panel.rows)]),
+    )
+    yield from ctx.teach("compare.leaderboard.teach", "brief")

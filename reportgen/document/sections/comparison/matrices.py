@@ -1,0 +1,94 @@
+"""The confusion matrices: side by side where they fit, and one after another where they do not."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from reportgen.document.context import Context, paragraph
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Cell, Figure, Table
+from reportgen.document.parts.classes import total
+from reportgen.document.parts.confusion import confusion_block
+from reportgen.document.parts.pairs.duel import in_parts, model_name
+from reportgen.results.classification import Classification
+from reportgen.results.comparison import Comparison
+from reportgen.text.rich import Text
+
+_MOST_SIDE_BY_SIDE, _MOST_APART = 6, 4
+_MOST_CLASSES_BESIDE = 4
+
+
+@section("matrices", Comparison, task=Classification)
+def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    models = {name: comparison.models[name] for name in comparison.ranking if comparison.models[name].cells()}
+    if not models:
+        return
+    beside = _how_many_fit(ctx, list(models.values()))
+    names = ctx.at_most(list(models), _MOST_SIDE_BY_SIDE if beside > 1 else _MOST_APART)
+    blocks = [
+        _block(ctx, f"confusion-matrix-{index}", {name: models[name] for name in part})
+        for index, part in enumerate(
+            [[name] for name in names] if beside < 2 else in_parts(ctx, names, beside), 1
+        )
+    ]
+    yield ctx.heading("matrices", "compare.matrices.heading")
+    yield from ctx.teach("report.matrix.teach", "brief")
+    yield paragraph(
+        ctx.t("compare.matrices.intro", matrices=ctx.refs(blocks)),
+        ctx.cut("compare.matrices.cut", names, models),
+        *(_errors(ctx, name, models[name]) for name in names[:_MOST_APART]),
+    )
+    yield from blocks
+
+
+def _how_many_fit(ctx: Context, models: Sequence[Classification]) -> int:
+    classes = models[0].classes
+    if (
+        not ctx.room.paged
+        or len(classes) > _MOST_CLASSES_BESIDE
+        or any(own.classes != classes for own in models)
+    ):
+        return 1
+    # In characters: a cell holds a class's name, a count, and a share that may follow "TP".
+    words = [word for label in classes for word in label.split()]
+    counts = [ctx.numbers.count(count) for model in models for *_, count in model.cells()]
+    needed = max(*map(len, (*words, *counts)), max(map(len, classes)) // 2, 9 if len(classes) == 2 else 6) + 1
+    return (ctx.room.matrices_width // needed - 1) // len(classes)
+
+
+def _block(ctx: Context, key: str, models: dict[str, Classification]) -> Table | Figure:
+    caption = ctx.t("compare.matrices.caption", models=ctx.quoted_list(models), count=len(models))
+    blocks = [confusion_block(ctx, model, key, caption) for model in models.values()]
+    tables = [block for block in blocks if isinstance(block, Table)]
+    if len(tables) < 2:
+        return blocks[0]
+    size = len(tables[0].rows)
+
+    def spliced(rows: Sequence[Sequence[Cell]]) -> list[Cell]:
+        """One row heading, then each model's cells without their total."""
+        return [rows[0][0], *(cell for row in rows for cell in row[1:-1])]
+
+    names = [
+        Cell(ctx.t("compare.matrices.predicted", model=model_name(ctx, name)), span=size) for name in models
+    ]
+    header = [[Cell(), *names], spliced([table.header[1] for table in tables])]
+    rows = [spliced(row) for row in zip(*(table.rows for table in tables), strict=True)]
+    return replace(tables[0], header=header, rows=rows, align="l" + "c" * size * len(tables), chart=None)
+
+
+def _errors(ctx: Context, name: str, model: Classification) -> Text:
+    wrong = [cell for cell in model.cells() if cell[0] != cell[1]]
+    if not wrong:
+        return ctx.t("compare.matrices.flawless", model=ctx.quoted(name))
+    if model.positive is not None and len(model.classes) == 2:
+        own = model.per_class[model.positive]
+        return ctx.t("compare.matrices.binary", model=ctx.quoted(name), fp=own.fp, fn=own.fn)
+    actual, predicted, count = max(wrong, key=lambda cell: cell[2])
+    return ctx.t(
+        "compare.matrices.commonest",
+        model=ctx.quoted(name),
+        wrong=sum(cell[2] for cell in wrong),
+        total=total(model),
+        actual=ctx.quoted(model.classes[actual]),
+        predicted=ctx.quoted(model.classes[predicted]),
+        count=count,
+    )
