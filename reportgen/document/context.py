@@ -43,7 +43,9 @@ class Context(Terms):
         self.card = options.card
         self.metric = options.metric
         # The settings that shaped the document and are not at their defaults, for its provenance.
-        self.given: dict[str, Any] = to_builtins(document) | to_builtins(options.page)
+        self.given: dict[str, Any] = to_builtins(document, enc_hook=str) | to_builtins(
+            options.page, enc_hook=str
+        )
 
     def heading(self, anchor: str, key: str, level: Literal[1, 2] = 1, /, **params: Filling) -> Heading:
         return Heading(anchor, self.t(key, **params), level)

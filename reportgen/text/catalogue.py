@@ -26,6 +26,7 @@ LOCALES = Path(__file__).with_name("locales")
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 _TOKEN = re.compile(r"(\{\w+(?::[^{}]*)?\}|\*\*|\*|`)")
 _LONGEST_LIST = 8
+_FILLED_IN_THE_BROWSER = {"site.filter.count"}
 _STYLES: dict[str, Style] = {
     "pct": "percent",
     "dec": "decimal",
@@ -57,6 +58,15 @@ def _entries(path: Path) -> dict[str, str]:
         raise InputError("errors.bad_toml", file=str(path), detail=str(error)) from None
 
 
+def _unfilled(file: Path, key: str, placeholder: str) -> Exception:
+    """Our own bug in a built-in sentence, and the user's slip in theirs."""
+    if file.is_relative_to(LOCALES):
+        return KeyError(f"{placeholder} in {key}")
+    return InputError(
+        "common.unknown_placeholder", file=str(file), key=key.partition(".")[2], name=placeholder
+    )
+
+
 class Catalogue:
     """One language, with one way of writing numbers. Files are read when first needed."""
 
@@ -69,15 +79,15 @@ class Catalogue:
             raise InputError("errors.unknown_language", lang=lang, known=known)
         self.lang = lang
         self._folders = [*(root / lang for root in roots), LOCALES / "en"]
-        self.numbers = Numbers((decimal or self._find("common.decimal")) == "comma", digits)
+        self.numbers = Numbers((decimal or self.plain("common.decimal")) == "comma", digits)
 
     def __contains__(self, key: str) -> bool:
         return self._find(key) is not None
 
     def __call__(self, key: str, /, **params: Filling) -> Text:
-        sentence = self._find(key)
-        if sentence is None:
+        if (found := self._find(key)) is None:
             raise KeyError(key)
+        sentence, file = found
         spans: list[Span] = []
         italic = bold = code = False
         for token in filter(None, _TOKEN.split(sentence)):
@@ -87,7 +97,9 @@ class Catalogue:
                 bold = not bold
             elif token == "*" and not code:
                 italic = not italic
-            elif (match := PLACEHOLDER.fullmatch(token)) and match[1] in params:
+            elif (match := PLACEHOLDER.fullmatch(token)) and key not in _FILLED_IN_THE_BROWSER:
+                if match[1] not in params:
+                    raise _unfilled(file, key, token)
                 value = params[match[1]]
                 if isinstance(value, Term) and (not spans or spans[-1].text.endswith((". ", "? "))):
                     value = value.capitalised()
@@ -116,10 +128,10 @@ class Catalogue:
         key = f"common.list.{word}_{'two' if len(shown) == 2 else 'many'}"
         return self(key, first=joined(shown[:-1], ", "), last=literal(shown[-1]))
 
-    def _find(self, key: str) -> str | None:
-        file = key.partition(".")[0] + ".toml"
-        found = (_entries(folder / file).get(key) for folder in self._folders)
-        return next((sentence for sentence in found if sentence is not None), None)
+    def _find(self, key: str) -> tuple[str, Path] | None:
+        """The sentence, and the file that has it."""
+        files = (folder / f"{key.partition('.')[0]}.toml" for folder in self._folders)
+        return next(((_entries(file)[key], file) for file in files if key in _entries(file)), None)
 
     def _styled(self, value: Filling, style: str) -> str | Text:
         if value is None:

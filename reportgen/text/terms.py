@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from reportgen.results.base import Estimate, Finding
+from reportgen.results.comparison import Comparison
 from reportgen.results.coordinates import Range
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Source
@@ -128,19 +129,29 @@ class Terms:
         """The decisions made while reading."""
         return [self.t(f"reading.notes.{note.code}", **note.params) for note in source.notes]
 
-    def finding(self, finding: Finding) -> tuple[Text, Text]:
-        """Its title and its text."""
+    def finding(self, finding: Finding, result: Evaluation | Comparison | None = None) -> tuple[Text, Text]:
+        """Its title and its text. Groups are named in this language from the `result` that holds them."""
         params: dict[str, Filling] = dict(finding.params)
+        models = finding.params.get("of_models")
+        if isinstance(result, Comparison):
+            result = result.models.get(models[0]) if isinstance(models, list) else None
+        members = result.groups.get(str(params.get("column")), {}) if result else {}
+
+        def spelt(name: str) -> str:
+            return self.group(name, members[name]) if name in members else name
+
+        if isinstance(worst := params.get("worst"), str):
+            params["worst"] = spelt(worst)
         for name in ("metric", "metrics"):
             if isinstance(keys := finding.params.get(name), str | list):
                 params[name] = Term(self.names([keys] if isinstance(keys, str) else keys))
         for name in ("classes", "groups"):
             if isinstance(labels := finding.params.get(name), list):
-                params[name] = [str(self.quoted(label)) for label in labels]
+                params[name] = [str(self.quoted(spelt(label))) for label in labels]
         places = (f"{file}.{finding.code}" for file in ("findings", "reading.findings", "compare.findings"))
         key = next((place for place in places if f"{place}.title" in self.t), f"findings.{finding.code}")
         title, text = self.t(f"{key}.title", **params), self.t(f"{key}.text", **params)
-        if isinstance(models := finding.params.get("of_models"), list):
+        if isinstance(models, list):
             title = self.t("compare.of_model", model=shortened(models[0]), title=title)
             if others := models[1:]:
                 text = joined([text, self.t("compare.also", models=self.quoted_list(others))])

@@ -5,8 +5,8 @@ import numpy as np
 from reportgen.document.build import build
 from reportgen.document.model.blocks import Bullets, Formula, Heading, Prose, Table
 from reportgen.document.model.math import linear
-from reportgen.tasks.classification.evaluate import evaluate
-from tests.settings import presentation
+from reportgen.settings import Settings
+from reportgen.study.evaluate import evaluate_predictions
 
 
 def rng(seed=0):
@@ -14,8 +14,8 @@ def rng(seed=0):
 
 
 def audited(predictions, *, complete=False, **options):
-    chosen = presentation(**{"profile": "audit"} | options)
-    return build(evaluate(predictions, chosen), chosen, complete=complete)
+    chosen = Settings().changed(**{"profile": "audit"} | options)
+    return build(evaluate_predictions(predictions, chosen.analysis), chosen.presentation, complete=complete)
 
 
 def block(document, key):

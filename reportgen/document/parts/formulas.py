@@ -21,7 +21,7 @@ from reportgen.text.values import Unit
 
 _OPERATORS = {ast.Add: "+", ast.Sub: MINUS, ast.Mult: "×"}
 _LETTERS = {"n": "N", "beta": "β"}
-_MOST_EXTRA_DIGITS = 9
+_MOST_EXTRA_DIGITS = 10
 
 Values = Mapping[str, float | None]
 

@@ -14,7 +14,9 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
     yield ctx.heading("findings", "report.findings.heading")
     shown = result.findings[: ctx.profile.findings]
     for finding in shown:
-        yield Callout(finding.severity, ctx.t(f"report.findings.{finding.severity}"), *ctx.finding(finding))
+        yield Callout(
+            finding.severity, ctx.t(f"report.findings.{finding.severity}"), *ctx.finding(finding, result)
+        )
     if not shown:
         yield ctx.say("report.findings.none")
     elif left := len(result.findings) - len(shown):
