@@ -6,10 +6,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from reportgen.document.model.blocks import Figure, Table
+import reportgen
+from reportgen.document.build import build
+from reportgen.document.model.blocks import Callout, Figure, Table
 from reportgen.predictions import Column, Predictions
 from tests.analysis import samples
 from tests.document.audited import audited, block, lines, rng, rows, words
+from tests.settings import presentation
 
 
 def tallied(groups):
@@ -52,6 +55,7 @@ def test_small_groups_are_marked_and_the_empty_one_is_named():
 
 def test_an_empty_value_is_named_inside_an_intersection(cli):
     Path("p.csv").write_text("y_true,y_pred,sex,site\n1,1,F,a\n0,1,,a\n0,0,F,\n")
+    Path("reportgen.toml").write_text("min_group = 1")
     cli("report", "p.csv", "--by", "sex,site", "--sections", "groups", "--tables", "t", "-o", "r.json")
     exported = list(csv.reader(Path("t/groups-1-metrics.csv").read_text("utf-8-sig").splitlines()))
     assert {row[0]: row[-1] for row in exported[1:]} == {
@@ -113,3 +117,37 @@ def test_every_kind_of_data_gives_whole_tables_that_are_referred_to(kind, lang):
     assert shown and all(block.label in text for block in shown)
     for table in (item for item in shown if isinstance(item, Table)):
         assert {len(row) for row in (*table.header, *table.rows, *table.footer)} == {len(table.align)}
+
+
+def grouped(by, lang, wrong=()):
+    size = len(next(iter(by.values())))
+    truth = np.arange(size) % 2
+    predicted = np.where(np.isin(np.arange(size), wrong), 1 - truth, truth)
+    frame = {"y_true": truth, "y_pred": predicted, **by}
+    return build(reportgen.evaluate(frame, by=[",".join(by)]).data, presentation(lang=lang))
+
+
+def test_bins_get_the_decimal_mark_of_the_language_in_tables_and_findings():
+    by = {"dose": np.arange(400) / 4 + 0.5}
+    for lang, first in (("en", "0.5 – 25.25"), ("id", "0,5 – 25,25")):
+        document = grouped(by, lang, wrong=range(60))
+        assert rows(document, "groups-1-metrics")[0][0] == first
+        assert any(f"“{first}”" in str(own.text) for own in document.blocks if isinstance(own, Callout))
+
+
+def test_a_value_that_looks_like_a_crossing_or_a_dash_is_kept_whole():
+    document = grouped({"size": ["2 × –", "–"] * 40, "site": ["a"] * 80}, "en")
+    assert {row[0].removesuffix(" †") for row in rows(document, "groups-1-metrics")} == {"2 × – × a", "– × a"}
+
+
+@pytest.mark.parametrize(
+    ("lang", "name", "sentence"),
+    [
+        ("en", "small groups, pooled", "2 groups with 6 rows"),
+        ("id", "gabungan kelompok kecil", "2 kelompok yang"),
+    ],
+)
+def test_a_pool_is_named_and_explained(lang, name, sentence):
+    document = grouped({"site": ["a"] * 40 + ["b"] * 3 + ["c"] * 3}, lang)
+    assert [row[:2] for row in rows(document, "groups-1-metrics")] == [["a", "40"], [f"{name} †", "6"]]
+    assert sentence in words(document)

@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from reportgen.document.build import build
-from reportgen.document.model.blocks import Figure, Prose, Table
+from reportgen.document.model.blocks import Figure, Formula, Prose, Table, spans_of
+from reportgen.document.model.math import linear
 from reportgen.predictions import Predictions, Scores
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.comparison import compare_models
@@ -86,9 +87,11 @@ def test_every_table_and_figure_is_whole_and_referred_to(shape, lang, profile):
         assert {sum(cell.span for cell in row) for row in (*table.header, *table.rows, *table.footer)} == {
             len(table.align)
         }
-    assert not re.search(
-        r"\{\w+(:[\w/]+)?\}|\bnan\b", " ".join(str(getattr(block, "text", "")) for block in blocks)
-    )
+    said = [span.text for span in spans_of(blocks)]
+    said += [block.alt + repr(block.chart) for block in blocks if isinstance(block, Figure)]
+    said += [linear(line) for block in blocks if isinstance(block, Formula) for line in block.lines]
+    assert not re.search(r"\{\w+(:[^}]*)?\}|\b(nan|inf)\b", " ".join(said), re.IGNORECASE)
+    assert all(span.text != span.ref for span in spans_of(blocks) if span.ref)
 
 
 def test_page_one_names_the_leader_and_says_that_the_lead_is_real():

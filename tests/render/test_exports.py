@@ -33,13 +33,11 @@ def test_tables_hold_plain_numbers_under_the_same_names_in_each_language(tmp_pat
     counts = [list(map(int, row[1:4])) for row in rows_of(tmp_path / "confusion-matrix.csv")[1:]]
     assert counts == confusion_matrix(*pair).tolist()
     shares = [list(map(float, row[1:])) for row in rows_of(tmp_path / "confusion-matrix-details.csv")[1:]]
-    assert shares == pytest.approx(confusion_matrix(*pair, normalize="true"), abs=5e-5)
+    assert shares == pytest.approx(confusion_matrix(*pair, normalize="true"), abs=1e-14)
     header, first, *_ = rows_of(tmp_path / "headline.csv")
     accuracy = result.metrics["accuracy"]
     assert header[2].endswith("_low") and len(header) == 5
-    assert list(map(float, first[1:4])) == pytest.approx(
-        [accuracy.value, accuracy.low, accuracy.high], abs=5e-5
-    )
+    assert list(map(float, first[1:4])) == [accuracy.value, accuracy.low, accuracy.high]
 
 
 def test_a_workbook_shows_what_the_report_shows_and_keeps_the_exact_number(tmp_path):
@@ -85,3 +83,18 @@ def test_a_gap_in_percentage_points_lies_inside_its_interval(tmp_path, examples)
     reportgen.evaluate(examples / "screening.csv", by="clinic").save(tables=tmp_path, lang="id")
     for *_, gap, low, high in rows_of(tmp_path / "groups-1-gaps.csv")[1:]:
         assert float(low) < float(gap) < float(high) and float(gap) > 1
+
+
+@pytest.mark.parametrize("digits", [0, 2])
+def test_exports_do_not_depend_on_how_numbers_are_printed(tmp_path, examples, digits):
+    result = reportgen.evaluate(examples / "screening.csv", by="clinic", require="recall>=0.5")
+    options = {"profile": "audit", "skip": "provenance"}
+    exact = result.save(tables=tmp_path / "exact", digits=8, **options)
+    rounded = result.save(tables=tmp_path / "rounded", digits=digits, **options)
+    assert len(exact) > 15
+    assert [rows_of(path) for path in exact] == [rows_of(path) for path in rounded]
+
+
+def test_an_undefined_value_is_an_empty_cell(tmp_path):
+    shapes.result("never-positive").save(tables=tmp_path)
+    assert ["Precision", "", "", ""] in [row[:4] for row in rows_of(tmp_path / "headline.csv")]

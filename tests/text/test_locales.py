@@ -4,6 +4,7 @@ import tomllib
 import pytest
 
 from reportgen.api.settings import fields
+from reportgen.errors import InputError
 from reportgen.settings.run import Card
 from reportgen.tasks.registry import METRICS
 from reportgen.text.catalogue import LOCALES, PLACEHOLDER, Catalogue, flattened
@@ -65,3 +66,20 @@ def test_lists_follow_each_language():
     assert str(Catalogue("en").listing("abc")) == "a, b and c"
     assert str(Catalogue("id").listing("abc")) == "a, b, dan c"
     assert str(Catalogue("id").listing("abcdefghij")) == "a, b, c, d, e, f, dan 4 lainnya"
+
+
+def test_an_unfilled_placeholder_of_ours_is_a_bug():
+    with pytest.raises(KeyError, match=r"\{text\} in report.quoted"):
+        Catalogue()("report.quoted")
+
+
+def test_an_unfilled_placeholder_in_a_users_sentence_names_its_file(tmp_path):
+    (tmp_path / "en").mkdir()
+    (tmp_path / "en/report.toml").write_text('quoted = "«{txet}»"', encoding="utf-8")
+    with pytest.raises(InputError) as raised:
+        Catalogue(locales=str(tmp_path))("report.quoted", text="a")
+    assert re.search(r"report\.toml.*quoted.*\{txet\}", Catalogue().error(raised.value))
+
+
+def test_an_undefined_value_is_called_so_and_never_zero():
+    assert "undefined" in Catalogue().plain("report.summary.auc", label="a", auc=None)
