@@ -49,7 +49,7 @@ def _comparison(result: Comparison[Any]) -> Conditions:
         yield "$.pairs.differences", tested <= pair.differences.keys()
         for model in both:
             yield "$.pairs.differences", pair.differences.keys() <= model.metrics.keys()
-            yield "$.pairs.corrected_t", model.folds or not pair.corrected_t
+            yield "$.pairs.corrected_t", not pair.corrected_t or len(model.folds) == pair.corrected_t.folds
             for column, members in pair.groups.items():
                 yield "$.pairs.groups", members and members.keys() <= model.groups.get(column, {}).keys()
 
@@ -60,6 +60,9 @@ def _evaluation(result: Evaluation, path: str, in_full: bool) -> Conditions:
     yield f"{path}.metrics", result.headline
     yield f"{path}.coordinates", in_full or result.coordinates
     yield f"{path}.fold_summary", bool(result.folds) == bool(result.fold_summary)
+    if summary := result.fold_summary:
+        defined = {key for fold in result.folds.values() for key, own in fold.metrics.items() if own.value is not None}
+        yield f"{path}.fold_summary", summary.mean.keys() >= defined
     yield f"{path}.disparities", result.groups.keys() == result.disparities.keys()
     for column, members in result.groups.items():
         disparity = result.disparities[column]
@@ -71,6 +74,7 @@ def _evaluation(result: Evaluation, path: str, in_full: bool) -> Conditions:
             all(own.gaps.keys() >= set(own.worse) for own in disparity.groups.values()),
         )
     for field, members in (("folds", result.folds), *(("groups", own) for own in result.groups.values())):
+        yield f"{path}.{field}", sum(part.n for part in members.values()) in (0, result.n)
         for name, part in members.items():
             yield from _evaluation(part, f"{path}.{field}.{name}", False)
             yield f"{path}.{field}.{name}", part.shape == result.shape
@@ -92,6 +96,7 @@ def _classification(result: Classification, path: str, in_full: bool) -> Conditi
         yield f"{path}.per_class.{label}", outcomes == {result.has_labels} and own.metrics.keys() >= required
         if ranking := own.ranking:
             bins = ranking.histogram
+            yield f"{path}.metrics", keys >= {"roc_auc_macro", "average_precision_macro"}
             yield f"{path}.per_class.{label}.ranking", _alike(bins.edges[1:], bins.positives, bins.negatives)
             for line in (ranking.roc, ranking.precision_recall):
                 yield f"{path}.per_class.{label}.ranking", _alike(line.x, line.y)

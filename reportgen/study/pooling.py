@@ -36,13 +36,14 @@ def with_small_groups_pooled(rows: Predicted, fewest: int) -> Predicted:
         np.bincount(own, sizes, len(column.values)) for own, column in zip(cells, rows.groups, strict=True)
     ]
     pools = [_pool(own, fewest) for own in totals]
-    while exposed := _exposed(_shown(cells, pools), sizes, fewest):
-        neighbours = {_smallest_neighbour(cell, cells, pools, totals) for cell in exposed} - {None}
-        if not neighbours:
-            break
-        for column, code in filter(None, neighbours):
+    while True:
+        shown = _shown(cells, pools)
+        exposed = _exposed(shown, sizes, fewest)
+        growth = [_smallest_neighbour(shown == shown[:, [cell]], cells, pools, totals) for cell in exposed]
+        if not any(growth):
+            return dataclasses.replace(rows, groups=tuple(map(_pooled, rows.groups, pools)))
+        for column, code in filter(None, growth):
             pools[column][code] = True
-    return dataclasses.replace(rows, groups=tuple(map(_pooled, rows.groups, pools)))
 
 
 def _crossed(rows: Rows[Any]) -> tuple[Codes, Floats]:
@@ -107,11 +108,12 @@ def _exposed(shown: Codes, sizes: Floats, fewest: int) -> list[int]:
 
 
 def _smallest_neighbour(
-    cell: int, cells: Codes, pools: Sequence[Flags], totals: Sequence[NDArray[Any]]
+    shares: Flags, cells: Codes, pools: Sequence[Flags], totals: Sequence[NDArray[Any]]
 ) -> tuple[int, int] | None:
-    """The column and code of the smallest named group that overlaps one of this cell's in another column."""
-    shown = _shown(cells, pools)
-    shares = shown == shown[:, [cell]]
+    """The column and code of the smallest named group that overlaps an exposed cell's in another column.
+
+    `shares` says, for each column, which cells are in one group with the exposed one.
+    """
     found = [
         (totals[column][code], column, int(code))
         for column, pool in enumerate(pools)

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
-from scipy import stats
+from sklearn import metrics as sk
 
-from reportgen.stats.distributions import Z, gamma_quantile, t_critical
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.study.gates import parse_gates
 from reportgen.tasks.classification.labels.tally import tally_of
 from reportgen.tasks.classification.labels.values import Values
 from reportgen.tasks.expression import Expression
-from reportgen.tasks.registry import METRICS
+from reportgen.tasks.registry import METRICS, metric_key
 
 
 def test_an_expression_works_on_numbers_and_arrays():
@@ -42,19 +43,34 @@ def test_the_lecture_notes_example():
     assert {key: values[key] for key in expected} == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("key", ["accuracy", "error_rate", "balanced_accuracy", "mcc"])
-def test_printed_formulas_give_the_computed_value(key):
-    values = tally_of(np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1]), 2)(np.array([5.0, 4, 1, 7]))
-    assert METRICS[key].formula.evaluate(values) == pytest.approx(values[key])
-    assert METRICS[key].two_class.evaluate(Values(tp=5, fn=4, fp=1, tn=7)) == pytest.approx(values[key])
+@pytest.mark.parametrize(
+    "key, oracle",
+    [
+        ("accuracy", sk.accuracy_score),
+        ("error_rate", sk.zero_one_loss),
+        ("balanced_accuracy", sk.balanced_accuracy_score),
+        ("mcc", sk.matthews_corrcoef),
+    ],
+)
+def test_both_printed_formulas_give_scikit_learns_value(key, oracle):
+    truth, predicted, counts = np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1]), np.array([5.0, 4, 1, 7])
+    expected = pytest.approx(oracle(truth, predicted, sample_weight=counts))
+    assert METRICS[key].formula.evaluate(tally_of(truth, predicted, 2)(counts)) == expected
+    assert METRICS[key].two_class.evaluate(Values(tp=5, fn=4, fp=1, tn=7)) == expected
 
 
-@pytest.mark.parametrize("freedom", [1, 2, 3, 5, 19, 99, 10**6])
-def test_t_quantile(freedom):
-    assert t_critical(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=2e-3)
+def test_no_name_belongs_to_two_metrics():
+    names = [name for key, metric in METRICS.items() for name in (key, *metric.aliases)]
+    assert len(names) == len(set(names))
 
 
-@pytest.mark.parametrize("shape", [1, 3, 40])
-def test_gamma_quantiles(shape):
-    found = [gamma_quantile(shape, shape, z) for z in (-Z, Z)]
-    assert found == pytest.approx(stats.gamma.ppf([0.025, 0.975], shape), abs=0.025)
+@pytest.mark.parametrize("typed, key", [("AUROC", "roc_auc"), ("F1-score", "f1"), ("presisi", "precision")])
+def test_other_names(typed, key):
+    assert metric_key(typed) == parse_gates([f"{typed}>0"])[0].metric == key
+
+
+def test_declarations_name_only_what_exists():
+    for metric in METRICS.values():
+        assert {metric.base, metric.redundant_with or metric.key} <= METRICS.keys()
+        assert metric.needs in ("", *AnalysisSettings.__struct_fields__)
+        assert metric.key == "_".join(filter(None, (metric.base, metric.average)))

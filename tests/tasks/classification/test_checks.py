@@ -1,4 +1,6 @@
+import tomllib
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,7 +8,9 @@ import pytest
 from reportgen.predictions import Scores
 from reportgen.results.base import Finding
 from reportgen.settings.analysis import AnalysisSettings
+from reportgen.study.checks import CHECKS as COMMON
 from reportgen.study.evaluate import evaluate_predictions
+from reportgen.tasks.classification.checks import CHECKS
 from tests.analysis import samples
 
 
@@ -70,3 +74,15 @@ def test_repeated_ids_unless_they_are_allowed_for():
 def test_unusable_settings_and_the_readers_findings_take_their_place():
     data = samples.from_matrix([[90, 10], [10, 90]], findings=(Finding("from_reader", "warning"),))
     assert codes(data, cost_fp=2, prevalence=0.1) == ["from_reader", "no_thresholds", "no_prevalence"]
+
+
+def test_every_declared_code_has_its_words_and_is_documented():
+    declared = {code for check in (*COMMON, *CHECKS) for code in check.codes}
+    root = Path(__file__).parents[3]
+    assert (
+        declared
+        == tomllib.loads((root / "reportgen/text/locales/en/findings.toml").read_text("utf-8")).keys()
+    )
+    assert [
+        code for code in declared if f"`{code}`" not in (root / "docs/methods.md").read_text("utf-8")
+    ] == []
