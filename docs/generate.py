@@ -78,6 +78,7 @@ def metrics_page():
     rows = [
         (
             f"`{key}`",
+            ", ".join(f"`{alias}`" for alias in metric.aliases),
             f"{ctx.title(key)}. {ctx.about(key)}",
             f"`{linear(definition(ctx, key, metric.formula)).partition(' = ')[2]}`",
             better[metric.higher_is_better] if metric.target is None else f"near {metric.target:g}",
@@ -88,9 +89,10 @@ def metrics_page():
         "# Metrics",
         NOTICE,
         "These keys name the metrics in saved results, `--require`, `--metric` and `reportgen explain`."
+        " The last three take the other names too."
         " In the formulas, `k` runs over the `K` classes, `i` over the `N` rows, `t` over thresholds and"
         " `b` over bins. [Methods](methods.md) covers their intervals.",
-        table(["Key", "Meaning", "Formula", "Better"], rows),
+        table(["Key", "Other names", "Meaning", "Formula", "Better"], rows),
     ]
 
 

@@ -70,6 +70,9 @@ class Rows(Generic[Evaluated]):
         )
 
 
+Predicted = TypeVar("Predicted", bound=Rows[Any])
+
+
 @dataclass(frozen=True)
 class Scores:
     """Finite scores, higher meaning more likely.

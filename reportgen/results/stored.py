@@ -1,5 +1,6 @@
 """Results as JSON: writing them, and opening them again."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
@@ -48,23 +49,12 @@ def decoded(data: bytes, name: str) -> Stored:
     return result
 
 
-@contextmanager
-def blaming(path: Path) -> Iterator[None]:
-    """A saved result can have the right shape and still lack what its report needs."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (LookupError, ValueError, TypeError, ArithmeticError, StopIteration, RuntimeError) as error:
-        raise InputError("errors.damaged_result", file=str(path), detail=repr(error)) from None
-
-
 def is_stored(path: Path) -> bool:
     """Tells a saved result from a JSON file of predictions, by the keys that every result has."""
     if path.suffix.lower() != ".json" or not path.is_file():
         return False
     with path.open("rb") as file:
-        if b"".join(file.read(64).split()).startswith((b'{"format":', b'{"task":"classification","format":')):
+        if re.match(rb'{("task":"\w+",)?"format":', b"".join(file.read(96).split())):
             return True
     try:
         keys = msgspec.json.decode(path.read_bytes(), type=dict[str, msgspec.Raw]).keys()

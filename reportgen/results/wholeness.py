@@ -61,7 +61,12 @@ def _evaluation(result: Evaluation, path: str, in_full: bool) -> Conditions:
     yield f"{path}.coordinates", in_full or result.coordinates
     yield f"{path}.fold_summary", bool(result.folds) == bool(result.fold_summary)
     if summary := result.fold_summary:
-        defined = {key for fold in result.folds.values() for key, own in fold.metrics.items() if own.value is not None}
+        defined = {
+            key
+            for fold in result.folds.values()
+            for key, own in fold.metrics.items()
+            if own.value is not None
+        }
         yield f"{path}.fold_summary", summary.mean.keys() >= defined
     yield f"{path}.disparities", result.groups.keys() == result.disparities.keys()
     for column, members in result.groups.items():

@@ -1,6 +1,9 @@
 """Tests on counts, and the correction for making many of them."""
 
-from collections.abc import Sequence
+from reportgen.stats.cells import Cells
+from reportgen.stats.design import Design
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 from math import exp, lgamma, log, sqrt
 
 import numpy as np
@@ -8,6 +11,30 @@ import numpy as np
 from reportgen.predictions import Floats
 from reportgen.stats.distributions import Z
 from reportgen.stats.intervals import Limits
+
+
+class PairedShares(NamedTuple):
+    gap: float
+    limits: Limits
+    p: float
+    inflation: float
+    rows_per_mass: float  # what the rows on which the two differ are worth
+
+
+def paired_shares(cells: Cells, signs: Floats, of_rows: Callable[[], Floats], design: Design) -> PairedShares:
+    """Sets two ways of answering against each other on the same rows, by how often each is right.
+
+    `signs` is 1 for the cells that only the first gets right, -1 for those that only the second does,
+    and otherwise 0. `of_rows` gives the same for each row, which only clusters need.
+    """
+    first, second = (float(cells.mass[signs == sign].sum()) for sign in (1, -1))
+    gap = (first - second) / design.total
+    inflation = design.inflation(lambda: of_rows() - gap)
+    # Only the rows where the two disagree bear on the test, so it is their weights that matter.
+    scale = design.rows_per_mass(first + second, float(cells.square[signs != 0].sum())) / inflation
+    fixed, broken = first * scale, second * scale
+    limits = _bonett_price(fixed, broken, design.total * scale)
+    return PairedShares(gap, limits, mcnemar_mid_p(fixed, broken), inflation, scale)
 
 
 def mcnemar_mid_p(fixed: float, broken: float) -> float:
@@ -21,7 +48,7 @@ def mcnemar_mid_p(fixed: float, broken: float) -> float:
     return min(1.0, point * (1 + 2 * float(np.cumprod(steps / (total - steps + 1)).sum())))
 
 
-def paired_limits(fixed: float, broken: float, n: float) -> Limits:
+def _bonett_price(fixed: float, broken: float, n: float) -> Limits:
     """Bonett and Price's interval for a difference of two shares of the same rows."""
     gained, lost = (fixed + 1) / (n + 2), (broken + 1) / (n + 2)
     margin = Z * sqrt(max(0, gained + lost - (gained - lost) ** 2) / (n + 2))

@@ -9,13 +9,12 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from reportgen.predictions import Codes, Column, Floats, Rows
+from reportgen.predictions import Codes, Column, Floats, Predicted, Rows
 from reportgen.results.coordinates import POOL, Coordinate
 from reportgen.results.evaluation import Evaluated
 from reportgen.stats.intervals import undefined
 from reportgen.tasks.registry import METRICS
 
-Predicted = TypeVar("Predicted", bound=Rows[Any])
 Flags = NDArray[np.bool_]
 _SLACK = 1e-7
 
@@ -112,15 +111,16 @@ def _smallest_neighbour(
 ) -> tuple[int, int] | None:
     """The column and code of the smallest named group that overlaps an exposed cell's in another column.
 
-    `shares` says, for each column, which cells are in one group with the exposed one.
+    The most finely divided column gives way first. `shares` says, for each column, which cells are in one
+    group with the exposed one.
     """
     found = [
-        (totals[column][code], column, int(code))
+        (-len(pool), totals[column][code], column, int(code))
         for column, pool in enumerate(pools)
         for code in np.unique(cells[column, np.delete(shares, column, axis=0).any(axis=0)])
         if not pool[code]
     ]
-    return min(found)[1:] if found else None
+    return min(found)[2:] if found else None
 
 
 def _pooled(column: Column, pool: Flags) -> Column:

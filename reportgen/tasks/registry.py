@@ -15,11 +15,15 @@ if TYPE_CHECKING:
 METRICS: dict[str, Metric] = {metric.key: metric for metric in (*of_labels.DECLARED, *of_scores.DECLARED)}
 
 
-def task_of(subject: "Rows[Any] | Evaluation") -> "Task[Any, Any]":
+def tasks() -> "dict[str, Task[Any, Any]]":
     # Imported late: what measures a task reads the metrics here, and most commands need only those.
     from reportgen.tasks.classification.task import CLASSIFICATION
 
-    return {"classification": CLASSIFICATION}[subject.task]
+    return {"classification": CLASSIFICATION}
+
+
+def task_of(subject: "Rows[Any] | Evaluation") -> "Task[Any, Any]":
+    return tasks()[subject.task]
 
 
 def _names() -> dict[str, str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from reportgen.predictions import Floats, Rows
+from reportgen.predictions import Floats, Predicted
 from reportgen.results.base import Estimate
 from reportgen.results.comparison import Pair
 from reportgen.results.evaluation import Evaluated
@@ -12,7 +12,6 @@ from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.design import Design
 from reportgen.tasks.checks import Checks
 
-Predicted = TypeVar("Predicted", bound=Rows)  # type: ignore[type-arg]
 # The counts in the same bins, before and after.
 Binned = tuple[Sequence[float] | Floats, Sequence[float] | Floats]
 

@@ -35,6 +35,8 @@ def compare_models(
         raise InputError("compare.errors.model_count", count=len(given), most=MOST_MODELS)
     gates = comparison_gates(options.require)
     check_direction(options.metric)
+    if len({model.task for model in given.values()}) > 1:
+        raise InputError("analysis.errors.mixed_tasks")
     task = task_of(next(iter(given.values())))
     models = {
         name: with_small_groups_pooled(model, options.min_group) if isinstance(model, Rows) else model

@@ -13,7 +13,7 @@ from reportgen.stats.chunks import dot
 from reportgen.stats.design import Design
 from reportgen.stats.distributions import ALPHA, Z
 from reportgen.stats.intervals import estimate, spread
-from reportgen.stats.significance import mcnemar_mid_p, paired_limits
+from reportgen.stats.significance import paired_shares
 from reportgen.tasks.classification.labels.estimates import Counted, class_keys, is_right, overall_keys
 from reportgen.tasks.classification.labels.tally import label_sets, tally_of
 from reportgen.tasks.classification.measure import Measured
@@ -50,18 +50,13 @@ def _gain(
     def gained(truth: Codes, predicted: Any) -> Any:
         return 1.0 * is_right(truth, predicted) - is_right(truth, answer)
 
-    signs, cells = gained(counted.truth, counted.predicted), counted.cells
-    gain = dot(cells.mass, signs) / design.total
-    # Only the rows where the two disagree bear on the test, so it is their weights that matter.
-    scale = design.rows_per_mass(cells.mass[signs != 0].sum(), cells.square[signs != 0].sum())
-    scale /= design.inflation(lambda: gained(predictions.truth, predictions.predicted) - gain)
-    fixed, broken = (float(cells.mass[signs == sign].sum() * scale) for sign in (1, -1))
-    low, high = paired_limits(fixed, broken, design.total * scale)
+    signs = gained(counted.truth, counted.predicted)
+    test = paired_shares(counted.cells, signs, lambda: gained(predictions.truth, predictions.predicted), design)
+    (low, high), scale = test.limits, test.rows_per_mass
     # Among classes of about one size the commonest is only the luckiest, which flatters the baseline.
     top = masses.max()
     luck = (top - masses[masses >= top - Z * sqrt(2 * top / scale)].mean()) / design.total
-    limits = low, high + luck
-    return estimate(gain, limits, "bonett_price", design.total, (-1, 1)), mcnemar_mid_p(fixed, broken)
+    return estimate(test.gap, (low, high + luck), "bonett_price", design.total, (-1, 1)), test.p
 
 
 def label_text(classes: tuple[str, ...], label: Any) -> str:

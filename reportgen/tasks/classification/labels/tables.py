@@ -101,12 +101,20 @@ def _drawn_limits(
             [bootstrap.draw_mass(*table, draws, default_rng(seed)) for table in each], axis=1
         )
         positive, negative = _pseudo_rows(masses, squares * pseudo_rows, draws, default_rng([seed, 1]))
-        worse = Values(tp=tp, fp=fp + negative, fn=fn + positive, tn=tn, beta=mass["beta"])
-        better = Values(tp=tp + positive, fp=fp, fn=fn, tn=tn + negative, beta=mass["beta"])
+        worse, better = worse_and_better(Values(tp=tp, fp=fp, fn=fn, tn=tn, beta=mass["beta"]), positive, negative)
         return [bootstrap.envelope(worse[key], better[key]) for key in keys]
 
     limits = np.concatenate(in_parallel(batch, spans(distinct.shape[1], _BATCH)), axis=-1)
     return dict(zip(keys, limits[..., which.ravel()], strict=True))
+
+
+def worse_and_better(drawn: Values, positive: Floats, negative: Floats) -> tuple[Values, Values]:
+    """Drawn tables with more mass on each side, which is first all wrong and then all right."""
+    tp, fp, fn, tn = (drawn[name] for name in OUTCOMES)
+    return (
+        Values(tp=tp, fp=fp + negative, fn=fn + positive, tn=tn, beta=drawn["beta"]),
+        Values(tp=tp + positive, fp=fp, fn=fn, tn=tn + negative, beta=drawn["beta"]),
+    )
 
 
 def _side_weights(mass: Any, square: Any) -> tuple[Floats, Floats]:

@@ -1,5 +1,6 @@
 """Paired differences in metrics of labels, and McNemar's test, from the two models' joint counts."""
 
+from reportgen.tasks.classification.labels.tables import worse_and_better
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,7 +16,7 @@ from reportgen.stats.cells import Cells, count_cells
 from reportgen.stats.chunks import dot
 from reportgen.stats.differences import difference
 from reportgen.stats.intervals import as_count
-from reportgen.stats.significance import mcnemar_mid_p, paired_limits
+from reportgen.stats.significance import paired_shares
 from reportgen.tasks.classification.labels.estimates import (
     SAME_AS_ACCURACY,
     class_keys,
@@ -23,7 +24,7 @@ from reportgen.tasks.classification.labels.estimates import (
     overall_keys,
 )
 from reportgen.tasks.classification.labels.tally import class_weights, label_sets, tally_of, with_pseudo_row
-from reportgen.tasks.classification.labels.values import OUTCOMES, Values
+from reportgen.tasks.classification.labels.values import Values
 from reportgen.tasks.classification.paired.influence import Classifier
 from reportgen.tasks.task import Wanted
 
@@ -43,7 +44,7 @@ def with_label_differences(
     found = dict(pair.differences)
     for key in pair.differences:
         if is_accuracy(key, first.multilabel):
-            low, high = joint.accuracy_limits
+            low, high = joint.accuracy.limits
             limits = (-high, -low) if key == "error_rate" else (low, high)
             found[key] = difference(first.metrics[key], second.metrics[key], limits, "bonett_price")
         elif key in overall_keys(first.multilabel, options):
@@ -77,24 +78,16 @@ class _Joint:
         self._count_outcomes(*(is_right(truth, predicted) for truth, predicted in labels))
 
     def _count_outcomes(self, right_a: Any, right_b: Any) -> None:
-        design, mass = self.design, self.cells.mass
-        outcomes = (right_a & right_b, right_a & ~right_b, ~right_a & right_b, ~right_a & ~right_b)
-        both, only_a, only_b, neither = (dot(mass, cells) for cells in outcomes)
-
-        def residuals() -> Any:
+        def of_rows() -> Any:
             one, other = (is_right(*_labels(model)) for model in self.models)
-            return one - (only_a - only_b) / design.total - other
+            return 1.0 * one - other
 
-        self.inflation = design.inflation(residuals)
-        scale = (
-            design.rows_per_mass(only_a + only_b, dot(self.cells.square, right_a != right_b)) / self.inflation
-        )
-        p = mcnemar_mid_p(only_a * scale, only_b * scale)
+        outcomes = (right_a & right_b, right_a & ~right_b, ~right_a & right_b, ~right_a & ~right_b)
+        both, only_a, only_b, neither = (as_count(dot(self.cells.mass, cells)) for cells in outcomes)
+        self.accuracy = test = paired_shares(self.cells, 1.0 * right_a - right_b, of_rows, self.design)
+        scale = test.rows_per_mass
         effective = None if scale == 1 else (round(only_a * scale), round(only_b * scale))
-        self.mcnemar = McNemar(
-            as_count(both), as_count(only_a), as_count(only_b), as_count(neither), p, p, effective
-        )
-        self.accuracy_limits = paired_limits(only_a * scale, only_b * scale, design.total * scale)
+        self.mcnemar = McNemar(both, only_a, only_b, neither, test.p, test.p, effective)
 
     def _draw(self) -> None:
         """Each model's draws in each scheme of resampling. They are made on first use, being costly."""
@@ -110,7 +103,7 @@ class _Joint:
             overall, by_class = [], []
             for side, tally in enumerate(self.tallies):
                 counts = {name[1:]: value for name, value in drawn.items() if name[0] == str(side)}
-                weight = class_weights(tally(cells.mass), tally(cells.square)) * self.inflation
+                weight = class_weights(tally(cells.mass), tally(cells.square)) * self.accuracy.inflation
                 overall.append(with_pseudo_row(tally, counts, weight, self.seed))
                 by_class.append(_with_row_for_each_class(tally.values(counts), weight, self.seed))
             self._overall.append(overall)
@@ -155,11 +148,7 @@ def _with_row_for_each_class(drawn: Values, weight: Floats, seed: int) -> Nudged
     extra = np.random.default_rng([seed, draws]).standard_exponential(draws)
     own = np.outer(weight, extra * (np.arange(draws) % 2))
     other = extra * (1 - np.arange(draws) % 2) * np.mean(weight)
-    tp, fp, fn, tn = (drawn[name] for name in OUTCOMES)
-    return (
-        Values(tp=tp, fp=fp + other, fn=fn + own, tn=tn, beta=drawn["beta"]),
-        Values(tp=tp + own, fp=fp, fn=fn, tn=tn + other, beta=drawn["beta"]),
-    )
+    return worse_and_better(drawn, own, other)
 
 
 def _labels(model: Classifier) -> tuple[Codes, Codes]:
