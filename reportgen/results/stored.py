@@ -1,8 +1,7 @@
 """Results as JSON: writing them, and opening them again."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import Any

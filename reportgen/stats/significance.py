@@ -1,14 +1,14 @@
 """Tests on counts, and the correction for making many of them."""
 
-from reportgen.stats.cells import Cells
-from reportgen.stats.design import Design
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 from math import exp, lgamma, log, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.predictions import Floats
+from reportgen.stats.cells import Cells
+from reportgen.stats.design import Design
 from reportgen.stats.distributions import Z
 from reportgen.stats.intervals import Limits
 

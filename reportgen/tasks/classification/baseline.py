@@ -9,7 +9,6 @@ from reportgen.predictions import Codes, Floats, Predictions
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Baseline
 from reportgen.settings.analysis import AnalysisSettings
-from reportgen.stats.chunks import dot
 from reportgen.stats.design import Design
 from reportgen.stats.distributions import ALPHA, Z
 from reportgen.stats.intervals import estimate, spread
@@ -51,7 +50,9 @@ def _gain(
         return 1.0 * is_right(truth, predicted) - is_right(truth, answer)
 
     signs = gained(counted.truth, counted.predicted)
-    test = paired_shares(counted.cells, signs, lambda: gained(predictions.truth, predictions.predicted), design)
+    test = paired_shares(
+        counted.cells, signs, lambda: gained(predictions.truth, predictions.predicted), design
+    )
     (low, high), scale = test.limits, test.rows_per_mass
     # Among classes of about one size the commonest is only the luckiest, which flatters the baseline.
     top = masses.max()

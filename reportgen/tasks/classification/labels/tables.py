@@ -101,7 +101,9 @@ def _drawn_limits(
             [bootstrap.draw_mass(*table, draws, default_rng(seed)) for table in each], axis=1
         )
         positive, negative = _pseudo_rows(masses, squares * pseudo_rows, draws, default_rng([seed, 1]))
-        worse, better = worse_and_better(Values(tp=tp, fp=fp, fn=fn, tn=tn, beta=mass["beta"]), positive, negative)
+        worse, better = worse_and_better(
+            Values(tp=tp, fp=fp, fn=fn, tn=tn, beta=mass["beta"]), positive, negative
+        )
         return [bootstrap.envelope(worse[key], better[key]) for key in keys]
 
     limits = np.concatenate(in_parallel(batch, spans(distinct.shape[1], _BATCH)), axis=-1)

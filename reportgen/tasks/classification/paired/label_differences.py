@@ -1,6 +1,5 @@
 """Paired differences in metrics of labels, and McNemar's test, from the two models' joint counts."""
 
-from reportgen.tasks.classification.labels.tables import worse_and_better
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,6 +22,7 @@ from reportgen.tasks.classification.labels.estimates import (
     is_right,
     overall_keys,
 )
+from reportgen.tasks.classification.labels.tables import worse_and_better
 from reportgen.tasks.classification.labels.tally import class_weights, label_sets, tally_of, with_pseudo_row
 from reportgen.tasks.classification.labels.values import Values
 from reportgen.tasks.classification.paired.influence import Classifier
