@@ -19,6 +19,7 @@ from reportgen.charts import palette
 from reportgen.charts.fonts import SANS, sans_file
 from reportgen.charts.specs import Axis, Chart, Style
 from reportgen.locks import TYPESETTING
+from reportgen.text.width import ems
 
 SIZE = 9.0  # points
 LINE = SIZE * 1.45 / 72  # inches
@@ -76,11 +77,7 @@ def full_width(style: Style) -> float:
 
 def text_width(text: str) -> float:
     """In inches, on the wide side, since the viewer may draw it in another font."""
-    ems = sum(
-        1.05 if unicodedata.east_asian_width(c) in "WF" or c in "WMm@" else 0.7 if c.isupper() else 0.57
-        for c in text
-    )
-    return ems * SIZE / 72
+    return 1.05 * ems(text) * SIZE / 72
 
 
 def fitted(text: str, inches: float) -> str:

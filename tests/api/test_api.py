@@ -32,7 +32,7 @@ def test_a_table_or_a_path_takes_the_options_of_the_command(examples, read, by):
 
 
 def test_groups_may_be_given_as_values():
-    result = reportgen.evaluate([0, 1, 1, 0], [0, 1, 0, 0], by=["x", "x", "y", "y"])
+    result = reportgen.evaluate([0, 1, 1, 0] * 3, [0, 1, 0, 0] * 3, by=["x", "x", "y", "y"] * 3)
     [groups] = result.data.groups.values()
     assert {name: group.metrics["accuracy"].value for name, group in groups.items()} == {"x": 1, "y": 0.5}
 

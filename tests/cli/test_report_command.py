@@ -77,7 +77,7 @@ def test_a_saved_result_takes_gates_but_not_options_that_need_the_data(cli, exam
     ("change", "message"),
     [
         (lambda text: text[:200], "not a whole reportgen result"),
-        (lambda text: re.sub(r'"format": ?1', '"format": 2', text), "Upgrade"),
+        (lambda text: re.sub(r'"format": ?\d+', '"format": 99', text), "Upgrade"),
         (lambda text: re.sub(r'"n": ?21', '"n": "many"', text), "not a whole reportgen result"),
         (lambda text: text.replace('"Jahe"', '"Temu"', 1), "not a whole reportgen result"),
     ],

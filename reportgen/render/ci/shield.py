@@ -1,7 +1,6 @@
 """A result as an SVG badge."""
 
 from typing import Any
-from unicodedata import east_asian_width
 
 from reportgen.render.ci.wording import context_for
 from reportgen.render.templating import environment, template_errors
@@ -11,8 +10,10 @@ from reportgen.settings import Presentation
 from reportgen.study.standing import best_first, estimate_of, main_metric
 from reportgen.text.rich import literal
 from reportgen.text.terms import shortened
+from reportgen.text.width import ems
 
 _LONGEST_NAME = 24
+_PIXELS_TO_AN_EM = 12.5  # Verdana at 11 pixels is wider than the Arial that `ems` goes by
 
 
 def badge(result: Evaluation | Comparison[Any], settings: Presentation) -> str:
@@ -34,7 +35,4 @@ def badge(result: Evaluation | Comparison[Any], settings: Presentation) -> str:
 
 def _width(text: str) -> int:
     """In pixels, roughly; the badge stretches its text to this, whatever font the viewer has."""
-    narrow, wide = " .,:·iIjlft", "mMwW%"
-    return round(
-        sum(3.9 if c in narrow else 11 if c in wide or east_asian_width(c) in "WF" else 6.9 for c in text)
-    )
+    return round(_PIXELS_TO_AN_EM * ems(text))
