@@ -12,7 +12,7 @@ from reportgen.charts import palette
 from reportgen.charts.specs import Panel, Plot, Series, Style
 from reportgen.charts.style import LINE, add_axes, fitted, full_width, rule, text_width
 
-_LEFT, _RIGHT, _BELOW = 0.68, 0.16, 0.48  # inches around each panel
+_LEFT, _RIGHT, _BELOW, _ABOVE = 0.68, 0.16, 0.48, 0.1  # inches around each panel
 _HANDLE = 0.5  # inches for a legend's line and the gaps beside it
 
 
@@ -26,9 +26,8 @@ def draw_plot(plot: Plot, style: Style) -> Figure:
     names = [fitted(label, width - _HANDLE - 0.2) for label in labels]
     columns = max(1, min(len(names), int(width / (max(map(text_width, names), default=0) + _HANDLE))))
     bottom = _BELOW + math.ceil(len(names) / columns) * LINE + 0.08 * bool(names)
-    top = 0.3 if any(panel.title for panel in plot.panels) else 0.1
 
-    figure = Figure(figsize=(width, bottom + up + top))
+    figure = Figure(figsize=(width, bottom + up + _ABOVE))
     handles: dict[str, Artist] = {}
     for index, panel in enumerate(plot.panels):
         left = index * slot + max(_LEFT, (slot - across) / 2)
@@ -51,7 +50,6 @@ def _rule_panel(axes: Axes, panel: Panel, style: Style, across: float) -> None:
         ys = (0, ys[1] * 1.05)
     rule(axes, axes.xaxis, panel.x, xs, style, 5 if across < 4 else 10)
     rule(axes, axes.yaxis, panel.y, ys, style, 5)
-    axes.set_title(fitted(panel.title, across + 0.5), y=1)
 
 
 def _extent(values: Iterable[float]) -> tuple[float, float]:
@@ -66,8 +64,6 @@ def _draw_series(axes: Axes, series: Series, style: Style) -> Artist:
     match series.kind:
         case "guide":
             return axes.plot(x, y, color=palette.MUTED, linewidth=1, linestyle=(0, (1, 2)))[0]
-        case "faint":
-            return axes.plot(x, y, color=palette.MUTED, linewidth=0.7, alpha=0.6)[0]
         case "histogram":
             return axes.stairs(
                 y, x, fill=True, facecolor=to_rgba(colour, 0.22), edgecolor=colour, linewidth=1.1,

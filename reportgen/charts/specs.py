@@ -25,12 +25,11 @@ class Axis:
 class Series:
     """`steps` holds y[i] from x[i - 1] to x[i]; `histogram` has one more x (edges) than y.
 
-    `guide` is a dotted reference line and `faint` a thin grey one. `low` and `high` draw a band
-    around a `line`, and error bars on `points` and `joined` points. Each `tone` has its own
-    colour, dash and marker.
+    `guide` is a dotted reference line. `low` and `high` draw a band around a `line`, and error bars
+    on `points` and `joined` points. Each `tone` has its own colour, dash and marker.
     """
 
-    kind: Literal["line", "steps", "points", "joined", "histogram", "guide", "faint"]
+    kind: Literal["line", "steps", "points", "joined", "histogram", "guide"]
     x: Sequence[float]
     y: Sequence[float]
     label: str = ""  # named in the legend when given
@@ -44,7 +43,6 @@ class Panel:
     x: Axis
     y: Axis
     series: Sequence[Series]
-    title: str = ""
 
 
 @dataclass(frozen=True)

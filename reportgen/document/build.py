@@ -10,7 +10,9 @@ from reportgen.document.layout import layout_for
 from reportgen.document.model.blocks import Block, Document, Heading, Prose, Table
 from reportgen.document.model.numbering import numbered
 from reportgen.errors import InputError
+from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
 from reportgen.results.stored import Stored, models_of
 from reportgen.settings import Presentation
 from reportgen.settings.document import DocumentSettings
@@ -18,8 +20,10 @@ from reportgen.text.rich import literal
 
 
 def build(result: Stored, options: Presentation, *, complete: bool = False) -> Document:
-    first = next(iter(models_of(result).values()))
-    ctx = Context(options, multilabel=first.multilabel, complete=complete)
+    first: Evaluation = next(iter(models_of(result).values()))
+    ctx = Context(
+        options, multilabel=isinstance(first, Classification) and first.multilabel, complete=complete
+    )
     profile, settings, several = ctx.profile, options.document, isinstance(result, Comparison)
     available = {
         own.name: own for own in DECLARED if isinstance(result, own.results) and isinstance(first, own.task)

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeVar
 
 from msgspec import to_builtins
 
+from reportgen.charts.specs import Chart
 from reportgen.document.model.blocks import Block, Cell, Figure, Heading, Prose, Table
 from reportgen.document.profiles import PROFILES, SPREADSHEET, UNLIMITED
 from reportgen.results.base import Estimate
@@ -107,6 +108,12 @@ class Context(Terms):
         caption = caption if isinstance(caption, Text) else self.t(caption)
         return Table(key, caption, [header], body, align.ljust(len(header), "r"), totals, joined(notes))
 
+    def figure(self, key: str, words: str, chart: Chart, /, **params: Filling) -> Figure:
+        """With the catalogue's `WORDS_caption` and `WORDS_alt`."""
+        return Figure(
+            key, self.t(f"{words}_caption", **params), self.t.plain(f"{words}_alt", **params), chart
+        )
+
     def most(self, limit: int) -> int:
         """A limit that only a page has."""
         return limit if self.room.paged else UNLIMITED
@@ -124,7 +131,7 @@ class Context(Terms):
         return self.t.listing([ref(block.key) for block in blocks])
 
     def ends(self, key: str, values: Mapping[str, float | None]) -> dict[str, Text]:
-        """For a sentence: the `low` and `high` of a metric, and the `lowest` and `highest` that have them."""
+        """For a sentence: a metric's `low` and `high`, and the names that have them."""
         order = rising(values)
         low, high = (self.number(key, values[name]) for name in (order[0], order[-1]))
         return {"low": low, "high": high, "lowest": self.quoted(order[0]), "highest": self.quoted(order[-1])}

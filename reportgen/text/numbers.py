@@ -95,18 +95,11 @@ class Numbers:
         """A count of rows, or a sum of weights."""
         return self.written(value, COUNT)
 
-    def general(self, value: float) -> str:
-        """A cost or another number with no fixed scale."""
-        return self.written(value, Unit("general"))
-
     def percent(self, share: float) -> str:
         return self.written(share, PERCENT)
 
     def decimal(self, value: float) -> str:
         return self.written(value, DECIMAL)
-
-    def points(self, difference: float) -> str:
-        return self.written(difference, Unit("points"))
 
     def p_value(self, p: float) -> str:
         """With its relation, to follow "p": "= 0.027" or "< 0.001"."""

@@ -1,6 +1,6 @@
 """Panels that several figures are made of."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from reportgen.charts.specs import Axis, Intervals, Panel, Series
 from reportgen.document.context import Context, point
@@ -24,6 +24,17 @@ def interval_panel(
 def unit_panel(across: str | Text, up: str | Text, series: Sequence[Series]) -> Panel:
     """Both axes run from 0 to 1."""
     return Panel(Axis(str(across), (0, 1)), Axis(str(up), (0, 1)), series)
+
+
+def histogram_panel(
+    ctx: Context, across: Axis, edges: Sequence[float], counts: Mapping[str, Sequence[float]]
+) -> Panel:
+    """For each legend, its counts as shares of their own total."""
+    series = [
+        Series("histogram", edges, [count / sum(own) for count in own], legend, tone)
+        for tone, (legend, own) in enumerate(counts.items())
+    ]
+    return Panel(across, Axis(ctx.t.plain("report.scores.share_axis"), percent=True), series)
 
 
 def curve_legend(ctx: Context, name: str | Text, key: str, area: float | None) -> str:

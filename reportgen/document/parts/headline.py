@@ -1,20 +1,21 @@
 """The headline metrics as one table, for page one, the terminal and a job summary."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from reportgen.document.context import Context, Heads
 from reportgen.document.model.blocks import Cell, Table
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
+from reportgen.results.evaluation import Evaluation
 from reportgen.text.rich import Text
 
 
 def headline_table(
-    ctx: Context, evaluation: Classification, keys: Sequence[str] = (), *, bars: bool = False
+    ctx: Context, evaluation: Evaluation, keys: Sequence[str] = (), *, bars: bool = False
 ) -> Table:
     """Metric, value, interval and baseline, for `keys` or else the headline metrics."""
-    floors = evaluation.baseline.metrics if evaluation.baseline else {}
+    floors = baseline_values(evaluation)
     rows = []
     for key in keys or evaluation.headline:
         found, floor = evaluation.metrics.get(key, Estimate(None)), floors.get(key)
@@ -33,8 +34,19 @@ def headline_cells(ctx: Context, key: str, estimate: Estimate) -> list[Cell]:
     return [value, Cell(ctx.interval(key, estimate))]
 
 
-def baseline_note(ctx: Context, evaluation: Classification) -> Text | None:
-    if evaluation.baseline is None:
+def baseline_values(evaluation: Evaluation) -> Mapping[str, float | None]:
+    return (
+        evaluation.baseline.metrics if isinstance(evaluation, Classification) and evaluation.baseline else {}
+    )
+
+
+def positive_note(ctx: Context, evaluation: Evaluation) -> Text | None:
+    label = evaluation.positive if isinstance(evaluation, Classification) else None
+    return None if label is None else ctx.t("compare.summary.positive", label=ctx.quoted(label))
+
+
+def baseline_note(ctx: Context, evaluation: Evaluation) -> Text | None:
+    if not isinstance(evaluation, Classification) or evaluation.baseline is None:
         return None
     if not evaluation.has_labels:
         return ctx.t("report.summary.note_ranking")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from reportgen.charts.specs import Forest
 from reportgen.document.context import Context, paragraph
-from reportgen.document.model.blocks import Block, Cell, Figure, Table
+from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.charts import interval_panel
 from reportgen.document.parts.groups.gaps import extremes, gap_blocks, metric_head
 from reportgen.document.parts.groups.grouping import Grouping
@@ -103,6 +103,6 @@ def _forest(ctx: Context, grouping: Grouping, keys: Sequence[str]) -> Iterator[B
         ctx.cut("audit.groups.chart_cut", names, grouping.members),
         extremes(ctx, grouping),
     )
-    caption = ctx.t("audit.groups.chart_caption", column=ctx.quoted(grouping.column))
-    alt = ctx.t.plain("audit.groups.chart_alt", metrics=ctx.names(keys), count=len(names))
-    yield Figure(figure, caption, alt, Forest([shortened(str(grouping.label(n)), 36) for n in names], panels))
+    forest = Forest([shortened(str(grouping.label(name)), 36) for name in names], panels)
+    words = {"column": ctx.quoted(grouping.column), "metrics": ctx.names(keys)}
+    yield ctx.figure(figure, "audit.groups.chart", forest, count=len(names), **words)

@@ -8,8 +8,8 @@ from typing import TypeVar
 from reportgen.document.context import Context, Heads, Rows
 from reportgen.document.model.blocks import Cell, Table
 from reportgen.results.base import Estimate
-from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison, Pair
+from reportgen.results.evaluation import Evaluation
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, literal
 from reportgen.text.terms import difference, shortened
@@ -26,7 +26,7 @@ class Duel:
     first: str
     second: str
     pair: Pair
-    models: tuple[Classification, Classification]
+    models: tuple[Evaluation, Evaluation]
 
     def turned(self, differences: Mapping[str, Estimate]) -> dict[str, Estimate]:
         return {key: self.pair.turned(found, self.first) for key, found in differences.items()}

@@ -32,7 +32,7 @@ def mcnemar(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iter
     yield from ctx.topic("mcnemar", "compare.mcnemar", 2)
     yield paragraph(
         ctx.t("compare.mcnemar.intro", table=ref("mcnemar-table"), fixed=fixed, broken=broken, **names),
-        ctx.t("compare.mcnemar.multilabel") if duel.models[0].multilabel else None,
+        ctx.t("compare.mcnemar.multilabel") if comparison.models[duel.first].multilabel else None,
         ctx.t("report.data.weighted") if duel.models[0].total_weight else None,
     )
     yield _two_by_two(ctx, duel, test)

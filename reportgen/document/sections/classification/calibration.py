@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from reportgen.charts.specs import Axis, Panel, Plot, Series
+from reportgen.charts.specs import Axis, Plot, Series
 from reportgen.document.context import Context, Rows, known, paragraph, point
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Figure, Formula
 from reportgen.document.model.math import Atom, Fraction, Math, Row
-from reportgen.document.parts.charts import unit_panel
+from reportgen.document.parts.charts import histogram_panel, unit_panel
 from reportgen.document.parts.classes import total
 from reportgen.document.parts.formulas import calculation, definition, equation, symbol, typeset, worked
 from reportgen.results.audit import Calibration, CalibrationBin
@@ -118,11 +118,10 @@ def _diagram(ctx: Context, calibration: Calibration) -> Figure:
     observed = Series("joined", x, y, ctx.t.plain("audit.calibration.model"), low=low, high=high)
     ideal = Series("guide", (0, 1), (0, 1), ctx.t.plain("audit.calibration.perfect"))
     edges = [index / len(counts) for index in range(len(counts) + 1)]
-    spread = Series("histogram", edges, [count / sum(counts) for count in counts])
     stated, seen, axis = (str(_about(ctx, calibration, name)) for name in ("stated", "observed", "axis"))
     panels = [
         unit_panel(stated, seen, [observed, ideal]),
-        Panel(Axis(axis, (0, 1)), Axis(ctx.t.plain("report.scores.share_axis"), percent=True), [spread]),
+        histogram_panel(ctx, Axis(axis, (0, 1)), edges, {"": counts}),
     ]
     alt = ctx.t.plain("audit.calibration.alt", bins=len(bins))
     return Figure("reliability-diagram", _about(ctx, calibration, "figure"), alt, Plot(panels, square=True))

@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from reportgen.charts.specs import Axis, Panel, Plot, Series
+from reportgen.charts.specs import Axis, Plot, Series
 from reportgen.document.context import Context, known, paragraph, text_cell
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Figure, Formula
-from reportgen.document.parts.charts import curve_legend, curve_panel
+from reportgen.document.parts.charts import curve_legend, curve_panel, histogram_panel
 from reportgen.document.parts.classes import by_class, class_head, ranked, table_rows, total, value_of
 from reportgen.document.parts.explanation import advice, opening
 from reportgen.document.parts.formulas import calculation, definition, worked
@@ -161,20 +161,11 @@ def _spread(ctx: Context, histograms: dict[str, Histogram]) -> Iterator[Block]:
         negative_peak=_peak(ctx, first.edges, first.negatives),
     )
     panels = []
-    for name, histogram in histograms.items():
-        parts = (("own", histogram.positives), ("rest", histogram.negatives))
-        series = [
-            Series(
-                "histogram",
-                histogram.edges,
-                [count / sum(counts) for count in counts],
-                ctx.t.plain(f"report.scores.{part}"),
-                tone,
-            )
-            for tone, (part, counts) in enumerate(parts)
-        ]
-        x_axis = Axis(ctx.t.plain("report.scores.score_axis", label=ctx.quoted(shortened(name, 20))))
-        panels.append(Panel(x_axis, Axis(ctx.t.plain("report.scores.share_axis"), percent=True), series))
-    alt = ctx.t.plain("report.scores.spread_alt", label=ctx.quoted_list(histograms))
-    yield Figure("score-distribution", ctx.t("report.scores.spread_caption"), alt, Plot(panels))
+    own, rest = ctx.t.plain("report.scores.own"), ctx.t.plain("report.scores.rest")
+    for name, bins in histograms.items():
+        across = Axis(ctx.t.plain("report.scores.score_axis", label=ctx.quoted(shortened(name, 20))))
+        panels.append(histogram_panel(ctx, across, bins.edges, {own: bins.positives, rest: bins.negatives}))
+    yield ctx.figure(
+        "score-distribution", "report.scores.spread", Plot(panels), label=ctx.quoted_list(histograms)
+    )
     yield from ctx.teach("report.scores.spread_teach", "brief")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from reportgen.charts.specs import Forest
 from reportgen.document.context import Context, Line, paragraph, point
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Cell, Figure, Table
+from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.charts import interval_panel
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.folds import FoldSummary
@@ -100,13 +100,8 @@ def _chart(ctx: Context, evaluation: Evaluation, key: str) -> Iterator[Block]:
         return
     estimates = [evaluation.folds[name].metrics[key] for name in names]
     covering = sum(row[1] <= pooled.value <= row[2] for row in map(point, estimates) if row)
-    metric = ctx.name(key)
     yield ctx.say("folds.chart", figure=ref("fold-intervals"), covering=covering, shown=len(names))
     panel = interval_panel(key, ctx.title(key), [*estimates, pooled], pooled.value)
     labels = [ctx.t.plain("folds.numbered", name=name) if name.isdigit() else name for name in names]
-    yield Figure(
-        "fold-intervals",
-        ctx.t("folds.chart_caption", metric=metric),
-        ctx.t.plain("folds.chart_alt", metric=metric, shown=len(names)),
-        Forest([*labels, ctx.t.plain("folds.pooled")], [panel]),
-    )
+    forest = Forest([*labels, ctx.t.plain("folds.pooled")], [panel])
+    yield ctx.figure("fold-intervals", "folds.chart", forest, metric=ctx.name(key), shown=len(names))

@@ -42,10 +42,8 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
         ctx.t("audit.provenance.intro", table=ref("provenance-record")),
         ctx.t("audit.provenance.checksum") if files else None,
     )
-    heads, cut = (
-        ("report.reading.item", "audit.provenance.record"),
-        ctx.cut("audit.provenance.cut", shown, files),
-    )
+    heads = "report.reading.item", "audit.provenance.record"
+    cut = ctx.cut("audit.provenance.cut", shown, files)
     yield ctx.table("provenance-record", "audit.provenance.caption", heads, entries, cut, align="ll")
     if ctx.anonymous or not run.command:
         yield ctx.say("audit.provenance.withheld" if files else "audit.provenance.in_memory")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from reportgen.charts.specs import Forest
 from reportgen.document.context import Context
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Figure
+from reportgen.document.model.blocks import Block
 from reportgen.document.parts.charts import interval_panel
 from reportgen.document.parts.classes import REPORTED, class_head
 from reportgen.document.parts.pairs.breakdown import Part, breakdown, widest
@@ -25,7 +25,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     duel = duels(comparison)[0]
     differences = {label: duel.turned(found) for label, found in duel.pair.per_class.items()}
     key = "f1" if any("f1" in found for found in differences.values()) else "roc_auc"
-    first, second = (model.per_class for model in duel.models)
+    first, second = (comparison.models[name].per_class for name in (duel.first, duel.second))
     parts = {
         label: Part(first[label].support, first[label].metrics[key], second[label].metrics[key], found[key])
         for label, found in differences.items()
@@ -33,9 +33,10 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     }
     if len(parts) < 2:
         return
+    head = class_head(comparison.models[duel.first])
     caption = ctx.t("compare.classes.caption", metric=ctx.name(key), **duel.names(ctx))
     yield ctx.heading("classes", "compare.classes.heading")
-    yield from breakdown(ctx, duel, key, parts, "per-class-differences", class_head(duel.models[0]), caption)
+    yield from breakdown(ctx, duel, key, parts, "per-class-differences", head, caption)
     if key == "f1":
         labels = widest(ctx, parts)
         yield from _chart(ctx, duel, labels, [differences[label] for label in labels])
@@ -64,9 +65,6 @@ def _chart(
     names = duel.names(ctx)
     panels = [interval_panel(key, ctx.title(key), (own.get(key) for own in found), 0) for key in REPORTED]
     yield ctx.say("compare.classes.chart", figure=ref("per-class-gaps"), **names)
-    yield Figure(
-        "per-class-gaps",
-        ctx.t("compare.classes.chart_caption", **names),
-        ctx.t.plain("compare.classes.chart_alt", count=len(labels)),
-        Forest(labels, panels),
+    yield ctx.figure(
+        "per-class-gaps", "compare.classes.chart", Forest(labels, panels), count=len(labels), **names
     )

@@ -11,6 +11,7 @@ from reportgen.document.parts.pairs.duel import Duel, duels, model_name, pairs_t
 from reportgen.document.parts.reading import weighting
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
 from reportgen.study.shift import psi_band
 from reportgen.text.rich import Text, ref
 from reportgen.text.terms import DASH
@@ -21,7 +22,7 @@ _MOST_CLASSES = 20
 _MOST_NOTES = 12
 
 
-@section("data", Comparison, task=Classification)
+@section("data", Comparison)
 def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     found = duels(comparison)
     yield ctx.heading("data", "report.data.heading")
@@ -30,7 +31,8 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     )
     yield _sources(ctx, comparison)
     yield from _notes(ctx, comparison)
-    yield from _distribution(ctx, comparison)
+    if isinstance(found[0].models[0], Classification):
+        yield from _distribution(ctx, comparison)
     yield from _shift(ctx, [duel for duel in found if duel.pair.shift])
 
 
@@ -46,7 +48,7 @@ def _pairing(ctx: Context, found: Sequence[Duel]) -> Iterator[Text]:
 
 
 def _sources(ctx: Context, comparison: Comparison) -> Table:
-    def described(model: Classification) -> dict[str, Text]:
+    def described(model: Evaluation) -> dict[str, Text]:
         if (source := model.source) is None:
             return {}
         files = [] if ctx.anonymous else [file.name for file in source.files]
@@ -148,11 +150,8 @@ def _distribution(ctx: Context, comparison: Comparison) -> Iterator[Block]:
 
 def _shift(ctx: Context, found: Sequence[Duel]) -> Iterator[Block]:
     def cells(duel: Duel) -> list[Cell]:
-        return (
-            [ctx.cell(DECIMAL, psi) for psi in (shift.classes, shift.scores)]
-            if (shift := duel.pair.shift)
-            else []
-        )
+        assert duel.pair.shift
+        return [ctx.cell(DECIMAL, duel.pair.shift.classes), ctx.cell(DECIMAL, duel.pair.shift.scores)]
 
     if not found:
         return

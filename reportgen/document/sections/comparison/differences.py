@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from reportgen.charts.specs import Forest
 from reportgen.document.context import Context, Heads, Line, paragraph
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Cell, Figure
+from reportgen.document.model.blocks import Block, Cell
 from reportgen.document.parts.charts import interval_panel
 from reportgen.document.parts.pairs import named_tests
 from reportgen.document.parts.pairs.duel import (
@@ -123,9 +123,5 @@ def _gaps(ctx: Context, key: str, rivals: Sequence[Duel]) -> Iterator[Block]:
         others=len(gaps),
     )
     panel = interval_panel(key, ctx.t("compare.pairs.axis", model=model), gaps, 0)
-    yield Figure(
-        "lead-intervals",
-        ctx.t("compare.pairs.chart_caption", model=model, metric=metric),
-        ctx.t.plain("compare.pairs.chart_alt", model=model, metric=metric),
-        Forest([duel.second for duel in rivals], [panel]),
-    )
+    forest = Forest([duel.second for duel in rivals], [panel])
+    yield ctx.figure("lead-intervals", "compare.pairs.chart", forest, model=model, metric=metric)

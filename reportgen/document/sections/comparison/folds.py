@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Figure
+from reportgen.document.model.blocks import Block
 from reportgen.document.parts.pairs.duel import duels, in_parts, model_name
 from reportgen.document.sections.common.folds import fold_table, fold_values, repeats_sentence
 from reportgen.results.comparison import Comparison
@@ -82,14 +82,9 @@ def _chart(ctx: Context, comparison: Comparison, names: Sequence[str]) -> Iterat
     ]
     if len(folds) < 2 or not series:
         return
-    metric = ctx.name(key)
     x_axis = (
         Axis(ctx.t.plain("folds.fold"), ticks=folds) if named else Axis(ctx.t.plain("compare.folds.order"))
     )
     yield paragraph(ctx.t("compare.folds.chart", figure=ref("fold-lines")), _wins(ctx, comparison))
-    yield Figure(
-        "fold-lines",
-        ctx.t("compare.folds.chart_caption", metric=metric),
-        ctx.t.plain("compare.folds.chart_alt", metric=metric, count=len(series)),
-        Plot([Panel(x_axis, Axis(str(ctx.symbol(key)), None, METRICS[key].percent), series)]),
-    )
+    plot = Plot([Panel(x_axis, Axis(str(ctx.symbol(key)), None, METRICS[key].percent), series)])
+    yield ctx.figure("fold-lines", "compare.folds.chart", plot, metric=ctx.name(key), count=len(series))

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from reportgen.charts.specs import Forest
 from reportgen.document.context import Context, paragraph, point
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Cell, Figure, Table
+from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.charts import interval_panel
-from reportgen.document.parts.headline import baseline_note
+from reportgen.document.parts.headline import baseline_note, baseline_values, positive_note
 from reportgen.document.parts.pairs.duel import in_parts, model_name
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
 from reportgen.study.standing import ranks
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, ref
@@ -19,7 +20,7 @@ _MOST_COLUMNS = 4
 _DRAWN = ("accuracy", "roc_auc", "roc_auc_macro", "average_precision", "average_precision_macro", "f1_macro")
 
 
-@section("leaderboard", Comparison, task=Classification)
+@section("leaderboard", Comparison)
 def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     keys = shown_keys(comparison)
     names = comparison.ranking[: ctx.room.models]
@@ -76,8 +77,7 @@ def metric_tables(
     ctx: Context, comparison: Comparison, names: Sequence[str], keys: Sequence[str], topic: str
 ) -> list[Table]:
     """A few models stand side by side. More go down the page, with the metrics split over tables."""
-    baseline = comparison.models[comparison.ranking[0]].baseline
-    floors = baseline.metrics if baseline else {}
+    floors = baseline_values(comparison.models[comparison.ranking[0]])
 
     def column(key: str) -> list[Cell]:
         best, models = best_on(comparison, key), comparison.models
@@ -107,13 +107,12 @@ def metric_tables(
 
 
 def _notes(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterator[Text | None]:
-    leader = comparison.models[comparison.ranking[0]]
+    leader: Evaluation = comparison.models[comparison.ranking[0]]
     yield ctx.t("compare.leaderboard.note")
-    if leader.positive is not None:
-        yield ctx.t("compare.summary.positive", label=ctx.quoted(leader.positive))
+    yield positive_note(ctx, leader)
     if lower := [key for key in keys if not METRICS[key].higher_is_better]:
         yield ctx.t("compare.leaderboard.lower", metrics=ctx.names(lower))
-    if leader.baseline and leader.has_labels and "accuracy" in keys:
+    if not isinstance(leader, Classification) or (leader.has_labels and "accuracy" in keys):
         yield baseline_note(ctx, leader)
     elif not any(key in leader.metrics for key in keys if METRICS[key].percent):
         yield ctx.t("report.summary.note_ranking")
@@ -137,10 +136,6 @@ def _forest(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterat
         model=ctx.quoted(comparison.ranking[0]),
         count=overlapping,
     )
-    yield Figure(
-        "model-intervals",
-        ctx.t("compare.leaderboard.chart_caption"),
-        ctx.t.plain("compare.leaderboard.chart_alt", count=len(models)),
-        Forest(comparison.ranking, [panel for panel in panels if any(panel.rows)]),
-    )
+    forest = Forest(comparison.ranking, [panel for panel in panels if any(panel.rows)])
+    yield ctx.figure("model-intervals", "compare.leaderboard.chart", forest, count=len(models))
     yield from ctx.teach("compare.leaderboard.teach", "brief")

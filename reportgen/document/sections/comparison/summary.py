@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from reportgen.document.context import Context, known, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Table
+from reportgen.document.parts.headline import positive_note
 from reportgen.document.parts.pairs.duel import (
     Duel,
     difference_head,
@@ -28,7 +29,6 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     rivals = duels(comparison)[: len(comparison.ranking) - 1]
     yield ctx.heading("summary", "report.summary.heading")
     yield paragraph(*_lead(ctx, comparison, rivals[0]), *_field(ctx, rivals[1:]), lead=True)
-    positive = rivals[0].models[0].positive
     yield paragraph(
         ctx.t(
             "compare.summary.table",
@@ -36,7 +36,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
             count=len(comparison.ranking),
             metric=ctx.name(comparison.metric),
         ),
-        None if positive is None else ctx.t("compare.summary.positive", label=ctx.quoted(positive)),
+        positive_note(ctx, rivals[0].models[0]),
         None if METRICS[comparison.metric].higher_is_better else ctx.t("compare.summary.lower"),
         None if all(duel.pair.paired for duel in rivals) else ctx.t("compare.summary.unpaired"),
     )
