@@ -52,6 +52,7 @@ def _unjoined(word: str) -> Words:
     return (word,)
 
 
+@lru_cache(maxsize=1 << 16)
 def without(found: Words, *kinds: str) -> Words:
     """The words that are not part of any phrase of these kinds."""
     covered = {

@@ -41,10 +41,10 @@ def matrix_in(table: Table, options: ReadingOrder) -> Table | None:
         options.truth or options.pred or options.score or options.truth_file or options.count
     ):
         return None
-    if options.matrix is None and _labelled(table.head[:12], partial=True) is None:
-        return None
     # A long table of probabilities under bare class names opens like a matrix, and is too big to try.
     if options.matrix is None and len(table.head) > 20 and any(map(cells.is_fractional, table.head[10][:10])):
+        return None
+    if options.matrix is None and _labelled(table.head[:12], partial=True) is None:
         return None
     grid = table.grid()
     matrix = _labelled(grid, partial=False)

@@ -233,9 +233,12 @@ class Scoring:
         second = self.predicted == 1
         if second.all() or not second.any():
             return False
-        first_scores, second_scores = score[~second], score[second]
-        if first_scores.min() + second_scores.min() < 1 - _ROUNDING:
-            return False
+        for rows in (slice(1000), slice(None)):  # the first rows refute it in nearly every file
+            if (
+                sum(score[rows][side].min(initial=1) for side in (second[rows], ~second[rows]))
+                < 1 - _ROUNDING
+            ):
+                return False
         if not (_gap(score, second) or _gap(score, ~second)):
             return True
         if not high:

@@ -49,7 +49,7 @@ class DelimitedTable(Table):
         self.units = layout.units
         self._skipped = records[layout.start][0] if layout.start < len(records) else text.count("\n")
         # Polars keeps the quotes of a field that follows a space.
-        self._spaced = f'{self._separator} "' in text or self._separator == " "
+        self._spaced = bool(re.search(f'{re.escape(self._separator)} "(?!")', text)) or self._separator == " "
 
     def grid(self) -> list[Row]:
         text = b"".join(self._source.lines(self._encoding, BLOCK_BYTES)).decode(errors="replace")

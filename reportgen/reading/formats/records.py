@@ -3,7 +3,8 @@
 import json
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -153,7 +154,8 @@ def _leaves(values: list[Any], path: Path, plain: Collection[Path]) -> Iterator[
     if not values or len(path) == _DEEPEST:
         yield path
         return
-    keys = dict.fromkeys(chain.from_iterable(values))
+    keys = list(values[0])
+    keys += sorted(set().union(*values).difference(keys))
     for key in islice(keys, limits.COLUMNS + 1):
         # Keys that differ from row to row are data, not columns: looking into each would take for ever.
         if (*path, key) in plain or len(keys) > _MOST_NESTING_KEYS:
@@ -175,7 +177,12 @@ def _by_label(value: Any) -> Any:
 
 def _column(records: list[Any], path: Path) -> pl.Series:
     for key in path:
-        records = [record.get(key) if type(record) is dict else _listed(record, key) for record in records]
+        try:
+            records = list(map(itemgetter(key), records))
+        except (KeyError, TypeError):
+            records = [
+                record.get(key) if type(record) is dict else _listed(record, key) for record in records
+            ]
     return arrays.from_values(records)
 
 

@@ -10,7 +10,7 @@ from reportgen.reading.formats.inputs import Input
 from reportgen.reading.formats.table import Table
 
 HEADER = re.compile(
-    rb"^ *inst#,? +actual,? +predicted,? +error,? +(prediction|distribution).*\n", re.MULTILINE
+    rb"^ *inst#,? +actual,? +predicted,? +error,? +(prediction|distribution).*\n(?!\s*[0-9]+,)", re.MULTILINE
 )
 _LABEL = r"([0-9]+:.*?|\?)"
 _ROW = re.compile(rf"\s*([0-9]+) +{_LABEL} +{_LABEL} +(?:\+ +)?([*0-9.?][-*0-9.,E]*)(?: +\(.*\))?\s*")
