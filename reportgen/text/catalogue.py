@@ -58,6 +58,13 @@ def _entries(path: Path) -> dict[str, str]:
         raise InputError("errors.bad_toml", file=str(path), detail=str(error)) from None
 
 
+@cache
+def _find(folders: tuple[Path, ...], key: str) -> tuple[str, Path] | None:
+    """The sentence, and the first file that has it."""
+    files = (folder / f"{key.partition('.')[0]}.toml" for folder in folders)
+    return next(((_entries(file)[key], file) for file in files if key in _entries(file)), None)
+
+
 def _unfilled(file: Path, key: str, placeholder: str) -> Exception:
     """Our own bug in a built-in sentence, and the user's slip in theirs."""
     if file.is_relative_to(LOCALES):
@@ -78,14 +85,14 @@ class Catalogue:
         if lang not in known:
             raise InputError("errors.unknown_language", lang=lang, known=known)
         self.lang = lang
-        self._folders = [*(root / lang for root in roots), LOCALES / "en"]
+        self._folders = (*(root / lang for root in roots), LOCALES / "en")
         self.numbers = Numbers((decimal or self.plain("common.decimal")) == "comma", digits)
 
     def __contains__(self, key: str) -> bool:
-        return self._find(key) is not None
+        return _find(self._folders, key) is not None
 
     def __call__(self, key: str, /, **params: Filling) -> Text:
-        if (found := self._find(key)) is None:
+        if (found := _find(self._folders, key)) is None:
             raise KeyError(key)
         sentence, file = found
         spans: list[Span] = []
@@ -127,11 +134,6 @@ class Catalogue:
             return joined(shown)
         key = f"common.list.{word}_{'two' if len(shown) == 2 else 'many'}"
         return self(key, first=joined(shown[:-1], ", "), last=literal(shown[-1]))
-
-    def _find(self, key: str) -> tuple[str, Path] | None:
-        """The sentence, and the file that has it."""
-        files = (folder / f"{key.partition('.')[0]}.toml" for folder in self._folders)
-        return next(((_entries(file)[key], file) for file in files if key in _entries(file)), None)
 
     def _styled(self, value: Filling, style: str) -> str | Text:
         if value is None:

@@ -29,7 +29,8 @@ def opened(browser):
     def open_page(predictions, lang="en", **settings):
         contexts.append(browser.new_context(**settings))
         page = contexts[-1].new_page()
-        page.set_content(html(audited(predictions, lang=lang, sections="thresholds"), presentation().page))
+        document = audited(predictions, lang=lang, sections="thresholds", min_group=1)
+        page.set_content(html(document, presentation().page))
         return page
 
     yield open_page
