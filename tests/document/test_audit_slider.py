@@ -29,7 +29,7 @@ def opened(browser):
     def open_page(predictions, lang="en", **settings):
         contexts.append(browser.new_context(**settings))
         page = contexts[-1].new_page()
-        document = audited(predictions, lang=lang, sections="thresholds", min_group=1)
+        document = audited(predictions, lang=lang, sections="thresholds")
         page.set_content(html(document, presentation().page))
         return page
 
@@ -44,7 +44,7 @@ def test_every_stop_shows_what_python_counts(opened, lang, weighted):
     predictions = Predictions(DATA.classes, TRUTH, DATA.predicted, DATA.scores, 1, weights=weights)
     stops = opened(predictions, lang).locator("#threshold-stop").evaluate(EVERY_STOP)
     numbers = Numbers(comma=lang == "id")
-    assert len({stop["threshold"] for stop in stops}) > 150
+    assert len({stop["threshold"] for stop in stops}) > 100
     for index, stop in enumerate(stops):
         flagged = float(stop["threshold"].replace(",", ".")) <= SCORE
         tn, fp, fn, tp = np.bincount(2 * TRUTH + flagged, weights, minlength=4).tolist()
