@@ -1,5 +1,6 @@
 """One model's predictions, validated once by the reader and trusted from then on."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
@@ -8,9 +9,11 @@ from numpy.typing import NDArray
 
 from reportgen.results.base import Finding
 from reportgen.results.classification import Classification
-from reportgen.results.coordinates import Coordinate
+from reportgen.results.coordinates import Coordinate, SampleKind
 from reportgen.results.evaluation import Evaluated
+from reportgen.results.regression import Regression
 from reportgen.results.source import Source
+from reportgen.settings.reading import Period
 
 # Any integer width: widen before multiplying.
 Codes = NDArray[np.integer[Any]]
@@ -35,6 +38,29 @@ class Column:
         return replace(self, codes=self.codes[rows])
 
 
+@dataclass(frozen=True)
+class Samples:
+    """A column of training, test and other samples, which are never pooled."""
+
+    column: Column
+    kinds: tuple[SampleKind, ...]  # of each of its values
+    headline: int  # the code of the sample that the report is about
+
+    def take(self, rows: Codes | slice) -> Self:
+        return replace(self, column=self.column.take(rows))
+
+
+@dataclass(frozen=True)
+class Dates:
+    name: str
+    times: NDArray[np.datetime64]  # in seconds: as written, or in UTC where the zones differ
+    asked: bool  # named by --date, as opposed to found beside a forecast
+    period: Period | None = None
+
+    def take(self, rows: Codes | slice) -> Self:
+        return replace(self, times=self.times[rows])
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rows(Generic[Evaluated]):
     """What the rows of any task carry. A task's subclass adds the truth and the model's answers."""
@@ -46,6 +72,10 @@ class Rows(Generic[Evaluated]):
     groups: tuple[Column, ...] = ()
     fold: Column | None = None
     cluster: Column | None = None
+    samples: Samples | None = None
+    dates: Dates | None = None
+    pending: Self | None = None  # dated rows that have no truth yet: only their answers mean anything
+    scenario: Mapping[str, str] = field(default_factory=dict)  # the settings of its run in a long table
     ids: NDArray[Any] | None = None  # with --id; sortable, and of one type across compared models
     lines: Codes | None = None  # each row's line in the file; only with --mistakes
     name: str = "model"
@@ -65,6 +95,9 @@ class Rows(Generic[Evaluated]):
             groups=tuple(group.take(rows) for group in self.groups),
             fold=self.fold and self.fold.take(rows),
             cluster=self.cluster and self.cluster.take(rows),
+            samples=self.samples and self.samples.take(rows),
+            dates=self.dates and self.dates.take(rows),
+            pending=None,
             ids=_take(self.ids, rows),
             lines=_take(self.lines, rows),
         )
@@ -126,6 +159,22 @@ class Predictions(Rows[Classification]):
             predicted=_take(self.predicted, rows),
             scores=self.scores and self.scores.take(rows),
         )
+
+
+@dataclass(frozen=True)
+class Quantities(Rows[Regression]):
+    """A regression's or a forecast's rows. Every value is finite."""
+
+    task: ClassVar[str] = "regression"
+    truth: Floats
+    predicted: Floats
+
+    @property
+    def size(self) -> int:
+        return len(self.truth)
+
+    def take(self, rows: Codes | slice) -> Self:
+        return replace(super().take(rows), truth=self.truth[rows], predicted=self.predicted[rows])
 
 
 def _take(array: Array | None, rows: Codes | slice) -> Array | None:

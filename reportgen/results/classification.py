@@ -85,6 +85,7 @@ class Classification(Evaluation, kw_only=True, tag="classification"):
     mistakes: tuple[Mistake, ...] = ()
     groups: Mapping[str, Mapping[str, "Classification"]] = {}
     folds: Mapping[str, "Classification"] = {}
+    samples: Mapping[str, "Classification"] = {}
 
     @property
     def has_labels(self) -> bool:

@@ -1,9 +1,13 @@
 """Which rows a part of a result stands for."""
 
+from typing import Literal
+
 from reportgen.results.base import Record
 
 # The name that a pool of small groups is stored under. Its words are `analysis.groups.pool`.
 POOL = "(pooled)"
+# `later` is out of time: rows from after the period that the model was built on.
+SampleKind = Literal["train", "validation", "test", "later", "other"]
 
 
 class Range(Record):

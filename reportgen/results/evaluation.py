@@ -8,6 +8,7 @@ from reportgen.results.base import Estimate, Finding, Record
 from reportgen.results.coordinates import Coordinate
 from reportgen.results.folds import FoldSummary
 from reportgen.results.source import Run, Source
+from reportgen.results.training import History, Search
 
 FORMAT = 2
 
@@ -28,6 +29,10 @@ class Evaluation(Record, kw_only=True, tag_field="task"):
     disparities: dict[str, Disparity] = {}  # by column
     folds: Mapping[str, "Evaluation"] = {}
     fold_summary: FoldSummary | None = None
+    samples: Mapping[str, "Evaluation"] = {}
+    scenario: dict[str, str] = {}  # in an experiment: this run's value of each factor
+    history: History | None = None
+    search: Search | None = None
     gates: tuple[GateResult, ...] = ()
     source: Source | None = None
     run: Run | None = None

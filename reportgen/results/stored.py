@@ -13,13 +13,15 @@ from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import FORMAT
 from reportgen.results.migrations import migrated
+from reportgen.results.regression import Regression
 from reportgen.results.wholeness import first_gap
 
-Stored = Classification | Comparison
+Model = Classification | Regression
+Stored = Model | Comparison
 
 
-def models_of(result: Stored) -> Mapping[str, Classification]:
-    if isinstance(result, Classification):
+def models_of(result: Stored) -> Mapping[str, Model]:
+    if not isinstance(result, Comparison):
         return {result.run.model if result.run else "": result}
     return result.models
 

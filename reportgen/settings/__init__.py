@@ -16,7 +16,7 @@ from reportgen.settings.page import PageSettings
 from reportgen.settings.reading import ReadingOrder, ReadingSettings
 from reportgen.settings.run import Card, RunSettings
 
-INPUT_PATHS = ("truth_file", "templates", "css", "locales", "baseline", "config")
+INPUT_PATHS = ("truth_file", "history", "search", "templates", "css", "locales", "baseline", "config")
 INPUT_FOLDERS = ("templates", "locales")
 OUTPUT_PATHS = ("output", "figures", "tables", "mistakes_file", "summary", "flat_metrics", "badge")
 

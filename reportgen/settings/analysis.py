@@ -16,7 +16,11 @@ class AnalysisSettings(Group):
     cost_fn: Positive | None = None
     min_recall: Share | None = None
     min_precision: Share | None = None
+    threshold_from: str | None = None
     prevalence: Annotated[float, Meta(gt=0, lt=1)] | None = None
+    favourable: str | None = None
+    reference: tuple[str, ...] = ()
     min_group: Annotated[int, Meta(ge=1, le=10_000)] = 5
     mistakes: Annotated[int, Meta(ge=0, le=10_000)] = 0
+    keep_points: bool = False
     seed: Annotated[int, Meta(ge=0)] = 0

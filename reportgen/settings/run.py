@@ -20,4 +20,6 @@ class RunSettings(Group):
     run: str | None = None
     time: str | None = None
     tag: tuple[str, ...] = ()
+    history: str | None = None
+    search: str | None = None
     card: Card = Card()
