@@ -7,9 +7,9 @@ from reportgen.cli.summary import plain_console
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Formula
 from reportgen.document.model.math import linear
-from reportgen.document.parts.explanation import explanation, metric_key
+from reportgen.document.parts.explanation import explanation
 from reportgen.settings import Presentation
-from reportgen.tasks.registry import METRICS
+from reportgen.tasks.registry import METRICS, metric_key
 from reportgen.text.rich import Text
 
 _WIDEST = 100

@@ -34,7 +34,7 @@ def show(result: Stored, settings: Presentation, written: Sequence[Path], *, qui
         )
         sys.stdout.flush()
         for finding in result.findings:
-            title, text = ctx.finding(finding)
+            title, text = ctx.finding(finding, result)
             print(f"{ctx.t(f'report.findings.{finding.severity}')}: {title}. {text}", file=sys.stderr)
         print(ctx.t.plain("cli.wrote", files=[str(path) for path in written]))
     for gate in result.gates:

@@ -33,7 +33,6 @@ class Context(Terms):
     def __init__(self, options: Presentation, *, multilabel: bool = False, complete: bool = False) -> None:
         super().__init__(catalogue_for(options), multilabel=multilabel)
         document = options.document
-        self.options = options
         self.profile = PROFILES[document.profile]
         self.room = SPREADSHEET if complete else self.profile.room
         self.depth = document.explain or self.profile.explain

@@ -18,10 +18,11 @@ from reportgen.document.model.blocks import Block, Document, Formula, Layout, Ta
 from reportgen.document.model.math import Row
 from reportgen.errors import InputError
 from reportgen.locks import TYPESETTING
-from reportgen.render.fitting import Measure, ems, fitted_columns, loosened
+from reportgen.render.fitting import Measure, fitted_columns, loosened
 from reportgen.render.html import html
 from reportgen.settings.page import PageSettings
 from reportgen.settings.unasked import Unasked, confined
+from reportgen.text.width import ems
 
 _FORMULA_MARGINS, _EQUATION_NUMBER = 4.0, 3.0  # ems
 _FACES = (("normal", 400), ("italic", 400), ("normal", 700), ("italic", 700))

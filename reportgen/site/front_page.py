@@ -53,7 +53,7 @@ def _value_column(items: Items, keys: set[str]) -> Column:
 
 def _models(items: Items, models: Mapping[str, Sequence[Entry]]) -> Iterator[Block]:
     ctx = items.ctx
-    keys = {name: main_metric(runs[-1].evaluation, ctx.options.metric) for name, runs in models.items()}
+    keys = {name: main_metric(runs[-1].evaluation, ctx.metric) for name, runs in models.items()}
     distinct = set(keys.values())
     rows = []
     for name, runs in models.items():
@@ -107,7 +107,7 @@ def _rankings(items: Items, entries: Sequence[Entry]) -> Iterator[Block]:
 
 def _shared_metric(ctx: Context, newest: Entry, field: Sequence[Entry]) -> str:
     """The newest run's, unless some model lacks it and another model's is common to all."""
-    keys = [main_metric(entry.evaluation, ctx.options.metric) for entry in (newest, *field)]
+    keys = [main_metric(entry.evaluation, ctx.metric) for entry in (newest, *field)]
     return next((key for key in keys if all(key in entry.evaluation.metrics for entry in field)), keys[0])
 
 
@@ -155,7 +155,7 @@ def _comparisons(items: Items, comparisons: Sequence[Saved]) -> Iterator[Block]:
 
 def _recent(items: Items, entries: Sequence[Entry]) -> Iterator[Block]:
     shown = entries[::-1][:_MOST_RUNS]
-    keys = [main_metric(entry.evaluation, items.ctx.options.metric) for entry in shown]
+    keys = [main_metric(entry.evaluation, items.ctx.metric) for entry in shown]
     rows = [
         [
             items.run(entry),

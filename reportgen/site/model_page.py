@@ -72,7 +72,11 @@ def _latest(items: Items, runs: Sequence[Entry], keys: Sequence[str]) -> Iterato
         rows = [_gate(ctx, gate) for gate in latest.gates]
         yield listing("gate-list", ctx.t("site.heads.gates"), columns, rows, filtered=False)
     for finding in latest.evaluation.findings:
-        yield Callout(finding.severity, ctx.t(f"report.findings.{finding.severity}"), *ctx.finding(finding))
+        yield Callout(
+            finding.severity,
+            ctx.t(f"report.findings.{finding.severity}"),
+            *ctx.finding(finding, latest.evaluation),
+        )
 
 
 def _gate(ctx: Context, gate: GateResult) -> list[Item]:

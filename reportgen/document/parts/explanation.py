@@ -8,7 +8,6 @@ from reportgen.document.parts.formulas import definition
 from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
 from reportgen.tasks.registry import METRICS, other_keys
-from reportgen.tasks.registry import metric_key as metric_key
 from reportgen.text.rich import Text, joined, ref
 
 

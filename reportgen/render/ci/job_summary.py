@@ -28,7 +28,7 @@ def summary(result: Stored, baseline: Stored | None, settings: Presentation) -> 
     else:
         figures = [_one_model(ctx, result, next(iter(earlier.values()), None))]
     parts = [
-        *_heading(ctx, result),
+        *_heading(ctx, result, settings.document.title),
         *figures,
         *(_baseline_notes(ctx, result, earlier) if baseline else ()),
         *_gates(ctx, result),
@@ -45,9 +45,9 @@ def _counterparts(result: Stored, baseline: Stored | None) -> Mapping[str, Evalu
     return {name: baseline.models[name] for name in names if name in baseline.models}
 
 
-def _heading(ctx: Context, result: Stored) -> Iterator[str]:
+def _heading(ctx: Context, result: Stored, title: str | None) -> Iterator[str]:
     run = result.run
-    name = ctx.options.document.title or (run and shortened(run.model, 120)) or ctx.t("report.title")
+    name = title or (run and shortened(run.model, 120)) or ctx.t("report.title")
     yield f"### {_plain(name)}"
     facts = [ctx.t("site.rows", n=result.n)] if isinstance(result, Evaluation) else []
     if run:
@@ -58,7 +58,7 @@ def _heading(ctx: Context, result: Stored) -> Iterator[str]:
 
 
 def _one_model(ctx: Context, evaluation: Classification, before: Evaluation | None) -> str:
-    keys = standing.shown_metrics(evaluation, ctx.options.metric)
+    keys = standing.shown_metrics(evaluation, ctx.metric)
     table = headline_table(ctx, evaluation, keys)
     # Here "baseline" is an earlier result, so the column of the naive baseline is left out.
     heads = [cell.text for cell in table.header[0][:3]]
@@ -71,7 +71,7 @@ def _one_model(ctx: Context, evaluation: Classification, before: Evaluation | No
 
 def _models(ctx: Context, result: Stored, earlier: Mapping[str, Evaluation]) -> str:
     models = models_of(result)
-    key = standing.main_metric(result, ctx.options.metric)
+    key = standing.main_metric(result, ctx.metric)
     changes = any(standing.comparable(before, models[name]) for name, before in earlier.items())
     rows = []
     for name, model in models.items():
@@ -129,7 +129,7 @@ def _findings(ctx: Context, result: Stored) -> Iterator[str]:
     yield f"**{_plain(ctx.t('report.findings.heading'))}**"
     lines = []
     for finding in result.findings[:_MOST_FINDINGS]:
-        title, text = map(_plain, ctx.finding(finding))
+        title, text = map(_plain, ctx.finding(finding, result))
         lines.append(f"- {_plain(ctx.t(f'report.findings.{finding.severity}'))}: **{title}.** {text}")
     if left := len(result.findings) - len(lines):
         lines.append(f"- {_plain(ctx.t('report.findings.more', count=left))}")
