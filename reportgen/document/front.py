@@ -47,7 +47,7 @@ def logo(path: str) -> bytes:
 
     file = BytesIO()
     try:
-        with Image.open(path) as image:
+        with Image.open(path, formats=("PNG", "JPEG", "GIF", "WEBP", "BMP")) as image:
             image.thumbnail((_LOGO_PIXELS, _LOGO_PIXELS))
             image.convert("RGBA").save(file, "PNG", icc_profile=None)
     except (OSError, Image.DecompressionBombError):

@@ -46,7 +46,7 @@ class Profile:
 
 
 _OPENING = ("summary", "gates", "findings")
-_CORE = ("matrix", "metrics", "classes", "scores")
+_CORE = ("history", "search", "matrix", "metrics", "classes", "scores", "errors", "forecast")
 _RISKS = ("top_k", "calibration", "thresholds", "points", "gains")
 _ASKED_FOR = ("groups", "folds", "mistakes")
 _COMPARED = ("matrices", "classes", "curves", "groups", "folds")
@@ -55,16 +55,26 @@ _CLOSING = ("signatures", "methods")
 PROFILES = {
     "standard": Profile(
         (*_OPENING, "data", *_CORE, "points", *_ASKED_FOR, "card", *_CLOSING),
-        (*_OPENING, "leaderboard", "tests", *_COMPARED, "data", "card", "methods"),
+        (*_OPENING, "experiment", "leaderboard", "tests", *_COMPARED, "data", "card", "methods"),
     ),
     "audit": Profile(
         (*_OPENING, "card", "data", *_CORE, *_RISKS, *_ASKED_FOR, "provenance", "checklist", *_CLOSING),
-        (*_OPENING, "card", "data", "leaderboard", "tests", *_COMPARED, "provenance", *_CLOSING),
+        (
+            *_OPENING,
+            "card",
+            "data",
+            "experiment",
+            "leaderboard",
+            "tests",
+            *_COMPARED,
+            "provenance",
+            *_CLOSING,
+        ),
         unasked=True,
     ),
     "thesis": Profile(
         ("data", *_CORE, "points", *_ASKED_FOR, *_OPENING, "methods"),
-        ("data", "leaderboard", *_COMPARED, "tests", *_OPENING, "methods"),
+        ("data", "experiment", "leaderboard", *_COMPARED, "tests", "best", *_OPENING, "methods"),
         Layout(look="thesis", margins=(4, 3, 3, 4), font_size=12, spacing=1.5),
         Room(narrow=True, matrix_width=64, matrices_width=76, metric_columns=4),
         title="report.thesis_title",

@@ -6,6 +6,7 @@ from reportgen.results.audit import GateResult
 from reportgen.results.base import Count, Estimate, Finding, Record
 from reportgen.results.classification import Classification
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.regression import Regression
 from reportgen.results.source import Run
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     Model = typing_extensions.TypeVar("Model", bound=Evaluation, default=Classification)
 else:
     # msgspec decodes the models as this bound, which is the union of every task's payload.
-    Model = TypeVar("Model", bound=Classification)
+    Model = TypeVar("Model", bound=Classification | Regression)
 
 # How rows were matched: they are one table's, or they share ids, or their truth columns are identical.
 # `assumed` is by position where the truth is sorted, and so proves little.

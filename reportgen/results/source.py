@@ -40,6 +40,7 @@ class Run(Record):
     command: tuple[str, ...] = ()
     versions: dict[str, str] = {}
     card: Card = Card()
+    reopened: bool = False  # the figures were taken from a saved result, not computed from the data
 
     @property
     def moment(self) -> datetime | None:

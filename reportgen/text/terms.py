@@ -13,6 +13,7 @@ from reportgen.text.rich import Span, Term, Text, joined, literal
 from reportgen.text.values import Interval, Number, Unit
 
 DASH = "–"
+_WITH_FINDINGS = ("reading", "compare", "regression", "training")  # files of the catalogue
 _LONGEST_NAME = 60
 
 # How a number is written: as the metric with this key, or in this unit.
@@ -148,7 +149,10 @@ class Terms:
         for name in ("classes", "groups"):
             if isinstance(labels := finding.params.get(name), list):
                 params[name] = [str(self.quoted(spelt(label))) for label in labels]
-        places = (f"{file}.{finding.code}" for file in ("findings", "reading.findings", "compare.findings"))
+        places = (
+            f"{file}.{finding.code}"
+            for file in ("findings", *(f"{topic}.findings" for topic in _WITH_FINDINGS))
+        )
         key = next((place for place in places if f"{place}.title" in self.t), f"findings.{finding.code}")
         title, text = self.t(f"{key}.title", **params), self.t(f"{key}.text", **params)
         if isinstance(models, list):

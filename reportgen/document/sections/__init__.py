@@ -1,4 +1,4 @@
 """Every section. Importing a module declares those in it, so a new module is named here."""
 
 # ruff: noqa: F401
-from reportgen.document.sections import classification, common, comparison
+from reportgen.document.sections import classification, common, comparison, regression, training

@@ -8,7 +8,6 @@ from reportgen.document.parts.gates import gate_value
 from reportgen.document.parts.headline import headline_cells, headline_table
 from reportgen.render.ci.wording import context_for, gates_status, short_amount, tags_of
 from reportgen.render.markdown import escaped, rich
-from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.stored import Stored, models_of
@@ -57,7 +56,7 @@ def _heading(ctx: Context, result: Stored, title: str | None) -> Iterator[str]:
     yield " · ".join(map(_plain, facts))
 
 
-def _one_model(ctx: Context, evaluation: Classification, before: Evaluation | None) -> str:
+def _one_model(ctx: Context, evaluation: Evaluation, before: Evaluation | None) -> str:
     keys = standing.shown_metrics(evaluation, ctx.metric)
     table = headline_table(ctx, evaluation, keys)
     # Here "baseline" is an earlier result, so the column of the naive baseline is left out.

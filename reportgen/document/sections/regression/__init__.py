@@ -1,0 +1,1 @@
+"""Sections on one regression or forecast."""

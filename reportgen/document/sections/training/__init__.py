@@ -1,0 +1,1 @@
+"""Sections on how a model was trained and tuned."""
