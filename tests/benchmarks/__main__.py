@@ -129,6 +129,8 @@ def scale():
 
 
 PARTS = {"peers": peers, "width": width, "scale": scale}
-WORK.mkdir(parents=True, exist_ok=True)
-for part in sys.argv[1:] or PARTS:
-    PARTS[part]()
+
+if __name__ == "__main__":
+    WORK.mkdir(parents=True, exist_ok=True)
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

@@ -4,10 +4,8 @@ from collections.abc import Mapping
 
 from reportgen.errors import InputError
 from reportgen.results.evaluation import Evaluation
-from reportgen.study.standing import best_first, default_metric
+from reportgen.study.standing import default_metric
 from reportgen.tasks.registry import METRICS, metric_key, task_of
-
-__all__ = ["best_first", "check_direction", "default_metric", "shared_metric"]
 
 
 def check_direction(key: str | None) -> None:
