@@ -3,21 +3,22 @@
 import json
 from collections.abc import Iterable, Mapping
 from string import ascii_uppercase
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec.structs import replace
 
 from reportgen.results.base import Finding, Note
-from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.coordinates import Coordinate
+from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Run
-from reportgen.results.stored import Stored
+from reportgen.results.stored import Model, Stored
 from reportgen.settings import Presentation
 from reportgen.settings.run import Card
 
-Data = TypeVar("Data", Classification, Comparison)
+Data = TypeVar("Data", bound=Model | Comparison[Any])
+One = TypeVar("One", bound=Model)
 Told = TypeVar("Told", Finding, Note)
 _MODEL_PARAMS = ("a", "b", "model", "models", "of_models")
 
@@ -28,20 +29,20 @@ def readable(result: Data) -> Data:
         msgspec.json.encode(result)
     except UnicodeEncodeError:
         text = json.dumps(msgspec.to_builtins(result), ensure_ascii=False).encode("utf-8", "surrogateescape")
-        return msgspec.json.decode(text.decode("utf-8", "replace"), type=type(result))
+        return cast(Data, msgspec.json.decode(text.decode("utf-8", "replace"), type=type(result)))
     return result
 
 
 def without_rows(result: Stored) -> Stored:
     """Mistakes that were found only for `--mistakes-file` stay out of the saved result."""
-    if isinstance(result, Classification):
+    if not isinstance(result, Comparison):
         return _without_mistakes(result)
     if _lists_mistakes(result.run):
         return result
     return replace(result, models={name: _without_mistakes(model) for name, model in result.models.items()})
 
 
-def _without_mistakes(model: Classification) -> Classification:
+def _without_mistakes(model: One) -> One:
     return model if _lists_mistakes(model.run) else replace(model, mistakes=())
 
 
@@ -75,7 +76,7 @@ def _anonymous_comparison(result: Comparison) -> Comparison:
     return hidden if named_by_user or one_file else _lettered(hidden)
 
 
-def _numbered_files(models: Iterable[Classification]) -> dict[str, str]:
+def _numbered_files(models: Iterable[Evaluation]) -> dict[str, str]:
     names = dict.fromkeys(file.name for model in models if model.source for file in model.source.files)
     return {name: f"#{index}" for index, name in enumerate(names, 1)}
 
@@ -115,6 +116,10 @@ def _lettered(result: Comparison) -> Comparison:
 
 
 def _without_names(result: Data, files: Mapping[str, str]) -> Data:
+    return cast(Data, _nameless(result, files))
+
+
+def _nameless(result: Any, files: Mapping[str, str]) -> Any:
     result = replace(result, findings=_retold(result.findings, files))
     if run := result.run:
         kept = {name: _swapped(value, files) for name, value in run.settings.items()}

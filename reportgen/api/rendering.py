@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from reportgen.api.redaction import anonymised, unsigned, without_rows
 from reportgen.errors import InputError
 from reportgen.results.classification import Classification
-from reportgen.results.stored import Stored, decoded, encoded, models_of
+from reportgen.results.stored import Model, Stored, decoded, encoded, models_of
 from reportgen.settings import Presentation
 from reportgen.settings.output import OutputSettings
 
@@ -103,7 +103,9 @@ class Rendering:
         return flat_metrics(self._result)
 
 
-def _has_errors(model: Classification) -> bool:
+def _has_errors(model: Model) -> bool:
+    if not isinstance(model, Classification):
+        return bool(model.metrics["mae"].value)
     return any(result.fp or result.fn for result in model.per_class.values())
 
 

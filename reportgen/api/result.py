@@ -14,12 +14,19 @@ from reportgen.errors import InputError
 from reportgen.results.base import Estimate, Finding
 from reportgen.results.classification import Classification, ClassResult
 from reportgen.results.comparison import Comparison
+from reportgen.results.regression import Regression
 from reportgen.settings import GROUPS, OUTPUT_PATHS, Settings
 
 if TYPE_CHECKING:
+    import typing_extensions
     from matplotlib.figure import Figure
 
-Data = TypeVar("Data", bound=Classification | Comparison)
+    # A bare `Result` is a classifier's to a type checker.
+    Model = typing_extensions.TypeVar("Model", bound=Classification | Regression, default=Classification)
+else:
+    Model = TypeVar("Model")
+
+Data = TypeVar("Data", bound=Classification | Regression | Comparison[Any])
 
 
 @contextmanager
@@ -76,7 +83,7 @@ class _Outcome(Generic[Data]):
         return f'<iframe sandbox="allow-scripts" title="reportgen" style="{style}" srcdoc="{page}"></iframe>'
 
 
-class Result(_Outcome[Classification]):
+class Result(_Outcome[Model]):
     """The evaluation of one model."""
 
     @property
@@ -85,7 +92,7 @@ class Result(_Outcome[Classification]):
 
     @property
     def classes(self) -> Sequence[str]:
-        return self.data.classes
+        return self._classifier("classes").classes
 
     @property
     def metrics(self) -> Mapping[str, Estimate]:
@@ -93,7 +100,13 @@ class Result(_Outcome[Classification]):
 
     @property
     def per_class(self) -> Mapping[str, ClassResult]:
-        return self.data.per_class
+        return self._classifier("per_class").per_class
+
+    def _classifier(self, wanted: str) -> Classification:
+        with _with_options(self.settings, {}):
+            if not isinstance(self.data, Classification):
+                raise InputError("errors.no_classes", name=wanted)
+            return self.data
 
     def __repr__(self) -> str:
         values = ((key, self.metrics[key].value) for key in self.data.headline)
@@ -104,11 +117,11 @@ class Result(_Outcome[Classification]):
         )
 
 
-class ComparisonResult(_Outcome[Comparison]):
+class ComparisonResult(_Outcome[Comparison[Model]]):
     """The comparison of several models. The tests between them are in `data.pairs`."""
 
     @property
-    def models(self) -> Mapping[str, Result]:
+    def models(self) -> Mapping[str, Result[Model]]:
         return {name: Result(model, self.settings, self.inputs) for name, model in self.data.models.items()}
 
     def __repr__(self) -> str:

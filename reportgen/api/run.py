@@ -14,8 +14,8 @@ from reportgen.api.result import ComparisonResult, Result
 from reportgen.api.settings import errors_told, make_options
 from reportgen.errors import InputError
 from reportgen.render.saved import showable
-from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
 from reportgen.results.stored import Stored, is_stored
 from reportgen.settings import Settings, flag
 from reportgen.settings.analysis import AnalysisSettings
@@ -23,10 +23,10 @@ from reportgen.study.gates import check_gates, estimate_for, parse_gates
 from reportgen.tasks.registry import metric_key
 
 if TYPE_CHECKING:
-    from reportgen.predictions import Predictions
+    from reportgen.predictions import Rows
 
 Progress = Callable[[int, int], None]
-_COLUMN_ROLES = ("weight", "count", "by", "fold", "cluster", "id")
+_COLUMN_ROLES = ("weight", "count", "by", "fold", "cluster", "id", "sample", "date", "scenario")
 _MISTAKES_IN_A_FILE = 100
 
 
@@ -34,7 +34,8 @@ def evaluate(y_true: Any = None, y_pred: Any = None, *, scores: Any = None, **op
     """Evaluates one model, from labels and scores in memory, from a table, or from a path or paths.
 
     The options are those of `reportgen report`, with `_` for `-`. `weight`, `count`, `by`, `fold`,
-    `cluster` and `id` take a column's name or its values. Bad input raises `InputError`.
+    `cluster`, `id`, `sample` and `date` take a column's name or its values.
+    Bad input raises `InputError`.
     """
     with errors_told(options.get("lang"), options.get("locales")):
         sources, columns, settings = _given(y_true, y_pred is None and scores is None, options)
@@ -102,11 +103,11 @@ def compare_files(
     _check(settings, sources)
     if not any(map(is_stored, sources)):
         return _compared(read_models(sources, settings.reading_order, progress=progress), sources, settings)
-    models: list[Predictions | Classification] = []
+    models: list[Rows[Any] | Evaluation] = []
     for source in sources:
         if is_stored(source):
             saved = _opened(source)
-            models += [saved] if isinstance(saved, Classification) else saved.models.values()
+            models += saved.models.values() if isinstance(saved, Comparison) else [saved]
         else:
             from reportgen.reading import read
 
@@ -133,12 +134,12 @@ def _given(y_true: Any, alone: bool, options: dict[str, Any]) -> tuple[list[Path
         if options.get(name) is not None and not (sources or is_table):
             raise InputError("errors.names_a_column", name=name, meant=meant)
 
-    def is_name(value: Any) -> bool:
+    def is_name(role: str, value: Any) -> bool:
         if isinstance(value, list | tuple):
-            return alone and all(isinstance(item, str) for item in value)
+            return alone and role in ("by", "scenario") and all(isinstance(item, str) for item in value)
         return isinstance(value, str | None)
 
-    columns = {role: options.pop(role) for role in _COLUMN_ROLES if not is_name(options.get(role))}
+    columns = {role: options.pop(role) for role in _COLUMN_ROLES if not is_name(role, options.get(role))}
     if sources and columns:
         raise InputError("errors.path_and_data")
     return sources, columns, make_options(options)
@@ -164,13 +165,20 @@ def _for_analysis(settings: Settings) -> AnalysisSettings:
     return settings.analysis
 
 
+def _for_task(settings: Settings, task: str) -> Settings:
+    """A thesis draws each point of a regression."""
+    drawn = task == "regression" and settings.document.profile == "thesis"
+    return settings.changed(keep_points=True) if drawn else settings
+
+
 def _inputs(sources: Sequence[Path] | None) -> list[Path]:
     return [source.absolute() for source in sources or ()]
 
 
-def _evaluated(predictions: "Predictions", sources: Sequence[Path] | None, settings: Settings) -> Result:
+def _evaluated(predictions: "Rows[Any]", sources: Sequence[Path] | None, settings: Settings) -> Result:
     from reportgen.study.evaluate import evaluate_predictions
 
+    settings = _for_task(settings, predictions.task)
     [name] = _counted(settings.run.name, 1) or [predictions.name]
     run = provenance.new_run("report", sources, name, settings)
     evaluation = replace(evaluate_predictions(predictions, _for_analysis(settings)), run=run)
@@ -178,12 +186,15 @@ def _evaluated(predictions: "Predictions", sources: Sequence[Path] | None, setti
 
 
 def _compared(
-    models: "Sequence[Predictions | Classification]", sources: Sequence[Path] | None, settings: Settings
+    models: "Sequence[Rows[Any] | Evaluation]", sources: Sequence[Path] | None, settings: Settings
 ) -> ComparisonResult:
     from reportgen.study.comparison import compare_models
 
+    settings = _for_task(settings, models[0].task)
     names = _counted(settings.run.name, len(models)) or _own_names(models, sources)
-    comparison = compare_models(dict(zip(names, models, strict=True)), _for_analysis(settings))
+    comparison: Comparison[Any] = compare_models(
+        dict(zip(names, models, strict=True)), _for_analysis(settings)
+    )
     run = provenance.new_run("compare", sources, " / ".join(names), settings)
     named = {
         name: replace(model, run=replace(model.run or run, model=name))
@@ -198,9 +209,9 @@ def _counted(names: Sequence[str], models: int) -> Sequence[str]:
     return names
 
 
-def _own_names(models: "Sequence[Predictions | Classification]", sources: Sequence[Path] | None) -> list[str]:
+def _own_names(models: "Sequence[Rows[Any] | Evaluation]", sources: Sequence[Path] | None) -> list[str]:
     own = [
-        (model.run.model if model.run else "") if isinstance(model, Classification) else model.name
+        (model.run.model if model.run else "") if isinstance(model, Evaluation) else model.name
         for model in models
     ]
     candidates = [own]
@@ -218,7 +229,7 @@ def _reopened(path: Path, settings: Settings) -> Result | ComparisonResult:
     saved = _opened(path)
     used = saved.run.settings if saved.run else {}
     for name, value in provenance.deciding(settings.reading, settings.analysis).items():
-        free = name == "require" or (name == "metric" and isinstance(saved, Classification))
+        free = name == "require" or (name == "metric" and not isinstance(saved, Comparison))
         if not free and used.get(name) != value:
             raise InputError("errors.needs_data", option=flag(name), file=str(path))
     run = saved.run and provenance.described(saved.run, settings.run)
@@ -228,6 +239,7 @@ def _reopened(path: Path, settings: Settings) -> Result | ComparisonResult:
 
         gates = check_comparison_gates(saved, require) if require else saved.gates
         return ComparisonResult(replace(saved, run=run, gates=gates), settings, _inputs([path]))
+    model: Any = saved
     gates = check_gates(parse_gates(require), partial(estimate_for, saved)) or saved.gates
     run = replace(run, model=settings.run.name[0]) if run and settings.run.name else run
-    return Result(replace(saved, run=run, gates=gates), settings, _inputs([path]))
+    return Result(replace(model, run=run, gates=gates), settings, _inputs([path]))

@@ -16,7 +16,7 @@ from reportgen.settings.run import Card
 from reportgen.settings.unasked import Unasked, confined
 from reportgen.text.catalogue import Catalogue
 
-_LISTS_IN_TEXT = ("labels", "margins", "sections", "skip")
+_LISTS_IN_TEXT = ("labels", "margins", "sections", "skip", "scenario")
 # Templates are not listed: each is checked when it is loaded.
 _READ_FROM_FOLDERS = {"locales": "*/*.toml", "truth_file": "*"}
 

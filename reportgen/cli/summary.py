@@ -13,6 +13,7 @@ from reportgen.document.parts.gates import gate_value
 from reportgen.document.parts.headline import headline_table
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Source
 from reportgen.results.stored import Stored, models_of
 from reportgen.settings import Presentation
@@ -25,12 +26,12 @@ def plain_console() -> Console:
 
 def show(result: Stored, settings: Presentation, written: Sequence[Path], *, quiet: bool) -> None:
     first = next(iter(models_of(result).values()))
-    ctx = Context(settings, multilabel=first.multilabel)
+    ctx = Context(settings, multilabel=isinstance(first, Classification) and first.multilabel)
     if not quiet:
-        if isinstance(result, Classification):
+        if not isinstance(result, Comparison):
             print(_as_read(ctx, result))
         plain_console().print(
-            _one_model(ctx, result) if isinstance(result, Classification) else _models(ctx, result)
+            _models(ctx, result) if isinstance(result, Comparison) else _one_model(ctx, result)
         )
         sys.stdout.flush()
         for finding in result.findings:
@@ -43,14 +44,14 @@ def show(result: Stored, settings: Presentation, written: Sequence[Path], *, qui
             print(ctx.t.plain("cli.gate_failed", gate=gate.expression, value=value), file=sys.stderr)
 
 
-def _as_read(ctx: Context, evaluation: Classification) -> str:
+def _as_read(ctx: Context, evaluation: Evaluation) -> str:
     source = evaluation.source or Source()
     lines = [
         f"{ctx.t(f'report.reading.{role}')}: {ctx.t.listing(names)}"
         for role, names in source.columns.items()
         if names
     ]
-    if evaluation.positive is not None:
+    if isinstance(evaluation, Classification) and evaluation.positive is not None:
         lines.append(f"{ctx.t('report.reading.positive')}: {literal(evaluation.positive)}")
     lines.append(f"{ctx.t('report.reading.rows')}: {ctx.numbers.count(evaluation.n)}")
     return "\n".join([*lines, *map(str, ctx.notes(source))])
@@ -65,7 +66,7 @@ def _table(heads: Sequence[object], rows: Sequence[Sequence[object]]) -> Table:
     return table
 
 
-def _one_model(ctx: Context, evaluation: Classification) -> Table:
+def _one_model(ctx: Context, evaluation: Evaluation) -> Table:
     table = headline_table(ctx, evaluation)
     heads, *rows = ([cell.text for cell in row] for row in (*table.header, *table.rows))
     return _table(heads, rows)
