@@ -6,10 +6,11 @@ from typing import Any, Literal
 import matplotlib
 from matplotlib.figure import Figure
 
+from reportgen.charts.bars import draw_bars
 from reportgen.charts.forest import draw_forest
 from reportgen.charts.heatmap import draw_heatmap
 from reportgen.charts.plot import draw_plot
-from reportgen.charts.specs import Chart, Forest, Plot, Style
+from reportgen.charts.specs import Bars, Chart, Forest, Plot, Style
 from reportgen.charts.style import styled
 
 # Without dates and version numbers, the same chart gives the same bytes.
@@ -28,6 +29,8 @@ def draw(chart: Chart, style: Style) -> Figure:
 def _figure(chart: Chart, style: Style) -> Figure:
     if isinstance(chart, Plot):
         return draw_plot(chart, style)
+    if isinstance(chart, Bars):
+        return draw_bars(chart, style)
     return draw_forest(chart, style) if isinstance(chart, Forest) else draw_heatmap(chart, style)
 
 

@@ -10,6 +10,9 @@ COLOURS = ("#17598c", "#d1600f", "#12876a", "#b2508f", "#8a7400", "#3d9bd1", "#6
 _GREYS = ("#000001", "#777777", "#3c3c3c", "#999999")
 _DASHES = ((), (4, 1.6), (6, 1.4, 1.2, 1.4), (1.8, 1.2), (8, 2), (4, 1.2, 1, 1.2, 1, 1.2), (2.5, 2.5))
 _MARKERS = "osD^vP<X>*h"
+# Dark and light in turn, so that neighbouring bars differ in greyscale even without their hatch.
+_FILLS = ("#2a6fa5", "#f6c08a", "#4fae94", "#f1e3ee", "#8f76c9", "#e9dc8c", "#b9805f", "#bfe0f2")
+_HATCHES = ("", "////", "....", "\\" * 4, "xxxx", "----", "++", "oo")
 
 
 class Tone(NamedTuple):
@@ -21,6 +24,11 @@ class Tone(NamedTuple):
 def tone(index: int, ink_only: bool) -> Tone:
     colours = _GREYS if ink_only else COLOURS
     return Tone(colours[index % len(colours)], _DASHES[index % len(_DASHES)], _MARKERS[index % len(_MARKERS)])
+
+
+def fill(index: int) -> tuple[str, str]:
+    """Colour and hatch of a bar."""
+    return _FILLS[index % len(_FILLS)], _HATCHES[index % len(_HATCHES)]
 
 
 def shade(share: float, ink_only: bool) -> tuple[str, str]:

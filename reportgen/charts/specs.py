@@ -19,6 +19,8 @@ class Axis:
     limits: tuple[float, float] | None = None  # None fits the data
     percent: bool = False
     ticks: Sequence[str] = ()  # names for the positions 0, 1, 2 ...
+    months: Sequence[str] = ()  # twelve short names; with them, positions are seconds since 1970
+    whole: bool = False  # ticks only at whole numbers
 
 
 @dataclass(frozen=True)
@@ -27,15 +29,20 @@ class Series:
 
     `guide` is a dotted reference line. `low` and `high` draw a band around a `line`, and error bars
     on `points` and `joined` points. Each `tone` has its own colour, dash and marker.
+
+    `dots` are many small points. `cells` are rectangles of the size `cell`, centred on x and y, and darker
+    for larger `counts`. A `marker` is an upright line at x[0], with its label beside it, and has no y.
     """
 
-    kind: Literal["line", "steps", "points", "joined", "histogram", "guide"]
+    kind: Literal["line", "steps", "points", "joined", "histogram", "guide", "dots", "cells", "marker"]
     x: Sequence[float]
     y: Sequence[float]
     label: str = ""  # named in the legend when given
     tone: int = 0
     low: Sequence[float] = ()
     high: Sequence[float] = ()
+    counts: Sequence[float] = ()
+    cell: tuple[float, float] = (1, 1)  # width and height
 
 
 @dataclass(frozen=True)
@@ -80,4 +87,23 @@ class Heatmap:
     column_title: str
 
 
-Chart = Plot | Forest | Heatmap
+@dataclass(frozen=True)
+class BarSeries:
+    """One bar in each group, or None for no bar, and the value as it is printed on each."""
+
+    label: str  # named in the legend when given
+    values: Sequence[float | None]
+    texts: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Bars:
+    """Grouped bars from zero. Keep to about 40 bars and 8 series, so that it fits a page."""
+
+    groups: Sequence[str]
+    series: Sequence[BarSeries]
+    axis: Axis  # of the values
+    title: str = ""  # of the groups
+
+
+Chart = Plot | Forest | Heatmap | Bars

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
 import matplotlib
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as Ruler
 from matplotlib.figure import Figure
@@ -16,6 +17,7 @@ from matplotlib.font_manager import fontManager
 from matplotlib.ticker import MaxNLocator
 
 from reportgen.charts import palette
+from reportgen.charts.dates import date_ticks
 from reportgen.charts.fonts import SANS, sans_file
 from reportgen.charts.specs import Axis, Chart, Style
 from reportgen.locks import TYPESETTING
@@ -23,6 +25,8 @@ from reportgen.text.width import ems
 
 SIZE = 9.0  # points
 LINE = SIZE * 1.45 / 72  # inches
+_HANDLE = 0.5  # inches for a legend's line and the gaps beside it
+_DAY = 86400  # seconds
 _TICKS = {"major.size": 0, "major.pad": 4, "labelcolor": palette.INK, "labelsize": SIZE - 0.5}
 _BEYOND_LATIN = re.compile("[^\x00-\xff“”’–−…]")
 # For class names in other scripts, where the system has them.
@@ -55,6 +59,7 @@ def _settings(serif: bool, latin: bool) -> dict[Any, Any]:
         "axes.spines.top": False,
         "axes.spines.right": False,
         **{f"{axis}tick.{key}": value for axis in "xy" for key, value in _TICKS.items()},
+        "hatch.linewidth": 0.4,
         "legend.frameon": False,
         "svg.fonttype": "none",
         "pdf.fonttype": 42,
@@ -90,6 +95,24 @@ def fitted(text: str, inches: float) -> str:
     return short
 
 
+class Legend:
+    """Under a chart, in as many columns as fit its width."""
+
+    def __init__(self, labels: Sequence[str], width: float) -> None:
+        self.names = {label: fitted(label, width - _HANDLE - 0.2) for label in labels}
+        widest = max(map(text_width, self.names.values()), default=0)
+        self.columns = max(1, min(len(self.names), int(width / (widest + _HANDLE))))
+        self.height = -(-len(self.names) // self.columns) * LINE + 0.08 * bool(labels)
+
+    def draw(self, figure: Figure, handles: Mapping[str, Artist]) -> None:
+        if labels := [label for label in self.names if label in handles]:
+            figure.legend(
+                [handles[label] for label in labels], [self.names[label] for label in labels],
+                loc="lower center", ncols=self.columns,
+                borderaxespad=0, labelspacing=0.35, handlelength=2.4, columnspacing=2.4,
+            )  # fmt: skip
+
+
 def add_axes(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
     """Axes placed in inches: a fixed layout draws twice as fast as a constrained one."""
     across, up = figure.get_size_inches()
@@ -103,16 +126,20 @@ def add_axes(figure: Figure, left: float, bottom: float, width: float, height: f
 def rule(axes: Axes, ruler: Ruler, axis: Axis, limits: tuple[float, float], style: Style, bins: int) -> None:
     """Limits, ticks, grid lines and label of one axis."""
     low, high = axis.limits or limits
-    if axis.ticks:
+    room = axes.get_position().width * axes.get_figure(root=True).get_figwidth()  # type: ignore[union-attr]
+    if axis.months:
+        low, high = (low, high) if low < high else (low - _DAY, high + _DAY)
+        named = date_ticks(low, high, axis.months, max(2, int(room / 0.8)))
+        ticks, names = list(named), list(named.values())
+    elif axis.ticks:
         step = -(-len(axis.ticks) // (2 * bins))
         ticks = [float(i) for i in range(0, len(axis.ticks), step)]
-        room = axes.get_position().width * axes.get_figure(root=True).get_figwidth()  # type: ignore[union-attr]
         names = [fitted(name, room / len(ticks)) for name in axis.ticks[::step]]
         low, high = -0.5, len(axis.ticks) - 0.5
     else:
         if low == high:
             low, high = low - max(abs(low) * 0.05, 0.01), high + max(abs(high) * 0.05, 0.01)
-        found = MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high)
+        found = MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10], integer=axis.whole).tick_values(low, high)
         slack = (high - low) * 1e-9
         ticks = [float(tick) for tick in found if low - slack <= tick <= high + slack]
         names = _tick_names(ticks, axis.percent, style.comma)

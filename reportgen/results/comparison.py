@@ -66,17 +66,40 @@ class CorrectedT(Record):
     p_holm: float
 
 
+class MeanTest(Record):
+    """A t-test on the mean of each row's difference in loss. Diebold and Mariano's allows for time."""
+
+    test: Literal["paired_t", "diebold_mariano"]
+    loss: str  # the metric that is the mean of the loss: mae, mse, mape ...
+    decides: tuple[str, ...]  # the metrics that order two models as the loss does, such as rmse and r2
+    mean: float
+    se: float
+    t: float  # mean / se
+    freedom: float
+    p: float
+    p_holm: float
+    lags: int = 0  # of autocorrelation, that `se` allows for
+
+
 class Verdict(Record):
     """Whether the data tells two models apart on the comparison's metric, and by which test."""
 
-    test: Literal["mcnemar", "delong", "corrected_t", "paired_interval", "unpaired_interval"]
+    test: Literal[
+        "mcnemar",
+        "delong",
+        "corrected_t",
+        "paired_t",
+        "diebold_mariano",
+        "paired_interval",
+        "unpaired_interval",
+    ]
     p: float
     p_holm: float
     better: str | None = None  # None: not shown to differ
 
 
 # The fields of a pair that hold a `p` and a `p_holm`.
-TESTS = ("mcnemar", "delong", "corrected_t", "verdict")
+TESTS = ("mcnemar", "delong", "corrected_t", "mean_test", "verdict")
 
 
 class Pair(Record):
@@ -88,6 +111,7 @@ class Pair(Record):
     mcnemar: McNemar | None = None
     delong: DeLong | None = None
     corrected_t: CorrectedT | None = None
+    mean_test: MeanTest | None = None
     shift: Shift | None = None  # only between different test sets
     # Only for the two leading models, and for the first and the last.
     per_class: dict[str, dict[str, Estimate]] = {}

@@ -106,10 +106,12 @@ def judged(pairs: Sequence[Pair], metric: str) -> tuple[Pair, ...]:
 def _verdict(pair: Pair, metric: str) -> Verdict | None:
     """The test across folds comes before the task's own: it alone allows for what training varies."""
     found = pair.differences[metric]
+    if pair.corrected_t and found.value is not None:
+        return Verdict("corrected_t", pair.corrected_t.p, 1)
+    if pair.mean_test and metric in pair.mean_test.decides and found.value is not None:
+        return Verdict(pair.mean_test.test, pair.mean_test.p, 1)
     if found.low is None:
         return None
-    if pair.corrected_t:
-        return Verdict("corrected_t", pair.corrected_t.p, 1)
     return pair.verdict or Verdict(
         "unpaired_interval" if found.method == "combined" else "paired_interval", p_from_interval(found), 1
     )

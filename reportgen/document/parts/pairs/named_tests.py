@@ -1,4 +1,4 @@
-"""McNemar's, DeLong's and the corrected t-test, each worked out for the best pair that has it."""
+"""The tests that have names, each worked out for the best pair that has it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
@@ -9,16 +9,17 @@ from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Row, S
 from reportgen.document.parts.formulas import Derived, equation
 from reportgen.document.parts.pairs.duel import Duel, model_name, p_heads, p_in_words, pairs_table
 from reportgen.results.base import Count
-from reportgen.results.comparison import Comparison, DeLong, McNemar
+from reportgen.results.comparison import Comparison, DeLong, McNemar, MeanTest
 from reportgen.stats.distributions import ALPHA
 from reportgen.tasks.expression import Expression
 from reportgen.text.catalogue import Filling
 from reportgen.text.rich import Text, joined, ref
 from reportgen.text.values import P_VALUE, STATISTIC
 
-Test = TypeVar("Test", McNemar, DeLong)
+Test = TypeVar("Test", McNemar, DeLong, MeanTest)
 
 _Z = Derived("delong", "z", Expression("d / SE"), STATISTIC, figures=6)
+_MEAN = Derived("mean-test", "t", Expression("d / SE"), STATISTIC, figures=6)
 _T = Derived("corrected-t", "t", Expression("d / (s * sqrt(1 / J + r))"), STATISTIC, figures=6)
 
 
@@ -107,6 +108,24 @@ def delong(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Itera
         return [ctx.cell(STATISTIC, duel.sign * test.z)]
 
     yield from _conclusion(ctx, comparison, "delong", ctx.name(key), tested, ["compare.heads.z"], cells)
+
+
+def mean_test(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iterator[Block]:
+    tested = [(duel, test) for duel in found if (test := duel.pair.mean_test)]
+    if not tested:
+        return
+    duel, test = tested[0]
+    loss, values = ctx.name(test.loss), {"d": duel.sign * test.mean, "SE": test.se}
+    yield from ctx.topic("mean-test", f"compare.{test.test}", 2)
+    if comparison.metric != test.loss and comparison.metric in test.decides:
+        yield ctx.say("compare.mean_test.decides", metric=ctx.name(comparison.metric), loss=loss)
+    words: dict[str, Filling] = {"metric": loss, "freedom": round(test.freedom), **duel.names(ctx)}
+    yield from _MEAN.calculation(ctx, f"compare.{test.test}.worked", values, duel.sign * test.t, **words)
+
+    def cells(duel: Duel, test: MeanTest) -> list[Cell]:
+        return [ctx.cell(STATISTIC, duel.sign * test.t)]
+
+    yield from _conclusion(ctx, comparison, test.test, loss, tested, ["compare.heads.t"], cells)
 
 
 def corrected_t(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iterator[Block]:

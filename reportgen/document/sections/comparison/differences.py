@@ -36,6 +36,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield from _from_interval(ctx, comparison, found)
     yield from named_tests.mcnemar(ctx, comparison, found)
     yield from named_tests.delong(ctx, comparison, found)
+    yield from named_tests.mean_test(ctx, comparison, found)
     yield from named_tests.corrected_t(ctx, comparison, found)
     if len(found) > 1:
         yield from _every_pair(ctx, comparison, [duel for duel in found if duel.pair.verdict])
