@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from reportgen.results.audit import ChosenThreshold
 from reportgen.results.base import Finding
 from reportgen.results.classification import Classification
 from reportgen.results.coordinates import Coordinate, SampleKind
@@ -147,6 +148,11 @@ class Predictions(Rows[Classification]):
     scores: Scores | None = None
     positive: int | None = None
     multilabel: bool = False
+    # Answers that name no class. In `predicted` their codes follow those of the classes.
+    invalid: tuple[str, ...] = ()
+    # As in `Classification`. The study settles them, so that every part of the rows is judged alike.
+    risks_only: bool = False
+    chosen_threshold: ChosenThreshold | None = None
 
     @property
     def size(self) -> int:

@@ -15,14 +15,45 @@ class CalibrationBin(Record):
     observed: Estimate  # the share of them that are positive (top label: correct)
 
 
+class SmoothCurve(Record):
+    """The observed share as a smooth function of the probability, with its 95% band at each point."""
+
+    x: tuple[float, ...]  # rising; the highest and lowest scores, where rows are few, are left out
+    y: tuple[float, ...]
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+
+
 class Calibration(Record):
     # The class whose probability is judged. None: the top label, that is, the predicted class of each row.
     label: str | None
-    bin_count: int  # bins of equal width; ECE uses the same
+    bin_count: int  # the bins of equal width that ECE uses
     bins: tuple[CalibrationBin, ...]  # those that hold rows
     histogram: tuple[Count, ...]  # rows in finer bins of equal width from 0 to 1
     observed: Count  # positive rows (top label: correct rows)
     expected: float  # the sum of the probabilities
+    equal_counts: bool = False  # `bins` are deciles, since equal widths would put nearly all rows in one
+    smooth: SmoothCurve | None = None  # None: too few rows of either outcome, or too few distinct scores
+
+
+class Risk(Record):
+    """How often the class that a two-class probability is about was expected, and how often it came."""
+
+    label: str
+    events: Count
+    predicted: float  # the mean probability
+    observed: Estimate  # the share of rows
+    p: float  # the Jeffreys test, one-sided: small where the predicted risk is too low
+
+
+class Grades(Record):
+    """A column of groups that are rating grades. They are stored from the lowest risk to the highest."""
+
+    too_low: tuple[str, ...] = ()  # grades that fail the Jeffreys test, after Holm's correction
+    # Neighbours (safer, riskier) of which the safer has the higher observed rate, by any amount.
+    reversals: tuple[tuple[str, str], ...] = ()
+    # Any two grades for which that is more than chance, after Holm's correction.
+    out_of_order: tuple[tuple[str, str], ...] = ()
 
 
 class ThresholdSeries(Record):
@@ -46,10 +77,24 @@ class Cut(Record):
     metrics: dict[str, Estimate]  # as in the series, and youden_j
 
 
+Rule = Literal["best_f1", "youden", "cost", "min_recall", "min_precision"]
+
+
+class ChosenThreshold(Record):
+    """A threshold that was chosen on one sample, and applied to them all."""
+
+    sample: str
+    rule: Rule
+    threshold: float
+    target: float | None = None  # the required recall or precision
+    cost_fp: float | None = None
+    cost_fn: float | None = None
+
+
 class OperatingPoint(Record):
     """A threshold chosen on this data, so its figures are optimistic."""
 
-    rule: Literal["best_f1", "youden", "cost", "min_recall", "min_precision"]
+    rule: Rule
     cut: Cut | None  # None: no threshold reaches the target
     target: float | None = None  # the required recall or precision
     cost_fp: float | None = None
@@ -65,7 +110,8 @@ class DecisionCurve(Record):
     low: tuple[float, ...]  # of the model, at each threshold on its own
     high: tuple[float, ...]
     treat_all: tuple[float, ...]
-    # The longest run of thresholds where the model beats treating all and treating none.
+    # The longest run of thresholds where the model beats treating all and treating none, and
+    # which leave ten rows or more on each side.
     useful: tuple[float, float] | None = None
 
 
@@ -118,9 +164,11 @@ class GroupStanding(Record):
     """One group beside the others. Its own metrics are in `Classification.groups`."""
 
     small: bool  # under 30 rows, or, with a positive class, under 10 positive or 10 negative rows
-    gaps: dict[str, Estimate]  # by metric: this group minus all other rows
+    gaps: dict[str, Estimate]  # by metric: this group minus all other rows, or minus the given reference
     worse: tuple[str, ...] = ()  # metrics on which it is worse, allowing for multiple comparisons
-    impact_ratio: Estimate | None = None  # its selection rate over the reference group's
+    impact_ratio: Estimate | None = None  # its `favourable_rate` over the reference group's
+    # The share that is predicted the favourable outcome. Where none was given, the ratio counts positives.
+    favourable_rate: Estimate | None = None
 
 
 class Gap(Record):
@@ -132,21 +180,21 @@ class Gap(Record):
 
 
 class Disparity(Record):
-    """How the groups of one column differ.
-
-    With a positive class the metrics compared are accuracy, selection_rate, recall, fpr and precision;
-    with other labels, accuracy; without predicted labels, roc_auc.
-    """
+    """How the groups of one column differ."""
 
     groups: dict[str, GroupStanding]
     gaps: dict[str, Gap]  # by metric; among the groups that are not small, if there are two
-    reference: str | None = None  # the group, not a small one, with the highest selection rate
+    reference: str | None = None  # as given, or else the group, not a small one, with the highest rate
+    reference_given: bool = False
+    favourable: str | None = None  # the class that impact ratios count, if one was given
+    tested: tuple[str, ...] = ()  # the metrics on which a group could have been called worse
+    grades: Grades | None = None
 
 
 class Mistake(Record):
     row: int  # the line in the file, or else the position counted from 1
     truth: str  # multilabel: the labels, joined by commas
-    predicted: str
+    predicted: str  # an invalid answer is given as it was written
     # The probability given to the predicted class, or the raw score. None without scores.
     score: float | None = None
     id: str | None = None
@@ -162,3 +210,10 @@ class GateResult(Record):
     value: float | None  # None: undefined, which fails
     passed: bool
     scope: str = ""  # the prefix, as in diff.f1_macro
+    # As in recall[race=Asian] or psi[sample=oot]. For `*`, `part` becomes the one that does worst.
+    column: str | None = None
+    part: str | None = None
+    every: bool = False  # it was `*`
+    across_folds: bool = False  # the limit of the interval was widened to allow for the folds
+    # Why it failed whatever its value. The words are `analysis.gates.REASON`.
+    reason: Literal["rows_dropped"] | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, final
 
-from reportgen.results.audit import AtPrevalence, Calibration, Mistake, Thresholds
+from reportgen.results.audit import AtPrevalence, Calibration, ChosenThreshold, Mistake, Risk, Thresholds
 from reportgen.results.base import Count, Estimate, Record
 from reportgen.results.evaluation import Evaluation
 
@@ -15,6 +15,7 @@ _HEADLINES: dict[Shape, tuple[str, ...]] = {
     "multilabel": ("accuracy", "f1_macro", "f1_micro", "hamming_loss", "roc_auc_macro"),
     "scores": ("roc_auc", "average_precision", "roc_auc_macro", "average_precision_macro"),
 }
+_OF_RISKS = ("roc_auc", "gini", "observed_expected", "calibration_slope", "brier")
 
 
 class Curve(Record):
@@ -73,6 +74,8 @@ class Classification(Evaluation, kw_only=True, tag="classification"):
     # Rows are truth. Above 200 classes, only the non-zero cells are stored: (truth, predicted, count).
     confusion_matrix: tuple[tuple[Count, ...], ...] | None = None
     confusion_cells: tuple[tuple[int, int, Count], ...] | None = None
+    # The matrix's column "no valid answer", for each true class. Empty where every answer is valid.
+    invalid: tuple[Count, ...] = ()
     baseline: Baseline | None = None
     score_kind: Literal["probability", "raw", "confidence"] | None = None
     multilabel: bool = False  # then there is no confusion matrix, and accuracy is subset accuracy
@@ -80,6 +83,11 @@ class Classification(Evaluation, kw_only=True, tag="classification"):
     chance_agreement: float | None = None  # kappa's p_e
     clipped: int = 0  # rows that gave their true class a probability of 0
     calibration: Calibration | None = None
+    risk: Risk | None = None  # groups and other parts have it too
+    # The labels come from a cut at 0.5 that nobody chose and that is plainly no operating point.
+    risks_only: bool = False
+    plain_delong: Estimate | None = None  # the AUC with the interval that pROC gives
+    chosen_threshold: ChosenThreshold | None = None
     thresholds: Thresholds | None = None
     at_prevalence: AtPrevalence | None = None
     mistakes: tuple[Mistake, ...] = ()
@@ -93,6 +101,15 @@ class Classification(Evaluation, kw_only=True, tag="classification"):
         return next(iter(self.per_class.values())).tp is not None
 
     @property
+    def decides(self) -> bool:
+        """Whether there are labels that conclusions may rest on."""
+        return self.has_labels and not self.risks_only
+
+    @property
+    def preferred(self) -> tuple[str, ...]:
+        return ("roc_auc",) if self.risks_only else ()
+
+    @property
     def shape(self) -> Shape:
         if not self.has_labels:
             return "scores"
@@ -100,7 +117,8 @@ class Classification(Evaluation, kw_only=True, tag="classification"):
 
     @property
     def headline(self) -> list[str]:
-        found = [key for key in _HEADLINES[self.shape] if key in self.metrics]
+        keys = _OF_RISKS if self.risks_only else _HEADLINES[self.shape]
+        found = [key for key in keys if key in self.metrics]
         # Where one class's score speaks for the data, the averages over classes add nothing.
         if self.shape == "scores" and "roc_auc" in found:
             return [key for key in found if not key.endswith("_macro")]

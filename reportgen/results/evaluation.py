@@ -7,6 +7,7 @@ from reportgen.results.audit import Disparity, GateResult
 from reportgen.results.base import Estimate, Finding, Record
 from reportgen.results.coordinates import Coordinate
 from reportgen.results.folds import FoldSummary
+from reportgen.results.samples import SampleSummary
 from reportgen.results.source import Run, Source
 from reportgen.results.training import History, Search
 
@@ -29,7 +30,8 @@ class Evaluation(Record, kw_only=True, tag_field="task"):
     disparities: dict[str, Disparity] = {}  # by column
     folds: Mapping[str, "Evaluation"] = {}
     fold_summary: FoldSummary | None = None
-    samples: Mapping[str, "Evaluation"] = {}
+    samples: Mapping[str, "Evaluation"] = {}  # every sample, the headline one too, measured as groups are
+    sample_summary: SampleSummary | None = None
     scenario: dict[str, str] = {}  # in an experiment: this run's value of each factor
     history: History | None = None
     search: Search | None = None
@@ -50,6 +52,11 @@ class Evaluation(Record, kw_only=True, tag_field="task"):
     def headline(self) -> list[str]:
         """The few metrics that stand for this result, wherever there is room for only a few."""
         raise NotImplementedError
+
+    @property
+    def preferred(self) -> tuple[str, ...]:
+        """Metrics that judge this result better than its task's defaults do."""
+        return ()
 
     @property
     def pooled(self) -> int:

@@ -133,6 +133,19 @@ DECLARED = (
     _ratio("lr_negative", "fnr / specificity", reason="no_true_negatives", higher_is_better=False),
     _ratio("diagnostic_odds_ratio", "tp * tn / (fp * fn)", reason="empty_error_cell"),
     _share("selection_rate", "(tp + fp) / n", higher_is_better=None, listed=False),
+    _of_labels(
+        "answered", "valid / n", family="answers", interval="wilson", listed=False, aliases=("terjawab",)
+    ),
+    _of_labels(
+        "impact_ratio",
+        "rate / reference_rate",
+        family="contrast",
+        interval="combined",
+        higher_is_better=None,
+        range=(0, inf),
+        printed="decimal",
+        listed=False,
+    ),
     _single_label(
         "balanced_accuracy",
         "sum(recall[k]) / K",

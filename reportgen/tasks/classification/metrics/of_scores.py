@@ -15,7 +15,9 @@ _top_k = partial(_of_scores, family="top_k", interval="wilson", printed="percent
 _loss = partial(
     _of_scores, family="loss", interval="gamma", higher_is_better=False, listed=True, shows_rows=True
 )
-_calibration = partial(_of_scores, family="calibration", higher_is_better=None, sources=("vancalster2019",))
+_calibration = partial(
+    _of_scores, family="calibration", higher_is_better=None, shows_rows=True, sources=("vancalster2019",)
+)
 # The formula is the right-hand side of a logistic regression for the log-odds of the outcome.
 _fitted = partial(_calibration, interval="wald", range=(-inf, inf), often_undefined=True)
 
@@ -76,4 +78,12 @@ DECLARED = (
     _fitted("calibration_slope", "a + b * ln(p / (1 - p))", target=1),
     _fitted("calibration_intercept", "a + ln(p / (1 - p))", target=0),
     _calibration("observed_expected", "sum(y[i]) / sum(p[i])", interval="wilson", target=1, range=(0, inf)),
+    _of_scores(
+        "psi",
+        "sum((share[b] - reference_share[b]) * ln(share[b] / reference_share[b]))",
+        family="contrast",
+        interval="",
+        higher_is_better=None,
+        range=(0, inf),
+    ),
 )
