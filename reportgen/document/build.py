@@ -13,6 +13,7 @@ from reportgen.errors import InputError
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.saving import saved_bytes
 from reportgen.results.stored import Stored, models_of
 from reportgen.settings import Presentation
 from reportgen.settings.document import DocumentSettings
@@ -25,10 +26,19 @@ def build(result: Stored, options: Presentation, *, complete: bool = False) -> D
         options, multilabel=isinstance(first, Classification) and first.multilabel, complete=complete
     )
     profile, settings, several = ctx.profile, options.document, isinstance(result, Comparison)
+    # A task's own section takes the place of the common one of that name.
+    common_first = sorted(
+        DECLARED, key=lambda own: (Evaluation not in own.results, own.task is not Evaluation)
+    )
     available = {
-        own.name: own for own in DECLARED if isinstance(result, own.results) and isinstance(first, own.task)
+        own.name: own
+        for own in common_first
+        if isinstance(result, own.results) and isinstance(first, own.task)
     }
     chosen = _chosen(available, profile.comparison if several else profile.one_model, settings)
+    ctx.sections = {own.name for own in chosen}
+    if "provenance" in ctx.sections and result.run:
+        ctx.record = saved_bytes(result)
     blocks = _written(ctx, result, chosen)
     if profile.theory_apart:
         blocks = list(_theory_apart(ctx, blocks))
@@ -45,6 +55,8 @@ def build(result: Stored, options: Presentation, *, complete: bool = False) -> D
         author="" if ctx.anonymous else str(literal(settings.author or "")),
         time=result.run.moment if result.run and not ctx.anonymous else None,
         logo=front.logo(ctx.card.logo) if ctx.card.logo and not ctx.anonymous else None,
+        footer=[str(literal(line)) for line in front.footer(ctx, result)],
+        attachment=ctx.record if ctx.attaches else None,
         layout=layout_for(options, comma=ctx.numbers.comma),
         numbers=ctx.numbers,
         words={

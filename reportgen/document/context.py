@@ -36,6 +36,12 @@ class Context(Terms):
         self.profile = PROFILES[document.profile]
         self.room = SPREADSHEET if complete else self.profile.room
         self.depth = document.explain or self.profile.explain
+        # Without formulas and worked examples: each metric is explained in a line beside its value.
+        self.condensed = self.profile.for_review and self.depth != "full"
+        self.sections: set[str] = set()  # the names of those in this document
+        self.record: bytes | None = None  # the saved result, if the document records its provenance
+        # PDF/A-2 allows no attachment but another PDF.
+        self.attaches = not (options.page.pdf_variant or "").startswith("pdf/a-2")
         # Whether the reader wants a section even though no option asked for what is in it.
         self.unasked = self.profile.unasked or bool(document.sections)
         self.anonymous = document.anonymous

@@ -1,4 +1,4 @@
-"""The title, byline and logo."""
+"""The title, byline, footer and logo."""
 
 from datetime import datetime
 from io import BytesIO
@@ -6,9 +6,12 @@ from pathlib import Path
 
 from reportgen.document.context import Context
 from reportgen.errors import InputError
+from reportgen.results.saving import result_hash
 from reportgen.results.source import Run
+from reportgen.results.stored import Stored, models_of
 from reportgen.settings import Presentation
 from reportgen.text.catalogue import Catalogue
+from reportgen.text.terms import shortened
 
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _LOGO_PIXELS = 600
@@ -27,7 +30,7 @@ def written_date(t: Catalogue, time: datetime) -> str:
 
 def byline(ctx: Context, options: Presentation, run: Run | None, *, one_model: bool) -> list[str]:
     if ctx.anonymous:
-        return []
+        return [ctx.t.plain("report.reopened")] if run and run.reopened and not ctx.profile.chapter else []
     items = [options.document.author] if options.document.author else []
     # A chapter stands inside a thesis that has its own title page.
     if run is None or (ctx.profile.chapter and not options.page.cover):
@@ -38,7 +41,19 @@ def byline(ctx: Context, options: Presentation, run: Run | None, *, one_model: b
         "run": run.label,
     }
     items += [ctx.t.plain(f"report.{key}", name=name) for key, name in names.items() if name]
-    return [*items, written_date(ctx.t, run.moment)] if run.moment else items
+    items += [written_date(ctx.t, run.moment)] if run.moment else []
+    return [*items, ctx.t.plain("report.reopened")] if run.reopened else items
+
+
+def footer(ctx: Context, result: Stored) -> list[str]:
+    """What ties a loose page to its result."""
+    if ctx.record is None or result.run is None:
+        return []
+    models = ", ".join(filter(None, models_of(result)))
+    items = [ctx.t.plain("report.model", name=shortened(models))] if models else []
+    items += [written_date(ctx.t, result.run.moment)] if result.run.moment else []
+    digest = ctx.t.plain("audit.provenance.footer", digest=result_hash(ctx.record))
+    return [" · ".join(items), digest] if items and not ctx.anonymous else [digest]
 
 
 def logo(path: str) -> bytes:

@@ -24,6 +24,7 @@ def layout_for(options: Presentation, *, comma: bool) -> Layout:
         chapter=page.chapter,
         cover=page.cover,
         lists=page.lists,
+        contents=usual.contents and not page.lists,
         charts=Style(comma=comma, serif=usual.look == "thesis", ink_only=usual.look == "thesis"),
     )
 

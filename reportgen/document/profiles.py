@@ -38,6 +38,7 @@ class Profile:
     bars: bool = True  # drawn inside tables
     detail: bool = True  # False keeps a section to its main table
     unasked: bool = False  # shows what otherwise waits for an option, such as operating points
+    for_review: bool = False  # its reader judges the model, and is not taught unless `explain` is full
     chapter: bool = False  # part of a larger work, so it has no byline and no lone subheading
     theory_apart: bool = False  # teaching text moves to the end
     every_class: bool = False  # each class is worked out, and each compared model has its class table
@@ -46,19 +47,23 @@ class Profile:
 
 
 _OPENING = ("summary", "gates", "findings")
+_DATA = ("data", "samples")
 _CORE = ("history", "search", "matrix", "metrics", "classes", "scores", "errors", "forecast")
-_RISKS = ("top_k", "calibration", "thresholds", "points", "gains")
+_RISKS = ("calibration", "grades")
 _ASKED_FOR = ("groups", "folds", "mistakes")
 _COMPARED = ("matrices", "classes", "curves", "groups", "folds")
 _CLOSING = ("signatures", "methods")
 
 PROFILES = {
     "standard": Profile(
-        (*_OPENING, "data", *_CORE, "points", *_ASKED_FOR, "card", *_CLOSING),
+        (*_OPENING, *_DATA, *_CORE, *_RISKS, "thresholds", "points", *_ASKED_FOR, "card", *_CLOSING),
         (*_OPENING, "experiment", "leaderboard", "tests", *_COMPARED, "data", "card", "methods"),
     ),
     "audit": Profile(
-        (*_OPENING, "card", "data", *_CORE, *_RISKS, *_ASKED_FOR, "provenance", "checklist", *_CLOSING),
+        (
+            *(*_OPENING, "card", *_DATA, *_CORE, "top_k", "gains", "folds", *_RISKS, "groups"),
+            *("thresholds", "points", "mistakes", "provenance", "checklist", *_CLOSING),
+        ),
         (
             *_OPENING,
             "card",
@@ -70,10 +75,13 @@ PROFILES = {
             "provenance",
             *_CLOSING,
         ),
+        Layout(contents=True, font_size=9.5),
+        explain="brief",
         unasked=True,
+        for_review=True,
     ),
     "thesis": Profile(
-        ("data", *_CORE, "points", *_ASKED_FOR, *_OPENING, "methods"),
+        (*_DATA, *_CORE, *_RISKS, "thresholds", "points", *_ASKED_FOR, *_OPENING, "methods"),
         ("data", "experiment", "leaderboard", *_COMPARED, "tests", "best", *_OPENING, "methods"),
         Layout(look="thesis", margins=(4, 3, 3, 4), font_size=12, spacing=1.5),
         Room(narrow=True, matrix_width=64, matrices_width=76, metric_columns=4),
@@ -85,7 +93,7 @@ PROFILES = {
         worked_terms=30,
     ),
     "brief": Profile(
-        (*_OPENING, "matrix", "classes"),
+        (*_OPENING, "samples", "matrix", "classes"),
         (*_OPENING, "leaderboard"),
         Layout(look="brief", margins=(1.6, 1.8, 1.8, 1.8), font_size=9.5, spacing=1.1),
         Room(classes=12, weakest_classes=12, models=4),

@@ -40,7 +40,7 @@ def html(
     charts = svg.figures(document, themed=medium == "screen", font=font)
     blocks = document.blocks
     jinja = environment(settings.templates)
-    jinja.filters.update(rich=_rich, math=_math, linear=linear)
+    jinja.filters.update(rich=_rich, math=_math, linear=linear, css_string=_css_string)
     jinja.tests["long_worded"] = lambda text: bool(_LONG_WORD.search(str(text)))
     with template_errors():
         # Compiled now, while the charts are being drawn.
@@ -77,7 +77,9 @@ def _safe_css(css: str) -> Markup:
 
 
 def _css_string(text: object) -> Markup:
-    return Markup('"' + "".join(c if c.isalnum() or c == " " else f"\\{ord(c):06x}" for c in str(text)) + '"')
+    return Markup(
+        '"' + "".join(c if c.isalnum() or c == " " else f"\\{ord(c):06x} " for c in str(text)) + '"'
+    )
 
 
 def _font_stack(layout: Layout) -> str:

@@ -8,6 +8,7 @@ import re
 import shutil
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from reportgen.errors import InputError
 from reportgen.locks import TYPESETTING
 from reportgen.render.fitting import Measure, fitted_columns, loosened
 from reportgen.render.html import html
+from reportgen.results.saving import ATTACHMENT
 from reportgen.settings.page import PageSettings
 from reportgen.settings.unasked import Unasked, confined
 from reportgen.text.width import ems
@@ -60,8 +62,16 @@ def pdf(document: Document, settings: PageSettings) -> bytes:
     unasked = any(isinstance(path, Unasked) for path in (settings.css, settings.templates))
     with TYPESETTING, _refusing_empty_boxes(), _fetcher(unasked, {url for *_, url in faces}) as fetcher:
         page = load_weasyprint().HTML(string=source, base_url=base, url_fetcher=fetcher)
-        written: bytes = page.write_pdf(pdf_variant=settings.pdf_variant)
+        written: bytes = page.write_pdf(pdf_variant=settings.pdf_variant, attachments=_attachments(document))
     return written
+
+
+def _attachments(document: Document) -> list[Any]:
+    if document.attachment is None:
+        return []
+    time = document.time or datetime(1970, 1, 1)  # or WeasyPrint would record the clock's
+    traits = {"name": ATTACHMENT, "created": time, "modified": time, "relationship": "Source"}
+    return [load_weasyprint().Attachment(file_obj=io.BytesIO(document.attachment), **traits)]
 
 
 @contextlib.contextmanager

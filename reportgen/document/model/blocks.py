@@ -161,7 +161,8 @@ class Layout:
     spacing: float = 1.15  # as in Word, where 1 is single spacing
     chapter: int | None = None
     cover: bool = False
-    lists: bool = False  # of tables and figures
+    lists: bool = False  # of contents, tables and figures, on pages of their own
+    contents: bool = False  # a short list of the sections, under the title
     charts: Style = field(default_factory=Style)
 
     @property
@@ -181,6 +182,8 @@ class Document:
     author: str = ""
     time: datetime | None = None  # for the file's metadata; None when anonymous
     logo: bytes | None = None  # PNG
+    footer: Sequence[str] = ()  # lines for the foot of every page, in place of the title
+    attachment: bytes | None = None  # the saved result, for a format that can hold a file
     layout: Layout = field(default_factory=Layout)
     numbers: Numbers = field(default_factory=Numbers)
     # The `common.page` words of the catalogue, for what a renderer adds by itself.

@@ -37,7 +37,7 @@ class Body:
 
     def elements(self) -> Iterator[Element]:
         layout, blocks = self._document.layout, self._blocks
-        parts = [self._title(), self._lists() if layout.lists else None]
+        parts = [self._title(), self._lists() if layout.lists or layout.contents else None]
         content = list(flat(map(self._block, blocks, [*blocks[1:], None])))
         if content and (layout.cover or layout.lists):
             _start_page(content[0])
@@ -72,13 +72,15 @@ class Body:
 
     def _lists(self) -> list[Element]:
         blocks, words = self._blocks, self._document.words
+        depth = 1 if self._document.layout.contents else 2
+        headings = [b for b in blocks if isinstance(b, Heading) and b.level <= depth]
         lists = (
-            ("contents", self._references.listing([b for b in blocks if isinstance(b, Heading)])),
+            ("contents", self._references.listing(headings, depth)),
             ("tables", self._references.listing([b for b in blocks if isinstance(b, Table) and b.label])),
             ("figures", self._references.listing([b for b in blocks if isinstance(b, Figure)])),
         )
         elements = []
-        for name, listing in lists:
+        for name, listing in lists if self._document.layout.lists else lists[:1]:
             if entries := list(listing):
                 elements += [paragraph("TOCHeading", run(words[name])), *entries]
         if elements and self._document.layout.cover:

@@ -95,17 +95,19 @@ class Package:
         number = field("PAGE", run("1"))
         if self._page.thesis:
             return w("ftr", paragraph("Footer", number))
-        title = run(shortened(str(self._document.title), 70))
-        return w("ftr", paragraph("Footer", title, tab(), number, run(" / "), field("NUMPAGES", run("1"))))
+        first, *others = self._document.footer or [shortened(str(self._document.title), 70)]
+        numbered = paragraph("Footer", run(first), tab(), number, run(" / "), field("NUMPAGES", run("1")))
+        return w("ftr", numbered, [paragraph("Footer", run(line)) for line in others])
 
     def _settings(self) -> Element:
+        layout = self._document.layout
         # Without this mode, Word opens the file as one from 2007.
         mode = w(
             "compatSetting", name="compatibilityMode", uri="http://schemas.microsoft.com/office/word", val=15
         )
         return w(
             "settings",
-            w("updateFields", val="true") if self._document.layout.lists else None,
+            w("updateFields", val="true") if layout.lists or layout.contents else None,
             w("compat", mode),
             w("themeFontLang", val=self._document.locale),
         )

@@ -49,12 +49,14 @@ class References:
         )
         return self.bookmarked(block, [before, number, after])
 
-    def listing(self, blocks: Sequence[Heading] | Sequence[Table] | Sequence[Figure]) -> Iterator[Element]:
+    def listing(
+        self, blocks: Sequence[Heading] | Sequence[Table] | Sequence[Figure], depth: int = 2
+    ) -> Iterator[Element]:
         """Only a word processor knows the page numbers, so they are fields that it fills in."""
         words: Child
         for block in blocks:
             if isinstance(block, Heading):
-                style, instruction = f"Toc{block.level}", r'TOC \o "1-2" \h \z'
+                style, instruction = f"Toc{block.level}", rf'TOC \o "1-{depth}" \h \z'
                 words = [[run(block.number), tab()] if block.number else None, map(run, block.text)]
             else:
                 style, instruction = "TableOfFigures", rf'TOC \h \z \c "{_sequence(block)}"'

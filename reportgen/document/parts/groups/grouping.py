@@ -64,3 +64,7 @@ class Grouping:
         wanted = dict.fromkeys([*(name for name, _ in self.worse), *extremes, *largest])
         kept = set(list(wanted)[:limit])
         return [name for name in self.members if name in kept]
+
+
+def groupings(ctx: Context, whole: Evaluation) -> list[Grouping]:
+    return [Grouping(ctx, f"groups-{number}", column, whole) for number, column in enumerate(whole.groups, 1)]

@@ -29,7 +29,7 @@ _MOST_TERMS = 3
 @section("calibration", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     calibration = evaluation.calibration
-    if calibration is None or not calibration.bins:
+    if calibration is None or not calibration.bins or not ctx.unasked:
         return
     yield from ctx.topic("calibration", "audit.calibration")
     yield from _overview(ctx, evaluation, calibration)

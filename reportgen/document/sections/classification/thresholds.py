@@ -25,7 +25,7 @@ _NET_BENEFIT = Derived("net-benefit", "net_benefit", Expression("tp / n - fp / n
 @section("thresholds", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     thresholds = evaluation.thresholds
-    if thresholds is None:
+    if thresholds is None or not ctx.unasked:
         return
     used = evaluation.source.threshold if evaluation.source else None
     first, last = thresholds.table[0], thresholds.table[-1]

@@ -1,4 +1,14 @@
 """Sections for any task, on one model or on several."""
 
 # ruff: noqa: F401
-from reportgen.document.sections.common import card, findings, folds, gates, methods, provenance, signatures
+from reportgen.document.sections.common import (
+    card,
+    findings,
+    folds,
+    gates,
+    groups,
+    methods,
+    provenance,
+    samples,
+    signatures,
+)

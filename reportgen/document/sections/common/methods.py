@@ -20,6 +20,8 @@ _OF_DIFFERENCES = ("bonett_price", "paired_bootstrap", "delong", "correlated", "
 def write(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) -> Iterator[Block]:
     version = result.run.versions.get("reportgen") if result.run else None
     rules = [*_rules(result), "report.methods.rounding", *["report.methods.software"] * bool(version)]
+    if result.run and result.run.reopened and "provenance" not in ctx.sections:
+        rules.append("report.methods.reopened")
     yield ctx.heading("methods", "report.methods.heading")
     yield from _intervals(ctx, body)
     yield Bullets([ctx.t(rule, alpha=ALPHA, version=version) for rule in rules])

@@ -9,12 +9,11 @@ from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.front import written_date
 from reportgen.document.model.blocks import Block, Prose
-from reportgen.document.sections.common.card import card_of
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.saving import ATTACHMENT, result_hash
 from reportgen.results.source import InputFile, Run
 from reportgen.settings import INPUT_PATHS, flag
-from reportgen.settings.run import Card
 from reportgen.text.rich import Text, code, joined, literal, ref
 
 _MOST_FILES = 12
@@ -36,11 +35,14 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
         *(entry for number, file in enumerate(shown, 1) for entry in _file(ctx, file, number)),
         *_rows(ctx, models),
         *_run(ctx, run),
+        *([(_name(ctx, "digest"), code(result_hash(ctx.record)))] if ctx.record else []),
     ]
     yield ctx.heading("provenance", "audit.provenance.heading")
     yield paragraph(
         ctx.t("audit.provenance.intro", table=ref("provenance-record")),
+        ctx.t("audit.provenance.reopened") if run.reopened else None,
         ctx.t("audit.provenance.checksum") if files else None,
+        ctx.t(f"audit.provenance.{'attached' if ctx.attaches else 'not_attached'}", name=ATTACHMENT),
     )
     heads = "report.reading.item", "audit.provenance.record"
     cut = ctx.cut("audit.provenance.cut", shown, files)
@@ -50,8 +52,6 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
         return
     yield ctx.say("audit.provenance.command")
     yield Prose(literal(_wrapped([*run.command, *_presentation(ctx, run)])), "code")
-    if card_of(ctx, result) != Card():
-        yield Prose(ctx.t("audit.provenance.card"), "note")
 
 
 def _name(ctx: Context, key: str) -> Text:
