@@ -1,10 +1,12 @@
-"""From files or data in memory to `Predictions`.
+"""From files or data in memory to `Rows`: a classifier's `Predictions`, or a regression's `Quantities`.
 
 formats, layout   bytes -> a `Table`, with its header and its end
 roles             a `Plan` of which columns to read, from their names and a sample
 values            one pass over those columns, which also checks what the plan assumed
 confirming        plans again until the rows bear the plan out
 classes           labels and scores -> `Predictions`
+quantities        numbers -> `Quantities`
+dividing          sets apart the runs of a long table, and rows that have no truth yet
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from reportgen.predictions import Predictions
+from reportgen.predictions import Rows
 from reportgen.reading.files import read_files
 from reportgen.reading.forks import where_polars_runs
 from reportgen.reading.memory import read_arrays, read_frame
@@ -22,21 +24,21 @@ from reportgen.settings.reading import ReadingOrder
 
 def read(
     sources: Sequence[str | Path], options: ReadingOrder, *, progress: Progress | None = None
-) -> Predictions:
+) -> Rows[Any]:
     """One model. Several sources are parts of one data set; "-" is standard input."""
     return where_polars_runs(partial(read_files, sources, options, progress, compare=False))[0]
 
 
 def read_models(
     sources: Sequence[str | Path], options: ReadingOrder, *, progress: Progress | None = None
-) -> list[Predictions]:
+) -> list[Rows[Any]]:
     """One model for each file, sheet, prediction column or score column."""
     return where_polars_runs(partial(read_files, sources, options, progress, compare=True))
 
 
 def read_data(
     y_true: Any, y_pred: Any, scores: Any, options: ReadingOrder, columns: Mapping[str, Any]
-) -> Predictions:
+) -> Rows[Any]:
     """One model from arrays, or from a whole frame in `y_true`. `columns` holds the other roles' arrays."""
     if y_pred is None and scores is None:
         return where_polars_runs(partial(read_frame, y_true, options, columns, compare=False))[0]
@@ -49,7 +51,7 @@ def read_data_models(
     scores: Mapping[str, Any],
     options: ReadingOrder,
     columns: Mapping[str, Any],
-) -> list[Predictions]:
+) -> list[Rows[Any]]:
     """Models by name, each with predictions, scores or both; or those in a whole frame in `y_true`."""
     if not models and not scores:
         return where_polars_runs(partial(read_frame, y_true, options, columns, compare=True))

@@ -1,17 +1,21 @@
 """Plans are made from samples, read in full, and made again until the rows bear them out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
+from typing import Any
 
 from msgspec import structs
 
 from reportgen.errors import InputError
-from reportgen.predictions import Predictions
-from reportgen.reading import limits
+from reportgen.predictions import Rows
+from reportgen.reading import limits, quantities
 from reportgen.reading.classes import multilabel
-from reportgen.reading.classes.assemble import assemble, with_comparable_ids
+from reportgen.reading.classes.assemble import assemble
 from reportgen.reading.classes.tags import refuse_tag_sequences
+from reportgen.reading.dividing import divided
 from reportgen.reading.roles.plan import Plan, ignored_labels
+from reportgen.reading.roles.side_columns import found_options
 from reportgen.reading.values.data import Loaded
 from reportgen.reading.values.dataset import Dataset, Progress, distinct_names
 from reportgen.reading.values.load import surveyed
@@ -28,8 +32,8 @@ def read_planned(
     progress: Progress | None = None,
     *,
     countable: bool = False,
-) -> tuple[Plans, list[Predictions]]:
-    """The final plans, and all their models in order. If `countable`, equal rows may be added up.
+) -> tuple[list[list[Plan]], list[Rows[Any]]]:
+    """Every model in order, and for each the plans of its parts. If `countable`, equal rows may be added up.
 
     The read itself checks the first plan, so a file that the plan fits is read once. A refusal rests on
     assumptions too, and stands only once they are checked.
@@ -49,7 +53,9 @@ def read_planned(
                 raise
         else:
             if _borne_out(samples, revisions):
-                return plans, _models(plans, datasets, loaded, options)
+                models = _models(plans, datasets, loaded, options)
+                origins = [parts for parts, own in zip(plans, models, strict=True) for _ in own]
+                return origins, _told_apart([model for own in models for model in own])
 
 
 def _borne_out(samples: Sequence[Sample], revisions: list[int], refusal: InputError | None = None) -> bool:
@@ -79,6 +85,7 @@ def _datasets(
                 countable and not options.multilabel,
                 _offset(progress, done, total),
                 ignored_labels(parts, options),
+                found_options([plan.part for plan in parts], options, quantities=parts[0].holds_quantities),
             )
         )
         done += len(parts)
@@ -91,12 +98,38 @@ def _offset(progress: Progress | None, before: int, total: int) -> Progress | No
 
 def _models(
     plans: Plans, datasets: list[Dataset], loaded: list[Loaded], options: ReadingOrder
-) -> list[Predictions]:
+) -> list[list[Rows[Any]]]:
+    """For each data set, its models."""
     read = list(zip(datasets, loaded, (parts[0].models for parts in plans), strict=True))
-    models = multilabel.assemble(read, options) if options.multilabel else assemble(read, options)
-    from_matrix = [parts[0].is_matrix for parts in plans for _ in parts[0].models]
+    whole: Sequence[Rows[Any]]
+    if len({dataset.holds_quantities for dataset in datasets}) > 1:
+        raise InputError("reading.errors.mixed_tasks", files=[dataset.file for dataset in datasets])
+    if datasets[0].holds_quantities:
+        whole = quantities.assemble(read, options)
+    elif options.multilabel:
+        whole = multilabel.assemble(read, options)
+    else:
+        for one in read:
+            quantities.refuse_doubtful_task(*one)
+        whole = assemble(read, options)
+    assembled: Iterator[Rows[Any]] = iter(whole)
+    found: list[list[Rows[Any]]] = []
+    for (dataset, _, models), parts in zip(read, plans, strict=True):
+        found.append([])
+        for model in islice(assembled, len(models)):
+            if parts[0].is_matrix:
+                model = replace(model, source=structs.replace(model.source, columns={}))
+            for run in divided(model, dataset):
+                alone = not run.scenario or len(read) * len(models) == 1
+                found[-1].append(run if alone else replace(run, name=f"{model.name} / {run.name}"))
+    return found
+
+
+def _told_apart(models: list[Rows[Any]]) -> list[Rows[Any]]:
+    """With names that differ, and ids of one type."""
     named = distinct_names([model.name or "model" for model in models])
-    for index, (model, name, is_matrix) in enumerate(zip(models, named, from_matrix, strict=True)):
-        source = structs.replace(model.source, columns={}) if is_matrix else model.source
-        models[index] = replace(model, name=name, source=source)
-    return with_comparable_ids(models)
+    mixed = len({model.ids.dtype.kind for model in models if model.ids is not None}) > 1
+    return [
+        replace(model, name=name, ids=model.ids.astype(str) if mixed and model.ids is not None else model.ids)
+        for model, name in zip(models, named, strict=True)
+    ]

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from msgspec import structs
 
 from reportgen.errors import InputError
-from reportgen.predictions import Predictions
+from reportgen.predictions import Rows
 from reportgen.reading.classes import matrix
 from reportgen.reading.confirming import Plans, read_planned
 from reportgen.reading.formats.inputs import Input, expanded
@@ -26,7 +27,7 @@ _HOLDS_PREDICTIONS = re.compile("several_models|several_truths|stacked|maybe_cou
 
 def read_files(
     sources: Sequence[str | Path], options: ReadingOrder, progress: Progress | None, *, compare: bool
-) -> list[Predictions]:
+) -> list[Rows[Any]]:
     if bool(sources) == (options.cells is not None):
         raise InputError("reading.errors.cells_and_file" if sources else "reading.errors.no_input")
     if not sources:
@@ -47,7 +48,6 @@ def read_files(
         files = [
             tuple(hashes[one].result() for one in (*opened.inputs_of(parts), *truth_inputs))
             for parts in plans
-            for _ in parts[0].models
         ]
         return [
             replace(model, source=structs.replace(model.source, files=used))

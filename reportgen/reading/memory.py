@@ -8,17 +8,20 @@ import polars as pl
 from msgspec import structs
 
 from reportgen.errors import InputError
-from reportgen.predictions import Predictions
+from reportgen.predictions import Rows
 from reportgen.reading.classes import naming
 from reportgen.reading.confirming import read_planned
 from reportgen.reading.formats import arrays
 from reportgen.reading.formats.arrays import Named
+from reportgen.reading.formats.folders import with_folder
 from reportgen.reading.formats.table import Table
+from reportgen.reading.hashing import hashed
 from reportgen.reading.log import Log
 from reportgen.reading.roles import multilabel_columns, score_columns
 from reportgen.reading.roles.finding import Roles
 from reportgen.reading.roles.models import Model
-from reportgen.reading.roles.plan import Plan, in_order_of, plan_for, roles_plan
+from reportgen.reading.roles.plan import Plan, in_order_of, plan_for, quantities_plan, roles_plan
+from reportgen.reading.roles.quantity_columns import are_quantities
 from reportgen.reading.roles.score_columns import ScoreColumns
 from reportgen.reading.values.sample import Sample
 from reportgen.settings.reading import ReadingOrder
@@ -28,19 +31,21 @@ _FILE = "data"
 
 def read_frame(
     frame: Any, options: ReadingOrder, columns: Mapping[str, Any], *, compare: bool
-) -> list[Predictions]:
+) -> list[Rows[Any]]:
     if not arrays.is_frame(frame):
         raise InputError("reading.errors.nothing_to_evaluate")
     _refuse_other_order({_FILE: frame, **columns})
     named = arrays.named_columns(frame, _FILE)
     options = _with_side_columns(named, columns, options)
-    sample = Sample(_table(named))
-    return read_planned(lambda: [[plan_for(sample, None, options, compare=compare)]], [sample], options)[1]
+    sample = Sample(with_folder(_table(named)))
+    return hashed(
+        read_planned(lambda: [[plan_for(sample, None, options, compare=compare)]], [sample], options)[1]
+    )
 
 
 def read_arrays(
     y_true: Any, models: Mapping[str, tuple[Any, Any]], options: ReadingOrder, columns: Mapping[str, Any]
-) -> list[Predictions]:
+) -> list[Rows[Any]]:
     """`models` maps a name to its predictions and its scores, either of which may be None."""
     given = {
         f"{name} {role}".strip(): data
@@ -80,13 +85,18 @@ def read_arrays(
     def plan() -> Plan:
         if options.multilabel:
             return Plan(*multilabel_columns.parts_of_columns(sample, truth, placed))
+        preds = {name: pred[0] for name, (pred, _) in placed.items() if pred}
+        if are_quantities(sample, truth[0], sample, list(preds.values()), options):
+            if any(scores for _, scores in placed.values()):
+                raise InputError("reading.errors.only_for_classes", option="scores")
+            return quantities_plan(sample, truth[0], sample, preds, options)
         listed = [
             Model(name, pred[0] if pred else None, _scores(sample, scores, truth[0], options))
             for name, (pred, scores) in placed.items()
         ]
         return roles_plan(sample, in_order_of(sample.table, Roles(truth[0], listed, Log())))
 
-    return read_planned(lambda: [[plan()]], [sample], options)[1]
+    return hashed(read_planned(lambda: [[plan()]], [sample], options)[1])
 
 
 def _refuse_other_order(given: Mapping[str, Any]) -> None:
@@ -152,6 +162,9 @@ def _with_side_columns(named: Named, columns: Mapping[str, Any], options: Readin
             continue
         own = getattr(data, "name", None)
         name = own if own and isinstance(own, str) else {"by": "group"}.get(role, role)
+        if role == "scenario" and arrays.is_frame(data):
+            changes[role] = ",".join(add(*column) for column in arrays.named_columns(data, role))
+            continue
         if role != "by":
             changes[role] = add(name, arrays.series(data, role))
             continue

@@ -82,11 +82,22 @@ def opens_with(text: str, *kinds: str) -> bool:
 def parse(name: str) -> Name:
     found = words(name)
     role = next((role for role in _ROLES if mentions(name, role)), "")
+    if not role and is_setting(name):
+        role = "model"
     if role in ("pred", "model") and mentions(name, "never"):
         role = ""
     if role == "truth" and mentions(name, "verdict"):
         role = ""
     return Name(role, without(found, "score", "pred", "truth", "filler"))
+
+
+def is_setting(name: str) -> bool:
+    """As `k=7`, which names one run of a sweep."""
+    return bool(re.fullmatch(r"[^=<>]*\w ?= ?[^<>]+", name))
+
+
+def is_algorithm(name: str) -> bool:
+    return mentions(name, "algorithm") or is_setting(name)
 
 
 def _numbers_something_else(before: str, cut: str) -> bool:

@@ -148,6 +148,9 @@ def test_mangled_files_give_a_result_or_a_message(files, suffix):
             said(error.code, error.params)
             continue
         for model in models:
+            if model.task == "regression":
+                assert np.isfinite(model.truth + model.predicted).all(), seed
+                continue
             assert len(model.truth) and 0 <= model.truth.min() <= model.truth.max() < max(
                 len(model.classes), 2
             ), seed

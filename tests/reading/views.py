@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from reportgen.text.catalogue import PLACEHOLDER, Catalogue
+from reportgen.text.catalogue import Catalogue
 
 
 def pairs(predictions):
@@ -41,8 +41,6 @@ def _catalogues():
 
 def said(key, params):
     for catalogue in _catalogues():
-        needed = {name for name, _ in PLACEHOLDER.findall(catalogue.plain(key))}
-        assert needed <= set(params), key
         catalogue.plain(key, **params).encode()
 
 

@@ -30,9 +30,18 @@ class _Matrix:
 
 def typed_matrix(options: ReadingOrder) -> Table:
     """From text such as "5 4; 1 4"."""
-    text = re.sub(r"\]\s*,?\s*\[", ";", options.cells or "").strip("[] \n;")
-    counts = [row.replace(",", " ").split() for row in re.split(r"[;\n]+", text)]
-    return _as_table(_bare(counts, options, "--cells"), options, "--cells", "model")
+    return _as_table(_bare(_typed_rows(options.cells or ""), options, "--cells"), options, "--cells", "model")
+
+
+def _typed_rows(text: str) -> list[Row]:
+    """Also as NumPy and PyTorch print them, where a long row runs over several lines."""
+    text = re.sub(r"^\s*\w+\(|(,? *dtype=[\w.]+)?\)\s*$", "", text)
+    rows = re.split(r"\]\s*,?\s*\[" if text.count("[") > 1 else r"[;\n]+", text.strip("[] \n;"))
+    return [[cell.removesuffix(".") for cell in row.replace(",", " ").split()] for row in rows]
+
+
+def is_printout(table: Table) -> bool:
+    return any(re.match(r"(\w+\()?\[\[ *[0-9]", " ".join(row)) for row in table.head[:3])
 
 
 def matrix_in(table: Table, options: ReadingOrder) -> Table | None:
@@ -47,6 +56,9 @@ def matrix_in(table: Table, options: ReadingOrder) -> Table | None:
     if options.matrix is None and _labelled(table.head[:12], partial=True) is None:
         return None
     grid = table.grid()
+    if options.matrix and is_printout(table):
+        counts = _typed_rows(" ".join(cell for row in grid for cell in row))
+        return _as_table(_bare(counts, options, table.file), options, table.file, table.model)
     matrix = _labelled(grid, partial=False)
     if matrix is None and options.matrix is None:
         return None

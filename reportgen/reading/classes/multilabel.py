@@ -155,7 +155,7 @@ def _predictions(rows: Rows, index: int, name: str, options: ReadingOrder) -> Pr
         scores=scores,
         multilabel=True,
         name=name,
-        source=rows.source(columns, threshold, rows.digest(_label_sets(true, height), {}), log),
+        source=rows.source(columns, threshold, rows.digest(label_sets(true, height), {}), log),
         findings=tuple(log.findings),
         **sides,
     )
@@ -259,7 +259,7 @@ def _scores(arrays: list[Floats], kind: str, log: Log) -> Scores:
     return Scores("raw" if kind == "raw" else "probability", by_class)
 
 
-def _label_sets(truth: Mapping[str, NDArray[Any]], height: int) -> Coded:
+def label_sets(truth: Mapping[str, NDArray[Any]], height: int) -> Coded:
     """Each row's labels as one value, for the fingerprint."""
     held = sorted((name for name, flags in truth.items() if flags.any()), key=str.casefold)
     if not held:

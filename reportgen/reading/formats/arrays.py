@@ -69,7 +69,7 @@ def _transposed(matrix: NDArray[Any]) -> NDArray[Any]:
 def series(data: Any, what: str) -> pl.Series:
     if isinstance(data, pl.Series):
         return data
-    if hasattr(data, "isna") and not (isinstance(data.dtype, np.dtype) and data.dtype.kind in "biuf"):
+    if hasattr(data, "isna") and not (isinstance(data.dtype, np.dtype) and data.dtype.kind in "biufM"):
         data = data.to_numpy(dtype=object, na_value=None)
     elif isinstance(data, np.ma.MaskedArray):
         data = data.tolist()
@@ -82,7 +82,9 @@ def series(data: Any, what: str) -> pl.Series:
                 np.float64 if array.dtype.kind == "f" and array.itemsize not in (4, 8) else array.dtype.type
             )
             return pl.Series(array.astype(wanted, copy=False))
-        data = array.astype(str).tolist() if array.dtype.kind in "Mm" else array.tolist()
+        if array.dtype.kind == "M":
+            return pl.Series(array.astype("M8[D]" if (array == array.astype("M8[D]")).all() else "M8[us]"))
+        data = array.astype(str).tolist() if array.dtype.kind == "m" else array.tolist()
     if isinstance(data, str | bytes | Mapping | set) or not hasattr(data, "__iter__"):
         raise InputError("reading.errors.not_a_column", name=what, kind=type(data).__name__)
     return from_values(data if isinstance(data, list) else list(data))

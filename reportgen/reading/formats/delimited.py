@@ -38,8 +38,8 @@ class DelimitedTable(Table):
         declared = _DECLARED.match(text)
         if declared:
             text = "\n" + text[declared.end() :]
-        self._separator = declared[1] if declared else dialect.separator_of(text, source.suffix)
-        records = list(islice(dialect.records(text, self._separator), SAMPLE_ROWS))
+        self.separator = declared[1] if declared else dialect.separator_of(text, source.suffix)
+        records = list(islice(dialect.records(text, self.separator), SAMPLE_ROWS))
         rows = [_cleaned(row) for _, row in records]
         if max(map(len, rows), default=0) > limits.COLUMNS:
             raise InputError("reading.errors.many_columns", file=source.name, limit=limits.COLUMNS)
@@ -49,12 +49,12 @@ class DelimitedTable(Table):
         self.units = layout.units
         self._skipped = records[layout.start][0] if layout.start < len(records) else text.count("\n")
         # Polars keeps the quotes of a field that follows a space.
-        self._spaced = bool(re.search(f'{re.escape(self._separator)} "(?!")', text)) or self._separator == " "
+        self._spaced = bool(re.search(f'{re.escape(self.separator)} "(?!")', text)) or self.separator == " "
 
     def grid(self) -> list[Row]:
         text = b"".join(self._source.lines(self._encoding, BLOCK_BYTES)).decode(errors="replace")
         return [
-            _cleaned(row) for _, row in dialect.records(_DECLARED.sub("\n", text, count=1), self._separator)
+            _cleaned(row) for _, row in dialect.records(_DECLARED.sub("\n", text, count=1), self.separator)
         ]
 
     def chunks(self, kinds: Mapping[int, Kind]) -> Iterator[Chunk]:
@@ -110,11 +110,11 @@ class DelimitedTable(Table):
     def _chunk(self, block: bytes, line: int, types: dict[int, PolarsType], last: bool) -> Chunk:
         @cache
         def records() -> list[Record]:
-            return list(dialect.records(block.decode(errors="replace"), self._separator))
+            return list(dialect.records(block.decode(errors="replace"), self.separator))
 
         quoted = b'"' in block
         # Most programs write tab-separated text as it is, so a quotation mark there may be only text.
-        as_typed = quoted and self._separator == "\t" and self._has_whole_lines(block)
+        as_typed = quoted and self.separator == "\t" and self._has_whole_lines(block)
         frame = None if self._spaced else self._by_polars(block, types, as_typed=as_typed)
         if frame is None:
             frame, as_typed = self._by_python(block, records(), line, list(types)), False
@@ -130,7 +130,7 @@ class DelimitedTable(Table):
                 return [_cleaned(records()[row][1]) for row in rows]
             split = block.split(b"\n")
             texts = (split[row].decode(errors="replace") + "\n" for row in rows)
-            return [_cleaned(next(dialect.records(text, self._separator))[1]) for text in texts]
+            return [_cleaned(next(dialect.records(text, self.separator))[1]) for text in texts]
 
         return Chunk(
             dict(zip(types, frame.get_columns(), strict=False)),
@@ -153,7 +153,7 @@ class DelimitedTable(Table):
         numeric = {column for column, values in usual.items() if cells.mostly_numbers(values)}
 
         def is_row(text: bytes) -> bool:
-            row = text.decode(errors="replace").split(self._separator)
+            row = text.decode(errors="replace").split(self.separator)
             return len(row) == len(self.header) and all(
                 cell in usual[column] or (column in numeric and cells.number(cell) is not None)
                 for column in columns
@@ -171,14 +171,14 @@ class DelimitedTable(Table):
         """None if the block needs a slower look. A spare column catches rows with too many fields."""
         spare, texts = len(self.header), dict.fromkeys(types, pl.String)
         integers = [column for column, kind in types.items() if kind.is_integer()]
-        if integers and dialect.has_leading_zero(block, self._separator):
+        if integers and dialect.has_leading_zero(block, self.separator):
             types = types | dict.fromkeys(integers, pl.String)
         for attempt in (texts,) if as_typed else (types, texts):
             schema = {str(column): _fresh(attempt.get(column, pl.String)) for column in range(spare + 1)}
             scan = pl.scan_csv(
                 block,
                 has_header=False,
-                separator=self._separator,
+                separator=self.separator,
                 schema=schema,
                 quote_char=None if as_typed else '"',
                 encoding="utf8" if attempt is types else "utf8-lossy",
@@ -206,7 +206,7 @@ class DelimitedTable(Table):
         ends = [start for start, _ in records[1:]] + [len(lines) - 1]
         for (start, row), end in zip(records, ends, strict=True):
             if (end - start > 1 or "".join(row).endswith("\n")) and not dialect.is_well_quoted(
-                lines[start:end], self._separator
+                lines[start:end], self.separator
             ):
                 raise InputError("reading.errors.open_quote", file=self.file, line=line + start + 1)
         found = {

@@ -10,6 +10,7 @@ import polars as pl
 from reportgen.errors import InputError
 from reportgen.reading.formats import arrays, weka
 from reportgen.reading.formats.delimited import DelimitedTable
+from reportgen.reading.formats.folders import with_folder
 from reportgen.reading.formats.inputs import Input
 from reportgen.reading.formats.records import json_table
 from reportgen.reading.formats.table import Chunk, FrameTable, Kind, Table, text_rows
@@ -56,6 +57,7 @@ class ParquetTable(FrameTable):
 def open_tables(source: Input, options: ReadingOrder, *, truth_only: bool = False) -> list[Table]:
     """One table, or one for each sheet. Those without rows are left out."""
     tables = _tables(source, options, truth_only)
+    tables = tables if options.truth_file else list(map(with_folder, tables))
     for table in tables:
         table.arguments[:0] = [str(source.path)]
     return [table for table in tables if table.first_rows or (options.matrix and table.head)]

@@ -18,8 +18,9 @@ from reportgen.results.base import Note
 Row = list[str]
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-# How a column is read. A `measure` is a number that may be empty; a `key` has any number of values.
-Kind = Literal["label", "category", "number", "measure", "count", "vector", "key"]
+# How a column is read. A `measure` is a number that may be empty; a `key` has any number of values;
+# an `amount` is a number that may have a currency sign or thousands separators.
+Kind = Literal["label", "category", "number", "measure", "count", "vector", "key", "amount", "date"]
 SAMPLE_ROWS = 300
 _BATCH_ROWS = 1 << 19
 _WEKA_LABEL = re.compile(r"^[0-9]+:(')?(.*?)(?(1)'?)$")
@@ -38,6 +39,8 @@ class Chunk:
 
 
 class Table(ABC):
+    separator = ""  # of delimited text
+    folder: int | None = None  # the column that holds the folders of another's paths
     grows = False  # whether a full read can add to the header
 
     def __init__(self, file: str, model: str, header: Row, first_rows: list[Row]) -> None:

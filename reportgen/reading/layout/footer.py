@@ -68,6 +68,8 @@ def _is_footer(body: Body, row: Row, above: list[Row]) -> bool:
     if cells.mostly_numbers(column_of(earlier, column)):
         return True
     others = [_spelled(row[label]) for label in labels if label != column]
+    if not labels:
+        return names.consists_of(word, "totals", "summaries", "filler")
     if not others or set(others) == {word.casefold()}:
         return names.consists_of(word, "totals")
     is_total = names.opens_with(word, "totals") and (column in labels or names.consists_of(word, "totals"))

@@ -1,13 +1,19 @@
 """What to read from one table."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from reportgen.errors import InputError
 from reportgen.reading.classes import matrix, naming
-from reportgen.reading.formats.table import Table
+from reportgen.reading.formats.table import Kind, Table
 from reportgen.reading.roles import multilabel_columns
 from reportgen.reading.roles.finding import Roles, find_roles, find_truth
 from reportgen.reading.roles.models import Model, score_slots
-from reportgen.reading.values import joins
+from reportgen.reading.roles.quantity_columns import quantity_columns
+from reportgen.reading.roles.search import Search
+from reportgen.reading.roles.stacked import refuse_stacked
+from reportgen.reading.values import amounts, joins
 from reportgen.reading.values.data import COUNT, TRUTH, Part, Slot, Want
 from reportgen.reading.values.sample import Sample
 from reportgen.settings.reading import ReadingOrder
@@ -25,20 +31,68 @@ class Plan:
     is_matrix: bool = False
     source: int = 0  # which of the given files or folders it comes from
 
+    @property
+    def holds_quantities(self) -> bool:
+        return (self.truth_part or self.part).holds_quantities
+
 
 def plan_for(sample: Sample, truth: Sample | None, options: ReadingOrder, *, compare: bool) -> Plan:
+    if options.scenario and not compare:
+        raise InputError("reading.errors.scenario_needs_compare")
+    if options.period and not options.date:
+        raise InputError("reading.errors.period_needs_date")
     if options.multilabel:
         return Plan(*multilabel_columns.find_parts(sample, truth, options, compare=compare))
     if counted := matrix.matrix_in(sample.table, options):
         return matrix_plan(counted)
-    if truth is None:
-        return roles_plan(sample, find_roles(sample, options, None, compare=compare))
-    if options.truth is None:
+    if truth and options.truth is None:
         joins.refuse_doubtful_header(sample.table, truth.table)
-    column = find_truth(truth, options, sample)
+    outside = (truth, find_truth(truth, options, sample)) if truth else None
+    search = Search(sample, options, None, compare)
+    if found := quantity_columns(search, outside):
+        column, preds = found
+        if len(preds) > 1 and not compare:
+            raise InputError(
+                "reading.errors.several_models", file=sample.file, models=list(map(sample.name, preds))
+            )
+        if truth is None:
+            refuse_stacked(search, column, [one for one in search.free if one not in (column, *preds)])
+        named = {sample.name(pred) if len(preds) > 1 else "": pred for pred in preds}
+        return quantities_plan(truth or sample, column, sample, named, options)
+    if outside is None:
+        return roles_plan(sample, find_roles(sample, options, None, compare=compare))
+    truth, column = outside
     roles = find_roles(sample, options, list(map(truth.table.label, truth.values(column))), compare=compare)
     plan = roles_plan(sample, in_order_of(truth.table, roles))
     return replace(plan, truth_part=Part(truth, {TRUTH: Want(column, "label")}))
+
+
+def quantities_plan(
+    holder: Sample, truth: int, sample: Sample, preds: Mapping[str, int], options: ReadingOrder
+) -> Plan:
+    """`holder` has the truth. The columns are read alike, since one may show the others' decimal mark."""
+    places = [(holder, truth), *((sample, pred) for pred in preds.values())]
+    kind: Kind = (
+        "amount" if options.input_decimal or not all(_is_plain(*place) for place in places) else "number"
+    )
+    wants = {Slot("pred", index): Want(pred, kind) for index, pred in enumerate(preds.values())}
+    models = [Model(name, pred, None) for name, pred in preds.items()]
+    if holder is sample:
+        return Plan(Part(sample, {TRUTH: Want(truth, kind)} | wants), None, models)
+    return Plan(Part(sample, wants), Part(holder, {TRUTH: Want(truth, kind)}), models)
+
+
+def _is_plain(sample: Sample, column: int) -> bool:
+    """Between semicolons, where commas mark decimals, 1.250 may well be over a thousand."""
+    first = sample.first(column)
+    grouped = all(re.fullmatch(r"-?[1-9][0-9]{0,2}(\.[0-9]{3})?", cell) for cell in first) and "." in "".join(
+        first
+    )
+    if grouped and sample.table.separator == ";":
+        return False
+    return sample.all_values(
+        column, lambda cell: not amounts.is_amount(cell) or re.fullmatch(r"[-+]?[0-9]*\.?[0-9]*", cell)
+    )
 
 
 def matrix_plan(table: Table) -> Plan:
@@ -75,7 +129,12 @@ def ignored_labels(plans: list[Plan], options: ReadingOrder) -> frozenset[str]:
     """Those of --ignore; and -100 among whole numbers from 0 up, unless it is listed or predicted."""
     asked = frozenset(naming.spelled(label).casefold() for label in options.ignore)
     parts = [plan.truth_part or plan.part for plan in plans]
-    if options.multilabel or plans[0].is_matrix or PADDING in naming.listed_labels(options):
+    if (
+        options.multilabel
+        or plans[0].holds_quantities
+        or plans[0].is_matrix
+        or PADDING in naming.listed_labels(options)
+    ):
         return asked
     labels = {
         part.table.label(cell) for part in parts for cell in part.sample.values(part.wants[TRUTH].column)

@@ -61,7 +61,7 @@ def prediction_columns(
 
 
 def _is_algorithm(search: Search, column: int) -> bool:
-    return names.mentions(search.sample.header[column], "algorithm")
+    return names.is_algorithm(search.sample.header[column])
 
 
 def _copies(search: Search, column: int, truth: int | None) -> bool:

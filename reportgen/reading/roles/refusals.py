@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.reading import cells, names
+from reportgen.reading.classes import matrix
 from reportgen.reading.classes.naming import pair_positive
 from reportgen.reading.roles.search import Search
 from reportgen.reading.values.sample import Sample
@@ -129,6 +130,8 @@ def _other_kind(sample: Sample) -> str | None:
         return "is_history"
     if len(words & set(cells.VOCABULARY["columns"]["figures"])) > 1:
         return "is_report"
+    if matrix.is_printout(sample.table):
+        return "is_matrix"
     size = len(sample.header)
     is_square = 1 < size <= _LARGEST_MATRIX and len(sample.table.first_rows) in (size, size + 1)
     counts = [cell for row in sample.table.first_rows[-size:] for cell in row] if is_square else []

@@ -7,6 +7,7 @@ from reportgen.reading import cells, names
 from reportgen.reading.classes import naming
 from reportgen.reading.log import Log
 from reportgen.reading.values.sample import Sample
+from reportgen.reading.values.samples import split_sample
 from reportgen.settings.reading import ReadingOrder
 
 _BITS = {"true": "1", "false": "0"}
@@ -26,7 +27,10 @@ class Search:
             options.count,
             options.weight,
             options.cluster,
+            options.date,
             *(options.fold or "").split(","),
+            *(options.scenario or "").split(","),
+            options.sample and split_sample(sample.table, options.sample)[0],
         ]
         taken = {sample.table.find(name) for name in others if name}
         self.free = [column for column in range(len(sample.header)) if column not in taken]

@@ -5,10 +5,12 @@ from collections import Counter, defaultdict
 
 from reportgen.errors import InputError
 from reportgen.reading import cells, names
+from reportgen.reading.roles import refusals
 from reportgen.reading.roles.search import Search
 
 _MOST_RUNS = 200
 _FEWEST_ROWS = 10
+_MOST_TRIED = 20
 _RATIO = re.compile(r"[0-9]{1,2} ?[:/] ?[0-9]{1,2}")
 
 
@@ -19,8 +21,26 @@ def refuse_stacked(search: Search, truth: int, free: list[int]) -> None:
     unused = [column for column in free if column not in grouped and sample.header[column]]
     found = _tuned(search, unused) or [column for column in unused if _parts_runs(search, column, truth)]
     if found:
+        # Beside one factor, any column that parts the rows into the same truth again is another.
+        found += [
+            column
+            for column in unused[:_MOST_TRIED]
+            if column not in found and _repeats_truth(search, column, truth)
+        ]
+        found.sort()
         columns = [sample.name(column) for column in found]
-        raise InputError("reading.errors.stacked", file=sample.file, columns=columns, first=columns[0])
+        factors = ",".join(refusals.column_argument(sample, column) for column in found)
+        options = search.options
+        given = [
+            word
+            for name in ("truth", "fold", "id")
+            if getattr(options, name)
+            for word in (f"--{name}", getattr(options, name))
+        ]
+        command = refusals.command("compare", *sample.table.arguments, "--scenario", factors, *given)
+        raise InputError(
+            "reading.errors.stacked", file=sample.file, columns=columns, first=columns[0], command=command
+        )
 
 
 def _tuned(search: Search, unused: list[int]) -> list[int]:
@@ -31,7 +51,9 @@ def _tuned(search: Search, unused: list[int]) -> list[int]:
         for column, name in enumerate(sample.header)
         if name in cells.VOCABULARY["columns"]["resampling"]
     ]
-    if not any(sample.header[column] in ("rowIndex", ".row") for column in keys) or sample.all_distinct(keys):
+    if search.options.scenario or not any(sample.header[column] in ("rowIndex", ".row") for column in keys):
+        return []
+    if sample.all_distinct(keys):
         return []
     others = [column for column in unused if column not in keys and sample.header[column] != "weights"]
     return [column for column in others if 1 < len(sample.values(column)) <= _MOST_RUNS]
@@ -53,9 +75,28 @@ def _parts_runs(search: Search, column: int, truth: int) -> bool:
         return False
     if sample.is_numeric(column) == sample.is_numeric(truth) and search.shares(column, truth) and not named:
         return False
+    is_sure = named or (by_values and not sample.is_numeric(column))
+    return _repeats_truth(search, column, truth) or (
+        is_sure and sum(map(_is_sizeable, _totals(search, column, truth))) > 1
+    )
+
+
+def _repeats_truth(search: Search, column: int, truth: int) -> bool:
+    if not 1 < len(search.sample.values(column)) <= _MOST_RUNS or names.mentions(
+        search.sample.header[column], "fold"
+    ):
+        return False
+    totals = _totals(search, column, truth)
+    return all(_is_sizeable(found) and totals.count(found) > 1 for found in totals)
+
+
+def _totals(search: Search, column: int, truth: int) -> list[Counter[str]]:
+    """For each of the column's values, the rows that hold each true value."""
     totals: dict[str, Counter[str]] = defaultdict(Counter)
-    for (level, label), rows in sample.crossed(column, truth).items():
+    for (level, label), rows in search.sample.crossed(column, truth).items():
         totals[level][label] += rows
-    sizeable = [found for found in totals.values() if len(found) > 1 and found.total() >= _FEWEST_ROWS]
-    alike = len(sizeable) == len(totals) and all(sizeable.count(found) > 1 for found in sizeable)
-    return alike or (len(sizeable) > 1 and (named or (by_values and not sample.is_numeric(column))))
+    return list(totals.values())
+
+
+def _is_sizeable(totals: Counter[str]) -> bool:
+    return len(totals) > 1 and totals.total() >= _FEWEST_ROWS

@@ -114,6 +114,9 @@ def _truth_by_values(search: Search, preds: list[int]) -> Iterator[list[int]]:
     sample = search.sample
     scored = {sample.tag(column) for column in search.named("score")} - {()}
     targets = [column for column in search.named("") if sample.tag(column) in scored]
+    folder = sample.table.folder
+    if folder in search.free and folder is not None and preds and search.shares(folder, preds[0]):
+        yield [folder]
     yield [column for column in targets if preds and search.shares(column, preds[0])]
     yield [column for column in search.only_match(preds[0]) if column not in preds] if preds else []
     continuous = [sample.header[column] for column in search.free if sample.is_continuous(column)]

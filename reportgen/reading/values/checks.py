@@ -8,7 +8,7 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.reading import cells, limits, names
 from reportgen.reading.formats.table import Chunk, Mask, Table, as_text
-from reportgen.reading.values import columns
+from reportgen.reading.values import amounts, columns, dates
 from reportgen.reading.values.columns import Coded
 from reportgen.reading.values.data import (
     COUNT,
@@ -33,6 +33,12 @@ def uncoded(slot: Slot, want: Want, parsed: Parsed) -> tuple[Any, Mask]:
     if want.kind == "vector":
         matrix = columns.vectors(series, want.width)
         return matrix, np.asarray(~np.isfinite(matrix).all(axis=1))
+    if want.kind == "amount":
+        matrix = amounts.readings(series)
+        return matrix, np.asarray(~np.isfinite(matrix).any(axis=1))
+    if want.kind == "date":
+        times = dates.readings(series) if want.width else dates.plain_times(series)
+        return times, np.asarray((times[:, :2].max(axis=1) if want.width else times) == dates.NONE)
     if slot.role == "flag":
         return columns.flags(series)
     values = columns.whole_numbers(series) if want.kind == "count" else parsed.numbers(want.column)
@@ -53,7 +59,7 @@ def refuse_many(sample: Sample, slot: Slot, want: Want, values: list[str], seen:
         if any(map(cells.is_fractional, values[:100])):
             raise continuous(table.file, name, values[:100], slot.role)
         raise InputError("reading.errors.many_classes", file=table.file, column=name, limit=limits.CLASSES)
-    if slot.role in ("by", "fold") and size > (
+    if slot.role in ("by", "fold", "sample", "scenario") and size > (
         _MOST_CATEGORIES if sample.is_numeric(want.column) else 2 * limits.GROUPS
     ):
         raise InputError("reading.errors.many_groups", file=table.file, column=name, limit=limits.GROUPS)
@@ -127,7 +133,7 @@ def incomplete(table: Table, slot: Slot, want: Want, chunk: Chunk, row: int) -> 
     value = cells.shortened(value.replace(cells.ITEM_SEPARATOR, ", "))
     if want.kind == "vector":
         return InputError("reading.errors.bad_vector", value=value, width=want.width, **place)
-    by_role = {"count": "bad_count", "weight": "bad_weight", "flag": "bad_flag"}
+    by_role = {"count": "bad_count", "weight": "bad_weight", "flag": "bad_flag", "date": "bad_date"}
     code = "missing_label" if want.kind == "label" else by_role.get(slot.role, "bad_number")
     if code == "bad_number" and cells.number(value) is not None and "e" not in value.lower():
         code = "unclear_number"

@@ -27,6 +27,7 @@ class Slot(NamedTuple):
 TRUTH, COUNT, WEIGHT, ID, FOLD, CLUSTER, LINE, INCOMPLETE, IGNORED = map(
     Slot, ("truth", "count", "weight", "id", "fold", "cluster", "line", "incomplete", "ignored")
 )
+SAMPLE, SCENARIO, DATE, PENDING = map(Slot, ("sample", "scenario", "date", "pending"))
 # The role of a key that two files share, read only to check that their rows are in the same order.
 ORDER = "order"
 
@@ -48,6 +49,10 @@ class Part:
     @property
     def table(self) -> Table:
         return self.sample.table
+
+    @property
+    def holds_quantities(self) -> bool:
+        return TRUTH in self.wants and self.wants[TRUTH].kind != "label"
 
 
 Data = dict[Slot, Any]  # Coded, a NumPy array, or a Polars series of keys

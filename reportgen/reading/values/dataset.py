@@ -1,21 +1,29 @@
 """A data set: one or more parts, perhaps with the truth in a file of its own, read into aligned columns."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+
+import numpy as np
+from msgspec.structs import replace
 
 from reportgen.errors import InputError
 from reportgen.reading import cells, limits, names
 from reportgen.reading.formats.table import Kind, Table
-from reportgen.reading.values import joins
+from reportgen.reading.values import dates, joins
 from reportgen.reading.values.columns import Coded
 from reportgen.reading.values.data import (
     CLUSTER,
     COUNT,
+    DATE,
     FOLD,
     ID,
+    PENDING,
+    SAMPLE,
+    SCENARIO,
     TRUTH,
     WEIGHT,
+    Data,
     Loaded,
     Part,
     Slot,
@@ -24,6 +32,7 @@ from reportgen.reading.values.data import (
     without_unwanted,
 )
 from reportgen.reading.values.load import Loader, Rules
+from reportgen.reading.values.samples import split_sample
 from reportgen.settings.reading import ReadingOrder
 
 Progress = Callable[[int, int], None]
@@ -41,11 +50,13 @@ class Dataset:
     countable: bool = False  # whether equal rows may be added up
     progress: Progress | None = None
     ignored: frozenset[str] = frozenset()  # true labels, in lower case, whose rows are left out
+    found: Mapping[str, str] = field(default_factory=dict)  # options that were not given, but found
     by: list[tuple[str, ...]] = field(default_factory=list)  # the columns of each --by
+    divisions: Data = field(default_factory=dict)  # once complete: which rows are pending, and in which run
     _fold_per_file: bool = False
 
     def __post_init__(self) -> None:
-        options = self.options
+        options = self.options = replace(self.options, **self.found)
         first = self.parts[0].table
         self._fold_per_file = options.fold == _FOLD_PER_FILE and first.find(_FOLD_PER_FILE) is None
         roles: list[tuple[Slot, str | None, Kind]] = [
@@ -59,18 +70,41 @@ class Dataset:
         if options.fold is not None and not self._fold_per_file:
             for position, name in enumerate(self._listed(options.fold)):
                 self._want(Slot(FOLD.role, position), name, "category")
-        self.by = [tuple(map(self._want_group, self._listed(entry))) for entry in dict.fromkeys(options.by)]
+        for position, name in enumerate(self._listed(options.scenario) if options.scenario else ()):
+            self._want(Slot(SCENARIO.role, position), name, "category")
+        if options.sample is not None:
+            self._want(SAMPLE, split_sample(first, options.sample)[0], "category")
+        if options.date is not None:
+            self._want_date(options.date)
+        # Samples have a table of their own, and the headline sample would be their only group.
+        entries = [one for one in dict.fromkeys(options.by) if not self._is_sample(one)]
+        self.by = [tuple(map(self._want_group, self._listed(entry))) for entry in entries]
         for part in self._all_parts if options.id is not None else ():
             part.wants[ID] = Want(part.table.require(options.id or "", "id"), "key")
         if self.truth_part and options.id is None:
             joins.want_shared_keys(self.parts, self.truth_part)
         for part in self.parts[1:]:
-            if part.wants.keys() != self.parts[0].wants.keys():
+            if _kinds(part) != _kinds(self.parts[0]):
                 raise InputError("reading.errors.parts_differ", file=part.table.file, first=first.file)
 
     @property
     def file(self) -> str:
         return self.parts[0].table.file
+
+    @property
+    def holds_quantities(self) -> bool:
+        return (self.truth_part or self.parts[0]).holds_quantities
+
+    @property
+    def _may_be_empty(self) -> set[str]:
+        """The latest rows may have no truth yet, and a forecast may begin late."""
+        if self.holds_quantities:
+            return {"truth", "pred"}
+        return {
+            role
+            for role, allowed in (("truth", self.options.date), ("pred", self.options.empty_is_wrong))
+            if allowed
+        }
 
     @property
     def _all_parts(self) -> list[Part]:
@@ -104,6 +138,18 @@ class Dataset:
         for part in self._holder(name) or self.parts:
             part.wants[slot] = Want(part.table.require(name, slot.role), kind)
 
+    def _is_sample(self, name: str) -> bool:
+        return self.wants(SAMPLE) and self.place(SAMPLE)[0].find(name) == self.place(SAMPLE)[1]
+
+    def _want_date(self, name: str) -> None:
+        parts = self._holder(name) or self.parts
+        places = [(part, part.table.require(name, "date")) for part in parts]
+        is_plain = all(
+            dates.PLAIN.fullmatch(cell) for part, column in places for cell in part.sample.first(column)
+        )
+        for part, column in places:
+            part.wants[DATE] = Want(column, "date", 0 if is_plain else 3)
+
     def _want_group(self, name: str) -> str:
         sample = (self._holder(name) or self.parts)[0].sample
         table, column = sample.table, sample.table.require(name, "by")
@@ -120,9 +166,15 @@ class Dataset:
     def load(self, missing: Collection[str] = (), *, lines: bool = False) -> Loaded:
         """`missing` are labels to read as empty cells."""
         options = self.options
-        rules, lines = Rules(options.drop_incomplete, missing, self.ignored), lines or options.keep_lines
+        rules, lines = (
+            Rules(options.drop_incomplete, missing, self._may_be_empty, self.ignored),
+            lines or options.keep_lines,
+        )
         only_codes = all(want.kind in ("label", "category", "count") for want in self.parts[0].wants.values())
-        counted = self.countable and only_codes and not (lines or self.truth_part or self._fold_per_file)
+        divided = options.sample or options.scenario  # each part needs its own fingerprint
+        counted = (
+            self.countable and only_codes and not (lines or self.truth_part or self._fold_per_file or divided)
+        )
         loaded = self._load_parts(Loader(rules, lines=lines, counted=counted))
         if self.truth_part:
             loader = Loader(rules)
@@ -139,18 +191,29 @@ class Dataset:
             raise InputError(
                 f"reading.errors.{'all_dropped' if loaded.left_out.total() else 'empty'}", file=self.file
             )
+        truth = loaded.data.get(TRUTH)
+        if isinstance(truth, Coded) and "" in truth.values:
+            # Such rows borrow a label until they are set aside, so that their answers are read as any others.
+            pending = loaded.data[PENDING] = truth.codes == truth.values.index("")
+            if pending.all():
+                raise InputError("reading.errors.all_dropped", file=self.file)
+            borrowed = np.where(pending, truth.codes[np.argmin(pending)], truth.codes)
+            loaded.data[TRUTH] = Coded(truth.values, borrowed).pruned()
         if loaded.height < height:
             loaded.data = pruned(loaded.data)
         if COUNT in loaded.data and loaded.data[COUNT].sum(dtype=float) > limits.COUNTED_ROWS:
             raise InputError("reading.errors.many_rows", file=self.file, limit=limits.COUNTED_ROWS)
+        roles = (PENDING.role, SCENARIO.role)
+        self.divisions = {slot: column for slot, column in loaded.data.items() if slot.role in roles}
         return loaded
 
     def _load_parts(self, loader: Loader) -> Loaded:
-        guarded = len(self.parts) > 1 and self.options.fold is None
+        guarded = len(self.parts) > 1 and self.options.fold is None and self.options.scenario is None
         truths: dict[object, Table] = {}
         ends = []
         for done, part in enumerate(self.parts, start=1):
-            totals = Counter[int]() if guarded and TRUTH in part.wants and self.options.id is None else None
+            labelled = TRUTH in part.wants and not self.holds_quantities
+            totals = Counter[int]() if guarded and labelled and self.options.id is None else None
             loader.add(part, totals)
             ends.append(loader.height)
             if totals:
@@ -167,6 +230,10 @@ class Dataset:
         if len(tables) > 1:
             loaded.log.note("parts", count=len(tables))
         return loaded
+
+
+def _kinds(part: Part) -> dict[Slot, Kind]:
+    return {slot: want.kind for slot, want in part.wants.items()}
 
 
 def is_measure(name: str, values: Sequence[str]) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.predictions import Codes
+from reportgen.predictions import Codes, Floats, Rows
 
 Hashes = NDArray[np.uint64]
 _STEP = 1 << 15
@@ -23,7 +23,11 @@ class Fingerprint:
         self._sums: Hashes = np.zeros(0, dtype=np.uint64)
         self._rows = 0
 
-    def add(self, codes: Codes, counts: NDArray[Any] | None = None, ids: NDArray[Any] | None = None) -> None:
+    def add(
+        self, truth: Codes | Floats, counts: NDArray[Any] | None = None, ids: NDArray[Any] | None = None
+    ) -> None:
+        """Quantities all have the code 0, and are hashed at the precision that every format keeps."""
+        codes = np.broadcast_to(np.int8(0), truth.shape) if truth.dtype.kind == "f" else truth
         size = int(codes.max(initial=0)) + 1
         self._sums = np.pad(self._sums, (0, max(size - len(self._sums), 0)))
         for start in range(0, len(codes), _STEP):
@@ -34,6 +38,9 @@ class Fingerprint:
                 weights = np.diff(_mixed(edges))
             else:
                 weights = _id_hashes(ids[rows]) * (np.uint64(1) if sizes is None else sizes)
+            if codes is not truth:
+                with np.errstate(over="ignore"):
+                    weights *= _mixed((truth[rows].astype(np.float32) + 0).view(np.uint32) + np.uint64(1))
             np.add.at(self._sums, codes[rows].astype(np.intp), weights)
 
     def _edges(self, rows: int, sizes: Hashes | None) -> Hashes:
@@ -66,3 +73,9 @@ def _id_hashes(ids: NDArray[Any]) -> Hashes:
         return _mixed(_mixed(ids.astype(np.uint64) + np.uint64(1)))
     letters = np.ascontiguousarray(ids).view(np.uint32).reshape(len(ids), -1)
     return _mixed(letters.astype(np.uint64) @ _mixed(np.arange(1, letters.shape[1] + 1, dtype=np.uint64)))
+
+
+def fingerprint_of(truth: Codes | Floats, labels: Sequence[str], rows: Rows[Any]) -> str:
+    fingerprint = Fingerprint()
+    fingerprint.add(truth, rows.counts, rows.ids)
+    return fingerprint.digest(labels)

@@ -8,21 +8,26 @@ import polars as pl
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
-from reportgen.predictions import Column, Floats
+from reportgen.predictions import Column, Dates, Floats, Samples
 from reportgen.reading import cells, limits
 from reportgen.reading.log import Log
+from reportgen.reading.values import dates
 from reportgen.reading.values.columns import Coded, code_type, recoded, tally
 from reportgen.reading.values.data import (
     CLUSTER,
     COUNT,
+    DATE,
     FOLD,
     ID,
     LINE,
+    SAMPLE,
+    SCENARIO,
     WEIGHT,
     Data,
     Slot,
 )
 from reportgen.reading.values.dataset import MOST_UNBINNED, Dataset, is_measure
+from reportgen.reading.values.samples import samples_of, split_sample
 from reportgen.results.coordinates import Coordinate, Range
 
 _BINS = 4
@@ -43,6 +48,8 @@ def side_columns(dataset: Dataset, data: Data, log: Log) -> dict[str, Any]:
     )
     folds = [_in_order(dataset.column_name(slot), data[slot]) for slot in data if slot.role == FOLD.role]
     fold = _intersection(folds, dataset.file) if folds else None
+    if fold and "fold" in dataset.found:
+        log.note("folds_found", column=fold.name)
     cluster = None
     if CLUSTER in data:
         cluster = Column(
@@ -61,7 +68,29 @@ def side_columns(dataset: Dataset, data: Data, log: Log) -> dict[str, Any]:
         "cluster": cluster,
         "ids": ids,
         "lines": data.get(LINE),
+        "samples": _samples(dataset, data, log) if SAMPLE in data else None,
+        "dates": _dates(dataset, data, log) if DATE in data else None,
     }
+
+
+def crossed_scenarios(dataset: Dataset, data: Data) -> Column:
+    slots = [slot for slot in data if slot.role == SCENARIO.role]
+    return _intersection([_in_order(dataset.column_name(slot), data[slot]) for slot in slots], dataset.file)
+
+
+def _samples(dataset: Dataset, data: Data, log: Log) -> Samples:
+    wanted = split_sample(dataset.parts[0].table, dataset.options.sample or "")[1]
+    found = samples_of(dataset.column_name(SAMPLE), data[SAMPLE], wanted, dataset.file)
+    log.note("headline_sample", column=found.column.name, value=found.column.values[found.headline])
+    return found
+
+
+def _dates(dataset: Dataset, data: Data, log: Log) -> Dates:
+    options, name = dataset.options, dataset.column_name(DATE)
+    times = dates.settled(data[DATE], options.date_order, *dataset.place(DATE))
+    if "date" in dataset.found:
+        log.note("dated", column=name)
+    return Dates(name, times, "date" not in dataset.found, options.period)
 
 
 def _refuse_many(name: str, size: int, file: str) -> None:

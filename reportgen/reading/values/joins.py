@@ -73,6 +73,8 @@ def _row_keys(loaded: Loaded) -> pl.Series:
     if ID in loaded.data:
         return pl.Series(loaded.data[ID]).cast(pl.String)
     truth = loaded.data[TRUTH]
+    if isinstance(truth, np.ndarray):
+        return pl.Series(truth)
     return pl.Series([value.casefold() for value in truth.values]).gather(truth.codes)
 
 

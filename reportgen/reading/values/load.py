@@ -20,6 +20,7 @@ from reportgen.reading.values.data import (
     INCOMPLETE,
     LINE,
     ORDER,
+    SAMPLE,
     TRUTH,
     Data,
     Loaded,
@@ -42,6 +43,7 @@ _GAPS_KEPT = 1000
 class Rules(NamedTuple):
     drop_incomplete: bool
     missing: Collection[str]  # labels that are read as empty cells
+    may_be_empty: Collection[str]  # roles
     ignored: Collection[str]  # true labels, in lower case, whose rows are left out
 
 
@@ -125,8 +127,11 @@ class Loader:
                 if want.kind == "label"
             }
             checks.refuse_cut_label(table, chunk, coded, known)
+        for slot in [slot for slot in faults if slot.role in self._rules.may_be_empty]:
+            filled = slot not in self._coders and ~columns.is_empty(chunk.columns[wants[slot].column])
+            faults[slot] = faults[slot] & filled
         incomplete = np.logical_or.reduce(list(faults.values())) & ~skipped if faults else None
-        if self._rules.ignored and TRUTH in data:
+        if self._rules.ignored and TRUTH in data and TRUTH in self._coders:
             is_ignored = [label.casefold() in self._rules.ignored for label in self._coders[TRUTH].codes]
             data[IGNORED] = np.array(is_ignored)[data[TRUTH]]
             incomplete = None if incomplete is None else incomplete & ~data[IGNORED]
@@ -162,7 +167,7 @@ class Loader:
         if want.kind == "label":
             spelled = ["" if label in self._rules.missing else label for label in spelled]
         codes = coder(spelled, local)
-        required = want.kind == "label" or slot.role == FOLD.role
+        required = want.kind == "label" or slot.role in (FOLD.role, SAMPLE.role)
         return codes, codes == coder.codes[""] if required and "" in spelled else None
 
     def _skipped(

@@ -10,10 +10,13 @@ from reportgen.reading.values.columns import Coded
 from reportgen.reading.values.data import (
     CLUSTER,
     COUNT,
+    DATE,
     FOLD,
     ID,
     IGNORED,
     INCOMPLETE,
+    SAMPLE,
+    SCENARIO,
     WEIGHT,
     Loaded,
 )
@@ -65,9 +68,10 @@ class Rows:
         self, columns: dict[str, tuple[str, ...]], threshold: float | None, digest: str, log: Log
     ) -> Source:
         dataset, loaded = self.dataset, self.loaded
-        sides = (ID, COUNT, WEIGHT, CLUSTER)
+        sides = (ID, COUNT, WEIGHT, CLUSTER, SAMPLE, DATE)
         columns |= {slot.role: (dataset.column_name(slot),) for slot in sides if dataset.wants(slot)}
-        columns["fold"] = tuple(dataset.column_name(slot) for slot in loaded.data if slot.role == FOLD.role)
+        for role in (FOLD.role, SCENARIO.role):
+            columns[role] = tuple(dataset.column_name(slot) for slot in loaded.data if slot.role == role)
         columns["by"] = tuple(dict.fromkeys(name for listed in dataset.by for name in listed))
         return Source(
             columns={role: named for role, named in columns.items() if named},

@@ -1,0 +1,40 @@
+"""Data in memory has no file to hash, so what was read from it is hashed."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+import numpy as np
+from msgspec import structs
+
+from reportgen.predictions import Rows
+from reportgen.results.source import InputFile
+
+_NOT_DATA = ("name", "source", "findings", "lines", "coordinates")
+
+
+def hashed(models: list[Rows[Any]]) -> list[Rows[Any]]:
+    digest, size, seen = hashlib.sha256(), 0, set[int]()
+    for piece in _pieces(models, seen):
+        digest.update(piece)
+        size += len(piece)
+    files = (InputFile("data", size, digest.hexdigest()),)
+    return [replace(model, source=structs.replace(model.source, files=files)) for model in models]
+
+
+def _pieces(value: Any, seen: set[int]) -> Iterator[bytes | memoryview]:
+    """`seen` holds the arrays done so far, since compared models share most of theirs."""
+    if isinstance(value, np.ndarray):
+        if id(value) not in seen:
+            seen.add(id(value))
+            yield np.ascontiguousarray(value).reshape(-1).view(np.uint8).data
+    elif is_dataclass(value):
+        for field in fields(value):
+            if field.name not in _NOT_DATA and (own := getattr(value, field.name)) is not None:
+                yield from _pieces(own, seen)
+    elif isinstance(value, Mapping | list | tuple):
+        for item in value.items() if isinstance(value, Mapping) else value:
+            yield from _pieces(item, seen)
+    else:
+        yield f"{value}\0".encode(errors="replace")

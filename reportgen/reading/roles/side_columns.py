@@ -1,0 +1,61 @@
+"""Columns of folds, samples and dates that need no option."""
+
+import polars as pl
+
+from reportgen.reading import names
+from reportgen.reading.values import dates
+from reportgen.reading.values.data import Part
+from reportgen.reading.values.sample import Sample
+from reportgen.reading.values.samples import kind_of
+from reportgen.settings.reading import ReadingOrder
+
+_MOST_FOLDS = 100
+
+
+def found_options(parts: list[Part], options: ReadingOrder, *, quantities: bool) -> dict[str, str]:
+    """The options that the table's unused columns imply, where every part has that column."""
+    sample = parts[0].sample
+    entries = (options.id, options.cluster, options.fold, options.scenario, options.sample, options.date)
+    taken = {sample.table.find(name.strip()) for entry in entries if entry for name in entry.split(",")}
+    taken |= {want.column for want in parts[0].wants.values()}
+    free = [column for column in range(len(sample.header)) if column not in taken]
+    grouped = {sample.table.find(entry) for entry in options.by}
+    candidates = {
+        "fold": (column for column in free if column not in grouped and _holds_folds(sample, column)),
+        "sample": (column for column in free if _holds_samples(sample, column)),
+        "date": (column for column in free if quantities and _holds_dates(sample, column)),
+    }
+    found = {}
+    for option, columns in candidates.items():
+        column = None if getattr(options, option) else next(columns, None)
+        if column is not None and all(
+            part.table.header[column:][:1] == [sample.header[column]] for part in parts
+        ):
+            found[option] = f"#{column + 1}"
+    return found
+
+
+def _holds_folds(sample: Sample, column: int) -> bool:
+    name = sample.header[column]
+    is_named = names.mentions(name, "fold") and names.consists_of(name, "fold", "filler")
+    return is_named and 1 < len(sample.values(column)) <= _MOST_FOLDS
+
+
+def _holds_samples(sample: Sample, column: int) -> bool:
+    """Whatever its name, if training rows stand in it beside others."""
+    first = sample.first(column)
+    is_named = names.mentions(sample.header[column], "split")
+    if not first or not (is_named or sample.all_values(column, lambda value: kind_of(value) != "other")):
+        return False
+    kinds = set(map(kind_of, sample.values(column)))
+    return len(kinds - {"other"}) > 1 or {"train", "other"} <= kinds
+
+
+def _holds_dates(sample: Sample, column: int) -> bool:
+    """A year or a number is a date only by its name, and if it never repeats, as a car's year does."""
+    first, is_named = sample.first(column), names.mentions(sample.header[column], "date")
+    if not first or len(first) < len(sample.rows) or not (is_named or dates.PLAIN.match(first[0])):
+        return False
+    if sample.is_numeric(column) and not sample.all_distinct([column]):
+        return False
+    return bool((dates.readings(pl.Series(first))[:, :2].max(axis=1) != dates.NONE).all())

@@ -1,0 +1,51 @@
+"""A column that says which rows were for training, and which for testing."""
+
+from typing import get_args
+
+from reportgen.errors import InputError
+from reportgen.predictions import Column, Samples
+from reportgen.reading import cells, names
+from reportgen.reading.formats.table import Table
+from reportgen.reading.values.columns import Coded, recoded
+from reportgen.results.coordinates import SampleKind
+
+_KINDS: dict[str, SampleKind] = {
+    names.compact(value): kind for kind, values in cells.VOCABULARY["samples"].items() for value in values
+}
+_MOST_SAMPLES = 20
+
+
+def kind_of(value: str) -> SampleKind:
+    words = [word for word in names.plain_words(value) if word not in ("data", "set", "dataset")]
+    return _KINDS.get("".join(words), "other")
+
+
+def split_sample(table: Table, option: str) -> tuple[str, str | None]:
+    """`sample=oot` as a column and a value, unless a column has that whole name."""
+    column, equals, value = option.rpartition("=")
+    return (column, value) if equals and table.find(option) is None else (option, None)
+
+
+def samples_of(name: str, coded: Coded, wanted: str | None, file: str) -> Samples:
+    """In the order in which a model meets them. Spellings of one name are one sample."""
+    spelling = {names.compact(value) or value: value for value in sorted(coded.values)}
+    order = get_args(SampleKind)
+    values = sorted(
+        spelling.values(), key=lambda value: (order.index(kind_of(value)), cells.natural_order(value))
+    )
+    if len(values) > _MOST_SAMPLES:
+        raise InputError("reading.errors.many_groups", file=file, column=name, limit=_MOST_SAMPLES)
+    codes = recoded(coded.codes, [values.index(spelling[names.compact(one) or one]) for one in coded.values])
+    kinds = tuple(map(kind_of, values))
+    if wanted is None:
+        unseen = [value for value in values if kind_of(value) != "train"]
+        found = [value for value in unseen if kind_of(value) == "test"] or unseen or values
+    else:
+        key = names.compact(cells.canonical(wanted)) or wanted
+        found = [spelling[key]] if key in spelling else []
+    if len(found) != 1:
+        example = f"{name}={(found or values)[-1]}"
+        raise InputError(
+            "reading.errors.which_sample", file=file, column=name, values=values, example=example
+        )
+    return Samples(Column(name, tuple(values), codes), kinds, values.index(found[0]))

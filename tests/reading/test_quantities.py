@@ -1,0 +1,164 @@
+"""Regressions and forecasts: telling them from classes, their columns, and their numbers."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from reportgen.errors import InputError
+from reportgen.reading import read_data
+from reportgen.settings.reading import ReadingOrder
+from tests.reading.views import notes
+
+ROWS = "10.5,11.25\n12,11.5\n9.25,9\n14.5,13.75\n"
+VALUES = ([10.5, 12, 9.25, 14.5], [11.25, 11.5, 9, 13.75])
+
+
+def values(read):
+    assert read.task == "regression"
+    return read.truth.tolist(), read.predicted.tolist()
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Actual,Predicted",
+        "Suhu,Prediksi_Suhu", "y,yhat", "Close,Predictions", "Data Aktual,Hasil Peramalan",
+        "true_score,pred_score", "sales,sales_forecast", "observed,ARIMA",
+    ],
+)  # fmt: skip
+def test_usual_names_in_either_order(files, header):
+    assert values(files.read(f"{header}\n{ROWS}")) == VALUES
+    swapped = "".join(",".join(line.split(",")[::-1]) + "\n" for line in f"{header}\n{ROWS}".splitlines())
+    assert values(files.read(swapped)) == VALUES
+
+
+def test_bounds_errors_and_figures_below_are_passed_over(files):
+    lines = (f"2026-01-0{day},{row},1,20,0.5\n" for day, row in enumerate(ROWS.split(), 1))
+    text = "ds,y,yhat,yhat_lower,yhat_upper,prediction_error\n" + "".join(lines) + "RMSE,0.61\n"
+    assert values(files.read(text)) == VALUES
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("1,5;1,25\n2,25;2\n3,75;4", ([1.5, 2.25, 3.75], [1.25, 2, 4])),
+        ("Rp 1.250;Rp 1.300\nRp 12.500;Rp 11.000", ([1250, 12500], [1300, 11000])),
+        ("1.250;1.243,5\n12.500;11.900", ([1250, 12500], [1243.5, 11900])),
+        ("$1,250.50;$1,300\n$980;$1,000.25", ([1250.5, 980], [1300, 1000.25])),
+        ("999.000;998.500\n1.000.000;1.002.000", ([999000, 1e6], [998500, 1002000])),
+    ],
+)
+def test_separators_and_currencies(files, rows, expected):
+    assert values(files.read(f"Aktual;Prediksi\n{rows}\n")) == expected
+
+
+def test_an_unclear_separator_is_refused_by_name(files):
+    text = "Aktual;Prediksi\n1.250;1.300\n12.500;11.000\n4.125;4.250\n"
+    assert files.error(text) | {"file": ""} == {
+        "code": "unclear_decimal",
+        "column": "Aktual",
+        "value": "12.500",
+        "file": "",
+    }
+    assert values(files.read(text, input_decimal="comma"))[0] == [1250, 12500, 4125]
+    assert values(files.read(text, input_decimal="point"))[0] == [1.25, 12.5, 4.125]
+
+
+def test_whole_numbers(files):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(0, 100, 600)
+
+    def table(predicted, truth=truth):
+        return pd.DataFrame({"y_true": truth, "y_pred": predicted}).to_csv(index=False)
+
+    near = table(truth + rng.integers(-3, 4, 600))
+    assert files.error(near)["code"] == "which_task"
+    assert [files.read(near, task=task).task for task in ("regression", "classification")] == [
+        "regression",
+        "classification",
+    ]
+    assert (
+        files.read(table(np.where(rng.random(600) < 0.3, truth, rng.permutation(truth)))).task
+        == "classification"
+    )
+    assert files.read(table(truth + rng.normal(size=600))).task == "regression"
+    assert files.read(table(truth * 1000 + rng.integers(1, 900, 600), truth * 1000)).task == "regression"
+
+
+def test_shares_are_a_regression_but_a_scale_of_half_grades_is_classes(files):
+    assert files.read("y_true,y_pred\n0.1,0.15\n0.9,0.7\n0.4,0.45\n").task == "regression"
+    assert files.read("y_true,y_pred\n" + "0.5,0.5\n1,1.5\n1.5,1.5\n" * 5).task == "classification"
+
+
+def test_a_forecast_may_begin_late_and_run_past_its_truth(files):
+    read = files.read(f"Actual,Predicted\n8.5,\n{ROWS},15.5\n")
+    assert (values(read), read.pending.predicted.tolist()) == (VALUES, [15.5])
+    assert {"pending", "before_forecast"} <= set(notes(read))
+    gap = f"Actual,Predicted\n{ROWS},15.5\n{ROWS}"
+    assert files.error(gap) | {"file": ""} == {
+        "code": "empty_cell",
+        "line": 6,
+        "column": "Actual",
+        "file": "",
+    }
+    assert files.read(gap, drop_incomplete=True).source.rows_dropped == 1
+
+
+def test_the_latest_rows_are_known_by_their_dates(files):
+    lines = [
+        f"{day} Januari 2026,{row}" for day, row in zip(range(9, 4, -1), [",1.5", *ROWS.split()], strict=True)
+    ]
+    read = files.read("Tanggal,Aktual,Prediksi\n" + "\n".join(lines))
+    assert (values(read), str(read.dates.times[0]), read.dates.asked) == (
+        VALUES,
+        "2026-01-08T00:00:00",
+        False,
+    )
+
+
+def test_a_year_that_repeats_is_a_feature(files):
+    def dated(years):
+        return files.read("year,y,pred\n" + "".join(map("{},{}\n".format, years, ROWS.split()))).dates
+
+    assert dated([2020, 2021, 2022, 2023]) and not dated([2020, 2021, 2021, 2023])
+
+
+def test_a_column_for_each_model(files):
+    text = "id,observed,RF,SVR\n" + "".join(f"r{n},{row},{n}.5\n" for n, row in enumerate(ROWS.split()))
+    assert [model.name for model in files.models(text)] == files.error(text)["models"] == ["RF", "SVR"]
+
+
+def test_a_truth_file_and_arrays_give_the_same_test_set(files):
+    truth = str(files.write("t.txt", "\n".join(map(str, VALUES[0]))))
+    joined = files.read("output\n" + "\n".join(map(str, VALUES[1])), truth_file=truth)
+    arrays = read_data(np.float32(VALUES[0]), VALUES[1], None, ReadingOrder(), {})
+    assert values(joined) == values(arrays) == VALUES
+    assert joined.source.fingerprint == arrays.source.fingerprint
+    assert files.read(f"pred,y\n{ROWS}").source.fingerprint != arrays.source.fingerprint
+
+
+def test_options_for_classes_are_refused(files):
+    assert files.error(f"Actual,Predicted\n{ROWS}", threshold=0.0)["option"] == "--threshold"
+    with pytest.raises(InputError, match="only_for_classes"):
+        read_data(*VALUES, VALUES[1], ReadingOrder(), {})
+
+
+def test_a_truth_without_a_telling_name_is_only_suggested(files):
+    rng = np.random.default_rng(0)
+    price = rng.normal(50, 9, 40)
+    frame = pd.DataFrame(
+        {"area": rng.normal(900, 9, 40), "harga": price, "prediksi": price + rng.normal(size=40)}
+    )
+    assert files.error(frame.to_csv(index=False))["command"].endswith("--truth harga --pred prediksi")
+    assert "command" not in files.error(frame.drop(columns="harga").to_csv(index=False))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "actual_weight,label,y_pred\n61.5,1,1\n70.25,0,0\n82.75,0,1\n",
+        "y_true,pred_0,pred_1,pred_2\n0,2.5,-1.5,0.5\n1,0.5,3.5,1.5\n2,-1.5,0.5,1.5\n2,0.5,0.5,1.5\n",
+    ],
+)
+def test_classes_beside_continuous_columns_stay_classes(files, text):
+    assert files.read(text).task == "classification"
