@@ -1,15 +1,176 @@
-"""The payload of a regression's or a forecast's evaluation."""
+"""The payload of a regression's or a forecast's evaluation. An error is predicted minus actual."""
 
 from collections.abc import Mapping
-from typing import final
+from typing import Literal, final
 
-from reportgen.results.audit import Mistake
+from reportgen.results.base import Count, Estimate, Record
 from reportgen.results.evaluation import Evaluation
+
+
+class Sums(Record):
+    """Over the rows, each times its count and weight: what the metrics are worked out from."""
+
+    n: Count
+    error: float
+    absolute: float
+    squared: float
+    size: float  # of the absolute truth
+    variation: float  # of the truth's squared distance from its mean
+    symmetric: float  # of the absolute error over the mean of the absolute truth and prediction
+    relative: float | None  # of the absolute error over the absolute truth; None if any truth is 0
+
+
+class Distribution(Record):
+    """Rows in bins of one round width. A bin holds its lower edge."""
+
+    edges: tuple[float, ...]
+    counts: tuple[Count, ...]
+
+
+class Variable(Record):
+    mean: float
+    sd: float  # about the mean of these rows, dividing by their number
+    size: float  # the mean absolute value
+    distribution: Distribution
+
+
+class Grid(Record):
+    """A scatter of rows, counted in cells: (bin of x, bin of y, count), for those that hold any."""
+
+    x_edges: tuple[float, ...]
+    y_edges: tuple[float, ...]
+    cells: tuple[tuple[int, int, Count], ...]
+
+
+class Quantiles(Record):
+    """A Q-Q plot: the errors in standard deviations from their mean, rounded, beside a normal's."""
+
+    normal: tuple[float, ...]
+    errors: tuple[float, ...]
+
+
+class Band(Record):
+    """The rows whose truth is from `low` up to, but not including, `high`. The bounds are round."""
+
+    low: float
+    high: float
+    n: int
+    mae: float
+    bias: float
+
+
+class Growth(Record):
+    """The MAE of the third of the rows with the smallest predictions, and of that with the largest."""
+
+    small: float
+    large: float
+    ratio: Estimate
+
+
+class Tail(Record):
+    """The hundredth of the rows with the largest errors, or the largest alone."""
+
+    rows: int
+    share: float  # of the sum of squared errors
+    rmse_without: float
+
+
+class Spread(Record):
+    """How the rows lie. It is left out where they are fewer than `min_group`."""
+
+    truth: Variable
+    predicted: Variable
+    error: Variable
+    correlation: float | None
+    over: float  # the share of the rows that are predicted too high
+    under: float
+    zeros: int  # rows whose truth is 0
+    agreement: Grid  # predicted (y) against actual (x)
+    residuals: Grid  # error (y) against predicted (x)
+    quantiles: Quantiles | None
+    bands: tuple[Band, ...]
+    growth: Growth | None
+    tail: Tail | None
+
+
+class Reference(Record):
+    """A baseline. It is `beaten` where the interval of R², or of MASE, lies wholly on the model's side."""
+
+    metrics: dict[str, float | None]
+    beaten: bool
+
+
+class Stretches(Record):
+    """The means of consecutive dates' rows, at least `min_group` to each. Times are seconds from 1970."""
+
+    times: tuple[int, ...]
+    truth: tuple[float, ...]
+    predicted: tuple[float, ...]
+
+
+class Lag(Record):
+    """The shift at which the predictions come closest to earlier truths, and the MAE against those."""
+
+    steps: int
+    mae: float
+
+
+class Forecast(Record):
+    """What dates add. All after `series` need one row a date."""
+
+    start: int  # seconds from 1970
+    end: int
+    series: Stretches
+    last_value: Reference | None = None
+    steps: float | None = None  # the sum of the absolute changes from each date to the next
+    stepped: Count | None = None  # the rows in that sum: all but the first
+    lag: Lag | None = None
+    autocorrelation: float | None = None  # of each error with the one before
+
+
+class Points(Record):
+    """Rows of the input, in date order where they have dates. A sample, where they are fewer than all."""
+
+    truth: tuple[float, ...]
+    predicted: tuple[float, ...]
+    complete: bool
+    times: tuple[int, ...] = ()
+
+
+class Row(Record):
+    row: int  # the line in the file, or else the position counted from 1
+    truth: float
+    predicted: float
+    error: float
+    id: str | None = None
+    time: int | None = None
 
 
 @final
 class Regression(Evaluation, kw_only=True, tag="regression"):
-    mistakes: tuple[Mistake, ...] = ()
+    sums: Sums | None = None
+    spread: Spread | None = None
+    mean_baseline: Reference | None = None
+    forecast: Forecast | None = None
+    holds_rows: bool = False  # whether any of the next three is filled
+    points: Points | None = None
+    mistakes: tuple[Row, ...] = ()  # the largest errors first
+    first_rows: tuple[Row, ...] = ()
     groups: Mapping[str, Mapping[str, "Regression"]] = {}
     folds: Mapping[str, "Regression"] = {}
     samples: Mapping[str, "Regression"] = {}
+
+    @property
+    def shape(self) -> Literal["quantities"]:
+        return "quantities"
+
+    @property
+    def headline(self) -> list[str]:
+        has_mape = "mape" in self.metrics and self.metrics["mape"].reason != "zero_truth"
+        return ["mae", "rmse", "mape" if has_mape else "wape", "r2"]
+
+    @property
+    def baseline(self) -> Reference | None:
+        """The one to show beside the metrics: the last value, unless the mean has the smaller errors."""
+        known = filter(None, (self.forecast and self.forecast.last_value, self.mean_baseline))
+        return min(known, key=lambda own: own.metrics["mae"] or 0, default=None)

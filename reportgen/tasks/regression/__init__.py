@@ -1,0 +1,1 @@
+"""Regressions and forecasts: predictions of a quantity."""

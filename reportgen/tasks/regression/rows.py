@@ -1,0 +1,47 @@
+"""Rows of the input, which a result holds only on request."""
+
+import numpy as np
+
+from reportgen.predictions import Codes, Quantities
+from reportgen.results.regression import Points, Row
+from reportgen.tasks.regression.terms import row_losses, sample_of
+
+MOST_POINTS = 2000
+_MOST_FIRST_ROWS = 100
+
+
+def points_of(rows: Quantities, seed: int) -> Points:
+    kept = rows.take(sample_of(rows.size, MOST_POINTS, seed))
+    if kept.dates:
+        kept = kept.take(np.argsort(kept.dates.times, kind="stable"))
+    times = kept.dates.times.view(np.int64).tolist() if kept.dates else ()
+    return Points(tuple(kept.truth.tolist()), tuple(kept.predicted.tolist()), kept.size == rows.size, tuple(times))
+
+
+def largest_errors(rows: Quantities, wanted: int) -> tuple[Row, ...]:
+    """Equal errors come in the order of the file."""
+    if not wanted:
+        return ()
+    sizes, place = row_losses(rows), max(rows.size - wanted, 0)
+    cut = np.partition(sizes, place)[place]
+    tied = np.flatnonzero(sizes == cut)[: wanted if cut else 0]
+    found = np.concatenate([np.flatnonzero(sizes > cut), tied])
+    return _listed(rows, found[np.argsort(-sizes[found], kind="stable")][:wanted])
+
+
+def first_rows(rows: Quantities, wanted: int) -> tuple[Row, ...]:
+    return _listed(rows, np.arange(min(wanted, _MOST_FIRST_ROWS, rows.size)))
+
+
+def _listed(rows: Quantities, places: Codes) -> tuple[Row, ...]:
+    return tuple(
+        Row(
+            row=int(place + 1 if rows.lines is None else rows.lines[place]),
+            truth=float(rows.truth[place]),
+            predicted=float(rows.predicted[place]),
+            error=float(rows.predicted[place] - rows.truth[place]),
+            id=None if rows.ids is None else str(rows.ids[place]),
+            time=int(rows.dates.times.view(np.int64)[place]) if rows.dates else None,
+        )
+        for place in places
+    )
