@@ -1,28 +1,36 @@
 """The listed mistakes as CSV, for `--mistakes-file`. Its column names are the same in every language."""
 
+from typing import Any
+
 from reportgen.render.spreadsheet import csv_bytes
+from reportgen.results.audit import Mistake
 from reportgen.results.comparison import Comparison
+from reportgen.results.regression import Row, moment
 from reportgen.results.stored import Stored, models_of
+
+_COLUMNS = ("model", "row", "id", "date", "actual", "predicted", "score", "error")
+_ALWAYS = ("row", "actual", "predicted")
 
 
 def mistakes_csv(result: Stored) -> bytes:
-    """Id and score are left out where the data has none. A comparison adds each model's name."""
+    """A column is left out where the data has nothing for it. A comparison adds each model's name."""
     several = isinstance(result, Comparison)
     records = [
-        {
-            "model": name if several else None,
-            "row": mistake.row,
-            "id": mistake.id,
-            "actual": mistake.truth,
-            "predicted": mistake.predicted,
-            "score": mistake.score,
-        }
+        {"model": name if several else None} | _record(mistake)
         for name, model in models_of(result).items()
         for mistake in model.mistakes
     ]
     columns = [
         column
-        for column in ("model", "row", "id", "actual", "predicted", "score")
-        if column in ("row", "actual", "predicted") or any(record[column] is not None for record in records)
+        for column in _COLUMNS
+        if column in _ALWAYS or any(record.get(column) is not None for record in records)
     ]
-    return csv_bytes([columns, *([record[column] for column in columns] for record in records)])
+    return csv_bytes([columns, *([record.get(column) for column in columns] for record in records)])
+
+
+def _record(mistake: Mistake | Row) -> dict[str, Any]:
+    shared = {"row": mistake.row, "id": mistake.id, "actual": mistake.truth, "predicted": mistake.predicted}
+    if isinstance(mistake, Mistake):
+        return shared | {"score": mistake.score}
+    date = None if mistake.time is None else moment(mistake.time).isoformat(" ").removesuffix(" 00:00:00")
+    return shared | {"date": date, "error": mistake.error}

@@ -1,10 +1,16 @@
 """The payload of a regression's or a forecast's evaluation. An error is predicted minus actual."""
 
 from collections.abc import Mapping
+from datetime import datetime, timedelta
 from typing import Literal, final
 
 from reportgen.results.base import Count, Estimate, Record
 from reportgen.results.evaluation import Evaluation
+
+
+def moment(seconds: int) -> datetime:
+    """A stored time, which is counted from 1970 on the file's own clock."""
+    return datetime(1970, 1, 1) + timedelta(seconds=seconds)
 
 
 class Sums(Record):
@@ -170,7 +176,14 @@ class Regression(Evaluation, kw_only=True, tag="regression"):
         return ["mae", "rmse", "mape" if has_mape else "wape", "r2"]
 
     @property
+    def last_value(self) -> Reference | None:
+        return self.forecast.last_value if self.forecast else None
+
+    @property
+    def baselines(self) -> list[Reference]:
+        return [own for own in (self.last_value, self.mean_baseline) if own]
+
+    @property
     def baseline(self) -> Reference | None:
         """The one to show beside the metrics: the last value, unless the mean has the smaller errors."""
-        known = filter(None, (self.forecast and self.forecast.last_value, self.mean_baseline))
-        return min(known, key=lambda own: own.metrics["mae"] or 0, default=None)
+        return min(self.baselines, key=lambda own: own.metrics["mae"] or 0, default=None)

@@ -7,11 +7,14 @@ import msgspec
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import FORMAT
+from reportgen.results.regression import Regression
+
+_KINDS = (Classification, Regression, Comparison)
 
 
 def schema() -> str:
-    kinds, definitions = msgspec.json.schema_components((Classification, Comparison))
-    for kind in (Classification, Comparison):
+    kinds, definitions = msgspec.json.schema_components(_KINDS)
+    for kind in _KINDS:
         definitions[kind.__name__]["properties"]["format"] = {"const": FORMAT}
     whole = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

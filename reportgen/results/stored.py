@@ -36,7 +36,7 @@ def decoded(data: bytes, name: str) -> Stored:
         found = tree.get("format")
         if isinstance(found, int) and found > FORMAT:
             raise InputError("errors.newer_result", file=name, found=found, known=FORMAT)
-        kind: Any = Comparison if "models" in tree else Classification
+        kind: Any = Comparison if "models" in tree else Model
         result: Stored = msgspec.convert(migrated(tree), kind)
         for run in (result.run, *(model.run for model in models_of(result).values())):
             if run and run.time:

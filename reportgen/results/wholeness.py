@@ -9,6 +9,7 @@ from typing import Any
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.regression import Regression
 
 Conditions = Iterator[tuple[str, object]]
 
@@ -24,6 +25,7 @@ _REQUIRED = {
     "multilabel": _OF_LABELS | {"hamming_loss"} | {f"{key}_samples" for key in _OF_A_CLASS},
     "scores": set(),
 }
+_OF_QUANTITIES = {"mae", "mse", "rmse", "r2", "mape", "smape", "wape", "median_ae", "max_error", "bias"}
 _OF_AREAS = {"roc_auc", "average_precision"}
 _OF_CALIBRATION = {"ece", "calibration_slope", "calibration_intercept", "observed_expected"}
 _OF_A_CUT = _OF_A_CLASS | {"specificity", "accuracy", "selection_rate"}
@@ -57,6 +59,7 @@ def _comparison(result: Comparison[Any]) -> Conditions:
 def _evaluation(result: Evaluation, path: str, in_full: bool) -> Conditions:
     yield f"{path}.n", result.n > 0
     yield from _classification(result, path, in_full) if isinstance(result, Classification) else ()
+    yield from _regression(result, path, in_full) if isinstance(result, Regression) else ()
     yield f"{path}.metrics", result.headline
     yield f"{path}.coordinates", in_full or result.coordinates
     yield f"{path}.fold_summary", bool(result.folds) == bool(result.fold_summary)
@@ -122,6 +125,32 @@ def _classification(result: Classification, path: str, in_full: bool) -> Conditi
         yield path, not curve or _alike(curve.thresholds, curve.model, curve.low, curve.high, curve.treat_all)
         cuts = (*found.table, *(point.cut for point in found.points if point.cut))
         yield path, all(cut.metrics.keys() >= {*_OF_A_CUT, "youden_j"} for cut in cuts)
+
+
+def _regression(result: Regression, path: str, in_full: bool) -> Conditions:
+    yield f"{path}.metrics", result.metrics.keys() >= _OF_QUANTITIES
+    if not in_full:
+        return
+    yield f"{path}.sums", result.sums and result.sums.n > 0 and result.mean_baseline
+    forecast, points = result.forecast, result.points
+    for baseline in result.baselines:
+        yield f"{path}.baseline", baseline.metrics.keys() >= _OF_QUANTITIES - {"median_ae", "max_error"}
+    if found := result.spread:
+        for own in (found.truth, found.predicted, found.error):
+            counts = own.distribution.counts
+            yield f"{path}.spread", _alike(own.distribution.edges[1:], counts) and sum(counts) > 0
+        for grid in (found.agreement, found.residuals):
+            across, up = range(len(grid.x_edges) - 1), range(len(grid.y_edges) - 1)
+            yield f"{path}.spread", grid.cells and all(x in across and y in up for x, y, _ in grid.cells)
+        yield f"{path}.spread.bands", found.bands
+        yield f"{path}.spread", not found.quantiles or _alike(found.quantiles.normal, found.quantiles.errors)
+    if forecast:
+        series = forecast.series
+        yield f"{path}.forecast.series", len(series.times) == len(series.truth) == len(series.predicted)
+        stepped = forecast.steps is not None and forecast.stepped and "mase" in result.metrics
+        yield f"{path}.forecast", bool(forecast.last_value) == bool(stepped)
+    if points:
+        yield f"{path}.points", _alike(points.truth, points.predicted, *[points.times] * bool(forecast))
 
 
 def _alike(*columns: tuple[Any, ...]) -> bool:

@@ -20,6 +20,7 @@ class Metric:
     range: tuple[float, float] = (0, 1)
     target: float | None = None
     two_class: Expression | None = None
+    from_sums: Expression | None = None  # the same, over stored sums: it gives the value and its example
     reason: str = "no_rows"  # why it is undefined, when it is
     function: Callable[[Mapping[str, Any]], Any] | None = None  # stands in for a formula that is only printed
     often_undefined: bool = False  # even for a good model, so that it is no cause for a finding
@@ -33,7 +34,7 @@ class Metric:
     average: Literal["", "macro", "micro", "weighted", "samples"] = ""
     k: int | None = None  # of top-k accuracy
 
-    printed: Literal["percent", "decimal"] = "percent"
+    printed: Literal["percent", "decimal", "quantity"] = "percent"  # a quantity is in the truth's unit
     taught: tuple[str, ...] = ()  # the shapes of evaluation in which it gets a worked example
     listed: bool = True  # in the table of other metrics; False where a section of its own shows it
     redundant_with: str = ""  # not listed beside this metric
@@ -49,5 +50,6 @@ class Metric:
         return self.averaged or self.key
 
 
-def declare(key: str, formula: str, two_class: str = "", **traits: Any) -> Metric:
-    return Metric(key, Expression(formula), two_class=Expression(two_class) if two_class else None, **traits)
+def declare(key: str, formula: str, two_class: str = "", from_sums: str = "", **traits: Any) -> Metric:
+    simpler, summed = (Expression(source) if source else None for source in (two_class, from_sums))
+    return Metric(key, Expression(formula), two_class=simpler, from_sums=summed, **traits)

@@ -7,19 +7,23 @@ from reportgen.errors import InputError, nearest
 from reportgen.results.evaluation import Evaluation
 from reportgen.tasks.classification.metrics import of_labels, of_scores
 from reportgen.tasks.metric import Metric
+from reportgen.tasks.regression import metrics as of_quantities
 
 if TYPE_CHECKING:
     from reportgen.predictions import Rows
     from reportgen.tasks.task import Task
 
-METRICS: dict[str, Metric] = {metric.key: metric for metric in (*of_labels.DECLARED, *of_scores.DECLARED)}
+METRICS: dict[str, Metric] = {
+    metric.key: metric for metric in (*of_labels.DECLARED, *of_scores.DECLARED, *of_quantities.DECLARED)
+}
 
 
 def tasks() -> "dict[str, Task[Any, Any]]":
     # Imported late: what measures a task reads the metrics here, and most commands need only those.
     from reportgen.tasks.classification.task import CLASSIFICATION
+    from reportgen.tasks.regression.task import REGRESSION
 
-    return {"classification": CLASSIFICATION}
+    return {"classification": CLASSIFICATION, "regression": REGRESSION}
 
 
 def task_of(subject: "Rows[Any] | Evaluation") -> "Task[Any, Any]":

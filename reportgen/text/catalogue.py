@@ -5,7 +5,7 @@ A sentence may hold *italic*, **bold** and `code`, and placeholders with an opti
     {x}        by type: text as it is, a whole number grouped, a list joined with "and"
     {x:pct}    64.29%        {x:dec}  0.643       {x:pts}  percentage points
     {x:p}      "= 0.027"     {x:raw}  ungrouped, as for a line number
-    {x:count}  rows or a sum of weights
+    {x:count}  rows or a sum of weights           {x:qty}  a quantity in the truth's unit
     {x:word}   a small count spelled out          {x:lines}  a list, one item a line
     {x:or}     a list joined with "or"            {x:row/rows}  the word that suits the count
 """
@@ -30,6 +30,7 @@ _FILLED_IN_THE_BROWSER = {"site.filter.count"}
 _STYLES: dict[str, Style] = {
     "pct": "percent",
     "dec": "decimal",
+    "qty": "quantity",
     "pts": "points",
     "p": "p",
     "count": "count",

@@ -8,6 +8,8 @@ from reportgen.text.values import COUNT, DECIMAL, PERCENT, Style, Unit
 MINUS = "−"
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 _SIX_DIGITS_DOWN = Context(prec=6, rounding=ROUND_FLOOR)
+_OF_ANY_SIZE = ("count", "quantity", "general", "threshold")
+_WHOLE_FROM = 100_000
 
 
 def rounded(value: float, places: int, scale: int = 1) -> Decimal:
@@ -43,11 +45,17 @@ class Numbers:
     def places(self) -> int:
         return max(self.digits + 1, 2)
 
+    def quantity_places(self, value: float) -> int:
+        """The usual decimals, or as many more as leave two significant figures beyond them."""
+        if not value or abs(value) >= _WHOLE_FROM:
+            return 0
+        return max(self.digits, self.digits + 1 - Decimal(f"{value:.15g}").adjusted())
+
     def written(self, value: float, unit: Unit) -> str:
         if unit.style == "raw":
             return str(value)
         relation, number = self.rounding(value, unit.style)
-        if unit.style in ("count", "general", "threshold") and value and not 1e-6 <= abs(value) < 1e15:
+        if unit.style in _OF_ANY_SIZE and value and not 1e-6 <= abs(value) < 1e15:
             return f"{value:.4g}".replace("-", MINUS).replace(".", "," if self.comma else ".")
         sign = "+" if unit.signed and number > 0 else ""
         gap = "\u00a0" if relation and unit.style == "p" else ""
@@ -60,6 +68,8 @@ class Numbers:
                 return _guarded(value, self.digits, 100)
             case "decimal":
                 return _guarded(value, self.places, 1)
+            case "quantity":
+                return "", rounded(value, self.quantity_places(value))
             case "p" if value < 0.001:
                 return "<", Decimal("0.001")
             case "p":

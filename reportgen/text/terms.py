@@ -14,6 +14,7 @@ from reportgen.text.values import Interval, Number, Unit
 
 DASH = "–"
 _WITH_FINDINGS = ("reading", "compare", "regression", "training")  # files of the catalogue
+_WITH_METHODS = ("analysis", "regression")
 _LONGEST_NAME = 60
 
 # How a number is written: as the metric with this key, or in this unit.
@@ -23,12 +24,12 @@ Measure = str | Unit
 def unit_of(measure: Measure) -> Unit:
     if isinstance(measure, Unit):
         return measure
-    return Unit("percent" if METRICS[measure].percent else "decimal", metric=measure)
+    return Unit(METRICS[measure].printed, metric=measure)
 
 
 def difference(key: str, *, signed: bool = True) -> Unit:
     """The unit of a difference in a metric: percentage points for a share."""
-    return Unit("points" if METRICS[key].percent else "decimal", signed)
+    return Unit("points" if METRICS[key].percent else METRICS[key].printed, signed)
 
 
 def shortened(name: str, length: int = _LONGEST_NAME) -> str:
@@ -47,8 +48,13 @@ class Terms:
         if key == "accuracy" and self._multilabel:
             key = "subset_accuracy"
         k = METRICS[key].k if key in METRICS else None
-        path = f"metrics.{'top_k' if k else key}.{part}"
+        own = f"metrics.{'top_k' if k else key}.{part}"
+        path = self._first(own, f"regression.{own}")
         return self.t(path, k=k) if path in self.t else None
+
+    def _first(self, *keys: str) -> str:
+        """The first that the catalogue has."""
+        return next((key for key in keys if key in self.t), keys[0])
 
     def name(self, key: str) -> Term:
         if (metric := METRICS.get(key)) and metric.average:
@@ -96,7 +102,11 @@ class Terms:
         return self.t("report.estimate", value=value, interval=interval) if interval else value
 
     def reason(self, estimate: Estimate) -> Text:
-        return self.t(f"analysis.reasons.{estimate.reason}")
+        return self.t(self._first(*(f"{file}.reasons.{estimate.reason}" for file in _WITH_METHODS)))
+
+    def method(self, name: str) -> Text:
+        """Of an interval."""
+        return self.t(self._first(*(f"{file}.methods.{name}" for file in _WITH_METHODS)))
 
     def reading(self, key: str, estimate: Estimate, sentence: str, **params: Filling) -> Text:
         """The sentence that reads an estimate, or the reason why there is none."""
@@ -134,6 +144,11 @@ class Terms:
         """Its title and its text. Groups are named in this language from the `result` that holds them."""
         params: dict[str, Filling] = dict(finding.params)
         models = finding.params.get("of_models")
+        task = (
+            next(iter(result.models.values())).task
+            if isinstance(result, Comparison)
+            else result and result.task
+        )
         if isinstance(result, Comparison):
             result = result.models.get(models[0]) if isinstance(models, list) else None
         members = result.groups.get(str(params.get("column")), {}) if result else {}
@@ -149,11 +164,9 @@ class Terms:
         for name in ("classes", "groups"):
             if isinstance(labels := finding.params.get(name), list):
                 params[name] = [str(self.quoted(spelt(label))) for label in labels]
-        places = (
-            f"{file}.{finding.code}"
-            for file in ("findings", *(f"{topic}.findings" for topic in _WITH_FINDINGS))
-        )
-        key = next((place for place in places if f"{place}.title" in self.t), f"findings.{finding.code}")
+        # A task may have its own words for a finding that all tasks share.
+        files = (f"{task}.findings", "findings", *(f"{topic}.findings" for topic in _WITH_FINDINGS))
+        key = self._first(*(f"{file}.{finding.code}.title" for file in files)).removesuffix(".title")
         title, text = self.t(f"{key}.title", **params), self.t(f"{key}.text", **params)
         if isinstance(models, list):
             title = self.t("compare.of_model", model=shortened(models[0]), title=title)

@@ -2,11 +2,16 @@
 
 from typing import Literal, NamedTuple
 
-Style = Literal["count", "percent", "points", "decimal", "statistic", "p", "general", "threshold", "raw"]
+Style = Literal[
+    "count", "percent", "points", "decimal", "quantity", "statistic", "p", "general", "threshold", "raw"
+]
 
 
 class Unit(NamedTuple):
-    """`percent` is a share from 0 to 1, and `points` a difference of two. `raw` is not grouped."""
+    """`percent` is a share from 0 to 1, and `points` a difference of two. `raw` is not grouped.
+
+    A `quantity` is in the truth's own unit, and may be of any size.
+    """
 
     style: Style
     signed: bool = False  # a plus is printed too
@@ -14,6 +19,7 @@ class Unit(NamedTuple):
 
 
 COUNT, PERCENT, DECIMAL = Unit("count"), Unit("percent"), Unit("decimal")
+QUANTITY = Unit("quantity")
 STATISTIC, P_VALUE, THRESHOLD = Unit("statistic"), Unit("p"), Unit("threshold")
 
 

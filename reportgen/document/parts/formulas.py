@@ -20,7 +20,7 @@ from reportgen.text.terms import Terms, shortened
 from reportgen.text.values import Unit
 
 _OPERATORS = {ast.Add: "+", ast.Sub: MINUS, ast.Mult: "×"}
-_LETTERS = {"n": "N", "beta": "β"}
+_LETTERS = {"n": "N", "beta": "β", "yhat": "ŷ", "ybar": "ȳ"}
 _MOST_EXTRA_DIGITS = 10
 
 Values = Mapping[str, float | None]

@@ -28,7 +28,7 @@ class Series:
         self.weights = None if rows.weights is None else rows.weights[order]
 
     def against(self, answers: Floats, steps: int) -> Terms:
-        """The answers from the date after the first `steps` on, set against the truth that many dates before."""
+        """Each answer, set against the truth of so many dates before."""
         weights = None if self.weights is None else self.weights[steps:]
         rows = Quantities(self.truth[:-steps], answers[steps:], weights=weights)
         return Terms(rows, design_of(rows))
@@ -86,7 +86,9 @@ def forecast_of(
     errors -= errors.mean()
     found = replace(
         found,
-        last_value=Reference(last.values() | {"mase": None if value is None else 1.0}, mase.high is not None and mase.high < 1),
+        last_value=Reference(
+            last.values() | {"mase": None if value is None else 1.0}, mase.high is not None and mase.high < 1
+        ),
         steps=last.sums.absolute,
         stepped=last.sums.n,
         lag=lag,
@@ -96,7 +98,9 @@ def forecast_of(
 
 
 def _lag(series: Series, answers: Floats) -> Lag | None:
-    shifted = {steps: series.against(answers, steps) for steps in range(1, min(_LONGEST_LAG, series.size // 10) + 1)}
+    shifted = {
+        steps: series.against(answers, steps) for steps in range(1, min(_LONGEST_LAG, series.size // 10) + 1)
+    }
     found = (Lag(steps, own.mean(own.absolute)) for steps, own in shifted.items() if own.design.total)
     return min(found, key=lambda lag: lag.mae, default=None)
 

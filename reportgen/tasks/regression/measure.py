@@ -28,7 +28,9 @@ def measure(rows: Quantities, design: Design, options: AnalysisSettings) -> Regr
 
 def measured(uncertainty: Uncertainty) -> Regression:
     terms, design = uncertainty.terms, uncertainty.terms.design
-    metrics = _estimates(uncertainty) if design.total else dict.fromkeys(_OF_ANY_ROWS, undefined("no_rows", 0))
+    metrics = (
+        _estimates(uncertainty) if design.total else dict.fromkeys(_OF_ANY_ROWS, undefined("no_rows", 0))
+    )
     effective = None
     if design.total and (design.weighted or not design.independent):
         centred = terms.mean(terms.absolute)
@@ -47,16 +49,17 @@ def measured(uncertainty: Uncertainty) -> Regression:
 def _estimates(uncertainty: Uncertainty) -> dict[str, Estimate]:
     terms = uncertainty.terms
     found = {
-        key: of_fraction(uncertainty, key, value, fraction)
+        key: of_fraction(uncertainty, key, value, terms.fractions[key])
         for key, value in terms.values().items()
-        if (fraction := terms.fraction(key))
     }
     found["median_ae"] = _median(uncertainty)
     found["max_error"] = Estimate(terms.extent(terms.absolute)[1], n=terms.sums.n)
     return found
 
 
-def of_fraction(uncertainty: Uncertainty, key: str, value: float | None, terms: tuple[Term, Term]) -> Estimate:
+def of_fraction(
+    uncertainty: Uncertainty, key: str, value: float | None, terms: tuple[Term, Term]
+) -> Estimate:
     metric, n = _METRICS[key], uncertainty.terms.design.total
     if value is None:
         return undefined(metric.reason, n)

@@ -15,7 +15,9 @@ def points_of(rows: Quantities, seed: int) -> Points:
     if kept.dates:
         kept = kept.take(np.argsort(kept.dates.times, kind="stable"))
     times = kept.dates.times.view(np.int64).tolist() if kept.dates else ()
-    return Points(tuple(kept.truth.tolist()), tuple(kept.predicted.tolist()), kept.size == rows.size, tuple(times))
+    return Points(
+        tuple(kept.truth.tolist()), tuple(kept.predicted.tolist()), kept.size == rows.size, tuple(times)
+    )
 
 
 def largest_errors(rows: Quantities, wanted: int) -> tuple[Row, ...]:

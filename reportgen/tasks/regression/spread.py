@@ -40,8 +40,8 @@ def spread_of(rows: Quantities, uncertainty: Uncertainty, fewest: int) -> Spread
         predicted=predicted,
         error=errors,
         correlation=max(-1, min(1, product / truth.sd / predicted.sd)) if truth.sd and predicted.sd else None,
-        over=terms.mean(lambda at: 1.0 * (terms.error(at) > 0)),
-        under=terms.mean(lambda at: 1.0 * (terms.error(at) < 0)),
+        over=terms.mean(lambda at: (terms.error(at) > 0).astype(float)),
+        under=terms.mean(lambda at: (terms.error(at) < 0).astype(float)),
         zeros=_rows_where(rows, rows.truth == 0),
         agreement=_grid(actual, answer, agreement),
         residuals=_grid(answer, error, residuals),
@@ -78,7 +78,10 @@ class _Bins:
         low, high = terms.extent(term)
         least = max((high - low or abs(high) or 1) / wanted, 1e-12 * max(-low, high), 1e-300)
         power = 10.0 ** floor(log10(least))
-        self.term, self.width = term, next(step * power for step in (1, 2, 5, 10, 20) if step * power >= least)
+        self.term, self.width = (
+            term,
+            next(step * power for step in (1, 2, 5, 10, 20) if step * power >= least),
+        )
         self.first = floor(low / self.width + 1e-9)
         self.count = floor(high / self.width + 1e-9) - self.first + 1
         self.edges = tuple(_tidy((self.first + place) * self.width) for place in range(self.count + 1))
@@ -124,8 +127,13 @@ def _bands(rows: Quantities, terms: Terms, bins: _Bins, cuts: Floats, fewest: in
 
     def count(at: slice) -> Floats:
         codes, mass = np.searchsorted(inner, terms.actual(at), "right"), terms.design.mass_of(at)
-        amounts = (own if mass is None else own * mass for own in (terms.one(at), terms.absolute(at), terms.error(at)))
-        return np.array([np.bincount(codes, own, len(inner) + 1) for own in (head_counts(rows, at), *amounts)])
+        amounts = (
+            own if mass is None else own * mass
+            for own in (terms.one(at), terms.absolute(at), terms.error(at))
+        )
+        return np.array(
+            [np.bincount(codes, own, len(inner) + 1) for own in (head_counts(rows, at), *amounts)]
+        )
 
     totals, edges = np.sum(terms.each_chunk(count), axis=0), [bins.edges[0], *inner.tolist(), bins.edges[-1]]
     starts = runs_of(totals[0], fewest)
@@ -164,7 +172,7 @@ def _growth(uncertainty: Uncertainty, lower: float, upper: float) -> Growth | No
 
         def inside(at: slice) -> Floats:
             sizes = np.abs(terms.answer(at))
-            return 1.0 * ((low <= sizes) & (sizes <= high))
+            return ((low <= sizes) & (sizes <= high)).astype(float)
 
         mass = terms.total(inside)
         mae = terms.total(lambda at: inside(at) * terms.absolute(at)) / mass
@@ -184,7 +192,7 @@ def _tail(rows: Quantities, terms: Terms) -> Tail:
     design = terms.design
     level = 1 - max(0.01, 1 / design.n)
     cut = quantiles(terms.whole(terms.absolute), design.mass, np.array([level]))[0]
-    kept = terms.total(lambda at: 1.0 * (terms.absolute(at) <= cut))
+    kept = terms.total(lambda at: (terms.absolute(at) <= cut).astype(float))
     rest = terms.total(lambda at: terms.squared(at) * (terms.absolute(at) <= cut))
     count = sum(terms.each_chunk(lambda at: head_counts(rows, at)[terms.absolute(at) > cut].sum()))
     return Tail(int(count), 1 - rest / terms.sums.squared, sqrt(rest / kept))

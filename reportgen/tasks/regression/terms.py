@@ -94,8 +94,9 @@ class Terms:
     def symmetric(self, at: slice) -> Floats:
         return _share(2 * self.absolute(at), self.size(at) + np.abs(self.predicted[at]))
 
-    def fraction(self, key: str) -> tuple[Term, Term] | None:
-        """The two terms whose sums' ratio is the metric, or for RMSE and R² what it follows from."""
+    @property
+    def fractions(self) -> dict[str, tuple[Term, Term]]:
+        """The two terms whose sums' ratio is each metric, or for RMSE and R² what it follows from."""
         return {
             "mae": (self.absolute, self.one),
             "mse": (self.squared, self.one),
@@ -105,7 +106,7 @@ class Terms:
             "bias": (self.error, self.one),
             "wape": (self.absolute, self.size),
             "r2": (self.squared, self.variation),
-        }.get(key)
+        }
 
     def influence(self, top: Term, bottom: Term) -> Term:
         """How far one unit of each row's mass moves the ratio of two sums."""
@@ -168,11 +169,11 @@ def quantiles(values: Floats, mass: Floats | None, levels: Floats) -> Floats:
         below, above = np.ceil(places - 1e-9) - 1, np.floor(places + 1e-9)
         ends = np.array([below, above], np.int64).clip(0, len(values) - 1)
         values.partition(np.unique(ends))
-        return (values[ends[0]] + values[ends[1]]) / 2
+        return np.asarray(values[ends].mean(axis=0))
     order = np.argsort(values)
     order = order[mass[order] > 0]
     running = np.cumsum(mass[order])
     slack = 1e-12 * running[-1]
     places = levels * running[-1]
     ends = np.searchsorted(running, [places - slack, places + slack]).clip(0, len(order) - 1)
-    return (values[order[ends[0]]] + values[order[ends[1]]]) / 2
+    return np.asarray(values[order[ends]].mean(axis=0))
