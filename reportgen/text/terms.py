@@ -52,6 +52,10 @@ class Terms:
         path = self._first(own, f"regression.{own}")
         return self.t(path, k=k) if path in self.t else None
 
+    def worded(self, task: str, key: str, /, **params: Filling) -> Text:
+        """A sentence, in the task's own words if its file has them under the same key."""
+        return self.t(self._first(f"{task}.{key}", key), **params)
+
     def _first(self, *keys: str) -> str:
         """The first that the catalogue has."""
         return next((key for key in keys if key in self.t), keys[0])
@@ -156,8 +160,9 @@ class Terms:
         def spelt(name: str) -> str:
             return self.group(name, members[name]) if name in members else name
 
-        if isinstance(worst := params.get("worst"), str):
-            params["worst"] = spelt(worst)
+        for name in ("worst", "reference"):
+            if isinstance(group := params.get(name), str):
+                params[name] = spelt(group)
         for name in ("metric", "metrics"):
             if isinstance(keys := finding.params.get(name), str | list):
                 params[name] = Term(self.names([keys] if isinstance(keys, str) else keys))
@@ -167,6 +172,8 @@ class Terms:
         # A task may have its own words for a finding that all tasks share.
         files = (f"{task}.findings", "findings", *(f"{topic}.findings" for topic in _WITH_FINDINGS))
         key = self._first(*(f"{file}.{finding.code}.title" for file in files)).removesuffix(".title")
+        if f"{key}.{finding.params.get('variant')}.text" in self.t:
+            key = f"{key}.{finding.params['variant']}"
         title, text = self.t(f"{key}.title", **params), self.t(f"{key}.text", **params)
         if isinstance(models, list):
             title = self.t("compare.of_model", model=shortened(models[0]), title=title)

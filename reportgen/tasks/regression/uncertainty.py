@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import ceil, fsum, sqrt
+from math import ceil, fsum, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +15,8 @@ from reportgen.tasks.regression.terms import Term, Terms, sample_of
 
 _MOST_BLOCKS = 4096
 _FEWEST_BLOCKS = 6
-# An upper limit allows for one more row, this many times as costly as the worst that was seen.
-_UNSEEN = 2
+# The most, as a share of the estimate, by which an unseen row is taken to outdo the worst that was seen.
+_MOST_BEYOND = 0.5
 
 
 class Variance(NamedTuple):
@@ -93,7 +93,7 @@ class Uncertainty:
         if not value:
             return 0.0, (0.0, 0.0), 0.0
         variance, (down, up) = self.variance(influence), self.reach(influence)
-        spread, unseen = (variance.margin / Z / value) ** 2, _UNSEEN * up / value
+        spread, unseen = (variance.margin / Z / value) ** 2, _unseen(up / value, self.terms.design.kish)
         low = gamma_quantile(1, spread, -Z) / (1 - down / value)
         high = gamma_quantile(1 + unseen, spread + unseen**2, Z)
         return value, (value * low, value * high), variance.se
@@ -103,6 +103,12 @@ class Uncertainty:
         value, influence = self.terms.mean(term), self.terms.influence(term, self.terms.one)
         variance, lean = self.variance(influence), sum(self.reach(influence))
         return (value - variance.margin + min(lean, 0), value + variance.margin + max(lean, 0)), variance.se
+
+
+def _unseen(worst: float, rows: float) -> float:
+    """What one more row could add: twice the worst, or more where that outgrows a light tail's log(rows)."""
+    heaviness = 1.5 * worst * rows / log(rows)
+    return worst + min(max(1, heaviness) * worst, _MOST_BEYOND)
 
 
 def autocorrelation(centred: Floats) -> float:
