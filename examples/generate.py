@@ -64,6 +64,24 @@ def three_models(rows=800):
     write("three-models.csv", columns)
 
 
+def credit(sizes=(("train", 3000), ("validation", 1500), ("test", 2500), ("oot", 1500))):
+    """A scorecard whose PDs are too low for the self-employed, and whose later applicants are riskier."""
+    random = np.random.default_rng(5)
+    sample = np.repeat(*zip(*sizes, strict=True))
+    rows, later = len(sample), sample == "oot"
+    employment = random.choice(["salaried", "self-employed", "retired"], rows, p=[0.6, 0.25, 0.15])
+    signal = random.normal(0.55 * later, 0.95)
+    real = -3.3 + np.where(later, 0.55, 1.0) * signal + 0.7 * later + 0.9 * (employment == "self-employed")
+    default = (random.random(rows) < 1 / (1 + np.exp(-real))) * 1
+    risk = np.round(1 / (1 + np.exp(3.3 - signal)), 4)
+    # 600 points are odds of 50 to 1, and every 20 more double them.
+    points = np.round(600 + 20 * np.log2((1 - risk) / risk / 50)).astype(int)
+    grades = np.array(["AAA", "AA", "A", "BBB", "BB", "B", "CCC"])
+    grade = grades[np.searchsorted([0.01, 0.02, 0.035, 0.06, 0.1, 0.17], risk)]
+    columns = {"sample": sample, "employment": employment, "grade": grade, "points": points}
+    write("credit.csv", columns | {"pd": risk, "default": default})
+
+
 if __name__ == "__main__":
-    for generate in (fraud, screening, sentiment, three_models):
+    for generate in (fraud, screening, credit, sentiment, three_models):
         generate()

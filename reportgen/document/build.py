@@ -7,7 +7,7 @@ from reportgen.document import front, sections  # noqa: F401  (importing the sec
 from reportgen.document.context import Context
 from reportgen.document.declaring import DECLARED, Section
 from reportgen.document.layout import layout_for
-from reportgen.document.model.blocks import Block, Document, Heading, Prose, Table
+from reportgen.document.model.blocks import Block, Document, Figure, Heading, Prose, Table
 from reportgen.document.model.numbering import numbered
 from reportgen.errors import InputError
 from reportgen.results.classification import Classification
@@ -67,10 +67,14 @@ def build(result: Stored, options: Presentation, *, complete: bool = False) -> D
 
 
 def with_every_chart(page: Document, whole: Document) -> Document:
-    """For exporting figures: matrices that share a table on the page get a picture each."""
-    return replace(
-        page, blocks=[*page.blocks, *(block for block in whole.blocks if isinstance(block, Table))]
+    """For exporting figures: charts and matrices that share a place on the page get a picture each."""
+    drawn = {block.key for block in page.blocks if isinstance(block, Figure)}
+    more = (
+        block
+        for block in whole.blocks
+        if isinstance(block, Table) or (isinstance(block, Figure) and block.key not in drawn)
     )
+    return replace(page, blocks=[*page.blocks, *more])
 
 
 def _chosen(

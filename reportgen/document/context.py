@@ -37,7 +37,7 @@ class Context(Terms):
         self.room = SPREADSHEET if complete else self.profile.room
         self.depth = document.explain or self.profile.explain
         # Without formulas and worked examples: each metric is explained in a line beside its value.
-        self.condensed = self.profile.for_review and self.depth != "full"
+        self.condensed = self.profile.for_review and self.depth != "full" and not complete
         self.sections: set[str] = set()  # the names of those in this document
         self.record: bytes | None = None  # the saved result, if the document records its provenance
         # PDF/A-2 allows no attachment but another PDF.
@@ -136,10 +136,18 @@ class Context(Terms):
         return self.t.listing([ref(block.key) for block in blocks])
 
     def ends(self, key: str, values: Mapping[str, float | None]) -> dict[str, Text]:
-        """For a sentence: a metric's `low` and `high`, and the names that have them."""
+        """For a sentence: a metric's `low` and `high`, and every name whose value prints as each."""
         order = rising(values)
         low, high = (self.number(key, values[name]) for name in (order[0], order[-1]))
-        return {"low": low, "high": high, "lowest": self.quoted(order[0]), "highest": self.quoted(order[-1])}
+        lowest, highest = (
+            self.quoted_list(name for name in values if self.value(key, values[name]) == str(end))
+            for end in (low, high)
+        )
+        return {"low": low, "high": high, "lowest": lowest, "highest": highest}
+
+    def level(self, key: str, values: Mapping[str, float | None]) -> bool:
+        """Whether the values that are defined all print alike, so that there is no range to speak of."""
+        return len({self.value(key, value) for value in values.values() if value is not None}) < 2
 
     def narrowed(self, table: Table) -> Table:
         """On a narrow page, the second column moves under the first."""

@@ -60,6 +60,7 @@ def _inlined(svg: bytes, figure: Figure, themed: bool, font: str) -> Markup:
 
 def _attribute(name: str, value: str, key: str, themed: bool, font: str) -> str:
     if name == "style":
+        value = value.replace("url(#", f"url(#{key}-")
         value = _FONT.sub(lambda _: "" if themed else f"font-family: {font}", value)
         return _COLOUR.sub(lambda colour: f"var(--{_THEMED[colour[0]]})", value) if themed else value
     if name == "id":

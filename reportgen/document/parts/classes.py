@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 
 from reportgen.document.context import Context, rising
+from reportgen.document.model.blocks import Cell
 from reportgen.results.classification import Classification
+from reportgen.text.rich import Text
+from reportgen.text.values import COUNT, PERCENT
 
 REPORTED = ("precision", "recall", "f1")  # the columns of a classification report
 
@@ -11,6 +14,14 @@ REPORTED = ("precision", "recall", "f1")  # the columns of a classification repo
 def total(evaluation: Classification) -> float:
     """What the counts add up to."""
     return evaluation.total_weight or evaluation.n
+
+
+def cases_cell(ctx: Context, evaluation: Classification, label: str) -> Cell:
+    """The rows of a class, over their share of all rows."""
+    support = evaluation.per_class[label].support
+    return Cell(
+        ctx.number(COUNT, support), ctx.number(PERCENT, support / total(evaluation)) if support else Text()
+    )
 
 
 def value_of(evaluation: Classification, label: str, key: str) -> float | None:

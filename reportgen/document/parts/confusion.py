@@ -18,15 +18,17 @@ def confusion_block(ctx: Context, evaluation: Classification, key: str, caption:
     counts = {(row, column): count for row, column, count in evaluation.cells()}
     if len(classes) <= _MOST_WITH_ZEROS:
         counts = {(row, column): 0 for row in range(len(classes)) for column in range(len(classes))} | counts
+    counts |= {(row, len(classes)): count for row, count in enumerate(evaluation.invalid)}
+    answers = _answers(ctx, evaluation)
     supports = [evaluation.per_class[label].support for label in classes]
     heatmap = Heatmap(
-        classes,
+        answers,
         [(i, j, count / (supports[i] or 1), ctx.numbers.count(count)) for (i, j), count in counts.items()],
         ctx.t.plain("report.heads.actual"),
         ctx.t.plain("report.heads.predicted"),
     )
     # In characters, beside the column of class names.
-    room = ctx.room.matrix_width // (len(classes) + 1)
+    room = ctx.room.matrix_width // (len(answers) + 1)
     fits = len(classes) <= _MOST_TABLE_CLASSES and len(ctx.numbers.count(max(supports))) + 1 <= room
     if fits or (not ctx.room.paged and len(classes) <= _MOST_EXPORTED_CLASSES):
         longest_word = max(len(word) for label in classes for word in label.split())
@@ -39,6 +41,11 @@ def confusion_block(ctx: Context, evaluation: Classification, key: str, caption:
     return Figure(key, caption, alt, heatmap)
 
 
+def _answers(ctx: Context, evaluation: Classification) -> list[str]:
+    """The names of the columns."""
+    return [*evaluation.classes, *([ctx.t.plain("analysis.answers.invalid")] if evaluation.invalid else [])]
+
+
 def _table(
     ctx: Context,
     evaluation: Classification,
@@ -48,26 +55,27 @@ def _table(
     counts: dict[tuple[int, int], int | float],
     by_number: bool,
 ) -> Table:
-    classes = evaluation.classes
+    classes, answers = evaluation.classes, _answers(ctx, evaluation)
     rows = []
     for i, label in enumerate(classes):
         support = evaluation.per_class[label].support
         row = [text_cell(f"{i + 1}. {label}" if by_number else label)]
-        for j, predicted in enumerate(classes):
+        for j, predicted in enumerate(answers):
             count = counts.get((i, j), 0)
             share = count / (support or 1)
             shown = ctx.number(PERCENT, share) if support and len(classes) <= _MOST_WITH_SHARES else None
-            binary = evaluation.positive is not None and len(classes) == 2
+            binary = evaluation.positive is not None and len(answers) == 2
             outcome = "FT"[i == j] + "NP"[predicted == evaluation.positive] if binary else None
             row.append(
                 Cell(ctx.number(COUNT, count), joined([outcome, shown], " · "), shade=share).bolded(i == j)
             )
         rows.append([*row, ctx.count_cell(support)])
     names = [text_cell(str(j + 1) if by_number else label) for j, label in enumerate(classes)]
+    names += map(text_cell, answers[len(classes) :])
     header = [
-        [Cell(), Cell(ctx.t("report.heads.predicted"), span=len(classes)), Cell()],
+        [Cell(), Cell(ctx.t("report.heads.predicted"), span=len(answers)), Cell()],
         [*ctx.heads("actual"), *names, *ctx.heads("total")],
     ]
     legend = ctx.t("report.matrix.numbered") if by_number else Text()
-    note, align = joined([ctx.t("report.matrix.note"), legend]), "l" + "c" * len(classes) + "r"
+    note, align = joined([ctx.t("report.matrix.note"), legend]), "l" + "c" * len(answers) + "r"
     return Table(key, caption, header, rows, align, (), note, "matrix", heatmap, unshaded_note=legend)

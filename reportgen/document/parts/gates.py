@@ -1,8 +1,13 @@
 """A gate's value and limit, written alike in the report, the terminal, a job summary and the site."""
 
+from collections.abc import Sequence
+
 from reportgen.results.audit import GateResult
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
+from reportgen.tasks.registry import METRICS
 from reportgen.text.numbers import Numbers
-from reportgen.text.rich import Span, Text, joined
+from reportgen.text.rich import Span, Text, code, joined
 from reportgen.text.terms import Terms, difference, unit_of
 from reportgen.text.values import Number, Unit
 
@@ -20,6 +25,36 @@ def gate_value(terms: Terms, gate: GateResult, *, bare: bool = False) -> Text:
 
 def gate_limit(terms: Terms, gate: GateResult) -> Text:
     return joined([_SIGNS[gate.operator], _written(terms.numbers, gate, gate.limit)], "\u00a0")
+
+
+def gate_measure(terms: Terms, gate: GateResult, result: Evaluation | Comparison | None = None) -> Text:
+    """What is measured, in words. A group is named in this language from the `result` that holds it."""
+    name = Text(terms.name(gate.metric))
+    if gate.label is not None:
+        name = terms.t("audit.gates.of_class", metric=name, label=terms.quoted(gate.label))
+    if gate.column is not None and gate.part is not None:
+        members = result.groups.get(gate.column, {}) if isinstance(result, Evaluation) else {}
+        part = terms.group(gate.part, members[gate.part]) if gate.part in members else gate.part
+        sentence = "audit.gates.of_worst" if gate.every else "audit.gates.of_part"
+        name = terms.t(sentence, metric=name, column=terms.quoted(gate.column), part=terms.quoted(part))
+    if gate.scope:
+        name = terms.t(f"audit.gates.diff{'_points' * METRICS[gate.metric].percent}", metric=name)
+    if gate.bound != "value":
+        name = terms.t(f"audit.gates.{gate.bound}", metric=name)
+    return name.capitalised()
+
+
+def gate_remarks(terms: Terms, gates: Sequence[GateResult]) -> list[Text]:
+    """What the figures beside the gates leave unexplained."""
+    keys = ["audit.gates.undefined"] * any(gate.value is None for gate in gates)
+    keys += ["audit.gates.across_folds"] * any(gate.across_folds for gate in gates)
+    return [*map(terms.t, keys)] + [
+        terms.t(
+            "audit.gates.because", gate=code(gate.expression), reason=terms.t(f"analysis.gates.{gate.reason}")
+        )
+        for gate in gates
+        if gate.reason
+    ]
 
 
 def _unit(gate: GateResult) -> Unit:

@@ -8,6 +8,7 @@ from reportgen.document.model.blocks import Cell, Table
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.results.evaluation import Evaluation
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text
 
 
@@ -17,15 +18,22 @@ def headline_table(
     """Metric, value, interval and baseline, for `keys` or else the headline metrics."""
     floors = baseline_values(evaluation)
     rows = []
-    for key in keys or evaluation.headline:
+    for key in keys or headline_keys(evaluation):
         found, floor = evaluation.metrics.get(key, Estimate(None)), floors.get(key)
         low, high = (0.0, 0.0) if found.low is None or found.high is None else (found.low, found.high)
-        bar = [Cell(bar=(found.value, low, high, floor))] * bars
+        on_scale = METRICS[key].range == (0, 1)
+        bar = [Cell(bar=(found.value, low, high, floor) if on_scale else None)] * bars
         rows.append([Cell(ctx.title(key)), *headline_cells(ctx, key, found), ctx.cell(key, floor), *bar])
     heads: Heads = "metric", "value", "interval", "baseline", *[Text()] * bars
     notes = ctx.t("report.summary.note"), baseline_note(ctx, evaluation)
     table = ctx.table("headline", "report.summary.caption", heads, rows, *notes, align="lrrr" + "l" * bars)
     return replace(table, role="headline")
+
+
+def headline_keys(evaluation: Evaluation) -> list[str]:
+    """With the share of valid answers, where some are not."""
+    answered = evaluation.metrics.get("answered")
+    return [*evaluation.headline, *["answered"] * bool(answered and answered.value != 1)]
 
 
 def headline_cells(ctx: Context, key: str, estimate: Estimate) -> list[Cell]:
@@ -48,6 +56,8 @@ def positive_note(ctx: Context, evaluation: Evaluation) -> Text | None:
 def baseline_note(ctx: Context, evaluation: Evaluation) -> Text | None:
     if not isinstance(evaluation, Classification) or evaluation.baseline is None:
         return None
+    if evaluation.risks_only:
+        return ctx.t("report.summary.note_risks")
     if not evaluation.has_labels:
         return ctx.t("report.summary.note_ranking")
     return ctx.t("report.summary.note_baseline", label=baseline_answer(ctx, evaluation.baseline.label))

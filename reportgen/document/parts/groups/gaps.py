@@ -27,7 +27,7 @@ def extremes(ctx: Context, grouping: Grouping) -> Text:
         low, high = (grouping.members[name].metrics[key].value for name in (gap.lowest, gap.highest))
         sentences.append(
             ctx.t(
-                "audit.gaps.level" if low == high else "audit.gaps.range",
+                "audit.gaps.level" if ctx.value(key, low) == ctx.value(key, high) else "audit.gaps.range",
                 metric=ctx.name(key),
                 low=ctx.value(key, low),
                 high=ctx.value(key, high),
@@ -46,12 +46,26 @@ def gap_blocks(ctx: Context, grouping: Grouping) -> Iterator[Block]:
         ctx.t("audit.gaps.intro", table=table), ctx.t(f"audit.gaps.{verdict}", metrics=ctx.names(clear))
     )
     yield _widest(ctx, grouping)
+    tested = grouping.disparity.tested
+    test = ctx.t(
+        "audit.gaps.tested" if tested else "audit.gaps.tested_errors",
+        others=_others(ctx, grouping),
+        metrics=ctx.names(tested),
+    )
     if worse := grouping.worse:
         groups = ctx.t.listing([*map(grouping.named, dict.fromkeys(name for name, _ in worse))])
-        yield ctx.say("audit.gaps.worse", table=ref(f"{grouping.key}-worse"), groups=groups)
+        yield paragraph(test, ctx.t("audit.gaps.worse", table=ref(f"{grouping.key}-worse"), groups=groups))
         yield _worse(ctx, grouping)
     else:
-        yield ctx.say("audit.gaps.none_worse")
+        yield paragraph(test, ctx.t("audit.gaps.none_singled_out" if clear else "audit.gaps.none_worse"))
+
+
+def _others(ctx: Context, grouping: Grouping) -> Text:
+    """What each group is set against."""
+    reference = grouping.disparity.reference
+    if reference is None or not grouping.disparity.reference_given:
+        return ctx.t("audit.gaps.others")
+    return ctx.t("audit.gaps.reference", group=grouping.named(reference))
 
 
 def _small_left_out(ctx: Context, grouping: Grouping) -> Text | None:
@@ -61,6 +75,11 @@ def _small_left_out(ctx: Context, grouping: Grouping) -> Text | None:
 def _unit(grouping: Grouping) -> str:
     in_points = all(METRICS[key].percent for key in grouping.disparity.gaps)
     return "audit.gaps.points" if in_points else "audit.gaps.gap"
+
+
+def _in_points(ctx: Context, grouping: Grouping) -> Text | None:
+    mixed = len({METRICS[key].percent for key in grouping.disparity.gaps}) > 1
+    return ctx.t("audit.gaps.in_points") if mixed else None
 
 
 def _widest(ctx: Context, grouping: Grouping) -> Table:
@@ -83,6 +102,7 @@ def _widest(ctx: Context, grouping: Grouping) -> Table:
         ("metric", "audit.gaps.highest", "audit.gaps.lowest", _unit(grouping), "interval"),
         rows,
         ctx.t("audit.gaps.note" if len(grouping.members) > 2 else "audit.gaps.note_two"),
+        _in_points(ctx, grouping),
         _small_left_out(ctx, grouping),
         align="lll",
     )
@@ -98,7 +118,13 @@ def _worse(ctx: Context, grouping: Grouping) -> Table:
         )
         for name, key in ctx.at_most(grouping.worse, _MOST_WORSE_ROWS)
     ]
-    caption = ctx.t("audit.gaps.worse_caption", column=ctx.quoted(grouping.column))
+    caption = ctx.t(
+        "audit.gaps.worse_caption", column=ctx.quoted(grouping.column), others=_others(ctx, grouping)
+    )
     heads = "audit.groups.group", "metric", "value", _unit(grouping), "interval"
-    notes = ctx.t("audit.gaps.worse_note"), ctx.cut("audit.gaps.worse_cut", rows, grouping.worse)
+    notes = (
+        ctx.t("audit.gaps.worse_note", others=_others(ctx, grouping)),
+        _in_points(ctx, grouping),
+        ctx.cut("audit.gaps.worse_cut", rows, grouping.worse),
+    )
     return ctx.table(f"{grouping.key}-worse", caption, heads, rows, *notes, align="ll")

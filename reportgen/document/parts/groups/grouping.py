@@ -67,4 +67,13 @@ class Grouping:
 
 
 def groupings(ctx: Context, whole: Evaluation) -> list[Grouping]:
+    """Of the columns that are no rating scale, which has a section of its own."""
+    return [own for own in _every(ctx, whole) if own.disparity.grades is None]
+
+
+def scales(ctx: Context, whole: Evaluation) -> list[Grouping]:
+    return [own for own in _every(ctx, whole) if own.disparity.grades is not None]
+
+
+def _every(ctx: Context, whole: Evaluation) -> list[Grouping]:
     return [Grouping(ctx, f"groups-{number}", column, whole) for number, column in enumerate(whole.groups, 1)]

@@ -30,6 +30,10 @@ def group_results(
         yield from gap_blocks(ctx, grouping)
 
 
+def marked(cell: Cell, worse: bool) -> Cell:
+    return replace(cell, text=joined(["‡" * worse, cell.text], "\u00a0")).bolded(worse)
+
+
 def _introduction(ctx: Context, grouping: Grouping) -> Block:
     members = grouping.members
     by_size = sorted(members, key=lambda name: members[name].n)
@@ -68,10 +72,10 @@ def _table(ctx: Context, grouping: Grouping, keys: Sequence[str], notes: Sequenc
 
     def row(name: Text, group: Evaluation, standing: GroupStanding) -> list[Cell]:
         cells = [Cell(name), ctx.count_cell(group.n)]
-        for key in keys:
-            cell = ctx.cell(key, group.metrics.get(key), interval=True)
-            marked = key in standing.worse
-            cells.append(replace(cell, text=joined(["‡" * marked, cell.text], "\u00a0")).bolded(marked))
+        cells += (
+            marked(ctx.cell(key, group.metrics.get(key), interval=True), key in standing.worse)
+            for key in keys
+        )
         return cells + [ctx.count_cell(int(standing.small)) for _ in flags]
 
     standings = grouping.disparity.groups
@@ -84,7 +88,7 @@ def _table(ctx: Context, grouping: Grouping, keys: Sequence[str], notes: Sequenc
         rows,
         ctx.t("report.metrics.others_note"),
         *notes,
-        ctx.t("audit.groups.note_worse") if grouping.worse else None,
+        ctx.t("audit.groups.note_worse") if any(key in keys for _, key in grouping.worse) else None,
         ctx.t("audit.groups.note_undefined") if undefined else None,
         ctx.cut("audit.groups.cut", rows, grouping.members),
         footer=[row(ctx.t("audit.groups.all"), grouping.whole, GroupStanding(small=False, gaps={}))],

@@ -7,6 +7,7 @@ from reportgen.document.sections.classification import (
     classes,
     data,
     gains,
+    grades,
     groups,
     matrix,
     metrics,

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from functools import partial
 
-from reportgen.charts.specs import Axis, Plot, Series
+from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, Rows, known, paragraph, point
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Figure, Formula
 from reportgen.document.model.math import Atom, Fraction, Math, Row
-from reportgen.document.parts.charts import histogram_panel, unit_panel
+from reportgen.document.parts.charts import histogram_panel
 from reportgen.document.parts.classes import total
 from reportgen.document.parts.formulas import calculation, definition, equation, symbol, typeset, worked
+from reportgen.document.parts.meanings import meaning_table
+from reportgen.document.parts.risks import side_of
 from reportgen.results.audit import Calibration, CalibrationBin
-from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS, family_keys
@@ -24,15 +25,27 @@ _BIN_TERM = Expression("rows * abs(observed - expected)")
 _RATIO = Expression("observed / expected")
 _LOG_ODDS = Expression("ln(q / (1 - q))")
 _MOST_TERMS = 3
+_AXIS_ENDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 
 
 @section("calibration", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     calibration = evaluation.calibration
-    if calibration is None or not calibration.bins or not ctx.unasked:
+    if calibration is None or not calibration.bins or not (ctx.unasked or evaluation.risks_only):
         return
     yield from ctx.topic("calibration", "audit.calibration")
+    if not ctx.profile.detail:
+        yield from (
+            paragraph(_drawn(ctx, calibration), _verdict(ctx, evaluation, "calibration_slope")),
+            _diagram(ctx, calibration),
+        )
+        return
+    if ctx.condensed:
+        yield from _meanings(ctx, evaluation, calibration)
+        yield from _reliability(ctx, calibration)
+        return
     yield from _overview(ctx, evaluation, calibration)
+    yield ctx.heading("reliability", "audit.calibration.reliability_heading", 2)
     yield from _reliability(ctx, calibration)
     yield from _ece(ctx, evaluation, calibration)
     yield from _line(ctx, evaluation)
@@ -47,16 +60,22 @@ def _about(ctx: Context, calibration: Calibration, name: str, **params: Filling)
     return ctx.t(f"audit.calibration.{kind}.{name}", label=ctx.quoted(calibration.label or ""), **params)
 
 
-def _against(estimate: Estimate, ideal: float) -> str:
-    """Where the whole interval lies."""
-    if estimate.high is not None and estimate.high < ideal:
-        return "below"
-    return "above" if estimate.low is not None and estimate.low > ideal else "unclear"
-
-
 def _ideal(key: str) -> float:
     metric = METRICS[key]
     return metric.range[1 if metric.higher_is_better else 0] if metric.target is None else metric.target
+
+
+def _meanings(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
+    found = evaluation.metrics
+    yield paragraph(
+        _about(ctx, calibration, "intro", table=ref("calibration-measures"), n=evaluation.n),
+        _about(ctx, calibration, "counts", observed=calibration.observed, expected=calibration.expected),
+        *(_verdict(ctx, evaluation, key) for key in ("observed_expected", "calibration_slope")),
+    )
+    keys = [*reversed(family_keys("calibration", among=found)), *family_keys("loss", among=found)]
+    yield meaning_table(
+        ctx, "calibration-measures", "audit.calibration.caption", {key: found[key] for key in keys}
+    )
 
 
 def _overview(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
@@ -70,26 +89,38 @@ def _overview(ctx: Context, evaluation: Classification, calibration: Calibration
     yield ctx.table("calibration-measures", "audit.calibration.caption", heads, rows)
 
 
-def _span(ctx: Context, part: CalibrationBin) -> str:
-    return ctx.numbers.span(ctx.numbers.fixed(part.low, 1), ctx.numbers.fixed(part.high, 1))
+def _span(ctx: Context, calibration: Calibration, part: CalibrationBin) -> str:
+    ends = (
+        ctx.numbers.exact(end) if calibration.equal_counts else ctx.numbers.fixed(end, 1)
+        for end in (part.low, part.high)
+    )
+    return ctx.numbers.span(*ends)
+
+
+def _drawn(ctx: Context, calibration: Calibration) -> Text:
+    return ctx.t(
+        f"audit.calibration.drawn{'_smooth' * bool(calibration.smooth)}", figure=ref("reliability-diagram")
+    )
 
 
 def _reliability(ctx: Context, calibration: Calibration) -> Iterator[Block]:
     bins = calibration.bins
-    off = sum(_against(part.observed, part.expected) != "unclear" for part in bins)
+    off = sum(side_of(part.observed, part.expected) != "unclear" for part in bins)
     heaviest = max(bins, key=lambda part: part.count * abs(known(part.observed.value) - part.expected))
-    yield ctx.heading("reliability", "audit.calibration.reliability_heading", 2)
     yield from ctx.teach("audit.calibration.reliability_teach")
     yield paragraph(
+        _drawn(ctx, calibration),
         ctx.t(
-            "audit.calibration.reliability", figure=ref("reliability-diagram"), table=ref("calibration-bins")
+            f"audit.calibration.{'bins_off' if off else 'bins_on'}",
+            off=off,
+            bins=len(bins),
+            table=ref("calibration-bins"),
         ),
-        ctx.t(f"audit.calibration.{'bins_off' if off else 'bins_on'}", off=off, bins=len(bins)),
         _about(
             ctx,
             calibration,
             "heaviest",
-            span=_span(ctx, heaviest),
+            span=_span(ctx, calibration, heaviest),
             expected=heaviest.expected,
             observed=heaviest.observed.value,
             rows=heaviest.count,
@@ -98,7 +129,7 @@ def _reliability(ctx: Context, calibration: Calibration) -> Iterator[Block]:
     yield _diagram(ctx, calibration)
     rows: Rows = (
         (
-            _span(ctx, part),
+            _span(ctx, calibration, part),
             ctx.count_cell(part.count),
             ctx.share_cell(part.expected),
             *ctx.cells(PERCENT, part.observed),
@@ -107,7 +138,10 @@ def _reliability(ctx: Context, calibration: Calibration) -> Iterator[Block]:
     )
     stated, observed = (_about(ctx, calibration, name) for name in ("stated", "observed"))
     heads = "audit.calibration.bin", "rows", stated, observed, "interval"
-    note = ctx.t("audit.calibration.binning", bins=calibration.bin_count)
+    note = ctx.t(
+        f"audit.calibration.{'deciles' if calibration.equal_counts else 'binning'}",
+        bins=calibration.bin_count,
+    )
     yield ctx.table("calibration-bins", "audit.calibration.bins_caption", heads, rows, note)
 
 
@@ -115,13 +149,21 @@ def _diagram(ctx: Context, calibration: Calibration) -> Figure:
     bins, counts = calibration.bins, calibration.histogram
     points = [(part.expected, *found) for part in bins if (found := point(part.observed))]
     x, y, low, high = map(list, zip(*points, strict=True))
-    observed = Series("joined", x, y, ctx.t.plain("audit.calibration.model"), low=low, high=high)
-    ideal = Series("guide", (0, 1), (0, 1), ctx.t.plain("audit.calibration.perfect"))
+    smooth, binned = calibration.smooth, ctx.t.plain("audit.calibration.model")
+    series = [Series("points" if smooth else "joined", x, y, binned, int(bool(smooth)), low=low, high=high)]
+    if smooth:
+        legend = ctx.t.plain("audit.calibration.smooth")
+        series.insert(0, Series("line", smooth.x, smooth.y, legend, low=smooth.low, high=smooth.high))
+    # Small risks would all sit in one corner of the whole square.
+    reach = max(max(*own.x, *own.high) for own in series)
+    end = next((end for end in _AXIS_ENDS if reach <= end), 1)
+    series.append(Series("guide", (0, end), (0, end), ctx.t.plain("audit.calibration.perfect")))
     edges = [index / len(counts) for index in range(len(counts) + 1)]
+    last = max(edge for edge, count in zip(edges[1:], counts, strict=True) if count)
     stated, seen, axis = (str(_about(ctx, calibration, name)) for name in ("stated", "observed", "axis"))
     panels = [
-        unit_panel(stated, seen, [observed, ideal]),
-        histogram_panel(ctx, Axis(axis, (0, 1)), edges, {"": counts}),
+        Panel(Axis(stated, (0, end)), Axis(seen, (0, end)), series),
+        histogram_panel(ctx, Axis(axis, (0, max(end, last))), edges, {"": counts}),
     ]
     alt = ctx.t.plain("audit.calibration.alt", bins=len(bins))
     return Figure("reliability-diagram", _about(ctx, calibration, "figure"), alt, Plot(panels, square=True))
@@ -137,7 +179,12 @@ def _ece(ctx: Context, evaluation: Classification, calibration: Calibration) -> 
     added = Row(tuple(item for term in terms for item in (Atom("operator", "+"), term))[1:])
     mean = Fraction(added, Atom("number", ctx.numbers.count(total(evaluation))))
     line = equation(symbol(ctx, "ece"), mean, Atom("number", ctx.value("ece", estimate.value)))
-    yield from calculation(ctx, "audit.calibration.ece_worked", "ece", line, table=ref("calibration-bins"))
+    if calibration.equal_counts:  # then the table's bins are not those of the ECE
+        yield from calculation(ctx, "report.metrics.defined", "ece", metric=ctx.name("ece"))
+    else:
+        yield from calculation(
+            ctx, "audit.calibration.ece_worked", "ece", line, table=ref("calibration-bins")
+        )
     sentence = "audit.calibration.ece" if estimate.low else "audit.calibration.ece_noise"
     yield paragraph(ctx.reading("ece", estimate, sentence, gap=estimate.value, bins=calibration.bin_count))
     yield from ctx.teach("audit.calibration.ece_misleads")
@@ -168,7 +215,7 @@ def _line(ctx: Context, evaluation: Classification) -> Iterator[Block]:
 
 def _verdict(ctx: Context, evaluation: Classification, key: str, pivot: float | None = None) -> Text:
     estimate = evaluation.metrics[key]
-    side = _against(estimate, _ideal(key) if pivot is None else pivot)
+    side = side_of(estimate, _ideal(key) if pivot is None else pivot)
     return ctx.reading(key, estimate, f"audit.calibration.{key}.{side}")
 
 

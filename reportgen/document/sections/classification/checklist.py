@@ -6,9 +6,25 @@ from collections.abc import Iterator
 from reportgen.document.context import Context
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
+from reportgen.document.parts.groups.grouping import groupings
 from reportgen.document.sections.common.card import PARTS, card_of, supplied
 from reportgen.results.classification import Classification
 from reportgen.text.rich import ref
+from reportgen.text.terms import DASH
+
+# The related items of the TRIPOD+AI checklist (Collins et al., BMJ 2024;385:e078378).
+_TRIPOD = {
+    "test_data": "20a",
+    "samples": "20c, 21",
+    "performance": "12e, 23a",
+    "thresholds": "15",
+    "calibration": "12e, 23a",
+    "groups": "23a",
+    "model": "12c, 22",
+    "intended_use": "3b",
+    "data": "5a",
+    "limitations": "26",
+}
 
 
 @section("checklist", Classification)
@@ -18,8 +34,9 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     rows = [
         [
             ctx.t(f"audit.checklist.{item}.name"),
+            _TRIPOD.get(item, DASH),
             ctx.t(f"audit.checklist.{status}"),
-            ctx.t(f"audit.checklist.{item}.{'needs' if status == 'missing' else 'holds'}"),
+            ctx.t(f"audit.checklist.{item}.holds"),
         ]
         for item, status in statuses.items()
     ]
@@ -30,8 +47,20 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         count=len(statuses),
         **{status: tally[status] for status in ("computed", "supplied", "missing")},
     )
-    heads = ("report.reading.item", "audit.checklist.status", "audit.checklist.remark")
-    yield ctx.table("model-card-checklist", "audit.checklist.caption", heads, rows, align="lll")
+    heads = (
+        "report.reading.item",
+        "audit.checklist.tripod",
+        "audit.checklist.status",
+        "audit.checklist.remark",
+    )
+    yield ctx.table(
+        "model-card-checklist",
+        "audit.checklist.caption",
+        heads,
+        rows,
+        ctx.t("audit.checklist.note"),
+        align="llll",
+    )
 
 
 def _statuses(ctx: Context, evaluation: Classification) -> dict[str, str]:
@@ -39,13 +68,15 @@ def _statuses(ctx: Context, evaluation: Classification) -> dict[str, str]:
     given = {part: part in supplied(card) for part in PARTS} | {"requirements": bool(evaluation.gates)}
     if not ctx.anonymous:
         given["signers"] = any(name.strip() for name in card.signatures)
+    shown = ctx.sections
     found = {
-        "test_data": True,
-        "performance": True,
-        "thresholds": evaluation.thresholds is not None,
-        "calibration": evaluation.calibration is not None,
-        "groups": bool(evaluation.groups),
-        "provenance": bool(evaluation.source and evaluation.source.files),
+        "test_data": "data" in shown,
+        "samples": "samples" in shown and len(evaluation.samples) > 1,
+        "performance": "summary" in shown,
+        "thresholds": "thresholds" in shown and evaluation.thresholds is not None,
+        "calibration": "calibration" in shown and evaluation.calibration is not None,
+        "groups": "groups" in shown and bool(groupings(ctx, evaluation)),
+        "provenance": "provenance" in shown and bool(evaluation.source and evaluation.source.files),
     }
     return {
         item: status if present else "missing"

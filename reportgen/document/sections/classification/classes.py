@@ -20,14 +20,16 @@ _UNEVEN = 1.5  # the largest class over the smallest
 
 @section("classes", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
-    if not evaluation.has_labels:
+    # With one positive class of two, the other's figures are specificity and NPV under new names.
+    repeats = evaluation.positive is not None and len(evaluation.classes) == 2
+    if not evaluation.decides or (repeats and ctx.profile.for_review and ctx.room.paged):
         return
     yield ctx.heading("classes", "report.classes.heading")
     yield ctx.say("report.classes.intro", table=ref("per-class"))
     yield class_report(ctx, evaluation)
     if ctx.profile.detail:
         yield from _chart(ctx, evaluation)
-        if len(seen(evaluation)) > 1:
+        if len(seen(evaluation)) > 1 and not ctx.condensed:
             yield from _averages(ctx, evaluation)
 
 
@@ -94,7 +96,7 @@ def _averages(ctx: Context, evaluation: Classification) -> Iterator[Block]:
             for key in REPORTED
         )
         yield from calculation(ctx, f"report.averages.{kind}", f"precision_{kind}", *lines, key=kind)
-    if not evaluation.multilabel:
+    if not (evaluation.multilabel or evaluation.invalid):
         yield from ctx.teach("report.averages.teach_micro", "brief")
     yield from ctx.teach("report.averages.teach_macro")
 
@@ -112,6 +114,8 @@ def _averages(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         label=ctx.quoted(evaluation.positive or ""),
         largest=ctx.quoted(largest),
         smallest=ctx.quoted(smallest),
+        high=shares[largest] / sum(shares.values()),
+        low=shares[smallest] / sum(shares.values()),
         macro=evaluation.metrics["f1_macro"].value,
         weighted=evaluation.metrics["f1_weighted"].value,
     )

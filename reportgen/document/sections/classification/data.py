@@ -7,8 +7,8 @@ from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.classes import class_head, total
 from reportgen.document.parts.reading import as_read, weighting
+from reportgen.document.parts.risks import threshold_in_use
 from reportgen.results.classification import Classification, ClassResult
-from reportgen.results.source import Source
 from reportgen.text.rich import Text, ref
 from reportgen.text.values import Unit
 
@@ -26,7 +26,7 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     )
     yield _distribution(ctx, evaluation, by_size)
     if source := evaluation.source:
-        yield from as_read(ctx, evaluation, source, dict(_decisions(ctx, evaluation, source)))
+        yield from as_read(ctx, evaluation, source, dict(_decisions(ctx, evaluation)))
 
 
 def _shape(ctx: Context, evaluation: Classification, present: list[str]) -> Text:
@@ -34,14 +34,19 @@ def _shape(ctx: Context, evaluation: Classification, present: list[str]) -> Text
         evaluation.per_class[label].support / total(evaluation) for label in (present[0], present[-1])
     )
     kind = "multilabel" if evaluation.multilabel else "one" if len(present) == 1 else "uneven"
+
+    def as_large_as(label: str) -> Text:
+        own = evaluation.per_class
+        return ctx.quoted_list(other for other in present if own[other].support == own[label].support)
+
     return ctx.t(
         f"report.data.{'even' if kind == 'uneven' and high == low else kind}",
         table=ref("class-distribution"),
         n=evaluation.n,
         classes=len(evaluation.classes if evaluation.multilabel else present),
         label=ctx.quoted(present[0]),
-        largest=ctx.quoted(present[0]),
-        smallest=ctx.quoted(present[-1]),
+        largest=as_large_as(present[0]),
+        smallest=as_large_as(present[-1]),
         high=high,
         low=low,
     )
@@ -60,21 +65,21 @@ def _distribution(ctx: Context, evaluation: Classification, by_size: list[str]) 
             ctx.count_cell(own.support),
             ctx.share_cell(own.support / total(evaluation)),
         )
-        if evaluation.has_labels:
+        if evaluation.decides:
             yield ctx.count_cell(known(own.tp) + known(own.fp))
         if ctx.profile.bars:
             yield Cell(bar=(None, 0, own.support / largest, None))
 
-    predicted = ["report.data.predicted"] * evaluation.has_labels
+    predicted = ["report.data.predicted"] * evaluation.decides
     heads: Heads = class_head(evaluation), "rows", "share", *predicted, *[Text()] * ctx.profile.bars
     rows = (row(label, evaluation.per_class[label]) for label in labels)
     return ctx.table("class-distribution", "report.data.caption", heads, rows, note)
 
 
-def _decisions(ctx: Context, evaluation: Classification, source: Source) -> Iterator[tuple[str, str | Text]]:
+def _decisions(ctx: Context, evaluation: Classification) -> Iterator[tuple[str, str | Text]]:
     if evaluation.positive is not None:
         yield "positive", evaluation.positive
     elif len(evaluation.classes) == 2 and not evaluation.multilabel:
         yield "positive", ctx.t("report.reading.no_positive")
-    if source.threshold is not None:
-        yield "threshold", ctx.number(Unit("general"), source.threshold)
+    if (threshold := threshold_in_use(evaluation)) is not None:
+        yield "threshold", ctx.number(Unit("general"), threshold)

@@ -23,8 +23,10 @@ _DECILE_COLUMNS = ("band", "lowest", "rows", "positives", "rate", "lift", "taken
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if thresholds := evaluation.thresholds:
         yield ctx.heading("gains", "audit.gains.heading")
-        yield from _ks(ctx, evaluation, thresholds)
-        yield from _gini(ctx, evaluation)
+        if not ctx.condensed:
+            yield from _ks(ctx, evaluation, thresholds)
+            yield from _gini(ctx, evaluation)
+            yield ctx.heading("lift", "audit.gains.lift_heading", 2)
         yield from _lift(ctx, thresholds)
 
 
@@ -56,7 +58,6 @@ def _gini(ctx: Context, evaluation: Classification) -> Iterator[Block]:
 
 def _lift(ctx: Context, thresholds: Thresholds) -> Iterator[Block]:
     top, label = thresholds.deciles[0], ctx.quoted(thresholds.label)
-    yield ctx.heading("lift", "audit.gains.lift_heading", 2)
     yield from ctx.teach("audit.gains.lift_teach", "brief")
     yield ctx.say(
         "audit.gains.lift",
@@ -69,7 +70,8 @@ def _lift(ctx: Context, thresholds: Thresholds) -> Iterator[Block]:
     yield _chart(ctx, thresholds)
     base_rate = thresholds.positives / (thresholds.positives + thresholds.negatives)
     values = {"top_rate": top.rate.value, "base_rate": base_rate}
-    yield from _LIFT.calculation(ctx, "audit.gains.lift_worked", values, top.lift.value)
+    if not ctx.condensed:
+        yield from _LIFT.calculation(ctx, "audit.gains.lift_worked", values, top.lift.value)
     first, last = (ctx.amount(PERCENT, band.rate.value) for band in (top, thresholds.deciles[-1]))
     sentence = "audit.gains.deciles" if len(thresholds.deciles) > 1 else "audit.gains.one_band"
     yield ctx.say(sentence, table=ref("deciles"), label=label, first=first, last=last)

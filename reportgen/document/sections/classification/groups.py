@@ -1,20 +1,20 @@
-"""Results for the groups of each `--by` column, and how often each gets the positive prediction."""
+"""Results for the groups of each `--by` column: their errors, their calibration and who is favoured."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 
-from reportgen.document.context import Context, paragraph
+from reportgen.document.context import Context, Heads, known, paragraph, rising
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Cell, Table
+from reportgen.document.model.blocks import Block, Cell
 from reportgen.document.parts import examples
 from reportgen.document.parts.classes import total
 from reportgen.document.parts.formulas import Derived
-from reportgen.document.parts.groups.grouping import Grouping
-from reportgen.document.parts.groups.results import group_results
+from reportgen.document.parts.groups.grouping import Grouping, groupings
+from reportgen.document.parts.groups.results import group_results, marked
+from reportgen.document.parts.risks import RISK_HEADS, risk_cells
 from reportgen.results.classification import Classification
 from reportgen.tasks.expression import Expression
-from reportgen.text.rich import Text, ref
-from reportgen.text.values import COUNT, DECIMAL, PERCENT
+from reportgen.text.rich import ref
+from reportgen.text.values import DECIMAL, PERCENT
 
 _COLUMNS = {
     "positive": ("accuracy", "recall", "fpr", "precision", "f1", "roc_auc"),
@@ -22,78 +22,113 @@ _COLUMNS = {
     "multilabel": ("accuracy", "f1_micro", "f1_macro", "hamming_loss", "roc_auc_macro"),
     "scores": ("roc_auc", "average_precision", "roc_auc_macro", "average_precision_macro"),
 }
+_OF_RISKS = ("roc_auc", "observed_expected", "calibration_slope", "gini")
 _RATES = ("own_rate", "reference_rate")
 _IMPACT = Derived("impact", "impact_ratio", Expression("own_rate / reference_rate"), DECIMAL, _RATES)
+
+Members = Mapping[str, Classification]
 
 
 @section("groups", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
-    if not evaluation.groups:
+    found = groupings(ctx, evaluation)
+    if not found:
         return
-    selects = evaluation.shape == "positive"
+    selects = evaluation.shape == "positive" and evaluation.decides
     no_room = ["f1"] * ctx.room.paged + ["roc_auc"] * (selects and ctx.room.narrow)
-    keys = [key for key in _COLUMNS[evaluation.shape] if key in evaluation.metrics and key not in no_room]
+    columns = _OF_RISKS if evaluation.risks_only else _COLUMNS[evaluation.shape]
+    keys = [key for key in columns if key in evaluation.metrics and key not in no_room]
     binary = evaluation.positive is not None and len(evaluation.classes) == 2
     yield from ctx.topic("groups", "audit.groups")
-    if selects:
-        yield from ctx.teach("audit.groups.teach_rates")
-        yield from ctx.teach("audit.selection.teach")
+    yield from ctx.teach("audit.groups.teach_rates" if selects else None)
     yield from ctx.teach("audit.groups.misleads_rates" if selects else "audit.groups.misleads")
-    for number, column in enumerate(evaluation.groups, 1):
-        grouping = Grouping(ctx, f"groups-{number}", column, evaluation)
+    for grouping in found:
+        members = evaluation.groups[grouping.column]
         notes = [ctx.t("audit.groups.note_denominators", table=ref(f"{grouping.key}-selection"))] * selects
         if grouping.small:
             notes.append(ctx.t("audit.groups.note_small_binary" if binary else "audit.groups.note_small"))
         yield from group_results(ctx, grouping, keys, keys[1:4] if selects else keys[:3], *notes)
+        yield from _calibration(ctx, grouping, members, [key for key in _OF_RISKS[1:3] if key not in keys])
         if selects and evaluation.positive is not None:
-            yield from _selection(ctx, grouping, evaluation.groups[column], evaluation.positive, number == 1)
+            yield from _selection(ctx, grouping, members, evaluation.positive)
+        if evaluation.decides and grouping.disparity.favourable is not None:
+            yield from _impact(ctx, grouping, grouping.disparity.favourable, first=grouping is found[0])
 
 
-def _selection(
-    ctx: Context, grouping: Grouping, members: Mapping[str, Classification], label: str, with_formula: bool
-) -> Iterator[Block]:
-    gap, reference = grouping.disparity.gaps.get("selection_rate"), grouping.disparity.reference
-    ratio = grouping.disparity.groups[gap.lowest].impact_ratio if gap and gap.difference.value else None
-    table = _selection_table(ctx, grouping, members, label)
-    intro = ctx.t("audit.selection.intro", table=ref(table.key), label=ctx.quoted(label))
-    if gap is None or reference is None or ratio is None or ratio.value is None:
-        yield from (paragraph(intro), table)
+def _calibration(ctx: Context, grouping: Grouping, members: Members, keys: Sequence[str]) -> Iterator[Block]:
+    risk = next((own.risk for own in members.values() if own.risk), None)
+    if risk is None:
         return
-    low, high = (members[name].metrics["selection_rate"].value for name in (gap.lowest, reference))
-    names = {"lowest": grouping.named(gap.lowest), "reference": grouping.named(reference)}
-    result = ctx.t(
-        "audit.selection.reading", high=high, low=low, estimate=ctx.estimate(DECIMAL, ratio), **names
-    )
-    yield paragraph(intro, result, ctx.t("audit.selection.picked") if len(members) > 2 else None)
-    yield table
-    if with_formula:
-        values = {"own_rate": low, "reference_rate": high}
-        yield from _IMPACT.calculation(
-            ctx, "audit.selection.worked", values, ratio.value, group=names["lowest"]
-        )
-
-
-def _selection_table(
-    ctx: Context, grouping: Grouping, members: Mapping[str, Classification], label: str
-) -> Table:
-    standings, reference = grouping.disparity.groups, grouping.disparity.reference
+    keys = [key for key in keys if key == "observed_expected" or not ctx.room.narrow]
 
     def row(name: str) -> Iterator[Cell]:
-        group, ratio = members[name], ctx.cell(DECIMAL, standings[name].impact_ratio, interval=True)
-        support, own = group.per_class[label].support, examples.counts(group.per_class[label])
-        yield Cell(grouping.label(name))
-        yield Cell(
-            ctx.number(COUNT, support), ctx.number(PERCENT, support / total(group)) if support else Text()
+        group, worse = members[name], grouping.disparity.groups[name].worse
+        yield from (Cell(grouping.label(name)), *risk_cells(ctx, group, risk.label))
+        yield from (
+            marked(ctx.cell(key, group.metrics.get(key), interval=True), key in worse) for key in keys
         )
-        yield from map(ctx.count_cell, (own["fp"] + own["tn"], own["tp"] + own["fp"]))
-        yield ctx.cell("selection_rate", group.metrics["selection_rate"], interval=True)
-        yield replace(ratio, beneath=ctx.t("audit.selection.reference")) if name == reference else ratio
 
-    columns = (f"audit.selection.{name}" for name in ("positives", "negatives", "selected", "rate", "ratio"))
-    notes = [ctx.t("audit.selection.note", label=ctx.quoted(label))]
-    if reference is not None:
-        among_large = grouping.small and not standings[reference].small
-        notes.append(ctx.t("audit.selection.note_large" if among_large else "audit.selection.note_reference"))
+    key, label = f"{grouping.key}-calibration", ctx.quoted(risk.label)
+    yield ctx.say("audit.groups.calibration", table=ref(key), label=label)
+    caption = ctx.t("audit.groups.calibration_caption", column=ctx.quoted(grouping.column))
+    heads: Heads = "audit.groups.group", *RISK_HEADS, *map(ctx.symbol, keys)
+    worse = ctx.t("audit.groups.note_worse") if any(key in keys for _, key in grouping.worse) else None
+    yield ctx.table(key, caption, heads, map(row, grouping.rows), ctx.t("report.metrics.others_note"), worse)
+
+
+def _selection(ctx: Context, grouping: Grouping, members: Members, label: str) -> Iterator[Block]:
+    def row(name: str) -> Iterator[Cell]:
+        group, own = members[name], examples.counts(members[name].per_class[label])
+        positives = own["tp"] + own["fn"]
+        yield from (Cell(grouping.label(name)), ctx.count_cell(positives))
+        yield from map(ctx.count_cell, (own["fp"] + own["tn"], own["tp"] + own["fp"]))
+        yield ctx.share_cell(positives / total(group) if own["n"] else None)
+        yield ctx.cell("selection_rate", group.metrics["selection_rate"], interval=True)
+
+    key = f"{grouping.key}-selection"
+    yield ctx.say("audit.selection.intro", table=ref(key), label=ctx.quoted(label))
+    columns = (f"audit.selection.{name}" for name in ("positives", "negatives", "selected", "share", "rate"))
     caption = ctx.t("audit.selection.caption", column=ctx.quoted(grouping.column))
     heads = "audit.groups.group", *columns
-    return ctx.table(f"{grouping.key}-selection", caption, heads, map(row, grouping.rows), *notes)
+    yield ctx.table(key, caption, heads, map(row, grouping.rows), ctx.t("audit.selection.note"))
+
+
+def _impact(ctx: Context, grouping: Grouping, favourable: str, *, first: bool) -> Iterator[Block]:
+    standings, reference = grouping.disparity.groups, grouping.disparity.reference
+    if reference is None:
+        return
+    key, label = f"{grouping.key}-impact", ctx.quoted(favourable)
+    ratios = {
+        name: own.impact_ratio for name, own in standings.items() if own.impact_ratio and name != reference
+    }
+    order = rising({name: ratio.value for name, ratio in ratios.items() if not standings[name].small})
+    rates = {name: own.favourable_rate and own.favourable_rate.value for name, own in standings.items()}
+    reading = None
+    if order:
+        reading = ctx.t(
+            "audit.impact.reading_large" if grouping.small else "audit.impact.reading",
+            lowest=grouping.named(order[0]),
+            reference=grouping.named(reference),
+            low=rates[order[0]],
+            high=rates[reference],
+            estimate=ctx.estimate(DECIMAL, ratios[order[0]]),
+        )
+    yield from ctx.teach("audit.impact.teach" if first else None, "brief")
+    yield paragraph(ctx.t("audit.impact.intro", table=ref(key), label=label), reading)
+
+    def row(name: str) -> list[Cell]:
+        own = standings[name]
+        ratio, interval = ctx.cells(DECIMAL, own.impact_ratio)
+        last = Cell(ctx.t("audit.impact.reference")) if name == reference else interval
+        return [Cell(grouping.label(name)), *ctx.cells(PERCENT, own.favourable_rate), ratio, last]
+
+    among_large = grouping.small and not standings[reference].small
+    picked = "given" if grouping.disparity.reference_given else "large" if among_large else "highest"
+    caption = ctx.t("audit.impact.caption", column=ctx.quoted(grouping.column), label=label)
+    heads = "audit.groups.group", "audit.impact.rate", "interval", "audit.impact.ratio", "interval"
+    notes = ctx.t(f"audit.impact.note_{picked}"), ctx.t("audit.impact.note")
+    yield ctx.table(key, caption, heads, map(row, grouping.rows), *notes)
+    if first and order and not ctx.condensed:
+        values = {"own_rate": rates[order[0]], "reference_rate": rates[reference]}
+        ratio, group = known(ratios[order[0]].value), grouping.named(order[0])
+        yield from _IMPACT.calculation(ctx, "audit.impact.worked", values, ratio, group=group)

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterator
 
-from reportgen.document.context import Context, Heads, Line
+from reportgen.document.context import Context, Heads, Line, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Bullets
 from reportgen.document.parts.classes import class_head, table_rows
@@ -19,7 +19,7 @@ _MOST_CLASSES_WITHOUT_DETAIL = 12
 @section("matrix", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     stands_alone = not evaluation.multilabel and len(evaluation.classes) <= _MOST_CLASSES_WITHOUT_DETAIL
-    if not evaluation.has_labels or not (ctx.profile.detail or stands_alone):
+    if not evaluation.decides or not (ctx.profile.detail or stands_alone):
         return
     yield ctx.heading("matrix", "report.matrix.heading")
     cells = evaluation.cells()
@@ -27,12 +27,17 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if not evaluation.multilabel:
         yield from ctx.teach("report.matrix.teach", "brief")
         correct = sum(count for row, column, count in cells if row == column)
-        wrong = sum(cell[2] for cell in errors)
-        yield ctx.say("report.matrix.intro", matrix=ref("confusion-matrix"), correct=correct, wrong=wrong)
+        wrong = sum(cell[2] for cell in errors) + sum(evaluation.invalid)
+        yield paragraph(
+            ctx.t("report.matrix.intro", matrix=ref("confusion-matrix"), correct=correct, wrong=wrong),
+            ctx.t("report.matrix.invalid", count=sum(evaluation.invalid)) if evaluation.invalid else None,
+            ctx.t("report.matrix.letters") if ctx.condensed and evaluation.positive is not None else None,
+        )
         yield confusion_block(ctx, evaluation, "confusion-matrix", ctx.t("report.matrix.caption"))
     if not ctx.profile.detail:
         return
-    yield from _outcomes(ctx, evaluation)
+    if evaluation.multilabel or not ctx.condensed:
+        yield from _outcomes(ctx, evaluation)
     yield from ctx.teach("report.matrix.teach_errors")
     if errors and len(evaluation.classes) > 2:
         yield from _confusions(ctx, evaluation, errors)
@@ -48,11 +53,10 @@ def _outcomes(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     else:
         negative = ctx.quoted(others[0]) if len(others) == 1 else ctx.t("report.matrix.other")
     result = evaluation.per_class[label]
+    answer = ctx.t("report.matrix.or_invalid", answer=negative) if evaluation.invalid else negative
+    words = {"positive": positive, "negative": negative, "answer": answer}
     in_words = Bullets(
-        [
-            ctx.t(f"report.matrix.{name}", count=getattr(result, name), positive=positive, negative=negative)
-            for name in _OUTCOMES
-        ]
+        [ctx.t(f"report.matrix.{name}", count=getattr(result, name), **words) for name in _OUTCOMES]
     )
     if evaluation.positive is not None:
         yield ctx.say("report.matrix.outcomes", positive=positive)
@@ -73,7 +77,7 @@ def _confusions(
     ctx: Context, evaluation: Classification, errors: list[tuple[int, int, int | float]]
 ) -> Iterator[Block]:
     classes = evaluation.classes
-    wrong = sum(cell[2] for cell in errors)
+    wrong = sum(cell[2] for cell in errors) + sum(evaluation.invalid)
     largest = [
         (classes[row], classes[column], count, count / evaluation.per_class[classes[row]].support)
         for row, column, count in heapq.nlargest(_MOST_CONFUSIONS, errors, key=lambda cell: cell[2])

@@ -6,47 +6,69 @@ from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Heading
 from reportgen.document.parts import examples
-from reportgen.document.parts.classes import REPORTED, ranked, table_rows, value_of
+from reportgen.document.parts.classes import REPORTED, by_class, ranked, table_rows
 from reportgen.document.parts.explanation import advice, opening, other_metrics
 from reportgen.document.parts.formulas import calculation
+from reportgen.document.parts.headline import headline_keys
+from reportgen.document.parts.meanings import meaning_table
+from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
-from reportgen.tasks.registry import METRICS, taught_keys
+from reportgen.tasks.registry import METRICS, family_keys, other_keys, taught_keys
+from reportgen.text.rich import ref
 
 _MOST_WORKED_CLASSES = 4
 
 
 @section("metrics", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
-    if not evaluation.has_labels:
+    if not evaluation.decides:
         return
     yield ctx.heading("metrics", "report.metrics.heading")
+    label, beta = evaluation.positive, evaluation.beta
+    positive = None if label is None else ctx.t("report.metrics.others_positive", label=ctx.quoted(label))
+    notes = positive, ctx.t("report.metrics.beta", beta=beta) if beta else None
+    if ctx.condensed:
+        yield ctx.say("report.metrics.all", table=ref("label-metrics"))
+        yield meaning_table(
+            ctx, "label-metrics", "report.metrics.all_caption", _of_labels(evaluation), *notes
+        )
+        return
     for key in taught_keys(evaluation):
         yield Heading(f"metric-{key}", ctx.entry(key, "heading") or ctx.title(key), 2)
         yield from opening(ctx, key)
         yield from (_of_classes if METRICS[key].per_class else _overall)(ctx, evaluation, key)
         yield from advice(ctx, key)
-    label, beta = evaluation.positive, evaluation.beta
-    positive = None if label is None else ctx.t("report.metrics.others_positive", label=ctx.quoted(label))
-    yield from other_metrics(
-        ctx, evaluation, positive, ctx.t("report.metrics.beta", beta=beta) if beta else None
-    )
+    yield from other_metrics(ctx, evaluation, *notes)
+
+
+def _of_labels(evaluation: Classification) -> dict[str, Estimate]:
+    """The metrics of the predicted classes. Those of the scores stand beside their curves."""
+    found = evaluation.metrics
+    main = [key if key in found else f"{key}_macro" for key in taught_keys(evaluation)]
+    keys = [*main, *headline_keys(evaluation), *other_keys(evaluation)]
+    of_scores = family_keys("ranking", *["loss"] * bool(evaluation.calibration))
+    return {key: found[key] for key in keys if key in found and key not in of_scores}
 
 
 def _overall(ctx: Context, evaluation: Classification, key: str) -> Iterator[Block]:
     metric, estimate = METRICS[key], evaluation.metrics[key]
     present = [label for label, result in evaluation.per_class.items() if result.support]
-    two_sided = evaluation.positive is not None
+    # The four outcomes give these metrics only where they are the whole of the matrix.
+    two_sided = evaluation.positive is not None and len(evaluation.classes) == 2 and not evaluation.invalid
     formula = metric.two_class if two_sided and metric.two_class else metric.formula
     if key == "balanced_accuracy" and not (two_sided and len(present) == 2):
-        formula, line = (
-            metric.formula,
-            examples.average(ctx, evaluation, key, "recall", present, weighted=False),
-        )
+        formula = metric.formula
+        lines = [examples.average(ctx, evaluation, key, "recall", present, weighted=False)]
     elif key == "accuracy" and not two_sided:
-        line = examples.accuracy(ctx, evaluation)
+        lines = [examples.accuracy(ctx, evaluation)]
     else:
-        line = examples.substituted(ctx, evaluation, key, formula)
-    yield from calculation(ctx, "report.metrics.worked", key, line, expression=formula, metric=ctx.name(key))
+        lines = (
+            []
+            if metric.two_class and not two_sided
+            else [examples.substituted(ctx, evaluation, key, formula)]
+        )
+    sentence = "report.metrics.worked" if lines else "report.metrics.defined"
+    yield from calculation(ctx, sentence, key, *lines, expression=formula, metric=ctx.name(key))
     sentence = "subset_accuracy" if evaluation.multilabel and key == "accuracy" else key
     accuracy, chance = evaluation.metrics["accuracy"].value, evaluation.chance_agreement
     floor = evaluation.baseline.metrics.get(key) if evaluation.baseline and metric.percent else None
@@ -73,9 +95,10 @@ def _of_classes(ctx: Context, evaluation: Classification, key: str) -> Iterator[
     estimate = evaluation.per_class[label].metrics[key]
     context = None
     if positive is None and len(order) > 1 and estimate.value is not None:
-        high = value_of(evaluation, order[-1], key)
-        sentence = "report.metrics.level" if high == estimate.value else "report.metrics.lowest"
-        context = ctx.t(sentence, high=ctx.number(key, high), best=ctx.quoted(order[-1]))
+        values = by_class(evaluation, key)
+        ends = ctx.ends(key, values)
+        sentence = "report.metrics.level" if ctx.level(key, values) else "report.metrics.lowest"
+        context = ctx.t(sentence, high=ends["high"], best=ends["highest"])
     elif key == "f1" and evaluation.baseline and (floor := evaluation.baseline.metrics.get(key)):
         context = ctx.t("report.metrics.against", baseline=ctx.number(key, floor))
     yield paragraph(ctx.reading(key, estimate, f"report.metrics.{key}", label=ctx.quoted(label)), context)

@@ -35,6 +35,7 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
             actual=ctx.quoted(first.truth) if first.truth else ctx.t("audit.mistakes.no_label"),
             predicted=ctx.quoted(first.predicted) if first.predicted else ctx.t("audit.mistakes.no_label"),
         ),
+        ctx.t("audit.mistakes.at_half") if evaluation.risks_only else None,
     )
     named, raw = first.id is not None, evaluation.score_kind == "raw"
     score = f"audit.mistakes.{'score' if raw else 'confidence'}"

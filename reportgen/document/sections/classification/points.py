@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from reportgen.document.context import Context, Rows, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Bullets, Table
 from reportgen.document.parts import cuts
 from reportgen.document.parts.classes import total
 from reportgen.document.parts.formulas import Derived
+from reportgen.document.parts.risks import threshold_in_use
 from reportgen.results.audit import AtPrevalence, OperatingPoint, Thresholds
 from reportgen.results.classification import Classification
 from reportgen.tasks.expression import Expression
@@ -22,20 +25,32 @@ _PRECISION = Derived("prevalence", "precision", _BAYES, PERCENT, _BAYES.names)
 
 @section("points", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
-    thresholds = evaluation.thresholds
-    if thresholds and (ctx.unasked or any(point.rule not in _ALWAYS_COMPUTED for point in thresholds.points)):
-        yield from _operating_points(ctx, evaluation, thresholds)
-    if evaluation.at_prevalence and evaluation.positive is not None:
+    if (thresholds := evaluation.thresholds) and (points := _wanted(ctx, evaluation, thresholds)):
+        yield from _operating_points(ctx, evaluation, replace(thresholds, points=points))
+    if evaluation.at_prevalence and evaluation.positive is not None and evaluation.decides:
         yield from _prevalence(ctx, evaluation, evaluation.at_prevalence, evaluation.positive)
+
+
+def _wanted(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> tuple[OperatingPoint, ...]:
+    """Once a threshold is settled, tuning another on the test data is shown only on request."""
+    asked = tuple(point for point in thresholds.points if point.rule not in _ALWAYS_COMPUTED)
+    if chosen := evaluation.chosen_threshold:
+        return tuple(point for point in asked if point.rule != chosen.rule)
+    if evaluation.source and evaluation.source.threshold_given:
+        return asked
+    return thresholds.points if asked or ctx.unasked else ()
 
 
 def _operating_points(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Iterator[Block]:
     yield from ctx.topic("points", "audit.points")
     yield ctx.say("audit.points.intro", table=ref("operating-points"), label=ctx.quoted(thresholds.label))
     yield ctx.narrowed(_table(ctx, evaluation, thresholds))
-    yield Bullets([_sentence(ctx, point) for point in thresholds.points])
+    if told := [
+        point for point in thresholds.points if point.rule not in _ALWAYS_COMPUTED or not ctx.condensed
+    ]:
+        yield Bullets([_sentence(ctx, point) for point in told])
     for point in thresholds.points:
-        if point.cut and point.cost is not None:
+        if point.cut and point.cost is not None and not ctx.condensed:
             values = {
                 "fp": point.cut.fp,
                 "fn": point.cut.fn,
@@ -57,8 +72,8 @@ def _table(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> 
         if (cut := own.cut)
     )
     footer: Rows = []
-    if evaluation.has_labels:
-        used = evaluation.source.threshold if evaluation.source else None
+    if evaluation.decides:
+        used = threshold_in_use(evaluation)
         footer = [
             (ctx.t("audit.points.current"), *cuts.outcome(ctx, used, evaluation.per_class[thresholds.label]))
         ]
@@ -100,7 +115,7 @@ def _prevalence(ctx: Context, evaluation: Classification, moved: AtPrevalence, l
     note = ctx.t("audit.prevalence.note", positives=own.support, negatives=negatives)
     heads = "metric", now, "interval", then, "interval"
     yield ctx.table("at-prevalence", "audit.prevalence.caption", heads, rows, note)
-    if (precision := moved.precision.value) is not None:
+    if (precision := moved.precision.value) is not None and not ctx.condensed:
         values = {key: own.metrics[key].value for key in ("recall", "fpr")} | {"prevalence": there}
         yield from _PRECISION.calculation(ctx, "audit.prevalence.worked", values, precision)
     sentence = "audit.prevalence.reading"

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from reportgen.charts.specs import Axis, Plot, Series
+from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, known, paragraph, text_cell
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Figure, Formula
@@ -11,6 +11,7 @@ from reportgen.document.parts.charts import curve_legend, curve_panel, histogram
 from reportgen.document.parts.classes import by_class, class_head, ranked, table_rows, total, value_of
 from reportgen.document.parts.explanation import advice, opening
 from reportgen.document.parts.formulas import calculation, definition, worked
+from reportgen.document.parts.meanings import meaning_table
 from reportgen.results.classification import Classification, ClassResult, Histogram, Ranking
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS, family_keys
@@ -33,11 +34,53 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     weakest = list(rankings)[:_MOST_CURVES]
     drawn = {label: rankings[label] for label in evaluation.classes if label in weakest}
     yield ctx.heading("scores", "report.scores.heading")
-    yield from _roc(ctx, evaluation, drawn)
-    yield from _precision_recall(ctx, evaluation, drawn)
+    if ctx.condensed:
+        yield from _together(ctx, evaluation, drawn)
+    else:
+        yield from _roc(ctx, evaluation, drawn)
+        yield from _precision_recall(ctx, evaluation, drawn)
     if len(drawn) > 1:
         yield from _table(ctx, evaluation)
     yield from _spread(ctx, {label: rankings[label].histogram for label in weakest[:2]})
+
+
+def _together(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Iterator[Block]:
+    """Both curves in one figure, and their areas in one table."""
+    found = evaluation.metrics
+    keys = [key for key in family_keys("ranking", among=found) if METRICS[key].redundant_with not in found]
+    keys = [key for key in keys if METRICS[key].averaged not in found]
+    overall = next((found[key].value for key in ("roc_auc", "roc_auc_macro") if key in found), None)
+    yield paragraph(
+        ctx.t("report.scores.together", figure=ref("score-curves"), table=ref("ranking-metrics")),
+        _point(ctx, evaluation, drawn),
+        ctx.cut("report.scores.some", drawn, ranked(evaluation, "roc_auc")) if len(drawn) > 1 else None,
+        _verbal(ctx, overall),
+    )
+    estimates = {key: found[key] for key in keys}
+    yield meaning_table(
+        ctx, "ranking-metrics", "report.scores.ranking_caption", estimates, _delong(ctx, evaluation)
+    )
+    legends = {label: str(ctx.quoted(shortened(label, 30))) for label in drawn}
+    panels = [_panel(ctx, evaluation, key, drawn, legends) for key in ("roc_auc", "average_precision")]
+    yield ctx.figure("score-curves", "report.scores.together", Plot(panels, square=True))
+
+
+def _delong(ctx: Context, evaluation: Classification) -> Text | None:
+    """The interval that a reviewer's own software gives."""
+    own, plain = (
+        ctx.interval("roc_auc", found)
+        for found in (evaluation.metrics.get("roc_auc"), evaluation.plain_delong)
+    )
+    if not (own and plain and ctx.unasked):
+        return None
+    return ctx.t("report.scores.delong", own=own, plain=str(plain))
+
+
+def _point(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Text | None:
+    recall, fpr = (value_of(evaluation, next(iter(drawn)), key) for key in ("recall", "fpr"))
+    if recall is None or fpr is None or not evaluation.decides:
+        return None
+    return ctx.t("report.scores.points" if len(drawn) > 1 else "report.scores.point", recall=recall, fpr=fpr)
 
 
 def _result(ctx: Context, evaluation: Classification, key: str, name: str, labels: Sequence[str]) -> Text:
@@ -48,7 +91,10 @@ def _result(ctx: Context, evaluation: Classification, key: str, name: str, label
         estimate, chance = ctx.estimate(key, result.metrics[key]), result.support / total(evaluation)
         return ctx.t(sentence, figure=figure, label=label, estimate=estimate, chance=chance)
     ends, macro = ctx.ends(key, by_class(evaluation, key)), f"{key}_macro"
-    sentences = [ctx.t(f"{sentence}_many", figure=figure, worst=ends["lowest"], best=ends["highest"], **ends)]
+    spread = "level" if ctx.level(key, by_class(evaluation, key)) else "many"
+    sentences = [
+        ctx.t(f"{sentence}_{spread}", figure=figure, worst=ends["lowest"], best=ends["highest"], **ends)
+    ]
     if mean := evaluation.metrics.get(macro):
         sentences.append(
             ctx.t("report.scores.mean", metric=ctx.name(macro), estimate=ctx.estimate(macro, mean))
@@ -56,38 +102,50 @@ def _result(ctx: Context, evaluation: Classification, key: str, name: str, label
     return joined([*sentences, ctx.cut("report.scores.some", labels, ranked(evaluation, key))])
 
 
-def _figure(
-    ctx: Context, evaluation: Classification, key: str, name: str, drawn: dict[str, Ranking]
-) -> Figure:
-    first, many = next(iter(drawn)), len(drawn) > 1
+def _panel(
+    ctx: Context, evaluation: Classification, key: str, drawn: dict[str, Ranking], legends: dict[str, str]
+) -> Panel:
+    many = len(drawn) > 1
     axes = ("fpr", "recall") if key == "roc_auc" else ("recall", "precision")
     curves, marks = [], []
     for tone, (label, ranking) in enumerate(drawn.items()):
-        legend = curve_legend(ctx, ctx.quoted(shortened(label, 30)), key, value_of(evaluation, label, key))
-        curves.append((tone, legend, ranking))
+        curves.append((tone, legends[label], ranking))
         x, y = (value_of(evaluation, label, metric) for metric in axes)
-        if x is not None and y is not None:
+        if x is not None and y is not None and evaluation.decides:
             legend = "" if many else ctx.t.plain("report.scores.operating_point")
             marks.append(Series("points", [x], [y], legend, tone if many else 1))
-    share = None if many else evaluation.per_class[first].support / total(evaluation)
-    caption = ctx.t(f"report.scores.{name}{'_many' * many}_caption", label=ctx.quoted(first))
-    alt = ctx.t.plain(f"report.scores.{name}_alt", values="; ".join(legend for _, legend, _ in curves))
+    share = None if many else evaluation.per_class[next(iter(drawn))].support / total(evaluation)
+    return curve_panel(ctx, key, curves, share, marks)
+
+
+def _figure(
+    ctx: Context, evaluation: Classification, key: str, name: str, drawn: dict[str, Ranking]
+) -> Figure:
+    legends = {
+        label: curve_legend(ctx, ctx.quoted(shortened(label, 30)), key, value_of(evaluation, label, key))
+        for label in drawn
+    }
+    caption = ctx.t(
+        f"report.scores.{name}{'_many' * (len(drawn) > 1)}_caption", label=ctx.quoted(next(iter(drawn)))
+    )
+    alt = ctx.t.plain(f"report.scores.{name}_alt", values="; ".join(legends.values()))
     return Figure(
-        f"{name}-curve", caption, alt, Plot([curve_panel(ctx, key, curves, share, marks)], square=True)
+        f"{name}-curve", caption, alt, Plot([_panel(ctx, evaluation, key, drawn, legends)], square=True)
     )
 
 
 def _roc(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Iterator[Block]:
     label, many = next(iter(drawn)), len(drawn) > 1
-    recall, fpr = (value_of(evaluation, label, key) for key in ("recall", "fpr"))
-    point = None
-    if recall is not None and fpr is not None:
-        point = ctx.t("report.scores.points" if many else "report.scores.point", recall=recall, fpr=fpr)
     yield ctx.heading("roc", "report.scores.roc_heading", 2)
     yield from opening(ctx, "roc_auc")
     auc = known(value_of(evaluation, label, "roc_auc"))
     overall = evaluation.metrics["roc_auc_macro"].value if many else auc
-    yield paragraph(_result(ctx, evaluation, "roc_auc", "roc", list(drawn)), point, _verbal(ctx, overall))
+    yield paragraph(
+        _result(ctx, evaluation, "roc_auc", "roc", list(drawn)),
+        _delong(ctx, evaluation),
+        _point(ctx, evaluation, drawn),
+        _verbal(ctx, overall),
+    )
 
     positives = evaluation.per_class[label].support
     negatives = total(evaluation) - positives
@@ -151,7 +209,8 @@ def _peak(ctx: Context, edges: Sequence[float], counts: Sequence[float]) -> Text
 
 def _spread(ctx: Context, histograms: dict[str, Histogram]) -> Iterator[Block]:
     label, first = next(iter(histograms.items()))
-    yield ctx.heading("spread", "report.scores.spread_heading", 2)
+    if not ctx.condensed:
+        yield ctx.heading("spread", "report.scores.spread_heading", 2)
     yield ctx.say(
         "report.scores.spread_many" if len(histograms) > 1 else "report.scores.spread",
         figure=ref("score-distribution"),
@@ -168,4 +227,4 @@ def _spread(ctx: Context, histograms: dict[str, Histogram]) -> Iterator[Block]:
     yield ctx.figure(
         "score-distribution", "report.scores.spread", Plot(panels), label=ctx.quoted_list(histograms)
     )
-    yield from ctx.teach("report.scores.spread_teach", "brief")
+    yield from ctx.teach("report.scores.spread_teach", "full" if ctx.condensed else "brief")

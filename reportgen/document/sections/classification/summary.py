@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from reportgen.document.context import Context, known, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
-from reportgen.document.parts.classes import ranked, total, value_of
+from reportgen.document.parts.classes import by_class, total, value_of
 from reportgen.document.parts.headline import baseline_answer, headline_table
+from reportgen.document.parts.risks import benefit_sentence, side_of, threshold_origin
+from reportgen.document.parts.verdict import headline_sample, verdict
 from reportgen.results.classification import Classification
+from reportgen.stats.distributions import ALPHA
 from reportgen.study.standing import estimate_of
 from reportgen.text.rich import Text, ref
 
@@ -15,14 +18,36 @@ from reportgen.text.rich import Text, ref
 @section("summary", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("summary", "report.summary.heading")
-    yield paragraph(*_sentences(ctx, evaluation), lead=True)
-    if evaluation.positive is None:
-        yield ctx.say("report.summary.table", table=ref("headline"))
-    else:
-        yield ctx.say(
-            "report.summary.table_positive", table=ref("headline"), label=ctx.quoted(evaluation.positive)
-        )
+    if ctx.profile.for_review and (found := verdict(ctx, evaluation)):
+        yield paragraph(found, lead=True)
+    sentences = _of_risks if evaluation.risks_only else _sentences
+    yield paragraph(headline_sample(ctx, evaluation), *sentences(ctx, evaluation), lead=not ctx.condensed)
+    label = evaluation.positive
+    sentence = "report.summary.table" if label is None else "report.summary.table_positive"
+    yield paragraph(
+        ctx.t(sentence, table=ref("headline"), label=ctx.quoted(label or "")),
+        threshold_origin(ctx, evaluation),
+    )
     yield headline_table(ctx, evaluation, bars=ctx.profile.bars)
+
+
+def _of_risks(ctx: Context, evaluation: Classification) -> Iterator[Text]:
+    """Nothing here rests on a threshold."""
+    metrics, risk = evaluation.metrics, evaluation.risk
+    if risk:
+        yield ctx.t(
+            "report.summary.risks",
+            n=evaluation.n,
+            label=ctx.quoted(risk.label),
+            predicted=risk.predicted,
+            observed=risk.observed.value,
+        )
+    if (ratio := estimate_of(evaluation, "observed_expected")).value is not None:
+        yield ctx.reading("observed_expected", ratio, f"report.summary.ratio_{side_of(ratio, 1)}")
+    if (auc := estimate_of(evaluation, "roc_auc")).value is not None and "gini" in metrics:
+        yield ctx.reading("roc_auc", auc, "report.summary.ranks", gini=metrics["gini"].value)
+    if evaluation.thresholds and (curve := evaluation.thresholds.decision_curve):
+        yield benefit_sentence(ctx, curve)
 
 
 def _sentences(ctx: Context, evaluation: Classification) -> Iterator[Text]:
@@ -39,6 +64,8 @@ def _sentences(ctx: Context, evaluation: Classification) -> Iterator[Text]:
             accuracy=ctx.estimate("accuracy", metrics["accuracy"]),
         )
         yield from _against_baseline(ctx, evaluation)
+        if evaluation.invalid:
+            yield ctx.t("report.summary.invalid", count=sum(evaluation.invalid))
         yield from _classes(ctx, evaluation)
     else:
         yield ctx.t("report.summary.ranking_only", n=evaluation.n)
@@ -54,6 +81,8 @@ def _against_baseline(ctx: Context, evaluation: Classification) -> Iterator[Text
     outcome = (
         "beats" if baseline.beaten else "ties" if abs(gain) < 1e-12 else "unproven" if gain > 0 else "trails"
     )
+    if outcome == "trails" and baseline.p is not None and baseline.p < ALPHA:
+        outcome = "loses"
     yield ctx.t(
         f"report.summary.{outcome}",
         label=baseline_answer(ctx, baseline.label),
@@ -69,8 +98,6 @@ def _classes(ctx: Context, evaluation: Classification) -> Iterator[Text]:
             yield ctx.t(
                 "report.summary.positive", label=ctx.quoted(label), recall=recall, precision=precision
             )
-    elif order := ranked(evaluation, "f1"):
-        low, high = (known(value_of(evaluation, label, "f1")) for label in (order[0], order[-1]))
-        if low < high:
-            worst, best = ctx.quoted(order[0]), ctx.quoted(order[-1])
-            yield ctx.t("report.summary.range", best=best, high=high, worst=worst, low=low)
+    elif not ctx.level("f1", f1 := by_class(evaluation, "f1")):
+        ends = ctx.ends("f1", f1)
+        yield ctx.t("report.summary.range", best=ends["highest"], worst=ends["lowest"], **ends)

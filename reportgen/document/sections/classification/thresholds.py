@@ -1,6 +1,6 @@
 """What moving the threshold does, and at which thresholds acting on the model pays."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
@@ -10,11 +10,12 @@ from reportgen.document.model.blocks import Block, Figure
 from reportgen.document.parts import cuts
 from reportgen.document.parts.classes import total
 from reportgen.document.parts.formulas import Derived
+from reportgen.document.parts.risks import benefit_sentence, threshold_in_use
 from reportgen.document.parts.slider import slider
-from reportgen.results.audit import DecisionCurve, Thresholds
+from reportgen.results.audit import Cut, DecisionCurve, Thresholds
 from reportgen.results.classification import Classification
 from reportgen.tasks.expression import Expression
-from reportgen.text.rich import ref
+from reportgen.text.rich import Text, ref
 from reportgen.text.terms import shortened
 from reportgen.text.values import DECIMAL, THRESHOLD
 
@@ -25,10 +26,9 @@ _NET_BENEFIT = Derived("net-benefit", "net_benefit", Expression("tp / n - fp / n
 @section("thresholds", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     thresholds = evaluation.thresholds
-    if thresholds is None or not ctx.unasked:
+    if thresholds is None or not (ctx.unasked or evaluation.risks_only):
         return
-    used = evaluation.source.threshold if evaluation.source else None
-    first, last = thresholds.table[0], thresholds.table[-1]
+    used, shown = threshold_in_use(evaluation), _telling(ctx, thresholds)
     yield from ctx.topic("thresholds", "audit.thresholds")
     yield paragraph(
         ctx.t(
@@ -37,27 +37,36 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
             table=ref("threshold-table"),
             label=ctx.quoted(thresholds.label),
         ),
-        None
-        if first is last
-        else ctx.t(
-            "audit.thresholds.reading",
-            low=ctx.number(THRESHOLD, first.threshold),
-            high=ctx.number(THRESHOLD, last.threshold),
-            **{
-                f"{key}_{end}": ctx.value(key, cut.metrics[key].value)
-                for key in ("recall", "specificity")
-                for end, cut in (("low", first), ("high", last))
-            },
-        ),
+        _trade(ctx, shown[0], shown[-1]) if len(shown) > 1 else None,
     )
     yield _chart(ctx, thresholds, used)
-    rows = [cuts.outcome(ctx, cut.threshold, cut) for cut in thresholds.table]
-    note = cuts.denominators(ctx, thresholds)
-    yield ctx.table("threshold-table", "audit.thresholds.caption", cuts.heads(ctx), rows, note)
-    usual = 0.5 if evaluation.score_kind == "probability" else thresholds.table[len(rows) // 2].threshold
+    rows = [cuts.outcome(ctx, cut.threshold, cut) for cut in shown]
+    notes = cuts.denominators(ctx, thresholds), ctx.cut("audit.thresholds.cut", shown, thresholds.table)
+    yield ctx.table("threshold-table", "audit.thresholds.caption", cuts.heads(ctx), rows, *notes)
+    halfway = evaluation.score_kind == "probability" and evaluation.decides
+    usual = 0.5 if halfway else shown[len(shown) // 2].threshold
     yield slider(ctx, evaluation, thresholds, usual if used is None else used)
     if thresholds.decision_curve:
         yield from _decision(ctx, evaluation, thresholds, thresholds.decision_curve)
+
+
+def _telling(ctx: Context, thresholds: Thresholds) -> Sequence[Cut]:
+    """Without the thresholds that flag no row."""
+    if not ctx.room.paged:
+        return thresholds.table
+    return [cut for cut in thresholds.table if cut.tp + cut.fp] or thresholds.table[:1]
+
+
+def _trade(ctx: Context, first: Cut, last: Cut) -> Text | None:
+    figures = {
+        f"{key}_{end}": ctx.value(key, cut.metrics[key].value)
+        for key in ("recall", "specificity")
+        for end, cut in (("low", first), ("high", last))
+    }
+    if any(figures[f"{key}_low"] == figures[f"{key}_high"] for key in ("recall", "specificity")):
+        return None
+    low, high = (ctx.number(THRESHOLD, cut.threshold) for cut in (first, last))
+    return ctx.t("audit.thresholds.reading", low=low, high=high, **figures)
 
 
 def _chart(ctx: Context, thresholds: Thresholds, used: float | None) -> Figure:
@@ -79,21 +88,20 @@ def _decision(
     ctx: Context, evaluation: Classification, thresholds: Thresholds, curve: DecisionCurve
 ) -> Iterator[Block]:
     yield from ctx.topic("decision", "audit.decision", 2)
-    low, high = curve.useful or (0, 0)
-    verdict = "never" if curve.useful is None else "useful" if low < high else "useful_once"
-    yield ctx.say(f"audit.decision.{verdict}", figure=ref("decision-curve"), low=low, high=high)
+    yield paragraph(ctx.t("audit.decision.drawn", figure=ref("decision-curve")), benefit_sentence(ctx, curve))
     yield _decision_chart(ctx, curve)
     benefits = dict(zip(curve.thresholds, curve.model, strict=True))
     # Near the prevalence, where neither acting on all nor acting on none is obviously right.
     prevalence = thresholds.positives / total(evaluation)
-    candidates = [cut for cut in thresholds.table if cut.threshold in benefits]
+    candidates = [cut for cut in thresholds.table if cut.threshold in benefits and cut.tp + cut.fp]
     if cut := min(candidates, key=lambda cut: abs(cut.threshold - prevalence), default=None):
         values = {"tp": cut.tp, "fp": cut.fp, "n": total(evaluation), "t": cut.threshold}
         benefit = benefits[cut.threshold]
-        yield from _NET_BENEFIT.calculation(ctx, "audit.decision.defined", values, benefit)
+        if not ctx.condensed:
+            yield from _NET_BENEFIT.calculation(ctx, "audit.decision.defined", values, benefit)
         sentence = "audit.decision.reading" if benefit > 0 else "audit.decision.reading_harm"
         yield ctx.say(sentence, threshold=cut.threshold, cases=ctx.numbers.fixed(100 * benefit, 1))
-    else:
+    elif not ctx.condensed:
         yield from _NET_BENEFIT.calculation(ctx, "audit.decision.defined", None, None)
     yield from ctx.teach("audit.decision.misleads")
 
@@ -109,7 +117,13 @@ def _decision_chart(ctx: Context, curve: DecisionCurve) -> Figure:
     ]
     # Both curves can fall without limit; only the part near and above zero informs a choice.
     top = max(*curve.model, *curve.treat_all, 0) or 0.01
-    panel = Panel(Axis(across, (0, 1), percent=True), Axis(up, (-top / 4, top * 1.1)), series)
+    # Past the highest score the model acts on no one.
+    acting = [at for at, benefit in zip(curve.thresholds, curve.model, strict=True) if benefit]
+    panel = Panel(
+        Axis(across, (0, min(1, 1.1 * max(acting, default=1))), percent=True),
+        Axis(up, (-top / 4, top * 1.1)),
+        series,
+    )
     return Figure(
         "decision-curve", ctx.t("audit.decision.caption"), ctx.t.plain("audit.decision.alt"), Plot([panel])
     )

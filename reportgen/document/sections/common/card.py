@@ -28,10 +28,10 @@ def supplied(card: Card) -> dict[str, str]:
 @section("card", Evaluation, Comparison)
 def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
     parts = supplied(card_of(ctx, result))
-    if not parts and not ctx.unasked:
+    if not parts:
         return
     yield ctx.heading("card", "audit.card.heading")
-    yield ctx.say("audit.card.intro" if parts else "audit.card.empty")
+    yield ctx.say("audit.card.intro")
     for part, text in parts.items():
         yield ctx.heading(f"card-{part}", f"audit.card.{part}", 2)
         yield from _paragraphs(text)

@@ -18,6 +18,7 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
             finding.severity, ctx.t(f"report.findings.{finding.severity}"), *ctx.finding(finding, result)
         )
     if not shown:
-        yield ctx.say("report.findings.none")
+        failed = any(not gate.passed for gate in result.gates)
+        yield ctx.say("report.findings.only_gates" if failed else "report.findings.none")
     elif left := len(result.findings) - len(shown):
         yield ctx.say("report.findings.more", count=left)

@@ -49,7 +49,7 @@ def _spread(ctx: Context, evaluation: Evaluation, summary: FoldSummary, key: str
         return None
     values = fold_values(evaluation, key)
     return ctx.t(
-        "folds.spread" if len(set(values.values())) > 1 else "folds.level",
+        "folds.level" if ctx.level(key, values) else "folds.spread",
         metric=ctx.name(key),
         mean=ctx.value(key, summary.mean[key]),
         sd=ctx.value(key, summary.sd[key]),

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
-from reportgen.document.parts.gates import gate_limit, gate_value
+from reportgen.document.parts.gates import gate_limit, gate_measure, gate_remarks, gate_value
 from reportgen.results.audit import GateResult
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
-from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, code, ref
 
 
@@ -19,16 +18,17 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
     if not gates:
         return
     failed = sum(not gate.passed for gate in gates)
-    outcome = ("failed" if failed else "passed") + "_one" * (len(gates) == 1)
+    outcome = "failed_some" if 0 < failed < len(gates) else "failed" if failed else "passed"
+    outcome += {1: "_one", 2: "_two"}.get(len(gates), "") * (outcome != "failed_some")
     yield ctx.heading("gates", "audit.gates.heading")
     yield paragraph(
         ctx.t(f"audit.gates.{outcome}", table=ref("requirements"), count=len(gates), failed=failed),
-        ctx.t("audit.gates.undefined") if any(gate.value is None for gate in gates) else None,
+        *gate_remarks(ctx, gates),
         _subject(ctx, result) if isinstance(result, Comparison) else None,
     )
     heads = (f"audit.gates.{name}" for name in ("measure", "written", "limit", "value", "result"))
     yield ctx.table(
-        "requirements", "audit.gates.caption", heads, (_row(ctx, gate) for gate in gates), align="ll"
+        "requirements", "audit.gates.caption", heads, (_row(ctx, gate, result) for gate in gates), align="ll"
     )
 
 
@@ -38,20 +38,7 @@ def _subject(ctx: Context, comparison: Comparison) -> Text:
     return ctx.t("audit.gates.on_both" if differences else "audit.gates.on_last", first=first, last=last)
 
 
-def _row(ctx: Context, gate: GateResult) -> list[Text]:
+def _row(ctx: Context, gate: GateResult, result: Evaluation | Comparison) -> list[Text]:
     figures = gate_limit(ctx, gate), gate_value(ctx, gate, bare=True)
     outcome = ctx.t("audit.gates.pass" if gate.passed else "audit.gates.fail")
-    return [_measure(ctx, gate), code(gate.expression), *figures, outcome]
-
-
-def _measure(ctx: Context, gate: GateResult) -> Text:
-    name = Text(ctx.name(gate.metric))
-    if gate.label is not None:
-        name = ctx.t("audit.gates.of_class", metric=name, label=ctx.quoted(gate.label))
-    if gate.scope:
-        name = ctx.t(
-            "audit.gates.diff_points" if METRICS[gate.metric].percent else "audit.gates.diff", metric=name
-        )
-    if gate.bound != "value":
-        name = ctx.t(f"audit.gates.{gate.bound}", metric=name)
-    return name.capitalised()
+    return [gate_measure(ctx, gate, result), code(gate.expression), *figures, outcome]

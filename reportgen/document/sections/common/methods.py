@@ -47,7 +47,7 @@ def _intervals(ctx: Context, body: Sequence[Block]) -> Iterator[Block]:
 
 def _rules(result: Evaluation | Comparison) -> Iterator[str]:
     if isinstance(result, Classification):
-        if result.has_labels:
+        if result.decides:
             yield from ("report.methods.baseline", "report.methods.undefined")
         if result.score_kind in ("probability", "raw"):
             yield "report.methods.scores"

@@ -2,26 +2,80 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.context import Context, Heads, Line
+from reportgen.document.context import Context, Heads, paragraph, text_cell
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block
+from reportgen.document.model.blocks import Block, Cell, Table
+from reportgen.document.parts.classes import cases_cell
+from reportgen.results.classification import Classification
 from reportgen.results.evaluation import Evaluation
-from reportgen.text.rich import ref
+from reportgen.results.samples import SampleSummary
+from reportgen.text.rich import Text, ref
+from reportgen.text.terms import difference
+from reportgen.text.values import DECIMAL
+
+_MOST_METRICS = 5
+_MOST_TOLD = 4  # changes, in a sentence
 
 
 @section("samples", Evaluation)
 def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
-    samples = evaluation.samples
-    if not samples:
+    summary = evaluation.sample_summary
+    if summary is None or len(evaluation.samples) < 2:
         return
     yield from ctx.topic("samples", "audit.samples")
-    yield ctx.say("audit.samples.intro", table=ref("sample-metrics"), count=len(samples))
-    keys = ctx.at_most(evaluation.headline, ctx.room.metric_columns)
-    rows: list[Line] = [
-        (name, ctx.count_cell(own.n), *(ctx.cell(key, own.metrics.get(key), interval=True) for key in keys))
-        for name, own in samples.items()
-    ]
-    heads: Heads = "audit.samples.sample", "rows", *map(ctx.symbol, keys)
-    yield ctx.table(
-        "sample-metrics", "audit.samples.caption", heads, rows, ctx.t("report.metrics.others_note")
+    yield paragraph(
+        ctx.t(
+            "audit.samples.intro",
+            table=ref("sample-metrics"),
+            column=ctx.quoted(summary.column),
+            count=len(evaluation.samples),
+            sample=ctx.quoted(summary.headline),
+        ),
+        _changes(ctx, summary),
     )
+    yield ctx.narrowed(_table(ctx, evaluation, summary))
+
+
+def _changes(ctx: Context, summary: SampleSummary) -> Text | None:
+    changes = [
+        ctx.t(
+            "audit.samples.change",
+            change=ctx.estimate(difference(summary.metric), own.change),
+            sample=ctx.quoted(name),
+        )
+        for name, own in summary.samples.items()
+        if own.change and own.change.value is not None
+    ]
+    if not 0 < len(changes) <= _MOST_TOLD:
+        return None
+    words = {"reference": ctx.quoted(summary.reference), "metric": ctx.name(summary.metric)}
+    return ctx.t("audit.samples.changes", changes=ctx.t.listing(changes), **words)
+
+
+def _table(ctx: Context, evaluation: Evaluation, summary: SampleSummary) -> Table:
+    wanted = list(dict.fromkeys([summary.metric, *evaluation.headline]))
+    keys = ctx.at_most(wanted, min(_MOST_METRICS, ctx.room.metric_columns - 1))
+    standings = summary.samples.values()
+    shifts = [key for key in ("psi", "truth_psi") if any(getattr(own, key) is not None for own in standings)]
+    label = evaluation.positive if isinstance(evaluation, Classification) else None
+
+    def row(name: str, own: Evaluation) -> Iterator[Cell]:
+        yield text_cell(name).bolded(name == summary.headline)
+        yield ctx.count_cell(own.n)
+        if label is not None and isinstance(own, Classification):
+            yield cases_cell(ctx, own, label)
+        yield from (ctx.cell(key, own.metrics.get(key), interval=True) for key in keys)
+        yield from (ctx.cell(DECIMAL, getattr(summary.samples[name], key)) for key in shifts)
+
+    heads: Heads = (
+        *("audit.samples.sample", "rows", *["audit.selection.positives"] * (label is not None)),
+        *map(ctx.symbol, keys),
+        *(f"audit.samples.{key}" for key in shifts),
+    )
+    notes = (
+        ctx.t("report.metrics.others_note"),
+        ctx.t("audit.samples.note", reference=ctx.quoted(summary.reference)) if shifts else None,
+        ctx.t("audit.samples.note_scores") if "psi" in shifts else None,
+    )
+    rows = (row(name, own) for name, own in evaluation.samples.items())
+    return ctx.table("sample-metrics", "audit.samples.caption", heads, rows, *notes)

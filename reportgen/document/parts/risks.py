@@ -1,0 +1,66 @@
+"""What is said in more than one place about a model's probabilities and its threshold."""
+
+from reportgen.document.context import Context
+from reportgen.document.model.blocks import Cell
+from reportgen.document.parts.classes import total
+from reportgen.results.audit import DecisionCurve
+from reportgen.results.base import Estimate
+from reportgen.results.classification import Classification
+from reportgen.text.rich import Text
+from reportgen.text.values import PERCENT, Unit
+
+RISK_HEADS = ("rows", "audit.selection.positives", "audit.grades.predicted", "audit.grades.observed")
+
+
+def risk_cells(ctx: Context, part: Classification, label: str) -> list[Cell]:
+    """Predicted against observed. A raw score predicts no rate."""
+    risk, cases = part.risk, part.per_class[label].support
+    observed = risk.observed if risk else cases / total(part)
+    predicted = ctx.share_cell(risk.predicted if risk else None)
+    return [
+        ctx.count_cell(part.n),
+        ctx.count_cell(cases),
+        predicted,
+        ctx.cell(PERCENT, observed, interval=True),
+    ]
+
+
+def side_of(estimate: Estimate, ideal: float) -> str:
+    """Where the whole interval lies."""
+    if estimate.high is not None and estimate.high < ideal:
+        return "below"
+    return "above" if estimate.low is not None and estimate.low > ideal else "unclear"
+
+
+def benefit_sentence(ctx: Context, curve: DecisionCurve) -> Text:
+    low, high = curve.useful or (0, 0)
+    verdict = "never" if curve.useful is None else "useful" if low < high else "useful_once"
+    return ctx.t(f"audit.benefit.{verdict}", low=low, high=high)
+
+
+def threshold_in_use(evaluation: Classification) -> float | None:
+    return evaluation.source.threshold if evaluation.source and evaluation.decides else None
+
+
+def threshold_origin(ctx: Context, evaluation: Classification) -> Text | None:
+    """Who or what turned the scores into the decisions that the report judges."""
+    source, chosen = evaluation.source, evaluation.chosen_threshold
+    if evaluation.risks_only:
+        return ctx.t("audit.origin.none")
+    if source is None or source.threshold is None:
+        return None
+    threshold = ctx.number(Unit("general"), source.threshold)
+    if chosen is None:
+        return ctx.t(f"audit.origin.{'given' if source.threshold_given else 'usual'}", threshold=threshold)
+    summary = evaluation.sample_summary
+    return ctx.t(
+        f"audit.origin.{'chosen_here' if summary and summary.headline == chosen.sample else 'chosen'}",
+        threshold=threshold,
+        sample=ctx.quoted(chosen.sample),
+        rule=ctx.t(
+            f"audit.origin.rules.{chosen.rule}",
+            target=chosen.target,
+            cost_fp=chosen.cost_fp,
+            cost_fn=chosen.cost_fn,
+        ),
+    )
