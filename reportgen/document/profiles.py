@@ -93,7 +93,7 @@ PROFILES = {
         worked_terms=30,
     ),
     "brief": Profile(
-        (*_OPENING, "samples", "matrix", "classes", "calibration"),
+        (*_OPENING, "samples", "matrix", "classes", "calibration", "errors"),
         (*_OPENING, "leaderboard"),
         Layout(look="brief", margins=(1.6, 1.8, 1.8, 1.8), font_size=9.5, spacing=1.1),
         Room(classes=12, weakest_classes=12, models=4),

@@ -31,18 +31,27 @@ def figure_files(document: Document, kind: PictureKind, *, tables: bool = True) 
     }
 
 
+def tables_of(document: Document) -> dict[str, list[Column]]:
+    """The columns of each exported table, by the name of its file."""
+    return {name: columns for _, name, columns in _exported(document)}
+
+
 def table_files(document: Document, kind: Literal["csv", "xlsx"]) -> dict[str, bytes]:
     files = {}
+    for table, name, columns in _exported(document):
+        rows = list(zip(*columns, strict=True))[not table.header :]
+        files[f"{name}.{kind}"] = (
+            csv_bytes([entry.value for entry in row] for row in rows)
+            if kind == "csv"
+            else xlsx_bytes(rows, name, str(table.caption), document.time)
+        )
+    return files
+
+
+def _exported(document: Document) -> Iterator[tuple[Table, str, list[Column]]]:
     for table in static_blocks(document):
         if isinstance(table, Table) and table.role != "signature":
-            for name, columns in _sheets(table, document.numbers):
-                rows = list(zip(*columns, strict=True))[not table.header :]
-                files[f"{name}.{kind}"] = (
-                    csv_bytes([entry.value for entry in row] for row in rows)
-                    if kind == "csv"
-                    else xlsx_bytes(rows, name, str(table.caption), document.time)
-                )
-    return files
+            yield from ((table, name, columns) for name, columns in _sheets(table, document.numbers))
 
 
 def _sheets(table: Table, numbers: Numbers) -> Iterator[tuple[str, list[Column]]]:

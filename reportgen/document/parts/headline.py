@@ -8,6 +8,7 @@ from reportgen.document.model.blocks import Cell, Table
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.regression import Regression
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text
 
@@ -43,9 +44,8 @@ def headline_cells(ctx: Context, key: str, estimate: Estimate) -> list[Cell]:
 
 
 def baseline_values(evaluation: Evaluation) -> Mapping[str, float | None]:
-    return (
-        evaluation.baseline.metrics if isinstance(evaluation, Classification) and evaluation.baseline else {}
-    )
+    baseline = evaluation.baseline if isinstance(evaluation, Classification | Regression) else None
+    return baseline.metrics if baseline else {}
 
 
 def positive_note(ctx: Context, evaluation: Evaluation) -> Text | None:
@@ -54,6 +54,9 @@ def positive_note(ctx: Context, evaluation: Evaluation) -> Text | None:
 
 
 def baseline_note(ctx: Context, evaluation: Evaluation) -> Text | None:
+    if isinstance(evaluation, Regression) and evaluation.baseline:
+        kind = "last_value" if evaluation.baseline is evaluation.last_value else "mean"
+        return ctx.t(f"regression.summary.note_{kind}")
     if not isinstance(evaluation, Classification) or evaluation.baseline is None:
         return None
     if evaluation.risks_only:

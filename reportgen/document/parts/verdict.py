@@ -27,4 +27,4 @@ def verdict(ctx: Context, evaluation: Evaluation) -> Text:
 
 def headline_sample(ctx: Context, evaluation: Evaluation) -> Text | None:
     summary = evaluation.sample_summary
-    return summary and ctx.t("audit.samples.headline", sample=ctx.quoted(summary.headline))
+    return ctx.t("audit.samples.headline", sample=ctx.quoted(summary.headline)) if summary else None

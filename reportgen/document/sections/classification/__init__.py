@@ -3,7 +3,6 @@
 # ruff: noqa: F401
 from reportgen.document.sections.classification import (
     calibration,
-    checklist,
     classes,
     data,
     gains,

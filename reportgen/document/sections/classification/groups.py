@@ -102,7 +102,9 @@ def _impact(ctx: Context, grouping: Grouping, favourable: str, *, first: bool) -
         name: own.impact_ratio for name, own in standings.items() if own.impact_ratio and name != reference
     }
     order = rising({name: ratio.value for name, ratio in ratios.items() if not standings[name].small})
-    rates = {name: own.favourable_rate and own.favourable_rate.value for name, own in standings.items()}
+    rates = {
+        name: own.favourable_rate.value if own.favourable_rate else None for name, own in standings.items()
+    }
     reading = None
     if order:
         reading = ctx.t(

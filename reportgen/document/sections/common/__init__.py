@@ -3,6 +3,7 @@
 # ruff: noqa: F401
 from reportgen.document.sections.common import (
     card,
+    checklist,
     findings,
     folds,
     gates,

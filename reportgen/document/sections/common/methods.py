@@ -8,11 +8,20 @@ from reportgen.document.model.blocks import Block, Bullets, spans_of
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.regression import Regression
 from reportgen.stats.distributions import ALPHA
 from reportgen.text.rich import joined, ref
 from reportgen.text.values import Interval
 
-_OWN_METHODS = {"bootstrap", "gamma", "delong_average", "wilson_positives", "ece_bound", "ks_band"}
+_OWN_METHODS = {
+    "bootstrap",
+    "gamma",
+    "gamma_ratio",
+    "delong_average",
+    "wilson_positives",
+    "ece_bound",
+    "ks_band",
+}
 _OF_DIFFERENCES = ("bonett_price", "paired_bootstrap", "delong", "correlated", "combined")
 
 
@@ -38,7 +47,7 @@ def _intervals(ctx: Context, body: Sequence[Block]) -> Iterator[Block]:
     own = ctx.t("report.methods.own") if _OWN_METHODS & used.keys() else None
     yield paragraph(ctx.t("report.methods.intervals", table=ref("interval-methods")), own)
     rows = (
-        (ctx.t(f"analysis.methods.{method}").capitalised(), joined(map(ctx.name, keys), ", ").capitalised())
+        (ctx.method(method).capitalised(), joined(map(ctx.name, keys), ", ").capitalised())
         for method, keys in used.items()
     )
     heads = "report.methods.method", "report.methods.used_for"
@@ -51,6 +60,10 @@ def _rules(result: Evaluation | Comparison) -> Iterator[str]:
             yield from ("report.methods.baseline", "report.methods.undefined")
         if result.score_kind in ("probability", "raw"):
             yield "report.methods.scores"
+    elif isinstance(result, Regression):
+        yield from (
+            f"regression.rules.{rule}" for rule in ("sign", "baseline", *["dates"] * bool(result.forecast))
+        )
     elif isinstance(result, Comparison):
         used = {found.method for pair in result.pairs for found in pair.differences.values()}
         yield "compare.methods.verdict"
@@ -59,4 +72,5 @@ def _rules(result: Evaluation | Comparison) -> Iterator[str]:
             yield "compare.methods.from_interval"
         if any(pair.paired and result.models[pair.a].effective_n for pair in result.pairs):
             yield "compare.methods.design"
-        yield "report.methods.undefined"
+        if any(isinstance(model, Classification) for model in result.models.values()):
+            yield "report.methods.undefined"

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from reportgen.document.context import Context
+from reportgen.document.context import Context, Line
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
 from reportgen.document.parts.groups.grouping import groupings
 from reportgen.document.sections.common.card import PARTS, card_of, supplied
 from reportgen.results.classification import Classification
+from reportgen.results.evaluation import Evaluation
 from reportgen.text.rich import ref
 from reportgen.text.terms import DASH
 
@@ -27,11 +28,11 @@ _TRIPOD = {
 }
 
 
-@section("checklist", Classification)
-def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+@section("checklist", Evaluation)
+def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     statuses = _statuses(ctx, evaluation)
     tally = Counter(statuses.values())
-    rows = [
+    rows: list[Line] = [
         [
             ctx.t(f"audit.checklist.{item}.name"),
             _TRIPOD.get(item, DASH),
@@ -63,7 +64,7 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     )
 
 
-def _statuses(ctx: Context, evaluation: Classification) -> dict[str, str]:
+def _statuses(ctx: Context, evaluation: Evaluation) -> dict[str, str]:
     card = card_of(ctx, evaluation)
     given = {part: part in supplied(card) for part in PARTS} | {"requirements": bool(evaluation.gates)}
     if not ctx.anonymous:
@@ -73,8 +74,11 @@ def _statuses(ctx: Context, evaluation: Classification) -> dict[str, str]:
         "test_data": "data" in shown,
         "samples": "samples" in shown and len(evaluation.samples) > 1,
         "performance": "summary" in shown,
-        "thresholds": "thresholds" in shown and evaluation.thresholds is not None,
-        "calibration": "calibration" in shown and evaluation.calibration is not None,
+    }
+    if isinstance(evaluation, Classification):
+        found["thresholds"] = "thresholds" in shown and evaluation.thresholds is not None
+        found["calibration"] = "calibration" in shown and evaluation.calibration is not None
+    found |= {
         "groups": "groups" in shown and bool(groupings(ctx, evaluation)),
         "provenance": "provenance" in shown and bool(evaluation.source and evaluation.source.files),
     }
