@@ -11,7 +11,7 @@ from reportgen.document.build import build
 from reportgen.document.model.blocks import Callout, Figure, Table
 from reportgen.predictions import Column, Predictions
 from tests.analysis import samples
-from tests.document.audited import audited, block, lines, rng, rows, words
+from tests.document.audited import audited, block, rng, rows, words
 from tests.settings import presentation
 
 
@@ -36,8 +36,8 @@ def test_the_published_false_positive_rates_and_their_gap():
     document = audited(tallied(PUBLISHED))
     assert [row[4] for row in rows(document, "groups-1-metrics")] == ["‡ 44.85%", "23.45%"]
     assert ["FPR", "Black", "White", "21.39"] in [r[:4] for r in rows(document, "groups-1-gaps")]
-    assert rows(document, "groups-1-selection")[1] == ["White", "966", "1,488", "854", "34.80%", "0.592"]
-    assert "Impact ratio = 34.8% / 58.82% = 0.592" in lines(document)
+    assert rows(document, "groups-1-selection")[1] == ["White", "966", "1,488", "854", "39.36%", "34.80%"]
+    assert "mpact ratio" not in repr(document.blocks)
     assert [row[:4] for row in rows(document, "groups-1-worse")] == [
         ["Black", "FPR", "44.85%", "+21.39"],
         ["White", "Recall (TPR)", "52.28%", "−19.74"],

@@ -69,11 +69,11 @@ def test_the_standard_report_has_a_card_and_signatures_only_when_supplied():
 
 def test_the_checklist_tells_computed_supplied_and_missing():
     document = audited(MATRIX, card=CARD)
-    status = {row[0]: row[1] for row in rows(document, "model-card-checklist")}
+    status = {row[0]: row[2] for row in rows(document, "model-card-checklist")}
     assert status["Performance"] == "Computed"
     assert status["Description of the model"] == status["Limitations"] == "Supplied"
     assert status["Intended use"] == status["Calibration"] == status["Results by group"] == "Missing"
-    assert "2 computed from the predictions, 3 supplied by the author and 7 missing" in words(document)
+    assert "2 computed from the predictions, 3 supplied by the author and 8 missing" in words(document)
     assert sections(document)[-3:] == ["checklist", "signatures", "methods"]
 
 

@@ -59,10 +59,14 @@ def test_worked_examples_check_out_from_their_printed_numbers(weighted, digits):
     weights = {"weights": random.gamma(2, 0.7, 600)} if weighted else {}
     predictions = replace(BINARY, groups=(samples.column(random.integers(0, 3, 600)),), **weights)
     document = audited(
-        predictions, digits=digits, sections="calibration,thresholds,points,gains,groups", **ASKED
+        predictions,
+        digits=digits,
+        explain="full",
+        sections="calibration,thresholds,points,gains,groups",
+        **ASKED,
     )
     worked = [line.split(" = ") for line in lines(document) if line.count(" = ") == 2 and "…" not in line]
-    assert len(worked) == 9
+    assert len(worked) == 8
     for name, working, answer in worked:
         python = re.sub(r"\|(.*?)\|", r"abs(\1)", working.translate(str.maketrans("×−", "*-", ",")))
         python = re.sub(r"([\d.]+)%", r"(\1 / 100)", python)
@@ -92,7 +96,7 @@ def test_the_bins_are_those_of_scikit_learn():
 )
 def test_the_reading_follows_the_kind_of_miscalibration(stretch, shift, sentences):
     bent = 1 / (1 + np.exp(-stretch * np.log(SCORE / (1 - SCORE)) - shift))
-    text = words(audited(scored(TRUTH, bent), sections="calibration", explain="none"))
+    text = words(audited(scored(TRUTH, bent), sections="calibration", explain="full"))
     assert [sentence for sentence in sentences if sentence not in text] == []
 
 
