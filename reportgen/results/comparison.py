@@ -6,6 +6,7 @@ from reportgen.results.audit import GateResult
 from reportgen.results.base import Count, Estimate, Finding, Record
 from reportgen.results.classification import Classification
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.experiment import Experiment
 from reportgen.results.regression import Regression
 from reportgen.results.source import Run
 
@@ -112,6 +113,7 @@ class Pair(Record):
     delong: DeLong | None = None
     corrected_t: CorrectedT | None = None
     mean_test: MeanTest | None = None
+    identical: bool = False  # on the same rows, every figure of the two is the same
     shift: Shift | None = None  # only between different test sets
     # Only for the two leading models, and for the first and the last.
     per_class: dict[str, dict[str, Estimate]] = {}
@@ -145,6 +147,16 @@ class Comparison(Record, Generic[Model]):
     pairs: tuple[Pair, ...]
     gates: tuple[GateResult, ...] = ()
     run: Run | None = None
+    experiment: Experiment | None = None
+    # Where `pairs` holds only some: how many the results could have picked, which Holm's correction counts.
+    candidates: int = 0
+
+    @property
+    def family(self) -> int:
+        """The number of pairs that the tests are corrected for."""
+        return self.candidates or len(self.pairs)
 
     def pair(self, one: str, other: str) -> Pair:
-        return next(pair for pair in self.pairs if {pair.a, pair.b} == {one, other})
+        """An empty one, if the two were not set against each other."""
+        found = (pair for pair in self.pairs if {pair.a, pair.b} == {one, other})
+        return next(found, Pair(one, other, "no_rows", {}))

@@ -44,7 +44,21 @@ def _comparison(result: Comparison[Any]) -> Conditions:
         yield "$.metric", result.metric in model.metrics
     yield "$.ranking", sorted(result.ranking) == names
     wanted = [[one, other] for one in names for other in names if one < other]
-    yield "$.pairs", sorted(sorted((pair.a, pair.b)) for pair in result.pairs) == wanted
+    found = sorted(sorted((pair.a, pair.b)) for pair in result.pairs)
+    yield "$.pairs", sorted(result.ranking[:2]) in found and all(pair in wanted for pair in found)
+    yield "$.pairs", result.candidates or found == wanted
+    if experiment := result.experiment:
+        yield "$.experiment", experiment.factors and len(experiment.test_sets) == len(names)
+        for factor in experiment.factors:
+            run = {model.scenario.get(factor.name) for model in result.models.values()} - {None, ""}
+            yield "$.experiment", run and run == set(factor.levels)
+            yield "$.experiment", not factor.positions or _alike(factor.levels, factor.positions)
+            if own := factor.effect:
+                yield "$.experiment", _alike(own.levels, own.means, own.wins, *own.recall.values())
+                yield (
+                    "$.experiment",
+                    own.best and own.worst and {*own.best, *own.worst} <= {*own.levels} <= run,
+                )
     for pair in result.pairs:
         both = result.models[pair.a], result.models[pair.b]
         tested = {result.metric, *([pair.delong.metric] if pair.delong else [])}

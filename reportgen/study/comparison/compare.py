@@ -1,6 +1,7 @@
 """From several models' predictions, or their saved results, to a comparison."""
 
 from collections.abc import Mapping, Sequence
+from math import comb
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,11 +13,14 @@ from reportgen.results.comparison import Comparison, Pair
 from reportgen.results.evaluation import FORMAT, Evaluated, Evaluation
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.chunks import in_parallel
+from reportgen.study.comparison.choosing import Chosen, chosen_pairs
+from reportgen.study.comparison.effects import experiment_of
 from reportgen.study.comparison.findings import findings_of
 from reportgen.study.comparison.gates import check_comparison_gates, comparison_gates
 from reportgen.study.comparison.metric import check_direction, shared_metric
-from reportgen.study.comparison.pairing import match
+from reportgen.study.comparison.pairing import Matched, match
 from reportgen.study.comparison.pairs import entrant, judged, paired, unpaired
+from reportgen.study.comparison.scenarios import scenarios_of
 from reportgen.study.evaluate import evaluate_predictions
 from reportgen.study.folds import repeats_of, unseen_repeats
 from reportgen.study.pooling import with_small_groups_pooled
@@ -24,7 +28,7 @@ from reportgen.study.standing import best_first
 from reportgen.tasks.registry import task_of
 from reportgen.tasks.task import Entrant, Wanted
 
-MOST_MODELS = 20
+MOST_MODELS = 200
 
 
 def compare_models(
@@ -49,10 +53,19 @@ def compare_models(
     }
     metric = shared_metric(evaluations, options.metric)
     ranking = best_first(evaluations, metric)
-    pairs = _pairs(models, evaluations, _wanted(list(evaluations.values()), metric, gates), ranking, options)
+    scenarios = scenarios_of({name: model.scenario for name, model in models.items()})
+    evaluations = {name: replace(model, scenario=scenarios[name]) for name, model in evaluations.items()}
+    matched = match(models)
+    test_sets = matched.test_sets()
+    experiment = experiment_of(evaluations, metric, test_sets)
+    chosen = chosen_pairs(evaluations, ranking, experiment, ends=any(gate.scope for gate in gates))
+    wanted = _wanted(list(evaluations.values()), metric, gates)
+    pairs = _pairs(chosen, matched, evaluations, wanted, ranking, options)
+    candidates = chosen.candidates if len(pairs) < comb(len(models), 2) else 0
     comparison = Comparison(
-        FORMAT, evaluations, findings_of(evaluations, pairs, metric), metric, ranking, pairs
+        FORMAT, evaluations, (), metric, ranking, pairs, experiment=experiment, candidates=candidates
     )
+    comparison = replace(comparison, findings=findings_of(comparison, matched, test_sets))
     return replace(comparison, gates=check_comparison_gates(comparison, options.require))
 
 
@@ -65,14 +78,14 @@ def _wanted(models: Sequence[Evaluation], metric: str, gates: Sequence[GateResul
 
 
 def _pairs(
-    models: Mapping[str, Rows[Any] | Evaluation],
+    chosen: Chosen,
+    matched: Matched,
     evaluations: Mapping[str, Evaluation],
     wanted: Wanted,
     ranking: Sequence[str],
     options: AnalysisSettings,
 ) -> tuple[Pair, ...]:
-    matched = match(models)
-    empty = [Pair(a, b, pairing, {}) for (a, b), pairing in matched.pairings.items()]
+    empty = [Pair(a, b, matched.pairing(a, b), {}) for a, b in chosen.pairs]
 
     def entered(name: str) -> Entrant[Any, Any]:
         rows = matched.rows[name]
@@ -80,7 +93,7 @@ def _pairs(
 
     names = list(dict.fromkeys(name for pair in empty if pair.paired for name in (pair.a, pair.b)))
     entrants = dict(zip(names, in_parallel(entered, names), strict=True))
-    first, *_, last = models
+    first, *_, last = evaluations
 
     def filled(pair: Pair) -> Pair:
         in_detail = {pair.a, pair.b} in ({first, last}, set(ranking[:2]))
@@ -88,4 +101,4 @@ def _pairs(
         pair = unpaired(pair, evaluations[pair.a], evaluations[pair.b], own, in_detail)
         return paired(pair, entrants[pair.a], entrants[pair.b], own, options) if pair.paired else pair
 
-    return judged(in_parallel(filled, empty), wanted.metric)
+    return judged(in_parallel(filled, empty), wanted.metric, chosen.candidates - len(empty))

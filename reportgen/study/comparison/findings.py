@@ -1,10 +1,13 @@
 """What should worry the reader of a comparison."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from reportgen.results.base import Finding, Params, Severity
-from reportgen.results.comparison import Pair, Pairing
+from reportgen.results.comparison import Comparison, Pair, Pairing
 from reportgen.results.evaluation import Evaluation
+from reportgen.study.comparison.pairing import Matched
+from reportgen.study.shift import shift
 from reportgen.tasks.checks import most_serious_first
 
 _OF_PAIRING: dict[Pairing, tuple[str, Severity]] = {
@@ -15,9 +18,36 @@ _OF_PAIRING: dict[Pairing, tuple[str, Severity]] = {
 }
 
 
-def findings_of(models: Mapping[str, Evaluation], pairs: Sequence[Pair], metric: str) -> tuple[Finding, ...]:
-    found = [*_pairing(pairs), *_identical(models, pairs), *_folds(models, pairs, metric)]
-    return most_serious_first([*found, *_of_single_models(models)])
+def findings_of(
+    comparison: Comparison[Any], matched: Matched, test_sets: Mapping[str, int]
+) -> tuple[Finding, ...]:
+    models, pairs = comparison.models, comparison.pairs
+    return most_serious_first(
+        [
+            *_chosen(comparison),
+            *_pairing([*pairs, *_untested(comparison, matched, test_sets)]),
+            *_identical(comparison),
+            *_folds(models, pairs, comparison.metric),
+            *_of_single_models(models),
+        ]
+    )
+
+
+def _chosen(comparison: Comparison[Any]) -> Iterator[Finding]:
+    """The best of many tries owes part of its lead to luck with these rows."""
+    defined = [own for own in comparison.models.values() if own.metrics[comparison.metric].value is not None]
+    if (comparison.experiment or comparison.candidates) and len(defined) > 1:
+        yield Finding("chosen_on_test_data", "warning", {"count": len(comparison.models)})
+
+
+def _untested(comparison: Comparison[Any], matched: Matched, test_sets: Mapping[str, int]) -> Iterator[Pair]:
+    """The leader beside the best model of each other test set, where not every pair was tested."""
+    leader, models = comparison.ranking[0], comparison.models
+    best = {test_sets[name]: name for name in reversed(comparison.ranking)}
+    for name in best.values() if comparison.candidates else ():
+        if name != leader:
+            pairing = matched.pairing(leader, name)
+            yield Pair(leader, name, pairing, {}, shift=shift(models[leader], models[name]))
 
 
 def _named(pairs: Iterable[Pair]) -> list[str]:
@@ -33,12 +63,17 @@ def _pairing(pairs: Sequence[Pair]) -> Iterator[Finding]:
             yield Finding(code, severity, params)
 
 
-def _identical(models: Mapping[str, Evaluation], pairs: Sequence[Pair]) -> Iterator[Finding]:
-    def alike(pair: Pair) -> bool:
-        return pair.paired and not pair.disagree and models[pair.a].metrics == models[pair.b].metrics
-
-    if names := _named(filter(alike, pairs)):
-        yield Finding("identical_results", "warning", {"models": names})
+def _identical(comparison: Comparison[Any]) -> Iterator[Finding]:
+    """One for each set of models that are alike. Neighbouring settings of an experiment often are."""
+    sets: list[list[str]] = []
+    for pair in comparison.pairs:
+        if pair.identical:
+            own = next((names for names in sets if pair.a in names or pair.b in names), None)
+            if own is None:
+                sets.append(own := [])
+            own += [name for name in (pair.a, pair.b) if name not in own]
+    for names in sets:
+        yield Finding("identical_results", "info" if comparison.experiment else "warning", {"models": names})
 
 
 def _folds(models: Mapping[str, Evaluation], pairs: Sequence[Pair], metric: str) -> Iterator[Finding]:

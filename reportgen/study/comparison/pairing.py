@@ -19,13 +19,28 @@ class Matched:
     """`rows` holds each model's predictions, in the same order as those of every model paired with it."""
 
     rows: dict[str, Rows[Any]]
-    pairings: dict[tuple[str, str], Pairing]
+    models: Mapping[str, Rows[Any] | Evaluation]
+    first_alike: dict[str, str]  # the first model with each test set stands for it
+
+    def pairing(self, a: str, b: str) -> Pairing:
+        if a in self.rows and self.first_alike[a] == self.first_alike.get(b):
+            return _how(self.rows[a], self.rows[b])
+        return _why_not(self.models[a], self.models[b])
+
+    def test_sets(self) -> dict[str, int]:
+        """Numbered as first met. Models without rows share one if nothing shows that theirs differ."""
+        firsts: list[str] = []
+        found = {}
+        for name in self.models:
+            alike = (one for one in firsts if self.pairing(one, name) not in ("other_rows", "other_truth"))
+            if (first := next(alike, name)) == name:
+                firsts.append(name)
+            found[name] = firsts.index(first)
+        return found
 
 
 def match(models: Mapping[str, Rows[Any] | Evaluation]) -> Matched:
     rows = {name: model for name, model in models.items() if isinstance(model, Rows)}
-    names = list(models)
-    # The first model with each test set stands for it.
     first_alike: dict[str, str] = {}
     for name, own in rows.items():
         for first in dict.fromkeys(first_alike.values()):
@@ -33,13 +48,7 @@ def match(models: Mapping[str, Rows[Any] | Evaluation]) -> Matched:
                 rows[name], first_alike[name] = aligned, first
                 break
         first_alike.setdefault(name, name)
-
-    def pairing(a: str, b: str) -> Pairing:
-        if a in rows and first_alike[a] == first_alike.get(b):
-            return _how(rows[a], rows[b])
-        return _why_not(models[a], models[b])
-
-    return Matched(rows, {(a, b): pairing(a, b) for i, a in enumerate(names) for b in names[i + 1 :]})
+    return Matched(rows, models, first_alike)
 
 
 def _aligned(own: Rows[Any], first: Rows[Any]) -> Rows[Any] | None:
@@ -67,7 +76,9 @@ def _one_table(a: Rows[Any], b: Rows[Any]) -> bool:
     def place(source: Source) -> object:
         return source.files, source.fingerprint, [note for note in source.notes if note.code == "sheet"]
 
-    return bool(a.source.fingerprint) and place(a.source) == place(b.source)
+    # The runs of a long table are other rows of it.
+    stacked = "scenario" in a.source.columns
+    return bool(a.source.fingerprint) and not stacked and place(a.source) == place(b.source)
 
 
 def _by_id(predictions: Rows[Any]) -> Codes:

@@ -62,8 +62,10 @@ def _apart(one: Estimates, other: Estimates, keys: Sequence[str]) -> dict[str, E
 def paired(pair: Pair, a: Model, b: Model, wanted: Wanted, options: AnalysisSettings) -> Pair:
     """Narrows an unpaired result with what the shared rows show."""
     folds = a.predictions.fold is not None and same_column(a.predictions.fold, b.predictions.fold)
+    found = task_of(a.evaluation).paired(pair, a, b, wanted, options)
     return replace(
-        task_of(a.evaluation).paired(pair, a, b, wanted, options),
+        found,
+        identical=not found.disagree and a.evaluation.metrics == b.evaluation.metrics,
         corrected_t=corrected_t(a.evaluation, b.evaluation, wanted.metric) if folds else None,
         groups={
             column: own | _by_group(pair, a, b, column, wanted.metric, options)
@@ -93,12 +95,16 @@ def _by_group(
     return found
 
 
-def judged(pairs: Sequence[Pair], metric: str) -> tuple[Pair, ...]:
-    """Gives each pair its verdict, and corrects each kind of test for the number of pairs that have it."""
+def judged(pairs: Sequence[Pair], metric: str, untested: int = 0) -> tuple[Pair, ...]:
+    """Gives each pair its verdict, and corrects each kind of test for the number of pairs that have it.
+
+    `untested` pairs were passed over for their results, so they count too.
+    """
     done = [replace(pair, verdict=_verdict(pair, metric)) for pair in pairs]
     for field in TESTS:
         tests: dict[int, Any] = {i: test for i, pair in enumerate(done) if (test := getattr(pair, field))}
-        for i, p in zip(tests, holm([test.p for test in tests.values()]), strict=True):
+        corrected = holm([*(test.p for test in tests.values()), *[1.0] * untested])
+        for i, p in zip(tests, corrected, strict=False):
             done[i] = replace(done[i], **{field: replace(tests[i], p_holm=p)})
     return tuple(_decided(pair, metric) for pair in done)
 

@@ -59,13 +59,14 @@ class Duel:
 
 
 def duels(comparison: Comparison) -> list[Duel]:
-    """Every pair in the order of the ranking, so the two leading models come first."""
+    """Every tested pair in the order of the ranking, so the two leading models come first."""
     ranking, models = comparison.ranking, comparison.models
     pairs = {frozenset((pair.a, pair.b)): pair for pair in comparison.pairs}
     return [
         Duel(first, second, pairs[frozenset((first, second))], (models[first], models[second]))
         for place, first in enumerate(ranking)
         for second in ranking[place + 1 :]
+        if frozenset((first, second)) in pairs
     ]
 
 

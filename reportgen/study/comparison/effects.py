@@ -1,0 +1,78 @@
+"""What each factor of an experiment does to the metric, all else being equal."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+from msgspec.structs import replace
+
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.experiment import Effect, Experiment, Factor
+from reportgen.study.comparison.scenarios import alike_but_for, factors_of
+from reportgen.tasks.registry import METRICS, task_of
+
+_NOISE = 1e-12
+
+
+def experiment_of(
+    models: Mapping[str, Evaluation], metric: str, test_sets: Mapping[str, int]
+) -> Experiment | None:
+    factors = factors_of([model.scenario for model in models.values()])
+    found = tuple(replace(factor, effect=_effect(factor, models, metric, test_sets)) for factor in factors)
+    return Experiment(found, tuple(test_sets.values())) if found else None
+
+
+def _effect(
+    factor: Factor, models: Mapping[str, Evaluation], metric: str, test_sets: Mapping[str, int]
+) -> Effect | None:
+    values = {name: value for name, own in models.items() if (value := own.metrics[metric].value) is not None}
+    levels, settings = _matched(factor, {name: models[name] for name in values})
+    if not settings:
+        return None
+    sign = 1 if METRICS[metric].higher_is_better else -1
+    columns = list(zip(*settings, strict=True))
+    means = [fmean(values[name] for name in column) for column in columns]
+    winners = [_highest([sign * values[name] for name in setting]) for setting in settings]
+    return Effect(
+        levels,
+        len(settings),
+        tuple(means),
+        tuple(winners.count([place]) for place in range(len(levels))),
+        tuple(levels[place] for place in _highest([sign * mean for mean in means])),
+        tuple(levels[place] for place in _highest([-sign * mean for mean in means])),
+        max(means) - min(means),
+        all(len({test_sets[name] for name in setting}) == 1 for setting in settings),
+        _recalls([[models[name] for name in column] for column in columns]),
+    )
+
+
+def _matched(factor: Factor, models: Mapping[str, Evaluation]) -> tuple[tuple[str, ...], list[list[str]]]:
+    """The most levels that were run in one setting, and their runs in every setting that has them all.
+
+    A mean over unlike settings would credit a level with what the other factors did.
+    """
+    groups = alike_but_for(factor.name, {name: model.scenario for name, model in models.items()})
+    runs = [{models[name].scenario[factor.name]: name for name in group} for group in groups]
+    widest = max(runs, key=len, default={})
+    levels = tuple(level for level in factor.levels if level in widest)
+    whole = [[own[level] for level in levels] for own in runs if own.keys() == widest.keys()]
+    return levels, whole if len(levels) > 1 else []
+
+
+def _highest(values: Sequence[float]) -> list[int]:
+    top = max(values)
+    return [place for place, value in enumerate(values) if top - value <= _NOISE * max(1, abs(top))]
+
+
+def _recalls(columns: Sequence[Sequence[Evaluation]]) -> dict[str, tuple[float, ...]]:
+    """Of the classes that have a recall in every run."""
+
+    def recalls(model: Evaluation) -> dict[str, float]:
+        found = {label: own.get("recall") for label, own in task_of(model).by_class(model).items()}
+        return {label: own.value for label, own in found.items() if own and own.value is not None}
+
+    levels = [[recalls(model) for model in column] for column in columns]
+    return {
+        label: tuple(fmean(run[label] for run in level) for level in levels)
+        for label in levels[0][0]
+        if all(label in run for level in levels for run in level)
+    }

@@ -1,0 +1,73 @@
+"""Each run's settings, and the factors that they make."""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import isfinite
+
+from reportgen.results.experiment import Factor
+
+Scenario = Mapping[str, str]
+
+# A comma or semicolon parts two settings only where another setting follows: "C=0,5", "layers=(64, 32)".
+_BETWEEN = re.compile(r"\s+[/|]\s+|\s*[,;]\s*(?=[^\W\d][^=,;]*=)")
+_BRACKETED = re.compile(r"([^=()]+?)\s*\((.+=.+)\)")
+_RUN_TOGETHER = re.compile(r"(=\s*[^=\s_]+)[\s_]+(?=[^\W\d][\w.]*\s*=)")
+_RATIO = re.compile(r"(\d+(?:\.\d+)?)(?:\s*[:/-]\s*\d+(?:\.\d+)?){1,2}")
+
+
+def scenarios_of(own: Mapping[str, Scenario]) -> dict[str, dict[str, str]]:
+    """By model. One that has no scenario of its own gets what its name says."""
+    parts = {name: _settings(name) for name in own}
+    # Bare parts, as in "SVM / 80:20", are settings only if they form a grid.
+    bare = [setting for found in parts.values() for setting in found.items()]
+    sizes = {len(found) for found in parts.values()}
+    grid = len(sizes) == 1 and sizes != {1} and len(set(bare)) < len(bare)
+    return {
+        name: dict(own[name] or (found if grid or not all(map(str.isdigit, found)) else {}))
+        for name, found in parts.items()
+    }
+
+
+def _settings(name: str) -> dict[str, str]:
+    """ "SVM (kernel=rbf, C=10)" has "SVM" under "1", and a kernel and a C."""
+    if match := _BRACKETED.fullmatch(name):
+        name = " / ".join(match.groups())
+    found = {}
+    for place, part in enumerate(_BETWEEN.split(_RUN_TOGETHER.sub(r"\1 / ", name)), 1):
+        key, _, value = (piece.strip() for piece in part.partition("="))
+        is_setting = key and value and "=" not in value and key[-1] not in "<>!"
+        found[key if is_setting else str(place)] = value if is_setting else part.strip()
+    return found
+
+
+def factors_of(scenarios: Sequence[Scenario]) -> list[Factor]:
+    """Those with two levels or more. A run need not have every factor."""
+    factors = []
+    for name in dict.fromkeys(key for scenario in scenarios for key in scenario):
+        levels = list(dict.fromkeys(scenario[name] for scenario in scenarios if scenario.get(name)))
+        places = {place: level for level in levels if (place := _position(level)) is not None}
+        if len(places) == len(levels) > 1:
+            factors.append(Factor(name, tuple(places[at] for at in sorted(places)), tuple(sorted(places))))
+        elif len(levels) > 1:
+            factors.append(Factor(name, tuple(levels)))
+    return factors
+
+
+def _position(level: str) -> float | None:
+    text = level.replace(",", ".").removesuffix("%")
+    if match := _RATIO.fullmatch(text):
+        whole = sum(map(float, re.split("[:/-]", text)))
+        return 100 * float(match[1]) / whole if whole else None
+    try:
+        return number if isfinite(number := float(text)) else None
+    except ValueError:
+        return None
+
+
+def alike_but_for(factor: str, scenarios: Mapping[str, Scenario]) -> list[list[str]]:
+    """The runs that have a factor, grouped by the setting of all the others."""
+    groups: dict[frozenset[tuple[str, str]], list[str]] = {}
+    for name, scenario in scenarios.items():
+        if level := scenario.get(factor):
+            groups.setdefault(frozenset(scenario.items() - {(factor, level)}), []).append(name)
+    return list(groups.values())
