@@ -1,5 +1,7 @@
 """An experiment: runs that differ in the values of some factors."""
 
+from typing import Literal
+
 from reportgen.results.base import Record
 
 
@@ -17,13 +19,17 @@ class Effect(Record):
     worst: tuple[str, ...]
     gap: float  # between those two means, never negative
     same_rows: bool  # within each setting, every level has the same test set
+    trend: Literal["rising", "falling", "uneven"]  # of the means, in the order of the levels
     recall: dict[str, tuple[float, ...]] = {}  # class -> its mean recall at each level
+    # From the first worst level to the first best: the class whose recall rises the most, and falls the most.
+    helped: str | None = None
+    hurt: str | None = None
 
 
 class Factor(Record):
     name: str  # its position, "1" or "2", where it was given no name
     levels: tuple[str, ...]  # numbers and ratios in rising order, and others as first met
-    positions: tuple[float, ...] = ()  # of numbers their values; of ratios the first part's percentage
+    ordered: bool = False  # they are numbers or ratios
     effect: Effect | None = None  # None: no two runs differ in this factor alone
 
 

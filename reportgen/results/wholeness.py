@@ -52,13 +52,10 @@ def _comparison(result: Comparison[Any]) -> Conditions:
         for factor in experiment.factors:
             run = {model.scenario.get(factor.name) for model in result.models.values()} - {None, ""}
             yield "$.experiment", run and run == set(factor.levels)
-            yield "$.experiment", not factor.positions or _alike(factor.levels, factor.positions)
             if own := factor.effect:
                 yield "$.experiment", _alike(own.levels, own.means, own.wins, *own.recall.values())
-                yield (
-                    "$.experiment",
-                    own.best and own.worst and {*own.best, *own.worst} <= {*own.levels} <= run,
-                )
+                yield "$.experiment", own.best and own.worst and {*own.best, *own.worst} <= {*own.levels}
+                yield "$.experiment", {own.helped, own.hurt} <= {None, *own.recall}
     for pair in result.pairs:
         both = result.models[pair.a], result.models[pair.b]
         tested = {result.metric, *([pair.delong.metric] if pair.delong else [])}

@@ -132,7 +132,7 @@ def test_what_cannot_be_compared_is_refused(models):
     )
     cases = [
         ("model_count", {"a": a}, OPTIONS),
-        ("model_count", {str(i): a for i in range(21)}, OPTIONS),
+        ("model_count", {str(i): a for i in range(201)}, OPTIONS),
         ("no_direction", models, AnalysisSettings(metric="selection_rate")),
         ("metric_missing", {"a": labels, "b": b}, AnalysisSettings(metric="roc_auc")),
         ("nothing_shared", {"a": labels, "b": ranks}, OPTIONS),

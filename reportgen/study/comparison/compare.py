@@ -23,7 +23,7 @@ from reportgen.study.comparison.pairs import entrant, judged, paired, unpaired
 from reportgen.study.comparison.scenarios import scenarios_of
 from reportgen.study.evaluate import evaluate_predictions
 from reportgen.study.folds import repeats_of, unseen_repeats
-from reportgen.study.pooling import with_small_groups_pooled
+from reportgen.study.samples import headline_rows
 from reportgen.study.standing import best_first
 from reportgen.tasks.registry import task_of
 from reportgen.tasks.task import Entrant, Wanted
@@ -42,10 +42,7 @@ def compare_models(
     if len({model.task for model in given.values()}) > 1:
         raise InputError("analysis.errors.mixed_tasks")
     task = task_of(next(iter(given.values())))
-    models = {
-        name: with_small_groups_pooled(model, options.min_group) if isinstance(model, Rows) else model
-        for name, model in zip(given, task.reconciled(list(given.values())), strict=True)
-    }
+    models = dict(zip(given, task.reconciled(list(given.values())), strict=True))
     ungated = replace(options, require=())
     evaluations: dict[str, Evaluated] = {
         name: evaluate_predictions(model, ungated) if isinstance(model, Rows) else replace(model, gates=())
@@ -55,7 +52,7 @@ def compare_models(
     ranking = best_first(evaluations, metric)
     scenarios = scenarios_of({name: model.scenario for name, model in models.items()})
     evaluations = {name: replace(model, scenario=scenarios[name]) for name, model in evaluations.items()}
-    matched = match(models)
+    matched = match({name: headline_rows(own, options) if isinstance(own, Rows) else own for name, own in models.items()})
     test_sets = matched.test_sets()
     experiment = experiment_of(evaluations, metric, test_sets)
     chosen = chosen_pairs(evaluations, ranking, experiment, ends=any(gate.scope for gate in gates))
@@ -70,6 +67,7 @@ def compare_models(
 
 
 def _wanted(models: Sequence[Evaluation], metric: str, gates: Sequence[GateResult]) -> Wanted:
+    gates = [gate for gate in gates if gate.column is None]
     keys = [metric, *(key for model in models for key in model.headline)]
     keys += [gate.metric for gate in gates if gate.scope and gate.label is None]
     per_class = list(task_of(models[0]).class_metrics)

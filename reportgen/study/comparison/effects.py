@@ -1,6 +1,7 @@
 """What each factor of an experiment does to the metric, all else being equal."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from statistics import fmean
 
 from msgspec.structs import replace
@@ -32,16 +33,24 @@ def _effect(
     columns = list(zip(*settings, strict=True))
     means = [fmean(values[name] for name in column) for column in columns]
     winners = [_highest([sign * values[name] for name in setting]) for setting in settings]
+    best, worst = (_highest([way * mean for mean in means]) for way in (sign, -sign))
+    steps = {after > before for before, after in pairwise(means) if len(_highest([before, after])) == 1}
+    recall = _recalls([[models[name] for name in column] for column in columns])
+    changes = {label: own[best[0]] - own[worst[0]] for label, own in recall.items()}
+    moved = sorted((label for label in changes if abs(changes[label]) > _NOISE), key=changes.__getitem__)
     return Effect(
-        levels,
-        len(settings),
-        tuple(means),
-        tuple(winners.count([place]) for place in range(len(levels))),
-        tuple(levels[place] for place in _highest([sign * mean for mean in means])),
-        tuple(levels[place] for place in _highest([-sign * mean for mean in means])),
-        max(means) - min(means),
-        all(len({test_sets[name] for name in setting}) == 1 for setting in settings),
-        _recalls([[models[name] for name in column] for column in columns]),
+        levels=levels,
+        settings=len(settings),
+        means=tuple(means),
+        wins=tuple(winners.count([place]) for place in range(len(levels))),
+        best=tuple(levels[place] for place in best),
+        worst=tuple(levels[place] for place in worst),
+        gap=max(means) - min(means),
+        same_rows=all(len({test_sets[name] for name in setting}) == 1 for setting in settings),
+        trend="rising" if steps == {True} else "falling" if steps == {False} else "uneven",
+        recall=recall,
+        helped=next((label for label in moved[-1:] if changes[label] > 0), None),
+        hurt=next((label for label in moved[:1] if changes[label] < 0), None),
     )
 
 

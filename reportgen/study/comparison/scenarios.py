@@ -11,7 +11,7 @@ Scenario = Mapping[str, str]
 # A comma or semicolon parts two settings only where another setting follows: "C=0,5", "layers=(64, 32)".
 _BETWEEN = re.compile(r"\s+[/|]\s+|\s*[,;]\s*(?=[^\W\d][^=,;]*=)")
 _BRACKETED = re.compile(r"([^=()]+?)\s*\((.+=.+)\)")
-_RUN_TOGETHER = re.compile(r"(=\s*[^=\s_]+)[\s_]+(?=[^\W\d][\w.]*\s*=)")
+_RUN_TOGETHER = re.compile(r"(=\s*[^=\s_]*[^=\s_,;])[\s_]+(?=[^\W\d][\w.]*\s*=)")
 _RATIO = re.compile(r"(\d+(?:\.\d+)?)(?:\s*[:/-]\s*\d+(?:\.\d+)?){1,2}")
 
 
@@ -47,7 +47,7 @@ def factors_of(scenarios: Sequence[Scenario]) -> list[Factor]:
         levels = list(dict.fromkeys(scenario[name] for scenario in scenarios if scenario.get(name)))
         places = {place: level for level in levels if (place := _position(level)) is not None}
         if len(places) == len(levels) > 1:
-            factors.append(Factor(name, tuple(places[at] for at in sorted(places)), tuple(sorted(places))))
+            factors.append(Factor(name, tuple(places[at] for at in sorted(places)), ordered=True))
         elif len(levels) > 1:
             factors.append(Factor(name, tuple(levels)))
     return factors

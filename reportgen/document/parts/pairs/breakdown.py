@@ -1,11 +1,12 @@
 """One metric of the two leading models, taken apart by class or by group."""
 
 from collections.abc import Iterator, Mapping
+from math import isclose
 from typing import NamedTuple
 
 from reportgen.document.context import Context, Line, paragraph, rising
 from reportgen.document.model.blocks import Block
-from reportgen.document.parts.pairs.duel import Duel, difference_cells, difference_head, is_clear
+from reportgen.document.parts.pairs.duel import Duel, cut_short, has_interval, difference_cells, difference_head, is_clear
 from reportgen.results.base import Estimate
 from reportgen.text.rich import Text, ref
 from reportgen.text.terms import difference
@@ -42,12 +43,14 @@ def breakdown(
     top = _by_width(parts)[0]
     gap = parts[top].difference.value
     clear = [name for name, part in parts.items() if is_clear(part.difference)]
+    alike = [name for name, part in parts.items() if gap and isclose(part.difference.value or 0, gap)]
+    unit = difference(key)
     yield paragraph(
         ctx.t("compare.parts.intro", table=ref(table), metric=ctx.name(key), **names),
-        ctx.t("compare.parts.widest", name=ctx.quoted(top), gap=ctx.amount(difference(key), gap))
-        if gap
+        ctx.t("compare.parts.widest", name=ctx.quoted_list(alike), gap=ctx.amount(unit, gap)) if gap else None,
+        ctx.t("compare.parts.clear" if clear else "compare.parts.none_clear", names=ctx.quoted_list(clear))
+        if any(has_interval(part.difference) for part in parts.values())
         else None,
-        ctx.t("compare.parts.clear" if clear else "compare.parts.none_clear", names=ctx.quoted_list(clear)),
     )
     rows: list[Line] = [
         [
@@ -62,4 +65,4 @@ def breakdown(
     heads = head, "rows", *duel.heads(ctx), difference_head(ctx, key), "interval"
     notes = [ctx.t("compare.tests.note_bold"), ctx.t("compare.parts.note")]
     notes += [ctx.t("compare.parts.own_rows", **names)] * (not duel.pair.paired)
-    yield ctx.table(table, caption, heads, rows, *notes, ctx.cut("compare.parts.cut", shown, parts))
+    yield ctx.table(table, caption, heads, rows, *notes, cut_short(ctx, "compare.parts.cut", shown, parts))

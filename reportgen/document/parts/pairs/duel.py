@@ -1,6 +1,6 @@
 """Two models set against each other, and what the tables on them share."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from math import ceil
 from typing import TypeVar
@@ -11,12 +11,12 @@ from reportgen.results.base import Estimate
 from reportgen.results.comparison import Comparison, Pair
 from reportgen.results.evaluation import Evaluation
 from reportgen.tasks.registry import METRICS
-from reportgen.text.rich import Text, literal
+from reportgen.text.rich import Text, joined, literal
 from reportgen.text.terms import difference, shortened
 
 Item = TypeVar("Item")
 _MOST_PAIRS = 15
-_LONGEST_HEAD = 30
+_LONGEST_WORD = 36
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,8 @@ def in_parts(ctx: Context, items: Sequence[Item], most: int) -> Iterator[Sequenc
 
 
 def model_name(ctx: Context, name: str) -> Text:
-    """For a table."""
-    return literal(shortened(name, ctx.most(_LONGEST_HEAD)))
+    """For a table, which can break a name between its words but not within one."""
+    return literal(" ".join(shortened(word, ctx.most(_LONGEST_WORD)) for word in name.split(" ")))
 
 
 def difference_cells(ctx: Context, key: str, found: Estimate) -> list[Cell]:
@@ -90,17 +90,32 @@ def difference_head(ctx: Context, key: str) -> Text:
     return ctx.t("compare.heads.points" if METRICS[key].percent else "compare.heads.difference")
 
 
+def has_interval(found: Estimate) -> bool:
+    return found.low is not None and found.high is not None
+
+
 def is_clear(found: Estimate) -> bool:
     return found.low is not None and found.high is not None and (found.low > 0 or found.high < 0)
 
 
 def p_heads(ctx: Context, comparison: Comparison) -> list[Text]:
-    return [ctx.t("compare.heads.p"), *[ctx.t("compare.heads.p_holm")] * (len(comparison.pairs) > 1)]
+    return [ctx.t("compare.heads.p"), *[ctx.t("compare.heads.p_holm")] * (comparison.family > 1)]
 
 
 def p_in_words(ctx: Context, comparison: Comparison, p_holm: float) -> Text:
     """A test's p-value for the end of a sentence: the corrected one, where there are several pairs."""
-    return ctx.t("compare.p_holm" if len(comparison.pairs) > 1 else "compare.p", p=p_holm)
+    return ctx.t("compare.p_holm" if comparison.family > 1 else "compare.p", p=p_holm)
+
+
+def holm_note(ctx: Context, comparison: Comparison) -> Text | None:
+    words = "note_chosen" if comparison.candidates else "note_holm"
+    return ctx.t(f"compare.summary.{words}", count=comparison.family) if comparison.family > 1 else None
+
+
+def cut_short(ctx: Context, key: str, shown: Sized, whole: Sized) -> Text | None:
+    """How many were left out, and where they are. The reader of a thesis has no way to get at them."""
+    cut = ctx.cut(key, shown, whole)
+    return cut if cut is None or ctx.profile.chapter else joined([cut, ctx.t("compare.rest")])
 
 
 def pairs_table(
@@ -114,7 +129,7 @@ def pairs_table(
 ) -> Table:
     """A row of the two names and `cells` for each pair. Of many pairs, only the leading model's."""
     shown = [duel for duel in found if len(found) <= ctx.most(_MOST_PAIRS) or duel.first == found[0].first]
-    cut = ctx.cut("compare.tests.cut", shown, found)
+    cut = cut_short(ctx, "compare.tests.cut", shown, found)
     rows: Rows = ((*duel.heads(ctx), *cells(duel)) for duel in shown)
     return ctx.table(
         key, caption, ("compare.heads.a", "compare.heads.b", *heads), rows, *notes, cut, align="ll"

@@ -21,6 +21,8 @@ Test = TypeVar("Test", McNemar, DeLong, MeanTest)
 _Z = Derived("delong", "z", Expression("d / SE"), STATISTIC, figures=6)
 _MEAN = Derived("mean-test", "t", Expression("d / SE"), STATISTIC, figures=6)
 _T = Derived("corrected-t", "t", Expression("d / (s * sqrt(1 / J + r))"), STATISTIC, figures=6)
+# By whether any rows are fixed, and whether any are broken.
+_CHANGES = {(True, True): "both", (True, False): "fixes", (False, True): "breaks", (False, False): "neither"}
 
 
 def mcnemar(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iterator[Block]:
@@ -32,7 +34,8 @@ def mcnemar(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iter
     b, c = test.effective[:: duel.sign] if test.effective else (round(fixed), round(broken))
     yield from ctx.topic("mcnemar", "compare.mcnemar", 2)
     yield paragraph(
-        ctx.t("compare.mcnemar.intro", table=ref("mcnemar-table"), fixed=fixed, broken=broken, **names),
+        ctx.t("compare.mcnemar.intro", table=ref("mcnemar-table")),
+        ctx.t(f"compare.mcnemar.{_CHANGES[bool(fixed), bool(broken)]}", fixed=fixed, broken=broken, **names),
         ctx.t("compare.mcnemar.multilabel") if comparison.models[duel.first].multilabel else None,
         ctx.t("report.data.weighted") if duel.models[0].total_weight else None,
     )
@@ -148,13 +151,24 @@ def corrected_t(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> 
         **duel.names(ctx),
     }
     yield from _T.calculation(ctx, "compare.corrected_t.worked", values, duel.sign * test.t, **words)
-    yield paragraph(reading(ctx, comparison, metric, duel, test.p_holm))
+    yield paragraph(reading(ctx, comparison, metric, duel, test.p, test.p_holm))
 
 
-def reading(ctx: Context, comparison: Comparison, metric: Text, duel: Duel, p_holm: float) -> Text:
+def reading(ctx: Context, comparison: Comparison, metric: Text, duel: Duel, p: float, p_holm: float) -> Text:
+    """Where the correction changes a p-value, it is said how the one became the other."""
+    changed = ctx.value(P_VALUE, p) != ctx.value(P_VALUE, p_holm)
     outcome = "shown" if p_holm < ALPHA else "not_shown"
-    p = p_in_words(ctx, comparison, p_holm)
-    return ctx.t(f"compare.tests.{outcome}", metric=metric, p=p, **duel.names(ctx))
+    return joined(
+        [
+            ctx.t("compare.tests.corrected", p=p, p_holm=p_holm) if changed else None,
+            ctx.t(
+                f"compare.tests.{outcome}",
+                metric=metric,
+                p=ctx.t("compare.p", p=p_holm) if changed else p_in_words(ctx, comparison, p_holm),
+                **duel.names(ctx),
+            ),
+        ]
+    )
 
 
 def _conclusion(
@@ -167,17 +181,21 @@ def _conclusion(
     cells: Callable[[Duel, Test], Iterable[Cell]],
 ) -> Iterator[Block]:
     """What the worked test shows, and then the same test for the other pairs."""
-    worked = reading(ctx, comparison, metric, tested[0][0], tested[0][1].p_holm)
-    if tested[0][0].models[0].folds:
+    duel, test = tested[0]
+    worked = reading(ctx, comparison, metric, duel, test.p, test.p_holm)
+    if duel.pair.corrected_t:
         worked = joined([worked, ctx.t("compare.tests.eager")])
+    elif duel.pair.verdict and duel.pair.verdict.test != name:
+        aside = ctx.t("compare.tests.aside", metric=metric, ranking=ctx.name(comparison.metric))
+        worked = joined([worked, aside])
     if len(tested) == 1:
         yield paragraph(worked)
         return
     differing = sum(own.p_holm < ALPHA for _, own in tested)
     key = f"{name}-pairs"
-    yield paragraph(
-        worked, ctx.t("compare.tests.others", table=ref(key), differing=differing, count=len(tested))
-    )
+    found_in = "none" if not differing else "all" if differing == len(tested) else "some"
+    others = ctx.t(f"compare.tests.others_{found_in}", table=ref(key), differing=differing, count=len(tested))
+    yield paragraph(worked, others)
     tests: dict[tuple[str, str], Test] = {(duel.first, duel.second): own for duel, own in tested}
 
     def row(duel: Duel) -> list[Cell]:

@@ -2,10 +2,12 @@
 
 # ruff: noqa: F401
 from reportgen.document.sections.comparison import (
+    best,
     classes,
     curves,
     data,
     differences,
+    experiment,
     folds,
     groups,
     leaderboard,

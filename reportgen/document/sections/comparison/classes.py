@@ -12,6 +12,8 @@ from reportgen.document.parts.classes import REPORTED, class_head
 from reportgen.document.parts.pairs.breakdown import Part, breakdown, widest
 from reportgen.document.parts.pairs.duel import Duel, duels
 from reportgen.document.sections.classification.classes import class_report
+from reportgen.document.parts.scenarios import left_to_experiment
+from reportgen.document.sections.comparison.leaderboard import which_models
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
@@ -23,6 +25,8 @@ _MOST_REPORTS = 6
 @section("classes", Comparison, task=Classification)
 def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     duel = duels(comparison)[0]
+    if left_to_experiment(ctx, comparison):
+        return
     differences = {label: duel.turned(found) for label, found in duel.pair.per_class.items()}
     key = "f1" if any("f1" in found for found in differences.values()) else "roc_auc"
     first, second = (comparison.models[name].per_class for name in (duel.first, duel.second))
@@ -36,12 +40,15 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     head = class_head(comparison.models[duel.first])
     caption = ctx.t("compare.classes.caption", metric=ctx.name(key), **duel.names(ctx))
     yield ctx.heading("classes", "compare.classes.heading")
-    yield from breakdown(ctx, duel, key, parts, "per-class-differences", head, caption)
-    if key == "f1":
-        labels = widest(ctx, parts)
-        yield from _chart(ctx, duel, labels, [differences[label] for label in labels])
-        if ctx.profile.every_class or ctx.unasked:
-            yield from _reports(ctx, comparison)
+    if duel.pair.identical:
+        yield ctx.say("compare.tests.identical", **duel.names(ctx))
+    else:
+        yield from breakdown(ctx, duel, key, parts, "per-class-differences", head, caption)
+        if key == "f1":
+            labels = widest(ctx, parts)
+            yield from _chart(ctx, duel, labels, [differences[label] for label in labels])
+    if key == "f1" and (ctx.profile.every_class or ctx.unasked):
+        yield from _reports(ctx, comparison)
 
 
 def _reports(ctx: Context, comparison: Comparison) -> Iterator[Block]:
@@ -55,7 +62,7 @@ def _reports(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         for place, name in enumerate(ctx.at_most(comparison.ranking, _MOST_REPORTS), 1)
         if (model := comparison.models[name]).has_labels
     ]
-    yield ctx.say("compare.classes.reports", tables=ctx.refs(tables))
+    yield ctx.say("compare.classes.reports", tables=ctx.refs(tables), models=which_models(ctx, comparison, tables))
     yield from tables
 
 

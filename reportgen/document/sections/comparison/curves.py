@@ -8,7 +8,7 @@ from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Figure
 from reportgen.document.parts.charts import curve_legend, curve_panel, unit_panel
 from reportgen.document.parts.classes import total, value_of
-from reportgen.document.sections.comparison.leaderboard import meanings, metric_tables, winners
+from reportgen.document.sections.comparison.leaderboard import meanings, metric_tables, which_models, winners
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.stats.intervals import worth
@@ -43,8 +43,8 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     tables = metric_tables(ctx, comparison, list(scored), keys, "curves")
     yield ctx.heading("curves", "report.scores.heading")
     yield paragraph(
-        ctx.t("compare.curves.intro", tables=ctx.refs(tables)),
-        *winners(ctx, comparison, keys),
+        ctx.t("compare.curves.intro", tables=ctx.refs(tables), models=which_models(ctx, comparison, scored)),
+        *winners(ctx, comparison, keys, list(scored)),
         ctx.cut("compare.curves.cut", drawn, scored),
     )
     yield from tables
@@ -79,7 +79,7 @@ def _ranking_curves(ctx: Context, models: Models) -> Iterator[Block]:
     for index, label in enumerate((label for label in aucs if label in labels), 1):
         key, quoted = f"overlaid-curves-{index}", ctx.quoted(label)
         yield paragraph(
-            ctx.t("compare.curves.figure", figure=ref(key), label=quoted),
+            ctx.t("compare.curves.figure", figure=ref(key), label=quoted, count=len(aucs[label])),
             _extremes(ctx, "roc_auc", aucs[label]),
         )
         alt = ctx.t.plain("compare.curves.alt", label=quoted, count=len(aucs[label]))

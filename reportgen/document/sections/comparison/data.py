@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Bullets, Cell, Table
@@ -12,6 +14,8 @@ from reportgen.document.parts.reading import weighting
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.source import Source
+from reportgen.document.parts.scenarios import left_to_experiment, setting_name, setting_of
 from reportgen.study.shift import psi_band
 from reportgen.text.rich import Text, ref
 from reportgen.text.terms import DASH
@@ -26,25 +30,50 @@ _MOST_NOTES = 12
 def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     found = duels(comparison)
     yield ctx.heading("data", "report.data.heading")
+    sizes = sorted(model.n for model in comparison.models.values())
+    # A thesis has no use for the names of files and columns.
+    sources = None if ctx.profile.chapter and ctx.room.paged else _sources(ctx, comparison)
     yield paragraph(
-        ctx.t("compare.data.intro", table=ref("sources"), count=len(comparison.models)), *_pairing(ctx, found)
+        ctx.t(
+            "compare.data.rows" if sizes[0] == sizes[-1] else "compare.data.rows_differ",
+            count=len(sizes),
+            fewest=sizes[0],
+            most=sizes[-1],
+        ),
+        *_pairing(ctx, comparison, found),
+        *_dropped(ctx, comparison),
+        ctx.t("compare.data.intro", table=ref("sources")) if sources else None,
     )
-    yield _sources(ctx, comparison)
+    yield from [sources] if sources else ()
     yield from _notes(ctx, comparison)
     if isinstance(found[0].models[0], Classification):
         yield from _distribution(ctx, comparison)
-    yield from _shift(ctx, [duel for duel in found if duel.pair.shift])
+    if not left_to_experiment(ctx, comparison):
+        yield from _shift(ctx, [duel for duel in found if duel.pair.shift])
 
 
-def _pairing(ctx: Context, found: Sequence[Duel]) -> Iterator[Text]:
+def _pairing(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iterator[Text]:
     examples: dict[str, Duel] = {}
     for duel in found:
         examples.setdefault(duel.pair.pairing, duel)
-    for kind, duel in examples.items():
-        if len(examples) > 1:
-            yield ctx.t("compare.pairing.among", **duel.names(ctx))
-        yield ctx.t(f"compare.pairing.{kind}")
+    several_sets = comparison.experiment and any(comparison.experiment.test_sets)
+    if several_sets and "no_rows" not in examples:
+        yield ctx.t("compare.pairing.runs")
+    else:
+        for kind, duel in examples.items():
+            if len(examples) > 1 or several_sets:
+                yield ctx.t("compare.pairing.among", **duel.names(ctx))
+            yield ctx.t(f"compare.pairing.{kind}")
     yield from weighting(ctx, found[0].models[0])
+
+
+def _dropped(ctx: Context, comparison: Comparison) -> Iterator[Text]:
+    dropped: dict[int, list[str]] = {}
+    for name, model in comparison.models.items():
+        if model.source and model.source.rows_dropped:
+            dropped.setdefault(model.source.rows_dropped, []).append(name)
+    for count, names in dropped.items():
+        yield ctx.t("compare.data.dropped", model=ctx.quoted_list(names), count=count)
 
 
 def _sources(ctx: Context, comparison: Comparison) -> Table:
@@ -80,11 +109,6 @@ def _sources(ctx: Context, comparison: Comparison) -> Table:
         ctx.t("compare.data.shared", item=ctx.t(f"report.reading.{role}"), value=text)
         for role, text in shared.items()
     ]
-    notes += [
-        ctx.t("compare.data.dropped", model=ctx.quoted(name), count=model.source.rows_dropped)
-        for name, model in comparison.models.items()
-        if model.source and model.source.rows_dropped
-    ]
     return ctx.table("sources", "compare.data.caption", heads, rows, *notes, align="l" * (len(heads) - 1))
 
 
@@ -92,8 +116,12 @@ def _notes(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     """The decisions made while reading, each once."""
     notes: dict[Text, dict[str, None]] = {}
     for name, model in comparison.models.items():
-        for note in ctx.notes(model.source) if model.source else ():
-            notes.setdefault(note, {})[name] = None
+        source = model.source or Source()
+        # The table of sources shows which column is whose.
+        told = tuple(note for note in source.notes if note.code != "pred_by_values")
+        for note in ctx.notes(structs.replace(source, notes=told)):
+            if not (ctx.profile.chapter and any(span.code for span in note)):
+                notes.setdefault(note, {})[name] = None
     items = [
         text
         if len(names) == len(comparison.models)
@@ -104,15 +132,23 @@ def _notes(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         yield Bullets(ctx.at_most(items, _MOST_NOTES))
 
 
+def _set_names(comparison: Comparison, test_sets: Sequence[Sequence[str]]) -> list[str]:
+    """By the factor that decides the test set, such as a split's ratio, or else by a model tested on it."""
+    for factor in comparison.experiment.factors if comparison.experiment else ():
+        levels = [{setting_of(comparison.models[name].scenario, [factor]) for name in own} for own in test_sets]
+        names = [setting_name(min(own), [factor]) for own in levels if len(own) == 1]
+        if len(set(names) - {""}) == len(test_sets):
+            return names
+    return [own[0] for own in test_sets]
+
+
 def _distribution(ctx: Context, comparison: Comparison) -> Iterator[Block]:
-    test_sets: dict[object, str] = {}
+    test_sets: dict[object, list[str]] = {}
     for name, model in comparison.models.items():
-        test_sets.setdefault(
-            tuple((label, own.support) for label, own in model.per_class.items() if own.support), name
-        )
-    models = {
-        name: comparison.models[name] for name in ctx.at_most(list(test_sets.values()), _MOST_TEST_SETS)
-    }
+        supports = frozenset((label, own.support) for label, own in model.per_class.items() if own.support)
+        test_sets.setdefault(supports, []).append(name)
+    named = dict(zip(_set_names(comparison, list(test_sets.values())), test_sets.values(), strict=True))
+    models = {name: comparison.models[named[name][0]] for name in ctx.at_most(list(named), _MOST_TEST_SETS)}
     first = next(iter(models.values()))
     sizes = {
         label: own.support
@@ -139,11 +175,16 @@ def _distribution(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         "class-distribution", "report.data.caption", heads, rows, ctx.cut("compare.data.cut", kept, sizes)
     )
     names = [Cell(), *(Cell(model_name(ctx, name), span=2) for name in models)]
-    yield ctx.say(
-        "compare.data.classes" if len(models) == 1 else "compare.data.classes_each",
-        table=ref("class-distribution"),
-        label=ctx.quoted(largest[0]),
-        share=sizes[largest[0]] / total(first),
+    top = [label for label in largest if sizes[label] == sizes[largest[0]]]
+    kind = "classes_each" if len(named) > 1 else "classes_even" if len(top) == len(sizes) > 1 else "classes"
+    yield paragraph(
+        ctx.t(
+            f"compare.data.{kind}",
+            table=ref("class-distribution"),
+            label=ctx.quoted_list(top),
+            share=sizes[largest[0]] / total(first),
+        ),
+        ctx.cut("compare.data.cut_sets", models, named),
     )
     yield replace(table, header=[names, *table.header]) if len(models) > 1 else table
 

@@ -13,10 +13,13 @@ from reportgen.document.parts.pairs.duel import (
     difference_cells,
     difference_head,
     duels,
+    has_interval,
+    holm_note,
     is_clear,
     p_heads,
     pairs_table,
 )
+from reportgen.document.parts.scenarios import left_to_experiment
 from reportgen.document.sections.comparison.leaderboard import shown_keys
 from reportgen.results.comparison import Comparison
 from reportgen.tasks.registry import METRICS
@@ -32,13 +35,17 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield from ctx.teach("compare.tests.teach_p", "brief")
     if any(duel.pair.paired for duel in found):
         yield from ctx.teach("compare.tests.teach_paired")
-    yield from _leading_two(ctx, comparison, found[0])
-    yield from _from_interval(ctx, comparison, found)
-    yield from named_tests.mcnemar(ctx, comparison, found)
-    yield from named_tests.delong(ctx, comparison, found)
-    yield from named_tests.mean_test(ctx, comparison, found)
-    yield from named_tests.corrected_t(ctx, comparison, found)
-    if len(found) > 1:
+    if comparison.candidates:
+        words = "chosen_runs" if comparison.experiment else "chosen"
+        yield paragraph(ctx.t(f"compare.tests.{words}", count=len(found)), holm_note(ctx, comparison))
+    if found[0].pair.identical:
+        yield ctx.say("compare.tests.identical", **found[0].names(ctx))
+    if differing := [duel for duel in found if not duel.pair.identical]:
+        yield from _leading_two(ctx, comparison, differing[0])
+        yield from _from_interval(ctx, comparison, differing)
+        for test in (named_tests.mcnemar, named_tests.delong, named_tests.mean_test, named_tests.corrected_t):
+            yield from test(ctx, comparison, differing)
+    if len(found) > 1 and differing:
         yield from _every_pair(ctx, comparison, [duel for duel in found if duel.pair.verdict])
 
 
@@ -46,12 +53,13 @@ def _leading_two(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[B
     differences, names = duel.differences, duel.names(ctx)
     keys = [key for key in shown_keys(comparison) if key in differences]
     clear = [key for key in keys if is_clear(differences[key])]
-    kind = "none_clear" if not clear else "all_clear" if len(clear) == len(keys) else "some_clear"
+    bounded = sum(has_interval(differences[key]) for key in keys)
+    kind = "none_clear" if not clear else "all_clear" if len(clear) == bounded else "some_clear"
     yield paragraph(
         ctx.t(
             f"compare.tests.{'paired' if duel.pair.paired else 'unpaired'}", table=ref("differences"), **names
         ),
-        ctx.t(f"compare.tests.{kind}", metrics=ctx.names(clear)),
+        ctx.t(f"compare.tests.{kind}", metrics=ctx.names(clear)) if bounded else None,
         ctx.t("compare.tests.pooled") if duel.pair.corrected_t else None,
     )
     rows: list[Line] = [
@@ -79,7 +87,7 @@ def _from_interval(ctx: Context, comparison: Comparison, found: Sequence[Duel]) 
             yield from ctx.topic(test.replace("_", "-"), f"compare.{test}", 2)
             yield paragraph(
                 ctx.t("compare.tests.gap", metric=metric, gap=gap, interval=interval, **duel.names(ctx)),
-                named_tests.reading(ctx, comparison, metric, duel, verdict.p_holm),
+                named_tests.reading(ctx, comparison, metric, duel, verdict.p, verdict.p_holm),
             )
 
 
@@ -110,18 +118,19 @@ def _every_pair(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> 
     heads: Heads = difference_head(ctx, key), "interval", *p_heads(ctx, comparison)
     folded = ctx.t("compare.pairs.note_folds") if any(duel.pair.corrected_t for duel in found) else None
     yield pairs_table(ctx, "all-pairs", caption, found, heads, cells, ctx.t("compare.pairs.note"), folded)
-    yield from _gaps(ctx, key, [duel for duel in found if duel.first == found[0].first])
+    if not left_to_experiment(ctx, comparison):
+        yield from _gaps(ctx, key, [duel for duel in found if duel.first == found[0].first])
 
 
 def _gaps(ctx: Context, key: str, rivals: Sequence[Duel]) -> Iterator[Block]:
     model, metric = ctx.quoted(rivals[0].first), ctx.name(key)
     gaps = [duel.tested(key) for duel in rivals]
-    yield ctx.say(
-        "compare.pairs.chart",
-        figure=ref("lead-intervals"),
-        model=model,
-        count=sum(map(is_clear, gaps)),
-        others=len(gaps),
+    clear = sum(map(is_clear, gaps))
+    kind = "none" if not clear else "all" if clear == len(gaps) else "some"
+    yield paragraph(
+        ctx.t("compare.pairs.chart", figure=ref("lead-intervals"), model=model, others=len(gaps)),
+        ctx.t(f"compare.pairs.clear_{kind}", count=clear, others=len(gaps)),
+        ctx.t("compare.pairs.uncorrected") if clear > sum(duel.shown for duel in rivals) else None,
     )
     panel = interval_panel(key, ctx.t("compare.pairs.axis", model=model), gaps, 0)
     forest = Forest([duel.second for duel in rivals], [panel])

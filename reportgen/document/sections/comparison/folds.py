@@ -8,6 +8,7 @@ from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
 from reportgen.document.parts.pairs.duel import duels, in_parts, model_name
 from reportgen.document.sections.common.folds import fold_table, fold_values, repeats_sentence
+from reportgen.document.sections.comparison.leaderboard import which_models
 from reportgen.results.comparison import Comparison
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, ref
@@ -68,7 +69,8 @@ def _wins(ctx: Context, comparison: Comparison) -> Text | None:
     one, other = (fold_values(model, key) for model in duel.models)
     gaps = [(one[fold] - other[fold]) * (1 if METRICS[key].higher_is_better else -1) for fold in one]
     ahead, behind = sum(gap > 1e-12 for gap in gaps), sum(gap < -1e-12 for gap in gaps)
-    return ctx.t("compare.folds.wins", ahead=ahead, behind=behind, count=len(gaps), **duel.names(ctx))
+    kind = "wins" if ahead and behind else "never_behind" if ahead else "never_ahead"
+    return ctx.t(f"compare.folds.{kind}", ahead=ahead, behind=behind, count=len(gaps), **duel.names(ctx))
 
 
 def _chart(ctx: Context, comparison: Comparison, names: Sequence[str]) -> Iterator[Block]:
@@ -85,6 +87,7 @@ def _chart(ctx: Context, comparison: Comparison, names: Sequence[str]) -> Iterat
     x_axis = (
         Axis(ctx.t.plain("folds.fold"), ticks=folds) if named else Axis(ctx.t.plain("compare.folds.order"))
     )
-    yield paragraph(ctx.t("compare.folds.chart", figure=ref("fold-lines")), _wins(ctx, comparison))
+    models = which_models(ctx, comparison, series)
+    yield paragraph(ctx.t("compare.folds.chart", figure=ref("fold-lines"), models=models), _wins(ctx, comparison))
     plot = Plot([Panel(x_axis, Axis(str(ctx.symbol(key)), None, METRICS[key].percent), series)])
-    yield ctx.figure("fold-lines", "compare.folds.chart", plot, metric=ctx.name(key), count=len(series))
+    yield ctx.figure("fold-lines", "compare.folds.chart", plot, metric=ctx.name(key), models=models)

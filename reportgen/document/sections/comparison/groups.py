@@ -13,7 +13,7 @@ from reportgen.results.comparison import Comparison
 @section("groups", Comparison)
 def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     duel, key = duels(comparison)[0], comparison.metric
-    if not duel.pair.groups:
+    if not duel.pair.groups or duel.pair.identical:
         return
     yield from ctx.topic("groups", "compare.groups")
     for index, (column, differences) in enumerate(duel.pair.groups.items(), 1):

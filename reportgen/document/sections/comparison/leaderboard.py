@@ -1,6 +1,6 @@
 """Every model on every headline metric, beside the baseline."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 
 from reportgen.charts.specs import Forest
 from reportgen.document.context import Context, paragraph, point
@@ -9,6 +9,7 @@ from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.charts import interval_panel
 from reportgen.document.parts.headline import baseline_note, baseline_values, positive_note
 from reportgen.document.parts.pairs.duel import in_parts, model_name
+from reportgen.document.parts.scenarios import left_to_experiment
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
@@ -17,24 +18,29 @@ from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, ref
 
 _MOST_COLUMNS = 4
+_MOST_RUNS = 5
+_MOST_DRAWN = 30
 _DRAWN = ("accuracy", "roc_auc", "roc_auc_macro", "average_precision", "average_precision_macro", "f1_macro")
 
 
 @section("leaderboard", Comparison)
 def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    if left_to_experiment(ctx, comparison):
+        return
     keys = shown_keys(comparison)
-    names = comparison.ranking[: ctx.room.models]
+    # An experiment's own section lists every run.
+    names = (ctx.at_most(comparison.ranking, _MOST_RUNS) if comparison.experiment else comparison.ranking)[: ctx.room.models]
     tables = metric_tables(ctx, comparison, names, keys, "leaderboard")
     yield ctx.heading("leaderboard", "compare.leaderboard.heading")
     yield paragraph(
-        ctx.t("compare.leaderboard.intro", tables=ctx.refs(tables)),
+        ctx.t("compare.leaderboard.intro", tables=ctx.refs(tables), models=which_models(ctx, comparison, names)),
         ctx.cut("compare.leaderboard.cut", names, comparison.ranking),
-        *winners(ctx, comparison, keys),
+        *winners(ctx, comparison, keys, names),
     )
     yield from tables
     if ctx.profile.detail:
         yield from meanings(ctx, keys)
-        yield from _forest(ctx, comparison, keys)
+        yield from _forest(ctx, comparison, keys, names[:_MOST_DRAWN])
 
 
 def shown_keys(comparison: Comparison) -> list[str]:
@@ -57,11 +63,11 @@ def best_on(comparison: Comparison, key: str) -> list[str]:
     return [name for name in places if places[name] == 1] if sum(map(bool, places.values())) > 1 else []
 
 
-def winners(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterator[Text]:
-    """Who is best on which metric, ties left aside."""
+def winners(ctx: Context, comparison: Comparison, keys: Sequence[str], shown: Sequence[str]) -> Iterator[Text]:
+    """Which of the models shown is best on which metric, ties left aside."""
     won: dict[str, list[str]] = {}
     for key in keys:
-        if len(best := best_on(comparison, key)) == 1:
+        if len(best := best_on(comparison, key)) == 1 and best[0] in shown:
             won.setdefault(best[0], []).append(key)
     for name in sorted(won, key=comparison.ranking.index):
         every = len(won[name]) == len(keys) > 1
@@ -71,6 +77,11 @@ def winners(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterat
         )
     if len(won) > 1:
         yield ctx.t("compare.leaderboard.depends")
+
+
+def which_models(ctx: Context, comparison: Comparison, shown: Sized) -> Text:
+    """ "each model" only where none is left out."""
+    return ctx.t("compare.each" if len(shown) == len(comparison.models) else "compare.some", count=len(shown))
 
 
 def metric_tables(
@@ -89,7 +100,7 @@ def metric_tables(
     def table(index: int, part: Sequence[str], alone: bool) -> Table:
         key = topic if alone else f"{topic}-{index}"
         caption = ctx.t(
-            f"compare.{topic}.caption" if alone else "compare.leaderboard.part", metrics=ctx.names(part)
+            f"compare.{topic}.caption" if alone else "compare.leaderboard.part", metrics=ctx.names(part), models=which_models(ctx, comparison, names)
         )
         heads = [*(model_name(ctx, name) for name in names), ctx.t("report.heads.baseline")]
         notes = _notes(ctx, comparison, part)
@@ -106,12 +117,16 @@ def metric_tables(
     return [table(index, part, len(parts) == 1) for index, part in enumerate(parts, 1)]
 
 
+def lower_note(ctx: Context, keys: Sequence[str]) -> Text | None:
+    lower = [key for key in keys if METRICS[key].higher_is_better is False]
+    return ctx.t("compare.leaderboard.lower", metrics=ctx.names(lower)) if lower else None
+
+
 def _notes(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterator[Text | None]:
     leader: Evaluation = comparison.models[comparison.ranking[0]]
     yield ctx.t("compare.leaderboard.note")
     yield positive_note(ctx, leader)
-    if lower := [key for key in keys if not METRICS[key].higher_is_better]:
-        yield ctx.t("compare.leaderboard.lower", metrics=ctx.names(lower))
+    yield lower_note(ctx, keys)
     if not isinstance(leader, Classification) or (leader.has_labels and "accuracy" in keys):
         yield baseline_note(ctx, leader)
     elif not any(key in leader.metrics for key in keys if METRICS[key].percent):
@@ -120,12 +135,12 @@ def _notes(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterato
         yield ctx.t("compare.leaderboard.own_baseline", model=ctx.quoted(comparison.ranking[0]))
 
 
-def _forest(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterator[Block]:
-    models = [comparison.models[name] for name in comparison.ranking]
+def _forest(ctx: Context, comparison: Comparison, keys: Sequence[str], names: Sequence[str]) -> Iterator[Block]:
+    models = [comparison.models[name] for name in names]
     drawn = list(dict.fromkeys([comparison.metric, *(key for key in _DRAWN if key in keys)]))[:3]
     panels = [interval_panel(key, ctx.symbol(key), (own.metrics.get(key) for own in models)) for key in drawn]
     first, *others = [point(model.metrics[comparison.metric]) for model in models]
-    if first is None:
+    if first is None or first[1] == first[2] or not any(others):
         return
     overlapping = sum(row[1] <= first[2] and first[1] <= row[2] for row in others if row)
     kind = "apart" if not overlapping else "all_overlap" if overlapping == len(others) else "overlap"
@@ -136,6 +151,6 @@ def _forest(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterat
         model=ctx.quoted(comparison.ranking[0]),
         count=overlapping,
     )
-    forest = Forest(comparison.ranking, [panel for panel in panels if any(panel.rows)])
-    yield ctx.figure("model-intervals", "compare.leaderboard.chart", forest, count=len(models))
+    forest = Forest(names, [panel for panel in panels if any(panel.rows)])
+    yield ctx.figure("model-intervals", "compare.leaderboard.chart", forest, models=which_models(ctx, comparison, names))
     yield from ctx.teach("compare.leaderboard.teach", "brief")

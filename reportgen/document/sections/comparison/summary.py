@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from reportgen.document.context import Context, known, paragraph
+from reportgen.document.context import Context, Heads, known, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.headline import positive_note
@@ -10,12 +10,17 @@ from reportgen.document.parts.pairs.duel import (
     Duel,
     difference_head,
     duels,
+    holm_note,
     is_clear,
     model_name,
     p_heads,
     p_in_words,
 )
 from reportgen.results.comparison import Comparison
+from reportgen.document.parts.scenarios import factor_name
+from reportgen.document.sections.comparison.leaderboard import best_on
+from reportgen.results.evaluation import Evaluation
+from reportgen.stats.distributions import ALPHA
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, ref
 from reportgen.text.terms import difference
@@ -26,14 +31,22 @@ _MOST_NAMED = 4
 
 @section("summary", Comparison)
 def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
-    rivals = duels(comparison)[: len(comparison.ranking) - 1]
+    rivals = [duel for duel in duels(comparison) if duel.first == comparison.ranking[0]]
     yield ctx.heading("summary", "report.summary.heading")
-    yield paragraph(*_lead(ctx, comparison, rivals[0]), *_field(ctx, rivals[1:]), lead=True)
+    yield paragraph(
+        *_over_folds(ctx, comparison, rivals[0]),
+        *_lead(ctx, comparison, rivals[0]),
+        *_field(ctx, rivals[1:]),
+        lead=True,
+    )
+    if of_experiment := list(_of_experiment(ctx, comparison)):
+        yield paragraph(*of_experiment)
     yield paragraph(
         ctx.t(
-            "compare.summary.table",
+            "compare.summary.table_chosen" if comparison.candidates else "compare.summary.table",
             table=ref("ranking"),
             count=len(comparison.ranking),
+            rivals=len(rivals),
             metric=ctx.name(comparison.metric),
         ),
         positive_note(ctx, rivals[0].models[0]),
@@ -43,12 +56,52 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield _ranking(ctx, comparison, rivals)
 
 
+def _spread(ctx: Context, model: Evaluation, key: str) -> dict[str, Text]:
+    """The mean and standard deviation over the folds, if there are any."""
+    summary = model.fold_summary
+    if summary is None or key not in summary.sd:
+        return {}
+    return {"mean": ctx.number(key, summary.mean[key]), "sd": ctx.number(key, summary.sd[key])}
+
+
+def _over_folds(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Text]:
+    key, said = comparison.metric, False
+    for name, model in zip((duel.first, duel.second), duel.models, strict=True):
+        if spread := _spread(ctx, model, key):
+            again = said and len(model.folds) == len(duel.models[0].folds)
+            yield ctx.t(
+                "compare.folds.spread" if again else "compare.summary.folds",
+                model=ctx.quoted(name),
+                metric=ctx.name(key),
+                count=len(model.folds),
+                **spread,
+            )
+            said = True
+    if said:
+        yield ctx.t("compare.summary.pooled")
+
+
+def _of_experiment(ctx: Context, comparison: Comparison) -> Iterator[Text]:
+    factors = comparison.experiment.factors if comparison.experiment else ()
+    if best := [
+        ctx.t("compare.summary.level_of", factor=factor_name(ctx, factor), level=ctx.quoted(effect.best[0]))
+        for factor in factors
+        if (effect := factor.effect) and effect.settings > 1 and len(effect.best) == 1
+    ]:
+        yield ctx.t("compare.summary.levels", levels=ctx.t.listing(best), metric=ctx.name(comparison.metric))
+    if any(finding.code == "chosen_on_test_data" for finding in comparison.findings):
+        yield ctx.t("compare.summary.chosen", count=len(comparison.models))
+
+
 def _lead(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Text]:
     key, names = comparison.metric, duel.names(ctx)
     size, signed = difference(key, signed=False), difference(key)
     metric, best, gap = ctx.name(key), duel.models[0].metrics[key], duel.differences[key].value
     if best.value is None:
         yield ctx.t("compare.summary.undefined", metric=metric, reason=ctx.reason(best))
+        return
+    if duel.pair.identical:
+        yield ctx.t("compare.summary.identical", metric=metric, estimate=ctx.estimate(key, best), **names)
         return
     yield ctx.t(
         f"compare.summary.{'alone' if gap is None else 'leads' if gap else 'level'}",
@@ -61,6 +114,9 @@ def _lead(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Text]:
     if verdict is None:
         return
     test, p = ctx.t(f"compare.test_names.{verdict.test}"), p_in_words(ctx, comparison, verdict.p_holm)
+    if not duel.shown and verdict.p_holm < ALPHA:
+        yield ctx.t("compare.summary.at_odds", test=test, p=p)
+        return
     yield ctx.t(f"compare.summary.{'shown' if duel.shown else 'not_shown'}", test=test, p=p, **names)
     found = duel.tested(key)
     if verdict.test == "corrected_t" and ctx.value(signed, found.value) != ctx.value(signed, gap):
@@ -78,29 +134,42 @@ def _lead(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Text]:
 
 def _field(ctx: Context, others: Sequence[Duel]) -> Iterator[Text]:
     """The leader against the models below the runner-up: by name, unless there are many."""
-    for shown, key in ((True, "beats"), (False, "not_beaten")):
-        if found := [duel.second for duel in others if duel.pair.verdict and duel.shown == shown]:
+    outcomes = {"worse": "beats", "open": "not_beaten", "identical": "alike"}
+    for outcome, key in outcomes.items():
+        if found := [duel.second for duel in others if _outcome(duel) == outcome]:
             many = len(others) > _MOST_NAMED and len(found) > 1
             models = ctx.t("compare.summary.some", count=len(found)) if many else ctx.quoted_list(found)
             yield ctx.t(f"compare.summary.{key}", first=ctx.quoted(others[0].first), models=models)
 
 
+def _outcome(duel: Duel) -> str:
+    if duel.pair.identical:
+        return "identical"
+    return "untested" if duel.pair.verdict is None else "worse" if duel.shown else "open"
+
+
 def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[Duel]) -> Table:
-    key = comparison.metric
+    key, best = comparison.metric, best_on(comparison, comparison.metric)
+    folded = any(_spread(ctx, model, key) for model in comparison.models.values())
 
     def own(name: str) -> list[Cell]:
-        cells = ctx.cells(key, comparison.models[name].metrics[key], bold=name == comparison.ranking[0])
-        return [Cell(model_name(ctx, name)), *cells]
+        model, leads = comparison.models[name], name in best
+        if not folded:
+            return [Cell(model_name(ctx, name)), *ctx.cells(key, model.metrics[key], bold=leads)]
+        spread = _spread(ctx, model, key)
+        over_folds = Cell(ctx.t("compare.summary.spread", **spread)) if spread else ctx.cell(key, None)
+        pooled = ctx.cell(key, model.metrics[key], interval=True).bolded(leads)
+        return [Cell(model_name(ctx, name)), over_folds, pooled]
 
     rows = [[*own(comparison.ranking[0]), *[Cell()] * 3]]
     for duel in rivals:
         gap, verdict = duel.pair.turned(duel.pair.differences[key], duel.second), duel.pair.verdict
-        words = "untested" if verdict is None else "worse" if duel.shown else "open"
         figures = ctx.cell(difference(key), gap), ctx.cell(P_VALUE, verdict.p_holm if verdict else None)
-        rows.append([*own(duel.second), *figures, Cell(ctx.t(f"compare.verdicts.{words}"))])
+        rows.append([*own(duel.second), *figures, Cell(ctx.t(f"compare.verdicts.{_outcome(duel)}"))])
     tested = difference_head(ctx, key), p_heads(ctx, comparison)[-1], "compare.heads.against_leader"
-    heads = "compare.heads.model", ctx.symbol(key), "interval", *tested
-    notes = [ctx.t("report.summary.note"), ctx.t("compare.summary.note")]
-    notes += [ctx.t("compare.summary.note_holm", count=len(comparison.pairs))] * (len(rivals) > 1)
+    values = ("compare.heads.spread", "folds.pooled") if folded else (ctx.symbol(key), "interval")
+    heads: Heads = "compare.heads.model", *values, *tested
+    notes = [ctx.t("report.summary.note"), ctx.t("compare.summary.note"), holm_note(ctx, comparison)]
+    notes += [ctx.t("compare.summary.note_folds")] * folded
     caption = ctx.t("compare.summary.caption", metric=ctx.name(key))
     return ctx.table("ranking", caption, heads, rows, *notes, align="lrrrrl")

@@ -1,0 +1,66 @@
+"""An experiment's runs and factors, named and put in order."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from reportgen.charts.specs import Axis
+from reportgen.document.context import Context
+from reportgen.results.comparison import Comparison
+from reportgen.results.experiment import Factor
+from reportgen.tasks.registry import METRICS
+from reportgen.text.rich import Text, literal
+from reportgen.text.terms import DASH
+
+Setting = tuple[str, ...]  # a level of each of some factors
+
+
+def factor_name(ctx: Context, factor: Factor) -> Text:
+    return ctx.t("experiment.unnamed", number=factor.name) if factor.name.isdigit() else literal(factor.name)
+
+
+def setting_of(scenario: Mapping[str, str], factors: Iterable[Factor]) -> Setting:
+    return tuple(scenario.get(factor.name) or DASH for factor in factors)
+
+
+def setting_name(setting: Setting, factors: Sequence[Factor]) -> str:
+    """For a chart or a column's head. A bare number would not say what it counts."""
+    return " / ".join(
+        f"{factor.name}={level}" if factor.ordered and ":" not in level and not factor.name.isdigit() else level
+        for level, factor in zip(setting, factors, strict=True)
+        if level != DASH
+    )
+
+
+def in_order(comparison: Comparison, factors: Sequence[Factor]) -> list[str]:
+    """The runs by the first factor's levels, then by the second's, and so on."""
+    places = [{level: place for place, level in enumerate(factor.levels)} for factor in factors]
+
+    def position(name: str) -> list[int]:
+        setting = setting_of(comparison.models[name].scenario, factors)
+        return [own.get(level, len(own)) for own, level in zip(places, setting, strict=True)]
+
+    return sorted(comparison.models, key=position)
+
+
+def crossed(comparison: Comparison, factor: Factor, others: Sequence[Factor]) -> dict[Setting, dict[str, str]]:
+    """The runs that have a factor: the setting of the others -> its level -> the run's name."""
+    found: dict[Setting, dict[str, str]] = {}
+    for name in in_order(comparison, others):
+        scenario = comparison.models[name].scenario
+        if level := scenario.get(factor.name):
+            found.setdefault(setting_of(scenario, others), {})[level] = name
+    return found
+
+
+def told_apart(comparison: Comparison, factors: Sequence[Factor]) -> bool:
+    """Whether every run has a setting, and one of its own."""
+    settings = {setting_of(model.scenario, factors) for model in comparison.models.values()}
+    return len(settings - {(DASH,) * len(factors)}) == len(comparison.models)
+
+
+def metric_axis(ctx: Context, key: str) -> Axis:
+    return Axis(str(ctx.symbol(key)), percent=METRICS[key].percent)
+
+
+def left_to_experiment(ctx: Context, comparison: Comparison) -> bool:
+    """In a chapter, the sections on the experiment and its best run say what some others would repeat."""
+    return bool(comparison.experiment) and ctx.profile.chapter and ctx.room.paged and not ctx.unasked

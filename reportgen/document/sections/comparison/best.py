@@ -1,0 +1,36 @@
+"""The best run of an experiment, worked out as a report on one model would."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reportgen.document.context import Context
+from reportgen.document.declaring import DECLARED, section
+from reportgen.document.model.blocks import Block, Heading
+from reportgen.document.sections.comparison.leaderboard import best_on
+from reportgen.results.comparison import Comparison
+
+_WORKED = ("matrix", "metrics", "classes", "scores", "errors", "forecast")
+
+
+@section("best", Comparison)
+def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    best = best_on(comparison, comparison.metric)
+    if not best or not (comparison.experiment or ctx.unasked):
+        return
+    name = comparison.ranking[0]
+    model, kind = comparison.models[name], "run" if comparison.experiment else "model"
+    available = {own.name: own for own in DECLARED if isinstance(model, own.results)}
+    blocks = [block for own in _WORKED if own in available for block in available[own].write(ctx, model)]
+    yield ctx.heading("best", f"experiment.best.heading_{kind}")
+    yield ctx.say(
+        f"experiment.best.{'tied' if len(best) > 1 else 'intro'}_{kind}",
+        name=ctx.quoted(name),
+        metric=ctx.name(comparison.metric),
+        n=model.n,
+        count=len(best),
+    )
+    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+        if not isinstance(block, Heading):
+            yield block
+        elif not isinstance(following, Heading):
+            yield replace(block, key=f"best-{block.key}", level=2)

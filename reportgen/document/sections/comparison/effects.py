@@ -1,0 +1,143 @@
+"""What one factor of an experiment did, in words, as a table of means and as a line."""
+
+from collections.abc import Iterator, Sequence
+
+from reportgen.charts.specs import Axis, Panel, Plot, Series
+from reportgen.document.context import Context, Line, paragraph
+from reportgen.document.model.blocks import Block, Table
+from reportgen.document.parts.scenarios import crossed, factor_name, metric_axis, setting_name
+from reportgen.results.comparison import Comparison
+from reportgen.results.experiment import Effect, Factor
+from reportgen.tasks.registry import METRICS
+from reportgen.text.catalogue import Filling
+from reportgen.text.rich import Text, ref
+from reportgen.text.terms import difference
+from reportgen.text.values import PERCENT
+
+_MOST_LINES = 6
+_MOST_CLASS_COLUMNS = 3
+
+
+def effect_of(ctx: Context, comparison: Comparison, factor: Factor, key: str) -> Iterator[Block]:
+    name, effect = factor_name(ctx, factor), factor.effect
+    yield ctx.heading(key, "experiment.effect.heading", 2, factor=name)
+    if effect is None:
+        yield ctx.say("experiment.effect.confounded", factor=name)
+        return
+    words: dict[str, Filling] = {
+        "factor": name,
+        "metric": ctx.name(comparison.metric),
+        "settings": effect.settings,
+    }
+    averaged = effect.settings > 1
+    yield paragraph(
+        ctx.t("experiment.effect.table", table=ref(f"{key}-means"), **words) if averaged else None,
+        ctx.t("experiment.effect.partial", levels=ctx.quoted_list(effect.levels))
+        if effect.levels != factor.levels
+        else None,
+        *_overall(ctx, comparison.metric, factor, effect, words),
+        *_on_classes(ctx, effect),
+        None if effect.same_rows else ctx.t("experiment.effect.other_rows", **words),
+    )
+    if averaged:
+        yield _means(ctx, comparison.metric, effect, f"{key}-means", words)
+    if factor.ordered and len(effect.levels) > 2:
+        yield from _line(ctx, comparison, factor, effect, f"{key}-line", words)
+
+
+def _overall(
+    ctx: Context, key: str, factor: Factor, effect: Effect, words: dict[str, Filling]
+) -> Iterator[Text]:
+    mean = "_mean" * (effect.settings > 1)
+    means = dict(zip(effect.levels, effect.means, strict=True))
+    high, low = (ctx.number(key, means[levels[0]]) for levels in (effect.best, effect.worst))
+    if effect.best == effect.worst:
+        yield ctx.t(f"experiment.effect.level{mean}", value=high, **words)
+        return
+    best, worst = ctx.quoted_list(effect.best), ctx.quoted_list(effect.worst)
+    gap = ctx.amount(difference(key, signed=False), effect.gap)
+    kind = "two" if len(effect.levels) == 2 else "many"
+    yield ctx.t(
+        f"experiment.effect.{kind}{mean}", best=best, worst=worst, high=high, low=low, gap=gap, **words
+    )
+    if mean and len(effect.best) == 1:
+        wins = effect.wins[effect.levels.index(effect.best[0])]
+        kind = "always" if wins == effect.settings else "sometimes" if wins else "never"
+        yield ctx.t(f"experiment.effect.{kind}", best=best, wins=wins, **words)
+    if factor.ordered and len(effect.levels) > 2:
+        yield ctx.t(f"experiment.effect.{effect.trend}", **words)
+
+
+def _on_classes(ctx: Context, effect: Effect) -> Iterator[Text]:
+    """From the worst level to the best: the class that gains the most, and the one that loses the most."""
+    if effect.best == effect.worst or not effect.recall:
+        return
+    best, worst = effect.best[0], effect.worst[0]
+    changes = []
+    for words, label in (("raised", effect.helped), ("lowered", effect.hurt)):
+        if label is not None:
+            before, after = (effect.recall[label][effect.levels.index(level)] for level in (worst, best))
+            changes.append(
+                ctx.t(f"experiment.effect.{words}", label=ctx.quoted(label), before=before, after=after)
+            )
+    kind = ("no_class", "one_way", "both_ways")[len(changes)]
+    yield ctx.t(
+        f"experiment.effect.{kind}",
+        best=ctx.quoted(best),
+        worst=ctx.quoted(worst),
+        recall=ctx.t(f"experiment.effect.{'mean_recall' if effect.settings > 1 else 'recall'}"),
+        **dict(zip(("change", "other"), changes, strict=False)),
+    )
+
+
+def _means(ctx: Context, metric: str, effect: Effect, key: str, words: dict[str, Filling]) -> Table:
+    few = len(effect.recall) <= ctx.most(_MOST_CLASS_COLUMNS)
+    labels = [label for label in effect.recall if few or label in (effect.helped, effect.hurt)]
+    rows: list[Line] = [
+        (
+            level,
+            ctx.cell(metric, effect.means[place]).bolded(level in effect.best and level not in effect.worst),
+            *(ctx.cell(PERCENT, effect.recall[label][place]) for label in labels),
+            ctx.t("experiment.effect.wins", wins=effect.wins[place], settings=effect.settings),
+        )
+        for place, level in enumerate(effect.levels)
+    ]
+    recalls = (ctx.t("experiment.effect.recall_head", label=label) for label in labels)
+    heads = ctx.t("experiment.effect.head", **words), ctx.symbol(metric), *recalls, "experiment.effect.wins_head"
+    caption, note = (ctx.t(f"experiment.effect.{part}", **words) for part in ("caption", "note"))
+    return ctx.table(key, caption, heads, rows, note)
+
+
+def _line(
+    ctx: Context, comparison: Comparison, factor: Factor, effect: Effect, key: str, words: dict[str, Filling]
+) -> Iterator[Block]:
+    """A line for each setting of the other factors. Of too many, their mean."""
+    assert comparison.experiment
+    metric, levels = comparison.metric, effect.levels
+    others = [other for other in comparison.experiment.factors if other is not factor]
+    runs = crossed(comparison, factor, others)
+
+    def line(label: str, values: Sequence[float | None], tone: int) -> Series:
+        shown = {place: value for place, value in enumerate(values) if value is not None}
+        return Series("joined", list(shown), list(shown.values()), label, tone)
+
+    def along(names: dict[str, str]) -> list[float | None]:
+        return [comparison.models[names[at]].metrics[metric].value if at in names else None for at in levels]
+
+    each = 1 < len(runs) <= _MOST_LINES
+    series = [line("", effect.means, 0)]
+    if each:
+        series = [line(setting_name(own, others), along(runs[own]), tone) for tone, own in enumerate(runs)]
+    elif len(effect.best) == 1:
+        label = ctx.t.plain("experiment.effect.best", level=effect.best[0])
+        series.append(Series("marker", [levels.index(effect.best[0])], [], label))
+    # Room above the line, for the marker's label.
+    values = [value for own in series for value in own.y]
+    low, high = min(values), max(values)
+    top = high + 0.12 * (high - low)
+    up = metric_axis(ctx, metric)
+    up = Axis(up.label, (low, min(top, METRICS[metric].range[1])), up.percent)
+    plot = Plot([Panel(Axis(str(factor_name(ctx, factor)), ticks=levels), up, series)])
+    kind = "lines" if each else "line_mean" if effect.settings > 1 else "line"
+    yield ctx.say(f"experiment.effect.{kind}", figure=ref(key), **words)
+    yield ctx.figure(key, "experiment.effect.line", plot, **words)

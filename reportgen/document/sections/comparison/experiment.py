@@ -1,0 +1,192 @@
+"""An experiment: its design, the result of every run, and the factors set against each other."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import prod
+
+from reportgen.charts.specs import Axis, Bars, BarSeries
+from reportgen.document.context import Context, Line, paragraph
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Cell
+from reportgen.document.parts.headline import positive_note
+from reportgen.document.parts.pairs.duel import in_parts
+from reportgen.document.parts.scenarios import (
+    crossed,
+    factor_name,
+    in_order,
+    metric_axis,
+    setting_name,
+    setting_of,
+    told_apart,
+)
+from reportgen.document.sections.comparison.effects import effect_of
+from reportgen.document.sections.comparison.leaderboard import best_on, lower_note, meanings, shown_keys
+from reportgen.results.comparison import Comparison
+from reportgen.results.experiment import Experiment, Factor
+from reportgen.study.standing import estimate_of, ranks
+from reportgen.tasks.registry import METRICS
+from reportgen.text.rich import Text, joined, literal, ref
+
+_MOST_FACTOR_COLUMNS = 3
+_MOST_COLUMNS = 6
+_MOST_BARS = 36
+
+
+@section("experiment", Comparison)
+def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    if (experiment := comparison.experiment) is None:
+        return
+    factors = experiment.factors
+    yield from ctx.topic("experiment", "experiment.design")
+    yield from _design(ctx, comparison, experiment)
+    yield ctx.heading("experiment-results", "experiment.runs.heading")
+    yield from _runs(ctx, comparison, factors)
+    if len(factors) > 1 and told_apart(comparison, factors):
+        yield from _grid(ctx, comparison, factors)
+    elif not factors[0].ordered or len(factors[0].levels) < 3:
+        yield from _metric_bars(ctx, comparison, factors)
+    for number, factor in enumerate(factors, 1):
+        yield from effect_of(ctx, comparison, factor, f"effect-{number}")
+
+
+def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Iterator[Block]:
+    factors, count = experiment.factors, len(comparison.models)
+    whole = told_apart(comparison, factors) and all(
+        model.scenario.get(factor.name) for model in comparison.models.values() for factor in factors
+    )
+    sizes = [len(factor.levels) for factor in factors]
+    kind = "some" if not whole or count != prod(sizes) else "grid" if len(factors) > 1 else "sweep"
+    rows = sorted(model.n for model in comparison.models.values())
+    sets = len(set(experiment.test_sets))
+    yield paragraph(
+        ctx.t(
+            f"experiment.design.{kind}",
+            count=count,
+            factors=ctx.t.listing([factor_name(ctx, factor) for factor in factors]),
+            product=" × ".join(map(str, sizes)),
+            table=ref("design"),
+        ),
+        ctx.t(
+            f"experiment.design.{'one_set' if sets == 1 else 'sets' if rows[0] < rows[-1] else 'sets_alike'}",
+            count=sets,
+            fewest=rows[0],
+            most=rows[-1],
+        ),
+        ctx.t("experiment.design.metric", metric=ctx.name(comparison.metric)),
+        positive_note(ctx, comparison.models[comparison.ranking[0]]),
+    )
+    lines: list[Line] = [
+        (factor_name(ctx, own), joined(own.levels, "; "), ctx.count_cell(len(own.levels))) for own in factors
+    ]
+    heads = (f"experiment.design.{name}" for name in ("factor", "levels", "count"))
+    yield ctx.table("design", "experiment.design.caption", heads, lines, align="ll")
+
+
+def _runs(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> Iterator[Block]:
+    models, keys = comparison.models, shown_keys(comparison)
+    by_factor = told_apart(comparison, factors) and len(factors) <= ctx.most(_MOST_FACTOR_COLUMNS)
+    heads = [factor_name(ctx, own) for own in factors] if by_factor else [ctx.t("experiment.runs.run")]
+    best = {key: best_on(comparison, key) for key in keys}
+
+    def row(name: str, part: Sequence[str]) -> Line:
+        cells = (ctx.cell(key, models[name].metrics.get(key)).bolded(name in best[key]) for key in part)
+        return (*(setting_of(models[name].scenario, factors) if by_factor else [name]), *cells)
+
+    parts = list(in_parts(ctx, keys, ctx.room.metric_columns + (len(heads) == 1)))
+    pooled = ctx.t("experiment.runs.pooled") if any(model.folds for model in models.values()) else None
+    tables = [
+        ctx.table(
+            f"runs-{index}" if len(parts) > 1 else "runs",
+            ctx.t(f"experiment.runs.{'part' if len(parts) > 1 else 'caption'}", metrics=ctx.names(part)),
+            (*heads, *map(ctx.symbol, part)),
+            (row(name, part) for name in in_order(comparison, factors)),
+            ctx.t("experiment.runs.note"),
+            lower_note(ctx, part),
+            pooled,
+            align="l" * len(heads),
+        )
+        for index, part in enumerate(parts, 1)
+    ]
+    yield paragraph(ctx.t("experiment.runs.intro", tables=ctx.refs(tables)), *_extremes(ctx, comparison))
+    yield from tables
+    if ctx.profile.chapter:
+        yield from meanings(ctx, keys)
+
+
+def _extremes(ctx: Context, comparison: Comparison) -> Iterator[Text]:
+    key, models = comparison.metric, comparison.models
+    places = {name: at for name, at in zip(models, ranks(list(models.values()), key), strict=True) if at}
+    last = max(places.values(), default=0)
+    for words, place in (("best", 1), ("worst", last)) if last > 1 else (("level", 1),) * (len(places) > 1):
+        names = [name for name in places if places[name] == place]
+        value = ctx.number(key, models[names[0]].metrics[key].value)
+        yield ctx.t(
+            f"experiment.runs.{words}",
+            metric=ctx.name(key),
+            runs=ctx.quoted_list(names),
+            count=len(names),
+            value=value,
+        )
+    leaders = set(best_on(comparison, key))
+    if others := [own for own in shown_keys(comparison) if (b := best_on(comparison, own)) and not leaders & {*b}]:
+        yield ctx.t("experiment.runs.others", metrics=ctx.names(others))
+
+
+def _grid(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> Iterator[Block]:
+    """One factor across, and the others down."""
+    across = min(factors, key=lambda factor: max(len(factor.levels), _MOST_COLUMNS))
+    down = [factor for factor in factors if factor is not across]
+    runs, key = crossed(comparison, across, down), comparison.metric
+    if sum(map(len, runs.values())) < len(comparison.models) or len(across.levels) > ctx.most(_MOST_COLUMNS):
+        yield from _metric_bars(ctx, comparison, factors)
+        return
+    best = best_on(comparison, key)
+    values = {name: model.metrics[key].value for name, model in comparison.models.items()}
+    columns = {level: [own.get(level, "") for own in runs.values()] for level in across.levels}
+    words = {
+        "metric": ctx.name(key),
+        "factors": ctx.t.listing([factor_name(ctx, factor) for factor in factors]),
+    }
+    rows = (
+        (*setting, *(ctx.cell(key, values.get(name)).bolded(name in best) for name in names))
+        for setting, *names in zip(runs, *columns.values(), strict=True)
+    )
+    heads = *(factor_name(ctx, factor) for factor in down), *map(literal, across.levels)
+    caption, note = ctx.t("experiment.grid.caption", **words), ctx.t("experiment.grid.note")
+    table = ctx.table("grid", caption, heads, rows, note, align="l" * len(down))
+    above = [*[Cell()] * len(down), Cell(factor_name(ctx, across), span=len(across.levels))]
+    drawn = len(runs) * len(across.levels) <= _MOST_BARS
+    yield paragraph(
+        ctx.t("experiment.grid.intro", table=ref("grid"), **words),
+        ctx.t("experiment.grid.chart", figure=ref("grid-bars")) if drawn else None,
+    )
+    yield replace(table, header=[above, *table.header])
+    if drawn:
+        series = [
+            _series(ctx, setting_name((level,), [across]), key, [values.get(name) for name in names])
+            for level, names in columns.items()
+        ]
+        title = " / ".join(str(factor_name(ctx, factor)) for factor in down)
+        bars = Bars([" / ".join(setting) for setting in runs], series, metric_axis(ctx, key), title)
+        yield ctx.figure("grid-bars", "experiment.grid.chart", bars, **words)
+
+
+def _metric_bars(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> Iterator[Block]:
+    """Shares stand side by side, if there is room. Other metrics have no scale in common."""
+    names, key = in_order(comparison, factors), comparison.metric
+    keys = [own for own in shown_keys(comparison) if METRICS[own].percent]
+    keys = keys if key in keys and len(keys) * len(names) <= _MOST_BARS else [key]
+    if len(names) > _MOST_BARS:
+        return
+    models = [comparison.models[name] for name in names]
+    series = [
+        _series(ctx, str(ctx.symbol(own)) * (len(keys) > 1), own, [estimate_of(m, own).value for m in models])
+        for own in keys
+    ]
+    axis = Axis(percent=True) if len(keys) > 1 else metric_axis(ctx, key)
+    yield ctx.say("experiment.runs.chart", figure=ref("run-bars"), metrics=ctx.names(keys))
+    yield ctx.figure("run-bars", "experiment.runs.chart", Bars(names, series, axis), metrics=ctx.names(keys))
+
+
+def _series(ctx: Context, label: str, key: str, values: Sequence[float | None]) -> BarSeries:
+    return BarSeries(label, values, [ctx.value(key, value).removesuffix("%") for value in values])
