@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
+from typing import Any
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LEAST_SPAN = 60.0  # seconds
@@ -13,7 +14,8 @@ def date_ticks(low: float, high: float, months: Sequence[str], most: int) -> dic
     from matplotlib.dates import AutoDateLocator, num2date
 
     start, end = (_EPOCH + timedelta(seconds=at) for at in (low, max(high, low + _LEAST_SPAN)))
-    found = AutoDateLocator(UTC, minticks=2, maxticks=max(most, 7)).tick_values(start, end)
+    locator: Any = AutoDateLocator(UTC, minticks=2, maxticks=max(most, 7))  # type: ignore[no-untyped-call]
+    found = locator.tick_values(start, end)
     ticks = [tick for tick in map(num2date, found) if start <= tick <= end] or [start]
     # The locator marks the 29th and then the 1st, whose names would collide.
     gaps = {tick: later - tick for tick, later in pairwise(ticks)}

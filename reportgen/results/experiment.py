@@ -20,8 +20,9 @@ class Effect(Record):
     gap: float  # between those two means, never negative
     same_rows: bool  # within each setting, every level has the same test set
     trend: Literal["rising", "falling", "uneven"]  # of the means, in the order of the levels
+    step: tuple[str, str]  # two levels in their order; of more, the first worst and the first best
     recall: dict[str, tuple[float, ...]] = {}  # class -> its mean recall at each level
-    # From the first worst level to the first best: the class whose recall rises the most, and falls the most.
+    # On the step from one level to another: the class whose recall rises the most, and falls the most.
     helped: str | None = None
     hurt: str | None = None
 

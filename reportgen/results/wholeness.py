@@ -55,6 +55,7 @@ def _comparison(result: Comparison[Any]) -> Conditions:
             if own := factor.effect:
                 yield "$.experiment", _alike(own.levels, own.means, own.wins, *own.recall.values())
                 yield "$.experiment", own.best and own.worst and {*own.best, *own.worst} <= {*own.levels}
+                yield "$.experiment", {*own.step} <= {*own.levels}
                 yield "$.experiment", {own.helped, own.hurt} <= {None, *own.recall}
     for pair in result.pairs:
         both = result.models[pair.a], result.models[pair.b]

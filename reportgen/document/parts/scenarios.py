@@ -24,7 +24,9 @@ def setting_of(scenario: Mapping[str, str], factors: Iterable[Factor]) -> Settin
 def setting_name(setting: Setting, factors: Sequence[Factor]) -> str:
     """For a chart or a column's head. A bare number would not say what it counts."""
     return " / ".join(
-        f"{factor.name}={level}" if factor.ordered and ":" not in level and not factor.name.isdigit() else level
+        f"{factor.name}={level}"
+        if factor.ordered and ":" not in level and not factor.name.isdigit()
+        else level
         for level, factor in zip(setting, factors, strict=True)
         if level != DASH
     )
@@ -41,7 +43,9 @@ def in_order(comparison: Comparison, factors: Sequence[Factor]) -> list[str]:
     return sorted(comparison.models, key=position)
 
 
-def crossed(comparison: Comparison, factor: Factor, others: Sequence[Factor]) -> dict[Setting, dict[str, str]]:
+def crossed(
+    comparison: Comparison, factor: Factor, others: Sequence[Factor]
+) -> dict[Setting, dict[str, str]]:
     """The runs that have a factor: the setting of the others -> its level -> the run's name."""
     found: dict[Setting, dict[str, str]] = {}
     for name in in_order(comparison, others):
@@ -63,4 +67,5 @@ def metric_axis(ctx: Context, key: str) -> Axis:
 
 def left_to_experiment(ctx: Context, comparison: Comparison) -> bool:
     """In a chapter, the sections on the experiment and its best run say what some others would repeat."""
-    return bool(comparison.experiment) and ctx.profile.chapter and ctx.room.paged and not ctx.unasked
+    written = comparison.experiment is not None and "experiment" in ctx.sections
+    return written and ctx.profile.chapter and ctx.room.paged and not ctx.unasked

@@ -52,7 +52,9 @@ def compare_models(
     ranking = best_first(evaluations, metric)
     scenarios = scenarios_of({name: model.scenario for name, model in models.items()})
     evaluations = {name: replace(model, scenario=scenarios[name]) for name, model in evaluations.items()}
-    matched = match({name: headline_rows(own, options) if isinstance(own, Rows) else own for name, own in models.items()})
+    matched = match(
+        {name: headline_rows(own, options) if isinstance(own, Rows) else own for name, own in models.items()}
+    )
     test_sets = matched.test_sets()
     experiment = experiment_of(evaluations, metric, test_sets)
     chosen = chosen_pairs(evaluations, ranking, experiment, ends=any(gate.scope for gate in gates))

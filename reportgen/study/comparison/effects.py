@@ -36,7 +36,8 @@ def _effect(
     best, worst = (_highest([way * mean for mean in means]) for way in (sign, -sign))
     steps = {after > before for before, after in pairwise(means) if len(_highest([before, after])) == 1}
     recall = _recalls([[models[name] for name in column] for column in columns])
-    changes = {label: own[best[0]] - own[worst[0]] for label, own in recall.items()}
+    start, end = (0, 1) if len(levels) == 2 else (worst[0], best[0])
+    changes = {label: own[end] - own[start] for label, own in recall.items()}
     moved = sorted((label for label in changes if abs(changes[label]) > _NOISE), key=changes.__getitem__)
     return Effect(
         levels=levels,
@@ -48,6 +49,7 @@ def _effect(
         gap=max(means) - min(means),
         same_rows=all(len({test_sets[name] for name in setting}) == 1 for setting in settings),
         trend="rising" if steps == {True} else "falling" if steps == {False} else "uneven",
+        step=(levels[start], levels[end]),
         recall=recall,
         helped=next((label for label in moved[-1:] if changes[label] > 0), None),
         hurt=next((label for label in moved[:1] if changes[label] < 0), None),

@@ -25,7 +25,7 @@ def findings_of(
     return most_serious_first(
         [
             *_chosen(comparison),
-            *_pairing([*pairs, *_untested(comparison, matched, test_sets)]),
+            *_pairing(list(_telling(comparison, matched, test_sets))),
             *_identical(comparison),
             *_folds(models, pairs, comparison.metric),
             *_of_single_models(models),
@@ -40,11 +40,14 @@ def _chosen(comparison: Comparison[Any]) -> Iterator[Finding]:
         yield Finding("chosen_on_test_data", "warning", {"count": len(comparison.models)})
 
 
-def _untested(comparison: Comparison[Any], matched: Matched, test_sets: Mapping[str, int]) -> Iterator[Pair]:
-    """The leader beside the best model of each other test set, where not every pair was tested."""
+def _telling(comparison: Comparison[Any], matched: Matched, test_sets: Mapping[str, int]) -> Iterator[Pair]:
+    """The pairs that say how the rows compare. Of many models, the best on each test set stands for it."""
+    if not comparison.candidates:
+        yield from comparison.pairs
+        return
+    yield from (pair for pair in comparison.pairs if test_sets[pair.a] == test_sets[pair.b])
     leader, models = comparison.ranking[0], comparison.models
-    best = {test_sets[name]: name for name in reversed(comparison.ranking)}
-    for name in best.values() if comparison.candidates else ():
+    for name in {test_sets[name]: name for name in reversed(comparison.ranking)}.values():
         if name != leader:
             pairing = matched.pairing(leader, name)
             yield Pair(leader, name, pairing, {}, shift=shift(models[leader], models[name]))

@@ -12,6 +12,8 @@ Scenario = Mapping[str, str]
 _BETWEEN = re.compile(r"\s+[/|]\s+|\s*[,;]\s*(?=[^\W\d][^=,;]*=)")
 _BRACKETED = re.compile(r"([^=()]+?)\s*\((.+=.+)\)")
 _RUN_TOGETHER = re.compile(r"(=\s*[^=\s_]*[^=\s_,;])[\s_]+(?=[^\W\d][\w.]*\s*=)")
+# The level that goes without a treatment comes first, so that the effect is the treatment's.
+_WITHOUT = re.compile(r"(?i)(no|non|none|off|false|without|baseline|tidak|tanpa)([\s_-].*)?")
 _RATIO = re.compile(r"(\d+(?:\.\d+)?)(?:\s*[:/-]\s*\d+(?:\.\d+)?){1,2}")
 
 
@@ -49,7 +51,7 @@ def factors_of(scenarios: Sequence[Scenario]) -> list[Factor]:
         if len(places) == len(levels) > 1:
             factors.append(Factor(name, tuple(places[at] for at in sorted(places)), ordered=True))
         elif len(levels) > 1:
-            factors.append(Factor(name, tuple(levels)))
+            factors.append(Factor(name, tuple(sorted(levels, key=lambda own: not _WITHOUT.fullmatch(own)))))
     return factors
 
 

@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 from reportgen.document.context import Context, Line, paragraph, rising
 from reportgen.document.model.blocks import Block
-from reportgen.document.parts.pairs.duel import Duel, cut_short, has_interval, difference_cells, difference_head, is_clear
+from reportgen.document.parts.pairs.duel import (
+    Duel,
+    cut_short,
+    difference_cells,
+    difference_head,
+    has_interval,
+    is_clear,
+)
 from reportgen.results.base import Estimate
 from reportgen.text.rich import Text, ref
 from reportgen.text.terms import difference
@@ -47,7 +54,9 @@ def breakdown(
     unit = difference(key)
     yield paragraph(
         ctx.t("compare.parts.intro", table=ref(table), metric=ctx.name(key), **names),
-        ctx.t("compare.parts.widest", name=ctx.quoted_list(alike), gap=ctx.amount(unit, gap)) if gap else None,
+        ctx.t("compare.parts.widest", name=ctx.quoted_list(alike), gap=ctx.amount(unit, gap))
+        if gap
+        else None,
         ctx.t("compare.parts.clear" if clear else "compare.parts.none_clear", names=ctx.quoted_list(clear))
         if any(has_interval(part.difference) for part in parts.values())
         else None,

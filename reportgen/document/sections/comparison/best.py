@@ -8,6 +8,7 @@ from reportgen.document.declaring import DECLARED, section
 from reportgen.document.model.blocks import Block, Heading
 from reportgen.document.sections.comparison.leaderboard import best_on
 from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
 
 _WORKED = ("matrix", "metrics", "classes", "scores", "errors", "forecast")
 
@@ -19,7 +20,8 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         return
     name = comparison.ranking[0]
     model, kind = comparison.models[name], "run" if comparison.experiment else "model"
-    available = {own.name: own for own in DECLARED if isinstance(model, own.results)}
+    common_first = sorted(DECLARED, key=lambda own: Evaluation not in own.results)
+    available = {own.name: own for own in common_first if isinstance(model, own.results)}
     blocks = [block for own in _WORKED if own in available for block in available[own].write(ctx, model)]
     yield ctx.heading("best", f"experiment.best.heading_{kind}")
     yield ctx.say(

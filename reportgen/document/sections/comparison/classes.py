@@ -11,8 +11,8 @@ from reportgen.document.parts.charts import interval_panel
 from reportgen.document.parts.classes import REPORTED, class_head
 from reportgen.document.parts.pairs.breakdown import Part, breakdown, widest
 from reportgen.document.parts.pairs.duel import Duel, duels
-from reportgen.document.sections.classification.classes import class_report
 from reportgen.document.parts.scenarios import left_to_experiment
+from reportgen.document.sections.classification.classes import class_report
 from reportgen.document.sections.comparison.leaderboard import which_models
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
@@ -62,7 +62,9 @@ def _reports(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         for place, name in enumerate(ctx.at_most(comparison.ranking, _MOST_REPORTS), 1)
         if (model := comparison.models[name]).has_labels
     ]
-    yield ctx.say("compare.classes.reports", tables=ctx.refs(tables), models=which_models(ctx, comparison, tables))
+    yield ctx.say(
+        "compare.classes.reports", tables=ctx.refs(tables), models=which_models(ctx, comparison, tables)
+    )
     yield from tables
 
 

@@ -11,11 +11,11 @@ from reportgen.document.model.blocks import Block, Bullets, Cell, Table
 from reportgen.document.parts.classes import class_head, total
 from reportgen.document.parts.pairs.duel import Duel, duels, model_name, pairs_table
 from reportgen.document.parts.reading import weighting
+from reportgen.document.parts.scenarios import left_to_experiment, setting_name, setting_of
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Source
-from reportgen.document.parts.scenarios import left_to_experiment, setting_name, setting_of
 from reportgen.study.shift import psi_band
 from reportgen.text.rich import Text, ref
 from reportgen.text.terms import DASH
@@ -135,7 +135,9 @@ def _notes(ctx: Context, comparison: Comparison) -> Iterator[Block]:
 def _set_names(comparison: Comparison, test_sets: Sequence[Sequence[str]]) -> list[str]:
     """By the factor that decides the test set, such as a split's ratio, or else by a model tested on it."""
     for factor in comparison.experiment.factors if comparison.experiment else ():
-        levels = [{setting_of(comparison.models[name].scenario, [factor]) for name in own} for own in test_sets]
+        levels = [
+            {setting_of(comparison.models[name].scenario, [factor]) for name in own} for own in test_sets
+        ]
         names = [setting_name(min(own), [factor]) for own in levels if len(own) == 1]
         if len(set(names) - {""}) == len(test_sets):
             return names

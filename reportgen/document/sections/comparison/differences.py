@@ -87,7 +87,7 @@ def _from_interval(ctx: Context, comparison: Comparison, found: Sequence[Duel]) 
             yield from ctx.topic(test.replace("_", "-"), f"compare.{test}", 2)
             yield paragraph(
                 ctx.t("compare.tests.gap", metric=metric, gap=gap, interval=interval, **duel.names(ctx)),
-                named_tests.reading(ctx, comparison, metric, duel, verdict.p, verdict.p_holm),
+                named_tests.reading(ctx, comparison, metric, duel, verdict.p_holm, verdict.p_holm),
             )
 
 
@@ -108,6 +108,8 @@ def _every_pair(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> 
     )
 
     def cells(duel: Duel) -> list[Cell]:
+        if duel.pair.identical:
+            return [Cell(ctx.t("compare.verdicts.identical")), Cell(), *[ctx.cell(P_VALUE, None)] * 2]
         ps = (verdict.p, verdict.p_holm) if (verdict := duel.pair.verdict) else ()
         return [
             *ctx.cells(difference(key), duel.tested(key), bold=duel.shown),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
-from reportgen.document.context import Context, Line, paragraph
+from reportgen.document.context import Context, Heads, Line, paragraph
 from reportgen.document.model.blocks import Block, Table
 from reportgen.document.parts.scenarios import crossed, factor_name, metric_axis, setting_name
 from reportgen.results.comparison import Comparison
@@ -56,35 +56,57 @@ def _overall(
         return
     best, worst = ctx.quoted_list(effect.best), ctx.quoted_list(effect.worst)
     gap = ctx.amount(difference(key, signed=False), effect.gap)
-    kind = "two" if len(effect.levels) == 2 else "many"
-    yield ctx.t(
-        f"experiment.effect.{kind}{mean}", best=best, worst=worst, high=high, low=low, gap=gap, **words
-    )
+    if len(effect.levels) == 2:
+        yield from _switch(ctx, key, effect, words | {"gap": gap})
+        return
+    yield ctx.t(f"experiment.effect.many{mean}", best=best, worst=worst, high=high, low=low, gap=gap, **words)
+    if close := [level for level in nearly_best(ctx, key, effect) if level not in effect.best]:
+        yield ctx.t("experiment.effect.close", levels=ctx.quoted_list(close))
     if mean and len(effect.best) == 1:
         wins = effect.wins[effect.levels.index(effect.best[0])]
         kind = "always" if wins == effect.settings else "sometimes" if wins else "never"
         yield ctx.t(f"experiment.effect.{kind}", best=best, wins=wins, **words)
-    if factor.ordered and len(effect.levels) > 2:
+    if factor.ordered:
         yield ctx.t(f"experiment.effect.{effect.trend}", **words)
 
 
+def nearly_best(ctx: Context, key: str, effect: Effect) -> list[str]:
+    """The levels whose mean is printed as the best one's is."""
+    printed = {level: ctx.value(key, mean) for level, mean in zip(effect.levels, effect.means, strict=True)}
+    return [level for level in printed if printed[level] == printed[effect.best[0]]]
+
+
+def _switch(ctx: Context, key: str, effect: Effect, words: dict[str, Filling]) -> Iterator[Text]:
+    """Whether going from the first of two levels to the second helped."""
+    old, new = map(ctx.quoted, effect.levels)
+    before, after = (ctx.number(key, mean) for mean in effect.means)
+    outcome = ("helps" if effect.best[0] == effect.levels[1] else "harms") + "_mean" * (effect.settings > 1)
+    yield ctx.t(f"experiment.effect.{outcome}", old=old, new=new, before=before, after=after, **words)
+    if effect.settings > 1:
+        worse, better = effect.wins
+        counts = {"better": better, "worse": worse, "same": effect.settings - better - worse}
+        found = [ctx.t(f"experiment.effect.{kind}", count=count) for kind, count in counts.items() if count]
+        yield ctx.t("experiment.effect.split", outcomes=ctx.t.listing(found), **words)
+
+
 def _on_classes(ctx: Context, effect: Effect) -> Iterator[Text]:
-    """From the worst level to the best: the class that gains the most, and the one that loses the most."""
-    if effect.best == effect.worst or not effect.recall:
+    """The class that gains the most, and the one that loses the most."""
+    old, new = effect.step
+    if old == new or not effect.recall:
         return
-    best, worst = effect.best[0], effect.worst[0]
+    most = "_most" * (len(effect.recall) > 2 or None in (effect.helped, effect.hurt))
     changes = []
     for words, label in (("raised", effect.helped), ("lowered", effect.hurt)):
         if label is not None:
-            before, after = (effect.recall[label][effect.levels.index(level)] for level in (worst, best))
+            before, after = (effect.recall[label][effect.levels.index(level)] for level in effect.step)
             changes.append(
-                ctx.t(f"experiment.effect.{words}", label=ctx.quoted(label), before=before, after=after)
+                ctx.t(f"experiment.effect.{words}{most}", label=ctx.quoted(label), before=before, after=after)
             )
     kind = ("no_class", "one_way", "both_ways")[len(changes)]
     yield ctx.t(
         f"experiment.effect.{kind}",
-        best=ctx.quoted(best),
-        worst=ctx.quoted(worst),
+        old=ctx.quoted(old),
+        new=ctx.quoted(new),
         recall=ctx.t(f"experiment.effect.{'mean_recall' if effect.settings > 1 else 'recall'}"),
         **dict(zip(("change", "other"), changes, strict=False)),
     )
@@ -103,7 +125,12 @@ def _means(ctx: Context, metric: str, effect: Effect, key: str, words: dict[str,
         for place, level in enumerate(effect.levels)
     ]
     recalls = (ctx.t("experiment.effect.recall_head", label=label) for label in labels)
-    heads = ctx.t("experiment.effect.head", **words), ctx.symbol(metric), *recalls, "experiment.effect.wins_head"
+    heads: Heads = (
+        ctx.t("experiment.effect.head", **words),
+        ctx.symbol(metric),
+        *recalls,
+        "experiment.effect.wins_head",
+    )
     caption, note = (ctx.t(f"experiment.effect.{part}", **words) for part in ("caption", "note"))
     return ctx.table(key, caption, heads, rows, note)
 

@@ -128,7 +128,9 @@ def _extremes(ctx: Context, comparison: Comparison) -> Iterator[Text]:
             value=value,
         )
     leaders = set(best_on(comparison, key))
-    if others := [own for own in shown_keys(comparison) if (b := best_on(comparison, own)) and not leaders & {*b}]:
+    if others := [
+        own for own in shown_keys(comparison) if (b := best_on(comparison, own)) and not leaders & {*b}
+    ]:
         yield ctx.t("experiment.runs.others", metrics=ctx.names(others))
 
 

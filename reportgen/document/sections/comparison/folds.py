@@ -88,6 +88,8 @@ def _chart(ctx: Context, comparison: Comparison, names: Sequence[str]) -> Iterat
         Axis(ctx.t.plain("folds.fold"), ticks=folds) if named else Axis(ctx.t.plain("compare.folds.order"))
     )
     models = which_models(ctx, comparison, series)
-    yield paragraph(ctx.t("compare.folds.chart", figure=ref("fold-lines"), models=models), _wins(ctx, comparison))
+    yield paragraph(
+        ctx.t("compare.folds.chart", figure=ref("fold-lines"), models=models), _wins(ctx, comparison)
+    )
     plot = Plot([Panel(x_axis, Axis(str(ctx.symbol(key)), None, METRICS[key].percent), series)])
     yield ctx.figure("fold-lines", "compare.folds.chart", plot, metric=ctx.name(key), models=models)

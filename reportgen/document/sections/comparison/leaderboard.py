@@ -29,11 +29,15 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         return
     keys = shown_keys(comparison)
     # An experiment's own section lists every run.
-    names = (ctx.at_most(comparison.ranking, _MOST_RUNS) if comparison.experiment else comparison.ranking)[: ctx.room.models]
+    names = (ctx.at_most(comparison.ranking, _MOST_RUNS) if comparison.experiment else comparison.ranking)[
+        : ctx.room.models
+    ]
     tables = metric_tables(ctx, comparison, names, keys, "leaderboard")
     yield ctx.heading("leaderboard", "compare.leaderboard.heading")
     yield paragraph(
-        ctx.t("compare.leaderboard.intro", tables=ctx.refs(tables), models=which_models(ctx, comparison, names)),
+        ctx.t(
+            "compare.leaderboard.intro", tables=ctx.refs(tables), models=which_models(ctx, comparison, names)
+        ),
         ctx.cut("compare.leaderboard.cut", names, comparison.ranking),
         *winners(ctx, comparison, keys, names),
     )
@@ -63,7 +67,9 @@ def best_on(comparison: Comparison, key: str) -> list[str]:
     return [name for name in places if places[name] == 1] if sum(map(bool, places.values())) > 1 else []
 
 
-def winners(ctx: Context, comparison: Comparison, keys: Sequence[str], shown: Sequence[str]) -> Iterator[Text]:
+def winners(
+    ctx: Context, comparison: Comparison, keys: Sequence[str], shown: Sequence[str]
+) -> Iterator[Text]:
     """Which of the models shown is best on which metric, ties left aside."""
     won: dict[str, list[str]] = {}
     for key in keys:
@@ -100,7 +106,9 @@ def metric_tables(
     def table(index: int, part: Sequence[str], alone: bool) -> Table:
         key = topic if alone else f"{topic}-{index}"
         caption = ctx.t(
-            f"compare.{topic}.caption" if alone else "compare.leaderboard.part", metrics=ctx.names(part), models=which_models(ctx, comparison, names)
+            f"compare.{topic}.caption" if alone else "compare.leaderboard.part",
+            metrics=ctx.names(part),
+            models=which_models(ctx, comparison, names),
         )
         heads = [*(model_name(ctx, name) for name in names), ctx.t("report.heads.baseline")]
         notes = _notes(ctx, comparison, part)
@@ -135,7 +143,9 @@ def _notes(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterato
         yield ctx.t("compare.leaderboard.own_baseline", model=ctx.quoted(comparison.ranking[0]))
 
 
-def _forest(ctx: Context, comparison: Comparison, keys: Sequence[str], names: Sequence[str]) -> Iterator[Block]:
+def _forest(
+    ctx: Context, comparison: Comparison, keys: Sequence[str], names: Sequence[str]
+) -> Iterator[Block]:
     models = [comparison.models[name] for name in names]
     drawn = list(dict.fromkeys([comparison.metric, *(key for key in _DRAWN if key in keys)]))[:3]
     panels = [interval_panel(key, ctx.symbol(key), (own.metrics.get(key) for own in models)) for key in drawn]
@@ -152,5 +162,7 @@ def _forest(ctx: Context, comparison: Comparison, keys: Sequence[str], names: Se
         count=overlapping,
     )
     forest = Forest(names, [panel for panel in panels if any(panel.rows)])
-    yield ctx.figure("model-intervals", "compare.leaderboard.chart", forest, models=which_models(ctx, comparison, names))
+    yield ctx.figure(
+        "model-intervals", "compare.leaderboard.chart", forest, models=which_models(ctx, comparison, names)
+    )
     yield from ctx.teach("compare.leaderboard.teach", "brief")

@@ -16,9 +16,10 @@ from reportgen.document.parts.pairs.duel import (
     p_heads,
     p_in_words,
 )
-from reportgen.results.comparison import Comparison
 from reportgen.document.parts.scenarios import factor_name
+from reportgen.document.sections.comparison.effects import nearly_best
 from reportgen.document.sections.comparison.leaderboard import best_on
+from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.stats.distributions import ALPHA
 from reportgen.tasks.registry import METRICS
@@ -84,9 +85,10 @@ def _over_folds(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Te
 def _of_experiment(ctx: Context, comparison: Comparison) -> Iterator[Text]:
     factors = comparison.experiment.factors if comparison.experiment else ()
     if best := [
-        ctx.t("compare.summary.level_of", factor=factor_name(ctx, factor), level=ctx.quoted(effect.best[0]))
+        ctx.t("compare.summary.level_of", factor=factor_name(ctx, factor), level=ctx.t.listing([*map(ctx.quoted, levels)], "or"))
         for factor in factors
-        if (effect := factor.effect) and effect.settings > 1 and len(effect.best) == 1
+        if (effect := factor.effect) and effect.settings > 1
+        if len(levels := nearly_best(ctx, comparison.metric, effect)) < len(effect.levels)
     ]:
         yield ctx.t("compare.summary.levels", levels=ctx.t.listing(best), metric=ctx.name(comparison.metric))
     if any(finding.code == "chosen_on_test_data" for finding in comparison.findings):
@@ -164,6 +166,7 @@ def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[Duel]) -> Ta
     rows = [[*own(comparison.ranking[0]), *[Cell()] * 3]]
     for duel in rivals:
         gap, verdict = duel.pair.turned(duel.pair.differences[key], duel.second), duel.pair.verdict
+        verdict = None if duel.pair.identical else verdict
         figures = ctx.cell(difference(key), gap), ctx.cell(P_VALUE, verdict.p_holm if verdict else None)
         rows.append([*own(duel.second), *figures, Cell(ctx.t(f"compare.verdicts.{_outcome(duel)}"))])
     tested = difference_head(ctx, key), p_heads(ctx, comparison)[-1], "compare.heads.against_leader"
