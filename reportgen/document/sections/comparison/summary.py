@@ -85,7 +85,11 @@ def _over_folds(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Te
 def _of_experiment(ctx: Context, comparison: Comparison) -> Iterator[Text]:
     factors = comparison.experiment.factors if comparison.experiment else ()
     if best := [
-        ctx.t("compare.summary.level_of", factor=factor_name(ctx, factor), level=ctx.t.listing([*map(ctx.quoted, levels)], "or"))
+        ctx.t(
+            "compare.summary.level_of",
+            factor=factor_name(ctx, factor),
+            level=ctx.t.listing([*map(ctx.quoted, levels)], "or"),
+        )
         for factor in factors
         if (effect := factor.effect) and effect.settings > 1
         if len(levels := nearly_best(ctx, comparison.metric, effect)) < len(effect.levels)
