@@ -8,21 +8,22 @@ from reportgen.results.comparison import CorrectedT
 from reportgen.results.evaluation import Evaluation
 from reportgen.stats.distributions import t_critical
 
-_NO_SPREAD = 1e-12
+_NO_SPREAD = 1e-12  # against the size of the values
 
 
 def corrected_t(a: Evaluation, b: Evaluation, key: str) -> CorrectedT | None:
     """For models with the same folds. None where a fold lacks the metric or the differences do not vary."""
-    gaps = []
+    gaps, size = [], 0.0
     for name, fold in a.folds.items():
         one, other = (own.metrics.get(key, Estimate(None)).value for own in (fold, b.folds[name]))
         if one is None or other is None:
             return None
         gaps.append(one - other)
+        size = max(size, abs(one), abs(other))
     folds = len(gaps)
     # A fold tests 1/k of the subjects and trains on the rest, however often the whole is repeated.
     k = folds / (a.fold_summary.repeats if a.fold_summary else 1)
-    if k < 1 + 1e-9 or (sd := stdev(gaps)) < _NO_SPREAD:
+    if k < 1 + 1e-9 or (sd := stdev(gaps)) <= _NO_SPREAD * size:
         return None
     from scipy.special import stdtr
 

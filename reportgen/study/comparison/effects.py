@@ -71,7 +71,7 @@ def _matched(factor: Factor, models: Mapping[str, Evaluation]) -> tuple[tuple[st
 
 def _highest(values: Sequence[float]) -> list[int]:
     top = max(values)
-    return [place for place, value in enumerate(values) if top - value <= _NOISE * max(1, abs(top))]
+    return [place for place, value in enumerate(values) if top - value <= _NOISE * abs(top)]
 
 
 def _recalls(columns: Sequence[Sequence[Evaluation]]) -> dict[str, tuple[float, ...]]:

@@ -1,6 +1,7 @@
 """The comparison's metric, fold by fold."""
 
 from collections.abc import Iterator, Sequence
+from math import isclose
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, paragraph
@@ -67,10 +68,14 @@ def _wins(ctx: Context, comparison: Comparison) -> Text | None:
     if duel.pair.corrected_t is None:
         return None
     one, other = (fold_values(model, key) for model in duel.models)
-    gaps = [(one[fold] - other[fold]) * (1 if METRICS[key].higher_is_better else -1) for fold in one]
-    ahead, behind = sum(gap > 1e-12 for gap in gaps), sum(gap < -1e-12 for gap in gaps)
+    gaps = [
+        (one[fold] - other[fold]) * (1 if METRICS[key].higher_is_better else -1)
+        for fold in one
+        if not isclose(one[fold], other[fold])
+    ]
+    ahead, behind = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
     kind = "wins" if ahead and behind else "never_behind" if ahead else "never_ahead"
-    return ctx.t(f"compare.folds.{kind}", ahead=ahead, behind=behind, count=len(gaps), **duel.names(ctx))
+    return ctx.t(f"compare.folds.{kind}", ahead=ahead, behind=behind, count=len(one), **duel.names(ctx))
 
 
 def _chart(ctx: Context, comparison: Comparison, names: Sequence[str]) -> Iterator[Block]:
