@@ -1,6 +1,7 @@
 """Plans every file of the site, and makes those that are out of date."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -20,13 +21,13 @@ from reportgen.results.comparison import Comparison
 from reportgen.settings import Presentation
 from reportgen.site import paths, saved
 from reportgen.site.folder import Folder, claimed
-from reportgen.site.frame import Frame
+from reportgen.site.frame import Frame, spoken_in
 from reportgen.site.front_page import front_page
 from reportgen.site.model_page import model_page
-from reportgen.site.run_page import run_page, run_pdf
+from reportgen.site.run_page import Owner, run_page, run_pdf
 from reportgen.site.workers import Job, performed
-from reportgen.study.history import Entry, Recorded, by_model, history
-from reportgen.study.standing import main_metric
+from reportgen.study.history import Model, Recorded, history
+from reportgen.tasks.registry import metric_key
 
 
 class Built(NamedTuple):
@@ -58,11 +59,12 @@ def _built(paths: Sequence[Path], site: Folder, frames: Sequence[Frame]) -> Buil
     settings = frames[0].settings
     inputs = saved.find(paths, site.root, site.own_files())
     results = saved.opened(inputs)
-    entries = history(Recorded(one.page, one.result, one.models) for one in results)
-    _check_metric(entries, settings.metric)
+    models = history(Recorded(one.page, one.result, one.models) for one in results)
+    _check_metric(models, settings.metric)
     setup = _key(_software(settings), frames)
-    reports = [list(_run_files(result, frames, setup)) for result in results]
-    files = [*(file for report in reports for file in report), *_pages(results, entries, frames, setup)]
+    owners = _owners(models)
+    reports = [list(_run_files(result, owners[result.page], frames, setup)) for result in results]
+    files = [*(file for report in reports for file in report), *_pages(results, models, frames, setup)]
     keys = {file.path: file.key for file in files}
     outdated = set(site.outdated(keys))
     due = {file.path: file.job for file in files if file.path in outdated}
@@ -72,46 +74,62 @@ def _built(paths: Sequence[Path], site: Folder, frames: Sequence[Frame]) -> Buil
 
 
 def _frames(settings: Presentation, languages: Sequence[str], pdf: bool) -> list[Frame]:
-    spoken = {lang: replace(settings, document=replace(settings.document, lang=lang)) for lang in languages}
+    spoken = {lang: spoken_in(lang, settings) for lang in languages}
     names = {lang: catalogue_for(chosen).plain("common.language") for lang, chosen in spoken.items()}
     return [Frame(chosen, names, pdf) for chosen in spoken.values()]
 
 
-def _check_metric(entries: Sequence[Entry], asked: str | None) -> None:
-    key = main_metric(entries[0].evaluation, asked)
-    if asked and not any(key in entry.evaluation.metrics for entry in entries):
-        raise InputError("site.errors.no_metric", name=key)
+def _check_metric(models: Sequence[Model], asked: str | None) -> None:
+    held = {key for model in models for entry in model.entries for key in entry.evaluation.metrics}
+    if asked and metric_key(asked) not in held:
+        raise InputError("site.errors.no_metric", name=metric_key(asked))
 
 
-def _run_files(result: saved.Saved, frames: Sequence[Frame], setup: str) -> Iterator[_File]:
+def _owners(models: Iterable[Model]) -> dict[str, list[Owner]]:
+    """By the address of a saved result."""
+    owners = defaultdict(list)
+    for model in models:
+        for release in model.releases:
+            failing = {at for entry in release.entries for gate, at in entry.gates.items() if not gate.passed}
+            for address in (address for entry in release.entries for address in entry.addresses):
+                owners[address].append(Owner(model.name, bool(failing) and address not in failing))
+    return owners
+
+
+def _run_files(
+    result: saved.Saved, owners: Sequence[Owner], frames: Sequence[Frame], setup: str
+) -> Iterator[_File]:
     key = _key(setup, result.digest, list(result.models))
     yield _File(f"{result.page}.json", result.digest[:32], partial(bytes, result.data))
     for frame in frames:
         if frame.pdf:
             yield _File(frame.file(result.page, "pdf"), key, partial(run_pdf, frame, result))
-        yield _File(frame.file(result.page), key, partial(run_page, frame, result))
+        yield _File(frame.file(result.page), _key(key, owners), partial(run_page, frame, result, owners))
 
 
 def _pages(
-    results: Sequence[saved.Saved], entries: Sequence[Entry], frames: Sequence[Frame], setup: str
+    results: Sequence[saved.Saved], models: Sequence[Model], frames: Sequence[Frame], setup: str
 ) -> Iterator[_File]:
-    for name, runs in by_model(entries).items():
-        page, key = paths.model_page(name), _key(setup, name, _outline(runs))
-        yield _File(f"{page}.svg", key, partial(_badge, runs[-1], frames[0].settings))
-        yield from (_File(frame.file(page), key, partial(model_page, frame, runs)) for frame in frames)
+    for model in models:
+        page, key = paths.model_page(model.name), _key(setup, _outline(model))
+        yield _File(f"{page}.svg", key, partial(_badge, model, frames[0].settings))
+        yield from (_File(frame.file(page), key, partial(model_page, frame, model)) for frame in frames)
     comparisons = [result for result in results if isinstance(result.result, Comparison)]
-    key = _key(setup, _outline(entries), [result.page for result in comparisons])
+    key = _key(setup, list(map(_outline, models)), [result.page for result in comparisons])
     for frame in reversed(frames):
-        yield _File(frame.file(paths.INDEX), key, partial(front_page, frame, entries, comparisons))
+        yield _File(frame.file(paths.INDEX), key, partial(front_page, frame, models, comparisons))
 
 
-def _badge(entry: Entry, settings: Presentation) -> bytes:
-    return badge(replace(entry.evaluation, gates=tuple(entry.gates)), settings).encode()
+def _badge(model: Model, settings: Presentation) -> bytes:
+    """The latest release at its worst, with all of its gates."""
+    worst = model.latest.worst_first(settings.metric)[0].evaluation
+    gated = replace(worst, gates=tuple(model.latest.gates))
+    return badge(gated, settings, doubted=bool(model.left_failing)).encode()
 
 
-def _outline(entries: Iterable[Entry]) -> list[tuple[str, str, str]]:
+def _outline(model: Model) -> list[object]:
     """A run's page is named after its content, so it stands for all of that content."""
-    return [(entry.model, entry.address, entry.test_set) for entry in entries]
+    return [(model.name, entry.addresses, entry.test_set) for entry in model.entries]
 
 
 def _software(settings: Presentation) -> list[object]:

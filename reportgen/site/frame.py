@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from reportgen.document.context import Context
+import msgspec
+
+from reportgen.document.context import Context, catalogue_for
 from reportgen.document.front import written_date
 from reportgen.document.layout import layout_for
 from reportgen.document.model.blocks import Block, Document, Layout
@@ -14,11 +16,16 @@ from reportgen.results.source import Run
 from reportgen.settings import Presentation
 from reportgen.site import paths
 from reportgen.text.rich import literal
+from reportgen.text.terms import Terms
 
 
 class Link(NamedTuple):
     text: str
     href: str
+
+
+def spoken_in(lang: str, settings: Presentation) -> Presentation:
+    return msgspec.structs.replace(settings, document=msgspec.structs.replace(settings.document, lang=lang))
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,9 @@ class Frame:
 
     def file(self, page: str, extension: str = "html", lang: str | None = None) -> str:
         return paths.file_of(page, lang or self.settings.document.lang, next(iter(self.languages)), extension)
+
+    def in_every_language(self) -> list[Terms]:
+        return [Terms(catalogue_for(spoken_in(lang, self.settings))) for lang in self.languages]
 
     def title(self, ctx: Context) -> str:
         return str(literal(self.settings.document.title or ctx.t("site.title")))
@@ -56,6 +66,7 @@ class Frame:
         *,
         trail: Sequence[Link] = (),
         downloads: Sequence[Link] = (),
+        alerts: Sequence[Link] = (),
     ) -> bytes:
         """Links are given from the top of the site, and the templates put `root` before them."""
         extra = {
@@ -65,6 +76,7 @@ class Frame:
             "root": "../" * page.count("/"),
             "trail": [Link(self.title(ctx), self.file(paths.INDEX)), *trail],
             "downloads": downloads,
+            "alerts": alerts,
             "translations": {
                 lang: Link(name, self.file(page, lang=lang)) for lang, name in self.languages.items()
             },

@@ -1,8 +1,9 @@
 """The site's tables and tiles, whose cells hold links, marks and sparklines."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import isfinite
 
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Cell, Widget
@@ -10,14 +11,17 @@ from reportgen.render.ci.wording import gates_status, short_amount, tags_of
 from reportgen.results.audit import GateResult
 from reportgen.results.base import Finding, Severity
 from reportgen.results.source import Run
+from reportgen.site import paths
 from reportgen.site.frame import Frame
-from reportgen.site.sparkline import Sparkline
+from reportgen.site.sparkline import Sparkline, sparkline
 from reportgen.study import standing
-from reportgen.study.history import Entry
+from reportgen.study.history import Entry, Release, by_test_set
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined, literal
 from reportgen.text.terms import DASH, difference, shortened
 
 _TONES: dict[Severity, str] = {"critical": "bad", "warning": "warn", "info": "quiet"}
+_MOST_NAMES = 3
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,10 @@ class Item(Cell):
     """A cell with what only a web page has."""
 
     sort: float | str | None = None  # None goes last, whichever way a table is sorted
+    among: str = ""  # sorting keeps apart the cells that differ in this
+    terms: Sequence[str] = ()  # what the filter finds it by, beside the text shown
     href: str = ""
-    tone: str = ""  # good, bad, warn or quiet
+    tone: str = ""  # good, bad, warn, quiet or leader
     pill: bool = False
     sparkline: Sparkline | None = None
 
@@ -37,7 +43,7 @@ NOTHING = Item(literal(DASH))
 @dataclass(frozen=True)
 class Column:
     head: Text
-    kind: str = "text"  # its CSS class: name, text, figure, number or drawn
+    kind: str = "text"  # its CSS class: name, text, words, status, date, figure, number or drawn
 
 
 @dataclass(frozen=True)
@@ -68,30 +74,47 @@ class Items:
 
     def __init__(self, ctx: Context, frame: Frame) -> None:
         self.ctx, self.t, self.frame = ctx, ctx.t, frame
+        # A filter typed in one language must still match after the switch to another.
+        self._languages = frame.in_every_language()
 
     def columns(self, **kinds: str) -> list[Column]:
         return [Column(self.t(f"site.heads.{name}"), kind) for name, kind in kinds.items()]
 
-    def run_name(self, entry: Entry) -> str:
-        return shortened(entry.run.label) or self.t.plain("site.run", number=entry.number)
+    def value_column(self, keys: set[str]) -> Column:
+        return Column(self.ctx.title(*keys) if len(keys) == 1 else self.t("site.heads.result"), "figure")
 
-    def link(self, name: str, beneath: str | Text, page: str) -> Item:
-        return Item(literal(shortened(name, 120)), literal(beneath), sort=name, href=self.frame.file(page))
+    def few(self, names: Sequence[str]) -> Text:
+        rest = len(names) - _MOST_NAMES
+        shown = [*names[:_MOST_NAMES], self.t.plain("site.others", count=rest)] if rest > 1 else names
+        return self.t.listing([shortened(name) for name in shown])
+
+    def run_name(self, entry: Entry) -> str:
+        return shortened(entry.run.label) or self.t.plain("site.run", number=entry.release)
+
+    def model(self, name: str, beneath: str = "") -> Item:
+        href = self.frame.file(paths.model_page(name))
+        return Item(literal(shortened(name, 120)), literal(beneath), sort=name, terms=[name], href=href)
 
     def run(self, entry: Entry, *, dated: bool = False) -> Item:
-        """With its date beneath it, or else its tags."""
-        tags = joined((shortened(tag, 80) for tag in tags_of(entry.run)), " · ")
-        return self.link(self.run_name(entry), self.time(entry.run).text if dated else tags, entry.address)
+        """With its date beneath it, and sorted by that; or else with its tags."""
+        name, tags, time = self.run_name(entry), tags_of(entry.run), self.time(entry.run)
+        numbered = [other.t.plain("site.run", number=entry.release) for other in self._languages]
+        return Item(
+            literal(name),
+            time.text if dated else joined((shortened(tag, 80) for tag in tags), " · "),
+            sort=time.sort if dated else name,
+            terms=[*([entry.run.label] if entry.run.label else numbered), *tags],
+            href=self.frame.file(entry.address),
+        )
 
     def time(self, run: Run | None) -> Item:
         if not run or not (time := run.moment):
             return NOTHING
         return Item(literal(time.date().isoformat()), literal(f"{time:%H:%M} UTC"), sort=time.timestamp())
 
-    def test_set(self, entry: Entry, *, changed: bool = False) -> Item:
-        beneath = self.t("site.set.changed") if changed else self.t("site.rows", n=entry.evaluation.n)
-        name = self.set_name(entry)
-        return Item(literal(name), beneath, sort=name, tone="warn" if changed else "")
+    def test_set(self, entry: Entry) -> Item:
+        name, rows = self.set_name(entry), self.t("site.rows", n=entry.evaluation.n)
+        return Item(literal(name), rows, sort=name, terms=[entry.run.dataset])
 
     def set_name(self, entry: Entry) -> str:
         return " · ".join(filter(None, (entry.test_set, shortened(entry.run.dataset, 40))))
@@ -100,26 +123,71 @@ class Items:
         """`named` says which metric it is, for a column that mixes several."""
         estimate = standing.estimate_of(entry.evaluation, key)
         beneath = joined([self.ctx.symbol(key) if named else "", self.ctx.interval(key, estimate)], " · ")
-        return Item(self.ctx.number(key, estimate.value), beneath, sort=estimate.value)
+        return Item(
+            self.ctx.number(key, estimate.value), beneath, sort=estimate.value, among=_kind(entry, key)
+        )
 
     def change(self, entry: Entry, key: str) -> Item:
         if entry.previous is None:
-            return Item(self.t(f"site.change.{'first' if entry.number == 1 else 'new_set'}"), tone="quiet")
-        moved = standing.change(key, entry.previous, entry.evaluation)
-        if moved is None:
-            return NOTHING
+            return Item(self.t("site.change.first"), tone="quiet")
+        if (moved := entry.change(key)) is None:
+            return Item(self.t("site.change.new_set"), tone="quiet") if entry.across_sets else NOTHING
         arrow = "▲" if moved.value > 0 else "▼" if moved.value < 0 else ""
-        text = joined([arrow, short_amount(self.ctx, difference(key), moved.value)])
-        if moved.verdict == "unclear":
-            return Item(text, sort=moved.value)
-        tone = "good" if moved.verdict == "better" else "bad"
-        return Item(text, self.t(f"site.change.{moved.verdict}"), sort=moved.value, tone=tone)
+        words = [] if moved.verdict == "unclear" else [f"site.change.{moved.verdict}"]
+        words += ["site.change.across"] * entry.across_sets
+        # Another test set may be easier or harder, so the model gets neither the credit nor all the blame.
+        tones = {"worse": "warn"} if entry.across_sets else {"better": "good", "worse": "bad"}
+        return Item(
+            joined([arrow, short_amount(self.ctx, difference(key), moved.value)]),
+            joined(map(self.t, words), ", "),
+            sort=moved.value,
+            among=_kind(entry, key),
+            terms=[other.t.plain(word) for other in self._languages for word in words],
+            tone=tones.get(moved.verdict, ""),
+        )
+
+    def trend(self, entries: Sequence[Entry], key: str) -> Item:
+        """Where every test set is new, a slow fall shows in no single change, so its two ends are written."""
+        spark = sparkline(self.ctx, entries, key)
+        if not spark or not spark.across_sets:
+            return Item(sparkline=spark)
+        ends = {"first": self.ctx.value(key, spark.first), "last": self.ctx.value(key, spark.last)}
+        return Item(beneath=self.t("site.change.ends", **ends), sparkline=spark)
+
+    def rank(self, place: int | None, whole: int, test_set: str, *, leads: bool = False) -> Item:
+        if place is None:
+            return NOTHING
+        text, where = self.t("site.of", part=place, whole=whole), self.t("site.set.on", name=test_set)
+        if leads and place == 1:
+            return Item(
+                self.t("site.ranking.leader"), joined([text, where]), sort=1, among=test_set, tone="leader"
+            )
+        return Item(text, where, sort=place, among=test_set)
 
     def gates(self, gates: Sequence[GateResult]) -> Item:
         if not gates:
             return NOTHING
         failed = sum(not gate.passed for gate in gates)
-        return Item(gates_status(self.ctx, gates), sort=failed, tone="bad" if failed else "good", pill=True)
+        return Item(
+            gates_status(self.ctx, gates),
+            sort=failed,
+            terms=[str(gates_status(other, gates)) for other in self._languages],
+            tone="bad" if failed else "good",
+            pill=True,
+        )
+
+    def verdict(self, release: Release, left_failing: Sequence[str] = ()) -> Item:
+        """Of the whole release, so that its good results never stand beside a green mark."""
+        item = self.gates(release.gates)
+        if release.failed_on and len(by_test_set(release.entries)) > 1:
+            return replace(item, beneath=self.t("site.set.on", name=self.few(release.failed_on)))
+        if left_failing and not release.failed_on:
+            return replace(item, beneath=self.t("site.gates.left", sets=self.few(left_failing)), tone="warn")
+        return item
+
+    def verdicts(self, releases: Sequence[Release]) -> Mapping[Entry, Item]:
+        found = {release: self.verdict(release) for release in releases}
+        return {entry: item for release, item in found.items() for entry in release.entries}
 
     def findings(self, findings: Sequence[Finding], page: str, *, titled: bool = False) -> Item:
         if not findings:
@@ -134,3 +202,8 @@ class Items:
             href=self.frame.file(page) + "#findings",
             tone=_TONES[kinds[0]],
         )
+
+
+def _kind(entry: Entry, key: str) -> str:
+    """An unbounded metric may be in the truth's unit, which differs from one test set to another."""
+    return key if all(map(isfinite, METRICS[key].range)) else f"{key} {entry.test_set}"

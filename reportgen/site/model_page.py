@@ -1,118 +1,114 @@
-"""A model's page: its latest run, its metrics over time, changes of test set, and every run."""
+"""A model's page: its latest release, its metrics over time, changes of test set, and every run."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
-from reportgen.document.context import Context
-from reportgen.document.model.blocks import Block, Callout
+from reportgen.document.model.blocks import Block, Callout, Heading, Widget
 from reportgen.document.parts.gates import gate_value
 from reportgen.render.ci.wording import context_for
 from reportgen.results.audit import GateResult
 from reportgen.site import paths, trends
 from reportgen.site.frame import Frame, Link, updated
-from reportgen.site.listing import Column, Item, Items, Tile, listing, tiles
+from reportgen.site.listing import Item, Items, Tile, listing, tiles
 from reportgen.site.set_changes import set_changes
-from reportgen.site.sparkline import sparkline
 from reportgen.study import standing
-from reportgen.study.history import Entry, by_test_set
+from reportgen.study.history import Entry, Model, by_test_set, oldest_first
 from reportgen.text.rich import joined, literal
-from reportgen.text.terms import DASH, shortened
+from reportgen.text.terms import shortened
+
+_MOST_SETS = 3  # of the latest release, shown in full
 
 
-def model_page(frame: Frame, runs: Sequence[Entry]) -> bytes:
-    latest = runs[-1]
-    ctx = context_for(frame.settings, [latest.evaluation])
-    items = Items(ctx, frame)
-    keys = standing.shown_metrics(latest.evaluation, frame.settings.metric)
+def model_page(frame: Frame, model: Model) -> bytes:
+    entries = model.entries
+    ctx = context_for(frame.settings, [entries[-1].evaluation])
+    items, page = Items(ctx, frame), paths.model_page(model.name)
+    keys = standing.shown_metrics(entries[-1].evaluation, ctx.metric)
     blocks = [
-        *_latest(items, runs, keys),
-        *trends.overall(ctx, runs, keys),
-        *trends.per_class(ctx, runs),
-        *trends.per_group(ctx, runs, keys),
-        *set_changes(items, runs),
-        *_runs(items, runs, keys[0]),
+        *_latest(items, model),
+        *trends.sections(items, entries, keys),
+        *set_changes(items, entries),
+        *_runs(items, model, keys[0]),
+        ctx.heading("badge", "site.badge"),
+        Widget(
+            "site-badge", {"image": f"{page}.svg", "page": frame.file(page), "alt": paths.slug(model.name)}
+        ),
     ]
     byline = [
-        ctx.t.plain("site.runs", count=len(runs)),
-        ctx.t.plain("site.test_sets", count=len(by_test_set(runs))),
-        *updated(ctx, latest.run),
+        ctx.t.plain("site.runs", count=len(model.releases)),
+        ctx.t.plain("site.test_sets", count=len(by_test_set(entries))),
+        *updated(ctx, oldest_first(entries)[-1].run),
     ]
-    page = paths.model_page(latest.model)
-    return frame.rendered(
-        ctx,
-        frame.document(ctx, shortened(latest.model, 120), byline, blocks),
-        page,
-        "model",
-        trail=[Link(str(literal(shortened(latest.model))), frame.file(page))],
-        downloads=[Link(ctx.t.plain("site.badge"), f"{page}.svg")],
-    )
+    document = frame.document(ctx, shortened(model.name, 120), byline, blocks)
+    return frame.rendered(ctx, document, page, "model", trail=[Link(model.name, frame.file(page))])
 
 
-def _latest(items: Items, runs: Sequence[Entry], keys: Sequence[str]) -> Iterator[Block]:
-    ctx, latest = items.ctx, runs[-1]
+def _latest(items: Items, model: Model) -> Iterator[Block]:
+    ctx, release = items.ctx, model.latest
+    results = release.worst_first(ctx.metric)
+    name = ctx.quoted(items.run_name(results[0]))
     yield ctx.heading("latest", "site.model.heading")
-    name, n = ctx.quoted(items.run_name(latest)), latest.evaluation.n
-    link = Item(ctx.t("site.model.report"), href=items.frame.file(latest.address))
-    yield tiles(
-        [
-            Tile(
-                ctx.title(key),
-                [
-                    items.value(latest, key),
-                    items.change(latest, key),
-                    Item(sparkline=sparkline(ctx, runs, key)),
-                ],
-            )
-            for key in keys
-        ],
-        [Item(ctx.t("site.model.latest", run=name, test_set=items.set_name(latest), n=n)), link],
-    )
-    if latest.gates:
-        columns = items.columns(gate="text", value="number", status="number")
-        rows = [_gate(ctx, gate) for gate in latest.gates]
+    verdict = [items.verdict(release, model.left_failing)] if release.gates or model.left_failing else []
+    yield tiles([], [Item(ctx.t("site.model.latest", run=name, count=len(results))), *verdict])
+    if gates := [(gate, entry) for entry in release.entries for gate in entry.gates]:
+        columns = items.columns(gate="name", status="status", value="number", test_set="text", source="text")
+        rows = [_gate(items, *pair) for pair in sorted(gates, key=lambda pair: pair[0].passed)]
         yield listing("gate-list", ctx.t("site.heads.gates"), columns, rows, filtered=False)
-    for finding in latest.evaluation.findings:
-        yield Callout(
-            finding.severity,
-            ctx.t(f"report.findings.{finding.severity}"),
-            *ctx.finding(finding, latest.evaluation),
-        )
+    for entry in results[:_MOST_SETS]:
+        yield from _result(items, model.entries[: model.entries.index(entry) + 1])
+    if results[_MOST_SETS:]:
+        yield ctx.say("site.model.more", shown=_MOST_SETS, total=len(results))
 
 
-def _gate(ctx: Context, gate: GateResult) -> list[Item]:
+def _gate(items: Items, gate: GateResult, entry: Entry) -> list[Item]:
     mark, word, tone = ("✓", "met", "good") if gate.passed else ("✗", "unmet", "bad")
-    status = Item(joined([mark, ctx.t(f"site.gates.{word}")]), tone=tone, pill=True)
-    return [Item(literal(gate.expression)), Item(gate_value(ctx, gate)), status]
+    return [
+        Item(literal(gate.expression)),
+        Item(joined([mark, items.t(f"site.gates.{word}")]), tone=tone, pill=True),
+        Item(gate_value(items.ctx, gate)),
+        Item(literal(items.set_name(entry))),
+        Item(items.t("site.gates.source"), href=items.frame.file(entry.gates[gate])),
+    ]
 
 
-def _runs(items: Items, runs: Sequence[Entry], key: str) -> Iterator[Block]:
-    ctx = items.ctx
-    changed = {after.number for before, after in pairwise(runs) if before.test_set != after.test_set}
+def _result(items: Items, entries: Sequence[Entry]) -> Iterator[Block]:
+    """The last of these."""
+    ctx, entry = items.ctx, entries[-1]
+    title = ctx.t("site.ranking.set", name=items.set_name(entry), n=entry.evaluation.n)
+    yield Heading(f"set-{entry.test_set}", title, 2)
+    shown = [
+        Tile(ctx.title(key), [items.value(entry, key), items.change(entry, key), items.trend(entries, key)])
+        for key in standing.shown_metrics(entry.evaluation, ctx.metric)
+    ]
+    yield tiles(shown, [Item(ctx.t("site.model.report"), href=items.frame.file(entry.address))])
+    for finding in entry.evaluation.findings:
+        label = ctx.t(f"report.findings.{finding.severity}")
+        yield Callout(finding.severity, label, *ctx.finding(finding, entry.evaluation))
+
+
+def _runs(items: Items, model: Model, key: str) -> Iterator[Block]:
+    ctx, verdicts = items.ctx, items.verdicts(model.releases)
     places = {}
-    for test_set, members in by_test_set(runs).items():
-        for run, place in zip(members, standing.ranks([run.evaluation for run in members], key), strict=True):
-            text = ctx.t("site.of", part=place, whole=len(members)) if place else literal(DASH)
-            # Sorting by rank keeps each test set's runs together.
-            places[run.number] = Item(
-                text, ctx.t("site.set.on", name=test_set), sort=place and f"{test_set} {place}"
-            )
+    for test_set, members in by_test_set(model.entries).items():
+        ranks = standing.ranks([entry.evaluation for entry in members], key)
+        for entry, place in zip(members, ranks, strict=True):
+            places[entry] = items.rank(place, len(members), test_set)
     rows = [
         [
-            items.run(run),
-            Item(ctx.count_cell(run.number).text, sort=run.number, tone="quiet"),
-            items.time(run.run),
-            items.test_set(run, changed=run.number in changed),
-            items.value(run, key),
-            items.change(run, key),
-            places[run.number],
-            items.gates(run.gates),
-            items.findings(run.evaluation.findings, run.address),
+            items.run(entry),
+            verdicts[entry],
+            items.value(entry, key),
+            items.change(entry, key),
+            places[entry],
+            items.findings(entry.evaluation.findings, entry.address),
+            items.test_set(entry),
+            items.time(entry.run),
         ]
-        for run in reversed(runs)
+        for entry in reversed(model.entries)
     ]
-    columns = items.columns(run="name", number="number", time="text", test_set="text")
-    columns += [Column(ctx.title(key), "figure")]
-    columns += items.columns(change="number", rank="number", gates="text", findings="words")
+    columns = [*items.columns(run="name", gates="status"), items.value_column({key})]
+    columns += items.columns(
+        change="number", rank="number rank", findings="words", test_set="text", time="date"
+    )
     note = joined(map(ctx.t, ("site.change.previous", "site.change.note", "site.model.rank_note")))
     yield ctx.heading("runs", "site.model.runs")
     yield listing("run-list", ctx.t("site.model.runs"), columns, rows, note)

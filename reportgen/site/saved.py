@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -34,7 +35,7 @@ class Saved:
         stem = self.path.stem.encode(errors="replace").decode()
         return {name or stem: model for name, model in models_of(self.result).items()}
 
-    @property
+    @cached_property
     def page(self) -> str:
         name = "comparison" if isinstance(self.result, Comparison) else next(iter(models_of(self.result)))
         return run_page(name, self.digest)

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from operator import add
 
-from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, paragraph, text_cell
-from reportgen.document.model.blocks import Block, Figure, Heading, Table
+from reportgen.document.model.blocks import Block, Heading, Table
 from reportgen.document.parts.classes import total
 from reportgen.render.ci.wording import short_amount
 from reportgen.results.classification import Classification
+from reportgen.site.drawing import Scale, Trace, axis, chart, path
 from reportgen.site.listing import Item, Items, Tile, tiles
 from reportgen.study.history import Entry
 from reportgen.study.shift import psi_band, shift
@@ -26,7 +26,7 @@ def set_changes(items: Items, runs: Sequence[Entry]) -> Iterator[Block]:
     """The latest first."""
     ctx = items.ctx
     classified = [run for run in runs if isinstance(run.evaluation, Classification)]
-    changes = [(before, after) for before, after in pairwise(classified) if after.previous is None][::-1]
+    changes = [(before, after) for before, after in pairwise(classified) if after.across_sets][::-1]
     if not changes:
         return
     yield ctx.heading("test-sets", "site.shift.heading")
@@ -41,9 +41,9 @@ def set_changes(items: Items, runs: Sequence[Entry]) -> Iterator[Block]:
 
 
 def _change(items: Items, before: Entry, after: Entry) -> Iterator[Block]:
-    ctx, key = items.ctx, f"shares-{after.number}"
+    ctx, key = items.ctx, f"shares-{after.test_set}"
     names = {"before": items.set_name(before), "after": items.set_name(after)}
-    yield Heading(f"change-{after.number}", ctx.t("site.shift.title", **names), 2)
+    yield Heading(f"change-{after.test_set}", ctx.t("site.shift.title", **names), 2)
     run = ctx.quoted(items.run_name(after))
     old, new = before.evaluation, after.evaluation
     assert isinstance(old, Classification) and isinstance(new, Classification)
@@ -53,7 +53,7 @@ def _change(items: Items, before: Entry, after: Entry) -> Iterator[Block]:
     yield tiles([Tile(ctx.t(f"site.shift.{name}"), [_index(ctx, psi)]) for name, psi in indices.items()])
     sides = dict(zip(names.values(), (old, new), strict=True))
     yield _class_shares(ctx, key, sides)
-    yield from _scores(ctx, f"scores-{after.number}", sides) if moved.scores is not None else ()
+    yield from _scores(ctx, f"scores-{after.test_set}", sides) if moved.scores is not None else ()
 
 
 def _class_shares(ctx: Context, key: str, sides: Mapping[str, Classification]) -> Table:
@@ -77,11 +77,11 @@ def _class_shares(ctx: Context, key: str, sides: Mapping[str, Classification]) -
     )
 
 
-def _scores(ctx: Context, key: str, sides: Mapping[str, Classification]) -> Iterator[Figure]:
+def _scores(ctx: Context, key: str, sides: Mapping[str, Classification]) -> Iterator[Block]:
     """The positive class's score, or else the probability of the predicted class."""
-    series = []
+    steps = {}
     label = next(iter(sides.values())).positive
-    for tone, (name, side) in enumerate(sides.items()):
+    for name, side in sides.items():
         if label is not None and side.positive == label and (ranking := side.per_class[label].ranking):
             bins = ranking.histogram
             edges, counts = bins.edges, tuple(map(add, bins.positives, bins.negatives))
@@ -90,16 +90,21 @@ def _scores(ctx: Context, key: str, sides: Mapping[str, Classification]) -> Iter
             edges = tuple(index / len(counts) for index in range(len(counts) + 1))
         else:
             return
-        series.append(Series("histogram", edges, [count / sum(counts) for count in counts], name, tone))
+        tops = zip(pairwise(edges), counts, strict=True)
+        corners = [(edge, count / sum(counts)) for ends, count in tops for edge in ends]
+        steps[name] = [(edges[0], 0.0), *corners, (edges[-1], 0.0)]
     score = (
         ctx.t("site.shift.confidence")
         if label is None
         else ctx.t("site.shift.score", label=ctx.quoted(label))
     )
-    panel = Panel(Axis(str(score)), Axis(ctx.t.plain("site.shift.share"), percent=True), series)
-    yield Figure(
-        key, ctx.t("site.shift.spread"), ctx.t.plain("site.shift.alt", sets=list(sides)), Plot([panel])
-    )
+    scores, shares = zip(*(corner for corners in steps.values() for corner in corners), strict=True)
+    (upright, ticks), (y, levels) = axis(ctx, scores, percent=False), axis(ctx, shares, percent=True)
+    x = Scale(upright.end, upright.start)
+    outlines = {name: path((x(at), y(share)) for at, share in corners) for name, corners in steps.items()}
+    traces = [Trace(name, outline, outline) for name, outline in outlines.items()]
+    caption = ctx.t("site.shift.spread", score=score)
+    yield chart(key, caption, traces, [(100 - at, name) for at, name in ticks], levels)
 
 
 def _index(ctx: Context, psi: float | None) -> Item:

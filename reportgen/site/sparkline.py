@@ -1,63 +1,36 @@
-"""A metric over a model's latest runs, as the coordinates of a tiny SVG."""
+"""A metric over a model's latest results, as a tiny chart."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from typing import NamedTuple
 
 from reportgen.document.context import Context, point
-from reportgen.study.history import Entry, by_test_set
-from reportgen.study.standing import estimate_of
+from reportgen.site.drawing import Scale, Trace, trace
+from reportgen.study.history import Entry
 
-_WIDTH, _HEIGHT, _MARGIN = 120, 36, 4
-_MOST_RUNS = 30
+_MOST_RESULTS = 30
 
 
-@dataclass(frozen=True)
-class Sparkline:
-    """Each test set has a line of its own. Coordinates are written as SVG's `points`."""
-
+class Sparkline(NamedTuple):
     label: str
-    lines: Sequence[str]
-    bands: Sequence[str]
-    breaks: Sequence[float]  # where a test set is first used
+    trace: Trace
     end: tuple[float, float]
+    first: float
+    last: float
+    across_sets: bool  # its ends are on different test sets
 
 
-def sparkline(ctx: Context, runs: Sequence[Entry], key: str) -> Sparkline | None:
-    runs = [run for run in runs[-_MOST_RUNS:] if estimate_of(run.evaluation, key).value is not None]
-    if not runs:
+def sparkline(ctx: Context, entries: Sequence[Entry], key: str) -> Sparkline | None:
+    found = {entry: point(entry.evaluation.metrics.get(key)) for entry in entries[-_MOST_RESULTS:]}
+    spans = {entry: span for entry, span in found.items() if span}
+    if not spans:
         return None
-    spans = {run.number: _span(run, key) for run in runs}
     # The scale holds the intervals, so that noise does not look like a trend.
-    low, high = min(map(min, spans.values())), max(map(max, spans.values()))
-
-    def x(number: float) -> float:
-        return _placed(number, runs[0].number, runs[-1].number, _WIDTH)
-
-    def y(value: float) -> float:
-        return _placed(value, high, low, _HEIGHT)
-
-    def points(members: Sequence[Entry], part: int) -> str:
-        return " ".join(f"{x(run.number)},{y(spans[run.number][part])}" for run in members)
-
-    sets = by_test_set(runs)
-    first, last = (ctx.value(key, spans[run.number][1]) for run in (runs[0], runs[-1]))
+    x, y = Scale(0, len(spans) - 1), Scale(max(map(max, spans.values())), min(map(min, spans.values())))
+    xs = {entry: x(index) for index, entry in enumerate(spans)}
+    start, *_, end = [*spans] * 2
+    first, last = spans[start][0], spans[end][0]
+    values = {"first": ctx.value(key, first), "last": ctx.value(key, last)}
+    label = ctx.t.plain("site.sparkline", metric=ctx.name(key), runs=len(spans), **values)
     return Sparkline(
-        ctx.t.plain("site.sparkline", metric=ctx.name(key), runs=len(runs), first=first, last=last),
-        # A lone point is given twice, so that the line's round cap draws it.
-        [points(members * 2 if len(members) == 1 else members, 1) for members in sets.values()],
-        [f"{points(members, 0)} {points(members[::-1], 2)}" for members in sets.values()],
-        [x((a.number + b.number) / 2) for a, b in pairwise(runs) if sets[b.test_set][0] is b],
-        (x(runs[-1].number), y(spans[runs[-1].number][1])),
+        label, trace(spans, xs, y), (xs[end], y(last)), first, last, start.test_set != end.test_set
     )
-
-
-def _span(run: Entry, key: str) -> tuple[float, float, float]:
-    found = point(estimate_of(run.evaluation, key))
-    assert found
-    return found[1], found[0], found[2]
-
-
-def _placed(value: float, start: float, end: float, length: int) -> float:
-    share = (value - start) / (end - start) if end != start else 0.5
-    return round(_MARGIN + share * (length - 2 * _MARGIN), 1)

@@ -1,55 +1,64 @@
-"""Charts of metrics over a model's runs. A line joins only runs on the same test set."""
+"""Charts of metrics over a model's results. A solid line joins only those on the same test set."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import pairwise
 
-from reportgen.charts.specs import Axis, Panel, Plot, Series
-from reportgen.document.context import Context, paragraph, point
-from reportgen.document.model.blocks import Block, Figure
+from reportgen.document.context import paragraph, point
+from reportgen.document.model.blocks import Block
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.results.evaluation import Evaluation
+from reportgen.site.drawing import Point, Scale, Ticks, axis, chart, trace
+from reportgen.site.listing import Items
 from reportgen.study.history import Entry, by_test_set
 from reportgen.study.standing import merit
 from reportgen.tasks.registry import METRICS
-from reportgen.text.rich import Text, ref
-from reportgen.text.terms import DASH
+from reportgen.text.rich import Text, joined
+from reportgen.text.terms import shortened
 
 # The metrics of what a line follows: the whole result, a class or a group.
 Line = Callable[[Evaluation], Mapping[str, Estimate]]
 _LINES_A_CHART = 4
 _MOST_LINES = 12
 _MOST_COLUMNS = 3
-_MOST_MARKERS = 30
-_MOST_BREAKS = 12
+_MOST_RESULTS = 60
+_MOST_TICKS = 6
 
 
-def overall(ctx: Context, runs: Sequence[Entry], keys: Sequence[str]) -> Iterator[Block]:
+def sections(items: Items, entries: Sequence[Entry], keys: Sequence[str]) -> Iterator[Block]:
+    ctx, shown = items.ctx, entries[-_MOST_RESULTS:]
     yield ctx.heading("trends", "site.trends.heading")
-    yield ctx.say("site.trends.intro", figure=ref(f"trend-{keys[0]}"), metric=ctx.name(keys[0]))
-    # Charts stand two to a row.
-    spare = ["mcc"] if len(keys) % 2 and "mcc" in runs[-1].evaluation.metrics else []
-    for key in dict.fromkeys([*keys, *spare]):
-        yield _figure(ctx, f"trend-{key}", ctx.title(key), runs, key, {"": lambda whole: whole.metrics})
+    yield paragraph(
+        ctx.t("site.trends.intro"),
+        ctx.t("site.trends.bridges") if len(by_test_set(shown)) > 1 else None,
+        ctx.t("site.trends.latest", shown=len(shown), total=len(entries))
+        if entries[_MOST_RESULTS:]
+        else None,
+    )
+    for key in keys:
+        lines: dict[str, Line] = {"": lambda whole: whole.metrics}
+        yield from _chart(items, f"trend-{key}", ctx.title(key), shown, key, lines, tabbed=key == keys[0])
+    yield from _per_class(items, shown)
+    yield from _per_group(items, shown, keys)
 
 
-def per_class(ctx: Context, runs: Sequence[Entry]) -> Iterator[Block]:
-    latest = runs[-1].evaluation
+def _per_class(items: Items, entries: Sequence[Entry]) -> Iterator[Block]:
+    ctx, latest = items.ctx, entries[-1].evaluation
     if not isinstance(latest, Classification):
         return
     keys = ("recall", "precision") if latest.has_labels else ("roc_auc", "average_precision")
     captions = {key: ctx.t("site.classes.caption", metric=ctx.name(key)) for key in keys}
     lines = {label: partial(_of_class, label) for label in latest.per_class}
-    if blocks := list(_parts(ctx, "class", captions, runs, lines)):
+    if blocks := list(_parts(items, "class", captions, entries, lines)):
         yield ctx.heading("classes", "site.classes.heading")
         yield from blocks
 
 
-def per_group(ctx: Context, runs: Sequence[Entry], keys: Sequence[str]) -> Iterator[Block]:
+def _per_group(items: Items, entries: Sequence[Entry], keys: Sequence[str]) -> Iterator[Block]:
+    ctx = items.ctx
     # Groups may have been asked for in some runs only.
-    columns = {name: groups for run in runs for name, groups in run.evaluation.groups.items()}
+    columns = {name: groups for entry in entries for name, groups in entry.evaluation.groups.items()}
     if columns:
         yield ctx.heading("groups", "site.groups.heading")
     for index, (column, groups) in enumerate(list(columns.items())[-_MOST_COLUMNS:]):
@@ -58,8 +67,8 @@ def per_group(ctx: Context, runs: Sequence[Entry], keys: Sequence[str]) -> Itera
             key: ctx.t("site.groups.caption", metric=ctx.name(key), column=ctx.quoted(column))
             for key in shown
         }
-        lines = {name: partial(_of_group, column, name) for name in groups}
-        yield from _parts(ctx, f"group-{index}", captions, runs, lines) if shown else ()
+        lines = {ctx.group(name, group): partial(_of_group, column, name) for name, group in groups.items()}
+        yield from _parts(items, f"group-{index}", captions, entries, lines) if shown else ()
     if len(columns) > _MOST_COLUMNS:
         yield ctx.say("site.groups.more", shown=_MOST_COLUMNS, total=len(columns))
 
@@ -75,15 +84,15 @@ def _of_group(column: str, name: str, whole: Evaluation) -> Mapping[str, Estimat
 
 
 def _parts(
-    ctx: Context, name: str, captions: Mapping[str, Text], runs: Sequence[Entry], lines: Mapping[str, Line]
+    items: Items, name: str, captions: Mapping[str, Text], entries: Sequence[Entry], lines: Mapping[str, Line]
 ) -> Iterator[Block]:
     """Classes or groups, a few to a chart, for each metric that has a caption. Of very many, the weakest."""
-    first = next(iter(captions))
+    ctx, first = items.ctx, next(iter(captions))
     latest = {
         label: estimate.value
-        for run in runs
+        for entry in entries
         for label, line in lines.items()
-        if (estimate := line(run.evaluation).get(first))
+        if (estimate := line(entry.evaluation).get(first))
     }
     merits = {label: found for label in latest if (found := merit(first, latest[label])) is not None}
     weakest = sorted(latest, key=lambda label: merits.get(label, math.inf))[:_MOST_LINES]
@@ -93,7 +102,7 @@ def _parts(
     metric, value = ctx.name(first), ctx.value(first, latest[weakest[0]])
     differ = len(set(merits.values())) > 1
     yield paragraph(
-        ctx.t("site.trends.part", figure=ref(f"{name}-0-{first}"), metric=metric),
+        ctx.t("site.trends.part", metric=metric),
         ctx.t("site.trends.weakest", name=ctx.quoted(weakest[0]), value=value) if differ else None,
         ctx.t("site.trends.cut", shown=len(labels), total=len(latest)) if len(latest) > len(labels) else None,
     )
@@ -101,57 +110,53 @@ def _parts(
     for index in range(charts):
         some = labels[index * len(labels) // charts : (index + 1) * len(labels) // charts]
         for key, caption in captions.items():
-            yield _figure(ctx, f"{name}-{index}-{key}", caption, runs, key, {one: lines[one] for one in some})
+            own = {one: lines[one] for one in some}
+            yield from _chart(items, f"{name}-{index}-{key}", caption, entries, key, own)
 
 
-def _figure(
-    ctx: Context, name: str, caption: Text, runs: Sequence[Entry], key: str, lines: Mapping[str, Line]
-) -> Figure:
-    series = [
-        one
-        for tone, (label, line) in enumerate(lines.items())
-        for one in _series(runs, key, line, label, tone)
-    ]
-    panel = Panel(
-        Axis(ctx.t.plain("site.trends.axis"), ticks=[str(run.number) for run in runs]),
-        Axis(percent=METRICS[key].percent),
-        [*series, *_breaks(runs, series, "" if len(lines) > 1 else ctx.t.plain("site.trends.changed"))],
-    )
-    latest = "; ".join(
-        f"{label} {ctx.value(key, estimate.value)}".strip()
+def _chart(
+    items: Items,
+    name: str,
+    caption: Text,
+    entries: Sequence[Entry],
+    key: str,
+    lines: Mapping[str, Line],
+    *,
+    tabbed: bool = False,
+) -> Iterator[Block]:
+    """Nothing, where the metric is never defined."""
+    ctx = items.ctx
+    spans = {
+        label: {entry: span for entry in entries if (span := point(line(entry.evaluation).get(key)))}
         for label, line in lines.items()
-        if (estimate := line(runs[-1].evaluation).get(key))
-    )
-    alt = str(ctx.t("site.trends.alt", caption=caption, runs=len(runs), latest=latest or DASH))
-    return Figure(name, caption, alt, Plot([panel]))
+    }
+    ends = [end for own in spans.values() for span in own.values() for end in span]
+    if not ends:
+        return
+    y, levels = axis(ctx, ends, percent=METRICS[key].percent)
+    x = Scale(-0.5, len(entries) - 0.5)
+    xs = {entry: x(index) for index, entry in enumerate(entries)}
+    traces = [trace(own, xs, y) for own in spans.values()]
+    for drawn, (label, own) in zip(traces, spans.items(), strict=True):
+        drawn.label = label
+        for entry, (value, _, _) in own.items():
+            figure = joined([label, ctx.estimate(key, lines[label](entry.evaluation)[key])], ": ")
+            where = ctx.t("site.set.named", name=items.set_name(entry))
+            words = joined([items.run_name(entry), _day(entry), where, figure], " · ")
+            drawn.points.append(Point(xs[entry], y(value), str(words), items.frame.file(entry.address)))
+    yield chart(name, caption, traces, _ticks(items, xs), levels, tabbed=tabbed)
 
 
-def _series(runs: Sequence[Entry], key: str, line: Line, label: str, tone: int) -> Iterator[Series]:
-    """A line and its band for each test set. A lone run has no band, so it gets an error bar."""
-    alone: list[tuple[float, ...]] = []
-    for members in by_test_set(runs).values():
-        points = {run.number - 1: point(line(run.evaluation).get(key)) for run in members}
-        rows = [(x, *found) for x, found in points.items() if found]
-        if len(rows) < 2:
-            alone += rows
-            continue
-        x, y, low, high = zip(*rows, strict=True)
-        if len(runs) <= _MOST_MARKERS:
-            yield Series("joined", x, y, label, tone)
-        yield Series("line", x, y, label, tone, low, high)
-    if alone:
-        x, y, low, high = zip(*alone, strict=True)
-        yield Series("points", x, y, label, tone, low, high)
+def _day(entry: Entry) -> str:
+    return entry.run.moment.date().isoformat() if entry.run.moment else ""
 
 
-def _breaks(runs: Sequence[Entry], series: Sequence[Series], label: str) -> Iterator[Series]:
-    """Where test sets take turns, only the first use of each is marked."""
-    changes = [after for before, after in pairwise(runs) if before.test_set != after.test_set]
-    if len(changes) > _MOST_BREAKS:
-        changes = [run for run in changes if run.previous is None]
-    if changes:
-        ends = [end for one in series for end in (*one.low, *one.high)] or [0, 1]
-        # One line, lifted between its strokes.
-        x = [run.number - 1.5 for run in changes for _ in range(3)]
-        y = [min(ends), max(ends), math.nan] * len(changes)
-        yield Series("guide", x, y, label)
+def _ticks(items: Items, xs: Mapping[Entry, float]) -> Ticks:
+    """Short names of runs where they tell the points apart, or else dates. The latest always has its tick."""
+    step = math.ceil(len(xs) / _MOST_TICKS)
+    marked = list(xs)[::-step][::-1]
+    labels = [entry.run.label if len(entry.run.label) <= 12 else "" for entry in marked]
+    runs = [shortened(items.run_name(entry), 14) for entry in marked]
+    choices = (labels, [_day(entry) for entry in marked])
+    names = next((names for names in choices if all(names) and len(set(names)) == len(names)), runs)
+    return list(zip((xs[entry] for entry in marked), names, strict=True))

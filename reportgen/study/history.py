@@ -1,22 +1,27 @@
-"""Results as each model's runs, in order, each on a known test set."""
+"""Saved results as each model's releases.
+
+A release is a model's name and a run. It has a result on each test set that it was tried on, and every gate
+that any report or comparison recorded for it.
+"""
 
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
-import msgspec
+from msgspec.structs import replace
 
 from reportgen.results.audit import GateResult
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Run
-from reportgen.study.standing import basis
+from reportgen.study import standing
 
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
+_MOST_MODELS = 20  # a comparison of more is a search, as an experiment is
 
 
 class Recorded(NamedTuple):
@@ -25,55 +30,222 @@ class Recorded(NamedTuple):
     models: Mapping[str, Evaluation]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Entry:
-    """One run of one model. A comparison gives an entry for each of its models."""
+    """One result of one model on one test set, however many saved files repeat it."""
 
     model: str
-    address: str  # of the result that it is from
     evaluation: Evaluation
     run: Run
-    gates: Sequence[GateResult]
-    number: int  # among the model's runs, from 1
-    test_set: str  # "A", "B" ... in order of first use
-    previous: Evaluation | None  # the model's run before this one on the same test set
+    addresses: list[str] = field(default_factory=list)  # its own report first
+    gates: dict[GateResult, str] = field(default_factory=dict)  # each with the address that recorded it
+    test_set: str = ""  # "A", "B" ... in order of first use
+    release: int = 0  # the number of its release
+    # What it is set against: an earlier result on its test set, or else the one just before it, on another.
+    previous: Evaluation | None = None
+    across_sets: bool = False
+
+    @property
+    def address(self) -> str:
+        return self.addresses[0]
+
+    @property
+    def failed(self) -> bool:
+        return not all(gate.passed for gate in self.gates)
+
+    def change(self, key: str) -> standing.Change | None:
+        measure = standing.change_across_sets if self.across_sets else standing.change
+        return measure(key, self.previous, self.evaluation) if self.previous else None
 
 
-class _Found(NamedTuple):
-    model: str
-    address: str
-    evaluation: Evaluation
-    run: Run
-    gates: Sequence[GateResult]
+@dataclass(eq=False)
+class Release:
+    number: int  # among the model's releases, from 1
+    entries: list[Entry] = field(default_factory=list)  # oldest first
+
+    @property
+    def gates(self) -> list[GateResult]:
+        return [gate for entry in self.entries for gate in entry.gates]
+
+    @property
+    def failed_on(self) -> list[str]:
+        """The test sets on which a gate failed. No later pass takes that back."""
+        return list(dict.fromkeys(entry.test_set for entry in self.entries if entry.failed))
+
+    def worst_first(self, metric: str | None) -> list[Entry]:
+        """The last result on each test set: those that failed, those that got worse, then the newest."""
+        failed_on = set(self.failed_on)
+
+        def trouble(entry: Entry) -> tuple[bool, bool]:
+            moved = entry.change(standing.main_metric(entry.evaluation, metric))
+            return entry.test_set in failed_on, bool(moved and moved.verdict == "worse")
+
+        newest = (entries[0] for entries in by_test_set(reversed(self.entries)).values())
+        return sorted(newest, key=trouble, reverse=True)
 
 
-def history(results: Iterable[Recorded]) -> list[Entry]:
-    """Oldest first."""
+@dataclass(eq=False)
+class Model:
+    name: str
+    releases: list[Release]  # in order of their first results
+
+    @property
+    def latest(self) -> Release:
+        return self.releases[-1]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for release in self.releases for entry in release.entries]
+
+    @property
+    def left_failing(self) -> list[str]:
+        """The test sets that the release before failed on, and that the latest was not tried on."""
+        tried = by_test_set(self.latest.entries)
+        return [name for before in self.releases[-2:-1] for name in before.failed_on if name not in tried]
+
+
+class Ranking(NamedTuple):
+    """Models on one test set and one metric, each by its latest release there."""
+
+    newest: Entry
+    metric: str
+    places: dict[Entry, int | None]  # the best first
+
+
+def history(results: Iterable[Recorded]) -> list[Model]:
+    """By name."""
     letters: dict[Hashable, str] = {}
-    counts: defaultdict[str, int] = defaultdict(int)
-    latest: dict[tuple[str, str], Evaluation] = {}
-    entries = []
-    for found in sorted(_runs(results), key=lambda found: run_order(found.run)):
+    named = defaultdict(list)
+    for entry in oldest_first(_entries(results)):
         # A result that does not record its test set is comparable with no other.
-        test_set = letters.setdefault(basis(found.evaluation) or object(), _letters(len(letters)))
-        counts[found.model] += 1
-        entries.append(Entry(*found, counts[found.model], test_set, latest.get((found.model, test_set))))
-        latest[found.model, test_set] = found.evaluation
-    return entries
+        basis = standing.basis(entry.evaluation) or object()
+        entry.test_set = letters.setdefault(basis, _letters(len(letters)))
+        named[entry.model].append(entry)
+    models = [Model(name, _releases(entries)) for name, entries in named.items()]
+    for model in models:
+        _set_against_earlier(model.entries)
+    return sorted(models, key=lambda model: (model.name.casefold(), model.name))
 
 
-def _runs(results: Iterable[Recorded]) -> Iterator[_Found]:
-    """A comparison of saved results repeats their runs, which count once."""
-    seen: set[bytes] = set()
+def _entries(results: Iterable[Recorded]) -> Iterator[Entry]:
+    """Reports come first, so that a comparison finds the results that it repeats."""
+    known: defaultdict[Hashable, list[Entry]] = defaultdict(list)
     for address, result, models in sorted(results, key=lambda one: isinstance(one.result, Comparison)):
+        on_trial = standing.on_trial(result) if isinstance(result, Comparison) else next(iter(models))
         for name, evaluation in models.items():
             run = evaluation.run or result.run or Run(name, "")
-            # The gates of a comparison are on its last model.
-            gates = (name == list(models)[-1] and result.gates) or evaluation.gates
-            identity = msgspec.json.encode((name, run, evaluation.metrics))
-            if evaluation is result or identity not in seen:
-                yield _Found(name, address, evaluation, run, gates)
-            seen.add(identity)
+            entry = Entry(evaluation.run.model or name if evaluation.run else name, evaluation, run)
+            alike = known[standing.basis(evaluation)]
+            same = [one for one in alike if _same_figures(one, entry) and address not in one.addresses]
+            if found := _repeated(entry, same, result, on_trial=name == on_trial):
+                entry = found
+            elif _stands_alone(name, result, on_trial):
+                alike.append(entry)
+                yield entry
+            entry.addresses.append(address)
+            for gate in (*evaluation.gates, *(result.gates if name == on_trial else ())):
+                entry.gates.setdefault(gate, address)
+
+
+def _same_figures(one: Entry, other: Entry) -> bool:
+    """Intervals may differ with the seed, and an option may add a metric."""
+    own, others = one.evaluation.metrics, other.evaluation.metrics
+    return all(estimate.value == others[key].value for key, estimate in own.items() if key in others)
+
+
+def _repeated(
+    entry: Entry, same: Sequence[Entry], result: Evaluation | Comparison[Any], *, on_trial: bool
+) -> Entry | None:
+    """Of the known results with the `same` figures, the one that this entry only repeats."""
+    run = entry.run
+    if not isinstance(result, Comparison):
+        # A rerun that names no run is a new release, even if nothing moved.
+        own = (one for one in same if one.model == entry.model and one.run.label == run.label)
+        return next((one for one in own if run.label or one.run.time == run.time), None)
+    saved = not (result.run and _same_run(run, result.run))
+
+    def repeats(one: Entry) -> bool:
+        # A comparison renames its models, so the name alone does not tell.
+        if saved:
+            return _same_run(one.run, run)
+        # Its run names the model on trial. The others are there to be measured against.
+        if on_trial and run.label and one.run.label not in ("", run.label):
+            return False
+        return one.model == entry.model or bool(_files(entry) and _files(entry) == _files(one))
+
+    def likeness(one: Entry) -> tuple[object, ...]:
+        earlier = run_order(one.run)[0] <= run_order(run)[0]
+        return one.model == entry.model, one.run.label == run.label, earlier, run_order(one.run)
+
+    return max(filter(repeats, same), key=likeness, default=None)
+
+
+def _same_run(one: Run, other: Run) -> bool:
+    return replace(one, model="", reopened=False) == replace(other, model="", reopened=False)
+
+
+def _files(entry: Entry) -> list[str]:
+    return [file.sha256 for file in entry.evaluation.source.files] if entry.evaluation.source else []
+
+
+def _stands_alone(name: str, result: Evaluation | Comparison[Any], on_trial: str) -> bool:
+    """Of an experiment's many runs, only the best and the one that its gates judge become models."""
+    if not isinstance(result, Comparison) or not (
+        result.models[name].scenario or len(result.models) > _MOST_MODELS
+    ):
+        return True
+    return name == result.ranking[0] or (name == on_trial and bool(result.gates))
+
+
+def _releases(entries: Iterable[Entry]) -> list[Release]:
+    """Results that name no run are one release where they share a time, and differ in test set."""
+    releases: list[Release] = []
+    found: dict[tuple[str, str], Release] = {}
+    for entry in entries:
+        label, time = entry.run.label, entry.run.time
+        key = (label, "" if label else time)
+        release = found.get(key)
+        if not release or not (label or (time and entry.test_set not in by_test_set(release.entries))):
+            release = found[key] = Release(len(releases) + 1)
+            releases.append(release)
+        release.entries.append(entry)
+        entry.release = release.number
+    return releases
+
+
+def _set_against_earlier(entries: Sequence[Entry]) -> None:
+    last: dict[str, Entry] = {}
+    of_earlier_release: dict[str, Entry] = {}
+    for index, entry in enumerate(entries):
+        before = last.get(entry.test_set)
+        if before and before.release != entry.release:
+            of_earlier_release[entry.test_set] = before
+        if before:
+            # Running a release twice must not hide what it lost against the one before.
+            entry.previous = of_earlier_release.get(entry.test_set, before).evaluation
+        elif index:
+            entry.previous, entry.across_sets = entries[index - 1].evaluation, True
+        last[entry.test_set] = entry
+
+
+def rankings(models: Iterable[Model], metric: str | None) -> list[Ranking]:
+    """One for each test set that several models share, the most recently used first."""
+    latest = {(entry.test_set, model.name): entry for model in models for entry in model.entries}
+    fields = by_test_set(reversed(oldest_first(latest.values()))).values()
+    return [_ranking(entries, metric) for entries in fields if len(entries) > 1]
+
+
+def _ranking(entries: Sequence[Entry], asked: str | None) -> Ranking:
+    """By the newest one's metric, unless some model lacks it and another model's is common to all."""
+    keys = [standing.main_metric(entry.evaluation, asked) for entry in entries]
+    key = next((key for key in keys if all(key in entry.evaluation.metrics for entry in entries)), keys[0])
+    places = zip(entries, standing.ranks([entry.evaluation for entry in entries], key), strict=True)
+    ordered = sorted(places, key=lambda pair: (pair[1] or len(entries) + 1, pair[0].model))
+    return Ranking(entries[0], key, dict(ordered))
+
+
+def oldest_first(entries: Iterable[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: run_order(entry.run))
 
 
 def run_order(run: Run | None) -> tuple[datetime, str]:
@@ -89,13 +261,6 @@ def natural_order(text: str) -> str:
 def _letters(index: int) -> str:
     rest, last = divmod(index, len(ascii_uppercase))
     return (_letters(rest - 1) if rest else "") + ascii_uppercase[last]
-
-
-def by_model(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    models = defaultdict(list)
-    for entry in entries:
-        models[entry.model].append(entry)
-    return dict(sorted(models.items(), key=lambda item: (item[0].casefold(), item[0])))
 
 
 def by_test_set(entries: Iterable[Entry]) -> dict[str, list[Entry]]:

@@ -31,9 +31,18 @@ def default_metric(evaluation: Evaluation) -> str:
 
 def main_metric(result: Evaluation | Comparison[Any], asked: str | None = None) -> str:
     """The one asked for now, else the one asked for when the result was made, else the default."""
-    if name := asked or (result.run and result.run.settings.get("metric")):
-        return metric_key(str(name))
+    model = next(iter(result.models.values())) if isinstance(result, Comparison) else result
+    for name in filter(None, (asked, result.run and result.run.settings.get("metric"))):
+        key = metric_key(str(name))
+        # A site may hold several tasks, and one task's metric says nothing of another's.
+        if key in model.metrics or METRICS[key].task == model.task:
+            return key
     return result.metric if isinstance(result, Comparison) else default_metric(result)
+
+
+def on_trial(comparison: Comparison[Any]) -> str:
+    """The model that a comparison's gates judge."""
+    return list(comparison.models)[-1]
 
 
 def shown_metrics(evaluation: Evaluation, asked: str | None = None) -> list[str]:
@@ -81,8 +90,15 @@ def best_first(models: Mapping[str, Evaluation], key: str) -> tuple[str, ...]:
 
 def change(key: str, before: Evaluation, after: Evaluation) -> Change | None:
     """None unless both are of one test set, and have the metric."""
+    return change_across_sets(key, before, after) if comparable(before, after) else None
+
+
+def change_across_sets(key: str, before: Evaluation, after: Evaluation) -> Change | None:
+    """The data may be its cause as well as the model. None unless the metric means the same in both."""
     old, new = estimate_of(before, key), estimate_of(after, key)
-    if old.value is None or new.value is None or not comparable(before, after):
+    task = task_of(after)
+    alike = before.task == after.task and task.basis(before) == task.basis(after)
+    if old.value is None or new.value is None or not alike:
         return None
     value, gap = round(new.value - old.value, _DECIMALS), unpaired_difference(new, old)
     was, now = merit(key, old.value), merit(key, new.value)

@@ -17,13 +17,14 @@ from reportgen.text.rich import Text, literal
 from reportgen.text.terms import DASH, difference, shortened
 
 _MOST_FINDINGS = 6
+_MOST_MODELS = 20
 
 
 def summary(result: Stored, baseline: Stored | None, settings: Presentation) -> str:
     ctx = context_for(settings, models_of(result).values())
     earlier = _counterparts(result, baseline)
     if isinstance(result, Comparison):
-        figures = [_models(ctx, result, earlier), *_verdict(ctx, result)]
+        figures = [*_models(ctx, result, earlier), *_verdict(ctx, result)]
     else:
         figures = [_one_model(ctx, result, next(iter(earlier.values()), None))]
     parts = [
@@ -68,21 +69,29 @@ def _one_model(ctx: Context, evaluation: Evaluation, before: Evaluation | None) 
     return _table(heads, rows)
 
 
-def _models(ctx: Context, result: Stored, earlier: Mapping[str, Evaluation]) -> str:
-    models = models_of(result)
+def _models(ctx: Context, result: Comparison, earlier: Mapping[str, Evaluation]) -> Iterator[str]:
+    """In the order given; of very many, the best and the one on trial."""
+    models = result.models
+    if len(models) > _MOST_MODELS:
+        judged = [standing.on_trial(result)] if result.gates else []
+        models = {name: models[name] for name in (*result.ranking[: _MOST_MODELS // 2], *judged)}
     key = standing.main_metric(result, ctx.metric)
-    changes = any(standing.comparable(before, models[name]) for name, before in earlier.items())
+    changes = any(standing.comparable(before, result.models[name]) for name, before in earlier.items())
     rows = []
     for name, model in models.items():
         row = [_plain(shortened(name)), *_figures(headline_cells(ctx, key, standing.estimate_of(model, key)))]
         rows.append([*row, *_change(ctx, key, earlier.get(name), model)] if changes else row)
     heads = [ctx.t("site.heads.model"), ctx.title(key), ctx.t("report.heads.interval")]
-    return _table(heads + ([ctx.t("site.heads.before"), ctx.t("site.heads.change")] if changes else []), rows)
+    yield _table(heads + ([ctx.t("site.heads.before"), ctx.t("site.heads.change")] if changes else []), rows)
+    if len(models) < len(result.models):
+        yield _plain(ctx.t("site.summary.cut", shown=len(models), total=len(result.models)))
 
 
 def _verdict(ctx: Context, comparison: Comparison) -> Iterator[str]:
     first, second = comparison.ranking[:2]
-    if verdict := comparison.pair(first, second).verdict:
+    # An experiment does not hold every pair.
+    pair = next((pair for pair in comparison.pairs if {pair.a, pair.b} == {first, second}), None)
+    if verdict := pair and pair.verdict:
         leader, other = (second, first) if verdict.better == second else (first, second)
         key = "site.summary.leads" if verdict.better else "site.summary.level"
         names = {"leader": ctx.quoted(leader), "other": ctx.quoted(other)}

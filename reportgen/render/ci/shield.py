@@ -7,7 +7,7 @@ from reportgen.render.templating import environment, template_errors
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.settings import Presentation
-from reportgen.study.standing import best_first, estimate_of, main_metric
+from reportgen.study.standing import best_first, estimate_of, main_metric, on_trial
 from reportgen.text.rich import literal
 from reportgen.text.terms import shortened
 from reportgen.text.width import ems
@@ -16,17 +16,22 @@ _LONGEST_NAME = 24
 _PIXELS_TO_AN_EM = 12.5  # Verdana at 11 pixels is wider than the Arial that `ems` goes by
 
 
-def badge(result: Evaluation | Comparison[Any], settings: Presentation) -> str:
-    """Its colour comes from the gates alone: no value is good or bad without a requirement."""
+def badge(result: Evaluation | Comparison[Any], settings: Presentation, *, doubted: bool = False) -> str:
+    """Its colour comes from the gates alone: no value is good or bad without a requirement.
+
+    A `doubted` pass is not shown as one.
+    """
     models = result.models if isinstance(result, Comparison) else {"": result}
     ctx = context_for(settings, models.values())
     key = main_metric(result, settings.metric)
-    best = best_first(models, key)[0]
+    # The mark must stand beside the model that earned it.
+    name = on_trial(result) if isinstance(result, Comparison) and result.gates else best_first(models, key)[0]
     label = str(ctx.symbol(key))
     if len(models) > 1:
-        label = f"{literal(shortened(' '.join(best.split()), _LONGEST_NAME))} · {label}"
-    text = str(ctx.amount(key, estimate_of(models[best], key).value))
-    status = "failed" if not all(g.passed for g in result.gates) else "passed" if result.gates else "plain"
+        label = f"{literal(shortened(' '.join(name.split()), _LONGEST_NAME))} · {label}"
+    text = str(ctx.amount(key, estimate_of(models[name], key).value))
+    failed = not all(gate.passed for gate in result.gates)
+    status = "failed" if failed else "passed" if result.gates and not doubted else "plain"
     text += {"failed": " ✗", "passed": " ✓", "plain": ""}[status]
     with template_errors():
         template = environment(settings.page.templates).get_template("badge.svg.j2")

@@ -1,0 +1,93 @@
+"""The geometry of the site's own charts, in hundredths of their width and height from the top left.
+
+The templates stretch lines to fit, and set labels and points as HTML, so that text keeps its size on any
+screen and a point can be a link.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from reportgen.document.context import Context
+from reportgen.document.model.blocks import Widget
+from reportgen.study.history import Entry, by_test_set
+from reportgen.text.rich import Text
+
+Span = tuple[float, float, float]  # a value, and the ends of its interval
+Ticks = Sequence[tuple[float, str]]
+_STEPS = 4
+
+
+class Scale(NamedTuple):
+    start: float
+    end: float
+
+    def __call__(self, value: float) -> float:
+        return (
+            round(100 * (value - self.start) / (self.end - self.start), 1) if self.end != self.start else 50
+        )
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+    label: str
+    href: str
+
+
+@dataclass
+class Trace:
+    """One colour's share of a chart. Its shapes are SVG paths."""
+
+    label: str = ""
+    line: str = ""
+    band: str = ""
+    bridge: str = ""  # from one test set to the next
+    bars: str = ""  # the intervals of results that are alone on their test set
+    points: list[Point] = field(default_factory=list)
+
+
+def path(points: Iterable[tuple[float, float]]) -> str:
+    return "M" + " ".join(f"{x:g},{y:g}" for x, y in points)
+
+
+def trace(spans: Mapping[Entry, Span], xs: Mapping[Entry, float], y: Scale) -> Trace:
+    """A line and a band for each test set, and a bridge to where each is first used."""
+
+    def edge(entries: Sequence[Entry], part: int) -> list[tuple[float, float]]:
+        return [(xs[entry], y(spans[entry][part])) for entry in entries]
+
+    drawn, order = Trace(), list(spans)
+    for members in by_test_set(order).values():
+        outline = path(edge(members, 1) + edge(members[::-1], 2))
+        if len(members) == 1:
+            drawn.bars += outline
+        else:
+            drawn.line += path(edge(members, 0))
+            drawn.band += outline + "Z"
+        if index := order.index(members[0]):
+            drawn.bridge += path(edge(order[index - 1 : index + 1], 0))
+    return drawn
+
+
+def axis(ctx: Context, values: Iterable[float], *, percent: bool) -> tuple[Scale, Ticks]:
+    """Upright, with round ticks that enclose the values."""
+    low, *_, high = sorted([*values] * 2)
+    rough = (high - low or abs(high) / 10 or 1) / _STEPS
+    power = math.floor(math.log10(rough))
+    step = next(size * 10.0**power for size in (1, 2, 5, 10) if size * 10.0**power >= rough)
+    first, last = math.floor(round(low / step, 9)), math.ceil(round(high / step, 9))
+    ticks = [count * step for count in range(first, last + 1)]
+    scale = Scale(ticks[-1], ticks[0])
+    shown = (float(f"{tick * (100 if percent else 1):.12g}") for tick in ticks)
+    names = (ctx.numbers.exact(number) + "%" * percent for number in shown)
+    return scale, list(zip(map(scale, ticks), names, strict=True))
+
+
+def chart(
+    key: str, caption: Text, traces: Sequence[Trace], x: Ticks, y: Ticks, *, tabbed: bool = False
+) -> Widget:
+    """The Tab key stops at the points of a `tabbed` chart only, since every chart links to the same runs."""
+    data = {"key": key, "caption": caption, "traces": traces, "x": x, "y": y, "tabbed": tabbed}
+    return Widget("site-chart", data)
