@@ -81,8 +81,8 @@ def axis(ctx: Context, values: Iterable[float], *, percent: bool) -> tuple[Scale
     ticks = [count * step for count in range(first, last + 1)]
     scale = Scale(ticks[-1], ticks[0])
     shown = (float(f"{tick * (100 if percent else 1):.12g}") for tick in ticks)
-    names = (ctx.numbers.exact(number) + "%" * percent for number in shown)
-    return scale, list(zip(map(scale, ticks), names, strict=True))
+    names = (ctx.numbers.exact(number).replace("-", "−") + "%" * percent for number in shown)
+    return scale, list(zip((scale(tick) for tick in ticks), names, strict=True))
 
 
 def chart(

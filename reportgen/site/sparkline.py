@@ -20,6 +20,10 @@ class Sparkline(NamedTuple):
 
 
 def sparkline(ctx: Context, entries: Sequence[Entry], key: str) -> Sparkline | None:
+    own = [entry for entry in entries if entry.test_set == entries[-1].test_set]
+    if own != entries[-len(own) :]:
+        # Test sets that take turns would tangle in so small a space.
+        entries = own
     found = {entry: point(entry.evaluation.metrics.get(key)) for entry in entries[-_MOST_RESULTS:]}
     spans = {entry: span for entry, span in found.items() if span}
     if not spans:

@@ -73,11 +73,11 @@ class Release:
         return list(dict.fromkeys(entry.test_set for entry in self.entries if entry.failed))
 
     def worst_first(self, metric: str | None) -> list[Entry]:
-        """The last result on each test set: those that failed, those that got worse, then the newest."""
+        """The last result on each test set: those that failed, those that got worse there, then the newest."""
         failed_on = set(self.failed_on)
 
         def trouble(entry: Entry) -> tuple[bool, bool]:
-            moved = entry.change(standing.main_metric(entry.evaluation, metric))
+            moved = not entry.across_sets and entry.change(standing.main_metric(entry.evaluation, metric))
             return entry.test_set in failed_on, bool(moved and moved.verdict == "worse")
 
         newest = (entries[0] for entries in by_test_set(reversed(self.entries)).values())

@@ -26,7 +26,8 @@ def estimate_of(evaluation: Evaluation, key: str) -> Estimate:
 
 def default_metric(evaluation: Evaluation) -> str:
     """The metric that judges a model when the user names none."""
-    return next(key for key in task_of(evaluation).default_metrics if key in evaluation.metrics)
+    keys = (*evaluation.preferred, *task_of(evaluation).default_metrics)
+    return next(key for key in keys if key in evaluation.metrics)
 
 
 def main_metric(result: Evaluation | Comparison[Any], asked: str | None = None) -> str:

@@ -107,6 +107,12 @@ def test_the_badge_shows_the_metric_and_the_gates():
     assert badge_text(compared(metric="error_rate", require="mcc>0.5")) == ["new · Error rate", "5.00% ✓"]
 
 
+def test_the_badge_of_a_comparison_names_the_model_that_its_gates_judge():
+    failed = compared(wrong=(10, 60), metric="accuracy", require="diff.accuracy>=0")
+    assert badge_text(failed) == ["new · Accuracy", "70.00% ✗"]
+    assert badge_text(compared(wrong=(10, 60), metric="accuracy")) == ["old · Accuracy", "95.00%"]
+
+
 def test_the_command_writes_all_three(cli, examples):
     cli("report", examples / "screening.csv", "-o", "main.json")
     files = ("--summary", "summary.md", "--flat-metrics", "flat.json", "--badge", "badge.svg")

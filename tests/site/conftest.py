@@ -1,8 +1,10 @@
 from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 
 from reportgen.render import svg
+from tests.site.saving import broken_links
 
 BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" width="72pt" height="72pt"/>'
 
@@ -20,3 +22,17 @@ def charts(monkeypatch):
     monkeypatch.setattr("reportgen.site.workers._MOST_WORKERS", 1)
     monkeypatch.setattr("reportgen.site.build.drawing_ahead", nullcontext)
     return asked
+
+
+@pytest.fixture
+def build(cli, charts):
+    """Builds `public` from these results and any that are in `results` already."""
+
+    def built(results, *options):
+        for index, result in enumerate(results):
+            result.save(f"results/{index}.json")
+        status, _, err = cli("site", "results", *options)
+        assert status == 0, err
+        assert broken_links(Path("public")) == []
+
+    return built

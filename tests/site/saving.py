@@ -1,6 +1,9 @@
 """Small synthetic results, and ways to look at a built site."""
 
+import re
+from html import unescape
 from html.parser import HTMLParser
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import numpy as np
@@ -19,6 +22,28 @@ def contents(folder):
     return {
         file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()
     }
+
+
+def words(markup):
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+
+def rows(page, key):
+    """Each row of a table in the folder `public`, by the heads of its columns."""
+    table = Path("public", page).read_text("utf-8").split(f'id="{key}"')[1].split("</table>")[0]
+    cells = r'data-head="([^"]*)"[^>]*>(.*?)</t[hd]>'
+    return [
+        {head: words(cell) for head, cell in re.findall(cells, row, re.S)} for row in table.split("<tr")[2:]
+    ]
+
+
+def column(page, key, head):
+    return [row[head] for row in rows(page, key)]
+
+
+def spots(markup):
+    """What each point of a chart says."""
+    return [words(label) for label in re.findall(r'class="spot[^>]*aria-label="([^"]*)', markup)]
 
 
 class _Links(HTMLParser):

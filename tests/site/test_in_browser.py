@@ -10,9 +10,11 @@ from axe_playwright_python.sync_playwright import Axe
 
 from reportgen.site import build_site
 from tests.settings import presentation
-from tests.site.saving import broken_links
+from tests.site.saving import broken_links, evaluated
 
 MODELS = "#model-list tbody tr:visible th a"
+RUNS = "#run-list tbody tr:visible th a"
+LONG = "roberta_large_" + "w" * 25 + "hidden_middle" + "x" * 28
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -29,6 +31,22 @@ def folder(tmp_path_factory, examples):
     some = [*home.glob("results/*-9.json"), *home.glob("results/transformer-5.json")]
     build_site(some, home / "team" / "project", presentation(profile="brief"), ["en", "id"])
     return home / "team" / "project"
+
+
+@pytest.fixture(scope="module")
+def crowded(folder):
+    """A second site beside the first: 21 numbered runs, and a model with long names and another metric."""
+    results = folder.parent / "results"
+    for day in range(1, 22):
+        evaluated(day=day, wrong=day, tag=f"seed={day}").save(results / f"{day}.json")
+    names = {"run": LONG, "dataset": LONG, "tag": f"path={LONG}{LONG}", "require": "accuracy>0.99"}
+    evaluated(LONG, 22, 10, 1, metric="mcc", **names).save(results / "long.json")
+    with pytest.MonkeyPatch.context() as patch:
+        # Only the site's own pages are looked at.
+        patch.setattr("reportgen.site.workers._MOST_WORKERS", 1)
+        patch.setattr("reportgen.site.build.run_page", lambda *_: b"")
+        build_site([results], folder / "crowded", presentation(), ["en", "id"])
+    return "crowded/"
 
 
 @pytest.fixture(scope="module")
@@ -75,9 +93,17 @@ def test_from_the_front_page_to_a_report_and_back(visit, folder, served, where):
     page = visit(base=base)
     page.click("#model-list >> text=transformer")
     assert page.inner_text("h1") == "transformer"
-    page.click("#run-list >> text=v1.5")
+    assert f"]({base}models/transformer.svg)]({base}models/transformer.html)" in page.inner_text(".embed")
+    page.locator("#trend-f1_macro").get_by_role("link", name="v1.5 · 2026-03-30").click()
     assert "Run: v1.5" in page.inner_text(".byline")
-    assert page.get_by_role("link", name="JSON").evaluate("link => link.href") == page.url[:-4] + "json"
+    assert page.title() == "transformer · v1.5 · reviews-q1"
+    page.keyboard.press("End")
+    page.wait_for_function("() => scrollY > 100")
+    assert page.locator(".site-bar").bounding_box()["y"] == 0
+    if where == "server":
+        with page.expect_download() as download:
+            page.get_by_role("link", name="JSON").click()
+        assert download.value.url == page.url[:-4] + "json"
     page.click(".trail >> text=transformer")
     page.click(".trail >> text=Model dashboard")
     assert page.url == base + "index.html"
@@ -120,7 +146,7 @@ def test_the_keyboard_alone_filters_sorts_and_follows_a_link(visit, served):
     page = visit()
 
     def tab_to(selector):
-        for _ in range(30):
+        for _ in range(40):
             page.keyboard.press("Tab")
             if page.evaluate("selector => document.activeElement.matches(selector)", selector):
                 assert page.evaluate("getComputedStyle(document.activeElement).outlineStyle") == "solid"
@@ -135,25 +161,65 @@ def test_the_keyboard_alone_filters_sorts_and_follows_a_link(visit, served):
     tab_to("#model-list tbody a")
     page.keyboard.press("Enter")
     page.wait_for_url(served + "models/transformer.html")
+    tab_to(".spot")
+    assert "v1.5" in page.evaluate("getComputedStyle(document.activeElement, '::after').content")
 
 
-def test_without_javascript_tables_are_whole_and_show_no_controls(visit):
-    page = visit(java_script_enabled=False)
-    assert page.locator(MODELS).count() == 3
+def test_search_covers_every_run_and_whole_names_and_can_be_exact(visit, crowded):
+    page = visit(crowded + "index.html")
+    assert page.locator(RUNS).count() == 15
+    for typed, count in (("Run 2", 1), ("seed=1", 1), ("seed=", 21), ("hidden_middle", 1), ("fores", 21)):
+        page.fill("#run-list input", typed)
+        assert page.locator(RUNS).count() == count, typed
+    for typed, shown in (('"fores"', []), ('forest "run 1"', ["Run 1"]), ("forest seed=2", ["Run 2"])):
+        page.fill("#run-list input", typed)
+        assert page.locator(RUNS).all_inner_texts() == shown
+    page.fill("#run-list input", "")
+    page.click("text=Show all 22")
+    assert page.locator(RUNS).count() == 22
+    # Its MCC is within the range of the other model's F1.
+    page.click("#run-list .figure button")
+    assert page.locator(RUNS).all_inner_texts()[1:] == [f"Run {day}" for day in range(1, 22)]
+    page.click("#model-list button:text-is('Latest run')")
+    assert page.locator(MODELS).all_inner_texts() == [LONG, "forest"]
+
+
+@pytest.mark.parametrize("where", ["server", "files"])
+def test_filter_and_sort_survive_back_and_the_language_switch(visit, folder, served, where):
+    page = visit(base=served if where == "server" else folder.as_uri() + "/")
+    page.fill("#model-list input", "passed")
+    page.click("#model-list button:text-is('Model')")
+    page.click(MODELS)
+    page.go_back()
+    assert page.locator(MODELS).all_inner_texts() == ["linear-svm", "transformer"]
+    page.click("text=Bahasa Indonesia")
+    page.wait_for_selector("text=Menampilkan 2 dari 3")
+    assert page.locator(MODELS).all_inner_texts() == ["linear-svm", "transformer"]
+    assert page.input_value("#model-list input") == "passed"
+
+
+def test_without_javascript_tables_are_whole_and_show_no_controls(visit, crowded):
+    page = visit(crowded + "index.html", java_script_enabled=False)
+    assert page.locator(RUNS).count() == 22
     assert page.locator("input:visible, button:visible").count() == 0
     page.click("text=Bahasa Indonesia")
     assert page.inner_text("h1") == "Dasbor Model"
 
 
-@pytest.mark.parametrize(
-    ("scheme", "suffix", "width"),
-    [("light", ".html", 1280), ("dark", ".id.html", 375)],
-)
-def test_pages_fit_and_pass_axe(visit, folder, served, scheme, suffix, width):
-    page = visit(color_scheme=scheme, viewport={"width": width, "height": 800})
-    for path in kinds_of_page(folder, suffix):
+CUT_OFF = """() => [document.documentElement, ...document.querySelectorAll(".listing .scroll, .site-chart")]
+    .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.outerHTML.slice(0, 80))"""
+
+
+@pytest.mark.parametrize(("scheme", "suffix", "width"), [("light", ".html", 1280), ("dark", ".id.html", 360)])
+def test_pages_fit_and_pass_axe(visit, folder, crowded, served, scheme, suffix, width):
+    page = visit(color_scheme=scheme)
+    long_named = next(folder.glob("crowded/models/roberta*.svg")).stem
+    usual = kinds_of_page(folder, suffix)
+    for path in (*usual, f"{crowded}index{suffix}", f"{crowded}models/{long_named}{suffix}"):
         page.goto(served + path)
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
-        violations = Axe().run(page).response["violations"]
-        serious = [found for found in violations if found["impact"] in ("serious", "critical")]
-        assert [(found["id"], found["nodes"][0]["html"]) for found in serious] == [], path
+        # A window of 1280 pixels has 640 at 200% zoom.
+        for across in (640, 360, 1280, width):
+            page.set_viewport_size({"width": across, "height": 800})
+            assert page.evaluate(CUT_OFF) == [], (path, across)
+        violations = Axe().run(page).response["violations"] if path in usual else []
+        assert [(found["id"], found["nodes"][0]["html"]) for found in violations] == [], path

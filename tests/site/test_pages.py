@@ -1,7 +1,6 @@
 import json
 import math
 import re
-from html import unescape
 from pathlib import Path
 
 import numpy as np
@@ -10,39 +9,10 @@ from pypdf import PdfReader
 
 import reportgen
 from tests import shapes
-from tests.site.saving import broken_links, contents, evaluated
+from tests.site.saving import column, contents, evaluated, rows, spots, words
 
 PUBLIC = Path("public")
 pytestmark = pytest.mark.usefixtures("charts")
-
-
-@pytest.fixture
-def build(cli):
-    def built(results, *options):
-        for index, result in enumerate(results):
-            result.save(f"results/{index}.json")
-        status, _, err = cli("site", "results", *options)
-        assert status == 0, err
-        assert broken_links(PUBLIC) == []
-
-    return built
-
-
-def words(markup):
-    return " ".join(unescape(re.sub(r"<[^>]*>", " ", markup)).split())
-
-
-def rows(page, key):
-    """Each row of a table, by the heads of its columns."""
-    table = (PUBLIC / page).read_text("utf-8").split(f'id="{key}"')[1].split("</table>")[0]
-    cells = r'data-head="([^"]*)"[^>]*>(.*?)</t[hd]>'
-    return [
-        {head: words(cell) for head, cell in re.findall(cells, row, re.S)} for row in table.split("<tr>")[2:]
-    ]
-
-
-def column(page, key, head):
-    return [row[head] for row in rows(page, key)]
 
 
 def test_the_front_page_gives_the_latest_run_by_time(build):
@@ -63,7 +33,7 @@ def test_changes_and_ranks_stay_within_a_test_set(build):
     results = [evaluated("a", day, wrong, test_set) for day, (wrong, test_set) in enumerate(history, 1)]
     build([*results, evaluated("b", 6, 30), evaluated("c", 7, 0, 2)], "--metric", "error_rate")
     assert column("models/a.html", "run-list", "Change")[::-1] == [
-        *("first run", "new test set", "▲ +1.00 pp", "▲ +19.00 pp worse", "0.00 pp")
+        *("first run", "▼ −9.00 pp better, across test sets", "▲ +1.00 pp", "▲ +19.00 pp worse", "0.00 pp")
     ]
     assert column("models/a.html", "run-list", "Rank")[::-1] == [
         *("1 of 3 on A", "1 of 2 on B", "2 of 3 on A", "2 of 2 on B", "2 of 3 on A")
@@ -86,26 +56,25 @@ def test_another_positive_class_or_other_weights_are_not_comparable(build):
     assert column("models/forest.html", "run-list", "Change") == ["new test set", "new test set", "first run"]
 
 
-def test_charts_break_where_the_test_set_changes(build, charts):
+def test_charts_break_where_the_test_set_changes(build):
     history = [(20, 0), (30, 0), (10, 2), (16, 2)]
     by = {"by": np.array(["north", "south"] * 100)}
     build([evaluated("a", day, *run, **by) for day, run in enumerate(history, 1)], "--metric", "accuracy")
-    panels = [panel for chart in charts for panel in getattr(chart, "panels", ())]
-    trends = [panel.series for panel in panels if getattr(panel, "x", None) and panel.x.label == "Run number"]
-    lines = [series for series in trends[0] if series.kind == "line"]
-    assert [(line.x, line.y) for line in lines] == [((0, 1), (0.9, 0.85)), ((2, 3), (0.95, 0.92))]
-    assert all(
-        low < y < high for line in lines for low, y, high in zip(line.low, line.y, line.high, strict=True)
-    )
-    assert all(series[-1].kind == "guide" and series[-1].x[0] == 1.5 for series in trends)
-    assert {one.label for series in trends for one in series} >= {"0", "1", "north", "south"}
+    markup = (PUBLIC / "models/a.html").read_text("utf-8")
+    chart = markup.split('id="trend-accuracy"')[1].split("</div>")[0]
+    assert re.findall(r'class="level"[^>]*>([^<]*)', chart) == [f"{level}%" for level in range(75, 101, 5)]
+    assert 'trace-line" d="M12.5,40 37.5,60M62.5,20 87.5,32"' in chart
+    assert 'trace-bridge" d="M37.5,60 62.5,20"' in chart
+    assert re.findall(r'class="tick[^>]*>([^<]*)', chart) == [f"2026-03-0{day}" for day in (1, 2, 3, 4)]
+    assert spots(chart)[0] == "Run 1 · 2026-03-01 · test set A · 90.00% (95% CI 85.06%–93.43%)"
+    assert {label.split(" · ")[-1].split(":")[0] for label in spots(markup)} >= {"0", "1", "north", "south"}
     page = words((PUBLIC / "models/a.html").read_text("utf-8"))
     psi = 0.2 * math.log(0.7 / 0.5) - 0.2 * math.log(0.3 / 0.5)
     assert f"PSI of class shares {psi:.3f} moderate shift" in page
     assert "1 50.00% 30.00% −20.00 pp" in page
 
 
-def test_a_shift_in_scores_is_measured_and_drawn(build, charts):
+def test_a_shift_in_scores_is_measured_and_drawn(build):
     # A quarter of the scores are high at first, and then three quarters.
     scores = [np.where(np.arange(400) < high, 0.93, 0.13) for high in (100, 300)]
     build(
@@ -116,8 +85,12 @@ def test_a_shift_in_scores_is_measured_and_drawn(build, charts):
     )
     (page,) = PUBLIC.glob("models/*.html")
     assert f"PSI of scores {math.log(3):.3f} large shift" in words(page.read_text("utf-8"))
-    before, after = charts[-1].panels[0].series
-    assert [[share for share in side.y if share] for side in (before, after)] == [[0.75, 0.25], [0.25, 0.75]]
+    chart = page.read_text("utf-8").split('id="scores-B"')[1].split("</div>")[0]
+    assert re.findall(r'class="level"[^>]*>([^<]*)', chart)[-1] == "80%"
+    lines = re.findall(r'trace-line" d="M([^"]*)', chart)
+    heights = [[float(corner.split(",")[1]) for corner in line.split()][1:-1:2] for line in lines]
+    shares = [[round(0.8 - 0.008 * y, 2) for y in side if y < 100] for side in heights]
+    assert shares == [[0.75, 0.25], [0.25, 0.75]]
 
 
 def test_a_model_without_the_chosen_metric_is_listed_but_not_ranked(build):
@@ -125,7 +98,7 @@ def test_a_model_without_the_chosen_metric_is_listed_but_not_ranked(build):
     labels = reportgen.evaluate(data["y_true"], data["scores"].round().astype(int), name="labels")
     build([labels, reportgen.evaluate(**data, name="scores")], "--metric", "roc_auc")
     assert [(row["Model"], row["Rank"]) for row in rows("index.html", "ranking-A")] == [
-        ("scores", "1"),
+        ("scores", "★ Leader 1 of 2 on A"),
         ("labels", "–"),
     ]
 
@@ -139,7 +112,7 @@ def test_a_comparison_gives_each_model_a_run_and_gates_only_the_last(build):
     truth = np.arange(100) % 2
     guesses = {"old": np.where(np.arange(100) < 10, 0, truth), "new": np.where(np.arange(100) < 40, 0, truth)}
     build([reportgen.compare(truth, guesses, require="diff.accuracy>=0")])
-    assert column("index.html", "model-list", "Gates") == ["✗ 1 of 1 failed", "–"]
+    assert column("index.html", "model-list", "Gates") == ["–", "✗ 1 of 1 failed"]
     assert column("index.html", "ranking-A", "Model") == ["old", "new"]
     assert column("index.html", "comparison-list", "Models") == ["old and new"]
 
@@ -180,7 +153,7 @@ def test_names_stay_text(build):
     build(results, "--title", name)
     for path, data in contents(PUBLIC).items():
         assert path.endswith(".json") or (b"<img" not in data and b"\x07" not in data), path
-    assert column("index.html", "model-list", "Model") == ["<img src=x>\"'&\ufffd 2 runs"]
+    assert column("index.html", "run-list", "Model") == ["<img src=x>\"'&\ufffd"] * 2
 
 
 def test_each_run_has_its_json_and_on_request_its_pdf(build):

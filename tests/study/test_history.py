@@ -1,0 +1,58 @@
+from itertools import permutations
+
+import numpy as np
+from msgspec.structs import replace
+
+import reportgen
+from reportgen.results.stored import models_of
+from reportgen.study.history import Recorded, history
+from tests.site.saving import evaluated
+
+GATE = {"require": "accuracy>=0.9"}
+
+
+def models(*results):
+    return history(Recorded(str(index), result, models_of(result)) for index, result in enumerate(results))
+
+
+def test_the_order_of_the_files_changes_nothing():
+    runs = [("v1", 10, 0), ("v2", 50, 0), ("v2", 10, 1), ("v2", 12, 0)]
+    results = [evaluated("a", day, *rest, run=run, **GATE).data for day, (run, *rest) in enumerate(runs, 1)]
+    for order in permutations(results):
+        (model,) = models(*order)
+        assert [(len(one.entries), one.failed_on) for one in model.releases] == [(1, []), (3, ["A"])]
+        # The second try is set against v1, and not against the first.
+        assert model.latest.worst_first(None)[0].change("accuracy").value == -0.01
+
+
+def test_trying_an_old_release_again_does_not_make_it_the_latest():
+    runs = [("v1", 10, 0), ("v2", 50, 1), ("v1", 10, 1)]
+    (model,) = models(*(evaluated("a", day, *rest, run=run).data for day, (run, *rest) in enumerate(runs, 1)))
+    (entry,) = model.latest.entries
+    assert (entry.run.label, entry.change("accuracy")) == ("v2", (-0.2, "worse"))
+
+
+def test_without_a_label_a_time_is_a_run():
+    (model,) = models(*(evaluated("a", day, 20, test_set).data for day, test_set in ((1, 0), (1, 1), (2, 0))))
+    assert [[entry.test_set for entry in one.entries] for one in model.releases] == [["A", "B"], ["A"]]
+
+
+def test_models_with_equal_figures_stay_apart():
+    truth = np.arange(40) % 2
+    compared = reportgen.compare(truth, {"a": truth, "b": truth}, require="accuracy<1").data
+    found = models(reportgen.evaluate(truth, truth, name="a").data, compared)
+    assert [(one.name, len(one.entries), one.latest.failed_on) for one in found] == [
+        ("a", 1, []),
+        ("b", 1, ["A"]),
+    ]
+
+
+def test_an_experiment_gives_only_its_best_run_and_the_one_that_is_judged():
+    truth = np.arange(40) % 2
+    guesses = {
+        f"k={k}": np.where(np.arange(40) < wrong, 1 - truth, truth) for k, wrong in enumerate((9, 1, 5, 7))
+    }
+    compared = reportgen.compare(truth, guesses, **GATE).data
+    runs = {name: replace(model, scenario={"k": name[2:]}) for name, model in compared.models.items()}
+    assert [model.name for model in models(replace(compared, models=runs))] == ["k=1", "k=3"]
+    assert [model.name for model in models(replace(compared, models=runs, gates=()))] == ["k=1"]
