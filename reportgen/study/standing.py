@@ -10,8 +10,8 @@ from reportgen.results.evaluation import Evaluation
 from reportgen.stats.differences import unpaired_difference
 from reportgen.tasks.registry import METRICS, metric_key, task_of
 
-# Values that agree to this many decimals differ only by rounding.
-_DECIMALS = 12
+# Values that agree to this many significant digits differ only by rounding.
+_DIGITS = 12
 
 
 class Change(NamedTuple):
@@ -74,13 +74,17 @@ def merit(key: str, value: float | None) -> float | None:
     return value if metric.higher_is_better else -value
 
 
+def _rounded(value: float) -> float:
+    return float(f"{value:.{_DIGITS}g}")
+
+
 def ranks(evaluations: Sequence[Evaluation], key: str) -> list[int | None]:
     """Counted from 1. Ties share a rank, and a result without merit has none."""
     merits = [merit(key, estimate_of(evaluation, key).value) for evaluation in evaluations]
     places: dict[float, int] = {}
     for place, value in enumerate(sorted((value for value in merits if value is not None), reverse=True), 1):
-        places.setdefault(round(value, _DECIMALS), place)
-    return [None if value is None else places[round(value, _DECIMALS)] for value in merits]
+        places.setdefault(_rounded(value), place)
+    return [None if value is None else places[_rounded(value)] for value in merits]
 
 
 def best_first(models: Mapping[str, Evaluation], key: str) -> tuple[str, ...]:
@@ -101,7 +105,8 @@ def change_across_sets(key: str, before: Evaluation, after: Evaluation) -> Chang
     alike = before.task == after.task and task.basis(before) == task.basis(after)
     if old.value is None or new.value is None or not alike:
         return None
-    value, gap = round(new.value - old.value, _DECIMALS), unpaired_difference(new, old)
+    value = 0.0 if _rounded(new.value) == _rounded(old.value) else _rounded(new.value - old.value)
+    gap = unpaired_difference(new, old)
     was, now = merit(key, old.value), merit(key, new.value)
     if gap.low is None or gap.high is None or gap.low <= 0 <= gap.high or was is None or now is None:
         return Change(value, "unclear")

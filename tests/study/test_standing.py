@@ -35,6 +35,12 @@ def test_ties_share_a_rank_and_an_undefined_value_has_none(key, expected, order)
     assert "".join(best_first(models, key)) == order
 
 
+def test_tiny_values_do_not_tie():
+    assert ranks(
+        [replace(result(5), metrics={"mse": Estimate(value)}) for value in (2e-15, 1e-15)], "mse"
+    ) == [2, 1]
+
+
 def test_a_change_has_a_verdict_only_beyond_chance_and_on_one_test_set():
     assert change("error_rate", result(30), result(5)) == (-0.25, "better")
     assert change("accuracy", result(5), result(30)) == (-0.25, "worse")
