@@ -18,7 +18,6 @@ from reportgen.reading.formats.dialect import Record
 from reportgen.reading.formats.inputs import Input
 from reportgen.reading.formats.table import SAMPLE_ROWS, Chunk, Kind, Row, Rows, Table
 from reportgen.reading.layout.header import find_layout
-from reportgen.reading.values.columns import FEW_WORDS
 from reportgen.settings.reading import ReadingOrder
 
 BLOCK_BYTES = 8 << 20
@@ -105,7 +104,7 @@ class DelimitedTable(Table):
             return pl.Float64 if all(map(_PLAIN_FLOAT.fullmatch, values)) else pl.String
         if values and all(map(cells.is_plain_integer, values)):
             return pl.Int32 if kind in ("label", "category") else pl.Int64
-        return pl.Categorical if kind in ("label", "category") and len(set(values)) > FEW_WORDS else pl.String
+        return pl.String
 
     def _chunk(self, block: bytes, line: int, types: dict[int, PolarsType], last: bool) -> Chunk:
         @cache
@@ -171,19 +170,18 @@ class DelimitedTable(Table):
         """None if the block needs a slower look. A spare column catches rows with too many fields."""
         spare, texts = len(self.header), dict.fromkeys(types, pl.String)
         integers = [column for column, kind in types.items() if kind.is_integer()]
-        if integers and dialect.has_leading_zero(block, self.separator):
+        # In a wide table, reading them as text is quicker than looking for a reason to.
+        if integers and (spare > 3 * len(integers) or dialect.has_leading_zero(block, self.separator)):
             types = types | dict.fromkeys(integers, pl.String)
         for attempt in (texts,) if as_typed else (types, texts):
-            schema = {str(column): _fresh(attempt.get(column, pl.String)) for column in range(spare + 1)}
+            schema = {str(column): attempt.get(column, pl.String) for column in range(spare + 1)}
             scan = pl.scan_csv(
-                block,
-                has_header=False,
+                (self.separator.join(schema) + "\n").encode() + block,
                 separator=self.separator,
                 schema=schema,
                 quote_char=None if as_typed else '"',
                 encoding="utf8" if attempt is types else "utf8-lossy",
-                missing_columns="insert",
-                extra_columns="ignore",
+                truncate_ragged_lines=True,
             )
             with suppress(pl.exceptions.PolarsError):
                 frame = scan.select(
@@ -214,11 +212,6 @@ class DelimitedTable(Table):
             for column in columns
         }
         return pl.DataFrame(found, schema=dict.fromkeys(found, pl.String))
-
-
-def _fresh(kind: PolarsType) -> PolarsType:
-    """Categories of its own for each column, so that they list exactly the values in it."""
-    return pl.Categorical(pl.Categories.random()) if kind is pl.Categorical else kind
 
 
 def _cleaned(row: Row) -> Row:

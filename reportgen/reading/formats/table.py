@@ -22,7 +22,7 @@ Mask = NDArray[np.bool_]
 # an `amount` is a number that may have a currency sign or thousands separators.
 Kind = Literal["label", "category", "number", "measure", "count", "vector", "key", "amount", "date"]
 SAMPLE_ROWS = 300
-_BATCH_ROWS = 1 << 19
+_BATCH_ROWS = 1 << 20
 _WEKA_LABEL = re.compile(r"^[0-9]+:(')?(.*?)(?(1)'?)$")
 
 
@@ -147,14 +147,10 @@ class FrameTable(Table):
         if isinstance(wanted, pl.DataFrame):
             yield self._chunk(kinds, wanted, 0)
             return
-        start = 0
-        for batch in wanted.collect_batches(chunk_size=_BATCH_ROWS):
-            yield self._chunk(kinds, batch, start)
-            start += batch.height
+        for start in range(0, wanted.select(pl.len()).collect().item(), _BATCH_ROWS):
+            yield self._chunk(kinds, wanted.slice(start, _BATCH_ROWS).collect(), start)
 
     def _chunk(self, kinds: Mapping[int, Kind], batch: pl.DataFrame, start: int) -> Chunk:
-        # Categories that came with the data may list values that no row holds.
-        batch = batch.cast({pl.Categorical: pl.String, pl.Enum: pl.String})
         return Chunk(
             dict(zip(kinds, batch.get_columns(), strict=True)),
             batch.height,

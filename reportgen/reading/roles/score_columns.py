@@ -36,7 +36,8 @@ def off_by_more_than_rounding(columns: Sequence[Floats]) -> Mask:
     for column in columns[1:]:
         excess += column
     off = np.abs(excess, out=excess) > _SUM_SLACK[0] + 1e-9
-    rows = np.flatnonzero(off)
+    if not len(rows := np.flatnonzero(off)):
+        return off
 
     def is_rounded(decimals: int) -> bool:
         parts = (column[rows] for column in columns)

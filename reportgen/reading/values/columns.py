@@ -12,7 +12,8 @@ from reportgen.predictions import Codes, Floats
 from reportgen.reading import cells
 from reportgen.reading.formats.table import SAMPLE_ROWS, Mask, Rows, as_text
 
-FEW_WORDS = 4
+_FEW_WORDS = 4
+_FIRST_ROWS = 10_000
 _DENSE_RANGE = 1 << 16
 _GROUPED = r"^[-+]?[1-9][0-9]{0,2}%s[0-9]{3}$"
 _BRACKETS = r"^\s*(?:\w+\()?[\[(]+|[\])]+(?:, \w+=.*\))?\s*$"
@@ -84,20 +85,20 @@ def distinct(series: pl.Series) -> tuple[list[str], Codes]:
     shortcut = _distinct_words if series.dtype == pl.String else _distinct_integers
     if series.len() and not series.has_nulls() and (found := shortcut(series)):
         return found
-    if not isinstance(series.dtype, pl.Categorical):
-        series = as_text(series).cast(pl.Categorical(pl.Categories.random()))
-    assert isinstance(series.dtype, pl.Categorical)
-    values: list[str] = series.dtype.categories.to_series().to_list()
-    physical = series.to_physical()
-    if series.has_nulls():
-        physical, values = physical.fill_null(len(values)), [*values, ""]
-    return values, physical.to_numpy()
+    text = as_text(series).fill_null("") if series.has_nulls() or series.dtype != pl.String else series
+    # Most chunks hold nothing that their first rows lack, and then one pass is enough.
+    values = text.head(_FIRST_ROWS).unique(maintain_order=True)
+    codes = text.cast(pl.Enum(values), strict=False)
+    if codes.has_nulls():
+        values = pl.concat([values, text.filter(codes.is_null()).unique(maintain_order=True)])
+        codes = text.cast(pl.Enum(values))
+    return values.to_list(), codes.to_physical().to_numpy()
 
 
 def _distinct_words(series: pl.Series) -> tuple[list[str], Codes] | None:
     """Comparing with a few known words is quicker than hashing every cell."""
     words = series.head(SAMPLE_ROWS).unique(maintain_order=True).to_list()
-    if len(words) > FEW_WORDS:
+    if len(words) > _FEW_WORDS:
         return None
     matches = [series == word for word in words]
     if sum(int(match.sum()) for match in matches) < len(series):
