@@ -34,7 +34,9 @@ def as_read(
 
     yield ctx.heading("input", "report.reading.heading", 2)
     yield ctx.say("report.reading.intro", table=ref("reading"), n=evaluation.n)
-    rows = ((ctx.t(f"report.reading.{key}"), value) for key, value in items.items() if value)
+    rows = (
+        (ctx.worded(evaluation.task, f"report.reading.{key}"), value) for key, value in items.items() if value
+    )
     heads = "report.reading.item", "report.reading.value"
     yield ctx.table("reading", "report.reading.caption", heads, rows, align="ll")
     if notes := ctx.notes(source):

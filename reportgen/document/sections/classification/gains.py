@@ -61,16 +61,16 @@ def _lift(ctx: Context, thresholds: Thresholds) -> Iterator[Block]:
     yield from ctx.teach("audit.gains.lift_teach", "brief")
     yield ctx.say(
         "audit.gains.lift",
-        figure=ref("gains-lift"),
+        figure=ref("deciles" if ctx.condensed else "gains-lift"),
         label=label,
         share=top.cumulative_share,
         gain=top.cumulative_gain.value,
         lift=ctx.estimate(DECIMAL, top.lift),
     )
-    yield _chart(ctx, thresholds)
     base_rate = thresholds.positives / (thresholds.positives + thresholds.negatives)
     values = {"top_rate": top.rate.value, "base_rate": base_rate}
     if not ctx.condensed:
+        yield _chart(ctx, thresholds)
         yield from _LIFT.calculation(ctx, "audit.gains.lift_worked", values, top.lift.value)
     first, last = (ctx.amount(PERCENT, band.rate.value) for band in (top, thresholds.deciles[-1]))
     sentence = "audit.gains.deciles" if len(thresholds.deciles) > 1 else "audit.gains.one_band"

@@ -37,7 +37,7 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
             ctx.t(f"audit.checklist.{item}.name"),
             _TRIPOD.get(item, DASH),
             ctx.t(f"audit.checklist.{status}"),
-            ctx.t(f"audit.checklist.{item}.holds"),
+            ctx.worded(evaluation.task, f"audit.checklist.{item}.holds"),
         ]
         for item, status in statuses.items()
     ]
