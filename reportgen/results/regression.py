@@ -142,6 +142,10 @@ class Points(Record):
     complete: bool
     times: tuple[int, ...] = ()
 
+    @property
+    def errors(self) -> list[float]:
+        return [answer - truth for answer, truth in zip(self.predicted, self.truth, strict=True)]
+
 
 class Row(Record):
     row: int  # the line in the file, or else the position counted from 1
@@ -150,6 +154,14 @@ class Row(Record):
     error: float
     id: str | None = None
     time: int | None = None
+
+    @property
+    def squared(self) -> float:
+        return self.error**2
+
+    @property
+    def relative(self) -> float | None:
+        return abs(self.error / self.truth) if self.truth else None
 
 
 @final

@@ -70,6 +70,8 @@ class Numbers:
                 return _guarded(value, self.places, 1)
             case "quantity":
                 return "", rounded(value, self.quantity_places(value))
+            case "exact":
+                return "", Decimal(f"{value:.15g}")
             case "p" if value < 0.001:
                 return "<", Decimal("0.001")
             case "p":

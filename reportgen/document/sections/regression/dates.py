@@ -1,0 +1,27 @@
+"""Stored times in the reader's words."""
+
+from collections.abc import Iterable
+
+from reportgen.charts.specs import Axis
+from reportgen.document.context import Context
+from reportgen.results.regression import moment
+
+_DAY = 86_400
+
+
+def dates_in_words(ctx: Context, times: Iterable[int], *, short: bool = False) -> list[str]:
+    """With the time of day, if any of them has one."""
+    times, months = list(times), _months(ctx, short)
+    clock = " %H:%M:%S" if any(time % 60 for time in times) else " %H:%M" * any(time % _DAY for time in times)
+    return [
+        ctx.t.plain("common.date", day=own.day, month=months[own.month - 1], year=own.year) + own.strftime(clock)
+        for own in map(moment, times)
+    ]
+
+
+def date_axis(ctx: Context) -> Axis:
+    return Axis(ctx.t.plain("regression.heads.date"), months=_months(ctx, short=True))
+
+
+def _months(ctx: Context, short: bool) -> list[str]:
+    return [name[:3] if short else name for name in ctx.t.plain("common.months").split()]

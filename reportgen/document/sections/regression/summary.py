@@ -1,0 +1,39 @@
+"""Page one: how far off the model is, and whether it beats a guess."""
+
+from collections.abc import Iterator
+
+from reportgen.document.context import Context, paragraph
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block
+from reportgen.document.parts.headline import headline_table
+from reportgen.results.regression import Regression
+from reportgen.text.rich import Text, ref
+
+
+@section("summary", Regression)
+def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
+    yield ctx.heading("summary", "report.summary.heading")
+    yield paragraph(*_sentences(ctx, evaluation), lead=True)
+    yield ctx.say("report.summary.table", table=ref("headline"))
+    yield headline_table(ctx, evaluation, [*evaluation.headline, *["mase"] * bool(evaluation.last_value)])
+
+
+def _sentences(ctx: Context, evaluation: Regression) -> Iterator[Text]:
+    metrics = evaluation.metrics
+    kind = "weighted" if evaluation.total_weight else "mae"
+    yield ctx.t(f"regression.summary.{kind}", n=evaluation.n, mae=ctx.estimate("mae", metrics["mae"]))
+    if (key := next((key for key in ("mape", "wape") if metrics[key].value is not None), None)) is not None:
+        yield ctx.t(f"regression.summary.{key}", value=metrics[key].value)
+    if (r2 := metrics["r2"].value) is not None and evaluation.mean_baseline:
+        outcome = "beats" if evaluation.mean_baseline.beaten else "unproven" if r2 > 1e-12 else "trails"
+        yield ctx.t(f"regression.summary.mean_{outcome}", r2=r2)
+    if sentence := against_last_value(ctx, evaluation):
+        yield sentence
+
+
+def against_last_value(ctx: Context, evaluation: Regression) -> Text | None:
+    last = evaluation.last_value
+    if last is None or (mase := evaluation.metrics["mase"].value) is None:
+        return None
+    outcome = "beats" if last.beaten else "ties" if abs(mase - 1) < 1e-9 else "unproven" if mase < 1 else "trails"
+    return ctx.t(f"regression.summary.last_{outcome}", baseline=last.metrics["mae"])
