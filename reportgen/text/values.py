@@ -3,7 +3,17 @@
 from typing import Literal, NamedTuple
 
 Style = Literal[
-    "count", "percent", "points", "decimal", "quantity", "statistic", "p", "general", "threshold", "raw"
+    "count",
+    "percent",
+    "points",
+    "decimal",
+    "quantity",
+    "statistic",
+    "p",
+    "general",
+    "threshold",
+    "exact",
+    "raw",
 ]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import sqrt
 
-from reportgen.results.base import Finding, Params, Severity
+from reportgen.results.base import Finding, Params
 from reportgen.results.regression import Regression
 from reportgen.stats.intervals import spread
 from reportgen.tasks.checks import Case, Checks
@@ -38,6 +38,14 @@ def _scales_differ(result: Regression) -> bool:
     return large > _OTHER_SCALE * small and (r2 < -1 or (related and r2 < found.correlation**2 / 4))
 
 
+def _unbeaten(code: str, params: Params, *, worse: bool) -> Finding:
+    return (
+        Finding(code, "critical", params | {"variant": "worse"})
+        if worse
+        else Finding(code, "warning", params)
+    )
+
+
 def _one_scale(result: Regression) -> bool:
     """Where the scales differ, all else that is odd about the errors follows from that."""
     return result.spread is not None and not _scales_differ(result)
@@ -57,7 +65,7 @@ def _mean(case: Case[Regression]) -> Iterator[Finding]:
         value, _, high = spread(r2)
         params: Params = {"r2": value, "rmse": _value(case.result, "rmse")}
         params["baseline"] = baseline.metrics["rmse"] or 0.0
-        yield Finding("no_better_than_mean", "critical" if high < 0 else "warning", params)
+        yield _unbeaten("no_better_than_mean", params, worse=high < 0)
 
 
 @CHECKS.declare("no_better_than_last_value", "lags_truth", topic="performance", applies=_one_scale)
@@ -69,8 +77,9 @@ def _last_value(case: Case[Regression]) -> Iterator[Finding]:
     if mase.low is None:
         return
     params: Params = {"mae": mae, "baseline": forecast.last_value.metrics["mae"] or 0.0}
-    severity: Severity = "critical" if mase.low > 1 else "warning"
-    yield Finding("no_better_than_last_value", severity, params | {"mase": _value(result, "mase")})
+    yield _unbeaten(
+        "no_better_than_last_value", params | {"mase": _value(result, "mase")}, worse=mase.low > 1
+    )
     if lag and lag.mae < _LAGGING * mae:
         yield Finding("lags_truth", "warning", {"steps": lag.steps, "lagged": lag.mae, "mae": mae})
 

@@ -14,7 +14,8 @@ def dates_in_words(ctx: Context, times: Iterable[int], *, short: bool = False) -
     times, months = list(times), _months(ctx, short)
     clock = " %H:%M:%S" if any(time % 60 for time in times) else " %H:%M" * any(time % _DAY for time in times)
     return [
-        ctx.t.plain("common.date", day=own.day, month=months[own.month - 1], year=own.year) + own.strftime(clock)
+        ctx.t.plain("common.date", day=own.day, month=months[own.month - 1], year=own.year)
+        + own.strftime(clock)
         for own in map(moment, times)
     ]
 

@@ -44,14 +44,18 @@ def _scatter(ctx: Context, evaluation: Regression, spread: Spread) -> Iterator[B
     if points and evaluation.total_weight is None:
         agreement = Series("dots", points.truth, points.predicted)
         residuals = Series("dots", points.predicted, points.errors)
-        marks = ctx.t(f"regression.charts.{'dots' if points.complete else 'some_dots'}", count=len(points.truth))
+        marks = ctx.t(
+            f"regression.charts.{'dots' if points.complete else 'some_dots'}", count=len(points.truth)
+        )
     else:
         agreement, residuals, marks = _cells(grid), _cells(spread.residuals), ctx.t("regression.charts.cells")
     ends = min(grid.x_edges[0], grid.y_edges[0]), max(grid.x_edges[-1], grid.y_edges[-1])
     perfect = ctx.t.plain("regression.charts.perfect")
     level = Series("guide", (grid.y_edges[0], grid.y_edges[-1]), (0, 0), perfect)
     panels = [
-        Panel(_axis(ctx, "actual"), _axis(ctx, "predicted"), [agreement, Series("guide", ends, ends, perfect)]),
+        Panel(
+            _axis(ctx, "actual"), _axis(ctx, "predicted"), [agreement, Series("guide", ends, ends, perfect)]
+        ),
         Panel(_axis(ctx, "predicted"), _axis(ctx, "error"), [residuals, level]),
     ]
     if ctx.profile.detail:
@@ -61,7 +65,9 @@ def _scatter(ctx: Context, evaluation: Regression, spread: Spread) -> Iterator[B
         ctx.t("regression.charts.scatter", figure=ref("predicted-actual")),
         marks,
         ctx.t("regression.charts.sides", over=spread.over, under=spread.under),
-        None if spread.correlation is None else ctx.t("regression.charts.correlation", value=spread.correlation),
+        None
+        if spread.correlation is None
+        else ctx.t("regression.charts.correlation", value=spread.correlation),
     )
     yield ctx.figure("predicted-actual", "regression.charts.scatter", Plot(panels, square=True))
 
@@ -70,12 +76,16 @@ def _distribution(ctx: Context, spread: Spread) -> Iterator[Block]:
     if (quantiles := spread.quantiles) is None:
         return
     errors, ends = spread.error, (quantiles.normal[0], quantiles.normal[-1])
-    histogram = histogram_panel(ctx, _axis(ctx, "error"), errors.distribution.edges, {"": errors.distribution.counts})
+    histogram = histogram_panel(
+        ctx, _axis(ctx, "error"), errors.distribution.edges, {"": errors.distribution.counts}
+    )
     line = Series("guide", ends, ends, ctx.t.plain("regression.charts.normal"))
     dots = Series("dots", quantiles.normal, quantiles.errors)
     yield ctx.heading("error-distribution", "regression.charts.shape_heading", 2)
     yield from ctx.teach("regression.charts.shape_teach")
-    low, high, normal = (ctx.number(STATISTIC, abs(z)) for z in (quantiles.errors[0], quantiles.errors[-1], ends[1]))
+    low, high, normal = (
+        ctx.number(STATISTIC, abs(z)) for z in (quantiles.errors[0], quantiles.errors[-1], ends[1])
+    )
     yield paragraph(
         ctx.t("regression.charts.shape", figure=ref("error-shape"), mean=errors.mean, sd=errors.sd),
         ctx.t("regression.charts.tails", low=low, high=high, normal=normal),
@@ -96,10 +106,17 @@ def _by_size(ctx: Context, bands: Sequence[Band]) -> Iterator[Block]:
         ctx.t("regression.charts.size", table=ref("error-bands"), figure=ref("error-size")),
         None
         if level
-        else ctx.t("regression.charts.size_ends", high=worst.mae, worst=names[worst], low=best.mae, best=names[best]),
+        else ctx.t(
+            "regression.charts.size_ends", high=worst.mae, worst=names[worst], low=best.mae, best=names[best]
+        ),
     )
     rows = (
-        (names[band].capitalised(), ctx.count_cell(band.n), ctx.cell(QUANTITY, band.mae), ctx.cell(QUANTITY, band.bias))
+        (
+            names[band].capitalised(),
+            ctx.count_cell(band.n),
+            ctx.cell(QUANTITY, band.mae),
+            ctx.cell(QUANTITY, band.bias),
+        )
         for band in bands
     )
     heads = "regression.heads.actual", "rows", ctx.title("mae"), ctx.title("bias")

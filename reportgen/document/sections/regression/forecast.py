@@ -42,7 +42,9 @@ def _series(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterato
     carried = forecast.autocorrelation
     yield paragraph(
         ctx.t("regression.forecast.series", figure=ref("time-series")),
-        ctx.t("regression.forecast.averaged", rows=round(evaluation.n / len(drawn.times))) if averaged else None,
+        ctx.t("regression.forecast.averaged", rows=round(evaluation.n / len(drawn.times)))
+        if averaged
+        else None,
         None if carried is None else ctx.t("regression.forecast.autocorrelation", value=carried),
     )
     panel = Panel(date_axis(ctx), Axis(ctx.t.plain("report.heads.value")), lines)
@@ -51,7 +53,10 @@ def _series(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterato
 
 def _baselines(ctx: Context, evaluation: Regression, last: Reference) -> Iterator[Block]:
     keys = evaluation.headline
-    rivals = {"model": {key: own.value for key, own in evaluation.metrics.items()}, "last_value": last.metrics}
+    rivals = {
+        "model": {key: own.value for key, own in evaluation.metrics.items()},
+        "last_value": last.metrics,
+    }
     if evaluation.mean_baseline:
         rivals["mean"] = evaluation.mean_baseline.metrics
     rows = (

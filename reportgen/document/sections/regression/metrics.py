@@ -41,7 +41,11 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
 def _sums(ctx: Context, evaluation: Regression, sums: Sums) -> Iterator[Block]:
     yield ctx.say("regression.sums.intro", table=ref("sums"))
     rows = (
-        (ctx.t(f"regression.sums.{name}.name"), ctx.t(f"regression.sums.{name}.symbol"), ctx.cell(Unit("general"), value))
+        (
+            ctx.t(f"regression.sums.{name}.name"),
+            ctx.t(f"regression.sums.{name}.symbol"),
+            ctx.cell(Unit("general"), value),
+        )
         for name, value in asdict(sums).items()
     )
     note = ctx.t("regression.sums.weighted") if evaluation.total_weight else None
@@ -61,7 +65,9 @@ def _worked(ctx: Context, evaluation: Regression, key: str) -> Iterator[Block]:
     formula, value, forecast = METRICS[key].from_sums, evaluation.metrics[key].value, evaluation.forecast
     if formula is None or value is None or evaluation.sums is None:
         return calculation(ctx, "regression.worked.defined", key, metric=ctx.name(key))
-    sums = asdict(evaluation.sums) | ({"steps": forecast.steps, "stepped": forecast.stepped} if forecast else {})
+    sums = asdict(evaluation.sums) | (
+        {"steps": forecast.steps, "stepped": forecast.stepped} if forecast else {}
+    )
     line = worked(ctx, key, formula, sums, value, figures=_FIGURES)
     return calculation(ctx, "report.metrics.worked", key, line, metric=ctx.name(key))
 

@@ -36,13 +36,20 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
 
 
 def _table(ctx: Context, key: str, caption: str, rows: Sequence[Row], note: Text | None = None) -> Table:
-    columns: dict[str, Sequence[str | Text]] = {"audit.mistakes.row": [ctx.number(Unit("raw"), own.row) for own in rows]}
+    columns: dict[str, Sequence[str | Text]] = {
+        "audit.mistakes.row": [ctx.number(Unit("raw"), own.row) for own in rows]
+    }
     if rows[0].id is not None:
         columns["audit.mistakes.id"] = [own.id or "" for own in rows]
     if rows[0].time is not None:
         columns["regression.heads.date"] = dates_in_words(ctx, (own.time or 0 for own in rows), short=True)
     align = "l" * len(columns)
-    for head, name in {"actual": "truth", "predicted": "predicted", "error": "error", "squared": "squared"}.items():
+    for head, name in {
+        "actual": "truth",
+        "predicted": "predicted",
+        "error": "error",
+        "squared": "squared",
+    }.items():
         columns[f"regression.heads.{head}"] = [ctx.number(QUANTITY, getattr(own, name)) for own in rows]
     columns["regression.heads.relative"] = [ctx.number(PERCENT, own.relative) for own in rows]
     notes = ctx.t("regression.rows.note"), ctx.t("audit.mistakes.note"), note

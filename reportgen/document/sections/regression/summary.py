@@ -6,6 +6,7 @@ from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
 from reportgen.document.parts.headline import headline_table
+from reportgen.document.parts.verdict import headline_sample, verdict
 from reportgen.results.regression import Regression
 from reportgen.text.rich import Text, ref
 
@@ -13,7 +14,9 @@ from reportgen.text.rich import Text, ref
 @section("summary", Regression)
 def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
     yield ctx.heading("summary", "report.summary.heading")
-    yield paragraph(*_sentences(ctx, evaluation), lead=True)
+    if ctx.profile.for_review:
+        yield paragraph(verdict(ctx, evaluation), lead=True)
+    yield paragraph(headline_sample(ctx, evaluation), *_sentences(ctx, evaluation), lead=not ctx.condensed)
     yield ctx.say("report.summary.table", table=ref("headline"))
     yield headline_table(ctx, evaluation, [*evaluation.headline, *["mase"] * bool(evaluation.last_value)])
 
@@ -35,5 +38,7 @@ def against_last_value(ctx: Context, evaluation: Regression) -> Text | None:
     last = evaluation.last_value
     if last is None or (mase := evaluation.metrics["mase"].value) is None:
         return None
-    outcome = "beats" if last.beaten else "ties" if abs(mase - 1) < 1e-9 else "unproven" if mase < 1 else "trails"
+    outcome = (
+        "beats" if last.beaten else "ties" if abs(mase - 1) < 1e-9 else "unproven" if mase < 1 else "trails"
+    )
     return ctx.t(f"regression.summary.last_{outcome}", baseline=last.metrics["mae"])
