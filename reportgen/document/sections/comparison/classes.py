@@ -35,7 +35,8 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         for label, found in differences.items()
         if key in found
     }
-    if len(parts) < 2:
+    reported = key == "f1" and (ctx.profile.every_class or ctx.unasked)
+    if len(parts) < 2 or (duel.pair.identical and not reported):
         return
     head = class_head(comparison.models[duel.first])
     caption = ctx.t("compare.classes.caption", metric=ctx.name(key), **duel.names(ctx))
@@ -47,7 +48,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         if key == "f1":
             labels = widest(ctx, parts)
             yield from _chart(ctx, duel, labels, [differences[label] for label in labels])
-    if key == "f1" and (ctx.profile.every_class or ctx.unasked):
+    if reported:
         yield from _reports(ctx, comparison)
 
 

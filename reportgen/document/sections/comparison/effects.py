@@ -35,8 +35,8 @@ def effect_of(ctx: Context, comparison: Comparison, factor: Factor, key: str) ->
         ctx.t("experiment.effect.partial", levels=ctx.quoted_list(effect.levels))
         if effect.levels != factor.levels
         else None,
-        *_overall(ctx, comparison.metric, factor, effect, words),
-        *_on_classes(ctx, effect),
+        *_overall(ctx, comparison, factor, effect, words),
+        *_on_classes(ctx, factor, effect),
         None if effect.same_rows else ctx.t("experiment.effect.other_rows", **words),
     )
     if averaged:
@@ -46,28 +46,40 @@ def effect_of(ctx: Context, comparison: Comparison, factor: Factor, key: str) ->
 
 
 def _overall(
-    ctx: Context, key: str, factor: Factor, effect: Effect, words: dict[str, Filling]
+    ctx: Context, comparison: Comparison, factor: Factor, effect: Effect, words: dict[str, Filling]
 ) -> Iterator[Text]:
+    key = comparison.metric
     mean = "_mean" * (effect.settings > 1)
     means = dict(zip(effect.levels, effect.means, strict=True))
     high, low = (ctx.number(key, means[levels[0]]) for levels in (effect.best, effect.worst))
     if effect.best == effect.worst:
         yield ctx.t(f"experiment.effect.level{mean}", value=high, **words)
         return
-    best, worst = ctx.quoted_list(effect.best), ctx.quoted_list(effect.worst)
+    best, worst = _named(ctx, factor, *effect.best), _named(ctx, factor, *effect.worst)
     gap = ctx.amount(difference(key, signed=False), effect.gap)
     if len(effect.levels) == 2:
         yield from _switch(ctx, key, effect, words | {"gap": gap})
         return
-    yield ctx.t(f"experiment.effect.many{mean}", best=best, worst=worst, high=high, low=low, gap=gap, **words)
-    if close := [level for level in nearly_best(ctx, key, effect) if level not in effect.best]:
-        yield ctx.t("experiment.effect.close", levels=ctx.quoted_list(close))
+    # In a sweep over numbers, the best and the worst run have said it already.
+    if len(effect.levels) < len(comparison.models) or not factor.ordered:
+        yield ctx.t(
+            f"experiment.effect.many{mean}", best=best, worst=worst, high=high, low=low, gap=gap, **words
+        )
     if mean and len(effect.best) == 1:
         wins = effect.wins[effect.levels.index(effect.best[0])]
         kind = "always" if wins == effect.settings else "sometimes" if wins else "never"
         yield ctx.t(f"experiment.effect.{kind}", best=best, wins=wins, **words)
+    if close := [level for level in nearly_best(ctx, key, effect) if level not in effect.best]:
+        yield ctx.t("experiment.effect.close", levels=_named(ctx, factor, *close))
     if factor.ordered:
         yield ctx.t(f"experiment.effect.{effect.trend}", **words)
+
+
+def _named(ctx: Context, factor: Factor, *levels: str) -> Text:
+    """For a sentence: k = 7, 80:20 or “SVM”."""
+    if not factor.ordered:
+        return ctx.quoted_list(levels)
+    return ctx.t.listing([setting_name((level,), [factor]).replace("=", "\u00a0=\u00a0") for level in levels])
 
 
 def nearly_best(ctx: Context, key: str, effect: Effect) -> list[str]:
@@ -89,7 +101,7 @@ def _switch(ctx: Context, key: str, effect: Effect, words: dict[str, Filling]) -
         yield ctx.t("experiment.effect.split", outcomes=ctx.t.listing(found), **words)
 
 
-def _on_classes(ctx: Context, effect: Effect) -> Iterator[Text]:
+def _on_classes(ctx: Context, factor: Factor, effect: Effect) -> Iterator[Text]:
     """The class that gains the most, and the one that loses the most."""
     old, new = effect.step
     if old == new or not effect.recall:
@@ -105,8 +117,8 @@ def _on_classes(ctx: Context, effect: Effect) -> Iterator[Text]:
     kind = ("no_class", "one_way", "both_ways")[len(changes)]
     yield ctx.t(
         f"experiment.effect.{kind}",
-        old=ctx.quoted(old),
-        new=ctx.quoted(new),
+        old=_named(ctx, factor, old),
+        new=_named(ctx, factor, new),
         recall=ctx.t(f"experiment.effect.{'mean_recall' if effect.settings > 1 else 'recall'}"),
         **dict(zip(("change", "other"), changes, strict=False)),
     )

@@ -178,5 +178,5 @@ def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[Duel]) -> Ta
     heads: Heads = "compare.heads.model", *values, *tested
     notes = [ctx.t("report.summary.note"), ctx.t("compare.summary.note"), holm_note(ctx, comparison)]
     notes += [ctx.t("compare.summary.note_folds")] * folded
-    caption = ctx.t("compare.summary.caption", metric=ctx.name(key))
+    caption = ctx.t("compare.summary.caption" + "_chosen" * bool(comparison.candidates), metric=ctx.name(key))
     return ctx.table("ranking", caption, heads, rows, *notes, align="lrrrrl")
