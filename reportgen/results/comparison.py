@@ -79,7 +79,6 @@ class MeanTest(Record):
     freedom: float
     p: float
     p_holm: float
-    lags: int = 0  # of autocorrelation, that `se` allows for
 
 
 class Verdict(Record):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 from reportgen.document.context import Context
 from reportgen.document.declaring import DECLARED, section
@@ -31,7 +32,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         n=model.n,
         count=len(best),
     )
-    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+    for block, following in zip_longest(blocks, blocks[1:]):
         if not isinstance(block, Heading):
             yield block
         elif not isinstance(following, Heading):

@@ -54,7 +54,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
 
 
 def _extremes(ctx: Context, key: str, values: Mapping[str, float | None]) -> Text | None:
-    differ = len(set(values.values()) - {None}) > 1
+    differ = any(value is not None for value in values.values()) and not ctx.level(key, values)
     return ctx.t("compare.curves.range", metric=ctx.symbol(key), **ctx.ends(key, values)) if differ else None
 
 

@@ -1,0 +1,45 @@
+"""Bars, dates and markers, as they are drawn."""
+
+from datetime import UTC, datetime
+
+import numpy as np
+import pytest
+
+from reportgen.charts.dates import date_ticks
+from reportgen.charts.draw import draw
+from reportgen.charts.specs import Axis, Bars, BarSeries, Panel, Plot, Series, Style
+
+MONTHS = ["Jan", "Feb", "Mar", "Apr", "Mei", "Jun", "Jul", "Agu", "Sep", "Okt", "Nov", "Des"]
+
+
+@pytest.mark.parametrize(("groups", "upright"), [(2, True), (12, False)])
+def test_bars_carry_their_values_and_lie_down_when_crowded(groups, upright):
+    series = [BarSeries(name, [None, *[0.5] * (groups - 1)], ["50.00"] * groups) for name in "abc"]
+    (axes,) = draw(Bars([f"g{i}" for i in range(groups)], series, Axis()), Style()).axes
+    lengths = [bar.get_height() if upright else bar.get_width() for bar in axes.patches]
+    assert lengths == [0.5] * 3 * (groups - 1)
+    assert [text.get_text() for text in axes.texts] == ["50.00"] * len(lengths)
+    assert len({bar.get_hatch() for bar in axes.patches}) == 3
+
+
+def test_dates_are_named_in_the_readers_language():
+    low, high = (datetime(2024, month, 20, tzinfo=UTC).timestamp() for month in (4, 8))
+    ticks = date_ticks(low, high, MONTHS, 6)
+    assert ticks[datetime(2024, 5, 1, tzinfo=UTC).timestamp()] == "Mei 2024"
+
+
+@pytest.mark.filterwarnings("error")
+def test_any_span_of_time_gets_a_few_distinct_ticks():
+    rng = np.random.default_rng(0)
+    for low, span in zip(rng.uniform(-1e9, 2e9, 300), 10 ** rng.uniform(2, 9.7, 300), strict=True):
+        ticks = date_ticks(low, low + span, MONTHS, 5)
+        assert 1 <= len(set(ticks.values())) == len(ticks) <= 5
+        assert all(low - 1e-3 <= tick <= low + span + 1e-3 for tick in ticks)
+
+
+def test_cells_lie_whole_within_the_axes_and_a_marker_is_named_beside_its_line():
+    cells = Series("cells", [1, 3], [1, 3], counts=[1, 9], cell=(2, 2))
+    figure = draw(Plot([Panel(Axis(), Axis(), [cells, Series("marker", [2], [], "best")])]), Style())
+    (axes,) = figure.axes
+    assert axes.get_xlim()[0] <= 0 < 4 <= axes.get_ylim()[1]
+    assert ([text.get_text() for text in axes.texts], figure.legends) == (["best"], [])
