@@ -13,10 +13,12 @@ from reportgen.document.context import Context
 from reportgen.document.model.blocks import Widget
 from reportgen.study.history import Entry, by_test_set
 from reportgen.text.rich import Text
+from reportgen.text.values import PERCENT, QUANTITY
 
 Span = tuple[float, float, float]  # a value, and the ends of its interval
 Ticks = Sequence[tuple[float, str]]
 _STEPS = 4
+_LONGEST_TICK = 5
 
 
 class Scale(NamedTuple):
@@ -80,8 +82,11 @@ def axis(ctx: Context, values: Iterable[float], *, percent: bool) -> tuple[Scale
     first, last = math.floor(round(low / step, 9)), math.ceil(round(high / step, 9))
     ticks = [count * step for count in range(first, last + 1)]
     scale = Scale(ticks[-1], ticks[0])
+    # Plain decimals, but for sizes at which they could not be read.
+    unit = PERCENT if percent else QUANTITY
     shown = (float(f"{tick * (100 if percent else 1):.12g}") for tick in ticks)
-    names = (ctx.numbers.exact(number).replace("-", "−") + "%" * percent for number in shown)
+    plain = [ctx.numbers.exact(number).replace("-", "−") + "%" * percent for number in shown]
+    names = plain if max(map(len, plain)) <= _LONGEST_TICK else [ctx.value(unit, tick) for tick in ticks]
     return scale, list(zip((scale(tick) for tick in ticks), names, strict=True))
 
 

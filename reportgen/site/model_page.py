@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from reportgen.document.model.blocks import Block, Callout, Heading, Widget
-from reportgen.document.parts.gates import gate_value
+from reportgen.document.parts.gates import gate_measure, gate_value
 from reportgen.render.ci.wording import context_for
 from reportgen.results.audit import GateResult
 from reportgen.site import paths, trends
@@ -62,7 +62,7 @@ def _latest(items: Items, model: Model) -> Iterator[Block]:
 def _gate(items: Items, gate: GateResult, entry: Entry) -> list[Item]:
     mark, word, tone = ("✓", "met", "good") if gate.passed else ("✗", "unmet", "bad")
     return [
-        Item(literal(gate.expression)),
+        Item(literal(gate.expression), gate_measure(items.ctx, gate, entry.evaluation)),
         Item(joined([mark, items.t(f"site.gates.{word}")]), tone=tone, pill=True),
         Item(gate_value(items.ctx, gate)),
         Item(literal(items.set_name(entry))),

@@ -9,6 +9,8 @@ from reportgen.document.model.blocks import Block, Heading, Table
 from reportgen.document.parts.classes import total
 from reportgen.render.ci.wording import short_amount
 from reportgen.results.classification import Classification
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.regression import Regression
 from reportgen.site.drawing import Scale, Trace, axis, chart, path
 from reportgen.site.listing import Item, Items, Tile, tiles
 from reportgen.study.history import Entry
@@ -25,8 +27,8 @@ _TONES = {"small": "", "moderate": "warn", "large": "bad"}
 def set_changes(items: Items, runs: Sequence[Entry]) -> Iterator[Block]:
     """The latest first."""
     ctx = items.ctx
-    classified = [run for run in runs if isinstance(run.evaluation, Classification)]
-    changes = [(before, after) for before, after in pairwise(classified) if after.across_sets][::-1]
+    pairs = [(before, after) for before, after in pairwise(runs) if after.across_sets]
+    changes = [pair for pair in reversed(pairs) if _has_shift(*(entry.evaluation for entry in pair))]
     if not changes:
         return
     yield ctx.heading("test-sets", "site.shift.heading")
@@ -40,17 +42,24 @@ def set_changes(items: Items, runs: Sequence[Entry]) -> Iterator[Block]:
         yield from _change(items, before, after)
 
 
+def _has_shift(old: Evaluation, new: Evaluation) -> bool:
+    """A regression of a few rows keeps no distributions."""
+    return old.task == new.task and all(one.spread for one in (old, new) if isinstance(one, Regression))
+
+
 def _change(items: Items, before: Entry, after: Entry) -> Iterator[Block]:
     ctx, key = items.ctx, f"shares-{after.test_set}"
     names = {"before": items.set_name(before), "after": items.set_name(after)}
     yield Heading(f"change-{after.test_set}", ctx.t("site.shift.title", **names), 2)
     run = ctx.quoted(items.run_name(after))
     old, new = before.evaluation, after.evaluation
-    assert isinstance(old, Classification) and isinstance(new, Classification)
-    yield ctx.say("site.shift.text", run=run, table=ref(key), old=old.n, new=new.n)
     moved = shift(old, new)
-    indices = {"classes": moved.classes, "scores": moved.scores}
-    yield tiles([Tile(ctx.t(f"site.shift.{name}"), [_index(ctx, psi)]) for name, psi in indices.items()])
+    if not (isinstance(old, Classification) and isinstance(new, Classification)):
+        yield ctx.say("site.shift.sizes", run=run, old=old.n, new=new.n)
+        yield _indices(ctx, truth=moved.classes, predictions=moved.scores)
+        return
+    yield ctx.say("site.shift.text", run=run, table=ref(key), old=old.n, new=new.n)
+    yield _indices(ctx, classes=moved.classes, scores=moved.scores)
     sides = dict(zip(names.values(), (old, new), strict=True))
     yield _class_shares(ctx, key, sides)
     yield from _scores(ctx, f"scores-{after.test_set}", sides) if moved.scores is not None else ()
@@ -105,6 +114,10 @@ def _scores(ctx: Context, key: str, sides: Mapping[str, Classification]) -> Iter
     traces = [Trace(name, outline, outline) for name, outline in outlines.items()]
     caption = ctx.t("site.shift.spread", score=score)
     yield chart(key, caption, traces, [(100 - at, name) for at, name in ticks], levels)
+
+
+def _indices(ctx: Context, **indices: float | None) -> Block:
+    return tiles([Tile(ctx.t(f"site.shift.{name}"), [_index(ctx, psi)]) for name, psi in indices.items()])
 
 
 def _index(ctx: Context, psi: float | None) -> Item:

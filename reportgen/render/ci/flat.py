@@ -44,6 +44,8 @@ def _evaluation(prefix: str, evaluation: Evaluation) -> Numbers:
             yield from _values(f"{prefix}group.{_safe(column)}.{_safe(name)}.", group.metrics, n=group.n)
     for name, fold in evaluation.folds.items():
         yield from _values(f"{prefix}fold.{_safe(name)}.", fold.metrics, n=fold.n)
+    for name, sample in evaluation.samples.items():
+        yield from _values(f"{prefix}sample.{_safe(name)}.", sample.metrics, n=sample.n)
 
 
 def _pair(pair: Pair) -> Numbers:

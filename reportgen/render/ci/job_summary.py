@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Cell
-from reportgen.document.parts.gates import gate_value
+from reportgen.document.parts.gates import gate_measure, gate_value
 from reportgen.document.parts.headline import headline_cells, headline_table
 from reportgen.render.ci.wording import context_for, gates_status, short_amount, tags_of
 from reportgen.render.markdown import escaped, rich
@@ -13,7 +13,7 @@ from reportgen.results.evaluation import Evaluation
 from reportgen.results.stored import Stored, models_of
 from reportgen.settings import Presentation
 from reportgen.study import standing
-from reportgen.text.rich import Text, literal
+from reportgen.text.rich import Text, joined, literal
 from reportgen.text.terms import DASH, difference, shortened
 
 _MOST_FINDINGS = 6
@@ -125,10 +125,13 @@ def _gates(ctx: Context, result: Stored) -> Iterator[str]:
     if not result.gates:
         return
     yield f"**{_plain(ctx.t('site.heads.gates'))}:** {_plain(gates_status(ctx, result.gates))}"
-    yield "\n".join(
-        f"- {'✓' if gate.passed else '✗'} {_plain(gate.expression)} ({_plain(gate_value(ctx, gate))})"
-        for gate in result.gates
-    )
+    lines = []
+    for gate in result.gates:
+        # A gate on every group does not say itself which group decided it.
+        measure = gate_measure(ctx, gate, result) if gate.every else None
+        value = joined([measure, gate_value(ctx, gate)], ": ")
+        lines.append(f"- {'✓' if gate.passed else '✗'} {_plain(gate.expression)} ({_plain(value)})")
+    yield "\n".join(lines)
 
 
 def _findings(ctx: Context, result: Stored) -> Iterator[str]:
