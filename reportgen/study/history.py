@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ from reportgen.results.source import Run
 from reportgen.study import standing
 
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
+_DAY = timedelta(days=1)
 _MOST_MODELS = 20  # a comparison of more is a search, as an experiment is
 
 
@@ -99,9 +100,18 @@ class Model:
 
     @property
     def left_failing(self) -> list[str]:
-        """The test sets that the release before failed on, and that the latest was not tried on."""
-        tried = by_test_set(self.latest.entries)
-        return [name for before in self.releases[-2:-1] for name in before.failed_on if name not in tried]
+        """The test sets that the latest release was not tried on, and that failed just before it.
+
+        That is in the release before, or within a day in any that names no run, and so may be the same one.
+        """
+        now = run_order(self.latest.entries[0].run)[0]
+        last = {name: release for release in self.releases for name in by_test_set(release.entries)}
+
+        def just_before(release: Release) -> bool:
+            run, behind = release.entries[-1].run, self.latest.number - release.number
+            return behind == 1 or (behind > 1 and not run.label and now - run_order(run)[0] < _DAY)
+
+        return [name for name, release in last.items() if just_before(release) and name in release.failed_on]
 
 
 class Ranking(NamedTuple):

@@ -47,5 +47,5 @@ if __name__ == "__main__":
     else:
         whole, one_more = site_times()
         table("Site", "Time", "Goal")
-        row(f"{RUNS} runs", f"{whole:.1f} s", "under 60 s")
+        row(f"{RUNS} runs", f"{whole:.1f} s", "under 16 s")
         row("One run more", f"{one_more:.1f} s", "under 3 s")

@@ -79,7 +79,7 @@ def test_a_failure_on_a_test_set_that_the_next_run_skips_stays_in_view(build):
     build(
         [evaluated("a", 1, 58, 0, require="accuracy>=0.9"), evaluated("a", 2, 4, 1, require="accuracy>=0.9")]
     )
-    assert "the run before failed on A" in column("index.html", "model-list", "Gates")[0]
+    assert "an earlier run failed on A" in column("index.html", "model-list", "Gates")[0]
     assert (
         "✓" not in page("models/a.svg")
         and "item good" not in page("index.html").split("<main")[1].split('id="recent"')[0]
@@ -117,6 +117,17 @@ def test_models_go_by_rank_and_the_leader_is_marked(build):
         ("a", "3 of 3 on A"),
         ("alone", "–"),
     ]
+
+
+def test_an_experiment_does_not_flood_the_front_page(cli, build):
+    lines = [f"{k},{row},{row % 2},{(row + (row < k)) % 2}\n" for k in range(1, 31) for row in range(60)]
+    Path("runs.csv").write_text("k,id,y_true,y_pred\n" + "".join(lines))
+    options = ("--scenario", "k", "--require", "accuracy>0.9", "--summary", "summary.md")
+    assert cli("compare", "runs.csv", *options, "-o", "results/all.json").status == 1
+    build([])
+    assert column("index.html", "model-list", "Gates") == ["–", "✗ 1 of 1 failed"]
+    assert column("index.html", "comparison-list", "Models")[0].endswith("and 27 more")
+    assert "11 of the 30 models" in Path("summary.md").read_text("utf-8")
 
 
 def test_each_run_has_its_own_title(build):

@@ -37,6 +37,17 @@ def test_without_a_label_a_time_is_a_run():
     assert [[entry.test_set for entry in one.entries] for one in model.releases] == [["A", "B"], ["A"]]
 
 
+def test_a_failure_stays_in_view_while_unnamed_runs_go_through_other_test_sets():
+    def at(time, wrong, test_set):
+        result = evaluated("a", 1, wrong, test_set, **GATE).data
+        return replace(result, run=replace(result.run, time=f"2026-03-{time}"))
+
+    first = [at("01T09:00", 50, 0), at("01T09:01", 5, 1), at("01T09:02", 5, 2)]
+    assert models(*first)[0].left_failing == ["A"]
+    assert models(*first, at("01T09:03", 5, 0))[0].left_failing == []
+    assert models(*first, at("09T09:00", 5, 2))[0].left_failing == []
+
+
 def test_models_with_equal_figures_stay_apart():
     truth = np.arange(40) % 2
     compared = reportgen.compare(truth, {"a": truth, "b": truth}, require="accuracy<1").data

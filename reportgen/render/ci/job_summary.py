@@ -89,9 +89,7 @@ def _models(ctx: Context, result: Comparison, earlier: Mapping[str, Evaluation])
 
 def _verdict(ctx: Context, comparison: Comparison) -> Iterator[str]:
     first, second = comparison.ranking[:2]
-    # An experiment does not hold every pair.
-    pair = next((pair for pair in comparison.pairs if {pair.a, pair.b} == {first, second}), None)
-    if verdict := pair and pair.verdict:
+    if verdict := comparison.pair(first, second).verdict:
         leader, other = (second, first) if verdict.better == second else (first, second)
         key = "site.summary.leads" if verdict.better else "site.summary.level"
         names = {"leader": ctx.quoted(leader), "other": ctx.quoted(other)}
