@@ -1,1 +1,4 @@
 """Sections on how a model was trained and tuned."""
+
+# ruff: noqa: F401
+from reportgen.document.sections.training import history, search

@@ -1,0 +1,158 @@
+"""The parameter search: the best settings, how far ahead they are, and a chart of the rest."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from reportgen.charts.specs import Axis, Chart, Forest, Intervals, Panel, Plot, Series
+from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Cell, Table
+from reportgen.document.sections.training.values import Writer, writer
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.training import Candidate, Search
+from reportgen.tasks.registry import METRICS, find_key
+from reportgen.text.numbers import significant
+from reportgen.text.rich import Text, joined, literal, ref
+from reportgen.text.terms import DASH
+
+_MOST_LISTED, _MOST_COLUMNS, _MOST_LINES, _MOST_TICKS = 10, 4, 5, 10
+# scikit-learn's names for scorings, where they are not ours.
+_SCORERS = {
+    "mean_absolute_error": "mae",
+    "mean_squared_error": "mse",
+    "root_mean_squared_error": "rmse",
+    "mean_absolute_percentage_error": "mape",
+    "median_absolute_error": "median_ae",
+}
+Ranked = Sequence[tuple[int, Candidate]]
+
+
+@section("search", Evaluation)
+def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+    search = evaluation.search
+    if search is None or len(search.ranks) != len(search.candidates):
+        return
+    ranked = sorted(zip(search.ranks, search.candidates, strict=True), key=lambda entry: entry[0])
+    key = find_key(_SCORERS.get(search.scoring, search.scoring))
+    score = Text(ctx.name(key)) if key else literal(search.scoring) or ctx.t("training.search.score")
+    percent = bool(key and METRICS[key].percent)
+    listed = ctx.at_most(ranked, _MOST_LISTED)
+    written = writer(ctx, (own.mean for _, own in ranked[:_MOST_LISTED]), percent=percent)
+    names = list(dict.fromkeys(name for own in search.candidates for name in own.settings))
+    varied = [name for name in names if len({own.settings.get(name) for own in search.candidates}) > 1] or names
+    yield from ctx.topic("search", "training.search")
+    yield paragraph(
+        ctx.t(
+            "training.search.intro_folds" if search.folds > 1 else "training.search.intro",
+            count=len(ranked) + search.failed + search.eliminated,
+            parameters=names,
+            folds=search.folds,
+        ),
+        ctx.t("training.search.eliminated", count=search.eliminated) if search.eliminated else None,
+        ctx.t("training.search.failed", count=search.failed) if search.failed else None,
+        ctx.t("training.search.table", table=ref("search-results"), score=score),
+    )
+    yield _table(ctx, search, listed, varied, score, written)
+    yield paragraph(*_reading(ctx, search, ranked, names, score, written))
+    if len(ranked) > 1:
+        axis = Axis(str(ctx.t("training.search.mean", score=score).capitalised()), percent=percent)
+        lines = _lines(ctx, search.candidates, varied, axis)
+        words = "training.search.lines" if lines else "training.search.forest"
+        yield ctx.say(words, figure=ref("search-scores"), score=score)
+        chart = lines or _forest(ctx, ranked[:_MOST_LISTED], varied, axis)
+        yield ctx.figure("search-scores", words, chart, score=score)
+
+
+def _number(text: str) -> float | None:
+    try:
+        return value if math.isfinite(value := float(text)) else None
+    except ValueError:
+        return None
+
+
+def _value(ctx: Context, text: str | None) -> str:
+    number = _number(text or "")
+    if number is None:
+        return text or DASH
+    return ctx.numbers.exact(float(significant(number, 4))) if abs(number) >= 1e-6 else text or ""
+
+
+def _settings(ctx: Context, candidate: Candidate, names: Sequence[str]) -> list[str]:
+    return [f"{name} = {_value(ctx, candidate.settings[name])}" for name in names if name in candidate.settings]
+
+
+def _table(ctx: Context, search: Search, listed: Ranked, names: list[str], score: Text, written: Writer) -> Table:
+    apart = len(names) <= ctx.most(_MOST_COLUMNS - ctx.room.narrow)
+    spread = any(own.sd is not None for _, own in listed)
+    rows = []
+    for rank, own in listed:
+        settings = (
+            [_value(ctx, own.settings.get(name)) for name in names]
+            if apart
+            else ["; ".join(_settings(ctx, own, names))]
+        )
+        figures = [Cell(written(own.mean)), *[Cell(written(own.sd))] * spread]
+        rows.append([cell.bolded(rank == 1) for cell in (ctx.count_cell(rank), *map(text_cell, settings), *figures)])
+    heads = list(map(literal, names)) if apart else [ctx.t("training.search.settings")]
+    mean = ctx.t("training.search.mean", score=score).capitalised()
+    negative = not search.scoring and all(own.mean < 0 for own in search.candidates)
+    return ctx.table(
+        "search-results",
+        "training.search.caption",
+        ["training.search.rank", *heads, mean, *["training.search.sd"] * spread],
+        rows,
+        ctx.cut("training.search.cut", listed, search.candidates),
+        ctx.t("training.search.note_sd") if spread else None,
+        ctx.t("training.search.note_negative") if negative else None,
+        align="l" * (1 + len(heads)),
+    )
+
+
+def _reading(
+    ctx: Context, search: Search, ranked: Ranked, names: list[str], score: Text, written: Writer
+) -> Iterator[Text]:
+    best, worst, tied = ranked[0][1], ranked[-1][1], search.ranks.count(1)
+    kind = "all_tied" if tied == len(ranked) > 1 else "tied" if tied > 1 else "best"
+    yield ctx.t(
+        f"training.search.{kind}",
+        score=score,
+        value=written(best.mean),
+        settings=joined(_settings(ctx, best, names), "; "),
+        count=tied,
+    )
+    if search.close:
+        yield ctx.t("training.search.close", count=search.close, sd=written(best.sd))
+    if written(worst.mean) != written(best.mean) and tied < len(ranked):
+        yield ctx.t("training.search.worst", value=written(worst.mean))
+    yield ctx.t("training.search.optimistic")
+
+
+def _lines(ctx: Context, candidates: Sequence[Candidate], names: list[str], axis: Axis) -> Chart | None:
+    """The score against a numeric parameter, with a line for each value of the only other one."""
+    values = {name: list(dict.fromkeys(own.settings.get(name, "") for own in candidates)) for name in names}
+    numeric = [name for name in names if all(_number(value) is not None for value in values[name])]
+    if not numeric or len(names) > 2:
+        return None
+    along = max(numeric, key=lambda name: len(values[name]))
+    others = [name for name in names if name != along]
+    stops = sorted(values[along], key=float)
+    steps = {round(float(later) - float(earlier), 9) for earlier, later in pairwise(stops)}
+    named = len(stops) <= _MOST_TICKS
+    lines: dict[str, list[tuple[float, float]]] = {}
+    for own in candidates if named or len(steps) == 1 else ():
+        at = stops.index(own.settings[along]) if named else float(own.settings[along])
+        lines.setdefault("".join(_settings(ctx, own, others)), []).append((at, own.mean))
+    if not 0 < len(lines) <= _MOST_LINES:
+        return None
+    series = [
+        Series("joined", [x for x, _ in sorted(points)], [y for _, y in sorted(points)], label, tone)
+        for tone, (label, points) in enumerate(lines.items())
+    ]
+    return Plot([Panel(Axis(along, ticks=[_value(ctx, stop) for stop in stops] if named else ()), axis, series)])
+
+
+def _forest(ctx: Context, ranked: Ranked, names: list[str], axis: Axis) -> Chart:
+    labels = [f"{rank}. " + "; ".join(_value(ctx, own.settings.get(name)) for name in names) for rank, own in ranked]
+    rows = [(own.mean, own.mean - (own.sd or 0), own.mean + (own.sd or 0)) for _, own in ranked]
+    return Forest(labels, [Intervals(axis, rows, ranked[0][1].mean)])

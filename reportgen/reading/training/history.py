@@ -1,0 +1,113 @@
+"""Loss and metrics by epoch, as Keras, Hugging Face, Lightning or a hand-written loop logs them."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from statistics import fmean
+from typing import Any
+
+from reportgen.errors import InputError
+from reportgen.reading.training.logs import Log, log_of
+from reportgen.results.training import Curves, History, Point
+
+_SIDES = {
+    "training": ("train", "training", "latih", "pelatihan"),
+    "validation": ("val", "valid", "validation", "validasi", "eval", "dev"),
+    "test": ("test", "testing", "uji", "pengujian"),
+}
+_SIDE_OF = {word: side for side, words in _SIDES.items() for word in words}
+_FILLERS = ("data", "epoch", "avg", "score", "sparse", "categorical", "binary")
+# The most telling first.
+_MEASURES = {
+    "loss": ("loss", "losses"),
+    "accuracy": ("accuracy", "acc", "akurasi", "accuracies", "accs"),
+    "f1": ("f1",),
+    "roc_auc": ("auc", "roc auc"),
+    "mae": ("mae", "mean absolute error"),
+    "rmse": ("rmse", "root mean squared error"),
+    "mse": ("mse", "mean squared error"),
+    "r2": ("r2",),
+}
+_MEASURE_OF = {name: key for key, names in _MEASURES.items() for name in names}
+_SHARES = ("accuracy", "f1", "roc_auc")
+_RUN_NAMES = ("fold", "model", "run", "trial", "scenario", "skenario")
+
+
+def read_history(given: Any, encoding: str | None = None) -> History:
+    log = log_of(given, "history", encoding, _has_loss)
+    # Hugging Face's `train_loss` is the mean of the whole run.
+    named = _named(name for name in log.columns if name != "train_loss" or "train_runtime" not in log.columns)
+    for name, values in log.columns.items():
+        if name.lower() in _RUN_NAMES and len(set(values) - {""}) > 1:
+            raise InputError("training.errors.several_runs", file=log.name, column=name)
+    if not any(measure == "loss" for measure, _ in named):
+        raise log.refusal("no_loss")
+    on_test = ("loss", "test") in named and ("loss", "validation") not in named
+    sides = "training", "test" if on_test else "validation"
+    epochs, renumbered = _epochs(log)
+
+    def logged(measure: str, side: str) -> list[Point]:
+        values = log.numbers(named[measure, side]) if (measure, side) in named else []
+        pairs = zip(epochs, values, strict=False)
+        return [(epoch, value) for epoch, value in pairs if epoch is not None and value is not None]
+
+    curves = {key: Curves(*(_curve(logged(key, side), key) for side in sides)) for key in _MEASURES}
+    if (loss := curves.pop("loss")) == Curves():
+        raise log.refusal("no_loss")
+    # An epoch without validation may be written as NaN too, so only the training loss tells.
+    broken = [epoch for epoch, value in logged("loss", "training") if math.isnan(value)]
+    return History(
+        loss,
+        {key: own for key, own in curves.items() if own != Curves()},
+        "test" if on_test else "validation",
+        renumbered,
+        min(broken, default=None),
+        log.file,
+    )
+
+
+def _named(header: Iterable[str]) -> dict[tuple[str, str], str]:
+    """The column of each measure and side."""
+    found: dict[tuple[str, str], str] = {}
+    for name in header:
+        words = re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+        side = next((_SIDE_OF[word] for word in words if word in _SIDE_OF), "training")
+        rest = (word for word in words if not (word in _SIDE_OF or word in _FILLERS or word.isdigit()))
+        if measure := _MEASURE_OF.get(" ".join(rest)):
+            found.setdefault((measure, side), name)
+    return found
+
+
+def _has_loss(header: Iterable[str]) -> bool:
+    return any(measure == "loss" for measure, _ in _named(header))
+
+
+def _epochs(log: Log) -> tuple[Sequence[float | None], bool]:
+    """Each row's epoch, None for a row that is no part of the training; and whether they start again."""
+    height = len(next(iter(log.columns.values())))
+    counted = [float(row) for row in range(1, height + 1)]
+    column = next((name for name in log.columns if name.lower() in ("epoch", "epochs", "epoh")), None)
+    if column is None:
+        return counted, False
+    epochs = [None if epoch is None or math.isnan(epoch) else epoch for epoch in log.numbers(column)]
+    known = [epoch for epoch in epochs if epoch is not None]
+    by_step = any(name.lower() in ("step", "batch", "iteration") for name in log.columns)
+    if not by_step and any(later <= earlier for earlier, later in pairwise(known)):
+        return counted, True
+    # After its closing summary, Hugging Face logs whatever else is evaluated, such as the test set.
+    if ends := [row for row, cell in enumerate(log.columns.get("train_runtime", ())) if cell]:
+        resumed = any(log.columns.get("loss", [])[ends[-1] :])
+        epochs = epochs if resumed else epochs[: ends[-1]]
+    from_zero = known[:1] == [0] and all(map(float.is_integer, known)) and "eval_loss" not in log.columns
+    return [None if epoch is None else epoch + from_zero for epoch in epochs], False
+
+
+def _curve(points: Sequence[Point], measure: str) -> tuple[Point, ...]:
+    """Values logged within one epoch are averaged, and percentages become shares."""
+    by_epoch: dict[float, list[float]] = {}
+    for epoch, value in points:
+        if not math.isnan(value):
+            by_epoch.setdefault(epoch, []).append(value)
+    scale = 100 if measure in _SHARES and any(value > 1 for _, value in points) else 1
+    return tuple((epoch, fmean(by_epoch[epoch]) / scale) for epoch in sorted(by_epoch))

@@ -1,0 +1,128 @@
+"""A small table of any format, or its like in memory, as columns of text."""
+
+import hashlib
+import json
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from reportgen.errors import InputError
+from reportgen.reading import cells
+from reportgen.reading.forks import where_polars_runs
+from reportgen.reading.formats.inputs import Input
+from reportgen.reading.formats.opening import open_tables
+from reportgen.reading.formats.table import Table, as_text
+from reportgen.results.source import InputFile
+from reportgen.settings.reading import ReadingOrder
+
+MOST_CELLS = 2_000_000
+_MOST_JSON_BYTES = 64 << 20
+_NOT_FINITE = ("nan", "inf", "-inf", "infinity", "-infinity")
+Columns = dict[str, list[str]]
+
+
+@dataclass(frozen=True)
+class Log:
+    name: str  # as messages name it
+    columns: Columns
+    file: InputFile | None = None
+
+    def numbers(self, column: str) -> list[float | None]:
+        """None for an empty cell, and NaN for what is not finite."""
+        return [self._number(text, column, row) for row, text in enumerate(self.columns[column], 1)]
+
+    def _number(self, text: str, column: str, row: int) -> float | None:
+        if text.lower() in _NOT_FINITE:
+            return math.nan
+        if not cells.present([text]):
+            return None
+        if (value := cells.number(text)) is None:
+            value_shown = cells.shortened(text)
+            raise InputError("training.errors.number", file=self.name, column=column, row=row, value=value_shown)
+        return value if abs(value) < 1e100 else math.nan
+
+    def refusal(self, code: str) -> InputError:
+        return InputError(f"training.errors.{code}", file=self.name, columns=list(self.columns) or ["–"])
+
+
+def log_of(given: Any, option: str, encoding: str | None, fits: Callable[[Iterable[str]], bool]) -> Log:
+    """`fits` tells the wanted sheet of a workbook by its header."""
+    if isinstance(given, str | os.PathLike):
+        return where_polars_runs(partial(_from_file, Path(given), encoding, fits))
+    columns = _from_tree(given, option)
+    content = json.dumps(columns).encode()
+    return Log(option, columns, InputFile("", len(content), hashlib.sha256(content).hexdigest()))
+
+
+def _from_file(path: Path, encoding: str | None, fits: Callable[[Iterable[str]], bool]) -> Log:
+    source = Input(path)
+    if source.suffix == ".json":
+        return Log(source.name, _from_tree(_parsed(source), source.name), source.described())
+    tables = open_tables(source, ReadingOrder(encoding=encoding))
+    if not tables:
+        raise InputError("reading.errors.empty", file=source.name)
+    table = next((table for table in tables if fits(table.header)), tables[0])
+    return Log(source.name, _from_table(table), source.described())
+
+
+def _parsed(source: Input) -> Any:
+    with source.opened() as stream:
+        content = stream.read(_MOST_JSON_BYTES + 1)
+    if len(content) > _MOST_JSON_BYTES:
+        raise InputError("training.errors.too_large", file=source.name, limit=MOST_CELLS)
+    try:
+        return json.loads(content)  # which, unlike msgspec, takes the NaN that Python writes
+    except (ValueError, RecursionError):
+        raise source.damaged("JSON") from None
+
+
+def _from_table(table: Table) -> Columns:
+    width = len(table.header)
+    rows: list[tuple[str, ...]] = []
+    for chunk in table.chunks(dict.fromkeys(range(width), "key")):
+        _check_size((len(rows) + chunk.height) * width, table.file)
+        texts = ([cells.clean(cell or "") for cell in as_text(chunk.columns[at])] for at in range(width))
+        rows += zip(*texts, strict=True)
+    header = tuple(table.header[:width])
+    rows = [row for row in rows if any(row) and row != header]
+    return {name: [row[at] for row in rows] for at, name in enumerate(header) if name}
+
+
+def _from_tree(tree: Any, name: str) -> Columns:
+    """Columns by name, a data frame, or a list of records; also inside what Keras and Hugging Face keep."""
+    for key in ("state", "log_history", "history", "cv_results_"):
+        tree = tree.get(key, tree) if isinstance(tree, Mapping) else getattr(tree, key, tree)
+    if hasattr(tree, "columns"):
+        # pandas has only NaN for an empty cell.
+        tree = {key: [None if v != v else v for v in tree[key].to_list()] for key in tree.columns}
+    if isinstance(tree, list | tuple) and all(isinstance(record, Mapping) for record in tree):
+        keys = dict.fromkeys(key for record in tree for key in record)
+        _check_size(len(keys) * len(tree), name)
+        tree = {key: [record.get(key) for record in tree] for key in keys}
+    if not isinstance(tree, Mapping):
+        raise InputError("training.errors.not_a_table", file=name)
+    lists = {
+        cells.clean(str(key)): list(values.values() if isinstance(values, Mapping) else values)
+        for key, column in tree.items()
+        if isinstance(values := column.tolist() if hasattr(column, "tolist") else column, list | tuple | Mapping)
+    }
+    height = max(map(len, lists.values()), default=0)
+    _check_size(height * len(lists), name)
+    if any(0 < len(values) < height for key, values in lists.items() if "loss" in key or "mean_test" in key):
+        lengths = [f"{key}: {len(values)}" for key, values in lists.items()]
+        raise InputError("reading.errors.column_lengths", file=name, lengths=lengths)
+    return {key: list(map(_text, values)) for key, values in lists.items() if len(values) == height}
+
+
+def _text(value: Any) -> str:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return "" if value is None else cells.clean(str(value))
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > MOST_CELLS:
+        raise InputError("training.errors.too_large", file=name, limit=MOST_CELLS)

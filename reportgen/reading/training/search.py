@@ -1,0 +1,87 @@
+"""The candidates of a parameter search, as scikit-learn's `cv_results_` lists them."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from reportgen.reading import cells
+from reportgen.reading.training.logs import Log, log_of
+from reportgen.results.training import Candidate, Search
+from reportgen.tasks.registry import find_key
+
+_MEAN, _PARAMETER = "mean_test_", "param_"
+
+
+def read_search(given: Any, encoding: str | None = None, metric: str | None = None) -> Search:
+    """Of several scorings, the one that the search was refitted on, or else `metric`, or else the first."""
+    log = log_of(given, "search", encoding, _has_scores)
+    parameters = [name.removeprefix(_PARAMETER) for name in log.columns if name.startswith(_PARAMETER)]
+    if not parameters or not _has_scores(log.columns):
+        raise log.refusal("no_search")
+    scorings = [name.removeprefix(_MEAN) for name in log.columns if name.startswith(_MEAN)]
+    preferred = [name for name in scorings if name == getattr(given, "refit", None)]
+    preferred += [name for name in scorings if metric and find_key(name) == find_key(metric)]
+    column = [*preferred, *scorings][0]
+    scoring = _scoring_of(given) if column == "score" else column
+    means = log.numbers(_MEAN + column)
+    sds = log.numbers(f"std_test_{column}") if f"std_test_{column}" in log.columns else [None] * len(means)
+    negated = scoring.startswith("neg_")
+    rows = _last_round(log, len(means))
+    names = _short(parameters)
+    candidates = tuple(
+        Candidate(
+            {names[name]: value for name in parameters if (value := _setting(log, name, row))},
+            -mean if negated else mean,
+            _finite(sds[row]),
+        )
+        for row in rows
+        if (mean := _finite(means[row])) is not None
+    )
+    if not candidates:
+        raise log.refusal("no_scores")
+    return Search(
+        candidates,
+        scoring.removeprefix("neg_"),
+        negated,
+        folds=sum(bool(re.fullmatch(rf"split\d+_test_{re.escape(column)}", name)) for name in log.columns),
+        failed=len(rows) - len(candidates),
+        eliminated=log.columns.get("iter", []).count("0") - len(rows) if len(rows) < len(means) else 0,
+        file=log.file,
+    )
+
+
+def _has_scores(header: Iterable[str]) -> bool:
+    return any(name.startswith(_MEAN) for name in header)
+
+
+def _finite(value: float | None) -> float | None:
+    return None if value is None or math.isnan(value) else value
+
+
+def _scoring_of(search: Any) -> str:
+    """Only a fitted search knows what its `score` is."""
+    scoring = getattr(search, "scoring", "")
+    return scoring if isinstance(scoring, str) else ""
+
+
+def _last_round(log: Log, height: int) -> list[int]:
+    """Successive halving scores its earlier rounds on less data, so they cannot be ranked with the last."""
+    rounds = [own or 0 for own in log.numbers("iter")] if "iter" in log.columns else [0] * height
+    last = max(rounds, default=0)
+    return [row for row, own in enumerate(rounds) if own == last]
+
+
+def _short(parameters: list[str]) -> dict[str, str]:
+    """Without the names of a pipeline's steps, unless those tell two apart."""
+    ends = [name.rpartition("__")[2] for name in parameters]
+    return {name: end if ends.count(end) == 1 else name for name, end in zip(parameters, ends, strict=True)}
+
+
+def _setting(log: Log, name: str, row: int) -> str:
+    text = log.columns[_PARAMETER + name][row]
+    if not text:
+        # A table has one empty cell for None and for a parameter that does not apply.
+        return "None" if "params" in log.columns and f"'{name}': None" in log.columns["params"][row] else ""
+    number = cells.number(text)
+    return cells.shortened(text, 80) if number is None else f"{number:.12g}"

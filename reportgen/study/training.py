@@ -1,0 +1,97 @@
+"""What a training history and a parameter search show."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from reportgen.results.base import Finding
+from reportgen.results.evaluation import Evaluated
+from reportgen.results.training import Course, History, Moment, Point, Search
+from reportgen.tasks.checks import most_serious_first
+
+_CODES = ("validation_loss_rose", "training_diverged")
+_LEVEL, _CLEAR_RISE = 0.05, 0.10  # as shares of the lowest validation loss
+_ENOUGH_TO_SMOOTH, _WINDOW = 8, 3
+_NOISE_MULTIPLE = 3.5
+_WIDE_GAP = 0.10
+
+
+def with_training(result: Evaluated, history: History | None, search: Search | None) -> Evaluated:
+    if search:
+        result = replace(result, search=ranked(search))
+    if history:
+        history = interpreted(history)
+        others = (finding for finding in result.findings if finding.code not in _CODES)
+        result = replace(result, history=history, findings=most_serious_first([*others, *_findings(history)]))
+    return result
+
+
+def interpreted(history: History) -> History:
+    loss = history.loss
+    last = _moment(history, max(epoch for epoch, _ in (*loss.training, *loss.validation)))
+    if len(loss.validation) < 2:
+        return replace(history, best=None, last=last, course=None, wide_gap=False)
+    best = _moment(history, min(loss.validation, key=lambda point: point[1])[0])
+    gap = best.training.get("accuracy", 0) - best.validation.get("accuracy", 1)
+    return replace(
+        history, best=best, last=last, course=_course(history, best, last), wide_gap=gap >= _WIDE_GAP
+    )
+
+
+def _moment(history: History, epoch: float) -> Moment:
+    def latest(side: str) -> dict[str, float]:
+        found = {}
+        for name, curves in {"loss": history.loss, **history.metrics}.items():
+            points: Sequence[Point] = getattr(curves, side)
+            if count := bisect_right(points, epoch, key=lambda point: point[0]):
+                found[name] = points[count - 1][1]
+        return found
+
+    return Moment(epoch, latest("training"), latest("validation"))
+
+
+def _course(history: History, best: Moment, last: Moment) -> Course:
+    values = np.array([value for _, value in history.loss.validation])
+    lowest = int(values.argmin())
+    if lowest == len(values) - 1:
+        return "falling"
+    if values[-1] - values[lowest] <= _LEVEL * abs(values[lowest]):
+        return "level"
+    still_learning = last.training.get("loss", np.inf) < best.training.get("loss", -np.inf)
+    return "rose" if still_learning and _rises(values, lowest) else "unclear"
+
+
+def _rises(values: np.ndarray, lowest: int) -> bool:
+    """The lowest of many noisy values is low by luck, so ending above it proves nothing by itself."""
+    least = _CLEAR_RISE * abs(values[lowest])
+    after = np.diff(values[lowest:])
+    if len(after) < 2:
+        return False
+    if len(values) < _ENOUGH_TO_SMOOTH:
+        return bool((after > 0).all() and after.sum() > least)
+    smooth = np.median(np.lib.stride_tricks.sliding_window_view(values, _WINDOW), axis=1)
+    # Second differences cancel a steady trend, and have six times the variance of the noise.
+    noise = np.abs(np.diff(values[len(values) // 4 :], 2)).mean() * np.sqrt(np.pi / 2 / 6)
+    return bool(smooth[-1] - smooth.min() > max(least, _NOISE_MULTIPLE * noise))
+
+
+def _findings(history: History) -> Iterator[Finding]:
+    if history.diverged is not None:
+        yield Finding("training_diverged", "warning", {"epoch": history.diverged})
+    if history.course == "rose" and history.best:
+        yield Finding("validation_loss_rose", "warning", {"epoch": history.best.epoch})
+
+
+def ranked(search: Search) -> Search:
+    sign = 1 if search.lower_is_better else -1
+    # Twelve digits, since the same fold scores in another order can sum to another last digit.
+    costs = [float(f"{sign * candidate.mean:.12g}") for candidate in search.candidates]
+    ordered = sorted(costs)
+    spread = search.candidates[costs.index(ordered[0])].sd or 0
+    return replace(
+        search,
+        ranks=tuple(bisect_left(ordered, cost) + 1 for cost in costs),
+        close=sum(0 < cost - ordered[0] <= spread for cost in costs),
+    )
