@@ -1,23 +1,42 @@
-"""Evaluation reports for classifiers that explain every metric, in Indonesian or English."""
+"""Evaluation reports for models that explain every metric, in Indonesian or English."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from reportgen.api.calls import compare, evaluate, load
+    from reportgen.api.estimators import evaluate_model
     from reportgen.api.result import ComparisonResult, Result
-    from reportgen.api.run import compare, evaluate, load
+    from reportgen.api.verification import Verification, verify
     from reportgen.errors import InputError
 
 __version__ = "0.1.0"
-__all__ = ["ComparisonResult", "InputError", "Result", "compare", "evaluate", "load"]
+__all__ = [
+    "ComparisonResult",
+    "InputError",
+    "Result",
+    "Verification",
+    "compare",
+    "evaluate",
+    "evaluate_model",
+    "load",
+    "verify",
+]
 
-_HOMES = {"Result": "api.result", "ComparisonResult": "api.result", "InputError": "errors"}
+_HOMES = {
+    "ComparisonResult": "api.result",
+    "InputError": "errors",
+    "Result": "api.result",
+    "Verification": "api.verification",
+    "evaluate_model": "api.estimators",
+    "verify": "api.verification",
+}
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'reportgen' has no attribute {name!r}")
-    return getattr(import_module(f"reportgen.{_HOMES.get(name, 'api.run')}"), name)
+    return getattr(import_module(f"reportgen.{_HOMES.get(name, 'api.calls')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -8,7 +8,7 @@ from reportgen.api import ownership
 from reportgen.api.rendering import FORMATS, Rendering
 from reportgen.errors import InputError
 from reportgen.render.files import write_all
-from reportgen.settings import OUTPUT_PATHS
+from reportgen.settings import OUTPUT_PATHS, Settings
 from reportgen.settings.output import OutputSettings
 from reportgen.settings.unasked import Unasked, confined
 
@@ -32,8 +32,9 @@ def check(settings: OutputSettings, inputs: Sequence[Path]) -> None:
             raise InputError("errors.written_twice", file=str(folder))
 
 
-def write(rendering: Rendering, settings: OutputSettings, inputs: Sequence[Path]) -> list[Path]:
-    """Never over one of the `inputs`."""
+def save(rendering: Rendering, every: Settings, sources: Sequence[Path]) -> list[Path]:
+    """Never over one of the `sources`, nor over a file that the settings name."""
+    settings, inputs = every.output, [*sources, *every.input_files]
     check(settings, inputs)
     files: list[tuple[Path, bytes]] = []
     unasked: dict[Path, bytes] = {}

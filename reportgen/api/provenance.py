@@ -5,14 +5,18 @@ import platform
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+import msgspec
 import numpy as np
 from msgspec.structs import asdict, replace
 
 from reportgen import __version__
 from reportgen.errors import InputError
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import FORMAT
 from reportgen.results.source import Run
+from reportgen.results.stored import Stored
 from reportgen.settings import Settings, flag
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.settings.reading import ReadingSettings
@@ -37,7 +41,8 @@ def new_run(command: str, sources: Sequence[str | Path] | None, model: str, sett
     """`sources` is None for data in memory, which no command can reproduce."""
     chosen = deciding(settings.reading, settings.analysis)
     words = ["reportgen", command, *(Path(source).name for source in sources or ())]
-    for name, value in (chosen | {"name": list(settings.run.name)}).items():
+    files = {name: Path(path).name for name in ("history", "search") if (path := settings.value(name))}
+    for name, value in (chosen | files | {"name": list(settings.run.name)}).items():
         for item in value if isinstance(value, list) else [value]:
             words += [flag(name)] if item is True else [flag(name), str(item)]
     run = Run(
@@ -67,6 +72,25 @@ def described(run: Run, settings: RunSettings) -> Run:
         tags=tags,
         card=run.card if settings.card == Card() else replace(settings.card, logo=""),
     )
+
+
+def marked_reopened(saved: Stored, content: bytes) -> Stored:
+    """`content` is the JSON that it was read from."""
+    found = msgspec.json.decode(content, type=_Versioned).format
+
+    def marked(result: Any) -> Any:
+        if not (run := result.run):
+            return result
+        first = run.first_format or (found if found < FORMAT else None)
+        return replace(result, run=replace(run, reopened=True, first_format=first))
+
+    if isinstance(saved, Comparison):
+        saved = replace(saved, models={name: marked(model) for name, model in saved.models.items()})
+    return cast(Stored, marked(saved))
+
+
+class _Versioned(msgspec.Struct):
+    format: int
 
 
 def _time(given: str | None) -> str:

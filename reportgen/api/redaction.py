@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from itertools import count, islice, product
 from string import ascii_uppercase
 from typing import Any, TypeVar, cast
 
@@ -12,13 +13,11 @@ from reportgen.results.base import Finding, Note
 from reportgen.results.comparison import Comparison
 from reportgen.results.coordinates import Coordinate
 from reportgen.results.evaluation import Evaluation
-from reportgen.results.source import Run
 from reportgen.results.stored import Model, Stored
 from reportgen.settings import Presentation
 from reportgen.settings.run import Card
 
 Data = TypeVar("Data", bound=Model | Comparison[Any])
-One = TypeVar("One", bound=Model)
 Told = TypeVar("Told", Finding, Note)
 _MODEL_PARAMS = ("a", "b", "model", "models", "of_models")
 
@@ -31,23 +30,6 @@ def readable(result: Data) -> Data:
         text = json.dumps(msgspec.to_builtins(result), ensure_ascii=False).encode("utf-8", "surrogateescape")
         return cast(Data, msgspec.json.decode(text.decode("utf-8", "replace"), type=type(result)))
     return result
-
-
-def without_rows(result: Stored) -> Stored:
-    """Mistakes that were found only for `--mistakes-file` stay out of the saved result."""
-    if not isinstance(result, Comparison):
-        return _without_mistakes(result)
-    if _lists_mistakes(result.run):
-        return result
-    return replace(result, models={name: _without_mistakes(model) for name, model in result.models.items()})
-
-
-def _without_mistakes(model: One) -> One:
-    return model if _lists_mistakes(model.run) else replace(model, mistakes=())
-
-
-def _lists_mistakes(run: Run | None) -> bool:
-    return run is None or "mistakes" in run.settings
 
 
 def unsigned(settings: Presentation) -> Presentation:
@@ -95,23 +77,34 @@ def _retold(
     )
 
 
+def letters_for(models: int) -> list[str]:
+    """A to Z, then AA, AB and so on."""
+    words = (word for length in count(1) for word in product(ascii_uppercase, repeat=length))
+    return list(map("".join, islice(words, models)))
+
+
 def _lettered(result: Comparison) -> Comparison:
-    letters = dict(zip(result.models, ascii_uppercase, strict=False))
+    return renamed(result, dict(zip(result.models, letters_for(len(result.models)), strict=True)))
+
+
+def renamed(result: Comparison, names: Mapping[str, str]) -> Comparison:
+    """With new names for some of its models."""
+    new = {name: names.get(name, name) for name in result.models}
     pairs = (
         replace(
             pair,
-            a=letters[pair.a],
-            b=letters[pair.b],
-            verdict=pair.verdict and replace(pair.verdict, better=_swapped(pair.verdict.better, letters)),
+            a=new[pair.a],
+            b=new[pair.b],
+            verdict=pair.verdict and replace(pair.verdict, better=_swapped(pair.verdict.better, new)),
         )
         for pair in result.pairs
     )
     return replace(
         result,
-        models={letters[name]: model for name, model in result.models.items()},
-        ranking=tuple(letters[name] for name in result.ranking),
+        models={new[name]: model for name, model in result.models.items()},
+        ranking=tuple(new[name] for name in result.ranking),
         pairs=tuple(pairs),
-        findings=_retold(result.findings, letters, _MODEL_PARAMS),
+        findings=_retold(result.findings, new, _MODEL_PARAMS),
     )
 
 
@@ -123,11 +116,19 @@ def _nameless(result: Any, files: Mapping[str, str]) -> Any:
     result = replace(result, findings=_retold(result.findings, files))
     if run := result.run:
         kept = {name: _swapped(value, files) for name, value in run.settings.items()}
-        result = replace(result, run=Run("", "", seed=run.seed, settings=kept, versions=run.versions))
+        result = replace(
+            result,
+            run=replace(
+                run, model="", time="", dataset="", label="", tags={}, settings=kept, command=(), card=Card()
+            ),
+        )
     if isinstance(result, Comparison):
         return replace(
             result, models={name: _without_names(model, files) for name, model in result.models.items()}
         )
+    for name in ("history", "search"):
+        if (own := getattr(result, name)) and own.file and own.file.name:
+            result = replace(result, **{name: replace(own, file=replace(own.file, name=f"#{name}"))})
     if not (source := result.source):
         return result
     inputs = tuple(replace(file, name=files[file.name]) for file in source.files)

@@ -2,12 +2,14 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from reportgen.api.redaction import anonymised, unsigned, without_rows
+from reportgen.api.keywords import with_keywords
+from reportgen.api.redaction import anonymised, unsigned
 from reportgen.errors import InputError
 from reportgen.results.classification import Classification
-from reportgen.results.stored import Model, Stored, decoded, encoded, models_of
+from reportgen.results.saving import saved_bytes
+from reportgen.results.stored import Model, Stored, decoded, models_of
 from reportgen.settings import Presentation
 from reportgen.settings.output import OutputSettings
 
@@ -24,6 +26,7 @@ class Rendering:
         anonymous = settings.document.anonymous
         self._result = anonymised(result) if anonymous else result
         self._settings = unsigned(settings) if anonymous else settings
+        self._from_python = bool(result.run and result.run.time and not result.run.command)
         self._built: dict[bool, Document] = {}
 
     def html(self) -> str:
@@ -35,6 +38,18 @@ class Rendering:
         from reportgen.document.build import with_every_chart
 
         return with_every_chart(self._document(), self._document(complete=True))
+
+    def table(self, name: str) -> dict[str, list[Any]]:
+        from reportgen.render.exports import tables_of
+
+        tables = tables_of(self._document(complete=True))
+        if name not in tables:
+            raise InputError("errors.unknown_table", name=name, known=", ".join(tables))
+        found: dict[str, list[Any]] = {}
+        for at, (head, *entries) in enumerate(tables[name], 1):
+            key = str(head.value or "")
+            found[key if key and key not in found else f"{key} {at}".strip()] = [own.value for own in entries]
+        return found
 
     def files(self, option: str, path: Path, settings: OutputSettings) -> dict[Path, bytes]:
         """What an output option puts at its path, in it or beside it."""
@@ -58,14 +73,15 @@ class Rendering:
         from reportgen.document.build import build
 
         if complete not in self._built:
-            self._built[complete] = build(self._result, self._settings, complete=complete)
+            document = build(self._result, self._settings, complete=complete)
+            self._built[complete] = with_keywords(document) if self._from_python else document
         return self._built[complete]
 
     def _report(self, path: Path) -> dict[Path, bytes]:
         page = self._settings.page
         match suffix := path.suffix.lower():
             case ".json":
-                return {path: encoded(without_rows(self._result))}
+                return {path: saved_bytes(self._result)}
             case ".html":
                 return {path: self.html().encode()}
             case ".pdf":

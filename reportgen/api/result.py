@@ -2,24 +2,29 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from reportgen.api import outputs
+from reportgen.api.keywords import errors_in_python
 from reportgen.api.rendering import Rendering
-from reportgen.api.settings import errors_told, make_options
+from reportgen.api.settings import make_options
+from reportgen.api.tasks import check_suits
 from reportgen.errors import InputError
 from reportgen.results.base import Estimate, Finding
 from reportgen.results.classification import Classification, ClassResult
 from reportgen.results.comparison import Comparison
 from reportgen.results.regression import Regression
+from reportgen.results.stored import models_of
 from reportgen.settings import GROUPS, OUTPUT_PATHS, Settings
 
 if TYPE_CHECKING:
     import typing_extensions
     from matplotlib.figure import Figure
+
+    from reportgen.predictions import Rows
 
     # A bare `Result` is a classifier's to a type checker.
     Model = typing_extensions.TypeVar("Model", bound=Classification | Regression, default=Classification)
@@ -33,7 +38,7 @@ Data = TypeVar("Data", bound=Classification | Regression | Comparison[Any])
 def _with_options(settings: Settings, options: Mapping[str, Any]) -> Iterator[Settings]:
     """The settings with these options on top. Naming any output drops those that were set before."""
     lang, locales = (options.get(name, settings.value(name)) for name in ("lang", "locales"))
-    with errors_told(lang, locales):
+    with errors_in_python(lang, locales):
         for name in options.keys() & {*GROUPS["reading"], *GROUPS["analysis"], *GROUPS["run"]}:
             raise InputError("errors.too_late", name=name)
         dropped = OUTPUT_PATHS if options.keys() & OUTPUT_PATHS else ()
@@ -46,6 +51,7 @@ class _Outcome(Generic[Data]):
     data: Data  # everything that the JSON holds, as typed and frozen records
     settings: Settings
     inputs: Sequence[Path] = ()  # never written over
+    rows: "Rows[Any] | None" = field(default=None, compare=False)  # for paired tests; never saved
 
     @property
     def findings(self) -> Sequence[Finding]:
@@ -60,8 +66,12 @@ class _Outcome(Generic[Data]):
         """Writes each path in the format of its extension, and returns all the files written."""
         given = options | ({"output": paths} if paths else {})
         with _with_options(self.settings, given) as settings:
-            rendering = Rendering(self.data, settings.presentation)
-            return outputs.write(rendering, settings.output, [*self.inputs, *settings.input_files])
+            return outputs.save(self._rendering(settings), settings, self.inputs)
+
+    def table(self, name: str, **options: Any) -> dict[str, list[Any]]:
+        """A table as a dict of unrounded columns, by the name that `--tables` gives its file."""
+        with _with_options(self.settings, options) as settings:
+            return self._rendering(settings).table(name)
 
     def figures(self, **options: Any) -> "dict[str, Figure]":
         """The report's charts as matplotlib figures, by the names that `--figures` gives their files."""
@@ -69,12 +79,16 @@ class _Outcome(Generic[Data]):
         from reportgen.render.exports import charts_of
 
         with _with_options(self.settings, options) as settings:
-            document = Rendering(self.data, settings.presentation).with_every_chart()
+            document = self._rendering(settings).with_every_chart()
             return {key: draw(chart, document.layout.charts) for key, chart in charts_of(document).items()}
 
     def html(self, **options: Any) -> str:
         with _with_options(self.settings, options) as settings:
-            return Rendering(self.data, settings.presentation).html()
+            return self._rendering(settings).html()
+
+    def _rendering(self, settings: Settings) -> Rendering:
+        check_suits(settings, next(iter(models_of(self.data).values())).task)
+        return Rendering(self.data, settings.presentation)
 
     def _repr_html_(self) -> str:
         # In a frame of its own, so that its styles and the notebook's stay apart.

@@ -1,22 +1,25 @@
-"""`evaluate`, `compare` and `load`."""
+"""From files or rows to a result: what the commands and the Python functions share."""
 
-import os
+import copy
+import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec.structs import replace
 
 from reportgen.api import outputs, provenance
+from reportgen.api.given import TRAINING
 from reportgen.api.redaction import readable
 from reportgen.api.result import ComparisonResult, Result
-from reportgen.api.settings import errors_told, make_options
+from reportgen.api.tasks import check_suits, for_task
 from reportgen.errors import InputError
 from reportgen.render.saved import showable
 from reportgen.results.comparison import Comparison
-from reportgen.results.evaluation import Evaluation
-from reportgen.results.stored import Stored, is_stored
+from reportgen.results.evaluation import Evaluated, Evaluation
+from reportgen.results.stored import Stored, is_stored, models_of
+from reportgen.results.training import History, Search
 from reportgen.settings import Settings, flag
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.gates import check_gates, estimate_for, parse_gates
@@ -26,137 +29,78 @@ if TYPE_CHECKING:
     from reportgen.predictions import Rows
 
 Progress = Callable[[int, int], None]
-_COLUMN_ROLES = ("weight", "count", "by", "fold", "cluster", "id", "sample", "date", "scenario")
+Entry: TypeAlias = "Rows[Any] | Evaluation"  # a model in a comparison
+Training = tuple[History | None, Search | None]
 _MISTAKES_IN_A_FILE = 100
-
-
-def evaluate(y_true: Any = None, y_pred: Any = None, *, scores: Any = None, **options: Any) -> Result:
-    """Evaluates one model, from labels and scores in memory, from a table, or from a path or paths.
-
-    The options are those of `reportgen report`, with `_` for `-`. `weight`, `count`, `by`, `fold`,
-    `cluster`, `id`, `sample` and `date` take a column's name or its values.
-    Bad input raises `InputError`.
-    """
-    with errors_told(options.get("lang"), options.get("locales")):
-        sources, columns, settings = _given(y_true, y_pred is None and scores is None, options)
-        if sources or (y_true is None and settings.reading.cells):
-            result = report_files(sources, settings)
-            if isinstance(result, ComparisonResult):
-                raise InputError("errors.is_comparison", file=str(sources[0]))
-            return result
-        from reportgen.reading import read_data
-
-        _check(settings, ())
-        return _evaluated(read_data(y_true, y_pred, scores, settings.reading_order, columns), None, settings)
-
-
-def compare(
-    y_true: Any,
-    y_pred: Mapping[str, Any] | None = None,
-    *,
-    scores: Mapping[str, Any] | None = None,
-    **options: Any,
-) -> ComparisonResult:
-    """Compares models: `y_pred` and `scores` map each model's name to its labels and its scores.
-
-    `y_true` may instead be a table, a path or a list of paths, as for `reportgen compare`.
-    """
-    with errors_told(options.get("lang"), options.get("locales")):
-        sources, columns, settings = _given(y_true, y_pred is None and scores is None, options)
-        if sources:
-            return compare_files(sources, settings)
-        from reportgen.reading import read_data_models
-
-        _check(settings, ())
-        return _compared(
-            read_data_models(y_true, _by_model(y_pred), _by_model(scores), settings.reading_order, columns),
-            None,
-            settings,
-        )
-
-
-def load(path: str | Path, **options: Any) -> Result | ComparisonResult:
-    """Opens a saved JSON result."""
-    with errors_told(options.get("lang"), options.get("locales")):
-        return _reopened(Path(path).expanduser(), make_options(options))
+_MOST_ROWS_KEPT = 1_000_000
 
 
 def report_files(
-    sources: Sequence[Path], settings: Settings, progress: Progress | None = None
-) -> Result | ComparisonResult:
-    _check(settings, sources)
+    sources: Sequence[Path],
+    settings: Settings,
+    progress: Progress | None = None,
+    *,
+    training: Mapping[str, Any] | None = None,
+    keep_rows: bool = False,
+) -> Result[Any] | ComparisonResult[Any]:
+    check(settings, sources)
     if saved := [source for source in sources if is_stored(source)]:
         if len(sources) > 1:
             raise InputError("errors.saved_among_parts", file=str(saved[0]))
-        return _reopened(saved[0], settings)
+        return reopened(saved[0], settings, training or {})
     from reportgen.reading import read
 
     parse_gates(settings.analysis.require)
-    return _evaluated(read(sources, settings.reading_order, progress=progress), sources, settings)
+    trained = read_training(settings, training or {})
+    rows = read(sources, settings.reading_order, progress=progress)
+    return evaluated(rows, sources, settings, trained, keep_rows=keep_rows)
 
 
 def compare_files(
     sources: Sequence[Path], settings: Settings, progress: Progress | None = None
-) -> ComparisonResult:
-    from reportgen.reading import read_models
+) -> ComparisonResult[Any]:
+    from reportgen.reading import read, read_models
 
-    _check(settings, sources)
+    check(settings, sources, several=True)
     if not any(map(is_stored, sources)):
-        return _compared(read_models(sources, settings.reading_order, progress=progress), sources, settings)
-    models: list[Rows[Any] | Evaluation] = []
+        return compared(read_models(sources, settings.reading_order, progress=progress), sources, settings)
+    models: list[Entry] = []
     for source in sources:
-        if is_stored(source):
-            saved = _opened(source)
-            models += saved.models.values() if isinstance(saved, Comparison) else [saved]
-        else:
-            from reportgen.reading import read
-
-            models.append(read([source], settings.reading_order))
-    return _compared(models, sources, settings)
+        models += (
+            models_of(opened(source)).values()
+            if is_stored(source)
+            else [read([source], settings.reading_order)]
+        )
+    return compared(models, sources, settings)
 
 
-def _paths(given: Any, alone: bool) -> list[Path]:
-    """A list of strings is a list of paths only when no labels or scores come with it."""
-    if isinstance(given, str | os.PathLike):
-        if not alone:
-            raise InputError("errors.path_and_data")
-        return [Path(given).expanduser()]
-    if alone and isinstance(given, list | tuple) and all(isinstance(p, str | os.PathLike) for p in given):
-        return [Path(path).expanduser() for path in given]
-    return []
-
-
-def _given(y_true: Any, alone: bool, options: dict[str, Any]) -> tuple[list[Path], dict[str, Any], Settings]:
-    """The files, the columns given as values, and the options. Columns of a file or a table go by name."""
-    sources = _paths(y_true, alone)
-    is_table = isinstance(y_true, Mapping) or hasattr(y_true, "columns")
-    for name, meant in (("truth", "y_true"), ("pred", "y_pred"), ("score", "scores")):
-        if options.get(name) is not None and not (sources or is_table):
-            raise InputError("errors.names_a_column", name=name, meant=meant)
-
-    def is_name(role: str, value: Any) -> bool:
-        if isinstance(value, list | tuple):
-            return alone and role in ("by", "scenario") and all(isinstance(item, str) for item in value)
-        return isinstance(value, str | None)
-
-    columns = {role: options.pop(role) for role in _COLUMN_ROLES if not is_name(role, options.get(role))}
-    if sources and columns:
-        raise InputError("errors.path_and_data")
-    return sources, columns, make_options(options)
-
-
-def _by_model(given: Any) -> Mapping[str, Any]:
-    if given is None or isinstance(given, Mapping):
-        return given or {}
-    if not hasattr(given, "columns"):
-        raise InputError("errors.not_by_model")
-    return {str(name): given[name] for name in given.columns}
-
-
-def _check(settings: Settings, sources: Sequence[Path]) -> None:
+def check(settings: Settings, sources: Sequence[Path], *, several: bool = False) -> None:
     outputs.check(settings.output, [*sources, *settings.input_files])
     if settings.analysis.metric:
         metric_key(settings.analysis.metric)
+    for name in filter(settings.value, TRAINING if several else ()):
+        raise InputError("training.errors.one_model", option=flag(name))
+
+
+def read_training(settings: Settings, objects: Mapping[str, Any]) -> Training:
+    history, search = (objects.get(name, settings.value(name) or None) for name in TRAINING)
+    if history is search is None:
+        return None, None
+    from reportgen.reading.training import read_history, read_search
+
+    encoding = settings.reading.encoding
+    return (
+        None if history is None else read_history(history, encoding),
+        None if search is None else read_search(search, encoding, settings.analysis.metric),
+    )
+
+
+def _trained(evaluation: Evaluated, training: Training) -> Evaluated:
+    if not any(training):
+        return evaluation
+    from reportgen.study.training import with_training
+
+    return with_training(evaluation, *training)
 
 
 def _for_analysis(settings: Settings) -> AnalysisSettings:
@@ -165,42 +109,63 @@ def _for_analysis(settings: Settings) -> AnalysisSettings:
     return settings.analysis
 
 
-def _for_task(settings: Settings, task: str) -> Settings:
-    """A thesis draws each point of a regression."""
-    drawn = task == "regression" and settings.document.profile == "thesis"
-    return settings.changed(keep_points=True) if drawn else settings
-
-
 def _inputs(sources: Sequence[Path] | None) -> list[Path]:
     return [source.absolute() for source in sources or ()]
 
 
-def _evaluated(predictions: "Rows[Any]", sources: Sequence[Path] | None, settings: Settings) -> Result:
+def evaluated(
+    rows: "Rows[Any]",
+    sources: Sequence[Path] | None,
+    settings: Settings,
+    training: Training,
+    *,
+    keep_rows: bool,
+) -> Result[Any]:
+    """`sources` is None for data in memory."""
     from reportgen.study.evaluate import evaluate_predictions
 
-    settings = _for_task(settings, predictions.task)
-    [name] = _counted(settings.run.name, 1) or [predictions.name]
+    settings = for_task(settings, rows.task)
+    [name] = _counted(settings.run.name, 1) or [rows.name]
     run = provenance.new_run("report", sources, name, settings)
-    evaluation = replace(evaluate_predictions(predictions, _for_analysis(settings)), run=run)
-    return Result(readable(evaluation), settings, _inputs(sources))
+    evaluation = _trained(replace(evaluate_predictions(rows, _for_analysis(settings)), run=run), training)
+    # A copy, since the rows may share memory with arrays that the caller goes on to change.
+    kept = copy.deepcopy(rows) if keep_rows and rows.size <= _MOST_ROWS_KEPT else None
+    return Result(readable(evaluation), settings, _inputs(sources), kept)
 
 
-def _compared(
-    models: "Sequence[Rows[Any] | Evaluation]", sources: Sequence[Path] | None, settings: Settings
-) -> ComparisonResult:
+def compared(
+    models: Sequence[Entry],
+    sources: Sequence[Path] | None,
+    settings: Settings,
+    names: Sequence[str] = (),
+    scenarios: Mapping[str, Mapping[str, str]] | None = None,
+) -> ComparisonResult[Any]:
+    """`names` are the models' own, where the caller knows them; `scenarios` go by those."""
     from reportgen.study.comparison import compare_models
 
-    settings = _for_task(settings, models[0].task)
-    names = _counted(settings.run.name, len(models)) or _own_names(models, sources)
-    comparison: Comparison[Any] = compare_models(
-        dict(zip(names, models, strict=True)), _for_analysis(settings)
-    )
+    settings = for_task(settings, models[0].task) if models else settings
+    own = names or _own_names(models, sources)
+    names = _counted(settings.run.name, len(models)) or own
+    known = {
+        name: (scenarios or {}).get(name, model.scenario) for name, model in zip(own, models, strict=True)
+    }
+    entries = {
+        name: _in_scenario(model, known[was]) for name, was, model in zip(names, own, models, strict=True)
+    }
+    comparison: Comparison[Any] = compare_models(entries, _for_analysis(settings))
     run = provenance.new_run("compare", sources, " / ".join(names), settings)
     named = {
         name: replace(model, run=replace(model.run or run, model=name))
         for name, model in comparison.models.items()
     }
+    run = replace(run, reopened=any(model.run.reopened for model in named.values()))
     return ComparisonResult(readable(replace(comparison, models=named, run=run)), settings, _inputs(sources))
+
+
+def _in_scenario(model: Entry, scenario: Mapping[str, str]) -> Entry:
+    if isinstance(model, Evaluation):
+        return replace(model, scenario=dict(scenario))
+    return dataclasses.replace(model, scenario=scenario)
 
 
 def _counted(names: Sequence[str], models: int) -> Sequence[str]:
@@ -209,7 +174,7 @@ def _counted(names: Sequence[str], models: int) -> Sequence[str]:
     return names
 
 
-def _own_names(models: "Sequence[Rows[Any] | Evaluation]", sources: Sequence[Path] | None) -> list[str]:
+def _own_names(models: Sequence[Entry], sources: Sequence[Path] | None) -> list[str]:
     own = [
         (model.run.model if model.run else "") if isinstance(model, Evaluation) else model.name
         for model in models
@@ -221,12 +186,17 @@ def _own_names(models: "Sequence[Rows[Any] | Evaluation]", sources: Sequence[Pat
     return next((names for names in candidates if all(names) and len(set(names)) == len(names)), numbered)
 
 
-def _opened(path: Path) -> Stored:
-    return showable(path.read_bytes(), str(path))
+def opened(path: Path) -> Stored:
+    """A saved result, marked as one."""
+    content = path.read_bytes()
+    return provenance.marked_reopened(showable(content, str(path)), content)
 
 
-def _reopened(path: Path, settings: Settings) -> Result | ComparisonResult:
-    saved = _opened(path)
+def reopened(
+    path: Path, settings: Settings, training: Mapping[str, Any]
+) -> Result[Any] | ComparisonResult[Any]:
+    saved = opened(path)
+    check_suits(settings, next(iter(models_of(saved).values())).task)
     used = saved.run.settings if saved.run else {}
     for name, value in provenance.deciding(settings.reading, settings.analysis).items():
         free = name == "require" or (name == "metric" and not isinstance(saved, Comparison))
@@ -234,12 +204,16 @@ def _reopened(path: Path, settings: Settings) -> Result | ComparisonResult:
             raise InputError("errors.needs_data", option=flag(name), file=str(path))
     run = saved.run and provenance.described(saved.run, settings.run)
     require = settings.analysis.require
+    if run and require:
+        run = replace(run, settings=run.settings | {"require": list(require)})
     if isinstance(saved, Comparison):
         from reportgen.study.comparison import check_comparison_gates
 
+        for name in (*training, *filter(settings.value, TRAINING)):
+            raise InputError("training.errors.one_model", option=flag(name))
         gates = check_comparison_gates(saved, require) if require else saved.gates
         return ComparisonResult(replace(saved, run=run, gates=gates), settings, _inputs([path]))
-    model: Any = saved
     gates = check_gates(parse_gates(require), partial(estimate_for, saved)) or saved.gates
     run = replace(run, model=settings.run.name[0]) if run and settings.run.name else run
-    return Result(replace(model, run=run, gates=gates), settings, _inputs([path]))
+    evaluation = _trained(replace(saved, run=run, gates=gates), read_training(settings, training))
+    return Result(readable(evaluation), settings, _inputs([path]))

@@ -132,6 +132,12 @@ def _plain(value: Any, field: Field) -> Any:
         if "\0" in str(value):
             raise ValueError(value)
         return os.path.expanduser(value)  # noqa: PTH111 (unlike Path.expanduser, it never raises)
+    if (
+        field.name == "cells"
+        and isinstance(value, list | tuple)
+        and all(hasattr(row, "__len__") for row in value)
+    ):
+        return "; ".join(row if isinstance(row, str) else " ".join(map(str, row)) for row in value)
     if field.name in _LISTS_IN_TEXT and isinstance(value, Mapping | list | tuple):
         return ",".join(_assignments(value) if isinstance(value, Mapping) else map(str, value))
     if isinstance(field.kind, inspect.StrType) and not isinstance(value, Mapping | list | tuple):

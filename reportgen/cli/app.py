@@ -31,6 +31,8 @@ def parameters(command: str, t: Catalogue) -> list[Parameter]:
             return [argument("metric", str | None, "METRIC"), *options(("lang", "locales"), t)]
         case "init":
             return [own("output", str | None, "-o", "--output", metavar="FILE"), *options(("lang",), t)]
+        case "verify":
+            return [argument("files", list[str] | None, "RESULT FILE..."), *options(("lang", "locales"), t)]
         case "schema":
             return []
         case "site":

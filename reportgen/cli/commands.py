@@ -43,13 +43,15 @@ def _evaluate(command: str, files: Sequence[str] = (), quiet: bool = False, **gi
         settings = settings.changed(output=reports)
         pages = [path for path in map(Path, reports) if path.suffix.lower() in (".html", ".pdf")]
         with drawing_ahead() if pages else nullcontext():
+            from reportgen.api.outputs import save
+            from reportgen.api.rendering import Rendering
             from reportgen.api.run import compare_files, report_files
             from reportgen.cli.progress import progress_on
 
             evaluate = report_files if command == "report" else compare_files
             with nullcontext() if quiet else progress_on(sources, reports, settings.document) as progress:
                 result = evaluate(sources, settings, progress)
-                written = result.save()
+                written = save(Rendering(result.data, settings.presentation), settings, result.inputs)
         from reportgen.cli import summary
 
         summary.show(result.data, settings.presentation, written, quiet=quiet)
@@ -107,6 +109,16 @@ def _site(
     return 0
 
 
+def _verify(files: Sequence[str] = (), **given: Any) -> int:
+    if not files:
+        raise InputError("errors.no_input", command="verify")
+    from reportgen.api.verification import verified
+
+    verification = verified(Path(files[0]), files[1:], given)
+    print(verification, file=sys.stdout if verification else sys.stderr)
+    return 0 if verification else GATE_FAILED
+
+
 def _explain(metric: str | None = None, **given: Any) -> int:
     from reportgen.cli import explain
 
@@ -136,6 +148,7 @@ def _schema() -> int:
 ALL: dict[str, Callable[..., int]] = {
     "report": partial(_evaluate, "report"),
     "compare": partial(_evaluate, "compare"),
+    "verify": _verify,
     "site": _site,
     "explain": _explain,
     "init": _init,

@@ -11,7 +11,20 @@ from reportgen.api.settings import Field, fields
 from reportgen.settings import INPUT_PATHS, OUTPUT_PATHS, flag
 from reportgen.text.catalogue import Catalogue
 
-_COLUMNS = ("truth", "pred", "score", "id", "count", "weight", "by", "fold", "cluster")
+_COLUMNS = (
+    "truth",
+    "pred",
+    "score",
+    "id",
+    "count",
+    "weight",
+    "by",
+    "fold",
+    "cluster",
+    "sample",
+    "scenario",
+    "date",
+)
 _FOLDERS = ("figures", "tables", "templates", "locales")
 
 

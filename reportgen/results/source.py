@@ -41,6 +41,7 @@ class Run(Record):
     versions: dict[str, str] = {}
     card: Card = Card()
     reopened: bool = False  # the figures were taken from a saved result, not computed from the data
+    first_format: int | None = None  # of a result that was saved in an older format, and opened again
 
     @property
     def moment(self) -> datetime | None:

@@ -42,7 +42,9 @@ class Log:
             return None
         if (value := cells.number(text)) is None:
             value_shown = cells.shortened(text)
-            raise InputError("training.errors.number", file=self.name, column=column, row=row, value=value_shown)
+            raise InputError(
+                "training.errors.number", file=self.name, column=column, row=row, value=value_shown
+            )
         return value if abs(value) < 1e100 else math.nan
 
     def refusal(self, code: str) -> InputError:
@@ -108,7 +110,9 @@ def _from_tree(tree: Any, name: str) -> Columns:
     lists = {
         cells.clean(str(key)): list(values.values() if isinstance(values, Mapping) else values)
         for key, column in tree.items()
-        if isinstance(values := column.tolist() if hasattr(column, "tolist") else column, list | tuple | Mapping)
+        if isinstance(
+            values := column.tolist() if hasattr(column, "tolist") else column, list | tuple | Mapping
+        )
     }
     height = max(map(len, lists.values()), default=0)
     _check_size(height * len(lists), name)

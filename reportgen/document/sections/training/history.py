@@ -70,20 +70,26 @@ def _panel(ctx: Context, history: History, key: str, curves: Curves) -> Panel:
             marked = len(points) <= _MOST_MARKED
             series.append(Series("joined" if marked else "line", x, y, str(label.capitalised()), tone))
     if best := history.best:
-        values = [value for own in series for value in own.y]
         name = ctx.t.plain("training.history.best_marker", epoch=round(best.epoch, 2))
-        series.append(Series("guide", [best.epoch] * 2, [min(values), max(values)], name))
+        series.append(Series("marker", [best.epoch], [], name))
     percent = key != "loss" and METRICS[key].percent
     title = _name(ctx, key).capitalised() if key == "loss" else ctx.symbol(key)
-    return Panel(Axis(ctx.t.plain("training.history.epoch")), Axis(str(title), percent=percent), series)
+    return Panel(
+        Axis(ctx.t.plain("training.history.epoch"), whole=True), Axis(str(title), percent=percent), series
+    )
 
 
 def _table(ctx: Context, history: History, moments: dict[str, Moment], writers: dict[str, Writer]) -> Table:
-    heads = [ctx.t(f"training.history.{name}_head", epoch=round(own.epoch, 2)) for name, own in moments.items()]
+    heads = [
+        ctx.t(f"training.history.{name}_head", epoch=round(own.epoch, 2)) for name, own in moments.items()
+    ]
     if history.best == history.last:
         moments, heads = {"last": moments["last"]}, heads[1:]
     rows = [
-        [ctx.t("training.history.row", measure=_name(ctx, key), data=data).capitalised(), *map(written, values)]
+        [
+            ctx.t("training.history.row", measure=_name(ctx, key), data=data).capitalised(),
+            *map(written, values),
+        ]
         for key, written in writers.items()
         for side, data in _sides(ctx, history).items()
         for values in [[getattr(own, side).get(key) for own in moments.values()]]

@@ -40,7 +40,9 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     listed = ctx.at_most(ranked, _MOST_LISTED)
     written = writer(ctx, (own.mean for _, own in ranked[:_MOST_LISTED]), percent=percent)
     names = list(dict.fromkeys(name for own in search.candidates for name in own.settings))
-    varied = [name for name in names if len({own.settings.get(name) for own in search.candidates}) > 1] or names
+    varied = [
+        name for name in names if len({own.settings.get(name) for own in search.candidates}) > 1
+    ] or names
     yield from ctx.topic("search", "training.search")
     yield paragraph(
         ctx.t(
@@ -79,10 +81,14 @@ def _value(ctx: Context, text: str | None) -> str:
 
 
 def _settings(ctx: Context, candidate: Candidate, names: Sequence[str]) -> list[str]:
-    return [f"{name} = {_value(ctx, candidate.settings[name])}" for name in names if name in candidate.settings]
+    return [
+        f"{name} = {_value(ctx, candidate.settings[name])}" for name in names if name in candidate.settings
+    ]
 
 
-def _table(ctx: Context, search: Search, listed: Ranked, names: list[str], score: Text, written: Writer) -> Table:
+def _table(
+    ctx: Context, search: Search, listed: Ranked, names: list[str], score: Text, written: Writer
+) -> Table:
     apart = len(names) <= ctx.most(_MOST_COLUMNS - ctx.room.narrow)
     spread = any(own.sd is not None for _, own in listed)
     rows = []
@@ -93,7 +99,9 @@ def _table(ctx: Context, search: Search, listed: Ranked, names: list[str], score
             else ["; ".join(_settings(ctx, own, names))]
         )
         figures = [Cell(written(own.mean)), *[Cell(written(own.sd))] * spread]
-        rows.append([cell.bolded(rank == 1) for cell in (ctx.count_cell(rank), *map(text_cell, settings), *figures)])
+        rows.append(
+            [cell.bolded(rank == 1) for cell in (ctx.count_cell(rank), *map(text_cell, settings), *figures)]
+        )
     heads = list(map(literal, names)) if apart else [ctx.t("training.search.settings")]
     mean = ctx.t("training.search.mean", score=score).capitalised()
     negative = not search.scoring and all(own.mean < 0 for own in search.candidates)
@@ -149,10 +157,14 @@ def _lines(ctx: Context, candidates: Sequence[Candidate], names: list[str], axis
         Series("joined", [x for x, _ in sorted(points)], [y for _, y in sorted(points)], label, tone)
         for tone, (label, points) in enumerate(lines.items())
     ]
-    return Plot([Panel(Axis(along, ticks=[_value(ctx, stop) for stop in stops] if named else ()), axis, series)])
+    return Plot(
+        [Panel(Axis(along, ticks=[_value(ctx, stop) for stop in stops] if named else ()), axis, series)]
+    )
 
 
 def _forest(ctx: Context, ranked: Ranked, names: list[str], axis: Axis) -> Chart:
-    labels = [f"{rank}. " + "; ".join(_value(ctx, own.settings.get(name)) for name in names) for rank, own in ranked]
+    labels = [
+        f"{rank}. " + "; ".join(_value(ctx, own.settings.get(name)) for name in names) for rank, own in ranked
+    ]
     rows = [(own.mean, own.mean - (own.sd or 0), own.mean + (own.sd or 0)) for _, own in ranked]
     return Forest(labels, [Intervals(axis, rows, ranked[0][1].mean)])

@@ -24,6 +24,8 @@ def writer(ctx: Context, values: Iterable[float | None], *, percent: bool = Fals
         unit = PERCENT if percent else DECIMAL
         if value is None:
             return ctx.number(unit, None)
-        return Text([Span(ctx.numbers.fixed(value * scale, places) + "%" * percent, source=Number(value, unit))])
+        return Text(
+            [Span(ctx.numbers.fixed(value * scale, places) + "%" * percent, source=Number(value, unit))]
+        )
 
     return write

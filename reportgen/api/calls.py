@@ -1,0 +1,153 @@
+"""`evaluate`, `compare` and `load`."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+from msgspec.structs import replace
+
+from reportgen.api import run
+from reportgen.api.given import Given, by_model, is_matrix, is_pair, is_path, is_table, run_name, understood
+from reportgen.api.keywords import errors_in_python
+from reportgen.api.result import ComparisonResult, Result
+from reportgen.api.settings import make_options
+from reportgen.errors import InputError
+from reportgen.results.regression import Regression
+from reportgen.results.stored import is_stored
+
+if TYPE_CHECKING:
+    from reportgen.api.run import Entry
+
+
+@overload
+def evaluate(
+    y_true: Any, y_pred: Any = None, *, task: Literal["regression"], **options: Any
+) -> Result[Regression]: ...
+@overload
+def evaluate(y_true: Any = None, y_pred: Any = None, *, scores: Any = None, **options: Any) -> Result: ...
+def evaluate(y_true: Any = None, y_pred: Any = None, *, scores: Any = None, **options: Any) -> Result[Any]:
+    """Evaluates one model, from values in memory, a table, a confusion matrix, or a path or paths.
+
+    The options are those of `reportgen report`, with `_` for `-`. `weight`, `count`, `by`, `fold`,
+    `cluster`, `id`, `sample` and `date` take a column's name or its values. Bad input raises `InputError`.
+    """
+    with errors_in_python(options.get("lang"), options.get("locales")):
+        return evaluate_given(y_true, y_pred, scores, understood(y_true, y_pred is scores is None, options))
+
+
+def evaluate_given(y_true: Any, y_pred: Any, scores: Any, given: Given) -> Result[Any]:
+    settings, alone = given.settings, y_pred is scores is None
+    if given.sources or (settings.reading.cells and alone and (y_true is None or is_matrix(y_true))):
+        result = run.report_files(given.sources, settings, training=given.training, keep_rows=True)
+        if isinstance(result, ComparisonResult):
+            raise InputError("errors.is_comparison", file=str(given.sources[0]))
+        return result
+    from reportgen.reading import read_data
+
+    run.check(settings, ())
+    training = run.read_training(settings, given.training)
+    rows = read_data(y_true, y_pred, scores, settings.reading_order, given.columns)
+    return run.evaluated(rows, None, settings, training, keep_rows=True)
+
+
+@overload
+def compare(
+    y_true: Any, y_pred: Any = None, *, task: Literal["regression"], **options: Any
+) -> ComparisonResult[Regression]: ...
+@overload
+def compare(y_true: Any, y_pred: Any = None, *, scores: Any = None, **options: Any) -> ComparisonResult: ...
+def compare(y_true: Any, y_pred: Any = None, *, scores: Any = None, **options: Any) -> ComparisonResult[Any]:
+    """Compares models: `y_pred` and `scores` map each model's name to its predictions and its scores.
+
+    `y_true` may instead be a table or paths, as for `reportgen compare`; or a list or mapping of runs, each a
+    result, a path, a table, a confusion matrix, or (y_true, y_pred) with its own test set.
+    """
+    with errors_in_python(options.get("lang"), options.get("locales")):
+        return compare_given(y_true, y_pred, scores, options)
+
+
+def compare_given(y_true: Any, y_pred: Any, scores: Any, options: Mapping[str, Any]) -> ComparisonResult[Any]:
+    from reportgen.reading import read_data_models
+
+    alone = y_pred is scores is None
+    runs = _runs(y_true) if alone else None
+    keys = next((list(own) for own in (runs, y_pred, scores) if isinstance(own, Mapping)), [])
+    scenarios = _scenarios(keys, options.get("scenario"))
+    options = {**options, "scenario": None} if scenarios else options
+    given = understood(y_true if runs is None else {}, alone, options)
+    settings = given.settings
+    for name in given.training:
+        raise InputError("training.errors.one_model", option=f"--{name}")
+    if given.sources:
+        return run.compare_files(given.sources, settings)
+    run.check(settings, (), several=True)
+    models: Sequence[Entry]
+    if runs is None:
+        order = settings.reading_order
+        models = read_data_models(y_true, by_model(y_pred), by_model(scores), order, given.columns)
+        return run.compared(models, None, settings, scenarios=scenarios)
+    values = list((by_model(runs) if keys else dict(enumerate(runs))).values())
+    models = [_entry(value, given) for value in values]
+    result = run.compared(models, None, settings, [run_name(key) for key in keys], scenarios)
+    inputs = [Path(value).expanduser().absolute() for value in values if is_path(value)]
+    inputs += [path for value in values if isinstance(value, Result) for path in value.inputs]
+    return dataclasses.replace(result, inputs=inputs)
+
+
+def _runs(first: Any) -> Mapping[Any, Any] | Sequence[Any] | None:
+    """None for a table, whose values are columns, and for a list of paths."""
+
+    def is_run(value: Any) -> bool:
+        return (
+            isinstance(value, Result)
+            or is_path(value)
+            or is_table(value)
+            or is_matrix(value)
+            or is_pair(value)
+        )
+
+    if isinstance(first, Mapping):
+        return first if first and all(map(is_run, first.values())) else None
+    listed = isinstance(first, list | tuple) and all(map(is_run, first)) and not all(map(is_path, first))
+    return list(first) if listed else None
+
+
+def _scenarios(keys: Sequence[Any], factors: Any) -> dict[str, dict[str, str]]:
+    """`scenario` names the parts of tuple keys."""
+    if factors is None or not keys or not all(isinstance(key, tuple) for key in keys):
+        return {}
+    names = [str(name).strip() for name in (factors.split(",") if isinstance(factors, str) else factors)]
+    if any(not len(key) == len(set(names)) == len(names) for key in keys):
+        raise InputError("errors.factor_count", names=names)
+    return {run_name(key): dict(zip(names, map(str, key), strict=True)) for key in keys}
+
+
+def _entry(value: Any, given: Given) -> "Entry":
+    from reportgen.reading import read, read_data
+
+    settings = given.settings
+    if isinstance(value, Result):
+        # Its rows allow paired tests, if evaluating them again gives the same figures.
+        own, wanted = (replace(s.analysis, metric=None, require=()) for s in (value.settings, settings))
+        if value.rows is None or replace(own, keep_points=wanted.keep_points) != wanted:
+            return value.data
+        return dataclasses.replace(value.rows, name=value.data.run.model if value.data.run else "")
+    typed = settings.reading.matrix and isinstance(value, str) and not Path(value).suffix
+    if typed or (is_matrix(value) and (settings.reading.matrix or not isinstance(value, tuple))):
+        return read([], make_options({"cells": value}, settings).reading_order)
+    if is_path(value):
+        path = Path(value).expanduser()
+        saved = run.opened(path) if is_stored(path) else read([path], settings.reading_order)
+        if hasattr(saved, "models"):
+            raise InputError("errors.is_comparison", file=str(path))
+        return saved
+    y_true, y_pred, scores = (value, None, None) if is_table(value) else (*value, None)[:3]
+    return read_data(y_true, y_pred, scores, settings.reading_order, given.columns)
+
+
+def load(path: str | Path, **options: Any) -> Result | ComparisonResult:
+    """Opens a saved JSON result."""
+    with errors_in_python(options.get("lang"), options.get("locales")):
+        given = understood(path, True, options)
+        return run.reopened(given.sources[0], given.settings, given.training)

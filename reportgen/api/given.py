@@ -1,0 +1,96 @@
+"""What a Python caller's arguments stand for: files, columns, a matrix, or several runs."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from reportgen.api.settings import make_options
+from reportgen.errors import InputError
+from reportgen.settings import Settings
+
+COLUMN_ROLES = ("weight", "count", "by", "fold", "cluster", "id", "sample", "date", "scenario")
+TRAINING = ("history", "search")
+
+
+@dataclass(frozen=True)
+class Given:
+    settings: Settings
+    sources: list[Path] = field(default_factory=list)
+    columns: dict[str, Any] = field(default_factory=dict)  # by role: those given as values, not by name
+    training: dict[str, Any] = field(default_factory=dict)  # a history or a search that is no file
+
+
+def is_path(value: Any) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def is_table(value: Any) -> bool:
+    return isinstance(value, Mapping) or hasattr(value, "columns")
+
+
+def is_matrix(value: Any) -> bool:
+    """A square array, or a list of lists."""
+    if isinstance(value, list | tuple):
+        return len(value) > 1 and all(_is_sequence(row) and len(row) == len(value) for row in value)
+    shape = getattr(value, "shape", ())
+    return not is_table(value) and len(shape) == 2 and shape[0] == shape[1]
+
+
+def is_pair(value: Any) -> bool:
+    """(y_true, y_pred), or those and the scores."""
+    return isinstance(value, tuple | list) and len(value) in (2, 3) and _is_sequence(value[0])
+
+
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, list | tuple) or bool(getattr(value, "shape", ()))
+
+
+def paths_in(first: Any, alone: bool) -> list[Path]:
+    """A list of strings is a list of paths only when no labels or scores come with it."""
+    if is_path(first):
+        if not alone:
+            raise InputError("errors.path_and_data")
+        return [Path(first).expanduser()]
+    if alone and isinstance(first, list | tuple) and all(map(is_path, first)):
+        return [Path(path).expanduser() for path in first]
+    return []
+
+
+def understood(first: Any, alone: bool, keywords: Mapping[str, Any], base: Settings | None = None) -> Given:
+    """`alone`: no predictions or scores come with the first argument. A file's or table's columns go by name."""
+    options, sources = dict(keywords), paths_in(first, alone)
+    for name, meant in (("truth", "y_true"), ("pred", "y_pred"), ("score", "scores")):
+        if options.get(name) is not None and not (sources or is_table(first)):
+            raise InputError("errors.names_a_column", name=name, meant=meant)
+
+    def is_name(role: str, value: Any) -> bool:
+        if isinstance(value, list | tuple):
+            return alone and role in ("by", "scenario") and all(isinstance(item, str) for item in value)
+        return isinstance(value, str | None)
+
+    columns = {role: options.pop(role) for role in COLUMN_ROLES if not is_name(role, options.get(role))}
+    if sources and columns:
+        raise InputError("errors.path_and_data")
+    if alone and is_matrix(first):
+        options["cells"] = first
+    objects = [name for name in TRAINING if options.get(name) is not None and not is_path(options[name])]
+    training = {name: options.pop(name) for name in objects}
+    return Given(make_options(options, base), sources, columns, training)
+
+
+def run_name(key: Any) -> str:
+    return " / ".join(map(str, key)) if isinstance(key, tuple) else str(key)
+
+
+def by_model(given: Any) -> dict[str, Any]:
+    if given is None:
+        return {}
+    if not is_table(given):
+        raise InputError("errors.not_by_model")
+    keys = list(given if isinstance(given, Mapping) else given.columns)
+    named = {run_name(key): given[key] for key in keys}
+    if len(named) < len(keys):
+        raise InputError("errors.same_names")
+    return named

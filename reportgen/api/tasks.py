@@ -1,0 +1,30 @@
+"""Which settings of the analysis and the document belong to one task. The reader checks its own."""
+
+from reportgen.errors import InputError
+from reportgen.settings import Settings, flag
+from reportgen.tasks.registry import METRICS, metric_key
+
+_ONLY_FOR = {
+    "classification": (
+        *("beta", "ordered", "cost_fp", "cost_fn", "min_recall", "min_precision"),
+        *("threshold_from", "prevalence", "favourable", "auc_scale"),
+    ),
+    "regression": ("keep_points",),
+}
+_DEFAULTS = Settings()
+
+
+def check_suits(settings: Settings, task: str) -> None:
+    for owner, names in _ONLY_FOR.items():
+        given = [flag(name) for name in names if settings.value(name) != _DEFAULTS.value(name)]
+        if (metric := settings.analysis.metric) and METRICS[metric_key(metric)].task == owner:
+            given.append(f"{flag('metric')} {metric}")
+        if given and owner != task:
+            raise InputError(f"errors.only_for_{owner}", option=given[0], metric=metric or "")
+
+
+def for_task(settings: Settings, task: str) -> Settings:
+    """With what the profile implies: a thesis draws each point of a regression."""
+    check_suits(settings, task)
+    drawn = task == "regression" and settings.document.profile == "thesis"
+    return settings.changed(keep_points=True) if drawn else settings

@@ -1,0 +1,199 @@
+"""`verify`: evaluates the data again with a saved result's settings, and compares the two."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from reportgen import __version__
+from reportgen.api import run
+from reportgen.api.calls import compare_given, evaluate_given
+from reportgen.api.given import COLUMN_ROLES, TRAINING, is_path, paths_in, understood
+from reportgen.api.keywords import errors_in_python
+from reportgen.api.redaction import anonymised, letters_for, renamed
+from reportgen.api.result import ComparisonResult, Result
+from reportgen.api.settings import make_options
+from reportgen.api.verification.claim import Claim, claim_in
+from reportgen.api.verification.differences import Difference, Found, differences
+from reportgen.api.verification.files import arranged
+from reportgen.errors import InputError
+from reportgen.results.base import Note
+from reportgen.results.comparison import Comparison
+from reportgen.results.stored import Stored, models_of
+from reportgen.settings import GROUPS
+from reportgen.study.training import with_training
+from reportgen.text.catalogue import Catalogue
+
+_MOST_TOLD = 20
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    """True if the saved result agrees with the data. As a string, what the command prints."""
+
+    differences: Sequence[Difference]
+    checked: int  # the number of values compared
+    message: str
+
+    @property
+    def passed(self) -> bool:
+        return not self.differences
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self.message
+
+
+def verify(saved: str | os.PathLike[str], *data: Any, **options: Any) -> Verification:
+    """Checks a saved JSON result, or the one inside an audit PDF, against the data that it came from.
+
+    `data` is the files; or what was given to `evaluate` or `compare`, with `scores` and other values as
+    keywords; or a result that was just computed. Settings come from the saved result.
+    """
+    with errors_in_python(options.get("lang"), options.get("locales")):
+        return verified(Path(saved).expanduser(), data, options)
+
+
+def verified(path: Path, data: Sequence[Any], options: Mapping[str, Any]) -> Verification:
+    for name in options.keys() - {"lang", "locales", "scores", *COLUMN_ROLES, *TRAINING}:
+        raise InputError("errors.verify.own_settings", name=name)
+    words = make_options({name: options.get(name) for name in ("lang", "locales")}).document
+    t = Catalogue(words.lang, locales=words.locales)
+    claim = claim_in(path)
+    notes: list[Note] = []
+    try:
+        fresh, same_medium = _recomputed(claim, data, options, notes)
+    except _OtherFiles as other:
+        return _told(
+            t, claim, Found(other.differences, 0), [Note("unreadable", {"detail": t.error(other.error)})]
+        )
+    fresh = _as_saved(claim, fresh, notes)
+    return _told(t, claim, differences(claim, fresh, with_source=same_medium), notes)
+
+
+@dataclass
+class _OtherFiles(Exception):
+    """The files are not those of the result, and its settings cannot read them."""
+
+    differences: list[Difference]
+    error: InputError
+
+
+def _recomputed(
+    claim: Claim, data: Sequence[Any], options: Mapping[str, Any], notes: list[Note]
+) -> tuple[Stored, bool]:
+    """Also whether the data comes as it did then, from files or from memory, so that its hashes compare."""
+    if len(data) == 1 and isinstance(data[0], Result | ComparisonResult):
+        if data[0].data.run and data[0].data.run.reopened:
+            raise InputError("errors.verify.not_data", file="load")
+        return data[0].data, True
+    several = isinstance(claim.result, Comparison)
+    settings = _settings(claim)
+    paths = paths_in(data[0] if len(data) == 1 else data, True)
+    if not paths and not data and "cells" not in settings:
+        raise InputError("errors.verify.no_data", file=claim.name)
+    in_memory = bool(data) and not paths and "cells" not in settings
+    same_medium = claim.in_memory in (None, in_memory)
+    if not same_medium:
+        notes.append(Note("other_medium"))
+    if in_memory:
+        if len(data) > 2 or any(map(is_path, data)):
+            raise InputError("errors.path_and_data")
+        y_true, y_pred = (*data, None)[:2]
+        keywords = settings | {"truth_file": None} | dict(options)
+        scores = keywords.pop("scores", None)
+        if several:
+            return compare_given(y_true, y_pred, scores, keywords).data, same_medium
+        given = understood(y_true, y_pred is scores is None, keywords)
+        return evaluate_given(y_true, y_pred, scores, given).data, same_medium
+    files = arranged(claim, paths, options.keys())
+    if not same_medium:
+        settings = _side_columns(claim) | settings
+    given = understood(files.sources, True, settings | files.options | dict(options))
+    try:
+        if several:
+            return run.compare_files(given.sources, given.settings).data, same_medium
+        return run.report_files(given.sources, given.settings, training=given.training).data, same_medium
+    except InputError as error:
+        if files.strangers and same_medium:
+            raise _OtherFiles(files.strangers, error) from None
+        raise
+
+
+def _settings(claim: Claim) -> dict[str, Any]:
+    """Only those that decide figures: a result may be anyone's, and must name no file to read or write."""
+    settings: dict[str, Any] = dict(claim.run.settings)
+    for name in settings.keys() - {*GROUPS["reading"], *GROUPS["analysis"]}:
+        raise InputError("errors.damaged_result", file=claim.name, detail=f"$.run.settings.{name}")
+    if isinstance(claim.result, Comparison):
+        command, names = claim.run.command, list(claim.result.models)
+        if command:
+            settings["name"] = [name for at, name in enumerate(command[1:]) if command[at] == "--name"]
+        elif claim.anonymous and names != letters_for(len(names)):
+            settings["name"] = names
+    return settings
+
+
+def _side_columns(claim: Claim) -> dict[str, Any]:
+    """Columns that Python gave as values are looked for in the file by their names."""
+    source = next(iter(models_of(claim.result).values())).source
+    named = {role: names for role, names in (source.columns if source else {}).items() if names}
+    return {
+        role: list(named[role]) if role == "by" else named[role][0] for role in COLUMN_ROLES if role in named
+    }
+
+
+def _as_saved(claim: Claim, fresh: Stored, notes: list[Note]) -> Stored:
+    """The new result under the saved one's names, with what the caller could not give again."""
+    saved = claim.result
+    if not isinstance(saved, Comparison) and not isinstance(fresh, Comparison):
+        history, search = (None if getattr(fresh, name) else getattr(saved, name) for name in TRAINING)
+        notes += [Note(f"own_{name}") for name, own in zip(TRAINING, (history, search), strict=True) if own]
+        fresh = with_training(fresh, history, search)
+    fresh = anonymised(fresh) if claim.anonymous else fresh
+    if isinstance(saved, Comparison) and isinstance(fresh, Comparison):
+        if any(model.run and model.run.reopened for model in fresh.models.values()):
+            notes.append(Note("of_saved"))
+        # A name that both have must stand for the same model, so names that were swapped do differ.
+        new, old = (
+            [name for name in one.models if name not in other.models]
+            for one, other in ((fresh, saved), (saved, fresh))
+        )
+        if new and len(new) == len(old):
+            names = dict(zip(new, old, strict=True))
+            notes.append(Note("renamed", {"names": [f"{was} = {now}" for now, was in names.items()]}))
+            fresh = renamed(fresh, names)
+    return fresh
+
+
+def _told(t: Catalogue, claim: Claim, found: Found, notes: list[Note]) -> Verification:
+    def say(key: str, **params: Any) -> str:
+        return t.plain(f"cli.verify.{key}", **params)
+
+    def shown(value: Any) -> str:
+        return say("absent") if value is None else str(value)[:100]
+
+    count = len(found.differences)
+    lines = [say("differs" if count else "agrees", file=claim.name, count=count, checked=found.checked)]
+    for own in found.differences[:_MOST_TOLD]:
+        kind = "other_file" if own.path.startswith("sha256:") else "difference"
+        lines.append(
+            "  "
+            + say(kind, path=own.path.removeprefix("sha256:"), saved=shown(own.saved), found=shown(own.found))
+        )
+    if count > _MOST_TOLD:
+        lines.append("  " + say("more", count=count - _MOST_TOLD))
+    if claim.format == 1:
+        notes.append(Note("format_1"))
+    if count and (made_by := claim.run.versions.get("reportgen", __version__)) != __version__:
+        notes.append(Note("other_version", {"made_by": made_by, "version": __version__}))
+    if settings := claim.run.settings:
+        notes.append(
+            Note("settings", {"settings": "; ".join(f"{name} = {own}" for name, own in settings.items())})
+        )
+    notes += [Note("in_pdf" if claim.in_pdf else "hash", {"hash": claim.sha256}), Note("unchecked")]
+    lines += [say(f"notes.{note.code}", **note.params) for note in notes]
+    return Verification(found.differences, found.checked, "\n".join(lines))

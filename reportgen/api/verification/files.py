@@ -1,0 +1,77 @@
+"""Which of the given files plays which part, whatever their order and their present names."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from reportgen.api.given import TRAINING
+from reportgen.api.verification.claim import Claim
+from reportgen.api.verification.differences import Difference
+from reportgen.errors import InputError
+from reportgen.reading.formats.inputs import Input, expanded
+from reportgen.results.comparison import Comparison
+from reportgen.results.source import InputFile
+from reportgen.results.stored import is_stored, models_of
+
+
+class Arranged(NamedTuple):
+    sources: list[Path]  # in the order in which they were first read
+    options: dict[str, Path]  # the truth file, the history and the search
+    strangers: list[Difference]  # files with a hash that the result does not hold
+
+
+def arranged(claim: Claim, paths: Sequence[Path], given: Collection[str]) -> Arranged:
+    """`given` are the options that the caller has filled in."""
+    models = list(models_of(claim.result).values())
+    several = isinstance(claim.result, Comparison)
+    read = [model.source.files for model in models if model.source and model.source.files]
+    parts: dict[str, InputFile] = {}
+    if "truth_file" in claim.run.settings:
+        parts["truth_file"] = read[0][-1] if read else InputFile("?", 0, "")
+    for name in () if several else TRAINING:
+        if (own := getattr(models[0], name)) and own.file and own.file.name and name not in given:
+            parts[name] = own.file
+    data = [
+        file for file in dict.fromkeys(file for files in read for file in files) if file not in parts.values()
+    ]
+    stored = [*data, *parts.values()]
+    found = [_described(path) for path in paths]
+    places = _places(found, stored)
+    options = {}
+    for at, name in enumerate(parts, len(data)):
+        if at not in places or len(paths) <= len(parts) - ("cells" in claim.run.settings):
+            raise InputError(
+                "errors.verify.file_missing", file=claim.name, names=[own.name for own in stored]
+            )
+        options[name] = paths[places.index(at)]
+    ordered = sorted(zip(places, paths, strict=True), key=lambda entry: entry[0])
+    sources = [path for at, path in ordered if not len(data) <= at < len(stored)]
+    for path in filter(is_stored, sources):
+        # A saved result proves nothing, unless it is what a comparison was made from.
+        if not several or path.resolve() == Path(claim.name).resolve():
+            raise InputError("errors.verify.not_data", file=str(path))
+    strangers = [
+        Difference(f"sha256:{file.name}", stored[at].sha256, file.sha256)
+        for file, at in zip(found, places, strict=True)
+        if file and at < len(stored) and file.sha256 != stored[at].sha256
+    ]
+    return Arranged(sources, options, strangers)
+
+
+def _described(path: Path) -> InputFile | None:
+    """A folder goes by its first part. A pipe can be read only once, so it stays unknown."""
+    first = Path(expanded(path)[0])
+    return Input(first).described() if first.is_file() else None
+
+
+def _places(found: Sequence[InputFile | None], stored: Sequence[InputFile]) -> list[int]:
+    """Each file's place among the stored ones: by its hash, or else by its name, or else the next free one."""
+    places: dict[int, int] = {}
+    for keys in (("sha256", "name"), ("sha256",), ("name",)):
+        for index, file in enumerate(found):
+            for at, own in enumerate(stored if file else ()):
+                free = index not in places and at not in places.values()
+                if free and all(getattr(file, key) == getattr(own, key) for key in keys):
+                    places[index] = at
+    left = (at for at in range(len(stored) + len(found)) if at not in places.values())
+    return [places[index] if index in places else next(left) for index in range(len(found))]
