@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
 from msgspec.structs import replace
 
@@ -13,6 +13,8 @@ from reportgen.api.keywords import errors_in_python
 from reportgen.api.result import ComparisonResult, Result
 from reportgen.api.settings import make_options
 from reportgen.errors import InputError
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
 from reportgen.results.regression import Regression
 from reportgen.results.stored import is_stored
 
@@ -131,7 +133,7 @@ def _entry(value: Any, given: Given) -> "Entry":
         # Its rows allow paired tests, if evaluating them again gives the same figures.
         own, wanted = (replace(s.analysis, metric=None, require=()) for s in (value.settings, settings))
         if value.rows is None or replace(own, keep_points=wanted.keep_points) != wanted:
-            return value.data
+            return cast(Evaluation, value.data)
         return dataclasses.replace(value.rows, name=value.data.run.model if value.data.run else "")
     typed = settings.reading.matrix and isinstance(value, str) and not Path(value).suffix
     if typed or (is_matrix(value) and (settings.reading.matrix or not isinstance(value, tuple))):
@@ -139,7 +141,7 @@ def _entry(value: Any, given: Given) -> "Entry":
     if is_path(value):
         path = Path(value).expanduser()
         saved = run.opened(path) if is_stored(path) else read([path], settings.reading_order)
-        if hasattr(saved, "models"):
+        if isinstance(saved, Comparison):
             raise InputError("errors.is_comparison", file=str(path))
         return saved
     y_true, y_pred, scores = (value, None, None) if is_table(value) else (*value, None)[:3]

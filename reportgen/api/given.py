@@ -1,7 +1,7 @@
 """What a Python caller's arguments stand for: files, columns, a matrix, or several runs."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -34,7 +34,7 @@ def is_matrix(value: Any) -> bool:
     """A square array, or a list of lists."""
     if isinstance(value, list | tuple):
         return len(value) > 1 and all(_is_sequence(row) and len(row) == len(value) for row in value)
-    shape = getattr(value, "shape", ())
+    shape: Sequence[int] = getattr(value, "shape", ())
     return not is_table(value) and len(shape) == 2 and shape[0] == shape[1]
 
 
@@ -59,7 +59,7 @@ def paths_in(first: Any, alone: bool) -> list[Path]:
 
 
 def understood(first: Any, alone: bool, keywords: Mapping[str, Any], base: Settings | None = None) -> Given:
-    """`alone`: no predictions or scores come with the first argument. A file's or table's columns go by name."""
+    """`alone`: no predictions or scores come with `first`. A file's or table's columns are named."""
     options, sources = dict(keywords), paths_in(first, alone)
     for name, meant in (("truth", "y_true"), ("pred", "y_pred"), ("score", "scores")):
         if options.get(name) is not None and not (sources or is_table(first)):

@@ -154,8 +154,11 @@ def compared(
     }
     comparison: Comparison[Any] = compare_models(entries, _for_analysis(settings))
     run = provenance.new_run("compare", sources, " / ".join(names), settings)
+    # A saved model keeps the name that it has elsewhere, such as on a site.
     named = {
-        name: replace(model, run=replace(model.run or run, model=name))
+        name: model
+        if model.run and model.run.reopened
+        else replace(model, run=replace(model.run or run, model=name))
         for name, model in comparison.models.items()
     }
     run = replace(run, reopened=any(model.run.reopened for model in named.values()))

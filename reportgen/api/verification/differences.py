@@ -14,9 +14,9 @@ from reportgen.results.audit import Calibration, Disparity, Thresholds
 from reportgen.results.base import Finding, Note
 from reportgen.results.classification import Ranking
 from reportgen.results.comparison import Shift
-from reportgen.results.saving import without_rows
+from reportgen.results.saving import saved_bytes
 from reportgen.results.source import InputFile, Run, Source
-from reportgen.results.stored import Stored, models_of
+from reportgen.results.stored import Stored, decoded, models_of
 
 # Sums come out a little differently on another processor.
 _RELATIVE, _ABSOLUTE = 1e-9, 1e-12
@@ -40,7 +40,7 @@ class Found(NamedTuple):
 def differences(claim: Claim, fresh: Stored, *, with_source: bool) -> Found:
     pairs = zip(_files(claim.result), _files(fresh), strict=False)
     walk = _Walk(claim.format == 1, with_source, {now.name: was.name for was, now in pairs})
-    found = list(walk.between(claim.result, without_rows(fresh), ""))
+    found = list(walk.between(claim.result, decoded(saved_bytes(fresh), claim.name), ""))
     files = dict.fromkeys(own for own in found if own.path.startswith("sha256:"))
     return Found([*files, *(own for own in found if not own.path.startswith("sha256:"))], walk.checked)
 
@@ -94,8 +94,6 @@ class _Walk:
             return (
                 saved == found if whole else math.isclose(saved, found, rel_tol=_RELATIVE, abs_tol=_ABSOLUTE)
             )
-        if saved is None and isinstance(found, float):  # JSON has only null for what is not finite
-            return not math.isfinite(found)
         return saved == found or (isinstance(found, str) and self._file_names.get(found, found) == saved)
 
 

@@ -65,7 +65,7 @@ def _described(path: Path) -> InputFile | None:
 
 
 def _places(found: Sequence[InputFile | None], stored: Sequence[InputFile]) -> list[int]:
-    """Each file's place among the stored ones: by its hash, or else by its name, or else the next free one."""
+    """Each file's place among the stored ones: by its hash, else by its name, else the next free one."""
     places: dict[int, int] = {}
     for keys in (("sha256", "name"), ("sha256",), ("name",)):
         for index, file in enumerate(found):

@@ -1,0 +1,143 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from sklearn import metrics
+from sklearn.datasets import load_diabetes, load_iris, make_classification
+from sklearn.linear_model import LogisticRegression, Ridge, RidgeClassifier
+from sklearn.model_selection import GridSearchCV, RepeatedKFold, cross_val_score
+from sklearn.naive_bayes import GaussianNB
+
+import reportgen
+from reportgen.api.keywords import as_keywords
+
+X, Y = make_classification(120, 5, flip_y=0.2, random_state=0)
+WORDS = np.array(["sakit", "sehat"])[Y]
+GUESS = np.where(np.arange(120) % 5, Y, 1 - Y)
+QUANTITIES = X[:, 0] * 10, X[:, 0] * 10 + X[:, 1]
+
+
+@pytest.mark.parametrize("kind", [LogisticRegression, RidgeClassifier])
+@pytest.mark.parametrize("positive", ["sakit", "sehat"])
+def test_scores_follow_the_models_own_classes(kind, positive):
+    model = kind().fit(X, WORDS)
+    result = reportgen.evaluate_model(model, X, WORDS, positive=positive)
+    assert result.metrics["roc_auc"].value == pytest.approx(
+        metrics.roc_auc_score(Y, model.decision_function(X))
+    )
+    assert result.metrics["accuracy"].value == pytest.approx(model.score(X, WORDS))
+    assert result.data.run.model == kind.__name__
+
+
+@pytest.mark.parametrize("width", [1, 2])
+@pytest.mark.parametrize("method", ["predict_proba", "predict_log_proba"])
+def test_a_network_gives_scores_from_predict(width, method):
+    fitted = LogisticRegression().fit(X, Y)
+    output = getattr(fitted, method)(X)
+    if width == 1:
+        output = output[:, 1:] if method == "predict_proba" else np.diff(output)
+    truth = np.eye(2)[Y] if width == 2 else Y
+    result = reportgen.evaluate_model(SimpleNamespace(predict=lambda _: output), X, truth)
+    assert result.metrics["accuracy"].value == pytest.approx(fitted.score(X, Y))
+    assert result.metrics["log_loss"].value == pytest.approx(metrics.log_loss(Y, fitted.predict_proba(X)))
+
+
+@pytest.mark.parametrize("cv", [4, RepeatedKFold(n_splits=3, n_repeats=2, random_state=0)])
+def test_folds_are_those_of_cross_val_score(cv):
+    features, truth = load_iris(return_X_y=True, as_frame=True)
+    features["long"] = (features["sepal length (cm)"] > 5.8).astype(int)
+    model = GaussianNB()
+    result = reportgen.evaluate_model(model, features, truth, cv=cv, by="long")
+    found = [fold.metrics["accuracy"].value for fold in result.data.folds.values()]
+    assert found == pytest.approx(cross_val_score(model, features, truth, cv=cv))
+    repeats = 1 if cv == 4 else 2
+    assert result.data.groups["long"]["1"].n == features["long"].sum() * repeats
+    assert result.data.fold_summary.repeats == repeats and not hasattr(model, "classes_")
+
+
+def test_a_regressor_of_whole_numbers_is_a_regression():
+    features, truth = load_diabetes(return_X_y=True)
+    search = GridSearchCV(Ridge(), {"alpha": [0.1, 1]}).fit(features, truth)
+    result = reportgen.evaluate_model(search, features, truth, profile="thesis")
+    assert result.metrics["r2"].value == pytest.approx(search.score(features, truth))
+    assert result.data.run.settings["keep_points"] and len(result.data.search.candidates) == 2
+    with pytest.raises(reportgen.InputError, match='task="classification"'):
+        _ = result.per_class
+
+
+def test_a_matrix_may_be_an_array():
+    result = reportgen.evaluate(metrics.confusion_matrix(Y, GUESS), matrix="truth-rows")
+    assert result.metrics["recall"].value == pytest.approx(metrics.recall_score(Y, GUESS))
+
+
+def test_compare_takes_every_kind_of_run(tmp_path):
+    result = reportgen.evaluate(Y, GUESS)
+    result.save(tmp_path / "saved.json")
+    runs = {
+        "result": result,
+        "file": tmp_path / "saved.json",
+        "array": np.array([[5, 1], [1, 3]]),
+        "typed": "5 1; 1 3",
+        "pair": (Y[:60], GUESS[:60]),
+    }
+    comparison = reportgen.compare(runs, matrix="truth-rows")
+    assert {name: own.metrics["accuracy"].value for name, own in comparison.models.items()} == dict.fromkeys(
+        runs, 0.8
+    )
+
+
+def test_results_on_the_same_rows_are_paired():
+    [pair] = reportgen.compare(
+        [reportgen.evaluate(Y, GUESS, name="a"), reportgen.evaluate(Y, Y, name="b")]
+    ).data.pairs
+    assert (pair.a, pair.mcnemar.only_a, pair.mcnemar.only_b) == ("a", 0, 24)
+
+
+def test_tuple_keys_are_scenarios():
+    runs = {
+        (model, size): (Y[:size], own[:size])
+        for model, own in (("SVM", Y), ("NB", GUESS))
+        for size in (60, 90)
+    }
+    model = reportgen.compare(runs, scenario=["Algoritma", "Data uji"]).data.models["NB / 90"]
+    assert (model.n, model.scenario) == (90, {"Algoritma": "NB", "Data uji": "90"})
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: reportgen.evaluate([[5, 1], [1, 3]]), 'matrix="truth-rows"'),
+        (lambda: reportgen.evaluate(Y, Y, digits=99), "^digits= must"),
+        (lambda: reportgen.evaluate(*QUANTITIES, beta=2), "^beta= applies only to classes"),
+        (lambda: reportgen.evaluate(*QUANTITIES, metric="f1"), '^metric="f1" applies only to classes'),
+        (lambda: reportgen.evaluate(*QUANTITIES).html(auc_scale="five-band"), "only to classes"),
+        (lambda: reportgen.evaluate(Y, Y, keep_points=True), "only to a regression"),
+        (lambda: reportgen.evaluate(Y, Y).table("nothing"), "confusion-matrix"),
+        (lambda: reportgen.evaluate_model(object(), X, Y), "no predict"),
+        (lambda: reportgen.evaluate_model(GaussianNB(), SimpleNamespace(shuffle=True), Y), "shuffle=False"),
+        (lambda: reportgen.evaluate_model(GaussianNB(), X, Y, cv=3, by="age"), "no named columns"),
+        (lambda: reportgen.evaluate_model(GaussianNB(), X, Y, cv=1), "cannot split"),
+    ],
+)
+def test_errors_speak_python(call, message):
+    with pytest.raises(reportgen.InputError, match=message):
+        call()
+
+
+@pytest.mark.parametrize(
+    ("message", "wanted"),
+    [
+        ("Name it with --truth.", "Name it with truth=."),
+        ("Use --truth-file or --keep-case if so", "Use truth_file= or keep_case=True if so"),
+        ('as in --sheet "A b", or --threshold 0.5.', 'as in sheet="A b", or threshold=0.5.'),
+        ("use reportgen compare. See --unknown", "use reportgen.compare(). See --unknown"),
+        ('run:\n  reportgen report "a b.csv" --truth y', 'run:\n  reportgen.evaluate("a b.csv", truth="y")'),
+    ],
+)
+def test_flags_become_keywords(message, wanted):
+    assert as_keywords(message) == wanted == as_keywords(wanted)
+
+
+def test_a_report_on_data_from_python_names_no_flag():
+    page = reportgen.evaluate(Y, scores=X[:, 0] * 5).html()
+    assert "<code>threshold=" in page and "<code>--" not in page
