@@ -13,6 +13,7 @@ from reportgen.results.base import Finding, Note
 from reportgen.results.comparison import Comparison
 from reportgen.results.coordinates import Coordinate
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.experiment import Factor
 from reportgen.results.stored import Model, Stored
 from reportgen.settings import Presentation
 from reportgen.settings.run import Card
@@ -52,10 +53,52 @@ def anonymised(result: Stored) -> Stored:
 def _anonymous_comparison(result: Comparison) -> Comparison:
     models = result.models.values()
     hidden = _without_names(result, _numbered_files(models))
-    # Models from different files are named after those files, unless the user named them.
-    named_by_user = result.run and "--name" in result.run.command
-    one_file = len({model.source.files for model in models if model.source}) < 2
-    return hidden if named_by_user or one_file else _lettered(hidden)
+    if len({model.source.files for model in models if model.source}) < 2:
+        return hidden
+    if _named_after_files(result):
+        hidden = renamed(hidden, dict(zip(result.models, letters_for(len(models)), strict=True)))
+    return _without_bare_levels(hidden)
+
+
+def _named_after_files(result: Comparison) -> bool:
+    """As models from different files are, unless the user named them."""
+    if result.run and result.run.command:
+        return "--name" not in result.run.command
+    return any(
+        file.name.startswith(name) and "." in file.name
+        for name, model in result.models.items()
+        for file in (model.source.files if model.source else ())
+    )
+
+
+def _without_bare_levels(result: Comparison) -> Comparison:
+    """A setting such as k=7 stays. The rest of a file's name, held by its position, does not."""
+    bare = dict.fromkeys(
+        level
+        for name, model in result.models.items()
+        for factor, level in model.scenario.items()
+        if factor.isdigit() and level not in name.split(" / ") and not name.startswith(f"{level} (")
+    )
+    numbers = {level: f"#{number}" for number, level in enumerate(bare, 1)}
+
+    def hide(record: Any, *fields: str) -> Any:
+        return replace(
+            record, **{name: tuple(_swapped(list(getattr(record, name)), numbers)) for name in fields}
+        )
+
+    def factor(own: Factor) -> Factor:
+        effect = own.effect and hide(own.effect, "levels", "best", "worst")
+        return replace(hide(own, "levels"), effect=effect) if own.name.isdigit() else own
+
+    def scenario(own: Mapping[str, str]) -> dict[str, str]:
+        return {key: numbers.get(level, level) if key.isdigit() else level for key, level in own.items()}
+
+    experiment = result.experiment
+    return replace(
+        result,
+        models={name: replace(own, scenario=scenario(own.scenario)) for name, own in result.models.items()},
+        experiment=experiment and replace(experiment, factors=tuple(map(factor, experiment.factors))),
+    )
 
 
 def _numbered_files(models: Iterable[Evaluation]) -> dict[str, str]:
@@ -81,10 +124,6 @@ def letters_for(models: int) -> list[str]:
     """A to Z, then AA, AB and so on."""
     words = (word for length in count(1) for word in product(ascii_uppercase, repeat=length))
     return list(map("".join, islice(words, models)))
-
-
-def _lettered(result: Comparison) -> Comparison:
-    return renamed(result, dict(zip(result.models, letters_for(len(result.models)), strict=True)))
 
 
 def renamed(result: Comparison, names: Mapping[str, str]) -> Comparison:

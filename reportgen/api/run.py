@@ -142,13 +142,14 @@ def compared(
 ) -> ComparisonResult[Any]:
     """`names` are the models' own, where the caller knows them; `scenarios` go by those."""
     from reportgen.study.comparison import compare_models
+    from reportgen.study.comparison.scenarios import scenarios_of
 
     settings = for_task(settings, models[0].task) if models else settings
     own = names or _own_names(models, sources)
     names = _counted(settings.run.name, len(models)) or own
-    known = {
-        name: (scenarios or {}).get(name, model.scenario) for name, model in zip(own, models, strict=True)
-    }
+    known = {name: model.scenario for name, model in zip(own, models, strict=True)} | dict(scenarios or {})
+    if names != own:  # "k=7" says what a run is, whatever it is to be called
+        known = dict(scenarios_of(known))
     entries = {
         name: _in_scenario(model, known[was]) for name, was, model in zip(names, own, models, strict=True)
     }

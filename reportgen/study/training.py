@@ -12,7 +12,7 @@ from reportgen.results.training import Course, History, Moment, Point, Search
 from reportgen.tasks.checks import most_serious_first
 
 _CODES = ("validation_loss_rose", "training_diverged")
-_LEVEL, _CLEAR_RISE = 0.05, 0.10  # as shares of the lowest validation loss
+_LEVEL, _CLEAR_RISE, _STEEP_RISE = 0.05, 0.10, 0.50  # as shares of the lowest validation loss
 _ENOUGH_TO_SMOOTH, _WINDOW = 8, 3
 _NOISE_MULTIPLE = 3.5
 _WIDE_GAP = 0.10
@@ -70,7 +70,8 @@ def _rises(values: np.ndarray, lowest: int) -> bool:
     if len(after) < 2:
         return False
     if len(values) < _ENOUGH_TO_SMOOTH:
-        return bool((after > 0).all() and after.sum() > least)
+        needed = least if len(after) > 2 else _STEEP_RISE * abs(values[lowest])
+        return bool((after > 0).all() and after.sum() > needed)
     smooth = np.median(np.lib.stride_tricks.sliding_window_view(values, _WINDOW), axis=1)
     # Second differences cancel a steady trend, and have six times the variance of the noise.
     noise = np.abs(np.diff(values[len(values) // 4 :], 2)).mean() * np.sqrt(np.pi / 2 / 6)

@@ -141,3 +141,15 @@ def test_flags_become_keywords(message, wanted):
 def test_a_report_on_data_from_python_names_no_flag():
     page = reportgen.evaluate(Y, scores=X[:, 0] * 5).html()
     assert "<code>threshold=" in page and "<code>--" not in page
+
+
+def test_scenarios_survive_renaming_and_file_names_do_not(tmp_path):
+    paths = [tmp_path / f"{who} (k={k}).csv" for who in ("budi", "sari") for k in range(1, 15)]
+    for shift, path in enumerate(paths):
+        path.write_text(
+            "y_true,y_pred\n" + "".join(f"{a},{b}\n" for a, b in zip(Y, np.roll(Y, shift), strict=True))
+        )
+    reportgen.compare(paths).save(tmp_path / "r.json", anonymous=True)
+    assert reportgen.load(tmp_path / "r.json").data.models["AB"].scenario == {"1": "#2", "k": "14"}
+    assert "budi" not in (tmp_path / "r.json").read_text()
+    assert reportgen.compare(paths[:2], name=["one", "two"]).data.models["two"].scenario["k"] == "2"

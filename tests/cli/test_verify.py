@@ -20,6 +20,7 @@ RUNS = {
     "comparison": "compare a.csv b.csv",
     "named": "compare a.csv b.csv --name B --name A",
     "anonymous comparison": "compare a.csv b.csv --anonymous",
+    "anonymous and named": "compare a.csv b.csv --anonymous --name k=1 --name k=3",
     "regression": "report values.csv --profile thesis",
     "regression mistakes": "report values.csv --mistakes-file m.csv",
 }
@@ -66,7 +67,7 @@ def test_a_result_agrees_with_its_files_in_any_order(cli, files, name):
         (lambda tree: tree.update(findings=[]), "findings."),
         (lambda tree: tree["gates"][0].update(passed=True), "gates[0].passed"),
         (lambda tree: tree.pop("gates"), "gates[0]"),
-        (lambda tree: tree["run"]["settings"].update(threshold=0.6), "source.threshold"),
+        (lambda tree: tree["run"]["settings"].update(threshold=0.6), "metrics.accuracy.value"),
     ],
 )
 def test_an_edit_is_named(cli, files, change, named):

@@ -3,15 +3,16 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from reportgen import __version__
 from reportgen.api import run
 from reportgen.api.calls import compare_given, evaluate_given
-from reportgen.api.given import COLUMN_ROLES, TRAINING, is_path, paths_in, understood
+from reportgen.api.given import COLUMN_ROLES, TRAINING, Given, is_path, paths_in, understood
 from reportgen.api.keywords import errors_in_python
-from reportgen.api.redaction import anonymised, letters_for, renamed
+from reportgen.api.redaction import anonymised, renamed
 from reportgen.api.result import ComparisonResult, Result
 from reportgen.api.settings import make_options
 from reportgen.api.verification.claim import Claim, claim_in
@@ -115,12 +116,21 @@ def _recomputed(
     given = understood(files.sources, True, settings | files.options | dict(options))
     try:
         if several:
-            return run.compare_files(given.sources, given.settings).data, same_medium
+            return _compared(claim, given), same_medium
         return run.report_files(given.sources, given.settings, training=given.training).data, same_medium
     except InputError as error:
         if files.strangers and same_medium:
             raise _OtherFiles(files.strangers, error) from None
         raise
+
+
+def _compared(claim: Claim, given: Given) -> Stored:
+    """An anonymous result has lost its command. Names that its files do not give came from there."""
+    fresh: Stored = run.compare_files(given.sources, given.settings).data
+    names, own = models_of(claim.result).keys(), models_of(anonymised(fresh)).keys()
+    if claim.anonymous and names != own and len(names) == len(own):
+        return run.compare_files(given.sources, given.settings.changed(name=tuple(names))).data
+    return fresh
 
 
 def _settings(claim: Claim) -> dict[str, Any]:
@@ -129,11 +139,7 @@ def _settings(claim: Claim) -> dict[str, Any]:
     for name in settings.keys() - {*GROUPS["reading"], *GROUPS["analysis"]}:
         raise InputError("errors.damaged_result", file=claim.name, detail=f"$.run.settings.{name}")
     if isinstance(claim.result, Comparison):
-        command, names = claim.run.command, list(claim.result.models)
-        if command:
-            settings["name"] = [name for at, name in enumerate(command[1:]) if command[at] == "--name"]
-        elif claim.anonymous and names != letters_for(len(names)):
-            settings["name"] = names
+        settings["name"] = [name for flag, name in pairwise(claim.run.command) if flag == "--name"]
     return settings
 
 
