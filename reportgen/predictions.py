@@ -151,12 +151,19 @@ class Predictions(Rows[Classification]):
     # Answers that name no class. In `predicted` their codes follow those of the classes.
     invalid: tuple[str, ...] = ()
     # As in `Classification`. The study settles them, so that every part of the rows is judged alike.
+    true_classes_only: bool = False
     risks_only: bool = False
     chosen_threshold: ChosenThreshold | None = None
 
     @property
     def size(self) -> int:
         return len(self.truth)
+
+    @property
+    def answers(self) -> Codes:
+        """The predicted labels, with one code for all invalid answers."""
+        assert self.predicted is not None
+        return np.minimum(self.predicted, len(self.classes)) if self.invalid else self.predicted
 
     def take(self, rows: Codes | slice) -> Self:
         return replace(

@@ -216,4 +216,4 @@ class GateResult(Record):
     every: bool = False  # it was `*`
     across_folds: bool = False  # the limit of the interval was widened to allow for the folds
     # Why it failed whatever its value. The words are `analysis.gates.REASON`.
-    reason: Literal["rows_dropped"] | None = None
+    reason: Literal["rows_dropped", "no_decisions"] | None = None

@@ -39,6 +39,8 @@ class Ranking(Record):
     roc: Curve  # x is the false positive rate, y the true positive rate
     precision_recall: Curve  # x is recall, rising; precision y[i] holds from x[i - 1] to x[i]
     histogram: Histogram
+    # The share of all rows at or above round thresholds, for PSI. Two-class data has `thresholds` instead.
+    reach: Curve | None = None
 
 
 class ClassResult(Record):
@@ -79,6 +81,8 @@ class Classification(Evaluation, kw_only=True, tag="classification"):
     baseline: Baseline | None = None
     score_kind: Literal["probability", "raw", "confidence"] | None = None
     multilabel: bool = False  # then there is no confusion matrix, and accuracy is subset accuracy
+    # Averages leave out classes that are only predicted, because a compared model predicts other ones.
+    true_classes_only: bool = False
     beta: float | None = None
     chance_agreement: float | None = None  # kappa's p_e
     clipped: int = 0  # rows that gave their true class a probability of 0

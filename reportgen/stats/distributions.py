@@ -1,6 +1,6 @@
 """The few quantiles that intervals need. Importing SciPy for them would take longer than a whole report."""
 
-from math import erfc, sqrt
+from math import erfc, exp, lgamma, log, log1p, sqrt
 from statistics import NormalDist
 
 ALPHA = 0.05
@@ -47,3 +47,26 @@ def gamma_quantile(mean: float, variance: float, z: float) -> float:
         return 0.0
     spread = variance / (9 * mean**2)
     return mean * max(0, 1 - spread + z * sqrt(spread)) ** 3
+
+
+def beta_below(x: float, a: float, b: float) -> float:
+    """The beta distribution's probability of a value under x, from its continued fraction."""
+    if not 0 < x < 1:
+        return float(x >= 1)
+    if x > (a + 1) / (a + b + 2):
+        return 1 - _beta_tail(1 - x, b, a)
+    return _beta_tail(x, a, b)
+
+
+def _beta_tail(x: float, a: float, b: float) -> float:
+    upper, lower = 1.0, 1 / (1 - (a + b) * x / (a + 1))
+    fraction = lower
+    for m in range(1, 200 + int(sqrt(a + b))):
+        for top, place in ((m * (b - m), a + 2 * m), (-(a + m) * (a + b + m), a + 2 * m + 1)):
+            term = top * x / (place * (place - 1))
+            upper, lower = (1 + term / upper) or 1e-300, 1 / ((1 + term * lower) or 1e-300)
+            fraction *= upper * lower
+        if abs(upper * lower - 1) < 1e-14:
+            break
+    scale = lgamma(a + b) - lgamma(a) - lgamma(b) + a * log(x) + b * log1p(-x)
+    return min(1.0, exp(scale) * fraction / a)

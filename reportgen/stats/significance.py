@@ -1,16 +1,18 @@
 """Tests on counts, and the correction for making many of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import exp, lgamma, log, sqrt
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from reportgen.predictions import Floats
 from reportgen.stats.cells import Cells
 from reportgen.stats.design import Design
-from reportgen.stats.distributions import Z
+from reportgen.stats.distributions import ALPHA, Z, beta_below
 from reportgen.stats.intervals import Limits
+
+Name = TypeVar("Name")
 
 
 class PairedShares(NamedTuple):
@@ -65,6 +67,16 @@ def fisher_lower_p(hits: int, rows: int, other_hits: int, other_rows: int) -> fl
     steps = _downwards(hits, max(0, all_hits - other_rows), rows)
     ratios = steps * (other_rows - all_hits + steps) / ((rows - steps + 1) * (all_hits - steps + 1))
     return min(1.0, point * (1 + float(np.cumprod(ratios).sum())))
+
+
+def jeffreys_p(observed: float, rows: float, predicted: float) -> float:
+    """One-sided, for a predicted share that is too low: the chance that the true share is no higher."""
+    return beta_below(predicted, observed * rows + 0.5, (1 - observed) * rows + 0.5)
+
+
+def rejected(p_values: Mapping[Name, float]) -> list[Name]:
+    """The tests of one family that are significant after Holm's correction."""
+    return [name for name, p in zip(p_values, holm(list(p_values.values())), strict=True) if p < ALPHA]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -1,34 +1,104 @@
 """The checks that suit an evaluation of any task."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 import numpy as np
 
-from reportgen.results.base import Finding, Params
+from reportgen.results.base import Estimate, Finding, Params
+from reportgen.results.coordinates import SampleKind
 from reportgen.results.evaluation import Evaluation
+from reportgen.settings import flag
 from reportgen.stats.design import id_numbers
+from reportgen.stats.differences import p_from_interval, unpaired_difference
 from reportgen.stats.intervals import spread
+from reportgen.stats.significance import rejected
+from reportgen.study.shift import psi_band
 from reportgen.tasks.checks import FEW_ROWS, Case, Checks
-from reportgen.tasks.registry import METRICS
+from reportgen.tasks.registry import METRICS, task_of
 
 FEW_CLUSTERS = 20
+# A drop that matters: in a metric that ends at 1, and as a share of any other.
+_DROP, _RELATIVE_DROP = 0.02, 0.1
+# Without a shift, PSI over (1/n + 1/m) is chi-squared with 9 degrees of freedom. This is its 99.5th percentile.
+_PSI_NOISE = 23.6
 CHECKS = Checks()
 
 
-@CHECKS.declare("group_worse", "group_ranked_worse", topic="groups")
+def _has_samples(result: Evaluation) -> bool:
+    return result.sample_summary is not None
+
+
+@CHECKS.declare("group_worse", "group_ranked_worse", "group_off_target", topic="groups")
 def _worse_groups(case: Case[Evaluation]) -> Iterator[Finding]:
     for column, disparity in case.result.disparities.items():
-        for key in disparity.gaps:
+        for key in disparity.tested:
             gaps = {
                 name: spread(own.gaps[key])[0] for name, own in disparity.groups.items() if key in own.worse
             }
             if not gaps:
                 continue
-            names = sorted(gaps, key=lambda name: -abs(gaps[name]))
+            names, metric = sorted(gaps, key=lambda name: -abs(gaps[name])), METRICS[key]
             value = spread(case.result.groups[column][names[0]].metrics[key])[0]
             params: Params = {"column": column, "metric": key, "groups": names, "worst": names[0]}
             params |= {"value": value, "rest": value - gaps[names[0]]}
-            yield Finding("group_worse" if METRICS[key].percent else "group_ranked_worse", "warning", params)
+            if disparity.reference_given:
+                params |= {"variant": "reference", "reference": disparity.reference or ""}
+            if metric.higher_is_better is None:
+                yield Finding("group_off_target", "warning", params | {"target": metric.target or 0})
+            else:
+                yield Finding("group_worse" if metric.percent else "group_ranked_worse", "warning", params)
+
+
+@CHECKS.declare("training_sample", "overfitting", "decay", topic="performance", applies=_has_samples)
+def _worse_samples(case: Case[Evaluation]) -> Iterator[Finding]:
+    """New rows against the training sample, and later rows against the best test of the model there is."""
+    summary = case.result.sample_summary
+    assert summary is not None
+    key, kinds = summary.metric, {name: own.kind for name, own in summary.samples.items()}
+    if kinds[summary.headline] == "train":
+        yield Finding("training_sample", "warning", {"sample": summary.headline})
+    found = {name: own.metrics.get(key, Estimate(None)) for name, own in case.result.samples.items()}
+    of_kind = {kind: [name for name in kinds if kinds[name] == kind] for kind in get_args(SampleKind)}
+    held_out, trained = [*of_kind["test"], *of_kind["validation"]], of_kind["train"]
+    pairs = [("overfitting", before, after) for before in trained[:1] for after in held_out]
+    pairs += [("decay", before, after) for before in [*held_out, *trained][:1] for after in of_kind["later"]]
+    told = set()
+    for code, before, after in rejected(
+        {pair: _drop_p(key, found[pair[1]], found[pair[2]]) for pair in pairs}
+    ):
+        params: Params = {"metric": key, "sample": after, "value": found[after].value or 0}
+        params |= {"earlier": before, "earlier_value": found[before].value or 0}
+        # Against the training sample alone, decay cannot be told from overfitting.
+        params |= {"variant": "from_training"} if code == "decay" and not held_out else {}
+        if code == "decay" or code not in told:
+            yield Finding(code, "warning", params)
+        told.add(code)
+
+
+def _drop_p(key: str, before: Estimate, after: Estimate) -> float:
+    """For a change for the worse that is large enough to matter. Otherwise 1."""
+    change, metric = unpaired_difference(after, before), METRICS[key]
+    if change.value is None or change.low is None:
+        return 1.0
+    drop = -change.value if metric.higher_is_better else change.value
+    least = _DROP if metric.range[1] <= 1 else _RELATIVE_DROP * abs(before.value or 0)
+    return p_from_interval(change) if drop >= least else 1.0
+
+
+@CHECKS.declare("scores_shifted", topic="scores", applies=_has_samples)
+def _shifted_samples(case: Case[Evaluation]) -> Iterator[Finding]:
+    result, summary = case.result, case.result.sample_summary
+    assert summary is not None
+    rows = {name: own.effective_n or own.n for name, own in result.samples.items()}
+    for name, own in summary.samples.items():
+        if own.psi is None or min(rows[name], rows[summary.reference]) < FEW_ROWS:
+            continue
+        if psi_band(own.psi) != "small" and own.psi > _PSI_NOISE * (
+            1 / rows[name] + 1 / rows[summary.reference]
+        ):
+            params: Params = {"sample": name, "earlier": summary.reference, "psi": own.psi}
+            yield Finding("scores_shifted", "warning" if psi_band(own.psi) == "large" else "info", params)
 
 
 @CHECKS.declare("few_clusters", "few_rows", "few_effective_rows", topic="sample size")
@@ -37,7 +107,9 @@ def _few_rows(case: Case[Evaluation]) -> Iterator[Finding]:
     if result.clusters and result.clusters < FEW_CLUSTERS:
         yield Finding("few_clusters", "warning", {"count": result.clusters})
     elif result.n < FEW_ROWS:
-        yield Finding("few_rows", "warning", {"n": result.n, "step": 1 / result.n})
+        params: Params = {"n": result.n, "step": 1 / result.n}
+        rows_count_alike = "accuracy" in result.headline and result.total_weight is None
+        yield Finding("few_rows", "warning", params if rows_count_alike else params | {"variant": "plain"})
     elif result.effective_n and result.effective_n < FEW_ROWS:
         yield Finding(
             "few_effective_rows", "warning", {"n": result.n, "effective": round(result.effective_n)}
@@ -59,6 +131,13 @@ def _repeated_ids(case: Case[Evaluation]) -> Iterator[Finding]:
 
 @CHECKS.declare("undefined_values", topic="data")
 def _undefined_values(case: Case[Evaluation]) -> Iterator[Finding]:
-    metrics = case.result.metrics
+    result, is_telling = case.result, task_of(case.result).is_telling
+    metrics = {key: own for key, own in result.metrics.items() if is_telling(result, key)}
     if keys := [key for key in metrics if metrics[key].value is None and not METRICS[key].often_undefined]:
         yield Finding("undefined_values", "info", {"metrics": keys})
+
+
+@CHECKS.declare("no_groups", topic="settings", applies=lambda result: not result.groups)
+def _unused_settings(case: Case[Evaluation]) -> Iterator[Finding]:
+    if asked := [name for name in ("favourable", "reference") if getattr(case.options, name)]:
+        yield Finding("no_groups", "info", {"options": list(map(flag, asked))})

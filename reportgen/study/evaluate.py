@@ -1,7 +1,6 @@
 """Everything about one model, whatever its task."""
 
 import dataclasses
-from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,27 +11,50 @@ from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.chunks import in_parallel
 from reportgen.stats.design import design_of
 from reportgen.study.checks import CHECKS
+from reportgen.study.dropped import with_dropped_rows
 from reportgen.study.folds import repeats_of, summarise, unseen_repeats
-from reportgen.study.gates import check_gates, estimate_for, parse_gates
+from reportgen.study.gates import check_model_gates, parse_gates
 from reportgen.study.groups import disparities
-from reportgen.study.pooling import with_small_groups_pooled, withheld
+from reportgen.study.pooling import withheld
+from reportgen.study.samples import settled, summary_of
 from reportgen.tasks.checks import Case, findings_of
 from reportgen.tasks.registry import task_of
 
 
-def evaluate_predictions(rows: Rows[Evaluated], options: AnalysisSettings) -> Evaluated:
-    """With folds, the figures at the top are those of all the folds' rows together."""
-    task, gates, repeats = task_of(rows), parse_gates(options.require), repeats_of(rows)
-    rows, unseen = with_small_groups_pooled(rows, options.min_group), unseen_repeats(rows, repeats)
+def evaluate_predictions(given: Rows[Evaluated], options: AnalysisSettings) -> Evaluated:
+    """The figures at the top are those of the headline sample, and with folds of all their rows together."""
+    task, gates = task_of(given), parse_gates(options.require)
+    whole, rows = settled(given, options)
+    repeats = repeats_of(rows)
+    unseen = unseen_repeats(rows, repeats)
     result: Evaluated = task.measure_in_full(rows, design_of(rows, unseen), options)
-    groups = {column.name: measure_by(rows, column, options, unseen) for column in rows.groups}
-    result = replace(result, groups=groups, disparities=disparities(result, groups), source=rows.source)
+    result = _with_groups(replace(result, source=rows.source), rows, options, unseen)
     if rows.fold:
         folds = measure_by(rows, rows.fold, options)
-        kept = {name: withheld(fold, options.min_group) for name, fold in folds.items()}
-        result = replace(result, folds=kept, fold_summary=summarise(folds, repeats))
+        result = replace(result, folds=_shown(folds, options), fold_summary=summarise(folds, repeats))
+    if whole.samples:
+        samples = _shown(measure_by(whole, whole.samples.column, options, unseen), options)
+        result = replace(result, samples=samples, sample_summary=summary_of(whole, samples))
+    if "answered" in result.metrics:
+        result = replace(result, metrics=result.metrics | {"answered": with_dropped_rows(result)})
     findings = findings_of(Case(result, rows, options), [*CHECKS, *task.checks])
-    return replace(result, findings=findings, gates=check_gates(gates, partial(estimate_for, result)))
+    return replace(result, findings=findings, gates=check_model_gates(result, gates))
+
+
+def _with_groups(
+    result: Evaluated, rows: Rows[Evaluated], options: AnalysisSettings, repeats: float
+) -> Evaluated:
+    groups, grades = {}, {}
+    for column in rows.groups:
+        groups[column.name] = members = measure_by(rows, column, options, repeats)
+        if graded := task_of(rows).graded(rows, column, members):
+            order, grades[column.name] = graded
+            groups[column.name] = {name: members[name] for name in order}
+    return replace(result, groups=groups, disparities=disparities(result, groups, options, grades))
+
+
+def _shown(parts: dict[str, Evaluated], options: AnalysisSettings) -> dict[str, Evaluated]:
+    return {name: withheld(part, options.min_group) for name, part in parts.items()}
 
 
 def measure(rows: Rows[Evaluated], options: AnalysisSettings, repeats: float = 1) -> Evaluated:
@@ -45,7 +67,9 @@ def measure_by(
     rows: Rows[Evaluated], column: Column, options: AnalysisSettings, repeats: float = 1
 ) -> dict[str, Evaluated]:
     """`measure` for the rows of each value of a column, in its display order."""
-    whole = dataclasses.replace(rows, groups=(), lines=None, ids=rows.ids if rows.fold else None)
+    whole = dataclasses.replace(
+        rows, groups=(), samples=None, lines=None, ids=rows.ids if rows.fold else None
+    )
     # A stable sort of narrow integers is a radix sort.
     order = np.argsort(column.codes.astype(np.min_scalar_type(len(column.values))), kind="stable")
     parts: list[Codes] = np.split(order, np.cumsum(np.bincount(column.codes))[:-1])

@@ -1,16 +1,20 @@
 """Cross-validation: how often each row was tested, and how the metrics spread across the folds."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from math import sqrt
 from statistics import fmean, stdev
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from reportgen.predictions import Column, Rows
+from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.folds import FoldSummary
 from reportgen.stats.design import id_numbers
+from reportgen.stats.distributions import t_critical
+from reportgen.stats.intervals import Limits, estimate
 
 _NUMBERED = re.compile(r"([^\W\d_]*)[\W_]*(\d+)")
 _REPEAT = re.compile(r"(?i)rep|run|ulang|seed|iter|trial|^r\b")
@@ -61,6 +65,27 @@ def _named_repeats(fold: Column) -> int:
             return sizes[1 - place]
     # Of two columns with unknown names either may be the repeat, and the larger is the safer guess.
     return max(sizes) if len(columns) == 2 else 1
+
+
+def allowing_for_folds(
+    pooled: Estimate, evaluation: Evaluation, values: Sequence[float | None], within: Limits
+) -> Estimate:
+    """An interval of pooled rows, widened to hold Nadeau and Bengio's from the `values` of the folds.
+
+    Where some fold has no value, it grows by as much as their correction adds to the variance.
+    """
+    if pooled.value is None or pooled.low is None or pooled.high is None:
+        return pooled
+    value, known = pooled.value, [own for own in values if own is not None]
+    k = max(len(values) / (evaluation.fold_summary.repeats if evaluation.fold_summary else 1), 2)
+    if len(known) == len(values):
+        margin = t_critical(len(known) - 1) * stdev(known) * sqrt(1 / len(known) + 1 / (k - 1))
+        centres = value, fmean(known)
+        limits = min(pooled.low, min(centres) - margin), max(pooled.high, max(centres) + margin)
+    else:
+        growth = sqrt(1 + k / (k - 1))
+        limits = value - (value - pooled.low) * growth, value + (pooled.high - value) * growth
+    return estimate(value, limits, "corrected_t", pooled.n or 0, within)
 
 
 def summarise(folds: Mapping[str, Evaluation], repeats: Repeats) -> FoldSummary:

@@ -1,9 +1,10 @@
-"""Requirements such as `f1_macro>=0.8`, `recall[Jahe]>=0.6` and `accuracy.low>=70%`."""
+"""Requirements such as `f1_macro>=0.8`, `recall[Jahe]>=0.6`, `fpr[race=*]<0.3` and `accuracy.low>=70%`."""
 
 import operator
 import re
-from collections.abc import Callable, Iterable, Sequence
-from math import isclose
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from math import inf, isclose
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,6 +13,9 @@ from reportgen.errors import InputError, nearest
 from reportgen.results.audit import GateResult
 from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
+from reportgen.study.dropped import kept_share, with_dropped_rows
+from reportgen.study.folds import allowing_for_folds
+from reportgen.study.naming import found_in, named
 from reportgen.tasks.registry import METRICS, find_key, nearest_key, task_of
 
 _OPERATORS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
@@ -19,6 +23,10 @@ _GATE = r"""(?x)
     (?:(?P<scope>{scopes})\.)? (?P<metric>[\w-]+) (?:\[(?P<label>.*)\])? (?:\.(?P<bound>value|low|high))?
     \s* (?P<operator>[<>]=?) \s* (?P<limit>[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d\d?)?) \s* (?P<percent>%)?
 """
+# The = of a class such as <=50K is part of it.
+_PLACE = re.compile(r"(?:(?P<label>.*)\]\[)?(?P<column>[^=]*[^=<>])=(?P<part>.*)")
+_EVERY = "*"
+_FEWEST_KEPT = 0.5
 
 
 def parse_gates(texts: Iterable[str], scopes: Sequence[str] = ()) -> tuple[GateResult, ...]:
@@ -37,6 +45,7 @@ def _parse(text: str, pattern: re.Pattern[str]) -> GateResult:
         raise InputError(
             "analysis.errors.gate_metric", gate=text, name=match["metric"], suggestion=suggestion
         )
+    label, column, part = _brackets(label, key)
     if label is not None and not METRICS[key].per_class:
         raise InputError("analysis.errors.gate_not_per_class", gate=text, name=key)
     limit = float(match["limit"].replace(",", ".")) / (100 if match["percent"] else 1)
@@ -44,9 +53,81 @@ def _parse(text: str, pattern: re.Pattern[str]) -> GateResult:
     if not (abs(limit) <= high - low if scope else low <= limit <= high):
         raise InputError("analysis.errors.gate_limit", gate=text, name=key)
     parts: dict[str, Any] = match.groupdict("value")
+    if key == "psi" and parts["bound"] != "value":
+        raise InputError("analysis.errors.gate_no_interval", gate=text, name=key)
     return GateResult(
-        text, key, label and label.strip(), parts["bound"], parts["operator"], limit, None, False, scope
+        text, key, label, parts["bound"], parts["operator"], limit, None, False, scope, column, part
     )
+
+
+def _brackets(inside: str | None, key: str) -> tuple[str | None, str | None, str | None]:
+    """The class, column and part in [CLASS], [COLUMN=PART] or [CLASS][COLUMN=PART]. Column "" is unsaid."""
+    is_contrast = METRICS[key].family == "contrast"
+    if inside is None:
+        return (None, "", _EVERY) if key == "impact_ratio" else (None, None, None)
+    if place := _PLACE.fullmatch(inside):
+        return place["label"], place["column"].strip(), place["part"].strip()
+    return (None, "", inside.strip()) if is_contrast else (inside.strip(), None, None)
+
+
+def check_model_gates(
+    evaluation: Evaluation,
+    gates: Sequence[GateResult],
+    lookup: Callable[[GateResult], Estimate | None] | None = None,
+) -> tuple[GateResult, ...]:
+    """`lookup` stands in for the evaluation's own figures, as it does for differences."""
+    # A requirement on `answered` says how many dropped rows are acceptable.
+    unsaid = all(gate.metric != "answered" for gate in gates)
+    mostly_dropped = unsaid and kept_share(evaluation) < _FEWEST_KEPT
+
+    def judged(gate: GateResult) -> GateResult:
+        each = check_gates(_placed(evaluation, gate), lookup or partial(estimate_for, evaluation))
+        worst = replace(min(each, key=_room), across_folds=_across_folds(evaluation, gate))
+        if mostly_dropped:
+            return replace(worst, passed=False, reason="rows_dropped")
+        if gate.metric == "impact_ratio" and not task_of(evaluation).is_telling(evaluation, gate.metric):
+            return replace(worst, passed=False, reason="no_decisions")
+        return worst
+
+    return tuple(map(judged, gates))
+
+
+def _room(gate: GateResult) -> float:
+    """How far the value is on the right side of the limit."""
+    if gate.value is None:
+        return -inf
+    return gate.value - gate.limit if gate.operator[0] == ">" else gate.limit - gate.value
+
+
+def _columns(evaluation: Evaluation, key: str) -> dict[str, Mapping[str, Evaluation]]:
+    """The parts of the rows that a gate on this metric can name, by column."""
+    summary = evaluation.sample_summary
+    samples = {summary.column: evaluation.samples} if summary else {}
+    groups = dict(evaluation.groups)
+    return samples if key == "psi" else groups if key == "impact_ratio" else samples | groups
+
+
+def _placed(evaluation: Evaluation, gate: GateResult) -> list[GateResult]:
+    """The gate with its names as they are stored: once, or for `*` once for each part."""
+    if gate.column is None or gate.part is None:
+        return [gate]
+    written = f"{gate.column}={gate.part}"
+    if gate.label is None and written in task_of(evaluation).by_class(evaluation):
+        return [replace(gate, label=written, column=None, part=None)]
+    columns, setting = _columns(evaluation, gate.metric), f"--require {gate.expression}"
+    kind = "sample" if gate.metric == "psi" else "column"
+    if not columns:
+        raise InputError(f"analysis.errors.no_{kind}", setting=setting)
+    if gate.column:
+        # Whatever the column of samples is called, `sample` names it too.
+        summary, is_alias = evaluation.sample_summary, gate.column == "sample" and "sample" not in columns
+        column = named(summary.column if summary and is_alias else gate.column, columns, "column", setting)
+        columns = {column: columns[column]}
+    places = [(column, part) for column, parts in columns.items() for part in parts]
+    if gate.part == _EVERY:
+        return [replace(gate, column=column, part=part, every=True) for column, part in places]
+    name = named(gate.part, [part for _, part in places], "sample" if kind == "sample" else "group", setting)
+    return [replace(gate, column=column, part=part) for column, part in places if part == name]
 
 
 def check_gates(
@@ -64,8 +145,53 @@ def _checked(gate: GateResult, value: float | None) -> GateResult:
     return replace(gate, value=value, passed=_OPERATORS[gate.operator](compared, gate.limit))
 
 
+def _across_folds(evaluation: Evaluation, gate: GateResult) -> bool:
+    return gate.bound != "value" and len(evaluation.folds) > 1
+
+
 def estimate_for(evaluation: Evaluation, gate: GateResult) -> Estimate | None:
     """The lookup for one model. Thresholds tuned on this data are out of its reach."""
+    found = pooled_estimate(evaluation, gate)
+    if found is None or not _across_folds(evaluation, gate):
+        return found
+    return allowing_for_folds(found, evaluation, fold_values(evaluation, gate), METRICS[gate.metric].range)
+
+
+def fold_values(evaluation: Evaluation, gate: GateResult) -> list[float | None]:
+    """What each fold gives for the gate. Folds are not divided into groups."""
+    label, by_class = gate.label and class_named(evaluation, gate), task_of(evaluation).by_class
+
+    def value(fold: Evaluation) -> float | None:
+        metrics = fold.metrics if label is None else by_class(fold).get(label, {})
+        return metrics[gate.metric].value if gate.column is None and gate.metric in metrics else None
+
+    return list(map(value, evaluation.folds.values()))
+
+
+def pooled_estimate(evaluation: Evaluation, gate: GateResult) -> Estimate | None:
+    if gate.metric == "psi":
+        summary = evaluation.sample_summary
+        if summary is None:
+            raise InputError("analysis.errors.no_sample", setting=f"--require {gate.expression}")
+        name = summary.headline if gate.part is None else gate.part
+        sample = summary.samples.get(name)
+        return None if sample is None else Estimate(0.0 if name == summary.reference else sample.psi)
+    if gate.column is None:
+        unstored = gate.metric == "answered" and gate.metric not in evaluation.metrics
+        return with_dropped_rows(evaluation) if unstored else _of_rows(evaluation, gate)
+    part = _columns(evaluation, gate.metric).get(gate.column, {}).get(gate.part or "")
+    if part is None:
+        return None
+    if gate.metric != "impact_ratio":
+        return _of_rows(part, gate)
+    disparity = evaluation.disparities[gate.column]
+    if disparity.favourable is None:
+        raise InputError("analysis.errors.gate_needs_favourable", gate=gate.expression)
+    ratio = disparity.groups[gate.part or ""].impact_ratio
+    return Estimate(1.0, 1.0, 1.0) if ratio and ratio.value and gate.part == disparity.reference else ratio
+
+
+def _of_rows(evaluation: Evaluation, gate: GateResult) -> Estimate | None:
     by_class = task_of(evaluation).by_class(evaluation)
     if gate.label is not None:
         return by_class[class_named(evaluation, gate)].get(gate.metric) if by_class else None
@@ -79,12 +205,9 @@ def estimate_for(evaluation: Evaluation, gate: GateResult) -> Estimate | None:
 
 def class_named(evaluation: Evaluation, gate: GateResult) -> str:
     label, classes = gate.label or "", task_of(evaluation).by_class(evaluation)
-    if label in classes:
-        return label
-    alike = [name for name in classes if name.casefold() == label.casefold()]
-    if len(alike) != 1:
+    if (found := found_in(label, classes)) is None:
         suggestion = nearest(label, classes)
         raise InputError(
             "analysis.errors.gate_class", gate=gate.expression, name=label, suggestion=suggestion
         )
-    return alike[0]
+    return found

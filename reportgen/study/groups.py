@@ -1,12 +1,14 @@
 """How groups differ, and which are worse by more than chance would make some group look."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import sqrt
+from math import log, sqrt
 
-from reportgen.results.audit import Disparity, Gap, GroupStanding
+from reportgen.results.audit import Disparity, Gap, Grades, GroupStanding
 from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats.differences import p_from_interval
 from reportgen.stats.distributions import ALPHA, Z, normal_tail, z_critical
 from reportgen.stats.intervals import (
     Spread,
@@ -18,37 +20,44 @@ from reportgen.stats.intervals import (
     wilson,
     worth,
 )
-from reportgen.stats.significance import fisher_lower_p, holm
+from reportgen.stats.significance import fisher_lower_p, rejected
+from reportgen.study.naming import named
 from reportgen.tasks.registry import METRICS, task_of
 
 FEWEST_ROWS = 30
+_RATE = "selection_rate"
 
 Members = Mapping[str, Evaluation]
 
 
 @dataclass(frozen=True)
 class _Contrast:
-    """One group's metric against that of all other rows."""
+    """One group's metric against that of all other rows, or of the reference group."""
 
     gap: Estimate
     p: float  # one-sided, for the group being worse
 
 
-def disparities(whole: Evaluation, groups: Mapping[str, Members]) -> dict[str, Disparity]:
-    compared, tested, rate = task_of(whole).group_metrics(whole)
+def disparities(
+    whole: Evaluation, groups: Mapping[str, Members], options: AnalysisSettings, grades: Mapping[str, Grades]
+) -> dict[str, Disparity]:
+    """Bands of a score differ in its metrics by design, so columns of `grades` have their own tests."""
+    compared, tested, _ = task_of(whole).group_metrics(whole)
+    given = _references(options.reference, groups)
+    favourable = _favourable(whole, options.favourable) if groups else None
     contrasts = {
         (column, name, key): contrast
         for column, members in groups.items()
         for key in compared
-        for name, contrast in _contrasts(key, members).items()
+        for name, contrast in _contrasts(key, members, given.get(column)).items()
     }
     # One family of tests for the whole report, however many columns and metrics it covers.
-    tests = [place for place in contrasts if place[2] in tested]
-    adjusted = holm([contrasts[place].p for place in tests])
-    worse = {place for place, p in zip(tests, adjusted, strict=True) if p < ALPHA}
+    tests = [place for place in contrasts if place[2] in tested and place[0] not in grades]
+    worse = set(rejected({place: contrasts[place].p for place in tests}))
     found = {}
     for column, members in groups.items():
-        reference = _highest(rate, members) if rate else None
+        rates = _rates(whole, members, favourable)
+        reference = given.get(column, _highest(_sizeable(rates, members)))
         standings = {}
         for name, group in members.items():
             keys = [key for key in compared if (column, name, key) in contrasts]
@@ -56,11 +65,48 @@ def disparities(whole: Evaluation, groups: Mapping[str, Members]) -> dict[str, D
                 _is_small(group),
                 {key: contrasts[column, name, key].gap for key in keys},
                 tuple(key for key in keys if (column, name, key) in worse),
-                _impact_ratio(rate, group, members[reference]) if rate and reference is not None else None,
+                _impact_ratio(rates, name, reference) if rates and reference is not None else None,
+                None if favourable is None else rates[name],
             )
-        gaps = {key: gap for key in compared if (gap := _widest_gap(key, members))}
-        found[column] = Disparity(standings, gaps, reference)
+        found[column] = Disparity(
+            standings,
+            {key: gap for key in compared if (gap := _widest_gap(key, members))},
+            reference,
+            column in given,
+            favourable,
+            tuple(dict.fromkeys(key for place, _, key in tests if place == column)),
+            grades.get(column),
+        )
     return found
+
+
+def _references(asked: Sequence[str], groups: Mapping[str, Members]) -> dict[str, str]:
+    """From COLUMN=VALUE, or a bare value where there is one column."""
+    found = {}
+    for text in asked if groups else ():
+        column, equals, value = text.partition("=")
+        if len(groups) == 1 and (not equals or text in next(iter(groups.values()))):
+            column, value = next(iter(groups)), text
+        column = named(column, groups, "column", f"--reference {text}")
+        found[column] = named(value, groups[column], "group", f"--reference {text}")
+    return found
+
+
+def _favourable(whole: Evaluation, asked: str | None) -> str | None:
+    if asked is None:
+        return None
+    by_class = task_of(whole).by_class(whole)
+    predicted = [label for label, metrics in by_class.items() if _RATE in metrics]
+    return named(asked, predicted, "class", f"--favourable {asked}")
+
+
+def _rates(whole: Evaluation, members: Members, favourable: str | None) -> dict[str, Estimate]:
+    """What impact ratios divide: how often each group gets the favourable class, or else the task's rate."""
+    task = task_of(whole)
+    if favourable is not None:
+        return {name: task.by_class(group)[favourable][_RATE] for name, group in members.items()}
+    key = task.group_metrics(whole).rate
+    return {name: group.metrics[key] for name, group in members.items()} if key else {}
 
 
 def _is_small(group: Evaluation) -> bool:
@@ -69,36 +115,43 @@ def _is_small(group: Evaluation) -> bool:
 
 
 def _defined(key: str, members: Members) -> dict[str, Estimate]:
-    return {
-        name: group.metrics[key] for name, group in members.items() if group.metrics[key].value is not None
-    }
+    found = {name: group.metrics.get(key) for name, group in members.items()}
+    return {name: own for name, own in found.items() if own and own.low is not None}
 
 
-def _contrasts(key: str, members: Members) -> dict[str, _Contrast]:
+def _contrasts(key: str, members: Members, reference: str | None) -> dict[str, _Contrast]:
     found = _defined(key, members)
-    if len(found) < 2:
+    if len(found) < 2 or reference not in (None, *found):
         return {}
-    is_share, (lowest, highest) = METRICS[key].interval == "wilson", METRICS[key].range
+    metric = METRICS[key]
+    is_share, (lowest, highest) = metric.interval == "wilson" and metric.range == (0, 1), metric.range
 
-    def sums(own: Estimate) -> tuple[float, float, float]:
+    def sums(name: str) -> tuple[float, float, float]:
         """Size, size times value, and size squared times a variance (for a share, that of a unit spread)."""
-        value, low, high = spread(own)
-        size = own.n or 0
+        value, low, high = spread(own := found[name])
+        size = task_of(members[name]).group_weight(members[name], key)
         return size, size * value, size**2 * (1 / worth(own) if is_share else ((high - low) / (2 * Z)) ** 2)
 
-    totals = [sum(column) for column in zip(*map(sums, found.values()), strict=True)]
+    totals = [sum(column) for column in zip(*map(sums, found), strict=True)]
     contrasts = {}
     for name, own in found.items():
-        size, amount, square = (total - part for total, part in zip(totals, sums(own), strict=True))
-        if size <= 0 or square <= 0:
+        others = (total - part for total, part in zip(totals, sums(name), strict=True))
+        size, amount, square = others if reference is None else sums(reference)
+        if size <= 0 or square <= 0 or name == reference:
             continue
         rest, variance = min(highest, max(lowest, amount / size)), square / size**2
-        if is_share:
-            limits, p = wilson(rest, 1 / variance), _share_p(key, own, rest, 1 / variance)
-        else:
-            limits = rest - Z * sqrt(variance), rest + Z * sqrt(variance)
-            p = _normal_p(key, members[name], rest, variance)
+        limits = (
+            wilson(rest, 1 / variance) if is_share else (rest - Z * sqrt(variance), rest + Z * sqrt(variance))
+        )
         gap = _difference(key, spread(own), (rest, *limits), own.n or 0)
+        if is_share:
+            p = _share_p(key, own, rest, 1 / variance)
+        elif _is_small(members[name]) or (reference is not None and _is_small(members[reference])):
+            p = 1.0  # the normal approximation needs more rows
+        elif metric.higher_is_better is None:
+            p = _off_target_p(own, rest, gap, metric.target or 0)
+        else:
+            p = _normal_p(key, members[name], rest, variance)
         contrasts[name] = _Contrast(gap, p)
     return contrasts
 
@@ -111,13 +164,20 @@ def _share_p(key: str, own: Estimate, rest: float, rest_rows: float) -> float:
 
 
 def _normal_p(key: str, group: Evaluation, rest: float, rest_variance: float) -> float:
-    """By the normal approximation, which small groups are spared."""
-    if _is_small(group):
-        return 1.0
     own = group.metrics[key]
     variance = max((own.se or 0) ** 2, task_of(group).least_variance(group, rest))
     shortfall = (rest - spread(own)[0]) * (1 if METRICS[key].higher_is_better else -1)
     return normal_tail(shortfall / sqrt(variance + rest_variance))
+
+
+def _off_target_p(own: Estimate, rest: float, gap: Estimate, target: float) -> float:
+    """Two-sided. The group must be shown to miss the target, and to lie beyond the rest on that side."""
+    value, low, high = spread(own)
+    is_ratio = min(target, value, rest) > 0
+    own_miss, rest_miss = (abs(log(x / target) if is_ratio else x - target) for x in (value, rest))
+    if own_miss <= rest_miss:
+        return 1.0
+    return max(p_from_interval(Estimate(value - target, low - target, high - target)), p_from_interval(gap))
 
 
 def _difference(key: str, first: Spread, second: Spread, n: float) -> Estimate:
@@ -125,15 +185,15 @@ def _difference(key: str, first: Spread, second: Spread, n: float) -> Estimate:
     return estimate(first[0] - second[0], limits, "combined", n, (low - high, high - low))
 
 
-def _sizeable(key: str, members: Members) -> dict[str, Estimate]:
+def _sizeable(estimates: Mapping[str, Estimate], members: Members) -> dict[str, Estimate]:
     """The groups that are not small, or all of them when fewer than two are left."""
-    found = _defined(key, members)
+    found = {name: own for name, own in estimates.items() if own.value is not None}
     large = {name: own for name, own in found.items() if not _is_small(members[name])}
     return large if len(large) > 1 else found
 
 
 def _widest_gap(key: str, members: Members) -> Gap | None:
-    found = _sizeable(key, members)
+    found = _sizeable(_defined(key, members), members)
     if len(found) < 2:
         return None
     lowest, *_, highest = sorted(found, key=lambda name: spread(found[name])[0])
@@ -142,7 +202,7 @@ def _widest_gap(key: str, members: Members) -> Gap | None:
 
     def widened(own: Estimate) -> Spread:
         value, low, high = spread(own)
-        if own.method == "wilson":
+        if own.method == "wilson" and METRICS[key].range == (0, 1):
             return value, *wilson(value, worth(own), z)
         return value, value - (value - low) * z / Z, value + (high - value) * z / Z
 
@@ -152,15 +212,14 @@ def _widest_gap(key: str, members: Members) -> Gap | None:
     )
 
 
-def _highest(key: str, members: Members) -> str | None:
-    found = _sizeable(key, members)
-    return max(found, key=lambda name: spread(found[name])[0], default=None)
+def _highest(rates: Mapping[str, Estimate]) -> str | None:
+    return max(rates, key=lambda name: spread(rates[name])[0], default=None)
 
 
-def _impact_ratio(key: str, group: Evaluation, reference: Evaluation) -> Estimate:
-    own, top = group.metrics[key], reference.metrics[key]
+def _impact_ratio(rates: Mapping[str, Estimate], name: str, reference: str) -> Estimate:
+    own, top = rates[name], rates[reference]
     if own.value is None or not top.value:
         return undefined("no_rows" if own.value is None else "never_predicted", own.n)
-    if group is reference:
+    if name == reference:
         return Estimate(1.0, n=own.n)
     return estimate(own.value / top.value, ratio_limits(spread(own), spread(top)), "combined", own.n or 0)

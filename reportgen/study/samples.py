@@ -1,14 +1,79 @@
 """Training, test and other samples of one model, which are never pooled."""
 
+import dataclasses
+from collections.abc import Mapping
+from typing import Any, get_args
+
 import numpy as np
 
-from reportgen.predictions import Predicted
+from reportgen.errors import InputError
+from reportgen.predictions import Predicted, Rows
+from reportgen.results.coordinates import SampleKind
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.samples import SampleStanding, SampleSummary
 from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats.differences import unpaired_difference
+from reportgen.study.naming import named
 from reportgen.study.pooling import with_small_groups_pooled
+from reportgen.study.shift import shift_of
+from reportgen.tasks.registry import task_of
 
 
 def headline_rows(rows: Predicted, options: AnalysisSettings) -> Predicted:
     """The rows that a result is about, as they are measured. Models are paired on these."""
-    if samples := rows.samples:
-        rows = rows.take(np.flatnonzero(samples.column.codes == samples.headline))
-    return with_small_groups_pooled(rows, options.min_group)
+    return settled(rows, options)[1]
+
+
+def settled(rows: Predicted, options: AnalysisSettings) -> tuple[Predicted, Predicted]:
+    """All the rows, and those of the headline sample, both with any threshold that a sample chooses."""
+    task = task_of(rows)
+    if options.threshold_from is not None:
+        if task.with_threshold_from is None:
+            raise InputError("analysis.errors.threshold_needs_score")
+        codes = _codes(rows)
+        name = named(options.threshold_from, codes, "sample", f"--threshold-from {options.threshold_from}")
+        rows = task.with_threshold_from(rows, _sample(rows, codes[name]), name, options)
+    if rows.samples and options.mistakes and rows.lines is None:
+        rows = dataclasses.replace(rows, lines=np.arange(1, rows.size + 1))
+    headline = _sample(rows, rows.samples.headline) if rows.samples else rows
+    headline = task.settled(dataclasses.replace(headline, pending=rows.pending), headline)
+    whole = task.settled(rows, headline) if rows.samples else headline
+    return whole, with_small_groups_pooled(headline, options.min_group)
+
+
+def _codes(rows: Rows[Any]) -> dict[str, int]:
+    if rows.samples is None:
+        return {}
+    column = rows.samples.column
+    return {column.values[code]: code for code in np.flatnonzero(np.bincount(column.codes)).tolist()}
+
+
+def _sample(rows: Predicted, code: int) -> Predicted:
+    assert rows.samples is not None
+    return rows.take(np.flatnonzero(rows.samples.column.codes == code))
+
+
+def summary_of(rows: Rows[Any], measured: Mapping[str, Evaluation]) -> SampleSummary:
+    assert rows.samples is not None
+    task, column, codes = task_of(rows), rows.samples.column, _codes(rows)
+    kinds = {name: rows.samples.kinds[codes[name]] for name in measured}
+    reference = min(kinds, key=lambda name: get_args(SampleKind).index(kinds[name]))
+    headline = column.values[rows.samples.headline]
+    keys = [key for key in (*task.steady_metrics, *task.default_metrics) if key in measured[headline].metrics]
+    metric = next((key for key in keys if measured[headline].metrics[key].value is not None), keys[0])
+    reference_rows, before = _sample(rows, codes[reference]), measured[reference]
+
+    def standing(name: str, own: Evaluation) -> SampleStanding:
+        if name == reference or 0 in (own.total_weight, before.total_weight):
+            return SampleStanding(kinds[name])
+        moved = None
+        if task.binned:
+            moved = shift_of(*task.binned(reference_rows, _sample(rows, codes[name])), before.n, own.n)
+        new, old = own.metrics.get(metric), before.metrics.get(metric)
+        change = unpaired_difference(new, old) if new and old else None
+        return SampleStanding(
+            kinds[name], moved.scores if moved else None, moved.classes if moved else None, change
+        )
+
+    standings = {name: standing(name, own) for name, own in measured.items()}
+    return SampleSummary(column.name, headline, reference, metric, standings)

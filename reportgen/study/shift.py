@@ -9,6 +9,7 @@ from reportgen.predictions import Floats
 from reportgen.results.comparison import Shift
 from reportgen.results.evaluation import Evaluation
 from reportgen.tasks.registry import task_of
+from reportgen.tasks.task import Binned
 
 
 def psi_band(psi: float) -> Literal["small", "moderate", "large"]:
@@ -17,8 +18,11 @@ def psi_band(psi: float) -> Literal["small", "moderate", "large"]:
 
 
 def shift(before: Evaluation, after: Evaluation) -> Shift:
-    truth, scores = task_of(before).distributions(before, after)
-    of_truth, *of_scores = (stability_index(*binned, before.n, after.n) for binned in (truth, *scores))
+    return shift_of(*task_of(before).distributions(before, after), before.n, after.n)
+
+
+def shift_of(truth: Binned, scores: Sequence[Binned], rows_before: int, rows_after: int) -> Shift:
+    of_truth, *of_scores = (stability_index(*binned, rows_before, rows_after) for binned in (truth, *scores))
     return Shift(of_truth, sum(of_scores) / len(of_scores) if of_scores else None)
 
 

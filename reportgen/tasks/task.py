@@ -4,7 +4,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple
 
-from reportgen.predictions import Floats, Predicted
+from reportgen.predictions import Column, Floats, Predicted
+from reportgen.results.audit import Grades
 from reportgen.results.base import Estimate
 from reportgen.results.comparison import Pair
 from reportgen.results.evaluation import Evaluated
@@ -61,6 +62,23 @@ class Task(Generic[Predicted, Evaluated]):
     lacks_rows: Callable[[Evaluated], bool] = lambda _: False
     # The least variance of a group's tested metric, if its true value were the one given.
     least_variance: Callable[[Evaluated, float], float] = lambda group, value: 0
+    # What a group's metric weighs when several groups' are pooled.
+    group_weight: Callable[[Evaluated, str], float] = lambda group, key: group.metrics[key].n or 0
+    # If the groups of a column are rating grades: their order by risk, and their tests.
+    graded: Callable[[Predicted, Column, Mapping[str, Evaluated]], tuple[list[str], Grades] | None] = (
+        lambda rows, column, members: None
+    )
+
+    # All the rows, with what the headline sample's rows decide about how every part is judged.
+    settled: Callable[[Predicted, Predicted], Predicted] = lambda rows, headline: rows
+    # Whether a conclusion may rest on this metric.
+    is_telling: Callable[[Evaluated, str], bool] = lambda result, key: True
+    # All the rows, labelled by the threshold that the rows of one named sample choose.
+    with_threshold_from: Callable[[Predicted, Predicted, str, AnalysisSettings], Predicted] | None = None
+    # What samples are compared on, ahead of `default_metrics`: those that a change of mix leaves alone.
+    steady_metrics: Sequence[str] = ()
+    # As `distributions`, from the rows of the reference sample and of another.
+    binned: Callable[[Predicted, Predicted], tuple[Binned, Sequence[Binned]]] | None = None
 
     # The models of a comparison, made to mean the same by each metric. Refuses those that cannot.
     reconciled: Callable[[Sequence[Predicted | Evaluated]], Sequence[Predicted | Evaluated]] = list

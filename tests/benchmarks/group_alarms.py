@@ -30,7 +30,10 @@ def alarms(kind, runs):
     for _ in range(runs):
         column = samples.column(rng.choice(5, 600, p=[0.5, 0.25, 0.15, 0.08, 0.02]))
         groups = {"group": measure_by(kind_of_data(kind, rng, 600), column, AnalysisSettings())}
-        count += any(standing.worse for standing in disparities(whole, groups)["group"].groups.values())
+        count += any(
+            standing.worse
+            for standing in disparities(whole, groups, AnalysisSettings(), {})["group"].groups.values()
+        )
     return count
 
 

@@ -70,7 +70,7 @@ def _scored(predictions: Predictions, measured: Measured) -> dict[str, float | N
     share, ranked = measured.support / measured.design.total, measured.ranked
     found: dict[str, float | None] = {}
     for key, model in measured.evaluation.metrics.items():
-        if METRICS[key].family != "ranking":
+        if METRICS[key].family != "ranking" or key == "gini":
             continue
         if model.value is None:
             found[key] = None

@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from reportgen.predictions import Predictions
 from reportgen.results.base import Finding, Params, Severity
 from reportgen.results.classification import Classification
 from reportgen.settings import flag
+from reportgen.stats.distributions import ALPHA
 from reportgen.stats.intervals import spread
 from reportgen.tasks.checks import FEW_ROWS, Case, Checks
+from reportgen.tasks.classification.answers import invalid_answers
 from reportgen.tasks.classification.groups import rows_of
 
 _RARE_CLASS = 10
@@ -15,6 +20,8 @@ _IMBALANCE = 4
 _DOMINANT_SHARE = 0.7
 _NEAR_PERFECT = 0.999
 _MISCALIBRATED = 0.05
+# The factor by which the whole interval of O/E or of the slope must miss 1.
+_OFF_BY = 1.1
 
 CHECKS = Checks()
 
@@ -40,6 +47,12 @@ def _single_class(case: Case[Classification]) -> Iterator[Finding]:
     yield Finding("single_class", "critical", {"label": _present(case.result)[0]})
 
 
+@CHECKS.declare("invalid_answers", topic="performance", applies=lambda result: result.invalid)
+def _invalid_answers(case: Case[Classification]) -> Iterator[Finding]:
+    assert isinstance(case.rows, Predictions)
+    yield invalid_answers(case.result, case.rows)
+
+
 @CHECKS.declare(
     "auc_below_half", "class_auc_below_half", "auc_near_chance", topic="performance", applies=_has_classes
 )
@@ -54,10 +67,11 @@ def _ranking(case: Case[Classification]) -> Iterator[Finding]:
     }
     reversed_classes = [label for label, auc in aucs.items() if auc.high is not None and auc.high < 0.5]
     if value < 0.5:
-        yield Finding("auc_below_half", "critical" if high < 0.5 else "warning", {"value": value})
+        unclear: Params = {"variant": "unclear", "low": low, "high": high} if high >= 0.5 else {}
+        yield Finding("auc_below_half", "warning" if unclear else "critical", {"value": value} | unclear)
     elif reversed_classes:
         yield Finding("class_auc_below_half", "warning", {"classes": reversed_classes})
-    elif low <= 0.5 and not result.has_labels:
+    elif low <= 0.5 and not result.decides:
         yield Finding("auc_near_chance", "warning", {"value": value, "low": low, "high": high})
 
 
@@ -72,9 +86,15 @@ def _balance(case: Case[Classification]) -> Iterator[Finding]:
     result = case.result
     baseline, accuracy = result.baseline, _value(result, "accuracy")
     assert baseline is not None
+    if not result.decides:
+        if not result.multilabel and (uneven := _imbalance(result)):
+            yield replace(uneven, params=uneven.params | {"variant": "scores"})
+        return
     about_imbalance = None if result.multilabel else _paradox(result) or _imbalance(result)
     if baseline.beaten is False and accuracy is not None and baseline.p is not None:
         params: Params = {"accuracy": accuracy, "baseline": baseline.metrics["accuracy"] or 0.0}
+        if baseline.p < ALPHA:
+            params["variant"] = "worse"
         mcc = result.metrics.get("mcc")
         if result.multilabel:
             yield Finding("no_better_than_common_labels", "warning", params)
@@ -133,7 +153,7 @@ def _absent_classes(case: Case[Classification]) -> Iterator[Finding]:
     result = case.result
     never_predicted, never_true, unscored = [], [], []
     for label, own in result.per_class.items():
-        if own.support and own.tp == 0 and own.fp == 0:
+        if own.support and own.tp == 0 and own.fp == 0 and result.decides:
             never_predicted.append(label)
         elif not own.support and (own.fp or result.multilabel):
             never_true.append(label)
@@ -143,7 +163,8 @@ def _absent_classes(case: Case[Classification]) -> Iterator[Finding]:
         severity: Severity = "critical" if len(result.classes) == 2 else "warning"
         yield Finding("never_predicted", severity, {"classes": never_predicted})
     if never_true:
-        yield Finding("never_true", "warning", {"classes": never_true})
+        left_out: Params = {"variant": "left_out"} if result.true_classes_only else {}
+        yield Finding("never_true", "warning", {"classes": never_true} | left_out)
     if unscored:
         yield Finding("left_out_of_auc", "info", {"classes": unscored})
 
@@ -155,9 +176,63 @@ def _clipped(case: Case[Classification]) -> Iterator[Finding]:
 
 @CHECKS.declare("miscalibrated", topic="scores", applies=lambda result: result.calibration)
 def _miscalibrated(case: Case[Classification]) -> Iterator[Finding]:
-    value, low, _ = spread(case.result.metrics["ece"])
-    if value >= _MISCALIBRATED and low >= _MISCALIBRATED / 2:
-        yield Finding("miscalibrated", "warning", {"ece": value})
+    """The plainest fault first: the level of the risks, then their spread, then any other shape."""
+    result = case.result
+    ece, lowest, _ = spread(result.metrics["ece"])
+    fault = _level(result) or _missed(result, "calibration_slope", "too_extreme", "too_cautious")
+    if fault or (ece >= _MISCALIBRATED and lowest >= _MISCALIBRATED / 2):
+        yield Finding("miscalibrated", "warning", {"ece": ece} | fault)
+
+
+def _level(result: Classification) -> Params:
+    fault, risk = _missed(result, "observed_expected", "too_high", "too_low"), result.risk
+    if not (fault and risk):
+        return {}
+    return fault | {"label": risk.label, "predicted": risk.predicted, "observed": risk.observed.value or 0}
+
+
+def _missed(result: Classification, key: str, below: str, above: str) -> Params:
+    if result.risk is None or _value(result, key) is None or result.metrics[key].low is None:
+        return {}
+    value, low, high = spread(result.metrics[key])
+    # A slope under 0 is a score that ranks the wrong way round, which has its own finding.
+    if value < 0 or (low <= _OFF_BY and high >= 1 / _OFF_BY):
+        return {}
+    return {"variant": above if value > 1 else below, "value": value, "low": low, "high": high}
+
+
+@CHECKS.declare("sample_miscalibrated", topic="scores", applies=lambda result: result.sample_summary)
+def _miscalibrated_samples(case: Case[Classification]) -> Iterator[Finding]:
+    summary = case.result.sample_summary
+    assert summary is not None
+    for name, sample in case.result.samples.items():
+        if name != summary.headline and summary.samples[name].kind != "train" and (fault := _level(sample)):
+            del fault["variant"]
+            yield Finding("sample_miscalibrated", "warning", fault | {"sample": name})
+
+
+@CHECKS.declare("grades_too_low", "grades_out_of_order", topic="groups")
+def _grades(case: Case[Classification]) -> Iterator[Finding]:
+    for column, disparity in case.result.disparities.items():
+        if (grades := disparity.grades) is None:
+            continue
+        members = case.result.groups[column]
+        if risks := {name: risk for name in grades.too_low if (risk := members[name].risk)}:
+            worst = min(risks, key=lambda name: risks[name].p)
+            params: Params = {"column": column, "groups": list(risks), "worst": worst}
+            params |= {"predicted": risks[worst].predicted, "observed": risks[worst].observed.value or 0}
+            yield Finding("grades_too_low", "warning", params)
+        if grades.out_of_order:
+            safer, riskier = grades.out_of_order[0]
+            params = {"column": column, "worst": safer, "reference": riskier}
+            yield Finding("grades_out_of_order", "warning", params)
+
+
+@CHECKS.declare("threshold_chosen_here", topic="settings", applies=lambda result: result.chosen_threshold)
+def _threshold_chosen_here(case: Case[Classification]) -> Iterator[Finding]:
+    chosen, summary = case.result.chosen_threshold, case.result.sample_summary
+    if chosen and summary and chosen.sample == summary.headline:
+        yield Finding("threshold_chosen_here", "warning", {"sample": chosen.sample})
 
 
 @CHECKS.declare("rare_classes", topic="sample size")
@@ -167,7 +242,8 @@ def _rare_classes(case: Case[Classification]) -> Iterator[Finding]:
     rare = [label for label in present if rows_of(result, label) < limit]
     # When every class of a tiny file is rare, "few rows" has said it.
     if rare and (result.n >= FEW_ROWS or len(rare) < len(present)):
-        yield Finding("rare_classes", "warning", {"classes": rare, "limit": limit})
+        weighted: Params = {} if result.total_weight is None else {"variant": "weighted"}
+        yield Finding("rare_classes", "warning", {"classes": rare, "limit": limit, **weighted})
 
 
 @CHECKS.declare("no_thresholds", "no_prevalence", topic="settings")

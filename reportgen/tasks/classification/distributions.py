@@ -1,48 +1,84 @@
-"""The classes and the scores of two stored results, counted in bins that both share."""
-
-from collections.abc import Sequence
+"""The classes and the scores of two test sets, counted in bins that both share."""
 
 import numpy as np
 
-from reportgen.predictions import Floats
-from reportgen.results.classification import Classification, Histogram
+from reportgen.predictions import Floats, Predictions
+from reportgen.results.classification import Classification
+from reportgen.stats.deciles import TENTHS, in_deciles
+from reportgen.stats.design import design_of
+from reportgen.tasks.classification.labels.estimates import class_support
+from reportgen.tasks.classification.scores.ranking import focus_class
 from reportgen.tasks.task import Binned
 
-_BINS = 10
+# Rising thresholds, and the share of the rows at or above each.
+Reach = tuple[Floats, Floats]
+
+
+def binned(before: Predictions, after: Predictions) -> tuple[Binned, list[Binned]]:
+    """From the rows of two samples of one model."""
+    old, new = design_of(before), design_of(after)
+    scores = zip(_scores(before), _scores(after), strict=True)
+    truth = class_support(before, old), class_support(after, new)
+    return truth, [in_deciles(one, other, old.mass, new.mass) for one, other in scores]
+
+
+def _scores(rows: Predictions) -> list[Floats]:
+    """The positive class's score, or else each class's, or else the confidence."""
+    if rows.scores is None:
+        return []
+    if rows.scores.confidence is not None:
+        return [rows.scores.confidence]
+    columns, code = rows.scores.by_class, rows.positive if (focus := focus_class(rows)) is None else focus
+    return [columns[code]] if code in columns else list(columns.values())
 
 
 def distributions(before: Classification, after: Classification) -> tuple[Binned, list[Binned]]:
+    """From what two results store."""
     labels = list(dict.fromkeys([*before.classes, *after.classes]))
-    old, new = (
+    truth = [
         [side.per_class[label].support if label in side.per_class else 0 for label in labels]
         for side in (before, after)
-    )
-    return (old, new), _binned_scores(before, after)
-
-
-def _binned_scores(before: Classification, after: Classification) -> list[Binned]:
-    """The positive class's score, or else each class's, or else the confidence."""
-    if before.score_kind != after.score_kind:
-        return []
-    shared = {
-        label: (old.ranking.histogram, new.ranking.histogram)
-        for label, old in before.per_class.items()
-        if old.ranking and (new := after.per_class.get(label)) and new.ranking
-    }
+    ]
+    old, new = _reaches(before), _reaches(after)
+    shared = [label for label in old if label in new and before.score_kind == after.score_kind]
     if before.positive in shared:
-        shared = {before.positive: shared[before.positive]}
-    if not shared and before.calibration and after.calibration:
-        old_counts, new_counts = (
-            np.reshape(side.histogram, (_BINS, -1)).sum(axis=1)
-            for side in (before.calibration, after.calibration)
+        shared = [before.positive]
+    return (truth[0], truth[1]), [_in_deciles(old[label], new[label]) for label in shared]
+
+
+def _reaches(result: Classification) -> dict[str | None, Reach]:
+    """By class, or under None for the confidence. Each from the finest record that there is."""
+    total = result.total_weight or result.n
+    if found := result.thresholds:
+        points = dict(
+            zip(found.series.thresholds, np.add(found.series.tp, found.series.fp) / total, strict=True)
         )
-        return [(old_counts, new_counts)] if before.calibration.label == after.calibration.label else []
-    return [(_rebinned(old, old.edges), _rebinned(new, old.edges)) for old, new in shared.values()]
+        points |= {decile.lowest_score: decile.cumulative_share for decile in found.deciles}
+        points.setdefault(float(np.nextafter(found.deciles[0].highest_score, np.inf)), 0)
+        thresholds, shares = np.array(sorted(points.items())).T
+        return {found.label: (thresholds, shares)}
+    reaches: dict[str | None, Reach] = {}
+    for label, own in result.per_class.items():
+        if own.ranking and (reach := own.ranking.reach):
+            end = max(own.ranking.histogram.edges[-1], reach.x[-1])
+            reaches[label] = np.append(reach.x, np.nextafter(end, np.inf)), np.append(reach.y, 0)
+        elif own.ranking:
+            bars = own.ranking.histogram
+            reaches[label] = _of_bars(np.array(bars.edges), np.add(bars.positives, bars.negatives))
+    if not reaches and result.calibration:
+        counts = np.array(result.calibration.histogram)
+        reaches[result.calibration.label] = _of_bars(np.linspace(0, 1, len(counts) + 1), counts)
+    return reaches
 
 
-def _rebinned(histogram: Histogram, edges: Sequence[float]) -> Floats:
-    """Rows are taken to be spread evenly within a stored bin, and the outer bins have no end."""
-    cuts = edges[1:-1] if len(edges) < 2 * _BINS else edges[2:-1:2]
-    running = np.cumsum([0, *np.add(histogram.positives, histogram.negatives)])
-    counts: Floats = np.diff([0, *np.interp(cuts, histogram.edges, running), running[-1]])
-    return counts
+def _of_bars(edges: Floats, counts: Floats) -> Reach:
+    return edges, 1 - np.append(0, np.cumsum(counts)) / counts.sum()
+
+
+def _in_deciles(before: Reach, after: Reach) -> Binned:
+    """Cut at the stored thresholds nearest to the deciles. Between its own, `after` is taken to be even."""
+    thresholds, shares = before
+    cuts = thresholds[np.unique(np.abs(shares - TENTHS[:, None]).argmin(axis=1))]
+    old, new = (-np.diff([1, *np.interp(cuts, *reach, left=1, right=0), 0]) for reach in (before, after))
+    # Rounding must not pass for a row.
+    return np.where(old > 1e-9, old, 0), np.where(new > 1e-9, new, 0)

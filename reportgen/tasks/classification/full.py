@@ -9,7 +9,8 @@ from reportgen.stats.design import Design
 from reportgen.tasks.classification.baseline import baseline_of
 from reportgen.tasks.classification.measure import measure_with_workings
 from reportgen.tasks.classification.mistakes import mistakes_of
-from reportgen.tasks.classification.scores.calibration import calibrate, top_k
+from reportgen.tasks.classification.scores.calibration import top_k
+from reportgen.tasks.classification.scores.ranking import plain_delong
 from reportgen.tasks.classification.scores.thresholds import at_prevalence, thresholds_of
 
 
@@ -17,12 +18,12 @@ def measure_in_full(predictions: Predictions, design: Design, options: AnalysisS
     measured = measure_with_workings(predictions, design, options, with_curves=True)
     core = measured.evaluation
     thresholds, separation = thresholds_of(predictions, measured, options)
-    calibration, calibration_metrics = calibrate(predictions, measured)
     return replace(
         core,
-        metrics=core.metrics | separation | top_k(predictions, design) | calibration_metrics,
+        metrics=core.metrics | separation | top_k(predictions, design),
         baseline=baseline_of(predictions, measured, options),
-        calibration=calibration,
+        plain_delong=plain_delong(core.metrics.get("roc_auc"), design),
+        chosen_threshold=predictions.chosen_threshold,
         thresholds=thresholds,
         at_prevalence=at_prevalence(core.metrics, options.prevalence),
         mistakes=mistakes_of(predictions, options.mistakes),

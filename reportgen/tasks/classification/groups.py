@@ -9,12 +9,20 @@ FEWEST_OF_A_CLASS = 10
 
 def group_metrics(whole: Classification) -> GroupMetrics:
     """Error rates do not follow a group's base rate, so they are the ones tested."""
+    aucs = [key for key in ("roc_auc", "roc_auc_macro") if key in whole.metrics]
+    of_scores = (*aucs[:1], *(["observed_expected"] if whole.risk else []))
     if whole.shape == "positive":
         tested = ("recall", "fpr") if len(whole.classes) == 2 else ("accuracy", "recall", "fpr")
-        compared = ("accuracy", "selection_rate", "recall", "fpr", "precision")
-        return GroupMetrics(compared, tested, "selection_rate")
-    keys = tuple(whole.headline[:1])
+        compared = ("accuracy", "selection_rate", "recall", "fpr", "precision", *of_scores)
+        return GroupMetrics(compared, (*tested, *of_scores) if whole.decides else of_scores, "selection_rate")
+    keys = ("accuracy", *of_scores) if whole.has_labels else of_scores
     return GroupMetrics(keys, keys)
+
+
+def group_weight(group: Classification, key: str) -> float:
+    """O/E is pooled by the cases that were expected."""
+    size = group.metrics[key].n or 0
+    return size * group.risk.predicted if key == "observed_expected" and group.risk else size
 
 
 def rows_of(evaluation: Classification, label: str) -> float:
@@ -33,6 +41,6 @@ def lacks_a_class(group: Classification) -> bool:
 
 
 def auc_variance(group: Classification, auc: float) -> float:
-    if group.positive is None or len(group.classes) != 2:
+    if group.multilabel or len(group.classes) != 2:
         return 0
     return auc_variance_at(auc, *(rows_of(group, label) for label in group.classes))

@@ -19,8 +19,9 @@ from reportgen.tasks.classification.labels.estimates import (
     label_estimates,
 )
 from reportgen.tasks.classification.labels.values import OUTCOMES
+from reportgen.tasks.classification.scores.calibration import calibrate
 from reportgen.tasks.classification.scores.losses import Losses, has_probabilities, measure_losses
-from reportgen.tasks.classification.scores.ranking import Ranked, rank
+from reportgen.tasks.classification.scores.ranking import Ranked, gini_of, rank
 
 _LARGEST_MATRIX = 200
 # With more classes, a group or fold keeps less about each, so that results stay small.
@@ -48,7 +49,7 @@ def measure_with_workings(
     predictions: Predictions, design: Design, options: AnalysisSettings, with_curves: bool
 ) -> Measured:
     classes, positive = predictions.classes, predictions.positive
-    brief = not with_curves and len(classes) > _MANY_CLASSES and positive is None
+    brief = not with_curves and len(classes) > _MANY_CLASSES and positive is None and not options.favourable
     counted = None if predictions.predicted is None else count_labels(predictions, design, options)
     metrics: dict[str, Estimate] = {}
     per_class: list[dict[str, Estimate]] = [{} for _ in classes]
@@ -60,6 +61,10 @@ def measure_with_workings(
         per_class[code] |= found
     losses = measure_losses(predictions, design, support) if has_probabilities(predictions) else None
     metrics |= ({} if positive is None else per_class[positive]) | ranked.overall
+    metrics |= losses.metrics if losses else {}
+    if ranked.sweep and "roc_auc" in metrics:
+        metrics["gini"] = gini_of(metrics["roc_auc"])
+    calibrated = calibrate(predictions, design, ranked.sweep, with_curves)
     adjusted = design.weighted or not design.independent
     single_label = counted if not predictions.multilabel and design.total else None
     evaluation = Classification(
@@ -67,7 +72,7 @@ def measure_with_workings(
         n=design.n,
         classes=classes,
         positive=None if positive is None else classes[positive],
-        metrics=metrics | (losses.metrics if losses else {}),
+        metrics=metrics | calibrated.metrics,
         per_class=dict(zip(classes, _class_results(support, per_class, counted, ranked), strict=True)),
         findings=(),
         score_kind=predictions.scores.kind if predictions.scores else None,
@@ -75,7 +80,12 @@ def measure_with_workings(
         total_weight=as_count(design.total) if design.weighted else None,
         clusters=design.cluster_count or None,
         multilabel=predictions.multilabel,
+        true_classes_only=predictions.true_classes_only,
         beta=options.beta,
+        calibration=calibrated.calibration,
+        # The mean probability of a few rows is as good as their scores.
+        risk=calibrated.risk if design.n >= options.min_group else None,
+        risks_only=predictions.risks_only,
         chance_agreement=float(single_label.mass["p_e"]) if single_label else None,
         **(_matrix(single_label, len(classes), brief) if single_label else {}),
     )
@@ -98,10 +108,13 @@ def _class_results(
 
 
 def _matrix(counted: Counted, classes: int, brief: bool) -> dict[str, Any]:
-    mass = counted.cells.mass
+    mass, valid = counted.cells.mass, counted.predicted < classes
+    unanswered = np.bincount(counted.truth[~valid], mass[~valid], classes)
+    found = {"invalid": as_counts(unanswered) if unanswered.any() else ()}
+    truth, predicted, mass = (own[valid & (mass > 0)] for own in (counted.truth, counted.predicted, mass))
     if brief or classes > _LARGEST_MATRIX:
-        truth, predicted = counted.truth[mass > 0].tolist(), counted.predicted[mass > 0].tolist()
-        return {"confusion_cells": tuple(zip(truth, predicted, as_counts(mass[mass > 0]), strict=True))}
+        cells = tuple(zip(truth.tolist(), predicted.tolist(), as_counts(mass), strict=True))
+        return {**found, "confusion_cells": cells}
     matrix = np.zeros((classes, classes))
-    matrix[counted.truth, counted.predicted] = mass
-    return {"confusion_matrix": tuple(map(as_counts, matrix))}
+    matrix[truth, predicted] = mass
+    return {**found, "confusion_matrix": tuple(map(as_counts, matrix))}

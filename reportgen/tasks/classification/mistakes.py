@@ -19,13 +19,19 @@ def mistakes_of(predictions: Predictions, wanted: int) -> tuple[Mistake, ...]:
     wrong = predictions.take(rows)
     assert wrong.predicted is not None
     shown, sureness = _sureness(wrong, wrong.predicted)
-    order = np.arange(len(rows)) if sureness is None else np.argsort(-sureness, kind="stable")
+    # Scores say nothing about an invalid answer, so those come last.
+    valid = wrong.predicted < len(wrong.classes) if wrong.invalid else np.ones(len(rows), bool)
+    order = (
+        np.arange(len(rows))
+        if sureness is None
+        else np.argsort(np.where(valid, -sureness, np.inf), kind="stable")
+    )
     return tuple(
         Mistake(
             row=int(rows[i] + 1 if wrong.lines is None else wrong.lines[i]),
             truth=label_text(wrong.classes, wrong.truth[i]),
-            predicted=label_text(wrong.classes, wrong.predicted[i]),
-            score=None if shown is None else float(shown[i]),
+            predicted=label_text(wrong.classes + wrong.invalid, wrong.predicted[i]),
+            score=None if shown is None or not valid[i] else float(shown[i]),
             id=None if wrong.ids is None else str(wrong.ids[i]),
         )
         for i in order[:wanted]

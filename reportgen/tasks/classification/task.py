@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from reportgen.predictions import Predictions
 from reportgen.results.classification import Classification
-from reportgen.tasks.classification import groups
+from reportgen.tasks.classification import decisions, groups
 from reportgen.tasks.classification.checks import CHECKS
-from reportgen.tasks.classification.distributions import distributions
+from reportgen.tasks.classification.distributions import binned, distributions
 from reportgen.tasks.classification.full import measure_in_full
+from reportgen.tasks.classification.grades import graded
 from reportgen.tasks.classification.measure import measure
 from reportgen.tasks.classification.paired import matching
 from reportgen.tasks.classification.paired.influence import influences
 from reportgen.tasks.classification.paired.pair import paired
+from reportgen.tasks.registry import METRICS
 from reportgen.tasks.task import Task
 
 _OF_LABELS = ("f1", "f1_macro")
@@ -24,7 +26,12 @@ def _ranking_metrics(models: Sequence[Classification]) -> tuple[str, ...]:
     unchosen = all(
         source and source.threshold is not None and not source.threshold_given for source in sources
     )
-    return (*_OF_SCORES, *_OF_LABELS) if unchosen else (*_OF_LABELS, *_OF_SCORES)
+    by_scores = unchosen or any(model.risks_only for model in models)
+    return (*_OF_SCORES, *_OF_LABELS) if by_scores else (*_OF_LABELS, *_OF_SCORES)
+
+
+def _is_telling(result: Classification, key: str) -> bool:
+    return not result.risks_only or METRICS[key].family in ("ranking", "loss", "calibration")
 
 
 CLASSIFICATION = Task[Predictions, Classification](
@@ -39,7 +46,14 @@ CLASSIFICATION = Task[Predictions, Classification](
     group_metrics=groups.group_metrics,
     lacks_rows=groups.lacks_a_class,
     least_variance=groups.auc_variance,
-    reconciled=matching.with_one_positive,
+    group_weight=groups.group_weight,
+    graded=graded,
+    settled=decisions.settled,
+    with_threshold_from=decisions.with_threshold_from,
+    is_telling=_is_telling,
+    steady_metrics=(*_OF_SCORES, "balanced_accuracy"),
+    binned=binned,
+    reconciled=matching.reconciled,
     same_truth=matching.same_truth,
     truth_is_sorted=lambda predictions: matching.is_sorted(predictions.truth),
     influences=influences,

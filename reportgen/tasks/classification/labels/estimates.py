@@ -24,8 +24,6 @@ from reportgen.tasks.classification.labels.tally import (
 from reportgen.tasks.classification.labels.values import Values
 from reportgen.tasks.registry import METRICS, family_keys
 
-# With one label a row, these are accuracy under another name, and must show the same interval.
-SAME_AS_ACCURACY = ("precision_micro", "recall_micro", "f1_micro", "recall_weighted")
 _BRIEF_PER_CLASS = ("precision", "recall", "f1")
 
 
@@ -47,6 +45,12 @@ def is_right(truth: Codes, predicted: Codes) -> Any:
     return truth == predicted if truth.ndim == 1 else (truth == predicted).all(axis=1)
 
 
+def same_as_accuracy(multilabel: bool, all_valid: bool) -> tuple[str, ...]:
+    """The metrics that are accuracy under another name, and must show the same interval."""
+    recalls = ("recall_micro", "recall_weighted")
+    return () if multilabel else (*recalls, "precision_micro", "f1_micro") if all_valid else recalls
+
+
 def count_labels(predictions: Predictions, design: Design, options: AnalysisSettings) -> Counted:
     truth, predicted, classes = predictions.truth, predictions.predicted, len(predictions.classes)
     assert predicted is not None
@@ -55,9 +59,11 @@ def count_labels(predictions: Predictions, design: Design, options: AnalysisSett
         cells = count_cells([sets], [len(examples)], design)
         cell_truth, cell_predicted = truth[examples], predicted[examples]
     else:
-        cells = count_cells([truth, predicted], [classes, classes], design)
+        cells = count_cells([truth, predictions.answers], [classes, classes + 1], design)
         cell_truth, cell_predicted = cells.codes
-    tally = tally_of(cell_truth, cell_predicted, classes, options.beta, options.ordered)
+    tally = tally_of(
+        cell_truth, cell_predicted, classes, options.beta, options.ordered, predictions.true_classes_only
+    )
     mass = tally(cells.mass)
     square = tally(cells.square) if design.weighted else mass
     inflation = design.inflation(lambda: is_right(truth, predicted) - mass["accuracy"])
@@ -95,7 +101,7 @@ def label_estimates(
         metric, value = METRICS[key], float(mass[key])
         if metric.interval == "wilson":
             (overall[key],) = share_estimates(key, mass, square, counted.inflation, clustered)
-        elif key in SAME_AS_ACCURACY and not multilabel:
+        elif key in same_as_accuracy(multilabel, not mass["invalid"]):
             overall[key] = overall["accuracy"]
         elif isnan(value) or not design.total:
             overall[key] = undefined(metric.reason if design.total else "no_rows", design.total)

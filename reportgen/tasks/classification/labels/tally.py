@@ -56,23 +56,33 @@ MERITS = ("correct", "row_precision", "row_recall", "row_f1")
 
 
 def tally_of(
-    truth: Codes, predicted: Codes, classes: int, beta: float | None = None, ordered: bool = False
+    truth: Codes,
+    predicted: Codes,
+    classes: int,
+    beta: float | None = None,
+    ordered: bool = False,
+    true_classes_only: bool = False,
 ) -> Tally:
-    """From the labels of each cell: codes, or for multilabel data 0/1 arrays of cells by classes."""
+    """From the labels of each cell: codes, or for multilabel data 0/1 arrays of cells by classes.
+
+    A predicted code past the classes is an invalid answer: a false negative, and no class's false positive.
+    """
     if truth.ndim == 2:
         return _multilabel_tally(truth.astype(bool), predicted.astype(bool), beta or 1)
-    correct = truth == predicted
-    right, wrong = np.flatnonzero(correct), np.flatnonzero(~correct)
+    correct, valid = truth == predicted, predicted < classes
+    right, wrong, confused = map(np.flatnonzero, (correct, ~correct, ~correct & valid))
     by_class = {
         "tp": Incidence(truth[right], right, classes),
-        "fp": Incidence(predicted[wrong], wrong, classes),
+        "fp": Incidence(predicted[confused], confused, classes),
         "fn": Incidence(truth[wrong], wrong, classes),
     }
     per_cell = {"n": np.ones(len(truth)), "correct": correct.astype(np.float64)}
+    if not valid.all():
+        per_cell["invalid"] = (~valid).astype(np.float64)
     if ordered:
-        distance = np.abs(truth.astype(np.float64) - predicted)
+        distance = np.where(valid, np.abs(truth.astype(np.float64) - predicted), classes - 1)
         per_cell |= {"distance": distance, "squared_distance": distance**2}
-    seen = np.flatnonzero(np.bincount(np.concatenate([truth, predicted])))
+    seen = np.flatnonzero(np.bincount(truth if true_classes_only else np.append(truth, predicted[valid])))
     return Tally(by_class, per_cell, seen, beta or 1)
 
 

@@ -11,6 +11,8 @@ _TERMS = {
     "correct": Expression("tp + tn"),
     "support": Expression("tp + fn"),
     "predicted": Expression("tp + fp"),
+    "valid": Expression("n - invalid"),
+    "invalid": Expression("0"),
     "p_o": Expression("correct / n"),
     "p_e": Expression("sum(support[k] * predicted[k]) / n**2"),
 }

@@ -47,6 +47,8 @@ def _mcc(values: Mapping[str, Any]) -> Any:
     true, predicted = values["support"], values["predicted"]
     # Each margin is taken from its own total, so that a lone class gives exactly zero under any weights.
     true_spread, predicted_spread = ((x * (x.sum(axis=0) - x)).sum(axis=0) for x in (true, predicted))
+    # Invalid answers are one more kind of prediction.
+    predicted_spread = predicted_spread + 2 * values["invalid"] * predicted.sum(axis=0)
     covariance = values["correct"] * values["n"] - (true * predicted).sum(axis=0)
     return divide(covariance, np.sqrt(true_spread * predicted_spread))
 
@@ -55,14 +57,18 @@ def _kappa_linear(values: Mapping[str, Any]) -> Any:
     # Two classes are as far apart as the number of boundaries between them.
     true, predicted = (np.cumsum(values[name], axis=0) for name in ("support", "predicted"))
     by_chance = (true * (predicted[-1] - predicted) + predicted * (true[-1] - true)).sum(axis=0)
+    # An invalid answer is as far from every class as the first class is from the last.
+    by_chance = by_chance + values["invalid"] * values["n"] * (len(true) - 1)
     return 1 - divide(values["distance"] * values["n"], by_chance)
 
 
 def _kappa_quadratic(values: Mapping[str, Any]) -> Any:
     true, predicted = (divide(values[name], values["n"]).T for name in ("support", "predicted"))
     place = np.arange(true.shape[-1])
-    centre = (predicted * place).sum(axis=-1, keepdims=True)
-    by_chance = ((true + predicted) * (place - centre) ** 2).sum(axis=-1)
+    centre = (true * place).sum(axis=-1, keepdims=True)
+    answered = predicted.sum(axis=-1, keepdims=True)
+    by_chance = ((true * answered + predicted) * (place - centre) ** 2).sum(axis=-1)
+    by_chance = by_chance + divide(values["invalid"], values["n"]) * place[-1] ** 2
     return 1 - divide(values["squared_distance"], by_chance * values["n"])
 
 
@@ -134,7 +140,7 @@ DECLARED = (
     _ratio("diagnostic_odds_ratio", "tp * tn / (fp * fn)", reason="empty_error_cell"),
     _share("selection_rate", "(tp + fp) / n", higher_is_better=None, listed=False),
     _of_labels(
-        "answered", "valid / n", family="answers", interval="wilson", listed=False, aliases=("terjawab",)
+        "answered", "valid / n", family="single_label", interval="wilson", listed=False, aliases=("terjawab",)
     ),
     _of_labels(
         "impact_ratio",

@@ -17,10 +17,10 @@ from reportgen.stats.differences import difference
 from reportgen.stats.intervals import as_count
 from reportgen.stats.significance import paired_shares
 from reportgen.tasks.classification.labels.estimates import (
-    SAME_AS_ACCURACY,
     class_keys,
     is_right,
     overall_keys,
+    same_as_accuracy,
 )
 from reportgen.tasks.classification.labels.tables import worse_and_better
 from reportgen.tasks.classification.labels.tally import class_weights, label_sets, tally_of, with_pseudo_row
@@ -32,18 +32,15 @@ from reportgen.tasks.task import Wanted
 Nudged = tuple[Values, Values]
 
 
-def is_accuracy(key: str, multilabel: bool) -> bool:
-    """Whether McNemar's test is a test of this metric."""
-    return key in ("accuracy", "error_rate") or (key in SAME_AS_ACCURACY and not multilabel)
-
-
 def with_label_differences(
     pair: Pair, a: Classifier, b: Classifier, wanted: Wanted, options: AnalysisSettings
 ) -> Pair:
     joint, first, second = _Joint(a, b, options), a.evaluation, b.evaluation
-    found = dict(pair.differences)
+    found, all_valid = dict(pair.differences), not (first.invalid or second.invalid)
+    # McNemar's test is a test of these.
+    accuracies = ("accuracy", "error_rate", *same_as_accuracy(first.multilabel, all_valid))
     for key in pair.differences:
-        if is_accuracy(key, first.multilabel):
+        if key in accuracies:
             low, high = joint.accuracy.limits
             limits = (-high, -low) if key == "error_rate" else (low, high)
             found[key] = difference(first.metrics[key], second.metrics[key], limits, "bonett_price")
@@ -58,7 +55,7 @@ def with_label_differences(
     per_class = {
         label: own | {key: columns[key][label] for key in keys} for label, own in pair.per_class.items()
     }
-    if is_accuracy(wanted.metric, first.multilabel):
+    if wanted.metric in accuracies:
         pair = replace(pair, verdict=Verdict("mcnemar", joint.mcnemar.p, 1))
     return replace(pair, differences=found, mcnemar=joint.mcnemar, per_class=per_class)
 
@@ -70,8 +67,8 @@ class _Joint:
         self.models, self.design, self.seed = (a, b), a.design, options.seed
         self.cells, labels = _crossed(a, b)
         self.tallies = [
-            tally_of(truth, predicted, len(model.predictions.classes), options.beta, options.ordered)
-            for (truth, predicted), model in zip(labels, self.models, strict=True)
+            tally_of(*own, len(rows.classes), options.beta, options.ordered, rows.true_classes_only)
+            for own, rows in zip(labels, (a.predictions, b.predictions), strict=True)
         ]
         self._overall: list[list[Nudged]] = []
         self._by_class: list[list[Nudged]] = []
@@ -152,8 +149,7 @@ def _with_row_for_each_class(drawn: Values, weight: Floats, seed: int) -> Nudged
 
 
 def _labels(model: Classifier) -> tuple[Codes, Codes]:
-    assert model.predictions.predicted is not None
-    return model.predictions.truth, model.predictions.predicted
+    return model.predictions.truth, model.predictions.answers
 
 
 def _crossed(a: Classifier, b: Classifier) -> tuple[Cells, list[tuple[Codes, Codes]]]:
@@ -164,7 +160,9 @@ def _crossed(a: Classifier, b: Classifier) -> tuple[Cells, list[tuple[Codes, Cod
         labels = [(truth_a[examples], predicted_a[examples]), (truth_b[examples], predicted_b[examples])]
         return count_cells([sets], [len(examples)], a.design), labels
     own, other = a.predictions.classes, b.predictions.classes
-    cells = count_cells([truth_a, predicted_a, predicted_b], [len(own), len(own), len(other)], a.design)
+    cells = count_cells(
+        [truth_a, predicted_a, predicted_b], [len(own), len(own) + 1, len(other) + 1], a.design
+    )
     truth, cell_a, cell_b = cells.codes
     codes = {label: code for code, label in enumerate(other)}
     return cells, [(truth, cell_a), (np.array([codes.get(label, 0) for label in own])[truth], cell_b)]

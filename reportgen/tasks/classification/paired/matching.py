@@ -10,7 +10,34 @@ from reportgen.predictions import Codes, Predictions
 from reportgen.results.classification import Classification
 
 
-def with_one_positive(models: Sequence[Predictions | Classification]) -> list[Predictions | Classification]:
+def reconciled(models: Sequence[Predictions | Classification]) -> list[Predictions | Classification]:
+    return _averaged_alike(_with_one_positive(models))
+
+
+def _averaged_alike(models: list[Predictions | Classification]) -> list[Predictions | Classification]:
+    """A class that is never true adds a 0 to macro averages. Unless it does so for all, it does for none."""
+
+    def never_true(model: Predictions | Classification) -> frozenset[str] | None:
+        if isinstance(model, Classification):
+            extra = (label for label, own in model.per_class.items() if own.fp and not own.support)
+            return frozenset(() if model.true_classes_only else extra) if model.has_labels else None
+        if model.predicted is None:
+            return None
+        rows = model.samples.column.codes == model.samples.headline if model.samples else slice(None)
+        size = len(model.classes)
+        true, given = (
+            np.bincount(own[rows], minlength=size)[:size] > 0 for own in (model.truth, model.predicted)
+        )
+        return frozenset(model.classes[code] for code in np.flatnonzero(given & ~true))
+
+    if models[0].multilabel or len(set(map(never_true, models)) - {None}) < 2:
+        return models
+    return [
+        own if isinstance(own, Classification) else replace(own, true_classes_only=True) for own in models
+    ]
+
+
+def _with_one_positive(models: Sequence[Predictions | Classification]) -> list[Predictions | Classification]:
     """A model whose file names no positive class takes the others', so that F1 means one thing."""
     if len({model.multilabel for model in models}) > 1:
         raise InputError("compare.errors.mixed_multilabel")

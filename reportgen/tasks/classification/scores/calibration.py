@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from itertools import pairwise
 from math import pi, sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from reportgen.predictions import Floats, Predictions
-from reportgen.results.audit import Calibration, CalibrationBin
+from reportgen.results.audit import Calibration, CalibrationBin, Risk
 from reportgen.results.base import Estimate
 from reportgen.stats.chunks import dot, in_parallel, spans
+from reportgen.stats.deciles import TENTHS
 from reportgen.stats.design import Design
 from reportgen.stats.distributions import Z
 from reportgen.stats.intervals import (
@@ -24,41 +25,59 @@ from reportgen.stats.intervals import (
     undefined,
     worth,
 )
-from reportgen.tasks.classification.measure import Measured
+from reportgen.stats.significance import jeffreys_p
 from reportgen.tasks.classification.metrics.of_scores import TOP_K
-from reportgen.tasks.classification.scores.cuts import MANY_ROWS
+from reportgen.tasks.classification.scores.cuts import MANY_ROWS, bound_above
 from reportgen.tasks.classification.scores.logistic import Fit, calibration_fits, log_odds
 from reportgen.tasks.classification.scores.ranking import focus_class
 from reportgen.tasks.classification.scores.rowwise import rank_of_truth, score_of
+from reportgen.tasks.classification.scores.smooth import smooth_curve
 from reportgen.tasks.classification.scores.sweep import Side, Sweep, sweep_of
 
 BINS = 10
 _HISTOGRAM_BINS = 40
+_CROWDED = 0.75
 
 
-def calibrate(predictions: Predictions, measured: Measured) -> tuple[Calibration | None, dict[str, Estimate]]:
-    """Of the positive class's probability with two classes, and of the predicted class's with more."""
-    scores, design, focus = predictions.scores, measured.design, focus_class(predictions)
-    if scores is None or scores.kind == "raw" or predictions.multilabel:
-        return None, {}
-    if focus is not None and measured.ranked.sweep is not None:
-        label, sweep = predictions.classes[focus], measured.ranked.sweep
-        return _calibration(label, sweep, scores.by_class[focus], lambda: predictions.truth == focus, design)
+class Calibrated(NamedTuple):
+    metrics: dict[str, Estimate]
+    risk: Risk | None = None
+    calibration: Calibration | None = None
+
+
+def calibrate(predictions: Predictions, design: Design, sweep: Sweep | None, in_full: bool) -> Calibrated:
+    """Of the positive class's probability with two classes, and of the predicted class's with more.
+
+    `sweep` is that of two-class data. Other data needs a sort of its own, which groups and folds are spared.
+    """
+    scores, focus = predictions.scores, focus_class(predictions)
+    if scores is None or scores.kind == "raw" or predictions.multilabel or not design.total:
+        return Calibrated({})
+    if focus is not None and sweep is not None:
+        label, probability = predictions.classes[focus], scores.by_class[focus]
+        return _calibrated(label, sweep, probability, lambda: predictions.truth == focus, design, in_full)
     confidence, predicted = scores.confidence, predictions.predicted
-    if focus is not None or predicted is None:
-        return None, {}
+    if focus is not None or predicted is None or not in_full:
+        return Calibrated({})
     if confidence is None:
-        if not set(np.flatnonzero(np.bincount(predicted))) <= set(scores.by_class):
-            return None, {}
+        if not set(np.flatnonzero(np.bincount(predicted)[: len(predictions.classes)])) <= set(
+            scores.by_class
+        ):
+            return Calibrated({})
         parts = in_parallel(lambda rows: score_of(scores.by_class, predicted, rows), spans(design.rows))
         confidence = np.concatenate(parts)
     right = predictions.truth == predicted
-    return _calibration(None, sweep_of(confidence, right, design), confidence, lambda: right, design)
+    return _calibrated(None, sweep_of(confidence, right, design), confidence, lambda: right, design, in_full)
 
 
-def _calibration(
-    label: str | None, sweep: Sweep, probability: Floats, outcome: Callable[[], Any], design: Design
-) -> tuple[Calibration, dict[str, Estimate]]:
+def _calibrated(
+    label: str | None,
+    sweep: Sweep,
+    probability: Floats,
+    outcome: Callable[[], Any],
+    design: Design,
+    in_full: bool,
+) -> Calibrated:
     def residuals(by_log_odds: bool) -> Any:
         missed = outcome() - probability
         if by_log_odds:
@@ -66,36 +85,61 @@ def _calibration(
         return missed - dot(design.mass, missed) / design.total
 
     inflation = design.inflation(lambda: residuals(False))
-    bins = _bins(sweep, inflation)
-    expected = sum(part.expected * part.count for part in bins)
+    bins = _bins(sweep, _equal_widths(BINS), inflation)
+    expected, observed = sum(part.expected * part.count for part in bins), _observed(sweep, inflation)
     slope, intercept = calibration_fits(sweep)
     metrics = {
         "ece": _ece(bins, sweep.total),
         "calibration_slope": _wald(slope, max(inflation, design.inflation(lambda: residuals(True)))),
         "calibration_intercept": _wald(intercept, inflation),
-        "observed_expected": _observed_expected(sweep, expected, inflation),
+        "observed_expected": _observed_expected(observed, expected, sweep.total),
     }
-    histogram = sum(-np.diff(side.mass_from(_cuts(side, _HISTOGRAM_BINS))) for side in sweep.sides)
-    return Calibration(
+    events, mean = as_count(sweep.positives.total), expected / sweep.total
+    p = jeffreys_p(spread(observed)[0], worth(observed), mean)
+    risk = None if label is None else Risk(label, events, mean, observed, p)
+    if not in_full:
+        return Calibrated(metrics, risk)
+    deciles = _bins(sweep, _equal_counts(sweep), inflation) if _is_crowded(bins, sweep) else ()
+    equal_counts = len(deciles) > 2
+    fine = _equal_widths(_HISTOGRAM_BINS)
+    calibration = Calibration(
         label,
         BINS,
-        _blurred(bins, inflation),
-        as_counts(histogram),
-        as_count(sweep.positives.total),
+        _blurred(deciles if equal_counts else bins, inflation),
+        as_counts(sum(-np.diff(side.mass_from(_cuts(side, fine))) for side in sweep.sides)),
+        events,
         expected,
-    ), metrics
-
-
-def _cuts(side: Side, bins: int) -> Any:
-    """Where each bin starts. A bin holds its upper edge, as in scikit-learn."""
-    return np.concatenate(
-        [[0], np.searchsorted(side.scores, np.arange(1, bins) / bins, "right"), [len(side)]]
+        equal_counts,
+        smooth_curve(sweep, inflation),
     )
+    return Calibrated(metrics, risk, calibration)
 
 
-def _bins(sweep: Sweep, inflation: float) -> tuple[CalibrationBin, ...]:
+def _equal_widths(bins: int) -> list[float]:
+    return [edge / bins for edge in range(bins + 1)]
+
+
+def _equal_counts(sweep: Sweep) -> list[float]:
+    inner = (bound_above(sweep, score, True) for score in sweep.cutoffs(TENTHS).tolist())
+    return [0.0, *sorted({*inner, bound_above(sweep, sweep.extent[1], True)})]
+
+
+def _is_crowded(bins: tuple[CalibrationBin, ...], sweep: Sweep) -> bool:
+    """Whether one bin holds nearly all rows. A model that is sure and right fills one too, with one outcome."""
+    fullest = max(bins, key=lambda part: part.count)
+    positives = spread(fullest.observed)[0] * fullest.count
+    mixed = positives >= sweep.positives.total / 4 and fullest.count - positives >= sweep.negatives.total / 4
+    return mixed and fullest.count >= _CROWDED * sweep.total and sweep.effective >= 10 * BINS
+
+
+def _cuts(side: Side, edges: list[float]) -> Any:
+    """Where each bin starts. A bin holds its upper edge, as in scikit-learn."""
+    return np.concatenate([[0], np.searchsorted(side.scores, edges[1:-1], "right"), [len(side)]])
+
+
+def _bins(sweep: Sweep, edges: list[float], inflation: float) -> tuple[CalibrationBin, ...]:
     def sums(side: Side) -> Floats:
-        cuts = _cuts(side, BINS)
+        cuts = _cuts(side, edges)
         parts = [slice(*ends) for ends in pairwise(cuts)]
         scores = [dot(None if side.mass is None else side.mass[part], side.scores[part]) for part in parts]
         return np.array([-np.diff(side.mass_from(cuts)), -np.diff(side.square_from(cuts)), scores])
@@ -106,8 +150,8 @@ def _bins(sweep: Sweep, inflation: float) -> tuple[CalibrationBin, ...]:
         positives[0], mass, effective_rows(positives[0], mass, positives[1], square) / inflation
     )
     return tuple(
-        CalibrationBin(i / BINS, (i + 1) / BINS, as_count(mass[i]), float(expected[i] / mass[i]), observed[i])
-        for i in range(BINS)
+        CalibrationBin(low, high, as_count(mass[i]), float(expected[i] / mass[i]), observed[i])
+        for i, (low, high) in enumerate(pairwise(edges))
         if mass[i]
     )
 
@@ -143,16 +187,18 @@ def _wald(fit: Fit | None, inflation: float) -> Estimate:
     return estimate(fit.value, (fit.value - Z * se, fit.value + Z * se), "wald", fit.n, se=se)
 
 
-def _observed_expected(sweep: Sweep, expected: float, inflation: float) -> Estimate:
-    if expected < 1e-300:
-        return undefined("none_expected", 0)
+def _observed(sweep: Sweep, inflation: float) -> Estimate:
     positives, negatives = sweep.sides
     square = positives.total_square + negatives.total_square
     rows = effective_rows(positives.total, sweep.total, positives.total_square, square) / inflation
-    value, low, high = (
-        x * sweep.total / expected for x in spread(*shares(positives.total, sweep.total, rows))
-    )
-    return estimate(value, (low, high), "wilson", sweep.total)
+    return shares(positives.total, sweep.total, rows)[0]
+
+
+def _observed_expected(observed: Estimate, expected: float, total: float) -> Estimate:
+    if expected < 1e-300:
+        return undefined("none_expected", 0)
+    value, low, high = (x * total / expected for x in spread(observed))
+    return estimate(value, (low, high), "wilson", total)
 
 
 def top_k(predictions: Predictions, design: Design) -> dict[str, Estimate]:

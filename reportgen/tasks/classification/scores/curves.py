@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.predictions import Floats
 from reportgen.results.classification import Curve, Histogram, Ranking
 from reportgen.stats.intervals import as_counts
-from reportgen.tasks.classification.scores.cuts import bound_above, cut_at
+from reportgen.tasks.classification.scores.cuts import bound_above, cut_at, round_grid
 from reportgen.tasks.classification.scores.sweep import Sweep
 
 _POINTS = 250
@@ -15,9 +15,16 @@ _PIXELS = 500
 _BINS = 20
 
 
-def ranking(ranked: Sweep, shown: Sweep, probability: bool) -> Ranking:
+def ranking(ranked: Sweep, shown: Sweep, probability: bool, *, with_reach: bool) -> Ranking:
     """`shown` holds the scores as the reader knows them; `ranked` may hold logits that order them better."""
-    return Ranking(_roc(ranked), _precision_recall(ranked), _histogram(shown, probability))
+    reach = _reach(shown, probability) if with_reach else None
+    return Ranking(_roc(ranked), _precision_recall(ranked), _histogram(shown, probability), reach)
+
+
+def _reach(sweep: Sweep, probability: bool) -> Curve:
+    thresholds = np.unique(round_grid(sweep, _BINS, probability))
+    shares = sum(side.at_least(thresholds) for side in sweep.sides) / sweep.total
+    return Curve(tuple(thresholds.tolist()), tuple(np.round(shares, 6).tolist()))
 
 
 def _roc(sweep: Sweep) -> Curve:

@@ -12,6 +12,8 @@ from reportgen.stats.intervals import as_count, effective_rows, estimate, ratio_
 from reportgen.tasks.classification.scores.cuts import bound_above, cut_at
 from reportgen.tasks.classification.scores.sweep import Sweep
 
+_FEWEST_ROWS = 10
+
 
 def _falling_cutoffs(sweep: Sweep, parts: int) -> Floats:
     """Rows with one score cannot be told apart, so a cut never falls among them."""
@@ -80,7 +82,9 @@ def decision_curve(sweep: Sweep, inflation: float) -> DecisionCurve:
     margin = Z * np.sqrt((hit + miss * odds**2 - centre**2) / (rows + 2))
     low, high = np.minimum(centre - margin, model), np.maximum(centre + margin, model)
     treat_all = (positives.total - negatives.total * odds) / sweep.total
-    ahead = zip(thresholds.tolist(), model > np.maximum(treat_all, 0) + 1e-12, strict=True)
+    # The lead over treating none rests on the rows that are flagged, and that over treating all on the others.
+    supported = np.minimum(tp + fp, 1 - tp - fp) * rows > _FEWEST_ROWS - 1e-6
+    ahead = zip(thresholds.tolist(), supported & (model > np.maximum(treat_all, 0) + 1e-12), strict=True)
     runs = [[threshold for threshold, _ in run] for better, run in groupby(ahead, lambda x: x[1]) if better]
     useful = max(((run[0], run[-1]) for run in runs), key=lambda ends: ends[1] - ends[0], default=None)
     at, benefit, lowest, highest, everyone = (

@@ -83,6 +83,19 @@ def calibration_fits(sweep: Sweep) -> tuple[Fit | None, Fit | None]:
     return fit(slope, np.array([base, 0])) if overlap else None, fit(intercept, np.array([base - centre]))
 
 
+def summarised(sweep: Sweep) -> tuple[Floats, Floats, Floats] | None:
+    """The log-odds, outcome and mass of narrow bins of rows. None unless both outcomes have log-odds."""
+    inner = [_inner(side) for side in sweep.sides]
+    if any(kept.start == kept.stop for kept in inner):
+        return None
+    parts = list(map(_summary, (1, 0), sweep.sides, inner))
+    return (
+        log_odds(np.concatenate([part.probability for part in parts])),
+        np.repeat([1.0, 0.0], [len(part.probability) for part in parts]),
+        np.concatenate([np.asarray(part.mass) for part in parts]),
+    )
+
+
 def _inner(side: Side) -> slice:
     return slice(*np.searchsorted(side.scores, [1e-300, 1]).tolist())
 

@@ -12,6 +12,7 @@ from reportgen.results.base import Estimate
 from reportgen.results.classification import Ranking
 from reportgen.stats.chunks import dot, in_parallel
 from reportgen.stats.design import Design
+from reportgen.stats.distributions import Z
 from reportgen.stats.intervals import (
     auc_limits,
     combined_limits,
@@ -124,7 +125,7 @@ class _Ranker:
         for code in codes:
             sweep, inflation = class_sweep(self.predictions, code, design, by_rows), design.repeats
             if not sweep.two_sided:
-                found[code] = _Class(_one_sided(sweep), inflation)
+                found[code] = self._with_shown(_Class(_one_sided(sweep), inflation), code, sweep)
                 continue
             area = areas(sweep)
             if by_rows:
@@ -140,8 +141,7 @@ class _Ranker:
                 other = sweep.mirrored(design)
                 found[1 - code] = _two_sided(other, auc, areas(other).average_precision, inflation)
                 del other  # as long as the data
-            if code in self.drawn:
-                found[code] = self._with_curves(found[code], code, sweep)
+            found[code] = self._with_shown(found[code], code, sweep)
         return found, sums
 
     def _add_influence(self, sums: Floats, sweep: Sweep, placed: Floats, moved: Floats) -> None:
@@ -153,12 +153,17 @@ class _Ranker:
             placed[sweep.positives.rows] = reweighted_placements(sweep, self.balanced)
             pairwise += placed
 
-    def _with_curves(self, own: _Class, code: int, sweep: Sweep) -> _Class:
+    def _with_shown(self, own: _Class, code: int, sweep: Sweep) -> _Class:
+        """Adds what rests on the scores as the reader knows them."""
+        is_drawn, is_focus = code in self.drawn and sweep.two_sided, code == self.focus
+        if not (is_drawn or is_focus):
+            return own
         shown = sweep
         if code in self.scores.ranked_by:
             shown = sweep_of(self.scores.by_class[code], is_class(self.predictions, code), self.design)
-        drawn = curves.ranking(sweep, shown, self.scores.kind == "probability")
-        return own._replace(curves=drawn, shown=shown if code == self.focus else None)
+        probability = self.scores.kind == "probability"
+        drawn = curves.ranking(sweep, shown, probability, with_reach=not is_focus) if is_drawn else None
+        return own._replace(curves=drawn, shown=shown if is_focus else None)
 
     def averages(
         self, found: dict[int, Estimate], precisions: list[Precision], sums: Floats
@@ -200,6 +205,21 @@ class _Ranker:
         shift = value - dot(factors, aucs[:, 0])
         limits = min(low, lowest + shift), max(high, highest + shift)
         return estimate(value, limits, "delong_average", self.design.total, (0, 1), se)
+
+
+def gini_of(auc: Estimate) -> Estimate:
+    if auc.value is None:
+        return auc
+    value, low, high = (2 * x - 1 for x in spread(auc))
+    return Estimate(value, low, high, auc.method, auc.se and 2 * auc.se, auc.n)
+
+
+def plain_delong(auc: Estimate | None, design: Design) -> Estimate | None:
+    """The symmetric interval that other programs give, which knows no weights or clusters."""
+    if auc is None or auc.value is None or auc.se is None or design.weighted or not design.independent:
+        return None
+    limits = auc.value - Z * auc.se, auc.value + Z * auc.se
+    return estimate(auc.value, limits, "plain_delong", design.total, (0, 1), auc.se)
 
 
 def _two_sided(sweep: Sweep, auc: Estimate, average_precision: float, inflation: float) -> _Class:

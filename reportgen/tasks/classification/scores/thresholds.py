@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.predictions import Floats, Predictions
-from reportgen.results.audit import AtPrevalence, Cut, OperatingPoint, Thresholds, ThresholdSeries
+from reportgen.results.audit import AtPrevalence, Cut, OperatingPoint, Rule, Thresholds, ThresholdSeries
 from reportgen.results.base import Estimate
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.intervals import (
@@ -41,16 +41,12 @@ def thresholds_of(
     predictions: Predictions, measured: Measured, options: AnalysisSettings
 ) -> tuple[Thresholds | None, dict[str, Estimate]]:
     sweep, focus, inflation = measured.ranked.sweep, focus_class(predictions), measured.ranked.inflation
-    if sweep is None or focus is None or predictions.scores is None:
+    if sweep is None or not sweep.two_sided or focus is None or predictions.scores is None:
         return None, {}
     probability = predictions.scores.kind == "probability"
     best = _optima(sweep, _objectives(sweep, options))
     ks, ks_score = _ks(sweep, best["youden"], best.pop("reversed"), inflation)
-    chosen = {
-        rule: cut_at(sweep, score, probability) for rule, (merit, score) in best.items() if merit > -np.inf
-    }
-    if "cost" in best and best["cost"][0] < 0:
-        chosen["cost"] = cut_above(sweep, sweep.extent[1], probability)
+    chosen = _chosen(sweep, best, probability)
     in_use = [] if predictions.source.threshold is None else [predictions.source.threshold]
     listed = np.unique([*_table_thresholds(sweep, probability), *in_use])
     cuts = _cuts(sweep, np.append(listed, list(chosen.values())), options, inflation)
@@ -67,7 +63,22 @@ def thresholds_of(
         deciles=gains.deciles(sweep, inflation, probability),
         decision_curve=gains.decision_curve(sweep, inflation) if probability else None,
     )
-    return thresholds, {"gini": _gini(measured.evaluation.metrics["roc_auc"]), "ks": ks}
+    return thresholds, {"ks": ks}
+
+
+def operating_point(sweep: Sweep, rule: Rule, probability: bool, options: AnalysisSettings) -> OperatingPoint:
+    found = _chosen(sweep, _optima(sweep, {rule: _objectives(sweep, options)[rule]}), probability)
+    return _point(rule, _cuts(sweep, np.array([found[rule]]), options, 1)[0] if found else None, options)
+
+
+def _chosen(sweep: Sweep, best: dict[str, tuple[float, float]], probability: bool) -> dict[str, float]:
+    """The threshold of each rule that some threshold meets."""
+    chosen = {
+        rule: cut_at(sweep, score, probability) for rule, (merit, score) in best.items() if merit > -np.inf
+    }
+    if "cost" in best and best["cost"][0] < 0:
+        chosen["cost"] = cut_above(sweep, sweep.extent[1], probability)
+    return chosen
 
 
 def _objectives(sweep: Sweep, options: AnalysisSettings) -> dict[str, Objective]:
@@ -174,11 +185,6 @@ def _ks(
     value = abs(terms[0][1] - terms[1][1])
     low = value - _KOLMOGOROV * sqrt(inflation * (1 / positives.effective + 1 / negatives.effective))
     return estimate(value, (low, combined_limits(terms)[1]), "ks_band", sweep.total, (0, 1)), threshold
-
-
-def _gini(auc: Estimate) -> Estimate:
-    value, low, high = (2 * x - 1 for x in spread(auc))
-    return Estimate(value, low, high, auc.method, auc.se and 2 * auc.se, auc.n)
 
 
 def at_prevalence(metrics: dict[str, Estimate], prevalence: float | None) -> AtPrevalence | None:

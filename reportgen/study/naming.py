@@ -1,0 +1,22 @@
+"""Finds the class, group or sample that an option or a gate names."""
+
+from collections.abc import Collection
+
+from reportgen.errors import InputError, nearest
+
+
+def found_in(name: str, known: Collection[str]) -> str | None:
+    """As it is written, or else the only one that differs in case."""
+    alike = [name] if name in known else [own for own in known if own.casefold() == name.strip().casefold()]
+    return alike[0] if len(alike) == 1 else None
+
+
+def named(name: str, known: Collection[str], kind: str, setting: str) -> str:
+    """`kind` is class, column, group or sample, and `setting` is what the user wrote."""
+    if (found := found_in(name, known)) is not None:
+        return found
+    if not known:
+        raise InputError(f"analysis.errors.no_{kind}", setting=setting)
+    raise InputError(
+        f"analysis.errors.unknown_{kind}", setting=setting, name=name, suggestion=nearest(name, known)
+    )

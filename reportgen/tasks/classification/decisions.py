@@ -1,0 +1,96 @@
+"""Where a score's labels come from: a threshold chosen on one sample, or a cut that stands for nothing."""
+
+import dataclasses
+
+import numpy as np
+from msgspec.structs import replace
+
+from reportgen.errors import InputError
+from reportgen.predictions import Codes, Predictions
+from reportgen.results.audit import ChosenThreshold, Rule
+from reportgen.results.base import Note, Params
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats.chunks import dot
+from reportgen.stats.design import design_of
+from reportgen.tasks.classification.scores.sweep import sweep_of
+from reportgen.tasks.classification.scores.thresholds import operating_point
+
+_FEW_BEYOND_THE_CUT = 0.1
+# What the reader said about the labels that a chosen threshold replaces.
+_OF_OLD_LABELS = (
+    *("predicted", "ranking_only", "arg_max", "implied_threshold"),
+    *("other_threshold", "not_half", "no_threshold", "not_arg_max"),
+)
+
+
+def settled(predictions: Predictions, headline: Predictions) -> Predictions:
+    return dataclasses.replace(predictions, risks_only=_gives_only_risks(headline))
+
+
+def _gives_only_risks(rows: Predictions) -> bool:
+    """Few rows lie beyond the default cut, and too few to be even half of their class."""
+    if rows.source.threshold is None or rows.source.threshold_given or rows.multilabel:
+        return False
+    design = design_of(dataclasses.replace(rows, cluster=None, fold=None))
+
+    def share(labels: Codes | None) -> float:
+        chosen = np.asarray(labels == 1)
+        return (np.count_nonzero(chosen) if design.mass is None else dot(design.mass, chosen)) / design.total
+
+    if not design.total or not 0 < (true := share(rows.truth)) < 1:
+        return False
+    called = share(rows.predicted)
+    sides = (called, true), (1 - called, 1 - true)
+    return any(beyond < min(_FEW_BEYOND_THE_CUT, size / 2) for beyond, size in sides)
+
+
+def with_threshold_from(
+    predictions: Predictions, sample: Predictions, name: str, options: AnalysisSettings
+) -> Predictions:
+    """Labels every row by the threshold that does best on the rows of one sample."""
+    positive, scores, source = predictions.positive, predictions.scores, predictions.source
+    if source.threshold_given:
+        raise InputError("analysis.errors.two_thresholds")
+    two_classes = len(predictions.classes) == 2 and not predictions.multilabel
+    if not (
+        two_classes and positive is not None and scores and sample.scores and positive in scores.by_class
+    ):
+        raise InputError("analysis.errors.threshold_needs_score")
+    sweep = sweep_of(sample.scores.by_class[positive], sample.truth == positive, design_of(sample))
+    if not sweep.two_sided:
+        raise InputError("analysis.errors.threshold_one_class", sample=name)
+    point = operating_point(sweep, _rule(options), scores.kind == "probability", options)
+    if point.cut is None:
+        raise InputError("analysis.errors.threshold_unreached", sample=name, target=point.target or 0)
+    threshold = point.cut.threshold
+    had_labels = predictions.predicted is not None and source.threshold is None
+    said: Params = {"label": predictions.classes[positive], "threshold": threshold}
+    notes = [note for note in source.notes if note.code not in _OF_OLD_LABELS]
+    notes.append(Note("replaced" if had_labels else "predicted", said))
+    columns = {role: names for role, names in source.columns.items() if role != "pred"}
+    above = scores.by_class[positive] >= threshold
+    return dataclasses.replace(
+        predictions,
+        predicted=(above if positive else ~above).view(np.int8),
+        invalid=(),
+        chosen_threshold=ChosenThreshold(
+            name, point.rule, threshold, point.target, point.cost_fp, point.cost_fn
+        ),
+        source=replace(
+            source, threshold=threshold, threshold_given=True, notes=tuple(notes), columns=columns
+        ),
+        findings=tuple(own for own in predictions.findings if own.code not in _OF_OLD_LABELS),
+    )
+
+
+def _rule(options: AnalysisSettings) -> Rule:
+    """Youden's J unless another is asked for: it does not depend on the sample's share of positives."""
+    settings: dict[Rule, float | None] = {
+        "cost": options.cost_fp or options.cost_fn,
+        "min_recall": options.min_recall,
+        "min_precision": options.min_precision,
+    }
+    asked = [rule for rule, value in settings.items() if value]
+    if len(asked) > 1:
+        raise InputError("analysis.errors.threshold_rules")
+    return asked[0] if asked else "youden"

@@ -1,0 +1,70 @@
+"""Rating grades: groups that are bands of the score. They are judged by their rates and their order."""
+
+import re
+from collections.abc import Mapping
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from reportgen.predictions import Column, Predictions
+from reportgen.results.audit import Grades
+from reportgen.results.classification import Classification
+from reportgen.stats.chunks import dot
+from reportgen.stats.intervals import worth
+from reportgen.stats.significance import fisher_lower_p, rejected
+from reportgen.tasks.classification.scores.ranking import focus_class
+
+_MOST_GRADES = 40
+_ROWS_LOOKED_AT = 20_000
+# The share of the variance in the scores' ranks that a rating scale explains, and an ordinary group does not.
+_EXPLAINED = 0.8
+_AGENCY_GRADE = re.compile(r"(A{1,3}|B{1,3}|C{1,3}|D)[-+]?")
+
+
+def graded(
+    rows: Predictions, column: Column, members: Mapping[str, Classification]
+) -> tuple[list[str], Grades] | None:
+    """The groups from the lowest mean score to the highest, and their tests. None if they are no grades."""
+    focus = focus_class(rows)
+    named = [name for name, own in members.items() if name and not own.pooled and own.total_weight != 0]
+    if focus is None or rows.scores is None or not 3 <= len(named) <= _MOST_GRADES:
+        return None
+    score = rows.scores.by_class[focus]
+    by_name = all(map(_AGENCY_GRADE.fullmatch, named)) and any(name[:2] in ("AA", "BB") for name in named)
+    if not (by_name or _explained(rows, column, focus) >= _EXPLAINED):
+        return None
+    size = len(column.values)
+    sums = np.bincount(column.codes, score if rows.counts is None else score * rows.counts, size)
+    means = dict(zip(column.values, sums / np.bincount(column.codes, rows.counts, size).clip(1), strict=True))
+    named.sort(key=lambda name: risk.predicted if (risk := members[name].risk) else means[name])
+    rates = {name: _rate(members[name], rows.classes[focus]) for name in named}
+
+    def order_p(safer: str, riskier: str) -> float:
+        (low, low_rows), (high, high_rows) = rates[safer], rates[riskier]
+        return fisher_lower_p(round(high * high_rows), high_rows, round(low * low_rows), low_rows)
+
+    return [*named, *(name for name in members if name not in named)], Grades(
+        tuple(rejected({name: risk.p for name in named if (risk := members[name].risk)})),
+        tuple((safer, riskier) for safer, riskier in pairwise(named) if rates[safer][0] > rates[riskier][0]),
+        tuple(rejected({pair: order_p(*pair) for pair in combinations(named, 2)})),
+    )
+
+
+def _explained(rows: Predictions, column: Column, focus: int) -> float:
+    assert rows.scores is not None
+    some = slice(None, None, rows.size // _ROWS_LOOKED_AT + 1)
+    score, codes = rows.scores.by_class[focus][some], column.codes[some]
+    mass = np.ones(len(score)) if rows.counts is None else rows.counts[some].astype(np.float64)
+    places = np.unique(score, return_inverse=True)[1]
+    tied = np.bincount(places, mass)
+    ranks = (np.cumsum(tied) - tied / 2)[places] - mass.sum() / 2
+    means = np.bincount(codes, mass * ranks) / np.bincount(codes, mass).clip(1)
+    whole, within = dot(mass, ranks**2), dot(mass, (ranks - means[codes]) ** 2)
+    # Adjusted, since many small groups explain much by chance.
+    return 1 - within / max(mass.sum() - len(means), 1) / (whole / mass.sum()) if whole else 0
+
+
+def _rate(grade: Classification, label: str) -> tuple[float, int]:
+    """The observed share, and the independent rows that it rests on."""
+    rows = worth(grade.risk.observed) if grade.risk else grade.effective_n or grade.n
+    return grade.per_class[label].support / (grade.total_weight or grade.n), round(rows)

@@ -1,0 +1,75 @@
+"""The smooth calibration curve: a logistic regression on a natural cubic spline of the log-odds."""
+
+import numpy as np
+
+from reportgen.predictions import Floats
+from reportgen.results.audit import SmoothCurve
+from reportgen.stats.distributions import Z
+from reportgen.tasks.classification.scores.cuts import MANY_ROWS
+from reportgen.tasks.classification.scores.logistic import log_odds, summarised
+from reportgen.tasks.classification.scores.sweep import Sweep
+
+# The rows of the rarer outcome that it takes, and the quantiles at which the knots then stand.
+_KNOTS = {200: (0.05, 0.275, 0.5, 0.725, 0.95), 60: (0.05, 0.35, 0.65, 0.95), 20: (0.1, 0.5, 0.9)}
+_POINTS = 30
+_MOST_PASSES = 30
+
+
+def smooth_curve(sweep: Sweep, inflation: float) -> SmoothCurve | None:
+    rarer = min(side.effective for side in sweep.sides) / inflation
+    places = next((places for needed, places in _KNOTS.items() if rarer >= needed), None)
+    if places is None or (summary := summarised(sweep)) is None:
+        return None
+    x, outcome, mass = summary
+    # Both outcomes weigh alike in placing the knots, so that some lie where a rare one occurs.
+    balanced = mass / np.where(outcome, sweep.positives.total, sweep.negatives.total)
+    knots = np.unique(np.quantile(x, places, method="inverted_cdf", weights=balanced))
+    if len(knots) < 3 or (fit := _fitted(_basis(x, knots), outcome, mass)) is None:
+        return None
+    tail = max(0.005, MANY_ROWS / sweep.effective)
+    grid = _grid(np.quantile(x, [tail, 1 - tail], method="inverted_cdf", weights=mass))
+    if len(grid) < 2:
+        return None
+    (coefficients, covariance), basis = fit, _basis(log_odds(grid), knots)
+    weight = max(side.total_square / side.total for side in sweep.sides) * inflation
+    centre = np.einsum("j,ji->i", coefficients, basis)
+    margin = Z * np.sqrt(weight * np.einsum("ji,jk,ki->i", basis, covariance, basis).clip(0))
+    y, low, high = (tuple(_chance(centre + side * margin).round(6).tolist()) for side in (0, -1, 1))
+    return SmoothCurve(tuple(grid.tolist()), y, low, high)
+
+
+def _chance(x: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp(-x.clip(-500, 500))))
+
+
+def _grid(ends: Floats) -> Floats:
+    """Probabilities of two significant digits, counted from the nearer of 0 and 1, so none is a row's own."""
+    low, high = ends.clip(-13, 13)
+    points = np.append(_chance(np.linspace(low, high, _POINTS)), np.linspace(*_chance(ends), _POINTS)[1:-1])
+    rounded = [float(f"{p:.2g}") if p < 0.5 else round(1 - float(f"{1 - p:.2g}"), 9) for p in points]
+    return np.unique([p for p in rounded if 0 < p < 1])
+
+
+def _basis(x: Floats, knots: Floats) -> Floats:
+    """Terms by points. The curve is straight beyond the outer knots."""
+    x, knots = ((values - knots[0]) / np.ptp(knots) for values in (x, knots))
+    beyond = (x - knots[:, None]).clip(0)
+    cubes = beyond * beyond * beyond
+    bends = (cubes[:-1] - cubes[-1]) / (1 - knots[:-1, None])
+    return np.vstack([np.ones(len(x)), x, bends[:-1] - bends[-1]])
+
+
+def _fitted(basis: Floats, outcome: Floats, mass: Floats) -> tuple[Floats, Floats] | None:
+    """The coefficients and their covariance, by Newton's method. None where the outcomes are separated."""
+    coefficients = np.zeros(len(basis))
+    for _ in range(_MOST_PASSES):
+        fitted = _chance(np.einsum("j,ji->i", coefficients, basis))
+        information = np.einsum("ji,ki->jk", basis * (mass * fitted * (1 - fitted)), basis)
+        if not np.linalg.cond(information) < 1e12:
+            return None
+        covariance = np.linalg.inv(information)
+        step = covariance @ np.einsum("ji,i->j", basis, mass * (outcome - fitted))
+        coefficients += step
+        if np.abs(step).max() < 1e-5:
+            return coefficients, covariance
+    return None
