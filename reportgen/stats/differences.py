@@ -13,10 +13,15 @@ def difference(a: Estimate, b: Estimate, limits: Limits | None, method: str) -> 
     """`a` minus `b`, with the limits widened to hold it."""
     if a.value is None or b.value is None:
         return Estimate(None, reason=a.reason or b.reason)
-    value = a.value - b.value if abs(a.value - b.value) > _NOISE else 0.0
+    value = a.value - b.value if abs(a.value - b.value) > _NOISE * _size(a, b) else 0.0
     if limits is None or not limits[0] <= limits[1]:
         return Estimate(value)
     return Estimate(value, float(min(limits[0], value)), float(max(limits[1], value)), method)
+
+
+def _size(*estimates: Estimate) -> float:
+    """The scale of some estimates, which for a quantity may be far from 1."""
+    return max(abs(end or 0) for own in estimates for end in (own.value, own.low, own.high))
 
 
 def unpaired_difference(a: Estimate, b: Estimate) -> Estimate:
@@ -51,4 +56,4 @@ def p_from_interval(found: Estimate) -> float:
     """Reads a standard error off the side that faces zero, so p < 0.05 just when zero is outside."""
     value, low, high = spread(found)
     margin = value - low if value > 0 else high - value
-    return two_sided(Z * value / max(margin, _NOISE))
+    return two_sided(Z * value / max(margin, _NOISE * abs(value), 1e-300))

@@ -20,7 +20,7 @@ from reportgen.tasks.registry import METRICS, task_of
 FEW_CLUSTERS = 20
 # A drop that matters: in a metric that ends at 1, and as a share of any other.
 _DROP, _RELATIVE_DROP = 0.02, 0.1
-# Without a shift, PSI over (1/n + 1/m) is chi-squared with 9 degrees of freedom. This is its 99.5th percentile.
+# Without a shift, PSI over (1/n + 1/m) is chi-squared with 9 degrees of freedom: its 99.5th percentile.
 _PSI_NOISE = 23.6
 CHECKS = Checks()
 

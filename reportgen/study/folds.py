@@ -91,9 +91,9 @@ def allowing_for_folds(
 def summarise(folds: Mapping[str, Evaluation], repeats: Repeats) -> FoldSummary:
     values: dict[str, list[float]] = {}
     for fold in folds.values():
-        for key, estimate in fold.metrics.items():
-            if estimate.value is not None:
-                values.setdefault(key, []).append(estimate.value)
+        for key, own in fold.metrics.items():
+            if own.value is not None:
+                values.setdefault(key, []).append(own.value)
     return FoldSummary(
         {key: fmean(found) for key, found in values.items()},
         {key: stdev(found) for key, found in values.items() if len(found) > 1},

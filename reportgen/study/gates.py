@@ -50,7 +50,9 @@ def _parse(text: str, pattern: re.Pattern[str]) -> GateResult:
         raise InputError("analysis.errors.gate_not_per_class", gate=text, name=key)
     limit = float(match["limit"].replace(",", ".")) / (100 if match["percent"] else 1)
     low, high = METRICS[key].range
-    if not (abs(limit) <= high - low if scope else low <= limit <= high):
+    # An error of 10 is likelier to mean 10% than 1,000%.
+    lacks_percent = METRICS[key].percent and abs(limit) > 1 and not match["percent"]
+    if lacks_percent or not (abs(limit) <= high - low if scope else low <= limit <= high):
         raise InputError("analysis.errors.gate_limit", gate=text, name=key)
     parts: dict[str, Any] = match.groupdict("value")
     if key == "psi" and parts["bound"] != "value":

@@ -89,7 +89,7 @@ def test_labels_map_rename_and_order(files):
     assert pairs(predictions) == {("sehat", "sehat"): 1, ("sakit", "sakit"): 1, ("sakit", "sehat"): 1}
     assert positive(files.read(text, labels="0=sehat,1=sakit", positive="0")) == "sehat"
     assert files.read(table("<=50K >50K", "0 1"), labels="1=>50K,0=<=50K").classes == (">50K", "<=50K")
-    assert files.error(table("0 1", "0 1"), labels="neg,pos")["code"] == "labels_unused"
+    assert files.error(table("1 2", "1 2"), labels="neg,pos")["code"] == "labels_unused"
     assert files.error(text, labels="0=a,0=b")["code"] == "bad_labels"
 
 
@@ -113,7 +113,7 @@ def test_ordered_words_need_their_order(files):
     ],
 )
 def test_scores_and_regressions_are_not_labels(files, truth, predicted, code):
-    assert files.error(table(truth, predicted))["code"] == code
+    assert files.error(table(truth, predicted), task="classification")["code"] == code
 
 
 @pytest.mark.parametrize(

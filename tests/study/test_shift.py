@@ -16,14 +16,33 @@ def psi(before, after):
     return entropy(before, after) + entropy(after, before)
 
 
+def decile_psi(before, after):
+    edges = [-np.inf, *np.quantile(before, np.arange(1, 10) / 10), np.inf]
+    return psi(*(np.histogram(own, edges)[0] for own in (before, after)))
+
+
 def test_the_stored_counts_give_the_psi_of_the_rows():
     rng = np.random.default_rng(0)
     sets = samples.binary(rng, 2000, 0.3), samples.binary(rng, 3000, 0.5)
     found = shift(*(evaluate_predictions(own, AnalysisSettings()) for own in sets))
     assert found.classes == pytest.approx(psi(*(np.bincount(own.truth) for own in sets)))
-    assert found.scores == pytest.approx(
-        psi(*(np.histogram(own.scores.by_class[1], 10, (0, 1))[0] for own in sets))
-    )
+    assert found.scores == pytest.approx(decile_psi(*(own.scores.by_class[1] for own in sets)), rel=0.03)
+
+
+def test_a_shift_among_small_scores_is_seen():
+    rng = np.random.default_rng(2)
+    scores = [rng.lognormal(mean, 0.6, 4000) for mean in (-5.5, -4.7)]
+    sets = [replace(samples.binary(rng, 4000), scores=Scores("probability", {1: own})) for own in scores]
+    found = shift(*(evaluate_predictions(own, AnalysisSettings()) for own in sets))
+    assert found.scores == pytest.approx(decile_psi(*scores), rel=0.05)
+
+
+def test_with_more_classes_each_score_has_its_own_deciles():
+    rng = np.random.default_rng(3)
+    sets = [samples.multiclass(rng, 4000, 4, separation) for separation in (3, 4)]
+    found = shift(*(evaluate_predictions(own, AnalysisSettings()) for own in sets))
+    each = [decile_psi(*(own.scores.by_class[code] for own in sets)) for code in range(4)]
+    assert found.scores == pytest.approx(np.mean(each), rel=0.2)
 
 
 def test_raw_scores_are_compared_on_one_scale():

@@ -1,13 +1,13 @@
 """From data sets and their models' columns to `Predictions`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from reportgen.errors import InputError
 from reportgen.predictions import Codes, Floats, Predictions, Scores
 from reportgen.reading import cells
 from reportgen.reading.cells import some
-from reportgen.reading.classes import class_scores, naming
+from reportgen.reading.classes import answers, class_scores, naming
 from reportgen.reading.classes.class_scores import RawScores
 from reportgen.reading.classes.lookalikes import is_own_answer, refuse_second_header
 from reportgen.reading.classes.naming import LabelColumn, Labels, pair_complement, pair_positive
@@ -91,12 +91,16 @@ class _Builder:
         slots = score_slots(self.index, self.model)
         found = self.model.scores
         raw = class_scores.raw_scores(rows, slots, found.classes, asked=found.asked) if found else None
-        classes, named = self._classes(self._seen_classes(truth, pred, raw, log), raw, log)
+        invalid = self._invalid(pred, raw)
+        classes, named = self._classes(self._seen_classes(truth, pred, invalid, raw, log), raw, log)
+        if options.low_is_positive and not (raw and len(raw.arrays) == 1 and len(classes) == 2):
+            raise InputError("answers.low_needs_one_score", file=rows.dataset.file)
         positive = self._positive(classes, log)
         if agreed_positive is not None:
             positive = agreed_positive
             log.note("positive_shared", label=classes[positive])
-        predicted, scores, threshold = None if pred is None else self._codes(pred, classes), None, None
+        predicted = None if pred is None else self._codes(pred, [*classes, *invalid])
+        scores, threshold = None, None
         if raw:
             scoring = Scoring(raw, classes, options, sides["counts"], log, positive, predicted)
             scores = self._scores(scoring, named)
@@ -105,6 +109,8 @@ class _Builder:
             raise InputError("reading.errors.threshold_without_score", file=rows.dataset.file)
         if scores is None and predicted is None:
             raise InputError("reading.errors.scores_lacking", file=rows.dataset.file, labels=some(classes))
+        if pred and threshold is None:
+            answers.refuse_mostly_invalid(invalid, pred, self.labels, sides["counts"], rows.dataset.file)
         coded = self._codes(truth, classes)
         if self.model.weak_truth and pred is None and scores and is_own_answer(coded, scores):
             table, column = rows.dataset.place(TRUTH)
@@ -118,11 +124,18 @@ class _Builder:
             predicted=predicted,
             scores=scores,
             positive=positive,
+            invalid=tuple(invalid) if threshold is None else (),
             name=self.model.name,
             source=rows.source(columns, threshold, rows.digest(truth, self.labels.names), log),
             findings=tuple(log.findings),
             **sides,
         )
+
+    def _invalid(self, pred: Coded | None, raw: RawScores | None) -> list[str]:
+        # Whatever stands on an axis of a confusion matrix is a class.
+        if pred is None or any(note.code.startswith("matrix") for note in self.rows.log.notes):
+            return []
+        return sorted(answers.invalid_answers(self.labels.of(pred), self.labels, raw, self.options.positive))
 
     def _classes(
         self, seen: list[str], raw: RawScores | None, log: Log
@@ -138,8 +151,10 @@ class _Builder:
         code = {name: index for index, name in enumerate(classes)}
         return recoded(column.codes, [code[name] for name in self.labels.of(column)])
 
-    def _seen_classes(self, truth: Coded, pred: Coded | None, raw: RawScores | None, log: Log) -> list[str]:
-        true, predicted = set(self.labels.of(truth)), set(self.labels.of(pred) if pred else ())
+    def _seen_classes(
+        self, truth: Coded, pred: Coded | None, invalid: list[str], raw: RawScores | None, log: Log
+    ) -> list[str]:
+        true, predicted = set(self.labels.of(truth)), set(self.labels.of(pred) if pred else ()) - {""}
         classes = true | predicted
         if (
             predicted
@@ -151,6 +166,7 @@ class _Builder:
             raise InputError(
                 "reading.errors.no_shared_label", file=file, truth=some(true), predicted=some(predicted)
             )
+        classes, predicted = classes - set(invalid), predicted - set(invalid)
         if _is_shifted(true, predicted):
             log.finding("shifted_labels", "critical", truth=some(true), predicted=some(predicted))
         listed = set(self.labels.listed.values())
@@ -226,9 +242,3 @@ def _is_shifted(true: set[str], predicted: set[str]) -> bool:
     if len(true) < 2 or true == predicted or not all(map(cells.is_plain_integer, true | predicted)):
         return False
     return any({int(label) + step for label in true} == set(map(int, predicted)) for step in (-1, 1))
-
-
-def with_comparable_ids(models: list[Predictions]) -> list[Predictions]:
-    if len({model.ids.dtype.kind for model in models if model.ids is not None}) < 2:
-        return models
-    return [model if model.ids is None else replace(model, ids=model.ids.astype(str)) for model in models]

@@ -119,7 +119,10 @@ def by_position(
         orders.append(sorted(classes))
     if predicted is None and (len(orders) > 1 or raw.classes):
         raise InputError("reading.errors.score_order_unknown", file=raw.file, example=_as_option(orders[0]))
-    order = orders[0] if predicted is None else _confirmed(orders, arrays, classes, predicted, raw.file)
+    order = orders[0]
+    if predicted is not None and (valid := predicted < len(classes)).any():
+        rows = slice(None) if valid.all() else valid
+        order = _confirmed(orders, [array[rows] for array in arrays], classes, predicted[rows], raw.file)
     log.note(
         "score_order_checked" if predicted is not None else "score_order",
         labels=order[:20] + ["…"] * (len(order) > 20),
@@ -178,7 +181,7 @@ def arg_max(by_class: Mapping[int, Floats]) -> tuple[Codes, Floats]:
 
 def not_highest(by_class: Mapping[int, Floats], predicted: Codes, best: Codes, top: Floats) -> Mask:
     """Rows whose predicted class neither has the highest score nor ties for it."""
-    missed: Mask = best != predicted
+    missed: Mask = (best != predicted) & (predicted <= max(by_class))  # an invalid answer has no score
     rows = np.flatnonzero(missed)
     chosen = predicted[rows]
     for code in np.unique(chosen):

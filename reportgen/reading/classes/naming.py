@@ -112,6 +112,7 @@ class Labels:
     names: dict[str, str]  # value in the file -> class
     listed: dict[str, str]
     log: Log
+    true: frozenset[str] = frozenset()  # the classes that some row of any data set belongs to
 
     def of(self, column: Coded) -> list[str]:
         return [self.names[value] for value in column.values]
@@ -139,8 +140,8 @@ def settle(
     truths: Sequence[LabelColumn], predictions: Sequence[LabelColumn], options: ReadingOrder
 ) -> Labels:
     """Names every value. Models that are compared are settled together, so that they spell alike."""
-    log, listed = Log(), listed_labels(options)
     truth = {value for column in truths for value in column.coded.values}
+    log, listed = Log(), _by_number(listed_labels(options), truth, predictions)
     values = truth.union(*(column.coded.values for column in predictions))
     for column in truths:
         _refuse_continuous_truth(column)
@@ -164,9 +165,12 @@ def settle(
         return fold_case(name if name in kept else cells.without_strays(name))
 
     found = _merged(found, columns, bare, "strays_merged", log)
-    if changes := [f"{value} → {name}" for value, name in listed.items() if value != name]:
+    written = {cells.without_strays(aliases.get(value, value)).casefold() for value in values if value}
+    if changes := [
+        f"{value} → {name}" for value, name in listed.items() if value != name and value.casefold() in written
+    ]:
         log.note("labels_mapped", changes=changes[:20])
-    classes = set(found.values())
+    classes = set(found.values()) - {""}
     if missing := sorted((classes & cells.MISSING) - kept):
         log.finding("missing_looking", "warning", labels=missing)
     if are_tags(classes):
@@ -175,7 +179,25 @@ def settle(
         log.finding("similar_labels", "warning", labels=similar)
     if joined := sorted(name for name in classes if _joins_classes(name, classes)):
         log.finding("joined_labels", "warning", labels=joined[:5])
-    return Labels(found, listed, log)
+    return Labels(found, listed, log, frozenset(found[value] for value in truth))
+
+
+def _by_number(listed: dict[str, str], truth: set[str], predictions: Sequence[LabelColumn]) -> dict[str, str]:
+    """For numbered classes, --labels may be their names in order, or NAME=NUMBER as Keras lists them."""
+    numbers = [str(number) for number in range(len(listed))]
+    if not listed or any(cells.number(value) is not None for value in listed):
+        return listed
+    if set(listed.values()) == set(numbers) and truth <= set(numbers):
+        named = {number: name for name, number in listed.items()}
+        return {number: named[number] for number in numbers}
+    values = truth.union(*(column.coded.values for column in predictions))
+    held = {value for value in values if cells.number(value) is not None}
+    is_list = all(value == name for value, name in listed.items())
+    # Truth that holds some of the names and some numbers has classes of both kinds.
+    one_kind = truth <= set(numbers) or truth <= set(listed)
+    if is_list and one_kind and held and held <= set(numbers):
+        return dict(zip(numbers, listed, strict=True))
+    return listed
 
 
 def _refuse_continuous_truth(column: LabelColumn) -> None:
@@ -213,15 +235,16 @@ def _aliases(truth: set[str], predicted: set[str], listed: Mapping[str, str], lo
     aliases: dict[str, str] = {}
     if all(map(cells.is_plain_integer, truth)):
         aliases = {value: value[6:] for value in predicted if re.fullmatch("LABEL_[0-9]+", value)}
-    if truth <= {"0", "1"} and {value.casefold() for value in predicted} <= bits.keys():
-        aliases = {value: bits[value.casefold()] for value in predicted}
-    elif {value.casefold() for value in truth} <= bits.keys() and predicted <= {"0", "1"}:
+    numbers = {value for value in predicted if cells.number(value) is not None}
+    if truth <= {"0", "1"} and not numbers:
+        aliases |= {value: bits[value.casefold()] for value in predicted if value.casefold() in bits}
+    elif {value.casefold() for value in truth} <= bits.keys() and numbers <= {"0", "1"}:
         words = {
             bits[word.casefold()]: word
             for value in sorted(truth)
             for word in (pair_complement(value) or "", value)
         }
-        aliases = {value: words[value] for value in predicted}
+        aliases = {value: words[value] for value in numbers}
     aliases = {value: alias for value, alias in sorted(aliases.items()) if value not in listed}
     if aliases:
         log.note("labels_aliased", changes=[f"{value} → {alias}" for value, alias in aliases.items()][:20])

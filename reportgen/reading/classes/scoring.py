@@ -74,6 +74,15 @@ class Scoring:
     predicted: Codes | None
     threshold: float | None = None
 
+    def __post_init__(self) -> None:
+        # Only valid answers can show how a score and the predictions go together.
+        self._valid: Mask | slice = slice(None)
+        self._answers = self.predicted
+        if self.predicted is not None and self.predicted.max() >= len(self.classes):
+            self._valid = self.predicted < len(self.classes)
+            self._answers = self.predicted[self._valid] if self._valid.any() else None
+        self._answer_counts = None if self.counts is None else self.counts[self._valid]
+
     def per_class(self, by_class: dict[int, Floats]) -> Scores:
         log, arrays = self.log, list(by_class.values())
         kind = kind_of(replace(self.raw, arrays=arrays), self.options)
@@ -111,8 +120,10 @@ class Scoring:
         raw, score = self.raw, self.raw.arrays[0]
         kind = kind_of(raw, self.options)
         named = None if raw.nameless else named_class(raw.names[0], finder)
+        if self.options.low_is_positive:
+            return self._reversed(score, kind, named)
         declared = raw.asked or self.options.score_kind or self.options.threshold is not None
-        varied = self.predicted is not None and self.predicted.min() < self.predicted.max()
+        varied = self._answers is not None and self._answers.min() < self._answers.max()
         if (
             varied
             and not (declared or names.mentions(raw.names[0], "confidence"))
@@ -159,7 +170,20 @@ class Scoring:
             self.positive = owner
             self.log.note("positive_by_score", label=self.classes[owner])
         scores = self._oriented(score, kind, flip=owner != self.positive)
-        self._cut(scores, negated=kind == "raw" and owner != self.positive)
+        self._cut(scores, turned=kind == "raw" and owner != self.positive)
+        return scores
+
+    def _reversed(self, score: Floats, kind: Kind, named: str | None) -> Scores:
+        """--low-is-positive: the score is the other class's, and a threshold is in the file's own terms."""
+        if kind == "confidence":
+            raise InputError("answers.low_needs_one_score", file=self.raw.file)
+        if self.positive is None:
+            owner = self._followed_class(score, kind) if named is None else self.classes.index(named)
+            if owner is None:
+                raise self._whose()
+            self.positive = 1 - owner
+        scores = self._oriented(score, kind, flip=True)
+        self._cut(scores, turned=True)
         return scores
 
     def _refuse_unconfirmed(self, named: str | None, followed: int | None, kind: Kind) -> None:
@@ -179,11 +203,7 @@ class Scoring:
 
     def _refuse_high_for_negatives(self, score: Floats, usual_owner: int | None) -> None:
         """A model that always says no, with scores over a half, may be giving its confidence in that."""
-        if (
-            self.predicted is not None
-            and usual_owner not in (None, self.predicted[0])
-            and score.min() >= HALF
-        ):
+        if self._answers is not None and usual_owner not in (None, self._answers[0]) and score.min() >= HALF:
             raise InputError("reading.errors.unclear_kind", file=self.raw.file, column=self.raw.names[0])
 
     def _whose(self) -> InputError:
@@ -228,9 +248,9 @@ class Scoring:
             return False
         high = bool(score.min() >= HALF)
         by_name = high and names.mentions(self.raw.names[0], "confidence")
-        if by_name or self.predicted is None:
+        if by_name or self._answers is None:
             return by_name
-        second = self.predicted == 1
+        score, second = score[self._valid], self._answers == 1
         if second.all() or not second.any():
             return False
         for rows in (slice(1000), slice(None)):  # the first rows refute it in nearly every file
@@ -246,7 +266,10 @@ class Scoring:
         raise InputError("reading.errors.unclear_kind", file=self.raw.file, column=self.raw.names[0])
 
     def _from_confidence(self, confidence: Floats) -> Scores:
-        predicted, other = self._need_predictions(), complement(confidence)
+        predicted = self._need_predictions()
+        # Confidence in an invalid answer favours neither class.
+        confidence = np.where(predicted < 2, confidence, HALF)
+        other = complement(confidence)
         self.log.note("confidence_binary", column=self.raw.names[0])
         codes = (0, 1) if self.positive is None else (self.positive,)
         scores = Scores(
@@ -258,9 +281,9 @@ class Scoring:
 
     def _followed_class(self, score: Floats, kind: Kind) -> int | None:
         """The class that the predictions give to high scores, if they clearly do."""
-        if self.predicted is None:
+        if self._answers is None:
             return None
-        second = self.predicted == 1
+        score, second = score[self._valid], self._answers == 1
         if second.all() or not second.any():
             return None
         if kind != "raw":
@@ -278,7 +301,7 @@ class Scoring:
             if abs(high - low) > _FOLLOWS:
                 return int(high > low)
         with np.errstate(all="ignore"):
-            covariance = np.cov(score, second, fweights=self.counts)
+            covariance = np.cov(score, second, fweights=self._answer_counts)
             correlation = covariance[0, 1] / np.sqrt(covariance[0, 0] * covariance[1, 1])
         return int(correlation > 0) if abs(correlation) >= _FOLLOWS else None
 
@@ -303,7 +326,7 @@ class Scoring:
         if self.options.threshold is not None and len(self.classes) != 2:
             raise InputError("reading.errors.threshold_classes", count=len(self.classes))
 
-    def _cut(self, scores: Scores, *, negated: bool = False) -> None:
+    def _cut(self, scores: Scores, *, turned: bool = False) -> None:
         """Predicts from the positive class's score, or checks the predictions that were given."""
         self._refuse_threshold()
         if self.positive is None:
@@ -311,13 +334,16 @@ class Scoring:
         score, label = scores.by_class[self.positive], self.classes[self.positive]
         threshold = checked_threshold(self.options, scores.kind)
         if threshold is None and self.predicted is not None:
-            self._check_predictions(score, self.predicted == self.positive, probability=scores.kind != "raw")
+            chosen = self.predicted[self._valid] == self.positive
+            self._check_predictions(score[self._valid], chosen, probability=scores.kind != "raw")
             return
         if threshold is None and scores.kind == "raw":
             self.log.note("ranking_only")
             return
-        # A negated score is cut at the same place as the column in the file.
-        self.threshold = HALF if threshold is None else -threshold if negated else threshold
+        if turned and threshold is not None:
+            # The score is cut at the same place as the column in the file.
+            threshold = -threshold if scores.kind == "raw" else round(1 - threshold, 15)
+        self.threshold = HALF if threshold is None else threshold
         self.log.note(
             "predicted" if self.predicted is None else "replaced", label=label, threshold=self.threshold
         )
@@ -326,7 +352,9 @@ class Scoring:
 
     def _check_predictions(self, score: Floats, chosen: Mask, *, probability: bool) -> None:
         # A score of exactly 0.5 may go either way: libraries differ, and files round.
-        rows = rows_in(((score >= HALF) != chosen) & (score != HALF), self.counts) if probability else 0
+        rows = (
+            rows_in(((score >= HALF) != chosen) & (score != HALF), self._answer_counts) if probability else 0
+        )
         if probability and not rows:
             return
         both = chosen.any() and not chosen.all()

@@ -111,7 +111,8 @@ def _matrix(counted: Counted, classes: int, brief: bool) -> dict[str, Any]:
     mass, valid = counted.cells.mass, counted.predicted < classes
     unanswered = np.bincount(counted.truth[~valid], mass[~valid], classes)
     found = {"invalid": as_counts(unanswered) if unanswered.any() else ()}
-    truth, predicted, mass = (own[valid & (mass > 0)] for own in (counted.truth, counted.predicted, mass))
+    held = valid & (mass > 0)
+    truth, predicted, mass = counted.truth[held], counted.predicted[held], mass[held]
     if brief or classes > _LARGEST_MATRIX:
         cells = tuple(zip(truth.tolist(), predicted.tolist(), as_counts(mass), strict=True))
         return {**found, "confusion_cells": cells}

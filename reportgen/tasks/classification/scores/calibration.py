@@ -125,11 +125,12 @@ def _equal_counts(sweep: Sweep) -> list[float]:
 
 
 def _is_crowded(bins: tuple[CalibrationBin, ...], sweep: Sweep) -> bool:
-    """Whether one bin holds nearly all rows. A model that is sure and right fills one too, with one outcome."""
+    """Whether one bin holds nearly all rows. A sure and right model fills one too, with one outcome."""
     fullest = max(bins, key=lambda part: part.count)
     positives = spread(fullest.observed)[0] * fullest.count
     mixed = positives >= sweep.positives.total / 4 and fullest.count - positives >= sweep.negatives.total / 4
-    return mixed and fullest.count >= _CROWDED * sweep.total and sweep.effective >= 10 * BINS
+    enough = sweep.two_sided and sweep.effective >= 10 * BINS
+    return enough and mixed and fullest.count >= _CROWDED * sweep.total
 
 
 def _cuts(side: Side, edges: list[float]) -> Any:

@@ -82,7 +82,7 @@ def decision_curve(sweep: Sweep, inflation: float) -> DecisionCurve:
     margin = Z * np.sqrt((hit + miss * odds**2 - centre**2) / (rows + 2))
     low, high = np.minimum(centre - margin, model), np.maximum(centre + margin, model)
     treat_all = (positives.total - negatives.total * odds) / sweep.total
-    # The lead over treating none rests on the rows that are flagged, and that over treating all on the others.
+    # The lead over treating none rests on the flagged rows, and that over treating all on the others.
     supported = np.minimum(tp + fp, 1 - tp - fp) * rows > _FEWEST_ROWS - 1e-6
     ahead = zip(thresholds.tolist(), supported & (model > np.maximum(treat_all, 0) + 1e-12), strict=True)
     runs = [[threshold for threshold, _ in run] for better, run in groupby(ahead, lambda x: x[1]) if better]

@@ -45,7 +45,8 @@ def _chance(x: Floats) -> Floats:
 def _grid(ends: Floats) -> Floats:
     """Probabilities of two significant digits, counted from the nearer of 0 and 1, so none is a row's own."""
     low, high = ends.clip(-13, 13)
-    points = np.append(_chance(np.linspace(low, high, _POINTS)), np.linspace(*_chance(ends), _POINTS)[1:-1])
+    by_odds = _chance(np.linspace(low, high, _POINTS))
+    points = np.append(by_odds, np.linspace(by_odds[0], by_odds[-1], _POINTS))
     rounded = [float(f"{p:.2g}") if p < 0.5 else round(1 - float(f"{1 - p:.2g}"), 9) for p in points]
     return np.unique([p for p in rounded if 0 < p < 1])
 

@@ -1,0 +1,54 @@
+"""Which predicted labels are classes, and which are answers that name none."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.errors import InputError
+from reportgen.reading import cells
+from reportgen.reading.cells import some
+from reportgen.reading.classes.class_scores import RawScores
+from reportgen.reading.classes.naming import Labels, pair_complement, spelled
+from reportgen.reading.values.columns import Coded, tally
+
+
+def invalid_answers(
+    predicted: Collection[str], labels: Labels, raw: RawScores | None, positive: str | None
+) -> set[str]:
+    """Those that are never true, and that nothing else shows to be a class."""
+    known = {*labels.true, *labels.listed.values()}
+    foreign = {name for name in predicted if name and name not in known}
+    lower = {name.casefold() for name in known}
+    vouched = {
+        name
+        for name in foreign
+        if cells.number(name) is not None
+        or (pair_complement(name) or "").casefold() in lower
+        or name.casefold() == spelled(positive or "").casefold()
+    }
+    if raw and foreign:
+        finder = labels.finder(known | foreign)
+        scored = {finder.loosely(label) for label in raw.classes}
+        # Columns without the names of classes vouch for them by their number.
+        by_count = not scored & known and len(raw.arrays) == len(labels.true | foreign)
+        vouched |= foreign if by_count else foreign & scored
+    # A classifier has two classes at least.
+    if len(known) == len(foreign) == 1:
+        vouched = foreign
+    return (foreign - vouched) | ({""} & set(predicted))
+
+
+def refuse_mostly_invalid(
+    invalid: Sequence[str], column: Coded, labels: Labels, counts: NDArray[np.int64] | None, file: str
+) -> None:
+    """That is likelier to be another way of writing the classes, unless --labels has said what they are."""
+    foreign = set(invalid) - {""}
+    if not foreign or labels.true <= set(labels.listed.values()):
+        return
+    rows = list(zip(labels.of(column), tally(column.codes, len(column.values), counts).tolist(), strict=True))
+    share = sum(count for name, count in rows if name in foreign) / sum(count for name, count in rows if name)
+    if share > 0.5:
+        raise InputError(
+            "answers.mostly_invalid", file=file, share=share, answers=some(foreign), labels=some(labels.true)
+        )
