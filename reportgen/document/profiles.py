@@ -50,7 +50,7 @@ _OPENING = ("summary", "gates", "findings")
 _DATA = ("data", "samples")
 _CORE = ("history", "search", "matrix", "metrics", "classes", "scores", "errors", "forecast")
 _RISKS = ("calibration", "grades")
-_ASKED_FOR = ("groups", "folds", "mistakes")
+_ASKED_FOR = ("groups", "slices", "periods", "folds", "mistakes")
 _COMPARED = ("matrices", "classes", "curves", "groups", "folds")
 _CLOSING = ("signatures", "methods")
 
@@ -62,7 +62,7 @@ PROFILES = {
     "audit": Profile(
         (
             *(*_OPENING, "card", *_DATA, *_CORE, "top_k", "gains", "folds", *_RISKS, "groups"),
-            *("thresholds", "points", "mistakes", "provenance", "checklist", *_CLOSING),
+            *("slices", "periods", "thresholds", "points", "mistakes", "provenance", "checklist", *_CLOSING),
         ),
         (
             *_OPENING,
@@ -103,3 +103,4 @@ PROFILES = {
         findings=4,
     ),
 }
+PROFILES["paper"] = PROFILES["thesis"]

@@ -18,7 +18,16 @@ from reportgen.settings.run import Card, RunSettings
 
 INPUT_PATHS = ("truth_file", "history", "search", "templates", "css", "locales", "baseline", "config")
 INPUT_FOLDERS = ("templates", "locales")
-OUTPUT_PATHS = ("output", "figures", "tables", "mistakes_file", "summary", "flat_metrics", "badge")
+OUTPUT_PATHS = (
+    "output",
+    "figures",
+    "tables",
+    "mistakes_file",
+    "bibliography",
+    "summary",
+    "flat_metrics",
+    "badge",
+)
 
 
 class Presentation(Struct, frozen=True):

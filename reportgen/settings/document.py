@@ -6,13 +6,15 @@ from msgspec import Meta
 
 from reportgen.settings.base import Group
 
-Profile = Literal["standard", "audit", "thesis", "brief"]
+Profile = Literal["standard", "audit", "thesis", "paper", "brief"]
 
 
 class DocumentSettings(Group):
     lang: str = "en"
     profile: Profile = "standard"
     explain: Literal["full", "brief", "none"] | None = None
+    intervals: Literal["all", "published", "none"] | None = None
+    citations: Literal["apa", "ieee", "none"] | None = None
     title: str | None = None
     author: str | None = None
     digits: Annotated[int, Meta(ge=0, le=8)] = 2

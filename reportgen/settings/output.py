@@ -12,6 +12,8 @@ class OutputSettings(Group):
     tables: str | None = None
     table_format: Literal["csv", "xlsx"] = "csv"
     mistakes_file: str | None = None
+    all_mistakes: bool = False
+    bibliography: str | None = None
     summary: str | None = None
     baseline: str | None = None
     flat_metrics: str | None = None

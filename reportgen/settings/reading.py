@@ -39,6 +39,9 @@ class ReadingSettings(Group):
     date: str | None = None
     date_order: Literal["day-first", "month-first"] | None = None
     period: Period | None = None
+    slices: bool = False
+    slice_by: tuple[str, ...] = ()
+    carry: tuple[str, ...] = ()
     multilabel: bool = False
 
 

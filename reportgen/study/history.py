@@ -74,7 +74,7 @@ class Release:
         return list(dict.fromkeys(entry.test_set for entry in self.entries if entry.failed))
 
     def worst_first(self, metric: str | None) -> list[Entry]:
-        """The last result on each test set: those that failed, those that got worse there, then the newest."""
+        """The last result on each test set: those that failed, then got worse there, then the newest."""
         failed_on = set(self.failed_on)
 
         def trouble(entry: Entry) -> tuple[bool, bool]:
