@@ -62,6 +62,20 @@ class Dates:
         return replace(self, times=self.times[rows])
 
 
+@dataclass(frozen=True)
+class Feature:
+    """A column in which weak slices are searched for. A missing number is NaN."""
+
+    name: str
+    values: Floats | Column
+    is_length: bool = False  # of the column's text, in characters
+    asked: bool = False  # named by the user, and so never suspected of giving the answer away
+
+    def take(self, rows: Codes | slice) -> Self:
+        values = self.values
+        return replace(self, values=values.take(rows) if isinstance(values, Column) else values[rows])
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rows(Generic[Evaluated]):
     """What the rows of any task carry. A task's subclass adds the truth and the model's answers."""
@@ -75,6 +89,9 @@ class Rows(Generic[Evaluated]):
     cluster: Column | None = None
     samples: Samples | None = None
     dates: Dates | None = None
+    features: tuple[Feature, ...] | None = None  # None unless slices are asked for
+    unsearched: tuple[str, ...] = ()  # columns that their names show to be a model's output
+    carried: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # cells for the file of mistakes
     pending: Self | None = None  # dated rows that have no truth yet: only their answers mean anything
     scenario: Mapping[str, str] = field(default_factory=dict)  # the settings of its run in a long table
     ids: NDArray[Any] | None = None  # with --id; sortable, and of one type across compared models
@@ -88,6 +105,9 @@ class Rows(Generic[Evaluated]):
         """The length of the arrays."""
         raise NotImplementedError
 
+    def carried_at(self, row: int) -> dict[str, str]:
+        return {name: cells[row] for name, cells in self.carried.items()}
+
     def take(self, rows: Codes | slice) -> Self:
         return replace(
             self,
@@ -98,6 +118,8 @@ class Rows(Generic[Evaluated]):
             cluster=self.cluster and self.cluster.take(rows),
             samples=self.samples and self.samples.take(rows),
             dates=self.dates and self.dates.take(rows),
+            features=self.features and tuple(feature.take(rows) for feature in self.features),
+            carried={name: cells[rows] for name, cells in self.carried.items()},
             pending=None,
             ids=_take(self.ids, rows),
             lines=_take(self.lines, rows),

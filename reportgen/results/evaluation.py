@@ -7,7 +7,9 @@ from reportgen.results.audit import Disparity, GateResult
 from reportgen.results.base import Estimate, Finding, Record
 from reportgen.results.coordinates import Coordinate
 from reportgen.results.folds import FoldSummary
+from reportgen.results.periods import Timeline
 from reportgen.results.samples import SampleSummary
+from reportgen.results.slices import Slice, SliceSearch
 from reportgen.results.source import Run, Source
 from reportgen.results.training import History, Search
 
@@ -32,6 +34,10 @@ class Evaluation(Record, kw_only=True, tag_field="task"):
     fold_summary: FoldSummary | None = None
     samples: Mapping[str, "Evaluation"] = {}  # every sample, the headline one too, measured as groups are
     sample_summary: SampleSummary | None = None
+    periods: Mapping[str, "Evaluation"] = {}  # in order: those that have rows with a truth
+    timeline: Timeline | None = None
+    slices: tuple[Slice, ...] = ()  # the strongest first
+    slice_search: SliceSearch | None = None
     scenario: dict[str, str] = {}  # in an experiment: this run's value of each factor
     history: History | None = None
     search: Search | None = None
