@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block
+from reportgen.document.model.blocks import Block, Cell
 from reportgen.document.sections.regression.dates import date_axis
 from reportgen.document.sections.regression.metrics import explained
 from reportgen.document.sections.regression.summary import against_last_value
@@ -60,7 +60,7 @@ def _baselines(ctx: Context, evaluation: Regression, last: Reference) -> Iterato
     if evaluation.mean_baseline:
         rivals["mean"] = evaluation.mean_baseline.metrics
     rows = (
-        (ctx.t(f"regression.forecast.{name}"), *(ctx.cell(key, values[key]) for key in keys))
+        [Cell(ctx.t(f"regression.forecast.{name}")), *(ctx.cell(key, values[key]) for key in keys)]
         for name, values in rivals.items()
     )
     yield ctx.heading("last-value", "regression.forecast.baselines_heading", 2)
@@ -68,6 +68,6 @@ def _baselines(ctx: Context, evaluation: Regression, last: Reference) -> Iterato
         ctx.t("regression.forecast.baselines", table=ref("baselines"), mae=evaluation.metrics["mae"].value),
         against_last_value(ctx, evaluation),
     )
-    heads = "report.methods.method", *map(ctx.symbol, keys)
+    heads = [ctx.t("report.methods.method"), *map(ctx.symbol, keys)]
     note = ctx.t("regression.forecast.baselines_note")
     yield ctx.table("baselines", "regression.forecast.baselines_caption", heads, rows, note)
