@@ -154,6 +154,7 @@ class Row(Record):
     error: float
     id: str | None = None
     time: int | None = None
+    carried: dict[str, str] = {}  # cells for the file of mistakes; never saved
 
     @property
     def squared(self) -> float:
@@ -177,6 +178,7 @@ class Regression(Evaluation, kw_only=True, tag="regression"):
     groups: Mapping[str, Mapping[str, "Regression"]] = {}
     folds: Mapping[str, "Regression"] = {}
     samples: Mapping[str, "Regression"] = {}
+    periods: Mapping[str, "Regression"] = {}
 
     @property
     def shape(self) -> Literal["quantities"]:

@@ -44,6 +44,7 @@ def _listed(rows: Quantities, places: Codes) -> tuple[Row, ...]:
             error=float(rows.predicted[place] - rows.truth[place]),
             id=None if rows.ids is None else str(rows.ids[place]),
             time=int(rows.dates.times.view(np.int64)[place]) if rows.dates else None,
+            carried=rows.carried_at(place),
         )
         for place in places
     )

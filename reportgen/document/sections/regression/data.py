@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
+from reportgen.document.parts.dates import dates_in_words
 from reportgen.document.parts.reading import as_read, weighting
-from reportgen.document.sections.regression.dates import dates_in_words
 from reportgen.results.regression import Regression
 from reportgen.text.rich import Text, ref
 from reportgen.text.values import QUANTITY

@@ -6,7 +6,7 @@ from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell
-from reportgen.document.sections.regression.dates import date_axis
+from reportgen.document.parts.dates import date_axis
 from reportgen.document.sections.regression.metrics import explained
 from reportgen.document.sections.regression.summary import against_last_value
 from reportgen.results.regression import Forecast, Reference, Regression

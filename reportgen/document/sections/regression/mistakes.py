@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Table
-from reportgen.document.sections.regression.dates import dates_in_words
+from reportgen.document.parts.dates import dates_in_words
 from reportgen.results.regression import Regression, Row
 from reportgen.text.rich import Text, ref
 from reportgen.text.values import PERCENT, QUANTITY, Unit
