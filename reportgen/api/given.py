@@ -10,7 +10,8 @@ from reportgen.api.settings import make_options
 from reportgen.errors import InputError
 from reportgen.settings import Settings
 
-COLUMN_ROLES = ("weight", "count", "by", "fold", "cluster", "id", "sample", "date", "scenario")
+COLUMN_ROLES = ("weight", "count", "by", "fold", "cluster", "id", "sample", "date", "scenario", "slice_by", "carry")
+_SEVERAL = ("by", "scenario", "slice_by", "carry")  # the roles that take several columns
 TRAINING = ("history", "search")
 
 
@@ -67,7 +68,7 @@ def understood(first: Any, alone: bool, keywords: Mapping[str, Any], base: Setti
 
     def is_name(role: str, value: Any) -> bool:
         if isinstance(value, list | tuple):
-            return alone and role in ("by", "scenario") and all(isinstance(item, str) for item in value)
+            return alone and role in _SEVERAL and all(isinstance(item, str) for item in value)
         return isinstance(value, str | None)
 
     columns = {role: options.pop(role) for role in COLUMN_ROLES if not is_name(role, options.get(role))}

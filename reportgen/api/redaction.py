@@ -87,7 +87,7 @@ def _without_bare_levels(result: Comparison) -> Comparison:
         )
 
     def factor(own: Factor) -> Factor:
-        effect = own.effect and hide(own.effect, "levels", "best", "worst")
+        effect = own.effect and hide(own.effect, "levels", "best", "worst", "step")
         return replace(hide(own, "levels"), effect=effect) if own.name.isdigit() else own
 
     def scenario(own: Mapping[str, str]) -> dict[str, str]:

@@ -69,12 +69,12 @@ def _rises(values: np.ndarray, lowest: int) -> bool:
     after = np.diff(values[lowest:])
     if len(after) < 2:
         return False
-    if len(values) < _ENOUGH_TO_SMOOTH:
-        needed = least if len(after) > 2 else _STEEP_RISE * abs(values[lowest])
-        return bool((after > 0).all() and after.sum() > needed)
-    smooth = np.median(np.lib.stride_tricks.sliding_window_view(values, _WINDOW), axis=1)
     # Second differences cancel a steady trend, and have six times the variance of the noise.
     noise = np.abs(np.diff(values[len(values) // 4 :], 2)).mean() * np.sqrt(np.pi / 2 / 6)
+    if len(values) < _ENOUGH_TO_SMOOTH:
+        needed = least if len(after) > 2 else _STEEP_RISE * abs(values[lowest])
+        return bool((after > 0).all() and after.sum() > max(needed, _NOISE_MULTIPLE * noise))
+    smooth = np.median(np.lib.stride_tricks.sliding_window_view(values, _WINDOW), axis=1)
     return bool(smooth[-1] - smooth.min() > max(least, _NOISE_MULTIPLE * noise))
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import matplotlib
 import pytest
+from msgspec.structs import replace
 
 import reportgen
 from tests import shapes
@@ -28,7 +29,8 @@ def test_threads_never_swap_results(tmp_path, threads):
 
     def kept(index):
         [path] = results[index % 8].save(tmp_path / f"{index}.json")
-        return reportgen.load(path).data == results[index % 8].data
+        loaded = reportgen.load(path).data
+        return replace(loaded, run=replace(loaded.run, reopened=False)) == results[index % 8].data
 
     assert all(threads.map(kept, range(80)))
     assert len(list(tmp_path.iterdir())) == 80

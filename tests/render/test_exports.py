@@ -81,8 +81,11 @@ def test_figures_come_as_300_dpi_png_svg_and_pdf_without_type_3_fonts(tmp_path):
 
 def test_a_gap_in_percentage_points_lies_inside_its_interval(tmp_path, examples):
     reportgen.evaluate(examples / "screening.csv", by="clinic").save(tables=tmp_path, lang="id")
-    for *_, gap, low, high in rows_of(tmp_path / "groups-1-gaps.csv")[1:]:
-        assert float(low) < float(gap) < float(high) and float(gap) > 1
+    gaps = {row[0]: row for row in rows_of(tmp_path / "groups-1-gaps.csv")[1:]}
+    assert all(float(low) < float(gap) < float(high) for *_, gap, low, high in gaps.values())
+    for metric, scale in (("Akurasi", 100), ("AUC", 1)):
+        _, _, highest, _, lowest, gap, *_ = gaps[metric]
+        assert float(gap) == pytest.approx(scale * (float(highest) - float(lowest)))
 
 
 @pytest.mark.parametrize("digits", [0, 2])
