@@ -198,6 +198,7 @@ class Mistake(Record):
     # The probability given to the predicted class, or the raw score. None without scores.
     score: float | None = None
     id: str | None = None
+    carried: dict[str, str] = {}  # cells for the file of mistakes; never saved
 
 
 class GateResult(Record):

@@ -93,7 +93,10 @@ def _evaluation(result: Evaluation, path: str, in_full: bool) -> Conditions:
             f"{path}.disparities",
             all(own.gaps.keys() >= set(own.worse) for own in disparity.groups.values()),
         )
-    for field, members in (("folds", result.folds), *(("groups", own) for own in result.groups.values())):
+    yield f"{path}.timeline", result.periods.keys() <= set(result.timeline.spans if result.timeline else ())
+    yield f"{path}.slices", all(result.slice_search and own.conditions for own in result.slices)
+    groups = (("groups", own) for own in result.groups.values())
+    for field, members in (("folds", result.folds), ("periods", result.periods), *groups):
         yield f"{path}.{field}", sum(part.n for part in members.values()) in (0, result.n)
         for name, part in members.items():
             yield from _evaluation(part, f"{path}.{field}.{name}", False)

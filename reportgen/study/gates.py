@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from math import inf, isclose
 from typing import Any
@@ -13,6 +13,7 @@ from reportgen.errors import InputError, nearest
 from reportgen.results.audit import GateResult
 from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.periods import LATEST, PERIOD
 from reportgen.study.dropped import kept_share, with_dropped_rows
 from reportgen.study.folds import allowing_for_folds
 from reportgen.study.naming import found_in, named
@@ -102,11 +103,31 @@ def _room(gate: GateResult) -> float:
 
 
 def _columns(evaluation: Evaluation, key: str) -> dict[str, Mapping[str, Evaluation]]:
-    """The parts of the rows that a gate on this metric can name, by column."""
-    summary = evaluation.sample_summary
+    """The measured parts of the rows that a gate on this metric can name, by column."""
+    summary, timeline = evaluation.sample_summary, evaluation.timeline
     samples = {summary.column: evaluation.samples} if summary else {}
-    groups = dict(evaluation.groups)
-    return samples if key == "psi" else groups if key == "impact_ratio" else samples | groups
+    periods = {timeline.column: evaluation.periods} if timeline else {}
+    return dict(evaluation.groups) if key == "impact_ratio" else samples | periods | dict(evaluation.groups)
+
+
+def _shifts(evaluation: Evaluation) -> dict[str, dict[str, float | None]]:
+    """The PSI of each sample and period, by column. A reference has not moved from itself."""
+    found = {}
+    if summary := evaluation.sample_summary:
+        found[summary.column] = {name: own.psi for name, own in summary.samples.items()}
+        found[summary.column][summary.reference] = 0.0
+    if timeline := evaluation.timeline:
+        found[timeline.column] = {
+            name: 0.0 if own.psi is None and name in timeline.reference else own.psi
+            for name, own in timeline.spans.items()
+        }
+    return found
+
+
+def _column_named(evaluation: Evaluation, asked: str, columns: Collection[str], setting: str) -> str:
+    """Whatever the columns of samples and of dates are called, `sample` and `period` name them too."""
+    meant = {"sample": evaluation.sample_summary, PERIOD: evaluation.timeline}.get(asked)
+    return named(meant.column if meant and asked not in columns else asked, columns, "column", setting)
 
 
 def _placed(evaluation: Evaluation, gate: GateResult) -> list[GateResult]:
@@ -116,19 +137,29 @@ def _placed(evaluation: Evaluation, gate: GateResult) -> list[GateResult]:
     written = f"{gate.column}={gate.part}"
     if gate.label is None and written in task_of(evaluation).by_class(evaluation):
         return [replace(gate, label=written, column=None, part=None)]
-    columns, setting = _columns(evaluation, gate.metric), f"--require {gate.expression}"
+    columns: Mapping[str, Collection[str]]
+    columns = _shifts(evaluation) if gate.metric == "psi" else _columns(evaluation, gate.metric)
+    setting, timeline = f"--require {gate.expression}", evaluation.timeline
+    if gate.column == PERIOD and PERIOD not in columns and not timeline:
+        raise InputError("analysis.errors.no_period", setting=setting)
     kind = "sample" if gate.metric == "psi" else "column"
     if not columns:
         raise InputError(f"analysis.errors.no_{kind}", setting=setting)
     if gate.column:
-        # Whatever the column of samples is called, `sample` names it too.
-        summary, is_alias = evaluation.sample_summary, gate.column == "sample" and "sample" not in columns
-        column = named(summary.column if summary and is_alias else gate.column, columns, "column", setting)
+        column = _column_named(evaluation, gate.column, columns, setting)
         columns = {column: columns[column]}
     places = [(column, part) for column, parts in columns.items() for part in parts]
     if gate.part == _EVERY:
-        return [replace(gate, column=column, part=part, every=True) for column, part in places]
-    name = named(gate.part, [part for _, part in places], "sample" if kind == "sample" else "group", setting)
+        each = [replace(gate, column=column, part=part, every=True) for column, part in places]
+        if gate.metric == "psi" and timeline:
+            # A period of very few rows has no PSI. A reference's 0 must not pass the gate on its own.
+            return [own for own in each if own.column != timeline.column or _psi(evaluation, own)] or each
+        return each
+    if timeline and timeline.column in columns:
+        if gate.part == LATEST:
+            return [replace(gate, column=timeline.column, part=list(columns[timeline.column])[-1])]
+        kind = PERIOD if len(columns) == 1 else kind
+    name = named(gate.part, [part for _, part in places], "group" if kind == "column" else kind, setting)
     return [replace(gate, column=column, part=part) for column, part in places if part == name]
 
 
@@ -170,14 +201,20 @@ def fold_values(evaluation: Evaluation, gate: GateResult) -> list[float | None]:
     return list(map(value, evaluation.folds.values()))
 
 
+def _psi(evaluation: Evaluation, gate: GateResult) -> float | None:
+    """With no part named, that of the headline sample, or else of the latest period."""
+    shifts, summary = _shifts(evaluation), evaluation.sample_summary
+    if not shifts:
+        raise InputError("analysis.errors.no_sample", setting=f"--require {gate.expression}")
+    if gate.column is not None:
+        return shifts.get(gate.column, {}).get(gate.part or "")
+    first = next(iter(shifts.values()))
+    return first[summary.headline if summary else list(first)[-1]]
+
+
 def pooled_estimate(evaluation: Evaluation, gate: GateResult) -> Estimate | None:
     if gate.metric == "psi":
-        summary = evaluation.sample_summary
-        if summary is None:
-            raise InputError("analysis.errors.no_sample", setting=f"--require {gate.expression}")
-        name = summary.headline if gate.part is None else gate.part
-        sample = summary.samples.get(name)
-        return None if sample is None else Estimate(0.0 if name == summary.reference else sample.psi)
+        return Estimate(_psi(evaluation, gate))
     if gate.column is None:
         unstored = gate.metric == "answered" and gate.metric not in evaluation.metrics
         return with_dropped_rows(evaluation) if unstored else _of_rows(evaluation, gate)

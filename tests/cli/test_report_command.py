@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -57,12 +58,15 @@ def test_the_default_output_is_named_after_the_input_and_can_be_opened(cli, exam
 
 
 @pytest.mark.parametrize("profile", ["standard", "audit"])
-def test_a_saved_result_renders_as_the_data_did(cli, examples, profile):
+def test_a_saved_result_renders_as_the_data_did_and_says_so(cli, examples, profile):
     data = (examples / "screening.csv", "--by", "clinic")
     cli("report", *data, "-o", "saved.json")
     cli("report", *data, "--lang", "id", "--profile", profile, "-o", "direct.html", "-o", "id.json")
     assert cli("report", "saved.json", "--lang", "id", "--profile", profile, "-o", "again.html").status == 0
-    assert Path("again.html").read_bytes() == Path("direct.html").read_bytes()
+    direct, again = (Path(f"{name}.html").read_text("utf-8") for name in ("direct", "again"))
+    before, after = (Counter(re.split(r"[<>\s]+", page)) for page in (direct, again))
+    assert not before - after and not re.search(r"\d", " ".join(after - before))
+    assert "hasil tersimpan" in again and "hasil tersimpan" not in direct
     assert Path("id.json").read_bytes() == Path("saved.json").read_bytes()
 
 

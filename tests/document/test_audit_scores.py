@@ -80,7 +80,8 @@ def test_the_bins_are_those_of_scikit_learn():
     table = rows(document, "calibration-bins")
     assert [number(row[2]) for row in table] == pytest.approx(stated, abs=5e-5)
     assert [number(row[3]) for row in table] == pytest.approx(observed, abs=5.1e-5)
-    assert block(document, "reliability-diagram").chart.panels[0].series[0].y == pytest.approx(observed)
+    drawn = {own.kind: own for own in block(document, "reliability-diagram").chart.panels[0].series}
+    assert drawn["points"].y == pytest.approx(observed)
     assert "10 bins of equal width" in words(document)
 
 

@@ -203,7 +203,7 @@ def test_a_class_that_sounds_like_a_total_is_kept(files, last):
 def test_a_file_cut_inside_its_last_label_is_refused(files):
     text = "y_true,y_pred\nLayak,Layak\nTidak,Lay"
     assert files.error(text).items() >= {"code": "cut_short", "line": 3, "label": "Layak"}.items()
-    assert "Lay" in files.read(text + "\n").classes
+    assert files.read(text + "\n").invalid == ("Lay",)
     assert files.read("y_true,y_pred\nAB,AB\nA,A").classes == ("A", "AB")
 
 

@@ -35,7 +35,8 @@ def test_case_is_merged_under_the_commonest_spelling(files):
     text = table("jahe Jahe Jahe kunyit", "JAHE Jahe kunyit kunyit")
     assert files.read(text).classes == ("Jahe", "kunyit")
     assert findings(files.read(text)) == {"case_merged": {"changes": ["JAHE → Jahe", "jahe → Jahe"]}}
-    assert len(files.read(text, keep_case=True).classes) == 4
+    kept = files.read(text, keep_case=True)
+    assert (kept.classes, kept.invalid) == (("Jahe", "jahe", "kunyit"), ("JAHE",))
 
 
 def test_single_letters_are_not_merged_unasked(files):

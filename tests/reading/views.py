@@ -11,9 +11,9 @@ from reportgen.text.catalogue import Catalogue
 def pairs(predictions):
     """How many rows have each (truth, prediction)."""
     counts = np.ones(len(predictions.truth), int) if predictions.counts is None else predictions.counts
-    found = Counter()
+    found, answers = Counter(), (*predictions.classes, *predictions.invalid)
     for truth, predicted, count in zip(predictions.truth, predictions.predicted, counts, strict=True):
-        found[predictions.classes[truth], predictions.classes[predicted]] += int(count)
+        found[predictions.classes[truth], answers[predicted]] += int(count)
     return dict(found)
 
 

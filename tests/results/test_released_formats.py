@@ -27,7 +27,8 @@ def test_a_saved_result_opens_whole_and_renders(path):
     result = reportgen.load(path)
     old, new = (dict(leaves(json.loads(data))) for data in (path.read_bytes(), encoded(result.data)))
     assert {place: new[place] for place in old if place[-1] != "format"}.items() <= old.items()
-    assert all(place[-1] == "task" or "coordinates" in place for place in new.keys() - old.keys())
+    added = {"task", "reopened", "first_format"}
+    assert all(place[-1] in added or "coordinates" in place for place in new.keys() - old.keys())
     assert "Provenance" in result.html(profile="audit")
 
 

@@ -39,7 +39,7 @@ def test_it_reaches_the_audit_gates_and_explain(locales, lang, cli):
     assert result.gates[0].value == pytest.approx(expected)
 
     document = build(result, presentation(profile="audit", lang=lang, locales=locales))
-    table = next(block for block in document.blocks if getattr(block, "key", None) == "other-metrics")
+    table = next(block for block in document.blocks if getattr(block, "key", None) == "label-metrics")
     (row,) = (row for row in table.rows if str(row[0].text).lower() == name)
     assert f"{expected:.2%}" in str(row[1].text).replace(",", ".") and str(row[-1].text) == about
 

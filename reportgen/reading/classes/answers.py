@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
-from reportgen.reading import cells
+from reportgen.reading import cells, names
 from reportgen.reading.cells import some
 from reportgen.reading.classes.class_scores import RawScores
 from reportgen.reading.classes.naming import Labels, pair_complement, spelled
 from reportgen.reading.values.columns import Coded, tally
+
+_ROUNDING = 0.005
 
 
 def invalid_answers(
@@ -32,11 +34,18 @@ def invalid_answers(
         scored = {finder.loosely(label) for label in raw.classes}
         # Columns without the names of classes vouch for them by their number.
         by_count = not scored & known and len(raw.arrays) == len(labels.true | foreign)
-        vouched |= foreign if by_count else foreign & scored
+        vouched |= foreign if by_count or _was_among_more(raw, len(known), len(foreign)) else foreign & scored
     # A classifier has two classes at least.
     if len(known) == len(foreign) == 1:
         vouched = foreign
     return (foreign - vouched) | ({""} & set(predicted))
+
+
+def _was_among_more(raw: RawScores, known: int, foreign: int) -> bool:
+    """The confidence in the likeliest of k classes is at least 1/k, so a lower one shows further classes."""
+    if len(raw.arrays) != 1 or foreign > known or not names.mentions(raw.names[0], "confidence"):
+        return False
+    return bool(1 / (known + foreign) <= raw.arrays[0].min() + _ROUNDING < 1 / known)
 
 
 def refuse_mostly_invalid(

@@ -85,6 +85,15 @@ def numbers(result):
     return {path: value for path, value in leaves(result) if isinstance(value, int | float | None)}
 
 
+def range_at(path):
+    if "metrics" in path[-2:-1]:
+        return METRICS[path[-1]].range
+    if "gaps" in path:
+        low, high = METRICS[path[path.index("gaps") + 1]].range
+        return low - high, high - low
+    return -1, math.inf
+
+
 @pytest.mark.parametrize("seed", range(200))
 def test_every_estimate_is_sound_and_the_result_survives_json(seed):
     result = evaluate_predictions(awkward(seed), msgspec.structs.replace(EVERYTHING, mistakes=3))
@@ -95,8 +104,8 @@ def test_every_estimate_is_sound_and_the_result_survives_json(seed):
             continue
         if leaf.value is None:
             assert f"analysis.reasons.{leaf.reason}" in words and leaf.low is leaf.high is None, path
-        elif leaf.low is not None or path[-2] == "metrics":
-            lowest, highest = METRICS[path[-1]].range if path[-2] == "metrics" else (-1, math.inf)
+        elif leaf.low is not None or "metrics" in path[-2:-1]:
+            lowest, highest = range_at(path)
             assert lowest <= leaf.low <= leaf.value <= leaf.high <= highest, path
             assert f"analysis.methods.{leaf.method}" in words and leaf.n > 0, path
     for finding in result.findings:

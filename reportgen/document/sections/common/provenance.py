@@ -1,6 +1,7 @@
 """Where the figures came from, and the command that gives them again."""
 
 import json
+import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -101,12 +102,19 @@ def _wrapped(words: Sequence[str]) -> str:
     parts = [""]
     for word in words:
         parts += [""] * word.startswith("--")
-        parts[-1] += " " + shlex.quote(word)
+        parts[-1] += " " + _quoted(word)
     lines = [parts[0].lstrip()]
     for part in parts[1:]:
         lines += [" "] * (len(lines[-1] + part) > _LINE_LENGTH)
         lines[-1] += part
     return " \\\n".join(lines)
+
+
+def _quoted(word: str) -> str:
+    """In double quotes, which cmd, PowerShell and bash all take, unless bash would expand the word."""
+    if re.fullmatch(r"[\w./:=+-]+", word):
+        return word
+    return shlex.quote(word) if re.search(r'["$`!]|\\(\\|$)', word) else f'"{word}"'
 
 
 def _tags(run: Run) -> list[str]:
