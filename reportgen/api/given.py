@@ -10,7 +10,19 @@ from reportgen.api.settings import make_options
 from reportgen.errors import InputError
 from reportgen.settings import Settings
 
-COLUMN_ROLES = ("weight", "count", "by", "fold", "cluster", "id", "sample", "date", "scenario", "slice_by", "carry")
+COLUMN_ROLES = (
+    "weight",
+    "count",
+    "by",
+    "fold",
+    "cluster",
+    "id",
+    "sample",
+    "date",
+    "scenario",
+    "slice_by",
+    "carry",
+)
 _SEVERAL = ("by", "scenario", "slice_by", "carry")  # the roles that take several columns
 TRAINING = ("history", "search")
 

@@ -1,6 +1,8 @@
 """Fits tables and formulas to the page. Widths are in ems."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import starmap
+from math import ceil
 from operator import add
 from typing import NamedTuple
 
@@ -13,6 +15,7 @@ Measure = Callable[[str], float]
 
 DETAIL_SCALE = 0.85
 INDENT = 2.0  # of a formula's continued line
+_LINE, _ROW_PADDING = 1.15, 0.6
 _LONGEST_WORD = 9.0  # a longer one may be broken
 _NARROWEST_TEXT = 11.0  # that is comfortable to read
 _BREAKS = ("=≈", "/", "+−", "×")  # where a formula may break, the best first
@@ -50,6 +53,17 @@ def fitted_columns(table: Table, room: float, sizes: Sequence[float], measure: M
         if all(least[at] <= mean for at in even):
             widths = [mean if at in even else width for at, width in enumerate(widths)]
     return Columns(widths, size, padding, most)
+
+
+def height(table: Table, columns: Columns, measure: Measure = ems) -> float:
+    """Roughly, of its rows alone, in the unit of `columns.size`."""
+
+    def lines(at: int, cell: Cell) -> int:
+        room = sum(columns.widths[at : at + cell.span]) - columns.padding
+        return max(1, ceil(cell_width(cell, measure) / max(room, 1))) + bool(cell.detail)
+
+    rows = (*table.header, *table.rows, *table.footer)
+    return columns.size * sum(_ROW_PADDING + _LINE * max(starmap(lines, placed(row))) for row in rows)
 
 
 def _shared(least: list[float], most: list[float], room: float) -> list[float]:

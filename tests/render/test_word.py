@@ -148,8 +148,7 @@ def test_the_matrix_is_a_shaded_table_whose_header_repeats(written):
 def test_equations_are_native(tmp_path):
     [path] = shapes.result("binary").save(tmp_path / "metrics.docx", sections="metrics")
     fractions = {
-        " ".join(paragraph_text(f).replace("\u200b", "").split())
-        for f in word_part(path).iter(qn("m:f"))
+        " ".join(paragraph_text(f).replace("\u200b", "").split()) for f in word_part(path).iter(qn("m:f"))
     }
     positive = shapes.result("binary").per_class["1"]
     assert {"TP TP+FP", f"{positive.tp} {positive.tp}+{positive.fp}"} <= fractions

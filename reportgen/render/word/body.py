@@ -1,6 +1,7 @@
 """The title, the lists and each block, as paragraphs and tables."""
 
 from collections.abc import Iterator
+from itertools import islice
 from xml.etree.ElementTree import Element
 
 from reportgen.charts.draw import picture
@@ -18,12 +19,19 @@ from reportgen.document.model.blocks import (
 from reportgen.render.grid import static_blocks
 from reportgen.render.word.equations import equation
 from reportgen.render.word.markup import Child, border, flat, paragraph, run, twips, w
-from reportgen.render.word.package import Package
+from reportgen.render.word.package import FOOTER, Package
 from reportgen.render.word.page import CM, Page
 from reportgen.render.word.references import References
-from reportgen.render.word.tables import table
+from reportgen.render.word.tables import may_continue, table
 
-_PROSE_STYLES = {"body": "BodyText", "lead": "Lead", "note": "Note", "code": "Code", "teaching": "Teaching"}
+_PROSE_STYLES = {
+    "body": "BodyText",
+    "lead": "Lead",
+    "note": "Note",
+    "code": "Code",
+    "teaching": "Teaching",
+    "reference": "Bibliography",
+}
 _TALLEST_FIGURE = 0.85  # of the page, which leaves room for its caption
 
 
@@ -38,7 +46,14 @@ class Body:
     def elements(self) -> Iterator[Element]:
         layout, blocks = self._document.layout, self._blocks
         parts = [self._title(), self._lists() if layout.lists or layout.contents else None]
-        content = list(flat(map(self._block, blocks, [*blocks[1:], None])))
+        written = [list(flat([own])) for own in map(self._block, blocks, [*blocks[1:], None])]
+        if layout.look == "thesis":  # what follows the chapter goes elsewhere in the thesis
+            after = (
+                own for own, b in zip(written, blocks, strict=True) if isinstance(b, Heading) and not b.number
+            )
+            for own in islice(after, 1):
+                _start_page(own[0])
+        content = list(flat(written))
         if content and (layout.cover or layout.lists):
             _start_page(content[0])
         previous = ""
@@ -68,6 +83,8 @@ class Body:
                 lines[-1][0].append(w("spacing", before=twips(2 * CM)))
         elif not page.thesis:
             lines[-1][0].append(w("pBdr", border("bottom", 1.5, page.colour("accent"), 7)))
+        if page.columns > 1:
+            lines[-1][0].append(page.section(FOOTER, title=True))
         return lines
 
     def _lists(self) -> list[Element]:
@@ -104,9 +121,8 @@ class Body:
             case Callout():
                 return self._finding(block)
             case Table():
-                caption = self._caption(block, keep=True) if block.label else None
                 below = paragraph("Note", text(block.note)) if block.note else paragraph("TableGap")
-                return [caption, table(block, self._page, self._references), below]
+                return [self._table(block), below]
             case Figure():
                 return self._figure(block)
             case Formula():
@@ -129,6 +145,19 @@ class Body:
             ]
         return paragraph(f"Finding{severity}", opening, text(block.text))
 
+    def _table(self, block: Table) -> Child:
+        """Word repeats header rows unchanged, so the first page hides "(continued)" under a white strip."""
+        page, references = self._page, self._references
+        if not block.label or not may_continue(block, page):
+            return [self._caption(block, keep=True) if block.label else None, table(block, page, references)]
+        word = self._document.words["continued"]
+        strip = self._package.blank(page.width, page.continued_height - 0.5)
+        return [
+            self._caption(block, keep=True, properties=w("spacing", after=0)),
+            paragraph("TableCover", strip),
+            table(block, page, references, [references.mention(block), run(f" ({word})")]),
+        ]
+
     def _figure(self, block: Figure) -> Child:
         page = self._page
         png = picture(block.chart, page.layout.charts, "png")
@@ -145,4 +174,5 @@ def _start_page(element: Element) -> None:
     """By a property of its first paragraph, since a break of its own can leave an empty page."""
     properties = next(element.iter("w:pPr"))
     place = sum(child.tag in ("w:pStyle", "w:keepNext") for child in properties)
-    properties.insert(place, w("pageBreakBefore"))
+    if all(child.tag != "w:pageBreakBefore" for child in properties):
+        properties.insert(place, w("pageBreakBefore"))

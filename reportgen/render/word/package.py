@@ -11,6 +11,7 @@ from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 from docx.oxml.ns import nsmap
+from PIL import Image
 
 from reportgen.document.model.blocks import Document
 from reportgen.render.word.markup import field, leaf, node, paragraph, run, tab, w
@@ -20,7 +21,16 @@ from reportgen.text.terms import shortened
 
 _EMU = 12700  # in a point
 _WORD_PREFIXES = ("w", "r", "m", "wp", "a", "pic")
-_FOOTER = "rId1"
+FOOTER = "rId1"
+_NO_MARGINS = dict.fromkeys(("distT", "distB", "distL", "distR"), 0)
+_IN_FRONT = {
+    "simplePos": 0,
+    "relativeHeight": 1,
+    "behindDoc": 0,
+    "locked": 1,
+    "layoutInCell": 1,
+    "allowOverlap": 1,
+}
 
 
 class Package:
@@ -33,10 +43,31 @@ class Package:
     def drawing(self, png: bytes, alt: str, width: float, height: float) -> Element:
         """A run that shows the picture at its own size, or smaller to fit the box."""
         part = self._package.get_or_add_image_part(BytesIO(png))
-        self._images.append(part)
-        number = len(self._images)
         scale = min(1, width * _EMU / part.image.width, height * _EMU / part.image.height)
-        size = {"cx": int(part.image.width * scale), "cy": int(part.image.height * scale)}
+        content = self._picture(part, alt, part.image.width * scale, part.image.height * scale)
+        return w("r", w("drawing", node("wp:inline", content, **_NO_MARGINS)))
+
+    def blank(self, width: float, height: float) -> Element:
+        """A run that lays white over whatever follows its paragraph."""
+        png = BytesIO()
+        Image.new("RGB", (1, 1), "white").save(png, "PNG")
+        extent, *rest = self._picture(
+            self._package.get_or_add_image_part(png), "", width * _EMU, height * _EMU
+        )
+        anchor = node(
+            "wp:anchor",
+            node("wp:simplePos", x=0, y=0),
+            node("wp:positionH", leaf("wp:posOffset", "0"), relativeFrom="column"),
+            node("wp:positionV", leaf("wp:posOffset", "0"), relativeFrom="paragraph"),
+            [extent, node("wp:wrapNone"), rest],
+            **_NO_MARGINS,
+            **_IN_FRONT,
+        )
+        return w("r", w("drawing", anchor))
+
+    def _picture(self, part: Part, alt: str, width: float, height: float) -> list[Element]:
+        self._images.append(part)
+        number, size = len(self._images), {"cx": int(width), "cy": int(height)}
         names = {"id": number, "name": f"Picture {number}", "descr": alt}
         blip = node("a:blip")
         blip.set("r:embed", _image_id(number))
@@ -50,24 +81,18 @@ class Package:
             node("pic:blipFill", blip, node("a:stretch", node("a:fillRect"))),
             node("pic:spPr", shape),
         )
-        inline = node(
-            "wp:inline",
+        return [
             node("wp:extent", **size),
             node("wp:docPr", **names),
             node("wp:cNvGraphicFramePr", node("a:graphicFrameLocks", noChangeAspect=1)),
             node("a:graphic", node("a:graphicData", picture, uri=nsmap["pic"])),
-            distT=0,
-            distB=0,
-            distL=0,
-            distR=0,
-        )
-        return w("r", w("drawing", inline))
+        ]
 
     def saved(self, body: Iterable[Element]) -> bytes:
         page, kinds, links = self._page, CONTENT_TYPE, RELATIONSHIP_TYPE
-        content = w("document", w("body", body, page.section(_FOOTER)))
+        content = w("document", w("body", body, page.section(FOOTER)))
         main = self._part("word/document", kinds.WML_DOCUMENT_MAIN, content)
-        main.load_rel(links.FOOTER, self._part("word/footer1", kinds.WML_FOOTER, self._footer()), _FOOTER)
+        main.load_rel(links.FOOTER, self._part("word/footer1", kinds.WML_FOOTER, self._footer()), FOOTER)
         for number, image in enumerate(self._images, 1):
             main.load_rel(links.IMAGE, image, _image_id(number))
         for name, kind, link, root in (

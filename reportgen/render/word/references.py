@@ -32,6 +32,9 @@ class References:
             else:
                 yield run(span, style, properties)
 
+    def mention(self, block: Table) -> Child:
+        return field(rf"REF {self._name(block)} \h \* MERGEFORMAT", run(Span(block.label, bold=True)))
+
     def bookmarked(self, block: Target, content: Child) -> Child:
         number = self._ids[type(block), block.key]
         return [w("bookmarkStart", id=number, name=self._name(block)), content, w("bookmarkEnd", id=number)]

@@ -10,7 +10,7 @@ HEADING_LIST, BULLET_LIST = 1, 2
 # Word knows these by name, and shows them in its own language.
 _BUILT_IN = (
     "Normal", "Body Text", "Title", "Subtitle", "heading 1", "heading 2", "caption", "List Bullet", "footer",
-    "TOC Heading", "toc 1", "toc 2", "table of figures",
+    "TOC Heading", "toc 1", "toc 2", "table of figures", "Bibliography",
 )  # fmt: skip
 _WASH = "F4F6F8"
 
@@ -90,6 +90,8 @@ def _prose(page: Page) -> Iterator[Element]:
     yield _style("Body Text", [w("ind", firstLine=twips(CM)) if thesis else None, justified])
     yield _style("Lead", None, _looks(page, 1 if thesis or page.brief else 1.1), base="BodyText")
     yield _style("Teaching", base="BodyText")
+    hanging = w("ind", left=twips(1.27 * CM), hanging=twips(1.27 * CM))
+    yield _style("Bibliography", [w("keepLines"), _spacing(0, 0.6 * em), hanging])
     yield _style("Note", [w("keepLines"), _spacing(0.4 * em, 1.1 * em)], _looks(page, 0.82, "muted"))
     bullet = w("numPr", w("numId", val=BULLET_LIST))
     yield _style("List Bullet", [bullet, justified])
@@ -119,6 +121,8 @@ def _exhibits(page: Page) -> Iterator[Element]:
     padding = (0.15 if page.brief else 0.25) * em
     yield _style("Table Text", _spacing(padding, padding), font_size(page.table_size))
     yield _style("Table Heading", w("keepNext"), w("b"), base="TableText")
+    yield _style("Table Continued", [w("keepNext"), _spacing(0, 0), side], _looks(page, 0.92))
+    yield _style("Table Cover", [w("keepNext"), w("spacing", before=0, after=0, line=20, lineRule="exact")])
     yield _style("Table Gap", w("spacing", before=0, after=0, line=twips(0.8 * em), lineRule="exact"))
     yield _style("Equation", [_spacing(0.35 * em, 0.55 * em), w("ind", left=twips(CM))])
 

@@ -6,14 +6,15 @@ from xml.etree.ElementTree import Element
 
 from reportgen.charts.palette import shade
 from reportgen.document.model.blocks import Cell, Table
-from reportgen.render.fitting import DETAIL_SCALE, fitted_columns, gutter
+from reportgen.render.fitting import DETAIL_SCALE, Columns, fitted_columns, gutter, height
 from reportgen.render.grid import placed
 from reportgen.render.word.markup import Child, border, fill, flag, font_size, paragraph, run, twips, w
 from reportgen.render.word.page import Page
 from reportgen.render.word.references import References
 
 _SIDES = {"l": "left", "c": "center", "r": "right"}
-_MOST_ROWS_KEPT = 12
+_TALLEST_KEPT = 0.2  # of the page: with its caption and note, it then leaves at most a third empty
+_FEWEST_PARTED = 4  # rows
 _SMALLEST = 6  # points
 _SIGNATURE_HEIGHT = 42  # points
 
@@ -30,15 +31,27 @@ def frame(widths: Sequence[int], padding: int, rows: Child, title: str = "") -> 
     return w("tbl", properties, w("tblGrid", (w("gridCol", w=width) for width in widths)), rows)
 
 
-def table(block: Table, page: Page, references: References) -> Element:
+def _columns(block: Table, page: Page) -> Columns:
     sizes = [half / 2 for half in range(round(page.table_size * 2), _SMALLEST * 2 - 1, -1)]
-    columns = fitted_columns(block, page.width, sizes)
+    return fitted_columns(block, page.width, sizes)
+
+
+def may_continue(block: Table, page: Page) -> bool:
+    """Whether it may run over a page, since moving it whole could leave too much of one empty."""
+    tall = height(block, _columns(block, page)) > _TALLEST_KEPT * page.height
+    return tall and len(block.rows) >= _FEWEST_PARTED
+
+
+def table(block: Table, page: Page, references: References, continued: Child = None) -> Element:
+    """`continued` is the text of a first header row, for the pages after the first."""
+    columns = _columns(block, page)
     widths = [twips(width * columns.size) for width in columns.widths]
-    writer = _Rows(block, page, references, widths, columns.size)
+    writer = _Rows(block, page, references, widths, columns.size, may_continue(block, page))
     rows = (
         writer.row(index, cells) for index, cells in enumerate((*block.header, *block.rows, *block.footer))
     )
-    return frame(widths, twips(columns.padding * columns.size / 2), rows, str(block.caption))
+    above = writer.across(continued) if continued else None
+    return frame(widths, twips(columns.padding * columns.size / 2), [above, rows], str(block.caption))
 
 
 @dataclass(frozen=True)
@@ -48,15 +61,22 @@ class _Rows:
     references: References
     widths: Sequence[int]
     size: float
+    parted: bool
+
+    def across(self, content: Child) -> Element:
+        exact = w("trHeight", val=twips(self.page.continued_height), hRule="exact")
+        whole = w("tcPr", w("tcW", w=sum(self.widths), type="dxa"), w("gridSpan", val=len(self.widths)))
+        cell = w("tc", whole, paragraph("TableContinued", content))
+        return w("tr", w("trPr", w("cantSplit"), exact, w("tblHeader")), cell)
 
     def row(self, index: int, cells: Sequence[Cell]) -> Element:
         head = index < len(self.table.header)
         tall = self.table.role == "signature" and not head
-        height = w("trHeight", val=twips(_SIGNATURE_HEIGHT)) if tall else None
+        least = w("trHeight", val=twips(_SIGNATURE_HEIGHT)) if tall else None
         rules, keep = self._rules(index), self._kept(index)
         return w(
             "tr",
-            w("trPr", w("cantSplit"), height, flag("tblHeader", head)),
+            w("trPr", w("cantSplit"), least, flag("tblHeader", head)),
             (self._cell(cell, at, head, rules, keep) for at, cell in placed(cells)),
         )
 
@@ -66,7 +86,7 @@ class _Rows:
         body = index - len(table.header)
         if body == len(table.rows) + len(table.footer) - 1:
             return bool(table.note)
-        return len(table.rows) <= _MOST_ROWS_KEPT or not 0 < body < len(table.rows) - 2
+        return not self.parted or not 0 < body < len(table.rows) - 2
 
     def _rules(self, index: int) -> Element | None:
         table, ink, rule = self.table, self.page.colour("ink"), self.page.colour("rule")
