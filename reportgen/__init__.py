@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from reportgen.api.verification import Verification, verify
     from reportgen.errors import InputError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "ComparisonResult",
     "InputError",
