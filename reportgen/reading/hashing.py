@@ -11,7 +11,7 @@ from msgspec import structs
 from reportgen.predictions import Rows
 from reportgen.results.source import InputFile
 
-_NOT_DATA = ("name", "source", "findings", "lines", "coordinates")
+_NOT_DATA = ("name", "source", "findings", "lines", "coordinates", "carried")
 
 
 def hashed(models: list[Rows[Any]]) -> list[Rows[Any]]:

@@ -98,6 +98,7 @@ class Classification(Evaluation, kw_only=True, tag="classification"):
     groups: Mapping[str, Mapping[str, "Classification"]] = {}
     folds: Mapping[str, "Classification"] = {}
     samples: Mapping[str, "Classification"] = {}
+    periods: Mapping[str, "Classification"] = {}
 
     @property
     def has_labels(self) -> bool:
