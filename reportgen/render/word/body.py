@@ -1,7 +1,6 @@
 """The title, the lists and each block, as paragraphs and tables."""
 
 from collections.abc import Iterator
-from itertools import islice
 from xml.etree.ElementTree import Element
 
 from reportgen.charts.draw import picture
@@ -46,14 +45,7 @@ class Body:
     def elements(self) -> Iterator[Element]:
         layout, blocks = self._document.layout, self._blocks
         parts = [self._title(), self._lists() if layout.lists or layout.contents else None]
-        written = [list(flat([own])) for own in map(self._block, blocks, [*blocks[1:], None])]
-        if layout.look == "thesis":  # what follows the chapter goes elsewhere in the thesis
-            after = (
-                own for own, b in zip(written, blocks, strict=True) if isinstance(b, Heading) and not b.number
-            )
-            for own in islice(after, 1):
-                _start_page(own[0])
-        content = list(flat(written))
+        content = list(flat(map(self._block, blocks, [*blocks[1:], None])))
         if content and (layout.cover or layout.lists):
             _start_page(content[0])
         previous = ""
@@ -174,5 +166,4 @@ def _start_page(element: Element) -> None:
     """By a property of its first paragraph, since a break of its own can leave an empty page."""
     properties = next(element.iter("w:pPr"))
     place = sum(child.tag in ("w:pStyle", "w:keepNext") for child in properties)
-    if all(child.tag != "w:pageBreakBefore" for child in properties):
-        properties.insert(place, w("pageBreakBefore"))
+    properties.insert(place, w("pageBreakBefore"))
