@@ -20,6 +20,8 @@ def check(settings: OutputSettings, inputs: Sequence[Path]) -> None:
     for path in map(Path, settings.output):
         if path.suffix.lower() not in FORMATS:
             raise InputError("errors.unknown_format", file=str(path), known=FORMATS)
+    if settings.bibliography and Path(settings.bibliography).suffix.lower() not in (".ris", ".bib"):
+        raise InputError("references.not_a_bibliography", file=settings.bibliography)
     for _, name in _named(settings):
         if isinstance(name, Unasked):
             confined(name)

@@ -64,6 +64,10 @@ class Rendering:
                 from reportgen.render.exports import table_files
 
                 return _inside(path, table_files(self._document(complete=True), settings.table_format))
+            case "bibliography":
+                from reportgen.render.bibliography import WRITERS
+
+                return {path: WRITERS[path.suffix.lower()](self._document().works).encode()}
             case "mistakes_file":
                 return {path: self._mistakes()}
             case _:
@@ -93,12 +97,17 @@ class Rendering:
 
                 return {path: word(self._document(), page)}
             case _:
+                from reportgen.render.bibliography import bibtex
                 from reportgen.render.latex import latex
                 from reportgen.render.markdown import markdown
 
-                folder = re.sub(r"[^\w-]", "-", path.stem) + "-figures"
-                text, pictures = (latex if suffix == ".tex" else markdown)(self._document(), page, folder)
-                return {path: text.encode()} | _inside(path.parent / folder, pictures)
+                document, stem = self._document(), re.sub(r"[^\w-]", "-", path.stem)
+                text, pictures = (latex if suffix == ".tex" else markdown)(document, page, f"{stem}-figures")
+                files = {path: text.encode()} | _inside(path.parent / f"{stem}-figures", pictures)
+                if suffix == ".tex" and document.lists_references:
+                    # Not STEM.bib, which may be the bibliography of the user's own thesis.
+                    files[path.with_name(f"{stem}-references.bib")] = bibtex(document.works).encode()
+                return files
 
     def _mistakes(self) -> bytes:
         from reportgen.render.mistakes import mistakes_csv

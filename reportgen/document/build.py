@@ -6,9 +6,13 @@ from dataclasses import replace
 from reportgen.document import front, sections  # noqa: F401  (importing the sections declares them)
 from reportgen.document.context import Context
 from reportgen.document.declaring import DECLARED, Section
+from reportgen.document.finishing.citing import cited_in, with_references
+from reportgen.document.finishing.defining import with_definitions
+from reportgen.document.finishing.withholding import allowed, without_empty
 from reportgen.document.layout import layout_for
 from reportgen.document.model.blocks import Block, Document, Figure, Heading, Prose, Table
 from reportgen.document.model.numbering import numbered
+from reportgen.document.model.rewriting import reworded
 from reportgen.errors import InputError
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
@@ -17,7 +21,7 @@ from reportgen.results.saving import saved_bytes
 from reportgen.results.stored import Stored, models_of
 from reportgen.settings import Presentation
 from reportgen.settings.document import DocumentSettings
-from reportgen.text.rich import literal
+from reportgen.text.rich import Text, literal, without_asides
 
 
 def build(result: Stored, options: Presentation, *, complete: bool = False) -> Document:
@@ -36,14 +40,20 @@ def build(result: Stored, options: Presentation, *, complete: bool = False) -> D
         if isinstance(result, own.results) and isinstance(first, own.task)
     }
     chosen = _chosen(available, profile.comparison if several else profile.one_model, settings)
+    if ctx.intervals == "none":
+        chosen = [own for own in chosen if own.name != "tests"]
     ctx.sections = {own.name for own in chosen}
     if "provenance" in ctx.sections and result.run:
         ctx.record = saved_bytes(result)
     blocks = _written(ctx, result, chosen)
+    if profile.chapter or ctx.intervals == "published":
+        blocks = list(with_definitions(ctx, blocks))
     if profile.theory_apart:
         blocks = list(_theory_apart(ctx, blocks))
     if profile.chapter:
         blocks = _without_lone_subheadings(blocks)
+    cited = cited_in(blocks)
+    blocks = with_references(ctx, blocks, cited)
     title = settings.title or ctx.t(profile.title or ("compare.title" if several else "report.title"))
     return Document(
         title=literal(title),
@@ -57,6 +67,7 @@ def build(result: Stored, options: Presentation, *, complete: bool = False) -> D
         logo=front.logo(ctx.card.logo) if ctx.card.logo and not ctx.anonymous else None,
         footer=[str(literal(line)) for line in front.footer(ctx, result)],
         attachment=ctx.record if ctx.attaches else None,
+        works=cited,
         layout=layout_for(options, comma=ctx.numbers.comma),
         numbers=ctx.numbers,
         words={
@@ -97,8 +108,14 @@ def _written(ctx: Context, result: Stored, chosen: Sequence[Section]) -> list[Bl
     done: dict[Section, list[Block]] = {}
     for own in sorted(chosen, key=lambda own: own.reads_body):
         body = [[block for blocks in done.values() for block in blocks]] if own.reads_body else []
-        done[own] = list(own.write(ctx, result, *body))
+        done[own] = allowed(ctx, list(own.write(ctx, result, *body)))
+        if ctx.profile.chapter:
+            done[own] = without_empty(reworded(block, _for_print) for block in done[own])
     return [block for own in chosen for block in done[own]]
+
+
+def _for_print(text: Text) -> Text:
+    return without_asides(text, "console")
 
 
 def _theory_apart(ctx: Context, blocks: Sequence[Block]) -> Iterator[Block]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from msgspec import to_builtins
 
@@ -12,9 +12,10 @@ from reportgen.document.profiles import PROFILES, SPREADSHEET, UNLIMITED
 from reportgen.results.base import Estimate
 from reportgen.settings import Presentation
 from reportgen.text.catalogue import Catalogue, Filling
-from reportgen.text.rich import Text, joined, literal, ref
+from reportgen.text.rich import Span, Text, joined, literal, ref
 from reportgen.text.terms import Measure, Terms
-from reportgen.text.values import COUNT, PERCENT
+from reportgen.text.values import COUNT, P_VALUE, PERCENT, Interval, Number
+from reportgen.text.works import PUBLISHED
 
 Item = TypeVar("Item")
 Heads = Iterable[str | Text]
@@ -36,6 +37,8 @@ class Context(Terms):
         self.profile = PROFILES[document.profile]
         self.room = SPREADSHEET if complete else self.profile.room
         self.depth = document.explain or self.profile.explain
+        self.intervals = document.intervals or self.profile.intervals
+        self.citations = document.citations or self.profile.citations
         # Without formulas and worked examples: each metric is explained in a line beside its value.
         self.condensed = self.profile.for_review and self.depth != "full" and not complete
         self.sections: set[str] = set()  # the names of those in this document
@@ -52,6 +55,22 @@ class Context(Terms):
         self.given: dict[str, Any] = to_builtins(document, enc_hook=str) | to_builtins(
             options.page, enc_hook=str
         )
+
+    def prints(self, method: str | None) -> bool:
+        """Whether `--intervals` allows an interval of this method, or the p-value of this test."""
+        return self.intervals == "all" or (self.intervals == "published" and method in PUBLISHED)
+
+    def shows(self, estimate: Estimate | None) -> bool:
+        """Whether it has an interval that is printed."""
+        return estimate is not None and estimate.low is not None and self.prints(estimate.method)
+
+    def estimate(self, measure: Measure, estimate: Estimate) -> Text:
+        if self.shows(estimate):
+            return super().estimate(measure, estimate)
+        return self.amount(measure, estimate.value)
+
+    def p_cell(self, p: float | None, test: str) -> Cell:
+        return Cell(Text([Span(self.value(P_VALUE, p), source=Number(p, P_VALUE, test))]))
 
     def heading(self, anchor: str, key: str, level: Literal[1, 2] = 1, /, **params: Filling) -> Heading:
         return Heading(anchor, self.t(key, **params), level)
@@ -180,9 +199,33 @@ def paragraph(*sentences: Text | None, lead: bool = False) -> Prose:
     return Prose(joined(sentences), "lead" if lead else "body")
 
 
+class _Limits:
+    """Numbers for a chart that remember their method, so that `--intervals` can judge them."""
+
+    method: str | None = None
+
+    def by(self, method: str | None) -> Self:
+        self.method = method
+        return self
+
+    @property
+    def interval(self) -> Interval:
+        return Interval(0, 0, PERCENT, self.method)
+
+
+class Whiskers(_Limits, tuple[float, float, float]):
+    """A row of a forest plot."""
+
+
+class Band(_Limits, tuple[float, ...]):
+    """The `low` of a series: `Band(lows).by("wilson")`."""
+
+
 def point(estimate: Estimate | None) -> tuple[float, float, float] | None:
     """An estimate as a row of a forest plot."""
     if estimate is None or estimate.value is None:
         return None
     value, low, high = estimate.value, estimate.low, estimate.high
-    return value, value if low is None else low, value if high is None else high
+    return Whiskers((value, value if low is None else low, value if high is None else high)).by(
+        estimate.method
+    )

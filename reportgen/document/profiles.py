@@ -34,6 +34,8 @@ class Profile:
     room: Room = Room()
     title: str = ""  # its key in the catalogue, if it is not the usual one
     explain: Literal["full", "brief", "none"] = "full"
+    intervals: Literal["all", "published", "none"] = "all"
+    citations: Literal["apa", "ieee", "none"] = "none"
     numbered_headings: bool = True
     bars: bool = True  # drawn inside tables
     detail: bool = True  # False keeps a section to its main table
@@ -77,6 +79,7 @@ PROFILES = {
         ),
         Layout(contents=True, font_size=9.5),
         explain="brief",
+        citations="apa",
         unasked=True,
         for_review=True,
     ),
@@ -86,6 +89,8 @@ PROFILES = {
         Layout(look="thesis", margins=(4, 3, 3, 4), font_size=12, spacing=1.5),
         Room(narrow=True, matrix_width=64, matrices_width=76, metric_columns=4),
         title="report.thesis_title",
+        intervals="published",
+        citations="apa",
         bars=False,
         chapter=True,
         theory_apart=True,
@@ -93,7 +98,7 @@ PROFILES = {
         worked_terms=30,
     ),
     "brief": Profile(
-        (*_OPENING, "samples", "matrix", "classes", "calibration", "errors"),
+        (*_OPENING, "samples", "matrix", "classes", "calibration", "errors", "slices", "periods"),
         (*_OPENING, "leaderboard"),
         Layout(look="brief", margins=(1.6, 1.8, 1.8, 1.8), font_size=9.5, spacing=1.1),
         Room(classes=12, weakest_classes=12, models=4),

@@ -8,6 +8,10 @@ A sentence may hold *italic*, **bold** and `code`, and placeholders with an opti
     {x:count}  rows or a sum of weights           {x:qty}  a quantity in the truth's unit
     {x:word}   a small count spelled out          {x:lines}  a list, one item a line
     {x:or}     a list joined with "or"            {x:row/rows}  the word that suits the count
+
+`{@cohen1960}` or `{@a,b}` cites works of `works.toml`. `[[...]]` holds words about an interval or a test,
+which go when it is not printed; without them, the whole sentence around such a value goes. A sentence
+with `code` or the word JSON is about using the program, and is left out of a thesis or a paper.
 """
 
 import re
@@ -19,12 +23,15 @@ from typing import Any
 
 from reportgen.errors import InputError, Param
 from reportgen.text.numbers import Numbers
-from reportgen.text.rich import Span, Term, Text, joined, literal
-from reportgen.text.values import Style, Unit
+from reportgen.text.rich import Aside, Span, Term, Text, cite, joined, literal
+from reportgen.text.values import P_VALUE, Number, Style, Unit, inferred
+from reportgen.text.works import works
 
 LOCALES = Path(__file__).with_name("locales")
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
-_TOKEN = re.compile(r"(\{\w+(?::[^{}]*)?\}|\*\*|\*|`)")
+CITATION = re.compile(r" ?\{@([\w,]+)\}")
+_TOKEN = re.compile(r"(\{\w+(?::[^{}]*)?\}| ?\{@[\w,]+\}|\[\[|\]\]|\*\*|\*|`)")
+_SENTENCE_BREAK = re.compile(r"(?<=[.?!])( )")
 _LONGEST_LIST = 8
 _FILLED_IN_THE_BROWSER = {"site.filter.count"}
 _STYLES: dict[str, Style] = {
@@ -66,6 +73,11 @@ def _find(folders: tuple[Path, ...], key: str) -> tuple[str, Path] | None:
     return next(((_entries(file)[key], file) for file in files if key in _entries(file)), None)
 
 
+@cache
+def catalogue_files() -> list[str]:
+    return sorted(path.stem for path in (LOCALES / "en").glob("*.toml"))
+
+
 def _unfilled(file: Path, key: str, placeholder: str) -> Exception:
     """Our own bug in a built-in sentence, and the user's slip in theirs."""
     if file.is_relative_to(LOCALES):
@@ -73,6 +85,42 @@ def _unfilled(file: Path, key: str, placeholder: str) -> Exception:
     return InputError(
         "common.unknown_placeholder", file=str(file), key=key.partition(".")[2], name=placeholder
     )
+
+
+def _calls_for(span: Span, own: bool) -> Aside:
+    """The kind of aside that a span makes of its whole sentence."""
+    if own and (span.code or "JSON" in span.text):
+        return "console"
+    return "inference" if not span.aside and inferred(span.source) else ""
+
+
+def _set_aside(spans: Sequence[Span], own: Sequence[bool]) -> Text:
+    """Only a sentence's own words can end it: a class may be called "St. Louis"."""
+    done: list[Span] = []
+    sentence: list[tuple[Span, bool]] = []
+
+    def close() -> None:
+        # A phrase is judged with the sentence that it is put into.
+        whole = "".join(span.text for span, _ in sentence).endswith((".", "?", "!"))
+        kinds = {_calls_for(*pair) for pair in sentence} if whole else set()
+        kind: Aside = "console" if "console" in kinds else "inference" if "inference" in kinds else ""
+        done.extend(span._replace(aside=kind or span.aside) for span, _ in sentence)
+        sentence.clear()
+
+    for span, is_own in zip(spans, own, strict=True):
+        # After a bold or bracketed sentence, the full stop is in the span before.
+        before = sentence[-1][0].text[-1:] if sentence and sentence[-1][1] else ""
+        pieces = (
+            _SENTENCE_BREAK.split(before + span.text) if is_own and not span.code else [before + span.text]
+        )
+        for at, piece in enumerate([pieces[0][len(before) :], *pieces[1:]]):
+            if at % 2:
+                close()
+                done.append(span._replace(text=piece))
+            elif piece or span.source:
+                sentence.append((span._replace(text=piece), is_own))
+    close()
+    return Text(done)
 
 
 class Catalogue:
@@ -97,27 +145,38 @@ class Catalogue:
             raise KeyError(key)
         sentence, file = found
         spans: list[Span] = []
+        own: list[bool] = []  # whether each span is the sentence's own words, and no filling
         italic = bold = code = False
+        aside: Aside = ""
         for token in filter(None, _TOKEN.split(sentence)):
+            filling: Text | None = None
             if token == "`":
                 code = not code
             elif token == "**" and not code:
                 bold = not bold
             elif token == "*" and not code:
                 italic = not italic
+            elif token in ("[[", "]]") and not code:
+                aside = "inference" if token == "[[" else ""
+            elif match := CITATION.fullmatch(token):
+                if set(keys := match[1].split(",")) - works().keys():
+                    raise _unfilled(file, key, token.strip())
+                filling = cite(*keys)
             elif (match := PLACEHOLDER.fullmatch(token)) and key not in _FILLED_IN_THE_BROWSER:
                 if match[1] not in params:
                     raise _unfilled(file, key, token)
                 value = params[match[1]]
                 if isinstance(value, Term) and (not spans or spans[-1].text.endswith((". ", "? "))):
                     value = value.capitalised()
-                spans += (
-                    Span(s.text, s.italic or italic, s.bold or bold, s.code or code, s.ref, s.source)
-                    for s in literal(self._styled(value, match[2] or ""))
-                )
+                filling = literal(self._styled(value, match[2] or ""))
             else:
-                spans.append(Span(token, italic, bold, code))
-        return Text(spans)
+                spans.append(Span(token, italic, bold, code, aside=aside))
+                own.append(True)
+            for s in filling or ():
+                style = s.italic or italic, s.bold or bold, s.code or code
+                spans.append(Span(s.text, *style, s.ref, s.source, s.aside or aside))
+                own.append(False)
+        return _set_aside(spans, own) if any(map(_calls_for, spans, own)) else Text(spans)
 
     def plain(self, key: str, /, **params: Filling) -> str:
         return str(self(key, **params))
@@ -136,6 +195,10 @@ class Catalogue:
         key = f"common.list.{word}_{'two' if len(shown) == 2 else 'many'}"
         return self(key, first=joined(shown[:-1], ", "), last=literal(shown[-1]))
 
+    def p_value(self, p: float, test: str | None = None) -> Text:
+        """With its relation, to follow "p"."""
+        return Text([Span(self.numbers.p_value(p), source=Number(p, P_VALUE, test))])
+
     def _styled(self, value: Filling, style: str) -> str | Text:
         if value is None:
             return self("common.undefined")
@@ -151,4 +214,4 @@ class Catalogue:
         if style == "word" and value in range(1, 10):
             return self.plain("common.small_numbers").split()[int(value) - 1]
         unit = Unit(_STYLES.get(style, "count" if value == int(value) else "general"))
-        return self.numbers.p_value(value) if style == "p" else self.numbers.written(value, unit)
+        return self.p_value(value) if style == "p" else self.numbers.written(value, unit)

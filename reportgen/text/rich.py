@@ -1,12 +1,16 @@
 """Text with emphasis. Markup is read from the catalogue only, so users' text is never markup."""
 
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
 
-from reportgen.text.values import Interval, Label, Number
+from reportgen.text.values import Citation, Interval, Label, Number
 
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+# Words that some documents leave out: those about an interval or a test, and those about using the program.
+Aside = Literal["", "inference", "console"]
 
 
 class Span(NamedTuple):
@@ -15,7 +19,8 @@ class Span(NamedTuple):
     bold: bool = False
     code: bool = False
     ref: str = ""  # the key of the table, figure or formula that this span names
-    source: Number | Interval | Label | None = None  # what the text prints
+    source: Number | Interval | Label | Citation | None = None  # what the text prints
+    aside: Aside = ""
 
 
 class Text(tuple[Span, ...]):
@@ -59,6 +64,28 @@ def joined(parts: Iterable[str | Text | None], separator: str = " ") -> Text:
 
 def code(text: str) -> Text:
     return Text([Span(str(literal(text)), code=True)])
+
+
+def cite(*works: str) -> Text:
+    """Follows a word without a space. It prints nothing until the document is finished, if then."""
+    return Text([Span("", source=Citation(works))] if works else [])
+
+
+def without_asides(text: Text, kind: Aside, dropped: Callable[[Sequence[Span]], bool] = bool) -> Text:
+    """Without the asides of one kind that are to be `dropped`, and without the spaces that they leave."""
+    if not any(span.aside == kind for span in text):
+        return text
+    kept: list[Span] = []
+    for is_aside, group in groupby(text, lambda span: span.aside == kind):
+        spans = list(group)
+        if is_aside and dropped(spans):
+            continue
+        if spans[0].text.startswith(" ") and (not kept or kept[-1].text.endswith(" ")):
+            spans[0] = spans[0]._replace(text=spans[0].text[1:])
+        kept += (span for span in spans if span.text or span.source)
+    if kept and kept[-1].text.endswith(" "):
+        kept[-1] = kept[-1]._replace(text=kept[-1].text.rstrip())
+    return Text(span for span in kept if span.text or span.source)
 
 
 def ref(key: str) -> Text:

@@ -8,14 +8,13 @@ from reportgen.results.coordinates import Range
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Source
 from reportgen.tasks.registry import METRICS
-from reportgen.text.catalogue import Catalogue, Filling
-from reportgen.text.rich import Span, Term, Text, joined, literal
+from reportgen.text.catalogue import Catalogue, Filling, catalogue_files
+from reportgen.text.names import shortened as shortened
+from reportgen.text.rich import Span, Term, Text, cite, joined, literal
 from reportgen.text.values import Interval, Number, Unit
+from reportgen.text.works import OWN_METHODS
 
 DASH = "–"
-_WITH_FINDINGS = ("reading", "compare", "regression", "training")  # files of the catalogue
-_WITH_METHODS = ("analysis", "regression")
-_LONGEST_NAME = 60
 
 # How a number is written: as the metric with this key, or in this unit.
 Measure = str | Unit
@@ -30,11 +29,6 @@ def unit_of(measure: Measure) -> Unit:
 def difference(key: str, *, signed: bool = True) -> Unit:
     """The unit of a difference in a metric: percentage points for a share."""
     return Unit("points" if METRICS[key].percent else METRICS[key].printed, signed)
-
-
-def shortened(name: str, length: int = _LONGEST_NAME) -> str:
-    """Cut in the middle, since long names often differ only at their ends."""
-    return name if len(name) <= length else f"{name[: length * 2 // 3]}…{name[-(length // 3) + 1 :]}"
 
 
 class Terms:
@@ -59,6 +53,11 @@ class Terms:
     def _first(self, *keys: str) -> str:
         """The first that the catalogue has."""
         return next((key for key in keys if key in self.t), keys[0])
+
+    def _anywhere(self, key: str, but: str = "") -> str:
+        """In whichever file has it. The general files come first, before a task's own."""
+        files = dict.fromkeys(("analysis", "reading", "compare", *catalogue_files()))
+        return self._first(*(f"{file}.{key}" for file in files if file != but))
 
     def name(self, key: str) -> Term:
         if (metric := METRICS.get(key)) and metric.average:
@@ -106,11 +105,17 @@ class Terms:
         return self.t("report.estimate", value=value, interval=interval) if interval else value
 
     def reason(self, estimate: Estimate) -> Text:
-        return self.t(self._first(*(f"{file}.reasons.{estimate.reason}" for file in _WITH_METHODS)))
+        return self.t(self._anywhere(f"reasons.{estimate.reason}"))
 
     def method(self, name: str) -> Text:
-        """Of an interval."""
-        return self.t(self._first(*(f"{file}.methods.{name}" for file in _WITH_METHODS)))
+        """Of an interval. Empty for one that only the appendix describes."""
+        key = self._anywhere(f"methods.{name}", but="compare")
+        words = self.t(key) if key in self.t else Text()
+        return self.t("inference.own", method=words) if words and name in OWN_METHODS else words
+
+    def sources(self, key: str) -> Text:
+        """The citation of the works that a metric is known from."""
+        return cite(*METRICS[key].sources)
 
     def reading(self, key: str, estimate: Estimate, sentence: str, **params: Filling) -> Text:
         """The sentence that reads an estimate, or the reason why there is none."""
@@ -120,7 +125,7 @@ class Terms:
 
     def quoted(self, name: str) -> Text:
         """A class, group or model in a sentence, where a name such as + or 1 needs its quotation marks."""
-        return self.t("report.quoted", text=literal(shortened(name)))
+        return self.t("report.quoted", text=literal(name))
 
     def quoted_list(self, names: Iterable[str]) -> Text:
         return self.t.listing([self.quoted(name) for name in names])
@@ -170,13 +175,14 @@ class Terms:
             if isinstance(labels := finding.params.get(name), list):
                 params[name] = [str(self.quoted(spelt(label))) for label in labels]
         # A task may have its own words for a finding that all tasks share.
-        files = (f"{task}.findings", "findings", *(f"{topic}.findings" for topic in _WITH_FINDINGS))
-        key = self._first(*(f"{file}.{finding.code}.title" for file in files)).removesuffix(".title")
+        own = f"findings.{finding.code}.title"
+        key = self._first(f"{task}.{own}", own)
+        key = (key if key in self.t else self._anywhere(own)).removesuffix(".title")
         if f"{key}.{finding.params.get('variant')}.text" in self.t:
             key = f"{key}.{finding.params['variant']}"
         title, text = self.t(f"{key}.title", **params), self.t(f"{key}.text", **params)
         if isinstance(models, list):
-            title = self.t("compare.of_model", model=shortened(models[0]), title=title)
+            title = self.t("compare.of_model", model=models[0], title=title)
             if others := models[1:]:
                 text = joined([text, self.t("compare.also", models=self.quoted_list(others))])
         return title, text

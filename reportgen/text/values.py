@@ -36,6 +36,7 @@ STATISTIC, P_VALUE, THRESHOLD = Unit("statistic"), Unit("p"), Unit("threshold")
 class Number(NamedTuple):
     value: float | None  # None: undefined
     unit: Unit
+    method: str | None = None  # of a p-value: the test that gave it
 
 
 class Interval(NamedTuple):
@@ -43,6 +44,17 @@ class Interval(NamedTuple):
     high: float
     unit: Unit
     method: str | None
+
+
+def inferred(source: object) -> Interval | Number | None:
+    """An interval or a p-value: what `--intervals` decides on."""
+    if isinstance(source, Interval) or (isinstance(source, Number) and source.unit.style == "p"):
+        return source
+    return None
+
+
+class Citation(NamedTuple):
+    works: tuple[str, ...]  # keys of `works.toml`
 
 
 class Label(NamedTuple):

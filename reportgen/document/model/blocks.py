@@ -27,11 +27,12 @@ class Heading:
 class Prose:
     """A `lead` is set larger, a `note` smaller, and `code` as a command to copy.
 
-    `teaching` is general text that holds no result, and reads well wherever it is moved.
+    `teaching` is general text that holds no result, and reads well wherever it is moved. A `reference`
+    is an entry of the reference list.
     """
 
     text: Text
-    role: Literal["body", "lead", "note", "code", "teaching"] = "body"
+    role: Literal["body", "lead", "note", "code", "teaching", "reference"] = "body"
 
 
 @dataclass(frozen=True)
@@ -148,12 +149,13 @@ def spans_of(blocks: Iterable[Block]) -> Iterator[Span]:
 
 
 PAPERS = {"a4": (21.0, 29.7), "letter": (21.59, 27.94)}  # cm
+COLUMN_GAP = 0.6  # cm
 
 
 @dataclass(frozen=True)
 class Layout:
     profile: Profile = "standard"
-    look: Literal["", "thesis", "brief"] = ""  # the styles that are laid over the usual ones
+    look: Literal["", "thesis", "paper", "brief"] = ""  # the styles that are laid over the usual ones
     paper: Paper = "a4"
     margins: tuple[float, float, float, float] = (2.0, 2.0, 2.2, 2.0)  # cm: top, right, bottom, left
     font: str | None = None  # None: Times-like if `charts.serif`, else the format's own sans serif
@@ -163,12 +165,16 @@ class Layout:
     cover: bool = False
     lists: bool = False  # of contents, tables and figures, on pages of their own
     contents: bool = False  # a short list of the sections, under the title
+    columns: int = 1
     charts: Style = field(default_factory=Style)
 
     @property
     def text_width(self) -> float:
-        """In points."""
-        return (PAPERS[self.paper][0] - self.margins[1] - self.margins[3]) * 72 / 2.54
+        """Of one column, in points."""
+        between = COLUMN_GAP * (self.columns - 1)
+        return (
+            (PAPERS[self.paper][0] - self.margins[1] - self.margins[3] - between) / self.columns * 72 / 2.54
+        )
 
 
 @dataclass(frozen=True)
@@ -184,7 +190,12 @@ class Document:
     logo: bytes | None = None  # PNG
     footer: Sequence[str] = ()  # lines for the foot of every page, in place of the title
     attachment: bytes | None = None  # the saved result, for a format that can hold a file
+    works: Sequence[str] = ()  # the keys of those cited, whether or not the citations are printed
     layout: Layout = field(default_factory=Layout)
     numbers: Numbers = field(default_factory=Numbers)
     # The `common.page` words of the catalogue, for what a renderer adds by itself.
     words: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def lists_references(self) -> bool:
+        return any(isinstance(block, Prose) and block.role == "reference" for block in self.blocks)

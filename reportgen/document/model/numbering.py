@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reportgen.document.model.blocks import Block, Bullets, Figure, Formula, Heading, Prose, Table
+from reportgen.document.model.blocks import Block, Figure, Formula, Heading, Table
+from reportgen.document.model.rewriting import reworded
 from reportgen.text.catalogue import Catalogue
 from reportgen.text.rich import Text, ref
 from reportgen.text.values import Label
 
-APPENDICES = ("methods", "theory")
+APPENDICES = ("methods", "theory", "references")
 
 
 def numbered(blocks: Sequence[Block], t: Catalogue, chapter: int | None, *, headings: bool) -> list[Block]:
@@ -43,18 +44,10 @@ def numbered(blocks: Sequence[Block], t: Catalogue, chapter: int | None, *, head
             case Formula() if block.key:
                 block = replace(block, number=label("formula", block.key))
         done.append(block)
-    return [_resolved(block, names) for block in done]
 
-
-def _resolved(block: Block, names: dict[str, Label]) -> Block:
     def filled(text: Text) -> Text:
+        if not any(span.ref for span in text):
+            return text
         return Text(s._replace(text=str(names[s.ref]), source=names[s.ref]) if s.ref else s for s in text)
 
-    match block:
-        case Prose():
-            return replace(block, text=filled(block.text))
-        case Bullets():
-            return Bullets([filled(item) for item in block.items])
-        case Table():
-            return replace(block, note=filled(block.note))
-    return block
+    return [reworded(block, filled) for block in done]

@@ -14,7 +14,7 @@ from reportgen.render.latex.tables import LINE_WIDTH, tabular
 from reportgen.render.templating import environment, template_errors
 from reportgen.settings.page import PageSettings
 from reportgen.text.rich import Span, Text, literal
-from reportgen.text.values import Label
+from reportgen.text.values import Citation, Label
 
 _NUMBER_WIDTH = 3  # ems
 
@@ -55,6 +55,8 @@ def _span(span: Span, prefix: str) -> str:
     if isinstance(label := span.source, Label):
         before, after = (escaped(words).replace(" ", "~") for words in (label.before, label.after))
         written = rf"{before}\ref{{{prefix}{span.ref}}}{after}"
+    if isinstance(span.source, Citation):
+        written = rf"\rgcite{{{','.join(span.source.works)}}}{{{written}}}"
     for command, wanted in (("texttt", span.code), ("textit", span.italic), ("textbf", span.bold)):
         if wanted:
             written = f"\\{command}{{{written}}}"

@@ -10,18 +10,10 @@ from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.regression import Regression
 from reportgen.stats.distributions import ALPHA
-from reportgen.text.rich import joined, ref
+from reportgen.text.rich import cite, joined, ref
 from reportgen.text.values import Interval
+from reportgen.text.works import OWN_METHODS, PUBLISHED
 
-_OWN_METHODS = {
-    "bootstrap",
-    "gamma",
-    "gamma_ratio",
-    "delong_average",
-    "wilson_positives",
-    "ece_bound",
-    "ks_band",
-}
 _OF_DIFFERENCES = ("bonett_price", "paired_bootstrap", "delong", "correlated", "combined")
 
 
@@ -44,10 +36,13 @@ def _intervals(ctx: Context, body: Sequence[Block]) -> Iterator[Block]:
             used.setdefault(found.method, {})[found.unit.metric] = None
     if not used:
         return
-    own = ctx.t("report.methods.own") if _OWN_METHODS & used.keys() else None
+    own = ctx.t("report.methods.own") if OWN_METHODS & used.keys() else None
     yield paragraph(ctx.t("report.methods.intervals", table=ref("interval-methods")), own)
     rows = (
-        (ctx.method(method).capitalised(), joined(map(ctx.name, keys), ", ").capitalised())
+        (
+            joined([ctx.method(method).capitalised(), cite(*PUBLISHED.get(method, ()))], ""),
+            joined(map(ctx.name, keys), ", ").capitalised(),
+        )
         for method, keys in used.items()
     )
     heads = "report.methods.method", "report.methods.used_for"

@@ -1,0 +1,1 @@
+"""What is done to the blocks once the sections have written them."""

@@ -1,0 +1,74 @@
+"""Names cut to fit a table or a chart. A sentence or an equation never cuts one."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+LONGEST_NAME = 60
+_SHORTEST, _LONGEST_TRIED = 4, 80
+_LEAD_IN = 3  # characters kept before the place where two names part
+
+
+def shortened(name: str, length: int = LONGEST_NAME, among: Iterable[str] = ()) -> str:
+    """At most `length` characters, and unlike what any name `among` its fellows is shortened to."""
+    if len(name) <= length:
+        return name
+    names = list(dict.fromkeys([*among, name]))
+    return _cut_apart(names, lambda text: len(text) <= length, length)[name]
+
+
+def abridged(names: Sequence[str], fits: Callable[[str], bool]) -> list[str]:
+    """Each name cut until it fits, so that names which differ still differ.
+
+    A cut is in the middle. Names that would then be alike keep the part where they differ instead, and
+    failing that they get their place in the list.
+    """
+    short = _cut_apart(list(dict.fromkeys(names)), fits, _LONGEST_TRIED)
+    return [short[name] for name in names]
+
+
+def _cut_apart(names: Sequence[str], fits: Callable[[str], bool], longest: int) -> dict[str, str]:
+    def fitted(name: str, cut: Callable[[int], str]) -> str:
+        tries = map(cut, range(min(len(name), longest), _SHORTEST, -1))
+        return next(filter(fits, tries), cut(_SHORTEST))
+
+    short = {name: name if fits(name) else fitted(name, partial(_middle, name)) for name in names}
+    ordered = sorted(names)
+    for name in _clashing(short):
+        at = ordered.index(name)
+        neighbours = (*ordered[max(at - 1, 0) : at], *ordered[at + 1 : at + 2])
+        shared = max(_shared(name, other) for other in neighbours)
+        short[name] = fitted(name, partial(_around, name, shared))
+    if _clashing(short):
+        for place, name in enumerate(names, 1):
+            short[name] = fitted(f"{place}. {name}", partial(_numbered, place, name))
+    return short
+
+
+def _clashing(short: dict[str, str]) -> list[str]:
+    counts = Counter(short.values())
+    return [name for name, own in short.items() if counts[own] > 1 and own != name]
+
+
+def _shared(one: str, other: str) -> int:
+    """The length of their common opening."""
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+def _numbered(place: int, name: str, size: int) -> str:
+    return f"{place}. {_middle(name, size - 2)}"
+
+
+def _middle(name: str, size: int) -> str:
+    tail = max(size // 3 - 1, 1)
+    return name if len(name) <= size else f"{name[: max(size - tail - 1, 1)]}…{name[-tail:]}"
+
+
+def _around(name: str, at: int, size: int) -> str:
+    """The opening, and the stretch that holds the character `at`, from the start of its word if that fits."""
+    room = size - size // 3 - 1
+    word = max(name.rfind(mark, 0, at) for mark in " _-/") + 1
+    start = word if at - word < room - 2 else at - min(_LEAD_IN, room // 3)
+    rest = name[start:] if len(name) - start <= room else f"{name[start : start + room - 1]}…"
+    return f"{name[: size - len(rest) - 1].rstrip()}…{rest}"
