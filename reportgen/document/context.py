@@ -25,7 +25,8 @@ Rows = Iterable[Line]
 
 def catalogue_for(options: Presentation) -> Catalogue:
     own = options.document
-    return Catalogue(own.lang, digits=own.digits, decimal=own.decimal, locales=own.locales)
+    formal = PROFILES[own.profile].chapter
+    return Catalogue(own.lang, digits=own.digits, decimal=own.decimal, locales=own.locales, formal=formal)
 
 
 class Context(Terms):

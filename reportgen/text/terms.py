@@ -11,6 +11,7 @@ from reportgen.tasks.registry import METRICS
 from reportgen.text.catalogue import Catalogue, Filling, catalogue_files
 from reportgen.text.names import shortened as shortened
 from reportgen.text.rich import Span, Term, Text, cite, joined, literal
+from reportgen.text.slices import conditions_in_words
 from reportgen.text.values import Interval, Number, Unit
 from reportgen.text.works import OWN_METHODS
 
@@ -160,6 +161,8 @@ class Terms:
         )
         if isinstance(result, Comparison):
             result = result.models.get(models[0]) if isinstance(models, list) else None
+        if result and result.slices:
+            params["conditions"] = conditions_in_words(self.t, result.slices[0])
         members = result.groups.get(str(params.get("column")), {}) if result else {}
 
         def spelt(name: str) -> str:

@@ -101,7 +101,7 @@ def test_a_thesis_numbers_by_chapter_works_every_class_and_keeps_theory_apart():
     assert sum(line.startswith("Presisi[kelas") for line in formulas(built)) == 10
     theory = next(i for i, block in enumerate(built.blocks) if getattr(block, "key", "") == "theory")
     roles = [getattr(block, "role", "") for block in built.blocks]
-    assert "teaching" not in roles[:theory] and set(roles[theory:]) == {"", "teaching"}
+    assert "teaching" not in roles[:theory] and set(roles[theory:]) == {"", "teaching", "reference"}
 
 
 def test_a_verbal_scale_is_given_only_by_name():

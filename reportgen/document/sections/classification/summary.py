@@ -87,7 +87,7 @@ def _against_baseline(ctx: Context, evaluation: Classification) -> Iterator[Text
         f"report.summary.{outcome}",
         label=baseline_answer(ctx, baseline.label),
         baseline=baseline.metrics["accuracy"],
-        p=1.0 if baseline.p is None else baseline.p,
+        p=ctx.t.p_value(1.0 if baseline.p is None else baseline.p, "mcnemar"),
     )
 
 
