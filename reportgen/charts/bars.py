@@ -1,56 +1,64 @@
 """Grouped bars with their values: upright where names and values fit, and otherwise lying down."""
 
-from matplotlib.artist import Artist
-from matplotlib.figure import Figure
+import numpy as np
 
 from reportgen.charts import palette
+from reportgen.charts.legend import Legend
+from reportgen.charts.lettering import SIZE, Label, fitted, text_height, text_width, wrapped
+from reportgen.charts.rulers import named_ruler, ruler
+from reportgen.charts.sheet import Frame, Mark, Sheet, depth, polygons
 from reportgen.charts.specs import Bars, Style
-from reportgen.charts.style import SIZE, Legend, add_axes, fitted, full_width, rule, text_width
 
-_LEFT, _RIGHT = 0.68, 0.16  # inches
+_LEFT, _RIGHT = 0.68, 0.2  # inches
 _FILLED = 0.8  # of a group's room
 _SMALL = 0.88  # the size of the values, against other text
 
 
-def draw_bars(bars: Bars, style: Style) -> Figure:
-    width, count = full_width(style), len(bars.series)
-    legend = Legend([own.label for own in bars.series if own.label], width)
+def lay_out_bars(bars: Bars, style: Style) -> Sheet:
+    width, count = style.inches, len(bars.series)
     widest_value = _SMALL * max((text_width(text) for own in bars.series for text in own.texts), default=0)
     room = (width - _LEFT - _RIGHT) / len(bars.groups)
     upright = max(map(text_width, bars.groups)) < room and widest_value < 1.1 * room * _FILLED / count
-    names = [fitted(name, room if upright else 2.2) for name in bars.groups]
-    left = _LEFT if upright else max(map(text_width, names)) + (0.45 if bars.title else 0.18)
-    right, above = (_RIGHT, 0.22) if upright else (widest_value + 0.12, 0.08)
-    up = 2.1 if upright else len(names) * (0.15 * count + 0.1)
-    bottom = legend.height + (0.28 if upright and not bars.title else 0.48)
-    figure = Figure(figsize=(width, bottom + up + above))
-    axes = add_axes(figure, left, bottom, width - left - right, up)
-
-    thickness = min(_FILLED / count, 0.7 / room) if upright else _FILLED / count
-    handles: dict[str, Artist] = {}
-    for tone, own in enumerate(bars.series):
-        colour, hatch = palette.fill(tone)
-        shown = [group for group, value in enumerate(own.values) if value is not None]
-        drawn = (axes.bar if upright else axes.barh)(
-            [group + (tone - (count - 1) / 2) * thickness for group in shown],
-            [own.values[group] or 0 for group in shown],
-            thickness, color=colour, hatch=hatch, edgecolor=palette.INK, linewidth=0.5, zorder=2,
-        )  # fmt: skip
-        axes.bar_label(drawn, [own.texts[group] for group in shown], padding=2, fontsize=SIZE * _SMALL)
-        if shown:
-            handles[own.label] = drawn[0]
-
+    names = fitted(bars.groups, room if upright else width / 3, 3)
+    groups = named_ruler(names, len(names), downwards=not upright)._replace(title=bars.title)
     ends = [0.0, *(value for own in bars.series for value in own.values if value is not None)]
     low, high = min(ends), max(ends)
     low -= 0.2 * (high - low) * (low < 0)  # room for the value of a bar that points the other way
-    rule(axes, axes.yaxis if upright else axes.xaxis, bars.axis, (low, high), style, 5)
-    start = bars.axis.limits[0] if bars.axis.limits else low
-    if upright:
-        axes.set_xticks(range(len(names)), names)
-        axes.set(xlim=(-0.5, len(names) - 0.5), ylim=(start, None), xlabel=bars.title)
-    else:
-        axes.set_yticks(range(len(names)), names)
-        axes.set(ylim=(len(names) - 0.5, -0.5), xlim=(start, None), ylabel=bars.title)
-        axes.yaxis.set_label_coords((0.22 - left) / (width - left - right), 0.5)
-    legend.draw(figure, handles)
-    return figure
+
+    right, above = (_RIGHT, 0.22) if upright else (max(_RIGHT, widest_value + 0.08), 0.08)
+    up = 2.1 if upright else len(names) * (max(0.15 * count, *map(text_height, names)) + 0.1)
+    length = up if upright else width - depth(groups, across=False) - right
+    values = ruler(bars.axis, (low, high), style, length, across=not upright)._replace(
+        start=bars.axis.limits[0] if bars.axis.limits else low, title=wrapped(bars.axis.label, length + 0.3)
+    )
+    x, y = (groups, values) if upright else (values, groups)
+    left = depth(y, across=False)
+    frame = Frame(left, depth(x, across=True), width - left - right, up, x, y)
+    legend = Legend(_mark(frame, bars, min(_FILLED / count, 0.7 / room if upright else 1), upright), width)
+    frame.bottom += legend.height
+    sheet = Sheet(width, frame.bottom + up + above, [frame])
+    legend.draw(sheet)
+    return sheet
+
+
+def _mark(frame: Frame, bars: Bars, thickness: float, upright: bool) -> dict[str, Mark]:
+    """Returns a bar of each series that has a name."""
+    named = {}
+    for tone, own in enumerate(bars.series):
+        colour, hatch = palette.fill(tone)
+        for group, (value, text) in enumerate(zip(own.values, own.texts, strict=False)):
+            if value is None:
+                continue
+            at, half = group + (tone - (len(bars.series) - 1) / 2) * thickness, thickness / 2
+            corners = np.array([(at - half, 0), (at - half, value), (at + half, value), (at + half, 0)])
+            look = {"facecolor": colour, "hatch": hatch, "edgecolor": palette.ON_FILL, "linewidth": 0.5}
+            frame.marks.append(polygons([corners if upright else corners[:, ::-1]], **look))
+            gap = -2 if value < 0 else 2
+            if upright:
+                label = Label(at, value, text, up="top" if value < 0 else "bottom", shift=(0, gap))
+            else:
+                label = Label(value, at, text, "right" if value < 0 else "left", shift=(gap, 0))
+            frame.labels.append(label._replace(size=SIZE * _SMALL))
+            if own.label:
+                named[own.label] = frame.marks[-1]
+    return named

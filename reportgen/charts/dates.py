@@ -30,3 +30,9 @@ def date_ticks(low: float, high: float, months: Sequence[str], most: int) -> dic
     else:
         form = "{1} {0.year}" if any(tick.month > 1 for tick in ticks) else "{0.year}"
     return {(tick - _EPOCH).total_seconds(): form.format(tick, months[tick.month - 1]) for tick in ticks}
+
+
+def moment_name(seconds: float, months: Sequence[str]) -> str:
+    moment = _EPOCH + timedelta(seconds=round(seconds))
+    day = f"{moment.day} {months[moment.month - 1]} {moment.year}"
+    return f"{day} {moment:%H:%M}" if moment.hour or moment.minute else day

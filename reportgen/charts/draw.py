@@ -1,46 +1,66 @@
-"""A chart as a matplotlib figure, or as the bytes of a file."""
+"""A chart as a matplotlib figure with ordinary axes, or as the bytes of a file."""
 
 from io import BytesIO
 from typing import Any, Literal
 
-import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import Affine2D, Transform, offset_copy
 
-from reportgen.charts.bars import draw_bars
-from reportgen.charts.forest import draw_forest
-from reportgen.charts.heatmap import draw_heatmap
-from reportgen.charts.plot import draw_plot
-from reportgen.charts.specs import Bars, Chart, Forest, Plot, Style
-from reportgen.charts.style import styled
-
-# Without dates and version numbers, the same chart gives the same bytes.
-_NO_METADATA: dict[str, dict[str, Any]] = {
-    "png": {"Software": None},
-    "svg": {"Date": None, "Creator": None, "Format": None, "Type": None},
-    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
-}
+from reportgen.charts.layout import laid_out
+from reportgen.charts.sheet import Frame, Sheet
+from reportgen.charts.specs import Chart, Style
+from reportgen.charts.style import NO_METADATA, families, styled
 
 
 def draw(chart: Chart, style: Style) -> Figure:
-    with styled(chart, style):
-        return _figure(chart, style)
+    with styled(style, families(chart, style)):
+        return _figure(laid_out(chart, style), style)
 
 
-def _figure(chart: Chart, style: Style) -> Figure:
-    if isinstance(chart, Plot):
-        return draw_plot(chart, style)
-    if isinstance(chart, Bars):
-        return draw_bars(chart, style)
-    return draw_forest(chart, style) if isinstance(chart, Forest) else draw_heatmap(chart, style)
-
-
-def picture(chart: Chart, style: Style, kind: Literal["png", "svg", "pdf"], *, inline: bool = False) -> bytes:
-    """PNG at 300 dpi, or vectors. An `inline` SVG has no background, and leaves its text to the viewer."""
+def picture(chart: Chart, style: Style, kind: Literal["png", "svg", "pdf"]) -> bytes:
+    """PNG at 300 dpi, or vectors."""
     file = BytesIO()
-    with styled(chart, style):
-        figure = _figure(chart, style)
-        matplotlib.rcParams["svg.hashsalt"] = "reportgen"
-        matplotlib.rcParams["svg.fonttype"] = "none" if inline and not style.outlined else "path"
-        figure.patch.set_visible(not inline)
-        figure.savefig(file, format=kind, dpi=300, metadata=_NO_METADATA[kind])
+    with styled(style, families(chart, style), outlined=True):
+        _figure(laid_out(chart, style), style).savefig(file, format=kind, dpi=300, metadata=NO_METADATA[kind])
     return file.getvalue()
+
+
+def _figure(sheet: Sheet, style: Style) -> Figure:
+    figure = Figure(figsize=(sheet.width, sheet.height))
+    for frame in sheet.frames:
+        box = frame.left, frame.bottom, frame.width, frame.height
+        axes = figure.add_axes(tuple(np.divide(box, (sheet.width, sheet.height) * 2)))
+        _rule(axes, frame)
+        axes.add_artist(frame.grid())
+        _fill(axes, frame, axes.transData, figure, style)
+    inches = Affine2D().scale(1 / sheet.width, 1 / sheet.height) + figure.transFigure
+    _fill(figure, sheet.key, inches, figure, style)
+    return figure
+
+
+def _rule(axes: Axes, frame: Frame) -> None:
+    x, y = frame.x, frame.y
+    turned: dict[str, Any] = {"rotation": 90, "ha": "right", "va": "center", "rotation_mode": "anchor"}
+    axes.set_xticks(x.ticks, x.names, **turned if x.turned else {})
+    axes.set_yticks(y.ticks, y.names)
+    axes.set(xlim=(x.start, x.end), ylim=(y.start, y.end), xlabel=x.title, ylabel=y.title)
+    # Fixed places spare matplotlib from measuring every tick label.
+    below, beside = frame.title_gaps()
+    axes.xaxis.set_label_coords(0.5, -below / frame.height)
+    axes.yaxis.set_label_coords(-beside / frame.width, 0.5)
+    for side, spine in axes.spines.items():
+        spine.set_visible(side in frame.sides)
+
+
+def _fill(holder: Axes | Figure, frame: Frame, units: Transform, figure: Figure, style: Style) -> None:
+    for mark in frame.marks:
+        mark.set(transform=units, clip_on=frame.overflowed_by(mark))
+        holder.add_artist(mark)
+    for label in frame.labels:
+        for line, right, up in label.baselines():
+            holder.text(
+                label.x, label.y, line, transform=offset_copy(units, figure, right, up, "points"),
+                ha=label.across, color=label.colour, size=style.points(label.size),
+            )  # fmt: skip

@@ -1,53 +1,46 @@
 """A confusion matrix as a picture."""
 
-import numpy as np
-from matplotlib.collections import PolyCollection
-from matplotlib.figure import Figure
+from collections import defaultdict
+from collections.abc import Iterator
+
+from matplotlib.colors import to_rgba
 
 from reportgen.charts import palette
+from reportgen.charts.lettering import LINE, SIZE, Label, fitted, text_width
+from reportgen.charts.rulers import named_ruler
+from reportgen.charts.sheet import Frame, Mark, Sheet, boxes, depth
 from reportgen.charts.specs import Heatmap, Style
-from reportgen.charts.style import SIZE, add_axes, fitted, full_width, text_width
 
-_MOST_NAMES = 40
 _MOST_SQUARES = 200  # a side; beyond it one square stands for a block of classes
+_RIGHT, _ABOVE, _TITLE = 0.1, 0.1, 0.3  # inches
 
 
-def draw_heatmap(heatmap: Heatmap, style: Style) -> Figure:
+def lay_out_heatmap(heatmap: Heatmap, style: Style) -> Sheet:
     count = len(heatmap.labels)
-    step = -(-count // _MOST_NAMES)
-    names = [fitted(label, 1.3) for label in heatmap.labels[::step]]
-    longest = max(map(text_width, names))
-    left = longest + 0.45
-    side = min(full_width(style) - left - 0.15, max(2.4, 0.8 * count))
+    room = min(1.3, 0.27 * style.inches, max(map(text_width, heatmap.labels)))
+    side = min(style.inches - room - _TITLE - _RIGHT, max(2.4, 0.8 * count))
     cell = side / count
-    upright = longest < cell * step
-    below = 0.55 if upright else longest + 0.45
-    figure = Figure(figsize=(left + side + 0.15, below + side + 0.1))
-    axes = add_axes(figure, left, below, side, side)
-    axes.xaxis.set_label_coords(0.5, (0.24 - below) / side)
-    axes.yaxis.set_label_coords((0.22 - left) / side, 0.5)
-    axes.add_collection(_squares(heatmap, style))
+    step = -int(-0.85 * LINE // cell)
+    names = fitted(heatmap.labels[::step], room, min(3, max(1, int(cell / LINE - 0.3))))
+    turned = max(map(text_width, names)) > cell * step
+    x = named_ruler(names, count, step)._replace(title=heatmap.column_title, turned=turned)
+    y = named_ruler(names, count, step, downwards=True)._replace(title=heatmap.row_title)
+    left, below = depth(y, across=False), depth(x, across=True)
+    frame = Frame(
+        left, below, side, side, x, y, [*_squares(heatmap)], sides=("left", "bottom", "right", "top")
+    )
 
     widest = max((text_width(cell[3]) for cell in heatmap.cells), default=0.1)
-    size = SIZE * min(1.25, 0.92 * cell / widest, cell / 0.15)
-    if size >= 5:
+    size = round(SIZE * min(1.25, 0.92 * cell / widest, cell / 0.15), 1)
+    if size >= (7 if style.narrow else 5):
         for row, column, share, text in heatmap.cells:
-            colour = palette.shade(share, style.ink_only)[1] if share else palette.MUTED
-            axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=size)
-    axes.set(xlim=(-0.5, count - 0.5), ylim=(count - 0.5, -0.5))
-    axes.set(xlabel=heatmap.column_title, ylabel=heatmap.row_title)
-    if upright:
-        axes.set_xticks(range(0, count, step), names)
-    else:
-        axes.set_xticks(
-            range(0, count, step), names, rotation=90, ha="right", va="center", rotation_mode="anchor"
-        )
-    axes.set_yticks(range(0, count, step), names)
-    axes.spines[:].set_visible(True)
-    return figure
+            colour = palette.PAPER if share >= palette.DEEP else palette.INK if share else palette.MUTED
+            frame.labels.append(Label(column, row, text, size=size, colour=colour))
+    return Sheet(left + side + _RIGHT, below + side + _ABOVE, [frame])
 
 
-def _squares(heatmap: Heatmap, style: Style) -> PolyCollection:
+def _squares(heatmap: Heatmap) -> Iterator[Mark]:
+    """In one colour, more or less opaque, so that on any background a larger share stands out more."""
     block = -(-len(heatmap.labels) // _MOST_SQUARES)
     darkest: dict[tuple[int, int], float] = {}
     for row, column, share, _ in heatmap.cells:
@@ -55,8 +48,11 @@ def _squares(heatmap: Heatmap, style: Style) -> PolyCollection:
         darkest[place] = max(share, darkest.get(place, 0))
     # Among thousands of squares the faint ones cannot be seen, but would swell the file.
     floor = 0.05 if len(darkest) > 2000 else 0
-    darkest = {place: share for place, share in darkest.items() if share > floor}
-    corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-    squares = (np.array(list(darkest)).reshape(-1, 1, 2) + corners) * block - 0.5
-    colours = [palette.shade(max(share, 0.05), style.ink_only)[0] for share in darkest.values()]
-    return PolyCollection(list(squares), facecolors=colours, linewidths=0)
+    by_depth = defaultdict(list)
+    for place, share in darkest.items():
+        if share > floor:
+            by_depth[round(palette.depth(max(share, 0.05)), 2)].append(
+                [(at + 0.5) * block - 0.5 for at in place]
+            )
+    for opacity, centres in by_depth.items():
+        yield boxes(centres, (block, block), facecolor=to_rgba(palette.COLOURS[0], opacity))

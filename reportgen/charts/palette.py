@@ -6,7 +6,9 @@ INK = "#1c2530"
 MUTED = "#5a6572"
 GRID = "#e3e7eb"
 PAPER = "#fffffe"  # not quite white, so that a dark theme can tell it from white text
+ON_FILL = "#222222"  # dark in either theme, since the fills stay as they are
 COLOURS = ("#17598c", "#d1600f", "#12876a", "#b2508f", "#8a7400", "#3d9bd1", "#6a4bb0", "#7d5a44")
+DEEP = 0.6  # the share from which a matrix cell has light text
 _GREYS = ("#000001", "#777777", "#3c3c3c", "#999999")
 _DASHES = ((), (4, 1.6), (6, 1.4, 1.2, 1.4), (1.8, 1.2), (8, 2), (4, 1.2, 1, 1.2, 1, 1.2), (2.5, 2.5))
 _MARKERS = "osD^vP<X>*h"
@@ -31,10 +33,13 @@ def fill(index: int) -> tuple[str, str]:
     return _FILLS[index % len(_FILLS)], _HATCHES[index % len(_HATCHES)]
 
 
+def depth(share: float) -> float:
+    """Mid tones are skipped: neither dark nor white text would be legible on them."""
+    return share * 0.8 if share < DEEP else 0.8 + (share - DEEP) / 2
+
+
 def shade(share: float, ink_only: bool) -> tuple[str, str]:
     """Background and text colour of a matrix cell."""
     full = (70, 70, 70) if ink_only else (23, 89, 140)
-    # Mid tones are skipped: neither dark nor white text would be legible on them.
-    depth = share * 0.9 if share < 0.6 else 0.8 + (share - 0.6) / 2
-    background = "#" + "".join(f"{round(255 + (end - 255) * depth):02x}" for end in full)
-    return background, "#000000" if share < 0.6 else "#ffffff"
+    background = "#" + "".join(f"{round(255 + (end - 255) * depth(share)):02x}" for end in full)
+    return background, "#000000" if share < DEEP else "#ffffff"

@@ -2,55 +2,74 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any, Literal
 
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
-from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from reportgen.charts import palette
+from reportgen.charts.legend import Legend
+from reportgen.charts.lettering import TICK_SIZE, Label, text_width, wrapped
+from reportgen.charts.rulers import Ruler, ruler
+from reportgen.charts.sheet import DOTTED, Frame, Mark, Sheet, boxes, depth, polygons, segments
 from reportgen.charts.specs import Panel, Plot, Series, Style
-from reportgen.charts.style import SIZE, Legend, add_axes, full_width, rule
 
-_LEFT, _RIGHT, _BELOW, _ABOVE = 0.68, 0.16, 0.48, 0.1  # inches around each panel
+_LEFT, _RIGHT, _ABOVE = 0.6, 0.18, 0.1  # inches around each panel, at least
+_SQUARE, _LONE_SQUARE = 2.6, 4.3  # inches: the side of a square panel, and the sheet that has only one
 
 
-def draw_plot(plot: Plot, style: Style) -> Figure:
+def lay_out_plot(plot: Plot, style: Style) -> Sheet:
+    """Panels stand side by side, or on a narrow sheet one above the other."""
     count = len(plot.panels)
-    width = 4.3 if plot.square and count == 1 else full_width(style)
-    slot = width / count
-    across = min(slot - _LEFT - _RIGHT, 2.6) if plot.square else slot - _LEFT - _RIGHT
-    up = across if plot.square else 2.0
-    named = (own for panel in plot.panels for own in panel.series if own.label and own.kind != "marker")
-    legend = Legend([own.label for own in named], width)
-    bottom = _BELOW + legend.height
-
-    figure = Figure(figsize=(width, bottom + up + _ABOVE))
-    handles: dict[str, Artist] = {}
-    for index, panel in enumerate(plot.panels):
-        left = index * slot + max(_LEFT, (slot - across) / 2)
-        axes = add_axes(figure, left, bottom, across, up)
+    width = min(style.inches, _LONE_SQUARE) if plot.square and count == 1 else style.inches
+    slot = width if style.narrow else width / count
+    frames = [_frame(panel, slot, plot.square, style) for panel in plot.panels]
+    named: dict[str, Mark] = {}
+    for frame, panel in zip(frames, plot.panels, strict=True):
         for series in panel.series:
-            handles.setdefault(series.label, _draw_series(axes, series, style))
-        _rule_panel(axes, panel, style, across)
-        for series in panel.series:
+            frame.marks += _marks(frame, series, style)
             if series.kind == "marker":
-                _name_marker(axes, series)
-    legend.draw(figure, handles)
-    return figure
+                frame.labels.append(_marker_name(frame, series))
+            elif series.label:
+                frame.marks[-1].set_label(series.label)
+                named.setdefault(series.label, frame.marks[-1])
+
+    legend = Legend(named, width)
+    floor = legend.height
+    below = max(depth(frame.x, across=True) for frame in frames)
+    for index, frame in reversed(list(enumerate(frames))):
+        frame.left += 0 if style.narrow else index * slot
+        frame.bottom = floor + below
+        floor += (below + frame.height + _ABOVE) * style.narrow
+    sheet = Sheet(width, max(frame.bottom + frame.height for frame in frames) + _ABOVE, frames)
+    legend.draw(sheet)
+    return sheet
 
 
-def _rule_panel(axes: Axes, panel: Panel, style: Style, across: float) -> None:
+def _frame(panel: Panel, slot: float, square: bool, style: Style) -> Frame:
     xs = _extent(x for series in panel.series for x in series.x)
     ys = _extent(y for series in panel.series for y in (*series.y, *series.low, *series.high))
     for width, height in (series.cell for series in panel.series if series.kind == "cells"):
         xs, ys = (xs[0] - width / 2, xs[1] + width / 2), (ys[0] - height / 2, ys[1] + height / 2)
     if any(series.kind == "histogram" for series in panel.series):
         ys = (0, ys[1] * 1.05)
-    rule(axes, axes.xaxis, panel.x, xs, style, 5 if across < 4 else 10)
-    rule(axes, axes.yaxis, panel.y, ys, style, 5)
+    up = min(slot - _LEFT - _RIGHT, _SQUARE) if square else 1.7 if style.narrow else 2.0
+    y = ruler(panel.y, ys, style, up, across=False)._replace(title=wrapped(panel.y.label, up + 0.3))
+    left = max(_LEFT, depth(y, across=False))
+    across = min(slot - left - _RIGHT, _SQUARE if square else slot)
+    x = ruler(panel.x, xs, style, across, across=True)._replace(
+        title=wrapped(panel.x.label, across + 2 * _RIGHT)
+    )
+    across -= max(0, _overhang(x, across) - (slot - left - across))
+    return Frame(max(left, (slot - across) / 2), 0, across, across if square else up, x, y)
+
+
+def _overhang(x: Ruler, across: float) -> float:
+    """How far the name of the last tick reaches past the frame."""
+    if not x.ticks:
+        return 0
+    return text_width(x.names[-1]) / 2 - across * (x.end - x.ticks[-1]) / (x.end - x.start)
 
 
 def _extent(values: Iterable[float]) -> tuple[float, float]:
@@ -58,52 +77,59 @@ def _extent(values: Iterable[float]) -> tuple[float, float]:
     return min(finite), max(finite)
 
 
-def _name_marker(axes: Axes, series: Series) -> None:
+def _marker_name(frame: Frame, series: Series) -> Label:
     """On the side of the line that has more room."""
-    side = 1 if series.x[0] < sum(axes.get_xlim()) / 2 else -1
-    axes.annotate(
-        series.label, (series.x[0], 1), (3 * side, 0), xycoords=("data", "axes fraction"),
-        textcoords="offset points", ha="left" if side > 0 else "right", va="top", fontsize=SIZE - 0.5,
-    )  # fmt: skip
+    share = (series.x[0] - frame.x.start) / (frame.x.end - frame.x.start)
+    name = wrapped(series.label, frame.width * max(share, 1 - share))
+    label = Label(series.x[0], frame.y.end, name, "left", "top", (3, 0), TICK_SIZE)
+    return label if share < 0.5 else label._replace(across="right", shift=(-3, 0))
 
 
-def _cells(series: Series, colour: str) -> PolyCollection:
+def _cells(series: Series, colour: str) -> list[Mark]:
     """Shaded by the logarithm of the count, so that a lone row shows beside a crowd."""
-    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * series.cell / 2
-    centres = np.column_stack([series.x, series.y]).reshape(-1, 1, 2)
-    depths = np.log1p(series.counts) / np.log1p(max(series.counts, default=1))
-    shades = [to_rgba(colour, round(0.15 + 0.8 * float(depth), 2)) for depth in depths]
-    return PolyCollection(list(centres + corners), facecolors=shades, linewidths=0)
+    centres = np.column_stack([series.x, series.y])
+    depths = np.round(16 * np.log1p(series.counts) / np.log1p(max(series.counts, default=1))) / 16
+    return [
+        boxes(centres[depths == own], series.cell, facecolor=to_rgba(colour, 0.15 + 0.8 * own))
+        for own in sorted({*depths.tolist(), 1.0})
+    ]
 
 
-def _draw_series(axes: Axes, series: Series, style: Style) -> Artist:
+def _marks(frame: Frame, series: Series, style: Style) -> list[Mark]:
+    """The last is the one that a legend shows."""
     colour, dashes, marker = palette.tone(series.tone, style.ink_only)
-    line = (0, dashes) if dashes else "-"
+    line: Any = (0, dashes) if dashes else "-"
     x, y = series.x, series.y
     match series.kind:
         case "guide":
-            return axes.plot(x, y, color=palette.MUTED, linewidth=1, linestyle=(0, (1, 2)))[0]
+            return [Line2D(x, y, color=palette.MUTED, linewidth=1, linestyle=DOTTED)]
         case "marker":
-            return axes.axvline(x[0], color=palette.MUTED, linewidth=1, linestyle=(0, (4, 2)))
+            ends = (x[0], frame.y.start), (x[0], frame.y.end)
+            return [segments([ends], color=palette.MUTED, linewidth=1, linestyle=(0, (4, 2)))]
         case "dots":
-            alpha = 0.8 if len(x) <= 200 else 0.45
-            return axes.plot(x, y, "o", color=colour, markersize=2.8, markeredgewidth=0, alpha=alpha)[0]
+            dots = Line2D(x, y, color=colour, linestyle="none", marker="o", markersize=2.8, markeredgewidth=0)
+            dots.set_alpha(0.8 if len(x) <= 200 else 0.45)
+            return [dots]
         case "cells":
-            return axes.add_collection(_cells(series, colour))
+            return _cells(series, colour)
         case "histogram":
-            return axes.stairs(
-                y, x, fill=True, facecolor=to_rgba(colour, 0.22), edgecolor=colour, linewidth=1.1,
-                linestyle=line,
-            )  # fmt: skip
+            outline = np.column_stack([np.repeat(x, 2), [0, *np.repeat(y, 2), 0]])
+            fill = to_rgba(colour, 0.22)
+            return [polygons([outline], facecolor=fill, edgecolor=colour, linewidth=1.1, linestyle=line)]
         case "points" | "joined":
-            if len(series.low):
-                axes.vlines(x, series.low, series.high, colors=colour, linewidth=1)
-            return axes.plot(
+            bars = [
+                ((at, low), (at, high)) for at, low, high in zip(x, series.low, series.high, strict=False)
+            ]
+            points = Line2D(
                 x, y, color=colour, marker=marker, markersize=5 if series.kind == "joined" else 6.5,
                 markeredgecolor=palette.PAPER, markeredgewidth=0.7, linewidth=1.2, zorder=4,
                 linestyle=line if series.kind == "joined" else "none",
-            )[0]  # fmt: skip
-    if len(series.low):
-        axes.fill_between(x, series.low, series.high, color=colour, alpha=0.16, linewidth=0)
-    drawstyle = "steps-pre" if series.kind == "steps" else "default"
-    return axes.plot(x, y, color=colour, linestyle=line, linewidth=1.5, drawstyle=drawstyle)[0]
+            )  # fmt: skip
+            return [segments(bars, color=colour, linewidth=1), points] if bars else [points]
+    drawstyle: Literal["steps-pre", "default"] = "steps-pre" if series.kind == "steps" else "default"
+    curve = Line2D(x, y, color=colour, linestyle=line, linewidth=1.5, drawstyle=drawstyle)
+    if not len(series.low):
+        return [curve]
+    band = np.column_stack([[*x, *x[::-1]], [*series.low, *series.high[::-1]]])
+    band = band[np.isfinite(band).all(axis=1)]
+    return [polygons([band], facecolor=to_rgba(colour, 0.16)), curve] if len(band) else [curve]

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
 
-from reportgen.charts.specs import Axis, Chart, Panel, Plot, Series, Style
+from reportgen.charts.specs import Axis, Chart, Drawing, Panel, Plot, Series, Style
 from reportgen.worker import Worker
 
 # Each thread has its own. A forked child has none, since the pipes are its parent's.
@@ -31,20 +31,20 @@ def drawing_ahead() -> Iterator[None]:
             _worker.reset(before)
 
 
-def inline_svgs(charts: Sequence[Chart], style: Style) -> Callable[[], list[bytes]]:
+def inline_svgs(charts: Sequence[Chart], style: Style, *, screen: bool) -> Callable[[], list[list[Drawing]]]:
     """Starts the drawing, and returns the function that waits for it."""
     if not charts:
         return list
-    job, worker = partial(_drawn, charts, style), _worker.get()
+    job, worker = partial(_drawn, charts, style, screen), _worker.get()
     return worker.start(job) if worker else job
 
 
 def _warm_up() -> None:
-    """The first chart pays for loading matplotlib, its fonts and its SVG writer."""
-    _drawn([Plot([Panel(Axis(), Axis(), [Series("line", (0, 1), (0, 1), "a")])])], Style())
+    """The first chart pays for loading matplotlib and its SVG writer."""
+    _drawn([Plot([Panel(Axis(), Axis(), [Series("line", (0, 1), (0, 1), "a")])])], Style(), False)
 
 
-def _drawn(charts: Sequence[Chart], style: Style) -> list[bytes]:
-    from reportgen.charts.draw import picture
+def _drawn(charts: Sequence[Chart], style: Style, screen: bool) -> list[list[Drawing]]:
+    from reportgen.charts.inline import drawings
 
-    return [picture(chart, style, "svg", inline=True) for chart in charts]
+    return drawings(charts, style, screen=screen)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
 @dataclass(frozen=True)
@@ -11,6 +11,21 @@ class Style:
     serif: bool = False
     ink_only: bool = False  # black and greys, for a thesis
     outlined: bool = False  # SVG text as shapes, for a viewer that cannot join letters
+    width: float | None = None  # inches, if not those of the text on an A4 page
+    digits: int = 2  # of a percentage that is read off the chart
+
+    @property
+    def inches(self) -> float:
+        return self.width or (5.5 if self.serif else 6.6)
+
+    @property
+    def narrow(self) -> bool:
+        """Too narrow for panels side by side."""
+        return self.inches < 4.5
+
+    def points(self, size: float) -> float:
+        """The serif face looks smaller than its size."""
+        return size * (1.06 if self.serif else 1)
 
 
 @dataclass(frozen=True)
@@ -107,3 +122,11 @@ class Bars:
 
 
 Chart = Plot | Forest | Heatmap | Bars
+
+
+class Drawing(NamedTuple):
+    """A chart as SVG. Each panel has its left, bottom, width and height in inches, and its x and y limits."""
+
+    svg: str
+    inches: float
+    panels: Sequence[tuple[float, ...]]

@@ -1,70 +1,94 @@
-"""A chart's SVG, made fit to stand inside a page beside other charts."""
+"""A chart's SVG, made small and fit to stand inside a page beside other charts."""
 
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from xml.etree import ElementTree
+from functools import lru_cache
+from xml.etree.ElementTree import Element, fromstring, tostring
 
 from markupsafe import Markup
 
 from reportgen.charts import palette
+from reportgen.charts.lettering import TICK_SIZE
 from reportgen.charts.pool import inline_svgs
+from reportgen.charts.specs import Drawing
 from reportgen.document.model.blocks import Document, Figure
 
 _THEMED = {palette.INK: "ink", palette.MUTED: "muted", palette.GRID: "grid", palette.PAPER: "paper"} | {
     colour: f"tone{index}" for index, colour in enumerate(palette.COLOURS)
 }
 _COLOUR = re.compile("|".join(_THEMED))
-_LONG_DECIMALS = re.compile(r"(\.\d\d)\d+")
+_LONG_DECIMALS = re.compile(r"(?<=\.\d\d)\d+")
+_PATH_FILLER = re.compile(r"\s+(?=[A-Za-z])|(?<=[A-Za-z])\s+")
 _JOINING_SCRIPT = re.compile("[\u0590-\u109f\u1780-\u1cff\ua800-\uabff]")
-_FONT = re.compile(r"font-family: [^;]*")
 
 
 def figures(document: Document, *, themed: bool, font: str) -> Callable[[], dict[str, Markup]]:
     """Starts drawing; the function returned gives each figure by its key.
 
-    `themed` colours follow the page's light or dark theme.
+    `themed` charts are for a screen: their colours follow its theme, and a wide one has a narrow twin.
     """
     blocks = [block for block in document.blocks if isinstance(block, Figure)]
     charts = [block.chart for block in blocks]
     # WeasyPrint sets SVG text letter by letter, which would reverse Arabic and break up Devanagari.
     outlined = not themed and bool(_JOINING_SCRIPT.search(repr(charts)))
-    drawn = inline_svgs(charts, replace(document.layout.charts, outlined=outlined))
-    return lambda: {b.key: _inlined(svg, b, themed, font) for b, svg in zip(blocks, drawn(), strict=True)}
+    style = replace(document.layout.charts, outlined=outlined, digits=document.numbers.digits)
+    drawn = inline_svgs(charts, style, screen=themed)
+    # What most of the text has in common is said once.
+    shared = (f"font-size: {style.points(TICK_SIZE):g}px", f"fill: {palette.INK}", "text-anchor: middle")
+    look = _themed("; ".join(shared)) if themed else "; ".join([*shared, f"font-family: {font}"])
+
+    def inlined(figure: Figure, drawings: list[Drawing]) -> Iterator[str]:
+        for drawing, fit in zip(drawings, ("roomy", "narrow") if drawings[1:] else ("only",), strict=True):
+            root = _tidied(fromstring(drawing.svg), f"{figure.key}-{fit}", shared, themed)
+            root.attrib = {
+                "class": fit,
+                "viewBox": root.attrib["viewBox"],
+                "role": "img",
+                "aria-label": figure.alt,
+                "style": f"--inches: {drawing.inches:.2f}; stroke-linejoin: round; {look}",
+            }
+            if themed:
+                root.set(
+                    "data-panels", json.dumps([[float(f"{n:.7g}") for n in own] for own in drawing.panels])
+                )
+            else:  # a tagged PDF takes its text from here; a browser would show it over the chart's values
+                root.insert(0, Element("title"))
+                root[0].text = figure.alt
+            yield tostring(root, encoding="unicode")
+
+    return lambda: {b.key: Markup("".join(inlined(b, own))) for b, own in zip(blocks, drawn(), strict=True)}
 
 
-def _inlined(svg: bytes, figure: Figure, themed: bool, font: str) -> Markup:
-    root = ElementTree.fromstring(svg)
-    for element in list(root.iter()):
-        element.tag = element.tag.partition("}")[2]
-        # matplotlib's style sheet would apply to the whole page.
-        element[:] = [child for child in element if not child.tag.endswith("}style")]
-        element.tail = None
-        if element.tag != "text":
-            element.text = None
-        if element.tag == "g":
-            element.attrib.pop("id", None)
-        element.attrib = {
-            name.rpartition("}")[2]: _attribute(name, value, figure.key, themed, font)
-            for name, value in element.attrib.items()
-        }
-    inches = float(root.attrib.pop("width").removesuffix("pt")) / 72
-    del root.attrib["height"]
-    root.attrib |= {"role": "img", "aria-label": figure.alt, "style": f"--inches: {inches:.2f}"}
-    root.attrib |= {"stroke-linejoin": "round"}
-    title = ElementTree.Element("title")
-    title.text = figure.alt
-    root.insert(0, title)
-    return Markup(ElementTree.tostring(root, encoding="unicode"))
+def _tidied(element: Element, key: str, shared: tuple[str, ...], themed: bool) -> Element:
+    element.tag, element.tail = element.tag.partition("}")[2], None
+    element.text = element.text if element.tag == "text" else None
+    given, element.attrib = element.attrib, {}
+    for name, value in given.items():
+        if name == "style":
+            value = _style(value, shared if element.tag == "text" else (), themed).replace("(#", f"(#{key}-")
+        elif name == "id":
+            value = "" if element.tag == "g" else f"{key}-{value}"
+        elif name == "clip-path" or name.endswith("href"):
+            value = value.replace("#", f"#{key}-")
+        elif "scale" not in value:
+            value = "" if value.startswith("rotate(-0 ") else _LONG_DECIMALS.sub("", value)
+        if value:
+            element.set(name.rpartition("}")[2], _PATH_FILLER.sub("", value) if name == "d" else value)
+    # matplotlib's style sheet would apply to the whole page.
+    children = [_tidied(child, key, shared, themed) for child in element if not child.tag.endswith("}style")]
+    element[:] = [
+        kept for child in children for kept in (child if child.tag == "g" and not child.attrib else [child])
+    ]
+    return element
 
 
-def _attribute(name: str, value: str, key: str, themed: bool, font: str) -> str:
-    if name == "style":
-        value = value.replace("url(#", f"url(#{key}-")
-        value = _FONT.sub(lambda _: "" if themed else f"font-family: {font}", value)
-        return _COLOUR.sub(lambda colour: f"var(--{_THEMED[colour[0]]})", value) if themed else value
-    if name == "id":
-        return f"{key}-{value}"
-    if name == "clip-path" or name.endswith("href"):
-        return value.replace("#", f"#{key}-")
-    return value if "scale" in value else " ".join(_LONG_DECIMALS.sub(r"\1", value).split())
+@lru_cache(maxsize=1024)
+def _style(style: str, inherited: tuple[str, ...], themed: bool) -> str:
+    own = (rule for rule in style.split("; ") if rule not in inherited and not rule.startswith("font-family"))
+    return (_themed("; ".join(own)) if themed else "; ".join(own)).replace(": ", ":").replace("; ", ";")
+
+
+def _themed(style: str) -> str:
+    return _COLOUR.sub(lambda colour: f"var(--{_THEMED[colour[0]]})", style)

@@ -16,7 +16,7 @@ MONTHS = ["Jan", "Feb", "Mar", "Apr", "Mei", "Jun", "Jul", "Agu", "Sep", "Okt", 
 def test_bars_carry_their_values_and_lie_down_when_crowded(groups, upright):
     series = [BarSeries(name, [None, *[0.5] * (groups - 1)], ["50.00"] * groups) for name in "abc"]
     (axes,) = draw(Bars([f"g{i}" for i in range(groups)], series, Axis()), Style()).axes
-    lengths = [bar.get_height() if upright else bar.get_width() for bar in axes.patches]
+    lengths = [bar.get_path().get_extents().size[int(upright)] for bar in axes.patches]
     assert lengths == [0.5] * 3 * (groups - 1)
     assert [text.get_text() for text in axes.texts] == ["50.00"] * len(lengths)
     assert len({bar.get_hatch() for bar in axes.patches}) == 3

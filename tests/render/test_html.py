@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
@@ -46,7 +48,9 @@ def test_it_is_accessible_in_both_themes(opened, scheme):
     assert (background == "rgb(255, 255, 255)") == (scheme == "light")
     violations = Axe().run(page).response["violations"]
     assert [found["id"] for found in violations if found["impact"] in ("serious", "critical")] == []
-    names = page.locator("figure svg").evaluate_all("charts => charts.map(c => c.getAttribute('aria-label'))")
+    names = page.locator("figure svg:visible").evaluate_all(
+        "charts => charts.map(c => c.getAttribute('aria-label'))"
+    )
     assert len(names) == 4 and all(len(name) > 20 for name in names)
 
 
@@ -82,4 +86,4 @@ def test_it_stays_under_400_kb(profile):
 @pytest.mark.parametrize("shape", shapes.SHAPES)
 def test_every_shape_draws(shape):
     page = shapes.result(shape).html(profile="audit")
-    assert page.count("<figure") == page.count("<svg") > 0
+    assert page.count("<figure") == len(re.findall('<svg class="(?:roomy|only)"', page))

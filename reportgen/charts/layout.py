@@ -1,0 +1,16 @@
+"""Any chart as a sheet."""
+
+from reportgen.charts.bars import lay_out_bars
+from reportgen.charts.forest import lay_out_forest
+from reportgen.charts.heatmap import lay_out_heatmap
+from reportgen.charts.plot import lay_out_plot
+from reportgen.charts.sheet import Sheet
+from reportgen.charts.specs import Bars, Chart, Forest, Plot, Style
+
+
+def laid_out(chart: Chart, style: Style) -> Sheet:
+    if isinstance(chart, Plot):
+        return lay_out_plot(chart, style)
+    if isinstance(chart, Bars):
+        return lay_out_bars(chart, style)
+    return lay_out_forest(chart, style) if isinstance(chart, Forest) else lay_out_heatmap(chart, style)

@@ -1,0 +1,71 @@
+"""The text of a chart: how wide it is, and how names are made to fit."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from reportgen.charts import palette
+from reportgen.text.names import abridged
+from reportgen.text.width import ems
+
+SIZE, TICK_SIZE = 9.0, 8.5  # points
+_LEADING = 1.15
+LINE = SIZE * _LEADING / 72  # inches
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+_PIECE = re.compile(r"[^\s_/]*[\s_/]+|.+")  # up to the next place where a line may break
+
+
+class Label(NamedTuple):
+    """Text at a place, moved from it by `shift` points. `turned` text reads upwards."""
+
+    x: float
+    y: float
+    text: str
+    across: Literal["left", "center", "right"] = "center"
+    up: Literal["top", "center", "bottom"] = "center"
+    shift: tuple[float, float] = (0, 0)
+    size: float = SIZE
+    colour: str = palette.INK
+    turned: bool = False
+
+    def baselines(self) -> Iterator[tuple[str, float, float]]:
+        """Each line, and how many points it stands from the place."""
+        lines = self.text.split("\n")
+        above = {"top": 0, "center": 0.5, "bottom": 1}[self.up] * len(lines)
+        for index, line in enumerate(lines):
+            rise = ((above - index - 0.5) * _LEADING - 0.33) * self.size
+            yield line, self.shift[0] - rise * self.turned, self.shift[1] + rise * (not self.turned)
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str) -> float:
+    """In inches, on the wide side, since the viewer may draw it in another font."""
+    return 1.05 * max(map(ems, text.split("\n"))) * SIZE / 72
+
+
+def text_height(text: str) -> float:
+    return LINE * (text.count("\n") + 1) if text else 0
+
+
+def wrapped(text: str, inches: float) -> str:
+    """Broken between words, and inside a word that is itself too long."""
+    text = _CONTROL.sub(" ", text)
+    if text_width(text) <= inches:
+        return text
+    lines = [""]
+    for piece in _PIECE.findall(text):
+        for part in [piece] if text_width(piece.rstrip()) <= inches else piece:
+            if lines[-1] and text_width((lines[-1] + part).rstrip()) > inches:
+                lines.append("")
+            lines[-1] += part
+    return "\n".join(line.strip() for line in lines)
+
+
+def fitted(names: Sequence[str], inches: float, lines: int = 1) -> list[str]:
+    """Wrapped, and if that is not enough, shortened so that no two look alike."""
+
+    def fits(name: str) -> bool:
+        return text_width(name) <= inches * lines and wrapped(name, inches).count("\n") < lines
+
+    return [wrapped(name, inches) for name in abridged([_CONTROL.sub(" ", name) for name in names], fits)]

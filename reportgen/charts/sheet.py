@@ -1,0 +1,110 @@
+"""A chart laid out: matplotlib's lines and patches, and text, each at a fixed place.
+
+Nothing is measured or moved afterwards, so a sheet can be drawn without the cost of a figure and its axes.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from math import nan
+from typing import Any
+
+import numpy as np
+from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from numpy.typing import ArrayLike
+
+from reportgen.charts import palette
+from reportgen.charts.lettering import TICK_SIZE, Label, text_height, text_width
+from reportgen.charts.rulers import Ruler
+
+Mark = Line2D | PathPatch
+TICK_PAD = 4  # points
+_TITLE_PAD = 0.07  # inches
+DOTTED = (0, (1, 2))
+
+
+@dataclass
+class Frame:
+    """One panel. Its box is in inches from the bottom left, and what it holds is in its rulers' units."""
+
+    left: float
+    bottom: float
+    width: float
+    height: float
+    x: Ruler
+    y: Ruler
+    marks: list[Mark] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
+    sides: tuple[str, ...] = ("left", "bottom")  # that have a line
+
+    def grid(self) -> Line2D:
+        x, y = self.x, self.y
+        lines = [((at, y.start), (at, y.end)) for at in x.ticks if x.grid]
+        lines += [((x.start, at), (x.end, at)) for at in y.ticks if y.grid]
+        return segments(lines, color=palette.GRID, linewidth=0.6, zorder=0)
+
+    def title_gaps(self) -> tuple[float, float]:
+        """In inches from the box to the titles of x and y."""
+        return _names_depth(self.x, across=True) + _TITLE_PAD, _names_depth(self.y, across=False) + _TITLE_PAD
+
+    def lettering(self) -> Iterator[Label]:
+        """The names of the ticks, and the titles."""
+        x, y = self.x, self.y
+        below, beside = (-72 * gap for gap in self.title_gaps())
+        for at, name in zip(x.ticks, x.names, strict=True):
+            label = Label(at, y.start, name, up="top", shift=(0, -TICK_PAD), size=TICK_SIZE)
+            yield label._replace(across="right", up="center", turned=True) if x.turned else label
+        for at, name in zip(y.ticks, y.names, strict=True):
+            yield Label(x.start, at, name, "right", shift=(-TICK_PAD, 0), size=TICK_SIZE)
+        yield Label((x.start + x.end) / 2, y.start, x.title, up="top", shift=(0, below))
+        yield Label(x.start, (y.start + y.end) / 2, y.title, up="bottom", shift=(beside, 0), turned=True)
+
+    def overflowed_by(self, mark: Mark) -> bool:
+        """Only such a mark is clipped, since clipping slows a PDF and cuts markers at the edge."""
+        points = np.asarray(mark.get_path().vertices)
+        low, high = np.sort([(self.x.start, self.y.start), (self.x.end, self.y.end)], axis=0)
+        return bool(((points < low) | (points > high)).any())
+
+
+@dataclass
+class Sheet:
+    """In inches. `key` is the legend: a frame without rulers, over the whole sheet."""
+
+    width: float
+    height: float
+    frames: list[Frame] = field(default_factory=list)
+    key: Frame = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.key = Frame(0, 0, self.width, self.height, Ruler(0, self.width), Ruler(0, self.height), sides=())
+
+
+def depth(ruler: Ruler, *, across: bool) -> float:
+    """The inches that a ruler's names and title take beside its frame."""
+    return (
+        _names_depth(ruler, across=across) + _TITLE_PAD + text_height(ruler.title) + 0.03 * bool(ruler.title)
+    )
+
+
+def _names_depth(ruler: Ruler, *, across: bool) -> float:
+    measure = text_height if across and not ruler.turned else text_width
+    return TICK_PAD / 72 + max(map(measure, ruler.names), default=0)
+
+
+def segments(ends: Sequence[tuple[tuple[float, float], tuple[float, float]]], **look: Any) -> Line2D:
+    """Separate strokes as one line."""
+    points = np.array([(*pair, (nan, nan)) for pair in ends]).reshape(-1, 2)
+    return Line2D(*points.T, solid_capstyle="butt", **look)
+
+
+def polygons(corners: ArrayLike, **look: Any) -> PathPatch:
+    """Shapes with equally many corners as one patch."""
+    return PathPatch(
+        Path.make_compound_path_from_polys(np.asarray(corners, float)), **{"linewidth": 0} | look
+    )
+
+
+def boxes(centres: ArrayLike, size: tuple[float, float], **look: Any) -> PathPatch:
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * size / 2
+    return polygons(np.reshape(centres, (-1, 1, 2)) + corners, **look)
