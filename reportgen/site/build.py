@@ -10,20 +10,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from msgspec.structs import replace
 
 from reportgen.charts.fonts import package_folder
 from reportgen.charts.pool import drawing_ahead
 from reportgen.document.context import catalogue_for
 from reportgen.errors import InputError
-from reportgen.render.ci import badge
 from reportgen.results.comparison import Comparison
 from reportgen.settings import Presentation
 from reportgen.site import paths, saved
 from reportgen.site.folder import Folder, claimed
 from reportgen.site.frame import Frame, spoken_in
 from reportgen.site.front_page import front_page
-from reportgen.site.model_page import model_page
+from reportgen.site.model_page import model_badge, model_page
 from reportgen.site.run_page import Owner, run_page, run_pdf
 from reportgen.site.workers import Job, performed
 from reportgen.study.history import Model, Recorded, history
@@ -112,19 +110,12 @@ def _pages(
 ) -> Iterator[_File]:
     for model in models:
         page, key = paths.model_page(model.name), _key(setup, _outline(model))
-        yield _File(f"{page}.svg", key, partial(_badge, model, frames[0].settings))
+        yield _File(f"{page}.svg", key, partial(model_badge, frames[0], model))
         yield from (_File(frame.file(page), key, partial(model_page, frame, model)) for frame in frames)
     comparisons = [result for result in results if isinstance(result.result, Comparison)]
     key = _key(setup, list(map(_outline, models)), [result.page for result in comparisons])
     for frame in reversed(frames):
         yield _File(frame.file(paths.INDEX), key, partial(front_page, frame, models, comparisons))
-
-
-def _badge(model: Model, settings: Presentation) -> bytes:
-    """The latest release at its worst, with all of its gates."""
-    worst = model.latest.worst_first(settings.metric)[0].evaluation
-    gated = replace(worst, gates=tuple(model.latest.gates))
-    return badge(gated, settings, doubted=bool(model.left_failing)).encode()
 
 
 def _outline(model: Model) -> list[object]:

@@ -7,7 +7,7 @@ screen and a point can be a link.
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Widget
@@ -17,8 +17,10 @@ from reportgen.text.values import PERCENT, QUANTITY
 
 Span = tuple[float, float, float]  # a value, and the ends of its interval
 Ticks = Sequence[tuple[float, str]]
+Place = TypeVar("Place")
 _STEPS = 4
 _LONGEST_TICK = 5
+_MOST_TICKS = 6
 
 
 class Scale(NamedTuple):
@@ -88,6 +90,11 @@ def axis(ctx: Context, values: Iterable[float], *, percent: bool) -> tuple[Scale
     plain = [ctx.numbers.exact(number).replace("-", "−") + "%" * percent for number in shown]
     names = plain if max(map(len, plain)) <= _LONGEST_TICK else [ctx.value(unit, tick) for tick in ticks]
     return scale, list(zip((scale(tick) for tick in ticks), names, strict=True))
+
+
+def ticked(places: Sequence[Place]) -> Sequence[Place]:
+    """Those along the bottom of a chart that get a name. The latest always does."""
+    return places[:: -math.ceil(len(places) / _MOST_TICKS)][::-1]
 
 
 def chart(

@@ -25,7 +25,7 @@ def front_page(frame: Frame, models: Sequence[Model], comparisons: Sequence[Save
     entries = oldest_first(entry for model in models for entry in model.entries)
     ctx = context_for(frame.settings, (entry.evaluation for entry in entries))
     items, ranked = Items(ctx, frame), rankings(models, ctx.metric)
-    verdicts = items.verdicts([release for model in models for release in model.releases])
+    verdicts = items.verdicts(models)
     blocks = [
         _counts(ctx, models, entries),
         *_models(items, models, ranked),
@@ -135,7 +135,7 @@ def _bars(entries: Sequence[Entry], key: str) -> Iterator[Item]:
 def _comparisons(items: Items, comparisons: Sequence[Saved]) -> Iterator[Block]:
     rows = []
     for saved in reversed(comparisons):
-        names, run = list(models_of(saved.result)), saved.result.run
+        names, run = _compared(saved), saved.result.run
         label, text = run.label if run else "", items.few(names)
         link = Item(text, literal(shortened(label)), sort=str(text), href=items.frame.file(saved.page))
         rows.append(
@@ -150,6 +150,15 @@ def _comparisons(items: Items, comparisons: Sequence[Saved]) -> Iterator[Block]:
         yield items.ctx.heading("comparisons", "site.front.comparisons")
         columns = items.columns(models="name wider", gates="status", time="date", findings="words")
         yield listing("comparison-list", items.t("site.front.comparisons"), columns, rows)
+
+
+def _compared(saved: Saved) -> list[str]:
+    """Saved results go by model and run, as elsewhere on the site, unless those do not tell them apart."""
+    models = models_of(saved.result)
+    runs = [model.run for model in models.values() if model.run and model.run.model]
+    names = [f"{run.model} ({run.label})" if run.label else run.model for run in runs]
+    own_label = saved.result.run and all(run.time == saved.result.run.time for run in runs)
+    return names if len(set(names)) == len(models) and not own_label else list(models)
 
 
 def _runs(items: Items, entries: Sequence[Entry], verdicts: Mapping[Entry, Item]) -> Iterator[Block]:

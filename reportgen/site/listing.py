@@ -15,7 +15,7 @@ from reportgen.site import paths
 from reportgen.site.frame import Frame
 from reportgen.site.sparkline import Sparkline, sparkline
 from reportgen.study import standing
-from reportgen.study.history import Entry, Release, by_test_set
+from reportgen.study.history import Entry, Model, Release, by_test_set
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined, literal
 from reportgen.text.terms import DASH, difference, shortened
@@ -114,6 +114,8 @@ class Items:
 
     def test_set(self, entry: Entry) -> Item:
         name, rows = self.set_name(entry), self.t("site.rows", n=entry.evaluation.n)
+        if samples := entry.evaluation.sample_summary:
+            rows = self.t("site.samples.rows", rows=rows, sample=self.ctx.quoted(samples.headline))
         return Item(literal(name), rows, sort=name, terms=[entry.run.dataset])
 
     def set_name(self, entry: Entry) -> str:
@@ -185,8 +187,9 @@ class Items:
             return replace(item, beneath=self.t("site.gates.left", sets=self.few(left_failing)), tone="warn")
         return item
 
-    def verdicts(self, releases: Sequence[Release]) -> Mapping[Entry, Item]:
-        found = {release: self.verdict(release) for release in releases}
+    def verdicts(self, models: Sequence[Model]) -> Mapping[Entry, Item]:
+        found = {release: self.verdict(release) for model in models for release in model.releases}
+        found |= {model.latest: self.verdict(model.latest, model.left_failing) for model in models}
         return {entry: item for release, item in found.items() for entry in release.entries}
 
     def findings(self, findings: Sequence[Finding], page: str, *, titled: bool = False) -> Item:

@@ -1,14 +1,19 @@
 """A model's page: its latest release, its metrics over time, changes of test set, and every run."""
 
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
 
 from reportgen.document.model.blocks import Block, Callout, Heading, Widget
 from reportgen.document.parts.gates import gate_measure, gate_value
+from reportgen.render.ci import badge
 from reportgen.render.ci.wording import context_for
 from reportgen.results.audit import GateResult
 from reportgen.site import paths, trends
-from reportgen.site.frame import Frame, Link, updated
+from reportgen.site.frame import Frame, Link, spoken_in, updated
 from reportgen.site.listing import Item, Items, Tile, listing, tiles
+from reportgen.site.periods import periods
 from reportgen.site.set_changes import set_changes
 from reportgen.study import standing
 from reportgen.study.history import Entry, Model, by_test_set, oldest_first
@@ -25,13 +30,12 @@ def model_page(frame: Frame, model: Model) -> bytes:
     keys = standing.shown_metrics(entries[-1].evaluation, ctx.metric)
     blocks = [
         *_latest(items, model),
+        *periods(items, entries[-1], keys),
         *trends.sections(items, entries, keys),
         *set_changes(items, entries),
         *_runs(items, model, keys[0]),
         ctx.heading("badge", "site.badge"),
-        Widget(
-            "site-badge", {"image": f"{page}.svg", "page": frame.file(page), "alt": paths.slug(model.name)}
-        ),
+        _embedding(frame, model),
     ]
     byline = [
         ctx.t.plain("site.runs", count=len(model.releases)),
@@ -40,6 +44,20 @@ def model_page(frame: Frame, model: Model) -> bytes:
     ]
     document = frame.document(ctx, shortened(model.name, 120), byline, blocks)
     return frame.rendered(ctx, document, page, "model", trail=[Link(model.name, frame.file(page))])
+
+
+def model_badge(frame: Frame, model: Model) -> bytes:
+    """The latest release at its worst, with all of its gates. One serves every language of the site."""
+    settings = spoken_in(next(iter(frame.languages)), frame.settings)
+    worst = model.latest.worst_first(settings.metric)[0].evaluation
+    gated = replace(worst, gates=tuple(model.latest.gates))
+    return badge(gated, settings, doubted=bool(model.left_failing)).encode()
+
+
+def _embedding(frame: Frame, model: Model) -> Block:
+    page, picture = paths.model_page(model.name), b64encode(model_badge(frame, model)).decode()
+    data = {"image": f"{page}.svg", "page": frame.file(page), "alt": paths.slug(model.name)}
+    return Widget("site-badge", data | {"picture": picture})
 
 
 def _latest(items: Items, model: Model) -> Iterator[Block]:
@@ -86,7 +104,7 @@ def _result(items: Items, entries: Sequence[Entry]) -> Iterator[Block]:
 
 
 def _runs(items: Items, model: Model, key: str) -> Iterator[Block]:
-    ctx, verdicts = items.ctx, items.verdicts(model.releases)
+    ctx, verdicts = items.ctx, items.verdicts([model])
     places = {}
     for test_set, members in by_test_set(model.entries).items():
         ranks = standing.ranks([entry.evaluation for entry in members], key)

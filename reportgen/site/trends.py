@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import groupby
 
 from reportgen.document.context import paragraph, point
 from reportgen.document.model.blocks import Block
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
-from reportgen.results.evaluation import Evaluation
-from reportgen.site.drawing import Point, Scale, Ticks, axis, chart, trace
+from reportgen.site.drawing import Point, Scale, Ticks, axis, chart, ticked, trace
 from reportgen.site.listing import Items
 from reportgen.study.history import Entry, by_test_set
 from reportgen.study.standing import merit
@@ -17,13 +17,12 @@ from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined
 from reportgen.text.terms import shortened
 
-# The metrics of what a line follows: the whole result, a class or a group.
-Line = Callable[[Evaluation], Mapping[str, Estimate]]
+# The metrics of what a line follows: the whole result, a test set, a class, a group or a sample.
+Line = Callable[[Entry], Mapping[str, Estimate]]
 _LINES_A_CHART = 4
 _MOST_LINES = 12
 _MOST_COLUMNS = 3
 _MOST_RESULTS = 60
-_MOST_TICKS = 6
 
 
 def sections(items: Items, entries: Sequence[Entry], keys: Sequence[str]) -> Iterator[Block]:
@@ -36,11 +35,33 @@ def sections(items: Items, entries: Sequence[Entry], keys: Sequence[str]) -> Ite
         if entries[_MOST_RESULTS:]
         else None,
     )
+    lines = _overall(items, shown)
     for key in keys:
-        lines: dict[str, Line] = {"": lambda whole: whole.metrics}
         yield from _chart(items, f"trend-{key}", ctx.title(key), shown, key, lines, tabbed=key == keys[0])
+    yield from _per_sample(items, shown, keys)
     yield from _per_class(items, shown)
     yield from _per_group(items, shown, keys)
+
+
+def _overall(items: Items, entries: Sequence[Entry]) -> dict[str, Line]:
+    """One line, or one for each of a few test sets that take turns."""
+    sets = by_test_set(entries)
+    stretches = len(list(groupby(entry.test_set for entry in entries)))
+    if len(sets) < stretches and len(sets) <= _LINES_A_CHART:
+        return {items.set_name(members[-1]): partial(_of_set, name) for name, members in sets.items()}
+    return {"": lambda entry: entry.evaluation.metrics}
+
+
+def _per_sample(items: Items, entries: Sequence[Entry], keys: Sequence[str]) -> Iterator[Block]:
+    ctx, latest = items.ctx, entries[-1].evaluation
+    if not latest.sample_summary:
+        return
+    shown = list(dict.fromkeys([latest.sample_summary.metric, *keys]))[:2]
+    captions = {key: ctx.t("site.samples.caption", metric=ctx.name(key)) for key in shown}
+    lines = {name: partial(_of_sample, name) for name in latest.samples}
+    if blocks := list(_parts(items, "sample", captions, entries, lines)):
+        yield ctx.heading("samples", "site.samples.heading")
+        yield from blocks
 
 
 def _per_class(items: Items, entries: Sequence[Entry]) -> Iterator[Block]:
@@ -73,26 +94,36 @@ def _per_group(items: Items, entries: Sequence[Entry], keys: Sequence[str]) -> I
         yield ctx.say("site.groups.more", shown=_MOST_COLUMNS, total=len(columns))
 
 
-def _of_class(label: str, whole: Evaluation) -> Mapping[str, Estimate]:
+def _of_set(name: str, entry: Entry) -> Mapping[str, Estimate]:
+    return entry.evaluation.metrics if entry.test_set == name else {}
+
+
+def _of_sample(name: str, entry: Entry) -> Mapping[str, Estimate]:
+    sample = entry.evaluation.samples.get(name)
+    return sample.metrics if sample else {}
+
+
+def _of_class(label: str, entry: Entry) -> Mapping[str, Estimate]:
+    whole = entry.evaluation
     found = whole.per_class.get(label) if isinstance(whole, Classification) else None
     return found.metrics if found else {}
 
 
-def _of_group(column: str, name: str, whole: Evaluation) -> Mapping[str, Estimate]:
-    group = whole.groups.get(column, {}).get(name)
+def _of_group(column: str, name: str, entry: Entry) -> Mapping[str, Estimate]:
+    group = entry.evaluation.groups.get(column, {}).get(name)
     return group.metrics if group else {}
 
 
 def _parts(
     items: Items, name: str, captions: Mapping[str, Text], entries: Sequence[Entry], lines: Mapping[str, Line]
 ) -> Iterator[Block]:
-    """Classes or groups, a few to a chart, for each metric that has a caption. Of very many, the weakest."""
+    """Classes, groups or samples, a few to a chart, for each metric that has a caption. Of very many, the weakest."""
     ctx, first = items.ctx, next(iter(captions))
     latest = {
         label: estimate.value
         for entry in entries
         for label, line in lines.items()
-        if (estimate := line(entry.evaluation).get(first))
+        if (estimate := line(entry).get(first))
     }
     merits = {label: found for label in latest if (found := merit(first, latest[label])) is not None}
     weakest = sorted(latest, key=lambda label: merits.get(label, math.inf))[:_MOST_LINES]
@@ -127,7 +158,7 @@ def _chart(
     """Nothing, where the metric is never defined."""
     ctx = items.ctx
     spans = {
-        label: {entry: span for entry in entries if (span := point(line(entry.evaluation).get(key)))}
+        label: {entry: span for entry in entries if (span := point(line(entry).get(key)))}
         for label, line in lines.items()
     }
     ends = [end for own in spans.values() for span in own.values() for end in span]
@@ -140,8 +171,9 @@ def _chart(
     for drawn, (label, own) in zip(traces, spans.items(), strict=True):
         drawn.label = label
         for entry, (value, _, _) in own.items():
-            figure = joined([label, ctx.estimate(key, lines[label](entry.evaluation)[key])], ": ")
-            where = ctx.t("site.set.named", name=items.set_name(entry))
+            test_set, estimate = items.set_name(entry), ctx.estimate(key, lines[label](entry)[key])
+            figure = joined([label if label != test_set else "", estimate], ": ")
+            where = ctx.t("site.set.named", name=test_set)
             words = joined([items.run_name(entry), _day(entry), where, figure], " · ")
             drawn.points.append(Point(xs[entry], y(value), str(words), items.frame.file(entry.address)))
     yield chart(name, caption, traces, _ticks(items, xs), levels, tabbed=tabbed)
@@ -152,9 +184,8 @@ def _day(entry: Entry) -> str:
 
 
 def _ticks(items: Items, xs: Mapping[Entry, float]) -> Ticks:
-    """Short names of runs where they tell the points apart, or else dates. The latest always has its tick."""
-    step = math.ceil(len(xs) / _MOST_TICKS)
-    marked = list(xs)[::-step][::-1]
+    """Short names of runs where they tell the points apart, or else dates."""
+    marked = ticked(list(xs))
     labels = [entry.run.label if len(entry.run.label) <= 12 else "" for entry in marked]
     runs = [shortened(items.run_name(entry), 14) for entry in marked]
     choices = (labels, [_day(entry) for entry in marked])

@@ -19,6 +19,7 @@ from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Run
 from reportgen.study import standing
+from reportgen.tasks.checks import most_serious_first
 
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 _DAY = timedelta(days=1)
@@ -150,6 +151,7 @@ def _entries(results: Iterable[Recorded]) -> Iterator[Entry]:
             if found := _repeated(entry, same, result, on_trial=name == on_trial):
                 entry = found
             elif _stands_alone(name, result, on_trial):
+                entry.evaluation = _with_caveat(name, evaluation, result)
                 alike.append(entry)
                 yield entry
             entry.addresses.append(address)
@@ -205,6 +207,14 @@ def _stands_alone(name: str, result: Evaluation | Comparison[Any], on_trial: str
     ):
         return True
     return name == result.ranking[0] or (name == on_trial and bool(result.gates))
+
+
+def _with_caveat(name: str, evaluation: Evaluation, result: Evaluation | Comparison[Any]) -> Evaluation:
+    """The best of a search is flattered by its figures, and only its comparison says so."""
+    if not isinstance(result, Comparison) or name != result.ranking[0]:
+        return evaluation
+    chosen = [finding for finding in result.findings if finding.code == "chosen_on_test_data"]
+    return replace(evaluation, findings=most_serious_first([*chosen, *evaluation.findings]))
 
 
 def _releases(entries: Iterable[Entry]) -> list[Release]:

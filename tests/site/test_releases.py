@@ -1,6 +1,7 @@
 """A release that failed anywhere is failing on the front page, on its model's page and on its badge."""
 
 import re
+from base64 import b64encode
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +42,10 @@ def test_a_gate_on_a_comparison_of_saved_results_counts(build):
     build([reportgen.compare(files, require="diff.accuracy>=0")])
     assert (marks("a"), marks("b")) == ({"✓"}, {"✗"})
     assert column("index.html", "model-list", "Gates") == ["✓ 1 passed", "✗ 1 of 2 failed"]
-    assert column("models/b.html", "gate-list", "Gate") == ["diff.accuracy>=0", "accuracy>=0.5"]
+    assert column("models/b.html", "gate-list", "Gate") == [
+        "diff.accuracy>=0 Difference in accuracy (% points)",
+        "accuracy>=0.5 Accuracy",
+    ]
     (own,), (other,) = (Path("public/runs").glob(f"{name}-*.html") for name in "ba")
     assert "recorded in another report" in own.read_text("utf-8")
     assert "recorded in another report" not in other.read_text("utf-8")
@@ -73,17 +77,18 @@ def test_a_release_on_two_test_sets_shows_its_worst_first(build):
     assert column("index.html", "model-list", "Change") == ["▼ −24.00 pp worse", "0.00 pp"]
     assert column("index.html", "model-list", "Gates") == ["✗ 1 of 2 failed on A"] * 2
     assert marks("a") == {"✗"} and "71.00% ✗" in page("models/a.svg")
+    assert b64encode(page("models/a.svg").encode()).decode() in page("models/a.html")
+    chart = page("models/a.html").split('id="trend-accuracy"')[1].split("</p>")[0]
+    assert words(chart.split('class="site-legend">')[1]) == "A B" and "trace-bridge" not in chart
 
 
 def test_a_failure_on_a_test_set_that_the_next_run_skips_stays_in_view(build):
-    build(
-        [evaluated("a", 1, 58, 0, require="accuracy>=0.9"), evaluated("a", 2, 4, 1, require="accuracy>=0.9")]
-    )
-    assert "an earlier run failed on A" in column("index.html", "model-list", "Gates")[0]
-    assert (
-        "✓" not in page("models/a.svg")
-        and "item good" not in page("index.html").split("<main")[1].split('id="recent"')[0]
-    )
+    gate = {"require": "accuracy>=0.9"}
+    build([evaluated("a", 1, 58, 0, **gate), evaluated("a", 2, 4, 1, **gate), evaluated("b", 3, 9, 1)])
+    for table in ("model-list", "ranking-B"):
+        assert "an earlier run failed on A" in column("index.html", table, "Gates")[0]
+    assert "✓" not in page("models/a.svg")
+    assert "item good" not in page("index.html") + page("models/a.html").split('id="gate-list"')[0]
 
 
 def test_comparing_two_saved_runs_of_one_model_adds_no_model(build):
@@ -92,6 +97,7 @@ def test_comparing_two_saved_runs_of_one_model_adds_no_model(build):
     assert column("index.html", "model-list", "Model") == ["a 2 runs"]
     assert sorted(file.name for file in Path("public/models").iterdir()) == ["a.html", "a.svg"]
     assert column("models/a.html", "run-list", "Gates") == ["✗ 1 of 1 failed", "–"]
+    assert column("index.html", "comparison-list", "Models") == ["a (v1) and a (v2)"]
 
 
 @pytest.mark.parametrize("run", [{}, {"run": "v1"}])
@@ -127,6 +133,7 @@ def test_an_experiment_does_not_flood_the_front_page(cli, build):
     build([])
     assert column("index.html", "model-list", "Gates") == ["–", "✗ 1 of 1 failed"]
     assert column("index.html", "comparison-list", "Models")[0].endswith("and 27 more")
+    assert "chosen on the data that judges it" in column("index.html", "model-list", "Findings")[0]
     assert "11 of the 30 models" in Path("summary.md").read_text("utf-8")
 
 
