@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -33,8 +33,12 @@ def html(
     medium: Literal["screen", "pdf"] = "screen",
     template: str = "report.html.j2",
     extra: Mapping[str, Any] = {},
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> str:
-    """`template` may extend `report.html.j2`, and gets `extra` among its variables."""
+    """`template` may extend `report.html.j2`, and gets `extra` among its variables.
+
+    `meanwhile` is work to do while the charts are drawn.
+    """
     layout = document.layout
     font = _font_stack(layout)
     charts = svg.figures(document, themed=medium == "screen", font=font)
@@ -42,6 +46,7 @@ def html(
     jinja = environment(settings.templates)
     jinja.filters.update(rich=_rich, math=_math, linear=linear, css_string=_css_string)
     jinja.tests["long_worded"] = lambda text: bool(_LONG_WORD.search(str(text)))
+    meanwhile()
     with template_errors():
         # Compiled now, while the charts are being drawn.
         page, _ = jinja.get_template(template), jinja.get_template("blocks.html.j2")
