@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from reportgen.api.settings import fields
-from reportgen.cli import commands
+from reportgen.cli import BAD_INPUT, GATE_FAILED, INTERNAL_ERROR, INTERRUPTED, commands
 from reportgen.cli.app import parameters
 from reportgen.cli.parameters import metavar
 from reportgen.document.context import Context
@@ -15,6 +15,13 @@ from reportgen.settings.run import Card
 from reportgen.tasks.registry import METRICS
 
 NOTICE = "<!-- Written by docs/generate.py. Change the code or the locale files, not this page. -->"
+STATUSES = {
+    0: "Done.",
+    GATE_FAILED: "A `--require` gate failed (the report is still written), or `verify` found a difference.",
+    BAD_INPUT: "Bad input or usage. Nothing is written.",
+    INTERNAL_ERROR: "A fault in reportgen, not in your data. Please report it with the lines that it prints.",
+    INTERRUPTED: "Interrupted with Ctrl-C. No file is left half written.",
+}
 ctx = Context(Presentation())
 
 
@@ -43,12 +50,13 @@ def cli_page():
     parts = [
         "# Command line",
         NOTICE,
+        "Every command and option. `reportgen COMMAND --help` prints the same, with the most used first.",
+        f"```sh\n{ctx.t.plain('cli.report.examples')}\n```",
         table(
             ["Command", "Job"], [(f"`reportgen {name}`", ctx.t(f"cli.{name}.help")) for name in commands.ALL]
         ),
-        "The exit status is 0 when done, 1 when a `--require` gate failed (the report is still written),"
-        " and 2 for bad input or usage (nothing is written). The summary goes to stdout; findings, progress"
-        " and errors go to stderr.",
+        "The summary goes to stdout; findings, progress and errors go to stderr.",
+        table(["Exit status", "Meaning"], STATUSES.items()),
         "## `report` and `compare`",
         "Each option in the groups below is also a key of `reportgen.toml` and a keyword of the"
         " [Python API](python.md), with `_` for `-`. The command line wins over the file, and every switch"
@@ -68,7 +76,7 @@ def cli_page():
         "These are the names for `--sections` and `--skip`. A section appears only when the data allows it.",
         table(["Profile", "`report`", "`compare`"], profiles),
     ]
-    for command in ("site", "explain", "init"):
+    for command in ("verify", "site", "explain", "init"):
         parts += [f"## `{command}`", table(["Argument", "Meaning"], own_rows(command))]
     return parts
 

@@ -3,10 +3,12 @@
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+import typer
 
 from reportgen.api.settings import errors_told, found_settings, make_options
 from reportgen.cli import GATE_FAILED
@@ -56,10 +58,17 @@ def _evaluate(command: str, files: Sequence[str] = (), quiet: bool = False, **gi
 
         summary.show(result.data, settings.presentation, written, quiet=quiet)
     if settings.output.open:
-        import typer
-
-        typer.launch(str((pages or written)[0]))
+        _open((pages or written)[0])
     return 0 if result.passed else GATE_FAILED
+
+
+def _open(path: Path) -> None:
+    if sys.platform == "win32":
+        # Typer runs `start`, which exists only inside cmd. The report is written whether or not it opens.
+        with suppress(OSError):
+            os.startfile(path)
+    else:
+        typer.launch(str(path))
 
 
 def _settings(given: Mapping[str, Any], quiet: bool) -> Settings:

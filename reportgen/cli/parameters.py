@@ -1,6 +1,7 @@
 """Command-line options, made from the declared `Settings` so that none is listed twice."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from inspect import Parameter, Signature
 from typing import Any
 
@@ -24,8 +25,11 @@ _COLUMNS = (
     "sample",
     "scenario",
     "date",
+    "slice_by",
+    "carry",
 )
 _FOLDERS = ("figures", "tables", "templates", "locales")
+_fields = cache(fields)
 
 
 def metavar(field: Field) -> str:
@@ -37,20 +41,21 @@ def metavar(field: Field) -> str:
     return "COLUMN" if field.name in _COLUMNS else "N" if numeric else "TEXT"
 
 
-def option(field: Field, t: Catalogue) -> Parameter:
+def option(field: Field, t: Catalogue, heading: str) -> Parameter:
     """Values stay text here, and are checked with those from `reportgen.toml`, in the user's language."""
     names = ["-o"] * (field.name == "output") + [flag(field.name)]
     text = t.plain(f"options.{field.name}")
     if isinstance(field.kind, inspect.BoolType):
-        switch = typer.Option(None, f"{names[0]}/--no-{names[0][2:]}", help=text, show_default=False)
+        switch = typer.Option(None, f"{names[0]}/--no-{names[0][2:]}", help=text, rich_help_panel=heading)
         return parameter(field.name, bool | None, switch)
     kind = list[str] | None if field.repeats else str | None
-    return parameter(field.name, kind, typer.Option(None, *names, help=text, metavar=metavar(field)))
+    declared = typer.Option(None, *names, help=text, metavar=metavar(field), rich_help_panel=heading)
+    return parameter(field.name, kind, declared)
 
 
-def options(names: Iterable[str], t: Catalogue) -> list[Parameter]:
-    known = fields()
-    return [option(known[name], t) for name in names if name != "card"]
+def options(names: Iterable[str], t: Catalogue, heading: str) -> list[Parameter]:
+    known = _fields()
+    return [option(known[name], t, heading) for name in names if name != "card"]
 
 
 def parameter(name: str, annotation: Any, declaration: Any) -> Parameter:

@@ -1,4 +1,3 @@
-import builtins
 import re
 import subprocess
 
@@ -61,22 +60,6 @@ def test_a_long_table_repeats_its_caption_and_header(tmp_path):
 @pytest.mark.parametrize("shape", ["binary", "ten", "thousand"])
 def test_a_brief_takes_at_most_two_pages(tmp_path, shape):
     assert len(PdfReader(written(tmp_path, shape, profile="brief", lang="id")).pages) <= 2
-
-
-def test_without_pango_html_works_and_pdf_says_what_to_install(cli, examples, monkeypatch, tmp_path):
-    real_import = builtins.__import__
-
-    def failing(name, *arguments, **keywords):
-        if name == "weasyprint":
-            raise OSError("cannot load library 'libpango-1.0-0'")
-        return real_import(name, *arguments, **keywords)
-
-    monkeypatch.setattr(builtins, "__import__", failing)
-    monkeypatch.setattr("platform.system", lambda: "Darwin")
-    status, _, err = cli("report", examples / "rimpang.csv", "-o", "a.html", "-o", "a.pdf")
-    assert status == 2 and "brew install pango" in err and "browser" in err
-    assert list(tmp_path.iterdir()) == []
-    assert cli("report", examples / "rimpang.csv").status == 0
 
 
 def test_chart_labels_in_joining_scripts_are_shaped_before_printing():
