@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reportgen.errors import InputError
+from reportgen.errors import InputError, Param
 from reportgen.predictions import Quantities
 from reportgen.reading import cells
 from reportgen.reading.formats.table import Mask
@@ -113,7 +113,7 @@ def _settle_decimal_mark(dataset: Dataset, loaded: Loaded) -> None:
 def _mark_gaps(dataset: Dataset, loaded: Loaded) -> None:
     """A forecast may begin after its truth, and go on past it. Any other gap is an incomplete row."""
     data, options = loaded.data, dataset.options
-    gaps = {slot: np.isnan(data[slot]) for slot in _value_slots(loaded)}
+    gaps = {slot: ~np.isfinite(data[slot]) for slot in _value_slots(loaded)}
     if numbers := [number for label in options.ignore if (number := cells.number(label)) is not None]:
         data[IGNORED] = np.isin(data[TRUTH], numbers)
     if not any(rows.any() for rows in gaps.values()):
@@ -135,10 +135,14 @@ def _mark_gaps(dataset: Dataset, loaded: Loaded) -> None:
     if options.drop_incomplete:
         data[INCOMPLETE] |= incomplete
     elif incomplete.any():
-        raise _empty_cell(dataset, gaps, int(incomplete.argmax()))
+        raise _empty_cell(dataset, loaded, gaps, int(incomplete.argmax()))
 
 
-def _empty_cell(dataset: Dataset, gaps: dict[Slot, Mask], row: int) -> InputError:
-    table, column = dataset.place(next(slot for slot, rows in gaps.items() if rows[row]))
+def _empty_cell(dataset: Dataset, loaded: Loaded, gaps: dict[Slot, Mask], row: int) -> InputError:
+    slot = next(slot for slot, rows in gaps.items() if rows[row])
+    (table, column), value = dataset.place(slot), loaded.data[slot][row]
     line = int(dataset.load(lines=True).data[LINE][row])
-    return InputError("reading.errors.empty_cell", file=table.file, line=line, column=table.name(column))
+    place: dict[str, Param] = {"file": table.file, "line": line, "column": table.name(column)}
+    if np.isinf(value):
+        return InputError("reading.errors.bad_number", **place, value=str(value))
+    return InputError("reading.errors.empty_cell", **place)

@@ -147,10 +147,10 @@ def test_a_truth_without_a_telling_name_is_only_suggested(files):
     rng = np.random.default_rng(0)
     price = rng.normal(50, 9, 40)
     frame = pd.DataFrame(
-        {"area": rng.normal(900, 9, 40), "harga": price, "prediksi": price + rng.normal(size=40)}
+        {"area": rng.normal(900, 9, 40), "medv": price, "prediksi": price + rng.normal(size=40)}
     )
-    assert files.error(frame.to_csv(index=False))["command"].endswith("--truth harga --pred prediksi")
-    assert "command" not in files.error(frame.drop(columns="harga").to_csv(index=False))
+    assert files.error(frame.to_csv(index=False))["command"].endswith("--truth medv --pred prediksi")
+    assert "command" not in files.error(frame.drop(columns="medv").to_csv(index=False))
 
 
 @pytest.mark.parametrize(
@@ -162,3 +162,71 @@ def test_a_truth_without_a_telling_name_is_only_suggested(files):
 )
 def test_classes_beside_continuous_columns_stay_classes(files, text):
     assert files.read(text).task == "classification"
+
+
+_RNG = np.random.default_rng(1)
+TRUE = _RNG.normal(100, 10, 40).round(2)
+NEAR, OTHER = ((TRUE + _RNG.normal(size=40)).round(2) for _ in range(2))
+FAR = _RNG.normal(900, 9, 40).round(2)
+
+
+def table(columns):
+    return pd.DataFrame(columns).to_csv(index=False)
+
+
+@pytest.mark.parametrize(
+    ("truth", "pred", "others"),
+    [
+        ("Penjualan", "Peramalan", {"Iklan": FAR, "MAD": abs(TRUE - NEAR)}),
+        ("SalePrice", "Predicted", {"area": FAR}),
+        ("Aktual", "DES", {"Level": OTHER, "Volume": FAR}),
+        ("Observed", "Simulated", {}),
+        ("Y", "Ŷ", {}),
+        ("actual_time", "predicted_time", {"predicted_error": FAR}),
+        ("Actual High", "Predicted High", {}),
+        ("Aktual", "Prediksi", {"Akurasi Prediksi": OTHER, "Aktual - Prediksi": TRUE - NEAR}),
+        ("y", "AutoARIMA", {"AutoARIMA-lo-95": NEAR - 3, "AutoARIMA-hi-95": NEAR + 3}),
+        ("actual", "pred", {"pred_q10": NEAR - 1, "pred_max": NEAR + 1}),
+        ("y_true", "y_pred", {"y_true_log": np.log(TRUE), "y_pred_log": np.log(NEAR)}),
+        ("Actual", "Predicted", {"Actual_Direction": [0, 1] * 20, "Predicted_Direction": [1, 1, 0, 0] * 10}),
+    ],
+)
+def test_the_two_columns_among_their_usual_neighbours(files, truth, pred, others):
+    assert values(files.read(table(others | {pred: NEAR, truth: TRUE}))) == (list(TRUE), list(NEAR))
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Sales": FAR, "Forecast": NEAR},
+        {"Sales": TRUE, "Demand": OTHER, "Forecast": NEAR},
+        {"Last Price": TRUE, "Forecast": NEAR},
+        {"Actual": TRUE, "lag_1": NEAR},
+    ],
+)
+def test_a_feature_is_taken_for_neither(files, columns):
+    assert files.error(table(columns))["code"].startswith(("no_truth", "no_prediction"))
+
+
+def test_no_model_is_lost_for_its_name(files):
+    text = table({"Actual": TRUE, "Naive": NEAR, "Random Forest": OTHER, "Volume": FAR})
+    assert [model.name for model in files.models(text)] == ["Naive", "Random Forest"]
+
+
+def test_brackets_as_keras_leaves_them(files):
+    wrapped = {"Actual": TRUE, "Predicted": NEAR}
+    text = table({name: [f"[{value}]" for value in own] for name, own in wrapped.items()})
+    assert values(files.read(text)) == (list(TRUE), list(NEAR))
+    assert files.read("y_true,y_pred\n" + "[0],[1]\n[1],[1]\n[2],[2]\n" * 4).task == "classification"
+
+
+def test_a_short_table_of_whole_numbers(files):
+    truth = [120, 135, 128, 150, 142, 160, 155, 149]
+    assert files.read(table({"Aktual": truth, "Prediksi": [141, 143] * 4})).task == "regression"
+    numbered = {"y_true": [3, 917, 44, 502, 781, 260, 12, 655], "y_pred": [3, 8, 871, 77, 130, 990, 12, 41]}
+    assert files.read(table(numbered)).task == "classification"
+
+
+def test_an_infinite_prediction_is_refused_by_its_line(files):
+    error = files.error(f"Actual,Predicted\n{ROWS}9.5,inf\n{ROWS}")
+    assert (error["code"], error["line"], error["column"]) == ("bad_number", 6, "Predicted")

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from reportgen.predictions import Floats
+from reportgen.reading import cells
 from reportgen.reading.formats.table import as_text
 from reportgen.reading.values import columns
 
@@ -17,6 +18,14 @@ def is_amount(text: str) -> bool:
     """Dates such as 2026-01-02 are none."""
     bare = re.sub(CURRENCY, "", text).strip().removesuffix(",-")
     return bool(re.fullmatch(r"[-+−]? ?[0-9]+([.,' ][0-9]{3})*([.,][0-9]+)?", bare))
+
+
+def rough(text: str) -> float | None:
+    """A cell's value before its column's decimal mark is known: good enough to tell what the column holds."""
+    if (plain := cells.number(text.strip("[] "))) is not None or not is_amount(text):
+        return plain
+    bare = re.sub(rf"{CURRENCY}|[\s']|,-$", "", text)
+    return cells.number(re.sub(r"[.,](?=[0-9]{3}(?![0-9]))", "", bare))
 
 
 def readings(series: pl.Series) -> Floats:
