@@ -1,5 +1,6 @@
 """The front page: where each model stands now."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import inf
@@ -14,8 +15,8 @@ from reportgen.site.listing import NOTHING, Item, Items, Tile, listing, tiles
 from reportgen.site.saved import Saved
 from reportgen.study.history import Entry, Model, Ranking, by_test_set, oldest_first, rankings
 from reportgen.study.standing import estimate_of, main_metric
+from reportgen.text.names import shortened
 from reportgen.text.rich import joined, literal
-from reportgen.text.terms import shortened
 
 _MOST_RANKINGS = 4
 _MOST_SETS = 3  # of one release
@@ -24,13 +25,13 @@ _MOST_SETS = 3  # of one release
 def front_page(frame: Frame, models: Sequence[Model], comparisons: Sequence[Saved]) -> bytes:
     entries = oldest_first(entry for model in models for entry in model.entries)
     ctx = context_for(frame.settings, (entry.evaluation for entry in entries))
-    items, ranked = Items(ctx, frame), rankings(models, ctx.metric)
+    items, ranked = Items(ctx, frame, entries), rankings(models, ctx.metric)
     verdicts = items.verdicts(models)
     blocks = [
         _counts(ctx, models, entries),
         *_models(items, models, ranked),
         *_rankings(items, ranked, verdicts),
-        *_comparisons(items, comparisons),
+        *_comparisons(items, comparisons, entries),
         *_runs(items, entries[::-1], verdicts),
     ]
     byline = updated(ctx, entries[-1].run)
@@ -132,15 +133,20 @@ def _bars(entries: Sequence[Entry], key: str) -> Iterator[Item]:
         yield Item(bar=(value, low, high, None))
 
 
-def _comparisons(items: Items, comparisons: Sequence[Saved]) -> Iterator[Block]:
-    rows = []
+def _comparisons(items: Items, comparisons: Sequence[Saved], entries: Sequence[Entry]) -> Iterator[Block]:
+    rows, held = [], defaultdict(list)
+    for entry in entries:
+        for address in entry.addresses:
+            held[address].append(entry)
     for saved in reversed(comparisons):
-        names, run = _compared(saved), saved.result.run
+        names, run = _compared(items, saved, held[saved.page]), saved.result.run
         label, text = run.label if run else "", items.few(names)
         link = Item(text, literal(shortened(label)), sort=str(text), href=items.frame.file(saved.page))
         rows.append(
             [
-                replace(link, terms=[*names, label, *(tags_of(run) if run else ())]),
+                replace(
+                    link, terms=[*names, *models_of(saved.result), label, *(tags_of(run) if run else ())]
+                ),
                 items.gates(saved.result.gates),
                 items.time(run),
                 items.findings(saved.result.findings, saved.page, titled=True),
@@ -152,13 +158,12 @@ def _comparisons(items: Items, comparisons: Sequence[Saved]) -> Iterator[Block]:
         yield listing("comparison-list", items.t("site.front.comparisons"), columns, rows)
 
 
-def _compared(saved: Saved) -> list[str]:
-    """Saved results go by model and run, as elsewhere on the site, unless those do not tell them apart."""
-    models = models_of(saved.result)
-    runs = [model.run for model in models.values() if model.run and model.run.model]
-    names = [f"{run.model} ({run.label})" if run.label else run.model for run in runs]
-    own_label = saved.result.run and all(run.time == saved.result.run.time for run in runs)
-    return names if len(set(names)) == len(models) and not own_label else list(models)
+def _compared(items: Items, saved: Saved, held: Sequence[Entry]) -> list[str]:
+    """A comparison renames its models. Those that the site knows from elsewhere go by model and run."""
+    given = list(models_of(saved.result))
+    if len(held) < len(given) or all(entry.address == saved.page for entry in held):
+        return given
+    return [f"{entry.model} ({items.run_name(entry)})" for entry in held]
 
 
 def _runs(items: Items, entries: Sequence[Entry], verdicts: Mapping[Entry, Item]) -> Iterator[Block]:

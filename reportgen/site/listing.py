@@ -17,8 +17,9 @@ from reportgen.site.sparkline import Sparkline, sparkline
 from reportgen.study import standing
 from reportgen.study.history import Entry, Model, Release, by_test_set
 from reportgen.tasks.registry import METRICS
+from reportgen.text.names import LONGEST_NAME, abridged, shortened
 from reportgen.text.rich import Text, joined, literal
-from reportgen.text.terms import DASH, difference, shortened
+from reportgen.text.terms import DASH, difference
 
 _TONES: dict[Severity, str] = {"critical": "bad", "warning": "warn", "info": "quiet"}
 _MOST_NAMES = 3
@@ -72,8 +73,12 @@ def tiles(shown: Sequence[Tile], intro: Sequence[Item] = ()) -> Widget:
 class Items:
     """The cells that the front page and a model's page share."""
 
-    def __init__(self, ctx: Context, frame: Frame) -> None:
+    def __init__(self, ctx: Context, frame: Frame, entries: Sequence[Entry]) -> None:
         self.ctx, self.t, self.frame = ctx, ctx.t, frame
+        # Runs of a search often differ only in the middle of their names, so all are cut together.
+        names = (name for entry in entries for name in (entry.run.label, *tags_of(entry.run)))
+        long = sorted({name for name in names if len(name) > LONGEST_NAME})
+        self._short = dict(zip(long, abridged(long, lambda text: len(text) <= LONGEST_NAME), strict=True))
         # A filter typed in one language must still match after the switch to another.
         self._languages = frame.in_every_language()
 
@@ -86,10 +91,14 @@ class Items:
     def few(self, names: Sequence[str]) -> Text:
         rest = len(names) - _MOST_NAMES
         shown = [*names[:_MOST_NAMES], self.t.plain("site.others", count=rest)] if rest > 1 else names
-        return self.t.listing([shortened(name) for name in shown])
+        return self.t.listing([shortened(name, among=shown) for name in shown])
 
     def run_name(self, entry: Entry) -> str:
-        return shortened(entry.run.label) or self.t.plain("site.run", number=entry.release)
+        return entry.run.label or self.t.plain("site.run", number=entry.release)
+
+    def short(self, name: str) -> str:
+        """A run's name or tag, cut to fit a cell."""
+        return self._short.get(name, name)
 
     def model(self, name: str, beneath: str = "") -> Item:
         href = self.frame.file(paths.model_page(name))
@@ -100,8 +109,8 @@ class Items:
         name, tags, time = self.run_name(entry), tags_of(entry.run), self.time(entry.run)
         numbered = [other.t.plain("site.run", number=entry.release) for other in self._languages]
         return Item(
-            literal(name),
-            time.text if dated else joined((shortened(tag, 80) for tag in tags), " · "),
+            literal(self.short(name)),
+            time.text if dated else joined(map(self.short, tags), " · "),
             sort=time.sort if dated else name,
             terms=[*([entry.run.label] if entry.run.label else numbered), *tags],
             href=self.frame.file(entry.address),

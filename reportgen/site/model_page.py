@@ -17,8 +17,8 @@ from reportgen.site.periods import periods
 from reportgen.site.set_changes import set_changes
 from reportgen.study import standing
 from reportgen.study.history import Entry, Model, by_test_set, oldest_first
+from reportgen.text.names import shortened
 from reportgen.text.rich import joined, literal
-from reportgen.text.terms import shortened
 
 _MOST_SETS = 3  # of the latest release, shown in full
 
@@ -26,7 +26,7 @@ _MOST_SETS = 3  # of the latest release, shown in full
 def model_page(frame: Frame, model: Model) -> bytes:
     entries = model.entries
     ctx = context_for(frame.settings, [entries[-1].evaluation])
-    items, page = Items(ctx, frame), paths.model_page(model.name)
+    items, page = Items(ctx, frame, entries), paths.model_page(model.name)
     keys = standing.shown_metrics(entries[-1].evaluation, ctx.metric)
     blocks = [
         *_latest(items, model),

@@ -32,10 +32,14 @@ def periods(items: Items, entry: Entry, keys: Sequence[str]) -> Iterator[Block]:
         if not spans:
             continue
         y, levels = axis(ctx, (end for span in spans.values() for end in span), percent=METRICS[key].percent)
-        line, low, high = ([(x(days[name]), y(span[part])) for name, span in spans.items()] for part in range(3))
+        line, low, high = (
+            [(x(days[name]), y(span[part])) for name, span in spans.items()] for part in range(3)
+        )
         drawn = Trace(line=path(line), band=path(low + high[::-1]) + "Z")
         for name, place in zip(spans, line, strict=True):
             label = joined([name, ctx.estimate(key, result.periods[name].metrics[key])], " · ")
             drawn.points.append(Point(*place, str(label), items.frame.file(entry.address) + "#periods"))
         caption = ctx.t("site.periods.caption", metric=ctx.name(key))
-        yield chart(f"period-{key}", caption, [drawn], [(x(days[name]), name) for name in ticked(names)], levels)
+        yield chart(
+            f"period-{key}", caption, [drawn], [(x(days[name]), name) for name in ticked(names)], levels
+        )

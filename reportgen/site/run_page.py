@@ -14,10 +14,11 @@ from reportgen.results.comparison import Comparison
 from reportgen.site import paths
 from reportgen.site.frame import Frame, Link
 from reportgen.site.saved import Saved
+from reportgen.text.names import shortened
 from reportgen.text.rich import Text, joined
-from reportgen.text.terms import shortened
 
 _MOST_MODELS = 3
+_LONGEST_IN_TITLE = 120
 
 
 class Owner(NamedTuple):
@@ -32,7 +33,7 @@ def run_page(frame: Frame, saved: Saved, owners: Sequence[Owner]) -> bytes:
     pages = {owner: frame.file(paths.model_page(owner.name)) for owner in owners}
     trail = list(dict.fromkeys(Link(owner.name, page) for owner, page in pages.items()))[:_MOST_MODELS]
     alerts = [
-        Link(ctx.t.plain("site.gates.elsewhere", model=shortened(owner.name)), f"{page}#runs")
+        Link(ctx.t.plain("site.gates.elsewhere", model=owner.name), f"{page}#runs")
         for owner, page in pages.items()
         if owner.fails_elsewhere
     ]
@@ -48,13 +49,13 @@ def run_pdf(frame: Frame, saved: Saved) -> bytes:
 
 def _title(ctx: Context, saved: Saved) -> Text:
     """It must tell one tab or bookmark from another."""
-    names = [shortened(name) for name in saved.models]
+    names = [shortened(name, _LONGEST_IN_TITLE, saved.models) for name in saved.models]
     subject = names[0]
     if isinstance(saved.result, Comparison):
         key = "site.compared.many" if names[_MOST_MODELS:] else "site.compared.few"
         subject = ctx.t.plain(key, count=len(names), models=names)
     run = saved.result.run
-    given = [shortened(name) for name in (run.label, run.dataset) if name] if run else []
+    given = [shortened(name, _LONGEST_IN_TITLE) for name in (run.label, run.dataset) if name] if run else []
     time = f"{run.moment:%Y-%m-%d %H:%M}" if run and run.moment and len(given) < 2 else ""
     return joined([subject, *given, time], " · ")
 

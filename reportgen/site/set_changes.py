@@ -15,8 +15,9 @@ from reportgen.site.drawing import Scale, Trace, axis, chart, path
 from reportgen.site.listing import Item, Items, Tile, tiles
 from reportgen.study.history import Entry
 from reportgen.study.shift import psi_band, shift
+from reportgen.text.names import shortened
 from reportgen.text.rich import literal, ref
-from reportgen.text.terms import DASH, shortened
+from reportgen.text.terms import DASH
 from reportgen.text.values import Unit
 
 _MOST_CHANGES = 5
@@ -75,7 +76,7 @@ def _class_shares(ctx: Context, key: str, sides: Mapping[str, Classification]) -
         [[*ctx.heads("class"), *map(text_cell, sides), *ctx.heads("site.heads.change")]],
         [
             [
-                text_cell(shortened(label)),
+                text_cell(shortened(label, among=labels)),
                 ctx.share_cell(old.get(label, 0)),
                 ctx.share_cell(new.get(label, 0)),
                 text_cell(short_amount(ctx, Unit("points", signed=True), gaps[label])),

@@ -14,8 +14,8 @@ from reportgen.site.listing import Items
 from reportgen.study.history import Entry, by_test_set
 from reportgen.study.standing import merit
 from reportgen.tasks.registry import METRICS
+from reportgen.text.names import abridged
 from reportgen.text.rich import Text, joined
-from reportgen.text.terms import shortened
 
 # The metrics of what a line follows: the whole result, a test set, a class, a group or a sample.
 Line = Callable[[Entry], Mapping[str, Estimate]]
@@ -187,7 +187,7 @@ def _ticks(items: Items, xs: Mapping[Entry, float]) -> Ticks:
     """Short names of runs where they tell the points apart, or else dates."""
     marked = ticked(list(xs))
     labels = [entry.run.label if len(entry.run.label) <= 12 else "" for entry in marked]
-    runs = [shortened(items.run_name(entry), 14) for entry in marked]
+    runs = abridged([items.run_name(entry) for entry in marked], lambda name: len(name) <= 14)
     choices = (labels, [_day(entry) for entry in marked])
     names = next((names for names in choices if all(names) and len(set(names)) == len(names)), runs)
     return list(zip((xs[entry] for entry in marked), names, strict=True))

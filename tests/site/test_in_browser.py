@@ -14,7 +14,7 @@ from tests.site.saving import broken_links, evaluated
 
 MODELS = "#model-list tbody tr:visible th a"
 RUNS = "#run-list tbody tr:visible th a"
-LONG = "roberta_large_" + "w" * 25 + "hidden_middle" + "x" * 28
+LONG = "roberta_large_" + "w" * 66
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -39,7 +39,7 @@ def crowded(folder):
     results = folder.parent / "results"
     for day in range(1, 22):
         evaluated(day=day, wrong=day, tag=f"seed={day}").save(results / f"{day}.json")
-    names = {"run": LONG, "dataset": LONG, "tag": f"path={LONG}{LONG}", "require": "accuracy>0.99"}
+    names = {"run": LONG, "dataset": LONG, "tag": f"path={LONG}/cut_out/{LONG}", "require": "accuracy>0.99"}
     evaluated(LONG, 22, 10, 1, metric="mcc", **names).save(results / "long.json")
     with pytest.MonkeyPatch.context() as patch:
         # Only the site's own pages are looked at.
@@ -167,8 +167,8 @@ def test_the_keyboard_alone_filters_sorts_and_follows_a_link(visit, served):
 
 def test_search_covers_every_run_and_whole_names_and_can_be_exact(visit, crowded):
     page = visit(crowded + "index.html")
-    assert page.locator(RUNS).count() == 15
-    for typed, count in (("Run 2", 1), ("seed=1", 1), ("seed=", 21), ("hidden_middle", 1), ("fores", 21)):
+    assert page.locator(RUNS).count() == 15 and "cut_out" not in page.inner_text("#run-list")
+    for typed, count in (("Run 2", 1), ("seed=1", 1), ("seed=", 21), ("cut_out", 1), ("fores", 21)):
         page.fill("#run-list input", typed)
         assert page.locator(RUNS).count() == count, typed
     for typed, shown in (('"fores"', []), ('forest "run 1"', ["Run 1"]), ("forest seed=2", ["Run 2"])):

@@ -108,6 +108,14 @@ def test_runs_of_one_time_go_by_label(build):
     assert column("models/forest.html", "run-list", "Run") == ["epoch-100", "epoch-10", "epoch-9"]
 
 
+def test_shortened_names_of_runs_still_differ(build):
+    labels = [f"{'sweep_' * 8}lr={rate}_{'x' * 30}" for rate in (1, 2)]
+    build([evaluated(run=label) for label in labels])
+    second, first = column("models/forest.html", "run-list", "Run")
+    assert "…" in first and "lr=1" in first and "lr=2" in second
+    assert f"“{labels[1]}” was tried" in (PUBLIC / "models/forest.html").read_text("utf-8")
+
+
 def test_a_comparison_gives_each_model_a_run_and_gates_only_the_last(build):
     truth = np.arange(100) % 2
     guesses = {"old": np.where(np.arange(100) < 10, 0, truth), "new": np.where(np.arange(100) < 40, 0, truth)}

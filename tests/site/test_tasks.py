@@ -42,6 +42,22 @@ def test_a_regression_on_a_new_test_set_shows_how_its_truth_moved(build):
     assert "large shift" in page.split("PSI of actual values")[1][:30]
 
 
+def test_samples_are_named_and_each_gets_its_line(build):
+    split = np.where(np.arange(200) < 150, "train", "test")
+    build(
+        [evaluated("a", day, wrong, sample=split) for day, wrong in ((1, 30), (2, 15))],
+        "--metric",
+        "accuracy",
+    )
+    assert column("index.html", "model-list", "Test set") == ["A 50 rows of “test”"]
+    chart = (
+        Path("public/models/a.html").read_text("utf-8").split('id="sample-0-accuracy"')[1].split("</div>")[0]
+    )
+    assert [spot.split(" · ")[-1].split(" (")[0] for spot in spots(chart)] == [
+        *("train: 80.00%", "train: 90.00%", "test: 100.00%", "test: 100.00%")
+    ]
+
+
 def test_the_files_for_ci_of_a_regression():
     truth = prices()
     predicted = truth * 1.1

@@ -13,8 +13,9 @@ from reportgen.results.evaluation import Evaluation
 from reportgen.results.stored import Stored, models_of
 from reportgen.settings import Presentation
 from reportgen.study import standing
+from reportgen.text.names import shortened
 from reportgen.text.rich import Text, joined, literal
-from reportgen.text.terms import DASH, difference, shortened
+from reportgen.text.terms import DASH, difference
 
 _MOST_FINDINGS = 6
 _MOST_MODELS = 20
@@ -79,7 +80,10 @@ def _models(ctx: Context, result: Comparison, earlier: Mapping[str, Evaluation])
     changes = any(standing.comparable(before, result.models[name]) for name, before in earlier.items())
     rows = []
     for name, model in models.items():
-        row = [_plain(shortened(name)), *_figures(headline_cells(ctx, key, standing.estimate_of(model, key)))]
+        row = [
+            _plain(shortened(name, among=models)),
+            *_figures(headline_cells(ctx, key, standing.estimate_of(model, key))),
+        ]
         rows.append([*row, *_change(ctx, key, earlier.get(name), model)] if changes else row)
     heads = [ctx.t("site.heads.model"), ctx.title(key), ctx.t("report.heads.interval")]
     yield _table(heads + ([ctx.t("site.heads.before"), ctx.t("site.heads.change")] if changes else []), rows)

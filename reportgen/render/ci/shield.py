@@ -8,8 +8,8 @@ from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.settings import Presentation
 from reportgen.study.standing import best_first, estimate_of, main_metric, on_trial
+from reportgen.text.names import shortened
 from reportgen.text.rich import literal
-from reportgen.text.terms import shortened
 from reportgen.text.width import ems
 
 _LONGEST_NAME = 24
