@@ -9,6 +9,8 @@ from rich.console import Console
 from rich.table import Table
 
 from reportgen.document.context import Context
+from reportgen.document.finishing.withholding import allowed
+from reportgen.document.model import blocks
 from reportgen.document.parts.gates import gate_value
 from reportgen.document.parts.headline import headline_table
 from reportgen.results.classification import Classification
@@ -35,8 +37,12 @@ def show(result: Stored, settings: Presentation, written: Sequence[Path], *, qui
         )
         sys.stdout.flush()
         for finding in result.findings:
-            title, text = ctx.finding(finding, result)
-            print(f"{ctx.t(f'report.findings.{finding.severity}')}: {title}. {text}", file=sys.stderr)
+            label = ctx.t(f"report.findings.{finding.severity}")
+            for said in allowed(
+                ctx, [blocks.Callout(finding.severity, label, *ctx.finding(finding, result))]
+            ):
+                assert isinstance(said, blocks.Callout)
+                print(f"{said.label}: {said.title}. {said.text}", file=sys.stderr)
         print(ctx.t.plain("cli.wrote", files=[str(path) for path in written]))
     for gate in result.gates:
         if not gate.passed:
@@ -67,7 +73,8 @@ def _table(heads: Sequence[object], rows: Sequence[Sequence[object]]) -> Table:
 
 
 def _one_model(ctx: Context, evaluation: Evaluation) -> Table:
-    table = headline_table(ctx, evaluation)
+    [table] = allowed(ctx, [headline_table(ctx, evaluation)])
+    assert isinstance(table, blocks.Table)
     heads, *rows = ([cell.text for cell in row] for row in (*table.header, *table.rows))
     return _table(heads, rows)
 

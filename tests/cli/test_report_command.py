@@ -280,3 +280,11 @@ def test_anonymous_keeps_no_title_footer_card_or_house_style(cli, examples):
     for source in ("p.csv", "saved.json"):
         assert cli("report", source, *options, "-o", "a.json", "--anonymous").status == 0
         assert [name for name in ("a.html", "a.json", "a.md") if b"Sarimin" in Path(name).read_bytes()] == []
+
+
+def test_the_terminal_prints_no_interval_that_the_report_withholds(cli, examples):
+    def intervals(*options):
+        _, out, err = cli("report", examples / "rimpang.csv", "-o", "r.json", *options)
+        return re.findall(r"[\d%]–\d", out + err)
+
+    assert intervals() and not intervals("--intervals", "none")

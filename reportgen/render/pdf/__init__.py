@@ -25,7 +25,7 @@ def pdf(document: Document, settings: PageSettings) -> bytes:
         "font_faces": [(*traits, file.as_uri()) for *traits, file in faces],
         "shrunk": partial(_shrunk_size, layout=layout),
     }
-    source = html(fitted, settings, medium="pdf", extra=extra)
+    source = html(fitted, settings, medium="pdf", extra=extra, meanwhile=weasy.loads)
     fonts = [file for *_, file in faces]
     if weasy.loads():
         return weasy.printed(source, document, settings, fonts)
