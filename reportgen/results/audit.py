@@ -54,6 +54,7 @@ class Grades(Record):
     reversals: tuple[tuple[str, str], ...] = ()
     # Any two grades for which that is more than chance, after Holm's correction.
     out_of_order: tuple[tuple[str, str], ...] = ()
+    observed: dict[str, Estimate] = {}  # each group's share of positive rows
 
 
 class ThresholdSeries(Record):

@@ -26,6 +26,17 @@ class Source(Record):
     fingerprint: str = ""
     notes: tuple[Note, ...] = ()
 
+    @property
+    def low_is_positive(self) -> bool:
+        """Then scores and thresholds are stored with their sign reversed, and printed as in the file."""
+        return any(note.code == "low_is_positive" for note in self.notes)
+
+
+def cut_note(label: str, threshold: float, replaced: bool, low_is_positive: bool) -> Note:
+    """How a score gave the predictions, which may have `replaced` those of the file."""
+    code = ("replaced" if replaced else "predicted") + "_low" * low_is_positive
+    return Note(code, {"label": label, "threshold": 0 - threshold if low_is_positive else threshold})
+
 
 class Run(Record):
     """What is needed to name, order and reproduce a run."""

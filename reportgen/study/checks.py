@@ -52,7 +52,7 @@ def _worse_groups(case: Case[Evaluation]) -> Iterator[Finding]:
 
 @CHECKS.declare("training_sample", "overfitting", "decay", topic="performance", applies=_has_samples)
 def _worse_samples(case: Case[Evaluation]) -> Iterator[Finding]:
-    """New rows against the training sample, and later rows against the best test of the model there is."""
+    """New rows against the training sample. Later rows against the test sample first."""
     summary = case.result.sample_summary
     assert summary is not None
     key, kinds = summary.metric, {name: own.kind for name, own in summary.samples.items()}
@@ -62,18 +62,18 @@ def _worse_samples(case: Case[Evaluation]) -> Iterator[Finding]:
     of_kind = {kind: [name for name in kinds if kinds[name] == kind] for kind in get_args(SampleKind)}
     held_out, trained = [*of_kind["test"], *of_kind["validation"]], of_kind["train"]
     pairs = [("overfitting", before, after) for before in trained[:1] for after in held_out]
-    pairs += [("decay", before, after) for before in [*held_out, *trained][:1] for after in of_kind["later"]]
-    told = set()
-    for code, before, after in rejected(
-        {pair: _drop_p(key, found[pair[1]], found[pair[2]]) for pair in pairs}
-    ):
+    pairs += [("decay", before, after) for before in held_out[:1] + trained[:1] for after in of_kind["later"]]
+    shown = rejected({pair: _drop_p(key, found[pair[1]], found[pair[2]]) for pair in pairs})
+    told: set[tuple[str, str | None]] = set()
+    for code, before, after in filter(shown.__contains__, pairs):
         params: Params = {"metric": key, "sample": after, "value": found[after].value or 0}
         params |= {"earlier": before, "earlier_value": found[before].value or 0}
         # Against the training sample alone, decay cannot be told from overfitting.
-        params |= {"variant": "from_training"} if code == "decay" and not held_out else {}
-        if code == "decay" or code not in told:
-            yield Finding(code, "warning", params)
-        told.add(code)
+        from_training = code == "decay" and before in trained
+        subject = after if code == "decay" else None
+        if (code, subject) not in told and not (from_training and ("overfitting", None) in told):
+            yield Finding(code, "warning", params | ({"variant": "from_training"} if from_training else {}))
+        told.add((code, subject))
 
 
 def _drop_p(key: str, before: Estimate, after: Estimate) -> float:

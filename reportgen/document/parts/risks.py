@@ -2,7 +2,7 @@
 
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Cell
-from reportgen.document.parts.classes import total
+from reportgen.document.parts.scale import file_score
 from reportgen.results.audit import DecisionCurve
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
@@ -13,15 +13,13 @@ RISK_HEADS = ("rows", "audit.selection.positives", "audit.grades.predicted", "au
 
 
 def risk_cells(ctx: Context, part: Classification, label: str) -> list[Cell]:
-    """Predicted against observed. A raw score predicts no rate."""
-    risk, cases = part.risk, part.per_class[label].support
-    observed = risk.observed if risk else cases / total(part)
-    predicted = ctx.share_cell(risk.predicted if risk else None)
+    """Predicted against observed."""
+    risk = part.risk
     return [
         ctx.count_cell(part.n),
-        ctx.count_cell(cases),
-        predicted,
-        ctx.cell(PERCENT, observed, interval=True),
+        ctx.count_cell(part.per_class[label].support),
+        ctx.share_cell(risk.predicted if risk else None),
+        ctx.cell(PERCENT, risk.observed if risk else None, interval=True),
     ]
 
 
@@ -39,7 +37,8 @@ def benefit_sentence(ctx: Context, curve: DecisionCurve) -> Text:
 
 
 def threshold_in_use(evaluation: Classification) -> float | None:
-    return evaluation.source.threshold if evaluation.source and evaluation.decides else None
+    threshold = evaluation.source.threshold if evaluation.source and evaluation.decides else None
+    return None if threshold is None else file_score(evaluation, threshold)
 
 
 def threshold_origin(ctx: Context, evaluation: Classification) -> Text | None:
@@ -49,7 +48,7 @@ def threshold_origin(ctx: Context, evaluation: Classification) -> Text | None:
         return ctx.t("audit.origin.none")
     if source is None or source.threshold is None:
         return None
-    threshold = ctx.number(Unit("general"), source.threshold)
+    threshold = ctx.number(Unit("general"), threshold_in_use(evaluation))
     if chosen is None:
         return ctx.t(f"audit.origin.{'given' if source.threshold_given else 'usual'}", threshold=threshold)
     summary = evaluation.sample_summary

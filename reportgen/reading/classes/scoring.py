@@ -17,6 +17,7 @@ from reportgen.reading.formats.table import Mask
 from reportgen.reading.log import Log
 from reportgen.reading.roles.score_columns import named_class, off_by_more_than_rounding
 from reportgen.reading.values.columns import rows_in
+from reportgen.results.source import cut_note
 from reportgen.settings.reading import ReadingOrder
 
 Kind = Literal["probability", "logit", "raw", "confidence"]
@@ -309,7 +310,8 @@ class Scoring:
         assert self.positive is not None
         code, rank = self.positive, -score if flip else score
         if flip:
-            self.log.note("negated" if kind == "raw" else "complemented", label=self.classes[code])
+            turned = "low_is_positive" if self.options.low_is_positive else "negated"
+            self.log.note(turned if kind == "raw" else "complemented", label=self.classes[code])
         if kind == "raw":
             self.log.note("raw_scores")
             return Scores("raw", {code: rank})
@@ -344,9 +346,8 @@ class Scoring:
             # The score is cut at the same place as the column in the file.
             threshold = -threshold if scores.kind == "raw" else round(1 - threshold, 15)
         self.threshold = HALF if threshold is None else threshold
-        self.log.note(
-            "predicted" if self.predicted is None else "replaced", label=label, threshold=self.threshold
-        )
+        low = self.options.low_is_positive and scores.kind == "raw"
+        self.log.notes.append(cut_note(label, self.threshold, self.predicted is not None, low))
         above = score >= self.threshold
         self.predicted = (above if self.positive else ~above).view(np.int8)
 
@@ -362,7 +363,8 @@ class Scoring:
         if gap and probability:
             self.log.finding("other_threshold", "info", rows=rows, low=gap[0], high=gap[1])
         elif gap:
-            self.log.note("implied_threshold", low=gap[0], high=gap[1])
+            low, high = (0 - gap[1], 0 - gap[0]) if self.options.low_is_positive else gap
+            self.log.note("implied_threshold", low=low, high=high)
         elif probability:
             self.log.finding("not_half", "warning", rows=rows)
         elif both:

@@ -18,10 +18,12 @@ _RARE_CLASS = 10
 _RARE_AMONG_FEW_ROWS = 5
 _IMBALANCE = 4
 _DOMINANT_SHARE = 0.7
+_FAR_BELOW = 0.1
 _NEAR_PERFECT = 0.999
 _MISCALIBRATED = 0.05
 # The factor by which the whole interval of O/E or of the slope must miss 1.
-_OFF_BY = 1.1
+_OFF_BY, _GROSSLY_OFF_BY = 1.1, 2
+_FOUR_FIFTHS = 0.8
 
 CHECKS = Checks()
 
@@ -116,9 +118,10 @@ def _paradox(result: Classification) -> Finding | None:
         return None
     others = [own for own in result.per_class.values() if own is not commonest]
     recall = sum(own.tp or 0 for own in others) / sum(own.support for own in others)
-    if recall >= 0.5:
-        return None
     share = commonest.support / total
+    # Accuracy far below the commonest answer's flatters nobody.
+    if recall >= 0.5 or accuracy < share - _FAR_BELOW:
+        return None
     return Finding(
         "accuracy_paradox",
         "critical",
@@ -174,14 +177,17 @@ def _clipped(case: Case[Classification]) -> Iterator[Finding]:
     yield Finding("clipped_probabilities", "warning", {"count": case.result.clipped})
 
 
-@CHECKS.declare("miscalibrated", topic="scores", applies=lambda result: result.calibration)
+@CHECKS.declare("miscalibrated", topic="performance", applies=lambda result: result.calibration)
 def _miscalibrated(case: Case[Classification]) -> Iterator[Finding]:
     """The plainest fault first: the level of the risks, then their spread, then any other shape."""
     result = case.result
     ece, lowest, _ = spread(result.metrics["ece"])
     fault = _level(result) or _missed(result, "calibration_slope", "too_extreme", "too_cautious")
     if fault or (ece >= _MISCALIBRATED and lowest >= _MISCALIBRATED / 2):
-        yield Finding("miscalibrated", "warning", {"ece": ece} | fault)
+        # Where risks are all that a model gives, it fails at its one job.
+        _, low, high = spread(result.metrics["observed_expected"]) if _level(result) else (1, 1, 1)
+        gross = result.risks_only and (low > _GROSSLY_OFF_BY or high < 1 / _GROSSLY_OFF_BY)
+        yield Finding("miscalibrated", "critical" if gross else "warning", {"ece": ece} | fault)
 
 
 def _level(result: Classification) -> Params:
@@ -209,6 +215,26 @@ def _miscalibrated_samples(case: Case[Classification]) -> Iterator[Finding]:
         if name != summary.headline and summary.samples[name].kind != "train" and (fault := _level(sample)):
             del fault["variant"]
             yield Finding("sample_miscalibrated", "warning", fault | {"sample": name})
+
+
+@CHECKS.declare("low_impact_ratio", topic="groups", applies=lambda result: result.decides)
+def _low_impact(case: Case[Classification]) -> Iterator[Finding]:
+    """Small groups are passed over, as in the report's own reading of the ratios."""
+    for column, disparity in case.result.disparities.items():
+        if disparity.favourable is None or disparity.reference is None or disparity.grades:
+            continue
+        ratios = {
+            name: spread(ratio)
+            for name, own in disparity.groups.items()
+            if (ratio := own.impact_ratio) and ratio.high is not None and not own.small
+        }
+        if names := sorted(
+            (name for name in ratios if ratios[name][2] < _FOUR_FIFTHS), key=ratios.__getitem__
+        ):
+            value, low, high = ratios[names[0]]
+            params: Params = {"column": column, "groups": names, "worst": names[0]}
+            params |= {"reference": disparity.reference, "label": disparity.favourable}
+            yield Finding("low_impact_ratio", "warning", params | {"value": value, "low": low, "high": high})
 
 
 @CHECKS.declare("grades_too_low", "grades_out_of_order", topic="groups")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from reportgen.errors import InputError
 from reportgen.predictions import Codes, Predictions
 from reportgen.results.audit import ChosenThreshold, Rule
-from reportgen.results.base import Note, Params
+from reportgen.results.source import cut_note
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.chunks import dot
 from reportgen.stats.design import design_of
@@ -24,7 +24,11 @@ _OF_OLD_LABELS = (
 
 
 def settled(predictions: Predictions, headline: Predictions) -> Predictions:
-    return dataclasses.replace(predictions, risks_only=_gives_only_risks(headline))
+    if not _gives_only_risks(headline):
+        return dataclasses.replace(predictions, risks_only=False)
+    source = predictions.source
+    notes = tuple(note for note in source.notes if note.code != "predicted")
+    return dataclasses.replace(predictions, risks_only=True, source=replace(source, notes=notes))
 
 
 def _gives_only_risks(rows: Predictions) -> bool:
@@ -64,9 +68,8 @@ def with_threshold_from(
         raise InputError("analysis.errors.threshold_unreached", sample=name, target=point.target or 0)
     threshold = point.cut.threshold
     had_labels = predictions.predicted is not None and source.threshold is None
-    said: Params = {"label": predictions.classes[positive], "threshold": threshold}
     notes = [note for note in source.notes if note.code not in _OF_OLD_LABELS]
-    notes.append(Note("replaced" if had_labels else "predicted", said))
+    notes.append(cut_note(predictions.classes[positive], threshold, had_labels, source.low_is_positive))
     columns = {role: names for role, names in source.columns.items() if role != "pred"}
     above = scores.by_class[positive] >= threshold
     return dataclasses.replace(

@@ -8,9 +8,10 @@ import numpy as np
 
 from reportgen.predictions import Column, Predictions
 from reportgen.results.audit import Grades
+from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.stats.chunks import dot
-from reportgen.stats.intervals import worth
+from reportgen.stats.intervals import shares, worth
 from reportgen.stats.significance import fisher_lower_p, rejected
 from reportgen.tasks.classification.scores.ranking import focus_class
 
@@ -37,7 +38,8 @@ def graded(
     sums = np.bincount(column.codes, score if rows.counts is None else score * rows.counts, size)
     means = dict(zip(column.values, sums / np.bincount(column.codes, rows.counts, size).clip(1), strict=True))
     named.sort(key=lambda name: risk.predicted if (risk := members[name].risk) else means[name])
-    rates = {name: _rate(members[name], rows.classes[focus]) for name in named}
+    observed = {name: _observed(own, rows.classes[focus]) for name, own in members.items()}
+    rates = {name: (observed[name].value or 0, round(worth(observed[name]))) for name in named}
 
     def order_p(safer: str, riskier: str) -> float:
         (low, low_rows), (high, high_rows) = rates[safer], rates[riskier]
@@ -47,6 +49,7 @@ def graded(
         tuple(rejected({name: risk.p for name in named if (risk := members[name].risk)})),
         tuple((safer, riskier) for safer, riskier in pairwise(named) if rates[safer][0] > rates[riskier][0]),
         tuple(rejected({pair: order_p(*pair) for pair in combinations(named, 2)})),
+        observed,
     )
 
 
@@ -64,7 +67,8 @@ def _explained(rows: Predictions, column: Column, focus: int) -> float:
     return 1 - within / max(mass.sum() - len(means), 1) / (whole / mass.sum()) if whole else 0
 
 
-def _rate(grade: Classification, label: str) -> tuple[float, int]:
-    """The observed share, and the independent rows that it rests on."""
-    rows = worth(grade.risk.observed) if grade.risk else grade.effective_n or grade.n
-    return grade.per_class[label].support / (grade.total_weight or grade.n), round(rows)
+def _observed(grade: Classification, label: str) -> Estimate:
+    if grade.risk:
+        return grade.risk.observed
+    total = grade.n if grade.total_weight is None else grade.total_weight
+    return shares(grade.per_class[label].support, total, grade.effective_n or grade.n)[0]

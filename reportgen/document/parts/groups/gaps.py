@@ -1,6 +1,6 @@
 """How far apart the groups of one column are, and which are worse by more than chance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from reportgen.document.context import Context, Line, paragraph
 from reportgen.document.model.blocks import Block, Cell, Table
@@ -20,7 +20,7 @@ def metric_head(ctx: Context, key: str) -> Text:
 
 def extremes(ctx: Context, grouping: Grouping) -> Text:
     """The two ends of each error rate, or else of the one metric that is compared."""
-    found = grouping.disparity.gaps
+    found = grouping.gaps
     sentences = []
     for key in [key for key in _READ_OUT if key in found] or list(found)[:1]:
         gap = found[key]
@@ -39,7 +39,7 @@ def extremes(ctx: Context, grouping: Grouping) -> Text:
 
 
 def gap_blocks(ctx: Context, grouping: Grouping) -> Iterator[Block]:
-    found, table = grouping.disparity.gaps, ref(f"{grouping.key}-gaps")
+    found, table = grouping.gaps, ref(f"{grouping.key}-gaps")
     clear = [key for key, gap in found.items() if gap.difference.low and gap.difference.low > 0]
     verdict = "none_clear" if not clear else "all_clear" if len(clear) == len(found) > 1 else "some_clear"
     yield paragraph(
@@ -72,13 +72,13 @@ def _small_left_out(ctx: Context, grouping: Grouping) -> Text | None:
     return ctx.t("audit.gaps.without_small") if 0 < len(grouping.small) <= len(grouping.members) - 2 else None
 
 
-def _unit(grouping: Grouping) -> str:
-    in_points = all(METRICS[key].percent for key in grouping.disparity.gaps)
+def _unit(keys: Iterable[str]) -> str:
+    in_points = all(METRICS[key].percent for key in keys)
     return "audit.gaps.points" if in_points else "audit.gaps.gap"
 
 
-def _in_points(ctx: Context, grouping: Grouping) -> Text | None:
-    mixed = len({METRICS[key].percent for key in grouping.disparity.gaps}) > 1
+def _in_points(ctx: Context, keys: Iterable[str]) -> Text | None:
+    mixed = len({METRICS[key].percent for key in keys}) > 1
     return ctx.t("audit.gaps.in_points") if mixed else None
 
 
@@ -94,15 +94,15 @@ def _widest(ctx: Context, grouping: Grouping) -> Table:
             ctx.cell(difference(key, signed=False), gap.difference),
             ctx.interval(difference(key), gap.difference),
         )
-        for key, gap in grouping.disparity.gaps.items()
+        for key, gap in grouping.gaps.items()
     )
     return ctx.table(
         f"{grouping.key}-gaps",
         ctx.t("audit.gaps.caption", column=ctx.quoted(grouping.column)),
-        ("metric", "audit.gaps.highest", "audit.gaps.lowest", _unit(grouping), "interval"),
+        ("metric", "audit.gaps.highest", "audit.gaps.lowest", _unit(grouping.gaps), "interval"),
         rows,
         ctx.t("audit.gaps.note" if len(grouping.members) > 2 else "audit.gaps.note_two"),
-        _in_points(ctx, grouping),
+        _in_points(ctx, grouping.gaps),
         _small_left_out(ctx, grouping),
         align="lll",
     )
@@ -121,10 +121,11 @@ def _worse(ctx: Context, grouping: Grouping) -> Table:
     caption = ctx.t(
         "audit.gaps.worse_caption", column=ctx.quoted(grouping.column), others=_others(ctx, grouping)
     )
-    heads = "audit.groups.group", "metric", "value", _unit(grouping), "interval"
+    keys = {key for _, key in grouping.worse}
+    heads = "audit.groups.group", "metric", "value", _unit(keys), "interval"
     notes = (
         ctx.t("audit.gaps.worse_note", others=_others(ctx, grouping)),
-        _in_points(ctx, grouping),
+        _in_points(ctx, keys),
         ctx.cut("audit.gaps.worse_cut", rows, grouping.worse),
     )
     return ctx.table(f"{grouping.key}-worse", caption, heads, rows, *notes, align="ll")

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from reportgen.document.context import Context, known
-from reportgen.results.audit import Disparity
+from reportgen.results.audit import Disparity, Gap
 from reportgen.results.evaluation import Evaluation
+from reportgen.tasks.registry import task_of
 from reportgen.text.rich import Text, literal
 from reportgen.text.terms import shortened
 
@@ -27,6 +28,12 @@ class Grouping:
     @property
     def disparity(self) -> Disparity:
         return self.whole.disparities[self.column]
+
+    @property
+    def gaps(self) -> dict[str, Gap]:
+        """Without those that rest on a cut which nobody chose."""
+        is_telling = task_of(self.whole).is_telling
+        return {key: gap for key, gap in self.disparity.gaps.items() if is_telling(self.whole, key)}
 
     @property
     def small(self) -> list[str]:
@@ -58,7 +65,7 @@ class Grouping:
         """All groups if they fit; else those found worse, the extremes and the largest."""
         if len(self.members) <= limit:
             return list(self.members)
-        extremes = [name for gap in self.disparity.gaps.values() for name in (gap.lowest, gap.highest)]
+        extremes = [name for gap in self.gaps.values() for name in (gap.lowest, gap.highest)]
         extremes += [] if self.disparity.reference is None else [self.disparity.reference]
         largest = sorted(self.members, key=lambda name: -self.members[name].n)
         wanted = dict.fromkeys([*(name for name, _ in self.worse), *extremes, *largest])

@@ -25,7 +25,7 @@ def group_results(
     yield ctx.heading(grouping.key, "audit.groups.column_heading", 2, column=ctx.quoted(grouping.column))
     yield _introduction(ctx, grouping)
     yield ctx.narrowed(_table(ctx, grouping, keys, notes))
-    if grouping.disparity.gaps:
+    if grouping.gaps:
         yield from _forest(ctx, grouping, drawn)
         yield from gap_blocks(ctx, grouping)
 

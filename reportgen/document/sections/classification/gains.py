@@ -7,6 +7,7 @@ from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Figure, Formula, Table
 from reportgen.document.parts.formulas import Derived, calculation, definition, worked
+from reportgen.document.parts.scale import file_thresholds, worded
 from reportgen.results.audit import Thresholds
 from reportgen.results.classification import Classification
 from reportgen.tasks.expression import Expression
@@ -16,18 +17,18 @@ from reportgen.text.values import DECIMAL, PERCENT, THRESHOLD
 
 _KS_IN_COUNTS = Expression("abs(tp / positives - fp / negatives)")
 _LIFT = Derived("lift", "lift", Expression("top_rate / base_rate"), DECIMAL, ("top_rate", "base_rate"))
-_DECILE_COLUMNS = ("band", "lowest", "rows", "positives", "rate", "lift", "taken", "found", "ks")
+_OF_A_BAND = ("rows", "positives", "rate", "lift", "taken", "found", "ks")
 
 
 @section("gains", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
-    if thresholds := evaluation.thresholds:
+    if thresholds := file_thresholds(evaluation):
         yield ctx.heading("gains", "audit.gains.heading")
         if not ctx.condensed:
             yield from _ks(ctx, evaluation, thresholds)
             yield from _gini(ctx, evaluation)
             yield ctx.heading("lift", "audit.gains.lift_heading", 2)
-        yield from _lift(ctx, thresholds)
+        yield from _lift(ctx, evaluation, thresholds)
 
 
 def _ks(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Iterator[Block]:
@@ -56,12 +57,11 @@ def _gini(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield Formula([worked(ctx, "gini", formula, auc, estimate.value)])
 
 
-def _lift(ctx: Context, thresholds: Thresholds) -> Iterator[Block]:
+def _lift(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Iterator[Block]:
     top, label = thresholds.deciles[0], ctx.quoted(thresholds.label)
-    yield from ctx.teach("audit.gains.lift_teach", "brief")
-    yield ctx.say(
-        "audit.gains.lift",
-        figure=ref("deciles" if ctx.condensed else "gains-lift"),
+    yield from ctx.teach(worded(evaluation, "audit.gains.lift_teach"), "brief")
+    lift = ctx.t(
+        worded(evaluation, "audit.gains.lift"),
         label=label,
         share=top.cumulative_share,
         gain=top.cumulative_gain.value,
@@ -70,20 +70,22 @@ def _lift(ctx: Context, thresholds: Thresholds) -> Iterator[Block]:
     base_rate = thresholds.positives / (thresholds.positives + thresholds.negatives)
     values = {"top_rate": top.rate.value, "base_rate": base_rate}
     if not ctx.condensed:
-        yield _chart(ctx, thresholds)
+        yield paragraph(ctx.t("audit.gains.drawn", figure=ref("gains-lift")), lift)
+        yield _chart(ctx, evaluation, thresholds)
         yield from _LIFT.calculation(ctx, "audit.gains.lift_worked", values, top.lift.value)
     first, last = (ctx.amount(PERCENT, band.rate.value) for band in (top, thresholds.deciles[-1]))
     sentence = "audit.gains.deciles" if len(thresholds.deciles) > 1 else "audit.gains.one_band"
-    yield ctx.say(sentence, table=ref("deciles"), label=label, first=first, last=last)
-    yield _deciles(ctx, thresholds)
+    bands = ctx.t(sentence, table=ref("deciles"), label=label, first=first, last=last)
+    yield paragraph(bands, lift if ctx.condensed else None)
+    yield _deciles(ctx, evaluation, thresholds)
     yield from ctx.teach("audit.gains.lift_misleads")
 
 
-def _chart(ctx: Context, thresholds: Thresholds) -> Figure:
+def _chart(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Figure:
     gains = thresholds.gains
     model, chance, taken, found, lift = (
         ctx.t.plain(f"audit.gains.{name}")
-        for name in ("model", "random", "taken_axis", "found_axis", "lift_axis")
+        for name in ("model", "random", worded(evaluation, "taken_axis"), "found_axis", "lift_axis")
     )
     across = Axis(taken, (0, 1), percent=True)
     gained = [
@@ -99,7 +101,7 @@ def _chart(ctx: Context, thresholds: Thresholds) -> Figure:
     return Figure("gains-lift", caption, ctx.t.plain("audit.gains.alt"), Plot(panels, square=True))
 
 
-def _deciles(ctx: Context, thresholds: Thresholds) -> Table:
+def _deciles(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Table:
     rows = [
         [
             ctx.count_cell(number),
@@ -114,6 +116,6 @@ def _deciles(ctx: Context, thresholds: Thresholds) -> Table:
         ]
         for number, band in enumerate(thresholds.deciles, 1)
     ]
-    heads = (f"audit.gains.heads.{name}" for name in _DECILE_COLUMNS)
+    heads = (f"audit.gains.heads.{name}" for name in ("band", worded(evaluation, "lowest"), *_OF_A_BAND))
     notes = ctx.t("audit.gains.note"), ctx.t("audit.gains.note_ties")
-    return ctx.table("deciles", "audit.gains.caption", heads, rows, *notes)
+    return ctx.table("deciles", worded(evaluation, "audit.gains.caption"), heads, rows, *notes)

@@ -13,7 +13,7 @@ from reportgen.results.audit import Grades, Risk
 from reportgen.results.classification import Classification
 from reportgen.text.rich import Text, ref
 from reportgen.text.terms import shortened
-from reportgen.text.values import P_VALUE
+from reportgen.text.values import P_VALUE, PERCENT
 
 _MOST_DRAWN = 12
 
@@ -44,18 +44,23 @@ def _scale(
     )
 
     def row(name: str) -> Iterator[Cell]:
-        yield from (Cell(scale.label(name)), *risk_cells(ctx, members[name], label))
+        size, cases, predicted, observed = risk_cells(ctx, members[name], label)
+        yield from (Cell(scale.label(name)), size, cases)
         if risks:
+            yield from (predicted, observed)
             yield marked(ctx.cell(P_VALUE, risks[name].p if name in risks else None), name in grades.too_low)
+        else:
+            yield ctx.cell(PERCENT, grades.observed.get(name), interval=True)
 
-    heads = "audit.grades.grade", *RISK_HEADS, *["audit.grades.p"] * bool(risks)
+    columns = (*RISK_HEADS, "audit.grades.p") if risks else (*RISK_HEADS[:2], RISK_HEADS[-1])
+    caption = ctx.t("audit.grades.caption" if risks else "audit.grades.caption_raw", column=column)
     notes = (
         ctx.t("audit.grades.note" if risks else "audit.grades.note_raw"),
         ctx.t("audit.grades.note_failed") if too_low else None,
         ctx.t("audit.groups.note_small_binary") if scale.small else None,
         ctx.cut("audit.groups.cut", scale.rows, members),
     )
-    yield ctx.table(key, ctx.t("audit.grades.caption", column=column), heads, map(row, scale.rows), *notes)
+    yield ctx.table(key, caption, ("audit.grades.grade", *columns), map(row, scale.rows), *notes)
     if drawn:
         yield _chart(ctx, scale, f"{key}-chart", risks)
 

@@ -13,6 +13,7 @@ from reportgen.document.parts.groups.results import group_results, marked
 from reportgen.document.parts.risks import RISK_HEADS, risk_cells
 from reportgen.results.classification import Classification
 from reportgen.tasks.expression import Expression
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import ref
 from reportgen.text.values import DECIMAL, PERCENT
 
@@ -38,6 +39,7 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     no_room = ["f1"] * ctx.room.paged + ["roc_auc"] * (selects and ctx.room.narrow)
     columns = _OF_RISKS if evaluation.risks_only else _COLUMNS[evaluation.shape]
     keys = [key for key in columns if key in evaluation.metrics and key not in no_room]
+    keys = [key for key in keys if METRICS[key].averaged not in keys]
     binary = evaluation.positive is not None and len(evaluation.classes) == 2
     yield from ctx.topic("groups", "audit.groups")
     yield from ctx.teach("audit.groups.teach_rates" if selects else None)

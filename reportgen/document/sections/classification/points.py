@@ -11,6 +11,7 @@ from reportgen.document.parts import cuts
 from reportgen.document.parts.classes import total
 from reportgen.document.parts.formulas import Derived
 from reportgen.document.parts.risks import threshold_in_use
+from reportgen.document.parts.scale import file_thresholds
 from reportgen.results.audit import AtPrevalence, OperatingPoint, Thresholds
 from reportgen.results.classification import Classification
 from reportgen.tasks.expression import Expression
@@ -25,7 +26,7 @@ _PRECISION = Derived("prevalence", "precision", _BAYES, PERCENT, _BAYES.names)
 
 @section("points", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
-    if (thresholds := evaluation.thresholds) and (points := _wanted(ctx, evaluation, thresholds)):
+    if (thresholds := file_thresholds(evaluation)) and (points := _wanted(ctx, evaluation, thresholds)):
         yield from _operating_points(ctx, evaluation, replace(thresholds, points=points))
     if evaluation.at_prevalence and evaluation.positive is not None and evaluation.decides:
         yield from _prevalence(ctx, evaluation, evaluation.at_prevalence, evaluation.positive)

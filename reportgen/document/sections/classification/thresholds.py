@@ -11,6 +11,7 @@ from reportgen.document.parts import cuts
 from reportgen.document.parts.classes import total
 from reportgen.document.parts.formulas import Derived
 from reportgen.document.parts.risks import benefit_sentence, threshold_in_use
+from reportgen.document.parts.scale import file_thresholds, worded
 from reportgen.document.parts.slider import slider
 from reportgen.results.audit import Cut, DecisionCurve, Thresholds
 from reportgen.results.classification import Classification
@@ -25,11 +26,12 @@ _NET_BENEFIT = Derived("net-benefit", "net_benefit", Expression("tp / n - fp / n
 
 @section("thresholds", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
-    thresholds = evaluation.thresholds
+    thresholds = file_thresholds(evaluation)
     if thresholds is None or not (ctx.unasked or evaluation.risks_only):
         return
     used, shown = threshold_in_use(evaluation), _telling(ctx, thresholds)
-    yield from ctx.topic("thresholds", "audit.thresholds")
+    yield ctx.heading("thresholds", "audit.thresholds.heading")
+    yield from ctx.teach(worded(evaluation, "audit.thresholds.teach"), "brief")
     yield paragraph(
         ctx.t(
             "audit.thresholds.intro",
@@ -72,9 +74,11 @@ def _trade(ctx: Context, first: Cut, last: Cut) -> Text | None:
 def _chart(ctx: Context, thresholds: Thresholds, used: float | None) -> Figure:
     found = thresholds.series
     kind: Literal["line", "joined"] = "line" if len(found.thresholds) > _MOST_MARKED else "joined"
+    # Thresholds that flag no row would fill most of the chart of a model whose risks are small.
+    flagging = [at for at, counts in enumerate(zip(found.tp, found.fp, strict=True)) if any(counts)]
     series = []
     for tone, key in enumerate(cuts.RATES):
-        defined = {x: y for x, y in zip(found.thresholds, found.metrics[key], strict=True) if y is not None}
+        defined = {found.thresholds[at]: y for at in flagging if (y := found.metrics[key][at]) is not None}
         series.append(Series(kind, list(defined), list(defined.values()), str(ctx.title(key)), tone))
     if used is not None:
         series.append(Series("guide", (used, used), (0, 1), ctx.t.plain("audit.thresholds.in_use")))

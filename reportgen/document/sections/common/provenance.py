@@ -71,10 +71,13 @@ def _rows(ctx: Context, models: Mapping[str, Evaluation]) -> Iterator[Entry]:
     for name, model in models.items():
         if source := model.source:
             read, dropped = source.rows_read or model.n, source.rows_dropped
-            kind = "tally" if read - dropped == model.n else "tally_counted"
-            text = ctx.t(
-                f"audit.provenance.{kind}", read=read, dropped=dropped, kept=read - dropped, n=model.n
-            )
+            kept, summary = read - dropped, model.sample_summary
+            cases = sum(sample.n for sample in model.samples.values()) or model.n
+            key = "audit.provenance.tally" if kept == cases else "audit.provenance.tally_counted"
+            text = ctx.t(key, read=read, dropped=dropped, kept=kept, n=cases)
+            if summary:
+                share = ctx.t("audit.provenance.of_sample", n=model.n, sample=ctx.quoted(summary.headline))
+                text = joined([text, share], "; ")
             told.setdefault(text, []).append(name)
     for text, names in told.items():
         yield _name(ctx, "rows"), text if len(told) == 1 else joined([ctx.quoted_list(names), text], ": ")

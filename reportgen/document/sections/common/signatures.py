@@ -1,4 +1,4 @@
-"""Room to sign, for each person or role that the model card names."""
+"""Room to sign, for each person or role that the model card names. An audit always has it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,7 +14,9 @@ from reportgen.text.rich import Text
 
 @section("signatures", Evaluation, Comparison)
 def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
-    signers = [name for name in card_of(ctx, result).signatures if name.strip()]
+    signers: list[str | Text] = [name for name in card_of(ctx, result).signatures if name.strip()]
+    if ctx.profile.for_review and not signers:
+        signers = [ctx.t("audit.signatures.author"), ctx.t("audit.signatures.reviewer")]
     if not signers or ctx.anonymous:
         return
     yield ctx.heading("signatures", "audit.signatures.heading")

@@ -33,6 +33,7 @@ _SERIES = ("precision", "recall", "specificity", "f1", "accuracy", "selection_ra
 _KOLMOGOROV = 1.358
 _SLACK = 1e-12
 _FEW_GRADES = 12
+_SMALL_RISKS = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5])
 
 Objective = Callable[[Steps], Floats]
 
@@ -47,7 +48,8 @@ def thresholds_of(
     best = _optima(sweep, _objectives(sweep, options))
     ks, ks_score = _ks(sweep, best["youden"], best.pop("reversed"), inflation)
     chosen = _chosen(sweep, best, probability)
-    in_use = [] if predictions.source.threshold is None else [predictions.source.threshold]
+    used = predictions.source.threshold
+    in_use = [] if used is None or predictions.risks_only else [used]
     listed = np.unique([*_table_thresholds(sweep, probability), *in_use])
     cuts = _cuts(sweep, np.append(listed, list(chosen.values())), options, inflation)
     by_rule = dict(zip(chosen, cuts[len(listed) :], strict=True))
@@ -154,10 +156,20 @@ def _table_thresholds(sweep: Sweep, probability: bool) -> list[float]:
     """Every grade of a coarse score, round probabilities if they tell rows apart, or else the deciles."""
     scores, tenths = np.union1d(*(side.quantiles(1000) for side in sweep.sides)), np.arange(1, 10) / 10
     if len(scores) > _FEW_GRADES:
+        if probability and len(small := _small_risks(sweep)) > 3:
+            return small
         if probability and len(set(sweep.positives.at_least(tenths) + sweep.negatives.at_least(tenths))) > 2:
             return list(tenths)
         scores = sweep.cutoffs(tenths)
     return [cut_at(sweep, score, probability) for score in scores.tolist()]
+
+
+def _small_risks(sweep: Sweep) -> list[float]:
+    """Where even the positive rows seldom reach a half: the round risks that part the rows."""
+    if sweep.positives.at_least(0.5) > sweep.positives.total / 4:
+        return []
+    flagged = sum(side.at_least(_SMALL_RISKS) for side in sweep.sides) / sweep.total
+    return list(_SMALL_RISKS[(flagged > 0.002) & (flagged < 0.95)])
 
 
 def _series(sweep: Sweep, probability: bool, included: list[float]) -> ThresholdSeries:

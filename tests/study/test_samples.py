@@ -1,0 +1,138 @@
+"""Training, test and later samples, and the gates that name a part of the rows."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from sklearn import metrics
+
+import reportgen
+from reportgen.errors import InputError
+
+SCORED = {"truth": "default", "score": "pd"}
+
+
+@pytest.fixture
+def credit(examples):
+    return pd.read_csv(examples / "credit.csv")
+
+
+def codes(result):
+    return [finding.code for finding in result.findings]
+
+
+def test_each_sample_is_measured_alone_with_its_psi_on_the_training_deciles(credit):
+    gates = ["psi[sample=oot]<=0.25", "psi[sample=test]<=0.1", "psi[sample=*]<=0.25", "auc[sample=train]>0.7"]
+    result = reportgen.evaluate(credit, **SCORED, require=gates).data
+    parts = dict(list(credit.groupby("sample")))
+    assert list(result.samples) == ["train", "validation", "test", "oot"] and result.n == len(parts["test"])
+    edges = [-np.inf, *parts["train"].pd.quantile(np.arange(1, 10) / 10, interpolation="lower"), np.inf]
+    shares = {name: pd.cut(rows.pd, edges).value_counts(normalize=True) for name, rows in parts.items()}
+    for name, rows in parts.items():
+        auc = result.samples[name].metrics["roc_auc"].value
+        assert auc == pytest.approx(metrics.roc_auc_score(rows.default, rows.pd))
+        psi = ((shares[name] - shares["train"]) * np.log(shares[name] / shares["train"])).sum()
+        assert (result.sample_summary.samples[name].psi or 0) == pytest.approx(psi)
+    assert [gate.passed for gate in result.gates] == [False, True, False, True]
+    assert result.gates[2].part == "oot" and {"scores_shifted", "decay"} <= set(codes(result))
+
+
+@pytest.mark.parametrize(
+    ("skills", "expected"),
+    [
+        ((2, 1, 1), ["overfitting"]),
+        ((2, 2, 1), ["decay"]),
+        ((3, 2, 1), ["overfitting", "decay"]),
+        ((1, 1, 1), []),
+    ],
+)
+def test_overfitting_is_told_from_decay(skills, expected):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(2, size=3000)
+    table = {"y_true": truth, "score": truth * np.repeat(skills, 1000) + rng.normal(size=3000)}
+    result = reportgen.evaluate(table | {"split": np.repeat(["train", "test", "oot"], 1000)}).data
+    assert [code for code in codes(result) if code != "scores_shifted"] == expected
+
+
+@pytest.mark.parametrize("cost_fn", [None, 10])
+def test_a_threshold_is_chosen_on_one_sample_and_applied_to_all(credit, cost_fn):
+    result = reportgen.evaluate(credit, **SCORED, threshold_from="validation", cost_fn=cost_fn).data
+    chooser = credit[credit["sample"] == "validation"]
+    fpr, tpr, cuts = metrics.roc_curve(chooser.default, chooser.pd, drop_intermediate=False)
+    cases = chooser.default.sum()
+    merit = tpr * cases * cost_fn - fpr * (len(chooser) - cases) if cost_fn else tpr - fpr
+    chosen = result.chosen_threshold
+    assert np.array_equal(chooser.pd >= chosen.threshold, chooser.pd >= cuts[merit.round(9).argmax()])
+    assert (chosen.sample, chosen.rule) == ("validation", "cost" if cost_fn else "youden")
+    for name, rows in credit.groupby("sample"):
+        recall = metrics.recall_score(rows.default, rows.pd >= chosen.threshold)
+        assert result.samples[name].metrics["recall"].value == pytest.approx(recall)
+    assert result.decides and "threshold_chosen_here" not in codes(result)
+
+
+def test_a_threshold_chosen_on_the_headline_sample_is_told(credit):
+    assert "threshold_chosen_here" in codes(reportgen.evaluate(credit, **SCORED, threshold_from="test").data)
+    with pytest.raises(InputError):
+        reportgen.evaluate(credit, **SCORED, threshold_from="test", threshold=0.1)
+
+
+# ProPublica's published counts for COMPAS at a score of 5 or more.
+COMPAS = {
+    "race": ["Black"] * 4 + ["White"] * 4,
+    "y_true": [0, 0, 1, 1] * 2,
+    "y_pred": [0, 1, 0, 1] * 2,
+    "rows": [990, 805, 532, 1369, 1139, 349, 461, 505],
+}
+
+
+def test_impact_ratios_count_the_favourable_outcome_against_the_reference():
+    gates = ["impact_ratio[race=*]>=0.8", "fpr[race=*]<=0.3", "fpr[race=White]<=0.3"]
+    options = {"count": "rows", "by": "race"}
+    result = reportgen.evaluate(COMPAS, **options, favourable=0, reference="race=White", require=gates).data
+    ratio = (1522 / 3696) / (1600 / 2454)
+    assert [(gate.part, gate.passed) for gate in result.gates] == [
+        ("Black", False),
+        ("Black", False),
+        ("White", True),
+    ]
+    assert [gate.value for gate in result.gates] == pytest.approx([ratio, 805 / 1795, 349 / 1488])
+    [finding] = (own for own in result.findings if own.code == "low_impact_ratio")
+    assert (finding.params["groups"], finding.params["value"]) == (["Black"], pytest.approx(ratio))
+
+    turned = reportgen.evaluate(COMPAS, **options, favourable=0, reference="race=Black").data
+    assert turned.disparities["race"].groups["White"].impact_ratio.value == pytest.approx(1 / ratio)
+    unsaid = reportgen.evaluate(COMPAS, **options)
+    assert "low_impact_ratio" not in codes(turned) + codes(unsaid.data)
+    assert "mpact ratio" not in unsaid.html(profile="audit", sections="groups")
+    with pytest.raises(InputError, match="favourable"):
+        reportgen.evaluate(COMPAS, **options, require=gates[:1])
+
+
+def test_a_gate_does_not_pass_on_the_few_rows_that_were_kept():
+    truth, answers = ["a", "b"] * 50, ["a", "b"] * 10 + [None] * 80
+
+    def passed(*gates, **options):
+        return [
+            gate.passed for gate in reportgen.evaluate(truth, answers, require=gates, **options).data.gates
+        ]
+
+    assert passed("accuracy>=0.9", drop_incomplete=True) == [False]
+    assert passed("accuracy>=0.9", "answered>=0.2", drop_incomplete=True) == [True, True]
+    assert passed("accuracy>0.2", "accuracy>=0.2", "answered>0.2", empty_is_wrong=True) == [
+        False,
+        True,
+        False,
+    ]
+
+
+def test_a_limit_allows_for_the_folds_as_the_corrected_t_interval_does():
+    rng = np.random.default_rng(0)
+    truth, fold = rng.integers(2, size=1000), np.arange(1000) % 5
+    right = rng.random(1000) < np.array([0.7, 0.75, 0.8, 0.85, 0.9])[fold]
+    table = {"y_true": truth, "y_pred": np.where(right, truth, 1 - truth), "fold": fold}
+    result = reportgen.evaluate(table, fold="fold", require=["accuracy.low>=0.75"]).data
+    each = [right[fold == one].mean() for one in range(5)]
+    lowest = stats.t.interval(0.95, 4, right.mean(), np.std(each, ddof=1) * np.sqrt(1 / 5 + 1 / 4))[0]
+    [gate] = result.gates
+    assert result.metrics["accuracy"].low > 0.75 and not gate.passed and gate.across_folds
+    assert gate.value == pytest.approx(lowest)
