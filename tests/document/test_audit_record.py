@@ -74,7 +74,7 @@ def test_the_checklist_tells_computed_supplied_and_missing():
     assert status["Description of the model"] == status["Limitations"] == "Supplied"
     assert status["Intended use"] == status["Calibration"] == status["Results by group"] == "Missing"
     assert "2 computed from the predictions, 3 supplied by the author and 8 missing" in words(document)
-    assert sections(document)[-3:] == ["checklist", "signatures", "methods"]
+    assert sections(document)[-4:] == ["checklist", "signatures", "methods", "references"]
 
 
 def test_the_example_card_passes_its_gates_and_is_saved_with_the_result(cli, examples):
