@@ -17,13 +17,20 @@ from reportgen.errors import InputError
 from reportgen.settings.unasked import Unasked, confined
 
 _HARMLESS_PACKAGES = {"builtins", "collections", "datetime", "jinja2", "markupsafe", "reportgen"}
+# Whether an attribute is safe depends on its name and the type alone, and a page asks thousands of times.
+_judged: dict[tuple[type, str], bool] = {}
 
 
 class _Sandbox(SandboxedEnvironment):
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         """Jinja allows every public method, and those of a path or a NumPy number write files."""
-        package = type(obj).__module__.partition(".")[0]
-        return package in _HARMLESS_PACKAGES and super().is_safe_attribute(obj, attr, value)
+        key = (type(obj), attr)
+        if (safe := _judged.get(key)) is None:
+            package = type(obj).__module__.partition(".")[0]
+            safe = _judged[key] = package in _HARMLESS_PACKAGES and super().is_safe_attribute(
+                obj, attr, value
+            )
+        return safe
 
 
 class _ConfinedLoader(FileSystemLoader):

@@ -117,7 +117,7 @@ def _of_group(column: str, name: str, entry: Entry) -> Mapping[str, Estimate]:
 def _parts(
     items: Items, name: str, captions: Mapping[str, Text], entries: Sequence[Entry], lines: Mapping[str, Line]
 ) -> Iterator[Block]:
-    """Classes, groups or samples, a few to a chart, for each metric that has a caption. Of very many, the weakest."""
+    """A few lines to a chart, for each metric that has a caption. Of very many lines, the weakest."""
     ctx, first = items.ctx, next(iter(captions))
     latest = {
         label: estimate.value

@@ -3,20 +3,21 @@ from pathlib import Path
 
 import pytest
 
+from reportgen.charts.specs import Drawing
 from reportgen.render import svg
 from tests.site.saving import broken_links
 
-BLANK = b'<svg xmlns="http://www.w3.org/2000/svg" width="72pt" height="72pt"/>'
+BLANK = Drawing('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 72 72"/>', 1, ())
 
 
 @pytest.fixture
 def charts(monkeypatch):
-    """Collects the charts in place of drawing them, which is most of a build's time."""
+    """Collects the charts in place of drawing them."""
     asked = []
 
-    def collected(specs, style):
+    def collected(specs, style, screen):
         asked.extend(specs)
-        return lambda: [BLANK] * len(specs)
+        return lambda: [[BLANK]] * len(specs)
 
     monkeypatch.setattr(svg, "inline_svgs", collected)
     monkeypatch.setattr("reportgen.site.workers._MOST_WORKERS", 1)

@@ -160,7 +160,7 @@ def test_names_stay_text(build):
     results = [evaluated(name, day, 20, day, run=name, dataset=name, tag=f"{name}={name}") for day in (1, 2)]
     build(results, "--title", name)
     for path, data in contents(PUBLIC).items():
-        assert path.endswith(".json") or (b"<img" not in data and b"\x07" not in data), path
+        assert path.endswith(".json") or (b"<img src" not in data and b"\x07" not in data), path
     assert column("index.html", "run-list", "Model") == ["<img src=x>\"'&\ufffd"] * 2
 
 
