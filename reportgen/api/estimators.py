@@ -38,10 +38,13 @@ def evaluate_model(model: Any, X: Any, y: Any, cv: Any = None, **options: Any) -
         if cv is None and hasattr(model, "cv_results_"):
             options.setdefault("search", model)
         given = understood(None, False, options)
+        columns = given.columns
+        if given.settings.reading.slices and "slice_by" not in columns:
+            columns = columns | {"inputs": _as_columns(X)}
         if cv is None:
-            answers, columns = _answers(model, X, y), given.columns
+            answers = _answers(model, X, y)
         else:
-            y, answers, columns = _cross_validated(model, X, y, cv, given.columns)
+            y, answers, columns = _cross_validated(model, X, y, cv, columns)
         reading = given.settings.reading
         settings = given.settings.changed(
             score_kind=reading.score_kind or answers.score_kind, by=crossed or reading.by
@@ -49,6 +52,13 @@ def evaluate_model(model: Any, X: Any, y: Any, cv: Any = None, **options: Any) -
         return evaluate_given(
             y, answers.predicted, answers.scores, replace(given, settings=settings, columns=columns)
         )
+
+
+def _as_columns(X: Any) -> Any:
+    shape = getattr(X, "shape", (0,) if isinstance(X, list | tuple) else ())
+    if not 0 < len(shape) <= 2 or hasattr(X, "toarray"):
+        raise InputError("slices.errors.no_columns")
+    return X
 
 
 def _final(model: Any) -> Any:
@@ -85,6 +95,10 @@ def _columns_named(X: Any, options: Mapping[str, Any]) -> tuple[dict[str, Any], 
         for role in COLUMN_ROLES
         if role != "by" and isinstance(options.get(role), str)
     }
+    for role in ("slice_by", "carry"):
+        listed = options.get(role)
+        if isinstance(listed, list | tuple) and len(listed) <= len(known):
+            found[role] = {name: column(name, role) for name in listed}
     by = options.get("by")
     entries = [by] if isinstance(by, str) else by if isinstance(by, list | tuple) else []
     one_for_each_row = len(entries) > 1 and (len(entries),) == getattr(X, "shape", (len(entries),))[:1]

@@ -161,9 +161,16 @@ def _with_side_columns(named: Named, columns: Mapping[str, Any], options: Readin
         if data is None:
             continue
         own = getattr(data, "name", None)
-        name = own if own and isinstance(own, str) else {"by": "group"}.get(role, role)
+        name = own if own and isinstance(own, str) else {"by": "group", "inputs": "X", "slice_by": "x"}.get(role, role)
         if role == "scenario" and arrays.is_frame(data):
             changes[role] = ",".join(add(*column) for column in arrays.named_columns(data, role))
+            continue
+        if role in ("slice_by", "carry", "inputs"):
+            found = arrays.named_columns(data, role)
+            unnamed = (f"x{place}" if len(found) > 1 else name for place in range(1, len(found) + 1))
+            changes[role] = tuple(
+                add(own or other, column) for (own, column), other in zip(found, unnamed, strict=True)
+            )
             continue
         if role != "by":
             changes[role] = add(name, arrays.series(data, role))

@@ -15,17 +15,19 @@ _ALWAYS = ("row", "actual", "predicted")
 def mistakes_csv(result: Stored) -> bytes:
     """A column is left out where the data has nothing for it. A comparison adds each model's name."""
     several = isinstance(result, Comparison)
-    records = [
-        {"model": name if several else None} | _record(mistake)
-        for name, model in models_of(result).items()
-        for mistake in model.mistakes
-    ]
+    listed = [(name, mistake) for name, model in models_of(result).items() for mistake in model.mistakes]
+    records = [{"model": name if several else None} | _record(mistake) for name, mistake in listed]
     columns = [
         column
         for column in _COLUMNS
         if column in _ALWAYS or any(record.get(column) is not None for record in records)
     ]
-    return csv_bytes([columns, *([record.get(column) for column in columns] for record in records)])
+    carried = list(dict.fromkeys(name for _, mistake in listed for name in mistake.carried))
+    lines = (
+        [*map(record.get, columns), *map(mistake.carried.get, carried)]
+        for record, (_, mistake) in zip(records, listed, strict=True)
+    )
+    return csv_bytes([[*columns, *carried], *lines])
 
 
 def _record(mistake: Mistake | Row) -> dict[str, Any]:

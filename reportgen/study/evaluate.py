@@ -1,5 +1,10 @@
 """Everything about one model, whatever its task."""
 
+from reportgen.study.periods.calendar import calendar_of
+from reportgen.study.periods.timeline import column_of, split_references, timeline_of
+from reportgen.study.slices.finding import weak_slices
+from reportgen.study.periods import checks as period_checks
+from reportgen.study.slices import checks as slice_checks
 import dataclasses
 
 import numpy as np
@@ -25,6 +30,7 @@ def evaluate_predictions(given: Rows[Evaluated], options: AnalysisSettings) -> E
     """The figures at the top are those of the headline sample, and with folds of all their rows together."""
     task, gates = task_of(given), parse_gates(options.require)
     whole, rows = settled(given, options)
+    first_periods, options = split_references(rows, options)
     repeats = repeats_of(rows)
     unseen = unseen_repeats(rows, repeats)
     result: Evaluated = task.measure_in_full(rows, design_of(rows, unseen), options)
@@ -35,9 +41,17 @@ def evaluate_predictions(given: Rows[Evaluated], options: AnalysisSettings) -> E
     if whole.samples:
         samples = _shown(measure_by(whole, whole.samples.column, options, unseen), options)
         result = replace(result, samples=samples, sample_summary=summary_of(whole, samples))
+    if rows.dates and rows.dates.asked:
+        calendar = calendar_of(rows, options.min_group)
+        periods = measure_by(rows, column_of(rows, calendar), options, unseen)
+        timeline = timeline_of(rows, calendar, result, periods, first_periods)
+        result = replace(result, periods=periods, timeline=timeline)
+    if rows.features is not None and (failures := task.failures(rows)):
+        slices, search = weak_slices(rows, failures, options)
+        result = replace(result, slices=slices, slice_search=search)
     if "answered" in result.metrics:
         result = replace(result, metrics=result.metrics | {"answered": with_dropped_rows(result)})
-    findings = findings_of(Case(result, rows, options), [*CHECKS, *task.checks])
+    findings = findings_of(Case(result, rows, options), [*CHECKS, *period_checks.CHECKS, *slice_checks.CHECKS, *task.checks])
     return replace(result, findings=findings, gates=check_model_gates(result, gates))
 
 
@@ -68,7 +82,7 @@ def measure_by(
 ) -> dict[str, Evaluated]:
     """`measure` for the rows of each value of a column, in its display order."""
     whole = dataclasses.replace(
-        rows, groups=(), samples=None, lines=None, ids=rows.ids if rows.fold else None
+        rows, groups=(), samples=None, lines=None, features=None, carried={}, ids=rows.ids if rows.fold else None
     )
     # A stable sort of narrow integers is a radix sort.
     order = np.argsort(column.codes.astype(np.min_scalar_type(len(column.values))), kind="stable")

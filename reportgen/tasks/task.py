@@ -1,5 +1,6 @@
 """What `study` asks of a task. Each task's package fills in one `Task`."""
 
+from reportgen.tasks.outcomes import Failures, Tracked
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple
@@ -79,6 +80,12 @@ class Task(Generic[Predicted, Evaluated]):
     steady_metrics: Sequence[str] = ()
     # As `distributions`, from the rows of the reference sample and of another.
     binned: Callable[[Predicted, Predicted], tuple[Binned, Sequence[Binned]]] | None = None
+
+    # Which rows count as failures; None where the model decides nothing.
+    failures: Callable[[Predicted], Failures | None] = lambda rows: None
+    tracked: Callable[[Predicted], Tracked] = lambda rows: Tracked(None, None)
+    # The metrics that are tested for a fall over time.
+    watched_metrics: Callable[[Evaluated], Sequence[str]] = lambda result: ()
 
     # The models of a comparison, made to mean the same by each metric. Refuses those that cannot.
     reconciled: Callable[[Sequence[Predicted | Evaluated]], Sequence[Predicted | Evaluated]] = list

@@ -18,6 +18,7 @@ def found_options(parts: list[Part], options: ReadingOrder, *, quantities: bool)
     entries = (options.id, options.cluster, options.fold, options.scenario, options.sample, options.date)
     taken = {sample.table.find(name.strip()) for entry in entries if entry for name in entry.split(",")}
     taken |= {want.column for want in parts[0].wants.values()}
+    taken |= {sample.table.find(name) for name in options.inputs}
     free = [column for column in range(len(sample.header)) if column not in taken]
     grouped = {sample.table.find(entry) for entry in options.by}
     candidates = {

@@ -30,6 +30,8 @@ TRUTH, COUNT, WEIGHT, ID, FOLD, CLUSTER, LINE, INCOMPLETE, IGNORED = map(
 SAMPLE, SCENARIO, DATE, PENDING = map(Slot, ("sample", "scenario", "date", "pending"))
 # The role of a key that two files share, read only to check that their rows are in the same order.
 ORDER = "order"
+# Roles whose cells are kept as they come, and never make a row incomplete.
+FEATURE, CARRIED = AS_THEY_COME = ("feature", "carried")
 
 
 class Want(NamedTuple):

@@ -1,5 +1,6 @@
 """A data set: one or more parts, perhaps with the truth in a file of its own, read into aligned columns."""
 
+from reportgen.reading.values.feature_columns import feature_columns
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,9 +14,11 @@ from reportgen.reading.formats.table import Kind, Table
 from reportgen.reading.values import dates, joins
 from reportgen.reading.values.columns import Coded
 from reportgen.reading.values.data import (
+    CARRIED,
     CLUSTER,
     COUNT,
     DATE,
+    FEATURE,
     FOLD,
     ID,
     PENDING,
@@ -53,6 +56,7 @@ class Dataset:
     found: Mapping[str, str] = field(default_factory=dict)  # options that were not given, but found
     by: list[tuple[str, ...]] = field(default_factory=list)  # the columns of each --by
     divisions: Data = field(default_factory=dict)  # once complete: which rows are pending, and in which run
+    unsearched: list[str] = field(default_factory=list)  # for slices: columns named as a model's output
     _fold_per_file: bool = False
 
     def __post_init__(self) -> None:
@@ -83,6 +87,9 @@ class Dataset:
             part.wants[ID] = Want(part.table.require(options.id or "", "id"), "key")
         if self.truth_part and options.id is None:
             joins.want_shared_keys(self.parts, self.truth_part)
+        self._want_features()
+        for name in (name for entry in options.carry for name in self._listed(entry)):
+            self._want_as_it_comes(CARRIED, name, "carry")
         for part in self.parts[1:]:
             if _kinds(part) != _kinds(self.parts[0]):
                 raise InputError("reading.errors.parts_differ", file=part.table.file, first=first.file)
@@ -137,6 +144,28 @@ class Dataset:
     def _want(self, slot: Slot, name: str, kind: Kind) -> None:
         for part in self._holder(name) or self.parts:
             part.wants[slot] = Want(part.table.require(name, slot.role), kind)
+
+    def _want_features(self) -> None:
+        for name in (name for entry in self.options.slice_by for name in self._listed(entry)):
+            self._want_as_it_comes(FEATURE, name, "slice-by")
+        if self.options.slice_by or not self.options.slices:
+            return
+        for parts in filter(None, (self.parts, self._all_parts[len(self.parts) :])):
+            table, found = parts[0].table, feature_columns(parts[0], self.options)
+            self.unsearched += map(table.name, found.outputs)
+            for column in found.searched:
+                slot, name = Slot(FEATURE, name=table.name(column)), table.header[column]
+                if not self.wants(slot) and all(name in part.table.header for part in parts):
+                    kind: Kind = "measure" if parts[0].sample.is_numeric(column) else "key"
+                    for part in parts:
+                        own = column if part is parts[0] else part.table.header.index(name)
+                        part.wants[slot] = Want(own, kind)
+
+    def _want_as_it_comes(self, role: str, name: str, option: str) -> None:
+        parts = self._holder(name) or self.parts
+        slot = Slot(role, name=parts[0].table.name(parts[0].table.require(name, option)))
+        for part in parts:
+            part.wants[slot] = Want(part.table.require(name, option), "key")
 
     def _is_sample(self, name: str) -> bool:
         return self.wants(SAMPLE) and self.place(SAMPLE)[0].find(name) == self.place(SAMPLE)[1]

@@ -14,7 +14,9 @@ from reportgen.reading.layout.footer import TAIL_ROWS, Body, footer_length
 from reportgen.reading.values import checks, columns
 from reportgen.reading.values.columns import Coded, Coder
 from reportgen.reading.values.data import (
+    AS_THEY_COME,
     COUNT,
+    FEATURE,
     FOLD,
     IGNORED,
     INCOMPLETE,
@@ -65,7 +67,9 @@ class Loader:
         table, wants, survey = part.table, part.wants, part.sample.survey()
         self._rows_before = self._rows
         kinds: dict[int, Kind] = {}
-        for want in wants.values():
+        for slot, want in wants.items():
+            if slot.role == FEATURE and want.column in kinds:
+                continue
             # A column that serves twice is read as it is written.
             kinds[want.column] = want.kind if kinds.get(want.column, want.kind) == want.kind else "vector"
         for chunk in _prefetched(table.chunks(survey.kinds() | kinds)):
@@ -117,7 +121,8 @@ class Loader:
             data[slot], fault = self._converted(part.sample, slot, want, chunk, parsed)
             if fault is not None and fault.any():
                 faults[slot] = fault
-        skipped = self._skipped(table, wants, chunk, data, faults)
+        telling = {slot: want for slot, want in wants.items() if slot.role not in AS_THEY_COME}
+        skipped = self._skipped(table, telling, chunk, data, faults)
         labelled = [want.column for want in wants.values() if want.kind in ("label", "category")]
         survey.observe(parsed, ~skipped if skipped.any() else slice(None), labelled)
         if chunk.ends_mid_line and not skipped[-1]:
@@ -154,6 +159,8 @@ class Loader:
         self, sample: Sample, slot: Slot, want: Want, chunk: Chunk, parsed: Parsed
     ) -> tuple[Any, Mask | None]:
         """The column's values, and the rows where they are missing or unreadable."""
+        if slot.role in AS_THEY_COME:
+            return parsed.series[want.column], None
         if want.kind not in ("label", "category"):
             return checks.uncoded(slot, want, parsed)
         table = sample.table

@@ -1,5 +1,9 @@
 """A data set once it is read: what all its models share."""
 
+from reportgen.predictions import Feature
+from reportgen.reading.formats.table import as_text
+from reportgen.reading.values.features import feature_of
+from reportgen.reading.values.data import CARRIED, FEATURE
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -50,7 +54,21 @@ class Rows:
 
     @cached_property
     def sides(self) -> dict[str, Any]:
-        return side_columns(self.dataset, self.loaded.data, self.log)
+        return side_columns(self.dataset, self.loaded.data, self.log) | {
+            "features": self._features(),
+            "unsearched": tuple(self.dataset.unsearched),
+            "carried": {name: as_text(own).fill_null("").to_numpy() for name, own in self._in_role(CARRIED)},
+        }
+
+    def _in_role(self, role: str) -> list[tuple[str, Any]]:
+        return [(slot.name, column) for slot, column in self.loaded.data.items() if slot.role == role]
+
+    def _features(self) -> tuple[Feature, ...] | None:
+        options = self.dataset.options
+        if not (options.slices or options.slice_by):
+            return None
+        found = (feature_of(*own, asked=bool(options.slice_by)) for own in self._in_role(FEATURE))
+        return tuple(filter(None, found))
 
     def digest(self, truth: Coded, spellings: Mapping[str, str]) -> str:
         if self.loaded.fingerprint is None:

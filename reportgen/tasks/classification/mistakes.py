@@ -33,6 +33,7 @@ def mistakes_of(predictions: Predictions, wanted: int) -> tuple[Mistake, ...]:
             predicted=label_text(wrong.classes + wrong.invalid, wrong.predicted[i]),
             score=None if shown is None or not valid[i] else float(shown[i]),
             id=None if wrong.ids is None else str(wrong.ids[i]),
+            carried=wrong.carried_at(i),
         )
         for i in order[:wanted]
     )

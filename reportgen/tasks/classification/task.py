@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from reportgen.predictions import Predictions
 from reportgen.results.classification import Classification
-from reportgen.tasks.classification import decisions, groups
+from reportgen.tasks.classification import decisions, groups, outcomes
 from reportgen.tasks.classification.checks import CHECKS
 from reportgen.tasks.classification.distributions import binned, distributions
 from reportgen.tasks.classification.full import measure_in_full
@@ -53,6 +53,9 @@ CLASSIFICATION = Task[Predictions, Classification](
     is_telling=_is_telling,
     steady_metrics=(*_OF_SCORES, "balanced_accuracy"),
     binned=binned,
+    failures=outcomes.failures,
+    tracked=outcomes.tracked,
+    watched_metrics=outcomes.watched_metrics,
     reconciled=matching.reconciled,
     same_truth=matching.same_truth,
     truth_is_sorted=lambda predictions: matching.is_sorted(predictions.truth),

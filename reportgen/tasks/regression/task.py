@@ -1,5 +1,7 @@
 """Regression, as `study` sees it."""
 
+from reportgen.tasks.outcomes import Tracked
+from reportgen.tasks.regression.outcomes import failures
 import numpy as np
 
 from reportgen.predictions import Floats, Quantities
@@ -45,6 +47,9 @@ REGRESSION = Task[Quantities, Regression](
     basis=lambda _: None,
     # Both are means, so that the other groups' value is the mean of theirs.
     group_metrics=lambda _: GroupMetrics(compared=("mae", "bias"), tested=("mae",)),
+    failures=failures,
+    tracked=lambda rows: Tracked(rows.truth, rows.predicted),
+    watched_metrics=lambda _: ("mae",),
     same_truth=lambda one, other: np.array_equal(one.truth, other.truth),
     # Quantities seldom tie, so equal columns of truth are the same rows even when they are sorted.
     truth_is_sorted=lambda rows: bool(np.count_nonzero(rows.truth[1:] == rows.truth[:-1]) > 0.9 * rows.size),

@@ -1,5 +1,6 @@
 """The errors that the model was surest of. They are input rows, so they appear only on request."""
 
+from reportgen.results.saving import rows_asked
 from collections.abc import Iterator
 
 from reportgen.document.context import Context, paragraph
@@ -15,16 +16,17 @@ _MOST_ROWS = 200
 
 @section("mistakes", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
-    asked = "mistakes" in evaluation.run.settings if evaluation.run else bool(evaluation.mistakes)
-    if not asked or not evaluation.has_labels:
+    asked = rows_asked(evaluation)
+    listed = evaluation.mistakes[:asked]
+    if not (asked and evaluation.has_labels and (listed or evaluation.run)):
         return
-    scored = any(mistake.score is not None for mistake in evaluation.mistakes)
+    scored = any(mistake.score is not None for mistake in listed)
     kind = "scored" if scored else "unscored"
     yield ctx.heading("mistakes", f"audit.mistakes.{kind}_heading")
-    if not evaluation.mistakes:
+    if not listed:
         yield ctx.say("audit.mistakes.none")
         return
-    shown = ctx.at_most(evaluation.mistakes, _MOST_ROWS)
+    shown = ctx.at_most(listed, _MOST_ROWS)
     first = shown[0]
     yield from ctx.teach("audit.mistakes.teach" if scored else None)
     yield paragraph(
@@ -40,7 +42,7 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     named, raw = first.id is not None, evaluation.score_kind == "raw"
     score = f"audit.mistakes.{'score' if raw else 'confidence'}"
     heads = "audit.mistakes.row", *["audit.mistakes.id"] * named, "actual", "predicted", *[score] * scored
-    notes = [ctx.t("audit.mistakes.note"), ctx.cut("audit.mistakes.cut", shown, evaluation.mistakes)]
+    notes = [ctx.t("audit.mistakes.note"), ctx.cut("audit.mistakes.cut", shown, listed)]
     if scored and not raw:
         notes.insert(
             1, ctx.t(f"audit.mistakes.note_{'multilabel' if evaluation.multilabel else 'confidence'}")

@@ -1,0 +1,1 @@
+"""Follows a model from one period to the next."""

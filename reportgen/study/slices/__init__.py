@@ -1,0 +1,1 @@
+"""Searches the other columns for the rows on which a model fails."""

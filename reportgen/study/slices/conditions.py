@@ -1,0 +1,99 @@
+"""Each column as a few bins, and the conditions that can be made of them."""
+
+from dataclasses import dataclass
+from math import floor, log10
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reportgen.predictions import Codes, Column, Feature, Floats
+from reportgen.results.slices import Condition
+
+_PARTS = 20  # numbers are cut at each fifth percentile, and this many categories are kept
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Binned:
+    name: str
+    bins: Codes  # of each row
+    conditions: list[Condition]
+    members: Flags  # conditions by bins
+
+    def rows(self, condition: int, among: Codes | slice = slice(None)) -> Flags:
+        return self.members[condition][self.bins[among]]
+
+
+def binned(feature: Feature, searched: Codes | slice) -> Binned:
+    """The bins suit the `searched` rows, and cover all."""
+    if isinstance(feature.values, Column):
+        return _categories(feature.values, searched)
+    values = feature.values
+    cuts = _cuts(values[searched])
+    bins = np.zeros(len(values), np.int8)
+    for cut in cuts:  # quicker than a search, for so few
+        bins += values >= cut
+    bins[np.isnan(values)] = missing = len(cuts) + 1
+    places = np.arange(missing + 1)
+    conditions, members = [], []
+    for index, cut in enumerate(cuts):
+        conditions += [Condition(feature.name, op, cut, feature.is_length) for op in ("<", ">=")]
+        members += [places <= index, (places > index) & (places < missing)]
+    if (bins[searched] == missing).any():
+        conditions.append(Condition(feature.name, "missing"))
+        members.append(places == missing)
+    return Binned(feature.name, bins, conditions, np.array(members, bool).reshape(-1, len(places)))
+
+
+def _categories(column: Column, searched: Codes | slice) -> Binned:
+    sizes = np.bincount(column.codes[searched], minlength=len(column.values))
+    kept = [code for code in np.argsort(-sizes, kind="stable")[:_PARTS].tolist() if sizes[code]]
+    lookup = np.full(len(sizes), len(kept), np.int8)
+    lookup[kept] = np.arange(len(kept))
+    values = [column.values[code] for code in kept] if len(kept) > 1 else []
+    conditions = [Condition(column.name, "==" if value else "missing", value or None) for value in values]
+    return Binned(column.name, lookup[column.codes], conditions, np.eye(len(values), len(kept) + 1, dtype=bool))
+
+
+def _cuts(values: Floats) -> list[float]:
+    """Near each fifth percentile, the roundest number; or one between each two values, where they are few."""
+    ordered = np.sort(values[np.isfinite(values)])
+    distinct = np.unique(ordered)
+    if len(distinct) <= _PARTS:
+        lows, highs = distinct[:-1], distinct[1:]
+    else:
+        middles = np.arange(1, _PARTS) / _PARTS
+        lows, highs = (ordered[((middles + step) * len(ordered)).astype(int)] for step in (-0.0125, 0.0125))
+        lows = np.where(lows < highs, lows, distinct[np.maximum(np.searchsorted(distinct, highs) - 1, 0)])
+    return sorted({_roundest(low, high) for low, high in zip(lows.tolist(), highs.tolist(), strict=True) if low < high})
+
+
+def _roundest(low: float, high: float) -> float:
+    """The number with the fewest digits that is above `low`, and at most `high`."""
+    if low < 0 <= high:
+        return 0
+    for power in range(floor(log10(max(abs(low), abs(high)))), -320, -1):
+        for step in (10.0**power, 10.0**power / 2):
+            cut = float(f"{floor(high / step + 1e-9) * step:.12g}")
+            if low < cut <= high:
+                return int(cut) if cut.is_integer() and abs(cut) < 1e15 else cut
+        if step < (high - low) / 100:
+            break
+    return high
+
+
+def gives_away(column: Binned, target: Codes, searched: Codes | slice) -> bool:
+    """Whether the column explains half the entropy of the target, as a copy or a result of it would."""
+    bins, codes = column.bins[searched].astype(np.int64), target[searched].astype(np.int64)
+    width = column.members.shape[1]
+    joint = np.bincount(codes * width + bins, minlength=(codes.max() + 1) * width).reshape(-1, width)
+    whole = _entropy(joint.sum(axis=1))
+    # Miller and Madow's correction, since among few rows any fine column explains something.
+    luck = (np.count_nonzero(joint) - sum(np.count_nonzero(joint.sum(axis=side)) for side in (0, 1)) + 1) / 2 / len(bins)
+    explained = whole + _entropy(joint.sum(axis=0)) - _entropy(joint.ravel()) - max(luck, 0)
+    return bool(whole > 0 and explained >= min(whole, np.log(_PARTS)) / 2)
+
+
+def _entropy(counts: Codes) -> float:
+    shares = counts[counts > 0] / counts.sum()
+    return float(-np.sum(shares * np.log(shares)))

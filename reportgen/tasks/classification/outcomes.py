@@ -1,0 +1,34 @@
+"""A classifier's single rows, for finding where and when it fails."""
+
+import numpy as np
+
+from reportgen.predictions import Predictions
+from reportgen.results.classification import Classification
+from reportgen.tasks.classification.labels.estimates import is_right
+from reportgen.tasks.classification.scores.ranking import focus_class
+from reportgen.tasks.outcomes import Failures, Tracked
+
+
+def failures(rows: Predictions) -> Failures | None:
+    if rows.predicted is None or rows.risks_only:
+        return None
+    failed = ~is_right(rows.truth, rows.predicted)
+    if rows.multilabel:  # a row with more labels has more to get wrong
+        return Failures(failed, np.asarray(rows.truth.sum(axis=1), np.intp))
+    return Failures(failed, rows.truth, rows.classes, rows.answers, (*rows.classes, ""), (rows.truth, rows.answers))
+
+
+def tracked(rows: Predictions) -> Tracked:
+    """One score where it speaks for the model; otherwise the predicted classes."""
+    if rows.multilabel:
+        return Tracked(None, None)
+    focus = focus_class(rows)
+    if rows.scores and focus is not None:
+        return Tracked(rows.truth, rows.scores.by_class[focus], are_scores=True)
+    return Tracked(rows.truth, None if rows.predicted is None else rows.answers)
+
+
+def watched_metrics(result: Classification) -> list[str]:
+    """No average over classes: it falls when a period merely has too few rows to hold them all."""
+    of_labels = ("accuracy", *["f1"] * (result.shape == "positive")) if result.decides else ()
+    return [key for key in ("roc_auc", *of_labels) if key in result.metrics] or ["roc_auc_macro"]
