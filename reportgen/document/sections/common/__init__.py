@@ -9,7 +9,9 @@ from reportgen.document.sections.common import (
     gates,
     groups,
     methods,
+    periods,
     provenance,
     samples,
     signatures,
+    slices,
 )

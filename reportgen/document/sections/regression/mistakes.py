@@ -1,5 +1,6 @@
 """The first rows and the largest errors. They are input rows, so they appear only on request."""
 
+from reportgen.results.saving import rows_asked
 from collections.abc import Iterator, Sequence
 
 from reportgen.document.context import Context, paragraph
@@ -15,23 +16,24 @@ _MOST_ROWS = 200
 
 @section("mistakes", Regression)
 def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
-    asked = "mistakes" in evaluation.run.settings if evaluation.run else True
-    if not (asked and evaluation.first_rows):
+    asked = rows_asked(evaluation)
+    first, largest = evaluation.first_rows[:asked], evaluation.mistakes[:asked]
+    if not first:
         return
     yield ctx.heading("mistakes", "regression.rows.heading")
-    yield ctx.say("regression.rows.first", table=ref("first-rows"), count=len(evaluation.first_rows))
-    yield _table(ctx, "first-rows", "regression.rows.first_caption", evaluation.first_rows)
-    if not evaluation.mistakes:
+    yield ctx.say("regression.rows.first", table=ref("first-rows"), count=len(first))
+    yield _table(ctx, "first-rows", "regression.rows.first_caption", first)
+    if not largest:
         yield ctx.say("audit.mistakes.none")
         return
-    shown = ctx.at_most(evaluation.mistakes, _MOST_ROWS)
+    shown = ctx.at_most(largest, _MOST_ROWS)
     worst = shown[0]
     yield from ctx.teach("regression.rows.teach")
     yield paragraph(
         ctx.t("regression.rows.largest", table=ref("mistake-rows"), count=len(shown)),
         ctx.t("regression.rows.worst", row=worst.row, actual=worst.truth, predicted=worst.predicted),
     )
-    cut = ctx.cut("audit.mistakes.cut", shown, evaluation.mistakes)
+    cut = ctx.cut("audit.mistakes.cut", shown, largest)
     yield _table(ctx, "mistake-rows", "regression.rows.largest_caption", shown, cut)
 
 

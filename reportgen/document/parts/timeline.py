@@ -1,0 +1,83 @@
+"""A result's periods as lines on a time axis."""
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date
+
+from reportgen.charts.specs import Axis, Panel, Series
+from reportgen.document.context import Context, point
+from reportgen.document.parts.dates import date_axis
+from reportgen.results.classification import Classification
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.periods import Span, Timeline
+from reportgen.tasks.registry import METRICS
+
+_MOST_MARKED = 40  # periods; more are a plain line
+_MOST_CLASSES = 5
+
+
+def seconds(day: str) -> int:
+    return (date.fromisoformat(day) - date(1970, 1, 1)).days * 86_400
+
+
+def class_share(period: Evaluation, label: str) -> float | None:
+    assert isinstance(period, Classification)
+    total = period.n if period.total_weight is None else period.total_weight
+    return period.per_class[label].support / total if total else None
+
+
+def followed_classes(evaluation: Evaluation) -> list[str]:
+    """The positive class, or else the commonest."""
+    if not isinstance(evaluation, Classification):
+        return []
+    if evaluation.positive is not None:
+        return [evaluation.positive]
+    return sorted(evaluation.classes, key=lambda label: -evaluation.per_class[label].support)[:_MOST_CLASSES]
+
+
+def metric_panel(ctx: Context, timeline: Timeline, periods: Mapping[str, Evaluation], key: str) -> Panel:
+    points = {name: found for name, own in periods.items() if (found := point(own.metrics.get(key)))}
+    times = [_middle(timeline.spans[name]) for name in points]
+    values, lows, highs = ([own[part] for own in points.values()] for part in range(3))
+    series = [Series("line" if len(times) > 1 else "points", times, values, low=lows, high=highs)]
+    if (target := METRICS[key].target) is not None and times:
+        series.append(Series("guide", [times[0], times[-1]], [target] * 2))
+    if (fall := timeline.decline) and fall.metric == key:
+        series.append(Series("marker", [seconds(timeline.spans[fall.since].start)], [], fall.since))
+    return Panel(date_axis(ctx), Axis(str(ctx.title(key)), percent=METRICS[key].percent), series)
+
+
+def context_panels(ctx: Context, evaluation: Evaluation, timeline: Timeline) -> Iterator[Panel]:
+    """The rows of each period, and what their truth was."""
+    periods, spans = evaluation.periods, timeline.spans
+    sizes = {name: span.pending + (periods[name].n if name in periods else 0) for name, span in spans.items()}
+    axis = Axis(ctx.t.plain("report.heads.rows"), (0, 1.05 * max(sizes.values())), whole=True)
+    yield Panel(date_axis(ctx), axis, [_line(timeline, sizes.get)])
+    if labels := followed_classes(evaluation):
+        lines = [
+            _line(timeline, {name: class_share(own, label) for name, own in periods.items()}.get, label, tone)
+            for tone, label in enumerate(labels, 1)
+        ]
+        yield Panel(date_axis(ctx), Axis(ctx.t.plain("periods.heads.class_share"), percent=True), lines)
+    else:
+        means = _line(timeline, lambda name: spans[name].mean_truth)
+        yield Panel(date_axis(ctx), Axis(ctx.t.plain("periods.heads.mean_truth")), [means])
+
+
+def drift_panel(ctx: Context, timeline: Timeline) -> Panel | None:
+    answers = ctx.t.plain(f"periods.heads.{'psi_scores' if timeline.of_scores else 'psi'}")
+    lines = [
+        _line(timeline, lambda name: timeline.spans[name].psi, answers),
+        _line(timeline, lambda name: timeline.spans[name].truth_psi, ctx.t.plain("periods.heads.truth_psi"), 1),
+    ]
+    drawn = [line for line in lines if line.x]
+    top = max([0.3, *(1.05 * value for line in drawn for value in line.y)])
+    return Panel(date_axis(ctx), Axis("PSI", (0, top)), drawn) if drawn else None
+
+
+def _line(timeline: Timeline, value: Callable[[str], float | None], label: str = "", tone: int = 0) -> Series:
+    points = {_middle(span): own for name, span in timeline.spans.items() if (own := value(name)) is not None}
+    return Series("joined" if len(points) <= _MOST_MARKED else "line", [*points], [*points.values()], label, tone)
+
+
+def _middle(span: Span) -> float:
+    return (seconds(span.start) + seconds(span.end)) / 2

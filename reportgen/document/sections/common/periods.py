@@ -1,0 +1,130 @@
+"""When the model fails: its results period by period."""
+
+from collections.abc import Iterator, Sequence
+
+from reportgen.charts.specs import Plot
+from reportgen.document.context import Context, paragraph, text_cell
+from reportgen.document.declaring import section
+from reportgen.document.model.blocks import Block, Cell, Figure, Table
+from reportgen.document.parts import timeline as lines
+from reportgen.document.parts.dates import dates_in_words
+from reportgen.results.evaluation import Evaluation
+from reportgen.results.periods import Timeline
+from reportgen.text.rich import Text, joined, literal
+from reportgen.text.values import DECIMAL, QUANTITY
+
+_MOST_METRICS = 4
+_MOST_PERIODS = 40  # in the table
+_OE = "observed_expected"
+
+
+@section("periods", Evaluation)
+def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
+    timeline = evaluation.timeline
+    if timeline is None:
+        return
+    yield from ctx.topic("periods", "periods.section")
+    if len(timeline.spans) < 2:
+        yield ctx.say("periods.section.single", length=ctx.t(f"periods.lengths.{timeline.length}"))
+        return
+    wanted = [*([timeline.decline.metric] if timeline.decline else []), *timeline.tested, *evaluation.headline]
+    keys = [key for key in dict.fromkeys(wanted) if key != _OE and _is_defined(evaluation, key)][:_MOST_METRICS]
+    figures = list(_figures(ctx, evaluation, timeline, keys))[: None if ctx.profile.detail else 1]
+    tables = [_table(ctx, evaluation, timeline, keys)] if ctx.profile.detail else []
+    yield paragraph(
+        _extent(ctx, timeline), _pending(ctx, timeline), ctx.t("periods.section.shown", refs=ctx.refs([*figures, *tables]))
+    )
+    if told := joined([_decline(ctx, timeline), _drift(ctx, timeline)]):
+        yield paragraph(told)
+    yield from (*figures, *tables)
+
+
+def _is_defined(evaluation: Evaluation, key: str) -> bool:
+    return any(key in own.metrics and own.metrics[key].value is not None for own in evaluation.periods.values())
+
+
+def _extent(ctx: Context, timeline: Timeline) -> Text:
+    spans = list(timeline.spans.values())
+    first, last = dates_in_words(ctx, map(lines.seconds, (spans[0].start, spans[-1].end)))
+    length = ctx.t(f"periods.lengths.{timeline.length}")
+    return ctx.t("periods.section.extent", count=len(spans), length=length, first=first, last=last)
+
+
+def _pending(ctx: Context, timeline: Timeline) -> Text | None:
+    rows = sum(span.pending for span in timeline.spans.values())
+    return ctx.t("periods.section.pending", rows=rows) if rows else None
+
+
+def _decline(ctx: Context, timeline: Timeline) -> Text | None:
+    if (fall := timeline.decline) is None:
+        return ctx.t("periods.section.steady", metrics=ctx.names(timeline.tested)) if timeline.tested else None
+    return ctx.t(
+        "periods.section.fall",
+        metric=ctx.name(fall.metric),
+        period=fall.since,
+        before=ctx.amount(fall.metric, fall.before),
+        after=ctx.amount(fall.metric, fall.after),
+        latest=ctx.estimate(fall.metric, fall.latest),
+    )
+
+
+def _drift(ctx: Context, timeline: Timeline) -> Text | None:
+    found = [(name, own.psi) for name, own in timeline.spans.items() if own.psi is not None]
+    if not found or found[-1][0] in timeline.reference:
+        return None
+    key = f"periods.section.{'drift_scores' if timeline.of_scores else 'drift'}"
+    return ctx.t(key, period=found[-1][0], psi=found[-1][1], reference=_reference(ctx, timeline))
+
+
+def _reference(ctx: Context, timeline: Timeline) -> Text:
+    names = timeline.reference
+    if len(names) > 2 and names == tuple(timeline.spans)[: len(names)]:
+        return ctx.t("periods.section.range", first=names[0], last=names[-1])
+    return ctx.t.listing(list(map(literal, names)))
+
+
+def _figures(ctx: Context, evaluation: Evaluation, timeline: Timeline, keys: Sequence[str]) -> Iterator[Figure]:
+    for start in range(0, len(keys), 2):
+        pair = keys[start : start + 2]
+        plot = Plot([lines.metric_panel(ctx, timeline, evaluation.periods, key) for key in pair])
+        yield ctx.figure(f"period-{pair[0]}".replace("_", "-"), "periods.figures.metrics", plot, metrics=ctx.names(pair))
+    truth = "classes" if lines.followed_classes(evaluation) else "mean"
+    plot = Plot(list(lines.context_panels(ctx, evaluation, timeline)))
+    yield ctx.figure("period-rows", f"periods.figures.{truth}", plot)
+    panels = {"psi": lines.drift_panel(ctx, timeline)}
+    if _is_defined(evaluation, _OE):
+        panels["oe"] = lines.metric_panel(ctx, timeline, evaluation.periods, _OE)
+    if drawn := {name: panel for name, panel in panels.items() if panel}:
+        yield ctx.figure("period-drift", f"periods.figures.{'_'.join(drawn)}", Plot(list(drawn.values())))
+
+
+def _table(ctx: Context, evaluation: Evaluation, timeline: Timeline, keys: Sequence[str]) -> Table:
+    spans, periods = timeline.spans, evaluation.periods
+    names = list(spans)[-ctx.most(_MOST_PERIODS) :]
+    keys = [*ctx.at_most(keys, ctx.room.metric_columns // 2), *[_OE] * _is_defined(evaluation, _OE)]
+    parts = [periods.get(name) for name in names]
+    columns: dict[str | Text, list[Cell]] = {
+        "periods.heads.period": [text_cell(name + "+" * spans[name].joined) for name in names],
+        "rows": [ctx.count_cell(own.n if own else 0) for own in parts],
+    }
+    if any(spans[name].pending for name in names):
+        columns["periods.heads.pending"] = [ctx.count_cell(spans[name].pending) for name in names]
+    if len(labels := lines.followed_classes(evaluation)) == 1:
+        shares = [ctx.share_cell(own and lines.class_share(own, labels[0])) for own in parts]
+        columns[ctx.t("periods.heads.share_of", label=ctx.quoted(labels[0]))] = shares
+    elif not labels:
+        columns["periods.heads.mean_truth"] = [ctx.cell(QUANTITY, spans[name].mean_truth) for name in names]
+    for key in keys:
+        columns[ctx.symbol(key)] = [ctx.cell(key, own and own.metrics.get(key), interval=True) for own in parts]
+    has_psi = any(spans[name].psi is not None for name in names)
+    if has_psi:
+        head = f"periods.heads.{'psi_scores' if timeline.of_scores else 'psi'}"
+        columns[head] = [ctx.cell(DECIMAL, spans[name].psi) for name in names]
+    has_intervals = any(cell.beneath for column in columns.values() for cell in column)
+    notes = (
+        ctx.t("periods.table.intervals") if has_intervals else None,
+        ctx.t("periods.table.psi", reference=_reference(ctx, timeline)) if has_psi else None,
+        ctx.t("periods.table.joined") if any(spans[name].joined for name in names) else None,
+        ctx.cut("periods.table.cut", names, spans),
+    )
+    return ctx.table("period-metrics", "periods.table.caption", columns, zip(*columns.values(), strict=True), *notes)
