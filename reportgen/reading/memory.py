@@ -161,7 +161,11 @@ def _with_side_columns(named: Named, columns: Mapping[str, Any], options: Readin
         if data is None:
             continue
         own = getattr(data, "name", None)
-        name = own if own and isinstance(own, str) else {"by": "group", "inputs": "X", "slice_by": "x"}.get(role, role)
+        name = (
+            own
+            if own and isinstance(own, str)
+            else {"by": "group", "inputs": "X", "slice_by": "x"}.get(role, role)
+        )
         if role == "scenario" and arrays.is_frame(data):
             changes[role] = ",".join(add(*column) for column in arrays.named_columns(data, role))
             continue

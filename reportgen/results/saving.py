@@ -31,7 +31,7 @@ def rows_asked(model: Evaluation, *others: Run | None) -> int:
     """How many rows --mistakes lists. More may have been found for `--mistakes-file`."""
     if model.run is None:
         return sys.maxsize
-    return max(int(run.settings.get("mistakes", 0)) for run in (model.run, *others) if run)
+    return max(cast(int, run.settings.get("mistakes", 0)) for run in (model.run, *others) if run)
 
 
 def _as_saved(model: Result, comparison: Run | None) -> Result:

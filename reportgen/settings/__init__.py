@@ -65,7 +65,12 @@ class Settings(Struct, frozen=True):
     @property
     def reading_order(self) -> ReadingOrder:
         keep_lines = bool(self.analysis.mistakes or self.output.mistakes_file)
-        return ReadingOrder(**asdict(self.reading), ordered=self.analysis.ordered, keep_lines=keep_lines)
+        return ReadingOrder(
+            **asdict(self.reading),
+            ordered=self.analysis.ordered,
+            keep_lines=keep_lines,
+            carry=self.output.carry,
+        )
 
     @property
     def presentation(self) -> Presentation:

@@ -12,6 +12,7 @@ class OutputSettings(Group):
     tables: str | None = None
     table_format: Literal["csv", "xlsx"] = "csv"
     mistakes_file: str | None = None
+    carry: tuple[str, ...] = ()
     all_mistakes: bool = False
     bibliography: str | None = None
     summary: str | None = None

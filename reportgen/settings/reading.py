@@ -41,7 +41,6 @@ class ReadingSettings(Group):
     period: Period | None = None
     slices: bool = False
     slice_by: tuple[str, ...] = ()
-    carry: tuple[str, ...] = ()
     multilabel: bool = False
 
 
@@ -50,3 +49,5 @@ class ReadingOrder(ReadingSettings):
 
     ordered: bool = False
     keep_lines: bool = False  # each row's line in the file, for listing mistakes
+    carry: tuple[str, ...] = ()  # columns for the file of mistakes
+    inputs: tuple[str, ...] = ()  # the columns of a model's X, which are only searched for slices

@@ -34,7 +34,10 @@ def excess_p(failures: float, drawn: Floats, failing: Floats, sizes: Floats) -> 
 
 def _hypergeometric(drawn: float, failing: float, size: float) -> tuple[int, Floats]:
     """The fewest failures worth counting, and the chance of each number from there."""
-    mean, reach = drawn * failing / size, _REACH * (sqrt(min(drawn, size - drawn) * failing * (size - failing)) / size + 3)
+    mean, reach = (
+        drawn * failing / size,
+        _REACH * (sqrt(min(drawn, size - drawn) * failing * (size - failing)) / size + 3),
+    )
     start = int(max(0, drawn + failing - size, mean - reach))
     steps = np.arange(start, int(min(drawn, failing, mean + reach)), dtype=np.float64)
     ratios = (failing - steps) * (drawn - steps) / ((steps + 1) * (size - failing - drawn + steps + 1))

@@ -1,10 +1,5 @@
 """Everything about one model, whatever its task."""
 
-from reportgen.study.periods.calendar import calendar_of
-from reportgen.study.periods.timeline import column_of, split_references, timeline_of
-from reportgen.study.slices.finding import weak_slices
-from reportgen.study.periods import checks as period_checks
-from reportgen.study.slices import checks as slice_checks
 import dataclasses
 
 import numpy as np
@@ -20,8 +15,13 @@ from reportgen.study.dropped import with_dropped_rows
 from reportgen.study.folds import repeats_of, summarise, unseen_repeats
 from reportgen.study.gates import check_model_gates, parse_gates
 from reportgen.study.groups import disparities
+from reportgen.study.periods import checks as period_checks
+from reportgen.study.periods.calendar import calendar_of
+from reportgen.study.periods.timeline import column_of, split_references, timeline_of
 from reportgen.study.pooling import withheld
 from reportgen.study.samples import settled, summary_of
+from reportgen.study.slices import checks as slice_checks
+from reportgen.study.slices.finding import weak_slices
 from reportgen.tasks.checks import Case, findings_of
 from reportgen.tasks.registry import task_of
 
@@ -51,7 +51,9 @@ def evaluate_predictions(given: Rows[Evaluated], options: AnalysisSettings) -> E
         result = replace(result, slices=slices, slice_search=search)
     if "answered" in result.metrics:
         result = replace(result, metrics=result.metrics | {"answered": with_dropped_rows(result)})
-    findings = findings_of(Case(result, rows, options), [*CHECKS, *period_checks.CHECKS, *slice_checks.CHECKS, *task.checks])
+    findings = findings_of(
+        Case(result, rows, options), [*CHECKS, *period_checks.CHECKS, *slice_checks.CHECKS, *task.checks]
+    )
     return replace(result, findings=findings, gates=check_model_gates(result, gates))
 
 
@@ -82,7 +84,13 @@ def measure_by(
 ) -> dict[str, Evaluated]:
     """`measure` for the rows of each value of a column, in its display order."""
     whole = dataclasses.replace(
-        rows, groups=(), samples=None, lines=None, features=None, carried={}, ids=rows.ids if rows.fold else None
+        rows,
+        groups=(),
+        samples=None,
+        lines=None,
+        features=None,
+        carried={},
+        ids=rows.ids if rows.fold else None,
     )
     # A stable sort of narrow integers is a radix sort.
     order = np.argsort(column.codes.astype(np.min_scalar_type(len(column.values))), kind="stable")

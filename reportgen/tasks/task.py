@@ -1,6 +1,5 @@
 """What `study` asks of a task. Each task's package fills in one `Task`."""
 
-from reportgen.tasks.outcomes import Failures, Tracked
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple
@@ -13,6 +12,7 @@ from reportgen.results.evaluation import Evaluated
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.design import Design
 from reportgen.tasks.checks import Checks
+from reportgen.tasks.outcomes import Failures, Tracked
 
 # The counts in the same bins, before and after.
 Binned = tuple[Sequence[float] | Floats, Sequence[float] | Floats]

@@ -67,7 +67,9 @@ def drift_panel(ctx: Context, timeline: Timeline) -> Panel | None:
     answers = ctx.t.plain(f"periods.heads.{'psi_scores' if timeline.of_scores else 'psi'}")
     lines = [
         _line(timeline, lambda name: timeline.spans[name].psi, answers),
-        _line(timeline, lambda name: timeline.spans[name].truth_psi, ctx.t.plain("periods.heads.truth_psi"), 1),
+        _line(
+            timeline, lambda name: timeline.spans[name].truth_psi, ctx.t.plain("periods.heads.truth_psi"), 1
+        ),
     ]
     drawn = [line for line in lines if line.x]
     top = max([0.3, *(1.05 * value for line in drawn for value in line.y)])
@@ -76,7 +78,9 @@ def drift_panel(ctx: Context, timeline: Timeline) -> Panel | None:
 
 def _line(timeline: Timeline, value: Callable[[str], float | None], label: str = "", tone: int = 0) -> Series:
     points = {_middle(span): own for name, span in timeline.spans.items() if (own := value(name)) is not None}
-    return Series("joined" if len(points) <= _MOST_MARKED else "line", [*points], [*points.values()], label, tone)
+    return Series(
+        "joined" if len(points) <= _MOST_MARKED else "line", [*points], [*points.values()], label, tone
+    )
 
 
 def _middle(span: Span) -> float:

@@ -1,6 +1,5 @@
 """A data set: one or more parts, perhaps with the truth in a file of its own, read into aligned columns."""
 
-from reportgen.reading.values.feature_columns import feature_columns
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -34,6 +33,7 @@ from reportgen.reading.values.data import (
     pruned,
     without_unwanted,
 )
+from reportgen.reading.values.feature_columns import feature_columns
 from reportgen.reading.values.load import Loader, Rules
 from reportgen.reading.values.samples import split_sample
 from reportgen.settings.reading import ReadingOrder

@@ -1,20 +1,20 @@
 """A data set once it is read: what all its models share."""
 
-from reportgen.predictions import Feature
-from reportgen.reading.formats.table import as_text
-from reportgen.reading.values.features import feature_of
-from reportgen.reading.values.data import CARRIED, FEATURE
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from reportgen.predictions import Feature
+from reportgen.reading.formats.table import as_text
 from reportgen.reading.log import Log
 from reportgen.reading.values.columns import Coded
 from reportgen.reading.values.data import (
+    CARRIED,
     CLUSTER,
     COUNT,
     DATE,
+    FEATURE,
     FOLD,
     ID,
     IGNORED,
@@ -25,6 +25,7 @@ from reportgen.reading.values.data import (
     Loaded,
 )
 from reportgen.reading.values.dataset import Dataset
+from reportgen.reading.values.features import feature_of
 from reportgen.reading.values.fingerprint import Fingerprint
 from reportgen.reading.values.groups import side_columns
 from reportgen.results.source import Source

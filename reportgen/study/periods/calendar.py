@@ -110,4 +110,4 @@ def _merged(sizes: Floats, fewest: int) -> Codes:
         told, start = np.flatnonzero(sizes), np.flatnonzero(begins)[-1]
         begins[told[told < start].max(initial=start) + 1 : told[-1] + 1] = False
         begins[told[-1] + 1 :] = True
-    return np.cumsum(begins) - 1
+    return np.cumsum(begins, dtype=np.intp) - 1

@@ -36,5 +36,7 @@ def _drifted(case: Case[Evaluation]) -> Iterator[Finding]:
         return timeline.spans[name].pending + (own.effective_n or own.n if own else 0)
 
     name, psi = measured.popitem()
-    if psi_band(psi) == "large" and psi > _PSI_NOISE * (1 / rows(name) + 1 / sum(map(rows, timeline.reference))):
+    if psi_band(psi) == "large" and psi > _PSI_NOISE * (
+        1 / rows(name) + 1 / sum(map(rows, timeline.reference))
+    ):
         yield Finding("drifted_over_time", "info", {"period": name, "psi": psi})

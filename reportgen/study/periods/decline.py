@@ -31,7 +31,9 @@ def decline_of(periods: Mapping[str, Evaluation], keys: Sequence[str]) -> Declin
     z, _, found = max(falls, key=lambda fall: fall.z)
     p = normal_tail(z) * sum(fall.tries for fall in falls)
     is_bounded = METRICS[found.metric].range[1] <= 1
-    is_material = abs(found.after - found.before) >= (_MATERIAL if is_bounded else _MATERIAL_SHARE * abs(found.before))
+    is_material = abs(found.after - found.before) >= (
+        _MATERIAL if is_bounded else _MATERIAL_SHARE * abs(found.before)
+    )
     if p > ALPHA or not is_material:
         return None
     return Decline(found.metric, found.since, found.before, found.after, found.latest, p)
@@ -52,10 +54,16 @@ def _steepest(periods: Mapping[str, Evaluation], key: str) -> _Fall | None:
     rises = shapes @ (weights * worse)
     best = int(np.argmax(rises**2 / (shapes**2 @ weights) * np.sign(rises)))
     variance = float(shapes[best] ** 2 @ (weights**2 * variances))
-    if count >= _FEWEST_FOR_SCATTER:  # periods may differ by more than their intervals allow, without any trend
+    if (
+        count >= _FEWEST_FOR_SCATTER
+    ):  # periods may differ by more than their intervals allow, without any trend
         residuals = worse - shapes[best] * rises[best] / (shapes[best] ** 2 @ weights)
-        variance *= max(1, float(weights @ residuals**2 / max(weights @ variances, 1e-300)) * count / (count - 2))
+        variance *= max(
+            1, float(weights @ residuals**2 / max(weights @ variances, 1e-300)) * count / (count - 2)
+        )
     start = best % (count - 1) + 1
-    before, after = (float(np.average(values[part], weights=weights[part])) for part in (slice(start), slice(start, None)))
+    before, after = (
+        float(np.average(values[part], weights=weights[part])) for part in (slice(start), slice(start, None))
+    )
     found = Decline(key, names[start], before, after, periods[names[-1]].metrics[key], 1)
     return _Fall(float(rises[best]) / max(variance, 1e-300) ** 0.5, len(shapes), found)

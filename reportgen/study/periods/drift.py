@@ -43,7 +43,9 @@ def _cuts(parts: Sequence[Followed], is_reference: Any) -> Floats:
     inside = [is_reference[part.periods] for part in parts]
     values = np.concatenate([part.values[own] for part, own in zip(parts, inside, strict=True)])
     masses: list[Any] = [design_of(part.rows).mass for part in parts]
-    mass = None if masses[0] is None else np.concatenate([m[own] for m, own in zip(masses, inside, strict=True)])
+    mass = (
+        None if masses[0] is None else np.concatenate([m[own] for m, own in zip(masses, inside, strict=True)])
+    )
     if not len(values) or (mass is not None and not mass.any()):
         return np.zeros(0)
     return np.unique(np.quantile(values, TENTHS, method="inverted_cdf", weights=mass))
@@ -53,8 +55,10 @@ def _counted(part: Followed, cuts: Floats | None, count: int, width: int) -> Flo
     design = design_of(part.rows)
 
     def in_span(at: slice) -> Any:
-        keys = part.periods[at].astype(np.intp) * width
-        keys += part.values[at] if cuts is None else (part.values[at] > cuts[:, None]).sum(axis=0, dtype=np.int8)
+        keys: Any = part.periods[at].astype(np.intp) * width
+        keys += (
+            part.values[at] if cuts is None else (part.values[at] > cuts[:, None]).sum(axis=0, dtype=np.int8)
+        )
         return np.bincount(keys, design.mass_of(at), count * width)
 
     size = len(part.periods)

@@ -36,11 +36,17 @@ def column_of(rows: Rows[Any], calendar: Calendar) -> Column:
 
 
 def timeline_of(
-    rows: Rows[Any], calendar: Calendar, whole: Evaluation, periods: Mapping[str, Evaluation], asked: Sequence[str]
+    rows: Rows[Any],
+    calendar: Calendar,
+    whole: Evaluation,
+    periods: Mapping[str, Evaluation],
+    asked: Sequence[str],
 ) -> Timeline:
     task, column = task_of(rows), column_of(rows, calendar)
     names, count, own = column.values, len(column.values), task.tracked(rows)
-    reference = sorted({names.index(_named(name, names)) for name in asked}) or range(max(1, count // _FIRST_SHARE))
+    reference = sorted({names.index(_named(name, names)) for name in asked}) or range(
+        max(1, count // _FIRST_SHARE)
+    )
     blank: list[float | None] = [None] * count
     truth = blank if own.truth is None else drift([Followed(rows, own.truth, column.codes)], reference, count)
     pending = np.zeros(count)

@@ -21,7 +21,7 @@ class Binned:
     members: Flags  # conditions by bins
 
     def rows(self, condition: int, among: Codes | slice = slice(None)) -> Flags:
-        return self.members[condition][self.bins[among]]
+        return np.take(self.members[condition], self.bins[among])
 
 
 def binned(feature: Feature, searched: Codes | slice) -> Binned:
@@ -52,7 +52,9 @@ def _categories(column: Column, searched: Codes | slice) -> Binned:
     lookup[kept] = np.arange(len(kept))
     values = [column.values[code] for code in kept] if len(kept) > 1 else []
     conditions = [Condition(column.name, "==" if value else "missing", value or None) for value in values]
-    return Binned(column.name, lookup[column.codes], conditions, np.eye(len(values), len(kept) + 1, dtype=bool))
+    return Binned(
+        column.name, lookup[column.codes], conditions, np.eye(len(values), len(kept) + 1, dtype=bool)
+    )
 
 
 def _cuts(values: Floats) -> list[float]:
@@ -65,7 +67,9 @@ def _cuts(values: Floats) -> list[float]:
         middles = np.arange(1, _PARTS) / _PARTS
         lows, highs = (ordered[((middles + step) * len(ordered)).astype(int)] for step in (-0.0125, 0.0125))
         lows = np.where(lows < highs, lows, distinct[np.maximum(np.searchsorted(distinct, highs) - 1, 0)])
-    return sorted({_roundest(low, high) for low, high in zip(lows.tolist(), highs.tolist(), strict=True) if low < high})
+    return sorted(
+        {_roundest(low, high) for low, high in zip(lows.tolist(), highs.tolist(), strict=True) if low < high}
+    )
 
 
 def _roundest(low: float, high: float) -> float:
@@ -89,7 +93,11 @@ def gives_away(column: Binned, target: Codes, searched: Codes | slice) -> bool:
     joint = np.bincount(codes * width + bins, minlength=(codes.max() + 1) * width).reshape(-1, width)
     whole = _entropy(joint.sum(axis=1))
     # Miller and Madow's correction, since among few rows any fine column explains something.
-    luck = (np.count_nonzero(joint) - sum(np.count_nonzero(joint.sum(axis=side)) for side in (0, 1)) + 1) / 2 / len(bins)
+    luck = (
+        (np.count_nonzero(joint) - sum(np.count_nonzero(joint.sum(axis=side)) for side in (0, 1)) + 1)
+        / 2
+        / len(bins)
+    )
     explained = whole + _entropy(joint.sum(axis=0)) - _entropy(joint.ravel()) - max(luck, 0)
     return bool(whole > 0 and explained >= min(whole, np.log(_PARTS)) / 2)
 

@@ -58,7 +58,9 @@ class _Evidence:
         """How many slices had this one's chance. Half the 5% is for all rows, and half for single classes."""
         apart = len(self.strata_apart)
         searches = (2 if stratum is None else 2 * apart) if apart else 1
-        return searches * _DEPTHS * max(1, comb(sum(len(column.conditions) for column in self.columns), depth))
+        return (
+            searches * _DEPTHS * max(1, comb(sum(len(column.conditions) for column in self.columns), depth))
+        )
 
     @property
     def strata_apart(self) -> range:
@@ -66,7 +68,9 @@ class _Evidence:
         return range(classes if 1 < classes <= _MOST_CLASSES_APART else 0)
 
 
-def weak_slices(rows: Rows[Any], failures: Failures, options: AnalysisSettings) -> tuple[tuple[Slice, ...], SliceSearch]:
+def weak_slices(
+    rows: Rows[Any], failures: Failures, options: AnalysisSettings
+) -> tuple[tuple[Slice, ...], SliceSearch]:
     rng = np.random.default_rng(options.seed)
     independent = _independent(rows, failures, rng)
     searched: Codes = np.flatnonzero(independent)
@@ -111,7 +115,7 @@ def _independent(rows: Rows[Any], failures: Failures, rng: np.random.Generator) 
 
 
 def _copies(features: Sequence[Feature], failures: Failures) -> Codes | None:
-    """A key that equal rows share; None unless some are equal, in columns too varied for that to be chance."""
+    """A key that equal rows share. None unless some are equal in columns too varied for that to be luck."""
     arrays = [own.values.codes if isinstance(own.values, Column) else own.values for own in features]
     keys = failures.strata.astype(np.uint64)
     for array in arrays:
@@ -122,7 +126,10 @@ def _copies(features: Sequence[Feature], failures: Failures) -> Codes | None:
     if not repeats:
         return None
     # The chance that two rows agree in every column, if the columns were unrelated.
-    shares = (np.unique(array[:_MOST_SEARCHED], return_counts=True)[1] / len(array[:_MOST_SEARCHED]) for array in arrays)
+    shares = (
+        np.unique(array[:_MOST_SEARCHED], return_counts=True)[1] / len(array[:_MOST_SEARCHED])
+        for array in arrays
+    )
     by_chance = len(keys) ** 2 / 2 * np.prod([own @ own for own in shares])
     return keys if repeats > 20 * by_chance or by_chance < 0.05 * len(keys) else None
 
@@ -132,7 +139,7 @@ def _candidates(evidence: _Evidence, stratum: int | None) -> list[Terms]:
     if len(rows) < 2:
         return []
     strata, mass = evidence.failures.strata[rows], None if evidence.mass is None else evidence.mass[rows]
-    failed = evidence.failures.failed[rows] * (1.0 if mass is None else mass)
+    failed = np.where(evidence.failures.failed[rows], 1.0 if mass is None else mass, 0.0)
     rates = np.bincount(strata, failed) / np.maximum(np.bincount(strata, mass), 1)
     expected = rates[strata] * (1.0 if mass is None else mass)
     bins = [column.bins[rows].astype(np.intp) for column in evidence.columns]
@@ -141,17 +148,15 @@ def _candidates(evidence: _Evidence, stratum: int | None) -> list[Terms]:
 
 def _confirmed(evidence: _Evidence) -> Iterator[Slice]:
     """The strongest first. A later slice must also hold without the rows of the earlier ones."""
-    scopes = [None, *evidence.strata_apart]
-    proposed = [
-        (terms, stratum)
-        for stratum, found in zip(scopes, in_parallel(lambda own: _candidates(evidence, own), scopes), strict=True)
-        for terms in found
-    ]
+    scopes, everything = [None, *evidence.strata_apart], evidence.scope(None)
+    found = in_parallel(lambda stratum: _candidates(evidence, stratum), scopes, len(evidence.searched))
+    pairs = [(terms, stratum) for stratum, own in zip(scopes, found, strict=True) for terms in own]
+    proposed = list(dict.fromkeys(in_parallel(lambda own: _widened(evidence, *own), pairs, len(everything))))
 
     def adjusted(terms: Terms, stratum: int | None, among: Flags) -> float:
-        return evidence.p(evidence.rows(terms), evidence.scope(stratum) & among) * evidence.tries(len(terms), stratum)
+        p = evidence.p(evidence.rows(terms), evidence.scope(stratum) & among)
+        return p * evidence.tries(len(terms), stratum)
 
-    everything = evidence.scope(None)
     first = in_parallel(lambda own: adjusted(*own, everything), proposed, len(everything))
     passing = [(p, *own) for p, own in zip(first, proposed, strict=True) if p <= ALPHA]
     left, count = everything, 0
@@ -159,6 +164,12 @@ def _confirmed(evidence: _Evidence) -> Iterator[Slice]:
         if count < MOST_SLICES and (not count or adjusted(terms, stratum, left) <= ALPHA):
             yield _described(evidence, terms, stratum, p)
             left, count = left & ~(evidence.rows(terms) & evidence.scope(stratum)), count + 1
+
+
+def _widened(evidence: _Evidence, terms: Terms, stratum: int | None) -> tuple[Terms, int | None]:
+    """A slice that was found within one class is about all of them, if the others fail there too."""
+    is_general = stratum is None or evidence.p(evidence.rows(terms), ~evidence.scope(stratum)) <= ALPHA
+    return terms, None if is_general else stratum
 
 
 def _strength(evidence: _Evidence, terms: Terms, stratum: int | None) -> float:
@@ -178,7 +189,9 @@ def _described(evidence: _Evidence, terms: Terms, stratum: int | None, p: float)
     means = None
     if (errors := failures.errors) is not None:
         mass = evidence.mass
-        inside, outside = (np.average(errors[own], weights=None if mass is None else mass[own]) for own in (rows, ~rows))
+        inside, outside = (
+            np.average(errors[own], weights=None if mass is None else mass[own]) for own in (rows, ~rows)
+        )
         means = float(inside), float(outside)
     return Slice(
         conditions=tuple(evidence.columns[at].conditions[one] for at, one in terms),
@@ -200,11 +213,15 @@ def _commonest(evidence: _Evidence, failing: Flags) -> Mix | None:
     if failures.answers is None:
         return None
     kinds = len(failures.answer_names)
-    keys = failures.answers[failing] + (failures.strata[failing].astype(np.int64) * kinds if failures.classes else 0)
+    keys = failures.answers[failing] + (
+        failures.strata[failing].astype(np.int64) * kinds if failures.classes else 0
+    )
     found, places = np.unique(keys, return_inverse=True)
     sizes = np.bincount(places, None if evidence.mass is None else evidence.mass[failing])
     truth, answer = divmod(int(found[sizes.argmax()]), kinds)
-    return Mix(failures.answer_names[answer], int(sizes.max()), failures.classes[truth] if failures.classes else None)
+    return Mix(
+        failures.answer_names[answer], int(sizes.max()), failures.classes[truth] if failures.classes else None
+    )
 
 
 def _detectable(rate: float, size: float, evidence: _Evidence) -> float | None:

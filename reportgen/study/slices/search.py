@@ -35,7 +35,9 @@ class Searched:
         return np.array(found, np.float64)
 
     def rows(self, terms: Terms) -> Flags:
-        found: Flags = np.logical_and.reduce([self.columns[at].members[one][self.bins[at]] for at, one in terms])
+        found: Flags = np.logical_and.reduce(
+            [self.columns[at].members[one][self.bins[at]] for at, one in terms]
+        )
         return found
 
 
@@ -44,11 +46,13 @@ def candidates(searched: Searched) -> list[Terms]:
     columns, bins = searched.columns, searched.bins
     totals = searched.sums(np.zeros(len(bins[0]), np.int8), 1)[:, 0]
     fewest = max(searched.fewest, _SMALLEST_SHARE * totals[0])
-    penalty = 0.75 * log(max(2, sum(len(column.conditions) for column in columns)))
+    penalty = log(max(2, sum(len(column.conditions) for column in columns)))
 
     def best(sums: Floats, terms: Terms, at: Sequence[int]) -> Iterator[Scored]:
         """`sums` has an axis of conditions for each of the columns `at`."""
         scores = _likelihood_ratio(sums, totals, fewest) - penalty * (len(terms) + len(at) - 1)
+        # Of slices that fit about equally well, the larger owes less to luck.
+        scores += np.where(scores > 0, np.log(np.maximum(sums[0], 1)), 0)
         for flat in np.argsort(-scores, axis=None, kind="stable")[:3]:
             if (score := float(scores.flat[flat])) > 0:
                 added = zip(at, map(int, np.unravel_index(flat, scores.shape)), strict=True)
@@ -57,7 +61,9 @@ def candidates(searched: Searched) -> list[Terms]:
     def extended(terms: Terms) -> Iterator[Scored]:
         rows = np.flatnonzero(searched.rows(terms)) if terms else slice(None)
         for at, column in enumerate(columns):
-            yield from best(searched.sums(bins[at], column.members.shape[1], rows) @ column.members.T, terms, [at])
+            yield from best(
+                searched.sums(bins[at], column.members.shape[1], rows) @ column.members.T, terms, [at]
+            )
 
     def crossed(one: int, other: int) -> Iterator[Scored]:
         first, second = (columns[at].members.astype(np.float64) for at in (one, other))
@@ -91,5 +97,10 @@ def _likelihood_ratio(sums: Floats, totals: Floats, fewest: float) -> Floats:
         parts = ((failures, expected), (rows - failures, rows - expected))
         return sum(seen * np.log(np.maximum(seen, 1e-9) / np.maximum(due, 1e-9)) for seen, due in parts)
 
-    fits = (sums[0] >= fewest) & (rest[0] >= fewest) & (sums[0] <= LARGEST_SHARE * totals[0]) & (sums[1] > sums[2])
+    fits = (
+        (sums[0] >= fewest)
+        & (rest[0] >= fewest)
+        & (sums[0] <= LARGEST_SHARE * totals[0])
+        & (sums[1] > sums[2])
+    )
     return np.where(fits, gained(*sums) + gained(*rest), 0)

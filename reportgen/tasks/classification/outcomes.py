@@ -15,7 +15,9 @@ def failures(rows: Predictions) -> Failures | None:
     failed = ~is_right(rows.truth, rows.predicted)
     if rows.multilabel:  # a row with more labels has more to get wrong
         return Failures(failed, np.asarray(rows.truth.sum(axis=1), np.intp))
-    return Failures(failed, rows.truth, rows.classes, rows.answers, (*rows.classes, ""), (rows.truth, rows.answers))
+    return Failures(
+        failed, rows.truth, rows.classes, rows.answers, (*rows.classes, ""), (rows.truth, rows.answers)
+    )
 
 
 def tracked(rows: Predictions) -> Tracked:

@@ -1,14 +1,14 @@
 """Regression, as `study` sees it."""
 
-from reportgen.tasks.outcomes import Tracked
-from reportgen.tasks.regression.outcomes import failures
 import numpy as np
 
 from reportgen.predictions import Floats, Quantities
 from reportgen.results.regression import Distribution, Regression
+from reportgen.tasks.outcomes import Tracked
 from reportgen.tasks.regression.checks import CHECKS
 from reportgen.tasks.regression.full import measure_in_full
 from reportgen.tasks.regression.measure import measure
+from reportgen.tasks.regression.outcomes import failures
 from reportgen.tasks.regression.paired import paired
 from reportgen.tasks.task import Binned, GroupMetrics, Task
 

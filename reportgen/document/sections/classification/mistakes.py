@@ -1,6 +1,5 @@
 """The errors that the model was surest of. They are input rows, so they appear only on request."""
 
-from reportgen.results.saving import rows_asked
 from collections.abc import Iterator
 
 from reportgen.document.context import Context, paragraph
@@ -8,6 +7,7 @@ from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
 from reportgen.results.audit import Mistake
 from reportgen.results.classification import Classification
+from reportgen.results.saving import rows_asked
 from reportgen.text.rich import Text, ref
 from reportgen.text.values import PERCENT, Unit
 

@@ -27,20 +27,31 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     if len(timeline.spans) < 2:
         yield ctx.say("periods.section.single", length=ctx.t(f"periods.lengths.{timeline.length}"))
         return
-    wanted = [*([timeline.decline.metric] if timeline.decline else []), *timeline.tested, *evaluation.headline]
-    keys = [key for key in dict.fromkeys(wanted) if key != _OE and _is_defined(evaluation, key)][:_MOST_METRICS]
+    wanted = [
+        *([timeline.decline.metric] if timeline.decline else []),
+        *timeline.tested,
+        *evaluation.headline,
+    ]
+    keys = [key for key in dict.fromkeys(wanted) if key != _OE and _is_defined(evaluation, key)][
+        :_MOST_METRICS
+    ]
     figures = list(_figures(ctx, evaluation, timeline, keys))[: None if ctx.profile.detail else 1]
     tables = [_table(ctx, evaluation, timeline, keys)] if ctx.profile.detail else []
     yield paragraph(
-        _extent(ctx, timeline), _pending(ctx, timeline), ctx.t("periods.section.shown", refs=ctx.refs([*figures, *tables]))
+        _extent(ctx, timeline),
+        _pending(ctx, timeline),
+        ctx.t("periods.section.shown", refs=ctx.refs([*figures, *tables])),
     )
     if told := joined([_decline(ctx, timeline), _drift(ctx, timeline)]):
         yield paragraph(told)
-    yield from (*figures, *tables)
+    yield from figures
+    yield from tables
 
 
 def _is_defined(evaluation: Evaluation, key: str) -> bool:
-    return any(key in own.metrics and own.metrics[key].value is not None for own in evaluation.periods.values())
+    return any(
+        key in own.metrics and own.metrics[key].value is not None for own in evaluation.periods.values()
+    )
 
 
 def _extent(ctx: Context, timeline: Timeline) -> Text:
@@ -57,7 +68,9 @@ def _pending(ctx: Context, timeline: Timeline) -> Text | None:
 
 def _decline(ctx: Context, timeline: Timeline) -> Text | None:
     if (fall := timeline.decline) is None:
-        return ctx.t("periods.section.steady", metrics=ctx.names(timeline.tested)) if timeline.tested else None
+        return (
+            ctx.t("periods.section.steady", metrics=ctx.names(timeline.tested)) if timeline.tested else None
+        )
     return ctx.t(
         "periods.section.fall",
         metric=ctx.name(fall.metric),
@@ -83,11 +96,15 @@ def _reference(ctx: Context, timeline: Timeline) -> Text:
     return ctx.t.listing(list(map(literal, names)))
 
 
-def _figures(ctx: Context, evaluation: Evaluation, timeline: Timeline, keys: Sequence[str]) -> Iterator[Figure]:
+def _figures(
+    ctx: Context, evaluation: Evaluation, timeline: Timeline, keys: Sequence[str]
+) -> Iterator[Figure]:
     for start in range(0, len(keys), 2):
         pair = keys[start : start + 2]
         plot = Plot([lines.metric_panel(ctx, timeline, evaluation.periods, key) for key in pair])
-        yield ctx.figure(f"period-{pair[0]}".replace("_", "-"), "periods.figures.metrics", plot, metrics=ctx.names(pair))
+        yield ctx.figure(
+            f"period-{pair[0]}".replace("_", "-"), "periods.figures.metrics", plot, metrics=ctx.names(pair)
+        )
     truth = "classes" if lines.followed_classes(evaluation) else "mean"
     plot = Plot(list(lines.context_panels(ctx, evaluation, timeline)))
     yield ctx.figure("period-rows", f"periods.figures.{truth}", plot)
@@ -110,12 +127,14 @@ def _table(ctx: Context, evaluation: Evaluation, timeline: Timeline, keys: Seque
     if any(spans[name].pending for name in names):
         columns["periods.heads.pending"] = [ctx.count_cell(spans[name].pending) for name in names]
     if len(labels := lines.followed_classes(evaluation)) == 1:
-        shares = [ctx.share_cell(own and lines.class_share(own, labels[0])) for own in parts]
+        shares = [ctx.share_cell(lines.class_share(own, labels[0]) if own else None) for own in parts]
         columns[ctx.t("periods.heads.share_of", label=ctx.quoted(labels[0]))] = shares
     elif not labels:
         columns["periods.heads.mean_truth"] = [ctx.cell(QUANTITY, spans[name].mean_truth) for name in names]
     for key in keys:
-        columns[ctx.symbol(key)] = [ctx.cell(key, own and own.metrics.get(key), interval=True) for own in parts]
+        columns[ctx.symbol(key)] = [
+            ctx.cell(key, own.metrics.get(key) if own else None, interval=True) for own in parts
+        ]
     has_psi = any(spans[name].psi is not None for name in names)
     if has_psi:
         head = f"periods.heads.{'psi_scores' if timeline.of_scores else 'psi'}"
@@ -127,4 +146,6 @@ def _table(ctx: Context, evaluation: Evaluation, timeline: Timeline, keys: Seque
         ctx.t("periods.table.joined") if any(spans[name].joined for name in names) else None,
         ctx.cut("periods.table.cut", names, spans),
     )
-    return ctx.table("period-metrics", "periods.table.caption", columns, zip(*columns.values(), strict=True), *notes)
+    return ctx.table(
+        "period-metrics", "periods.table.caption", columns, zip(*columns.values(), strict=True), *notes
+    )

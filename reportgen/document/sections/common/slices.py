@@ -20,7 +20,9 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
         return
     words = "slices.classes" if search.large_error is None else "slices.quantities"
     yield from ctx.topic("slices", "slices.section")
-    dropped = ctx.t("slices.section.dropped", columns=ctx.quoted_list(search.dropped), count=len(search.dropped))
+    dropped = ctx.t(
+        "slices.section.dropped", columns=ctx.quoted_list(search.dropped), count=len(search.dropped)
+    )
     if not search.columns:
         yield paragraph(ctx.t("slices.section.no_columns"), dropped if search.dropped else None)
         return
@@ -42,12 +44,16 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
 def _outcome(ctx: Context, words: str, search: SliceSearch, found: Sequence[Slice]) -> Text:
     if found:
         shown = ctx.t("slices.section.shown", table=ref("slice-rates"), figure=ref("slice-chart"))
-        return joined([ctx.t("slices.section.found", count=len(found)), shown if ctx.profile.detail else None])
+        return joined(
+            [ctx.t("slices.section.found", count=len(found)), shown if ctx.profile.detail else None]
+        )
     if search.rate == 0:
         return ctx.t("slices.section.nothing_fails")
     worth = "too_few" if search.detectable is None else "detectable"
     sizes = {"rows": search.rows, "share": search.share, "detectable": search.detectable}
-    return joined([ctx.t("slices.section.none"), ctx.t(f"slices.section.{worth}", rate=ctx.t(f"{words}.rate"), **sizes)])
+    return joined(
+        [ctx.t("slices.section.none"), ctx.t(f"slices.section.{worth}", rate=ctx.t(f"{words}.rate"), **sizes)]
+    )
 
 
 def _sentence(ctx: Context, words: str, number: int, found: Slice) -> Text:
@@ -55,7 +61,9 @@ def _sentence(ctx: Context, words: str, number: int, found: Slice) -> Text:
     key = f"{words}.{'slice' if found.within is None else 'slice_within'}"
     said = [ctx.t(key, number=number, conditions=conditions_in_words(ctx.t, found), **figures)]
     if found.mean_errors:
-        said.append(ctx.t("slices.quantities.means", inside=found.mean_errors[0], outside=found.mean_errors[1]))
+        said.append(
+            ctx.t("slices.quantities.means", inside=found.mean_errors[0], outside=found.mean_errors[1])
+        )
     if mix := found.commonest:
         kind = mix.answer if mix.truth is None else "taken_for" if mix.answer else "unanswered"
         counts = {"rows": mix.rows, "failures": found.failures}
@@ -70,7 +78,14 @@ def _table(ctx: Context, words: str, found: Sequence[Slice], *, weighted: bool) 
         yield ctx.cell(PERCENT, own.rate, interval=True)
         yield from map(ctx.share_cell, (own.rest, own.share))
 
-    heads = "slices.section.slice", "rows", f"{words}.failures", f"{words}.rate_head", "slices.section.rest", f"{words}.share"
+    heads = (
+        "slices.section.slice",
+        "rows",
+        f"{words}.failures",
+        f"{words}.rate_head",
+        "slices.section.rest",
+        f"{words}.share",
+    )
     rows = [list(row(number, own)) for number, own in enumerate(found, 1)]
     notes = (
         ctx.t("slices.section.intervals") if rows[0][3].beneath else None,
@@ -85,4 +100,6 @@ def _figure(ctx: Context, words: str, search: SliceSearch, found: Sequence[Slice
     labels = [ctx.t.plain("slices.section.name", number=number) for number in range(1, len(found) + 1)]
     axis = Axis(ctx.t.plain(f"{words}.rate_head"), (0, 1), percent=True)
     chart = Forest(labels, [Intervals(axis, [point(own.rate) for own in found], search.rate)])
-    return ctx.figure("slice-chart", "slices.section.chart", chart, rate=ctx.t(f"{words}.rate"), count=len(found))
+    return ctx.figure(
+        "slice-chart", "slices.section.chart", chart, rate=ctx.t(f"{words}.rate"), count=len(found)
+    )

@@ -1,6 +1,5 @@
 """The first rows and the largest errors. They are input rows, so they appear only on request."""
 
-from reportgen.results.saving import rows_asked
 from collections.abc import Iterator, Sequence
 
 from reportgen.document.context import Context, paragraph
@@ -8,6 +7,7 @@ from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Table
 from reportgen.document.parts.dates import dates_in_words
 from reportgen.results.regression import Regression, Row
+from reportgen.results.saving import rows_asked
 from reportgen.text.rich import Text, ref
 from reportgen.text.values import PERCENT, QUANTITY, Unit
 
