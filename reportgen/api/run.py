@@ -79,8 +79,6 @@ def check(settings: Settings, sources: Sequence[Path], *, several: bool = False)
     outputs.check(settings.output, [*sources, *settings.input_files])
     if settings.analysis.metric:
         metric_key(settings.analysis.metric)
-    for name in filter(settings.value, () if settings.output.mistakes_file else ("carry", "all_mistakes")):
-        raise InputError("slices.errors.needs_file", option=flag(name))
     for name in filter(settings.value, (*TRAINING, "slices", "slice_by") if several else ()):
         raise InputError("training.errors.one_model", option=flag(name))
 
@@ -109,7 +107,7 @@ def _trained(evaluation: Evaluated, training: Training) -> Evaluated:
 def _for_analysis(settings: Settings) -> AnalysisSettings:
     if settings.output.all_mistakes:
         return replace(settings.analysis, mistakes=sys.maxsize)
-    if settings.output.mistakes_file and not settings.analysis.mistakes:
+    if (settings.output.mistakes_file or settings.output.carry) and not settings.analysis.mistakes:
         return replace(settings.analysis, mistakes=_MISTAKES_IN_A_FILE)
     return settings.analysis
 

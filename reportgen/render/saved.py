@@ -12,8 +12,9 @@ def showable(data: bytes, name: str) -> Stored:
     result, terms = decoded(data, name), Terms(Catalogue())
     models = models_of(result).values()
     try:
-        for finding in (*result.findings, *(finding for model in models for finding in model.findings)):
-            terms.finding(finding)
+        for holder in (result, *models):
+            for finding in holder.findings:
+                terms.finding(finding, holder)
         for model in models:
             terms.notes(model.source or Source())
     except KeyError as error:

@@ -64,7 +64,7 @@ class Settings(Struct, frozen=True):
 
     @property
     def reading_order(self) -> ReadingOrder:
-        keep_lines = bool(self.analysis.mistakes or self.output.mistakes_file)
+        keep_lines = any(map(self.value, ("mistakes", "mistakes_file", "carry", "all_mistakes")))
         return ReadingOrder(
             **asdict(self.reading),
             ordered=self.analysis.ordered,

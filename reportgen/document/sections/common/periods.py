@@ -139,9 +139,8 @@ def _table(ctx: Context, evaluation: Evaluation, timeline: Timeline, keys: Seque
     if has_psi:
         head = f"periods.heads.{'psi_scores' if timeline.of_scores else 'psi'}"
         columns[head] = [ctx.cell(DECIMAL, spans[name].psi) for name in names]
-    has_intervals = any(cell.beneath for column in columns.values() for cell in column)
     notes = (
-        ctx.t("periods.table.intervals") if has_intervals else None,
+        ctx.t("periods.table.intervals"),
         ctx.t("periods.table.psi", reference=_reference(ctx, timeline)) if has_psi else None,
         ctx.t("periods.table.joined") if any(spans[name].joined for name in names) else None,
         ctx.cut("periods.table.cut", names, spans),

@@ -36,17 +36,16 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
         return
     yield Bullets([_sentence(ctx, words, number, own) for number, own in enumerate(found, 1)])
     if ctx.profile.detail:
+        yield ctx.say("slices.section.shown", table=ref("slice-rates"))
         yield _table(ctx, words, found, weighted=evaluation.total_weight is not None)
+        yield ctx.say("slices.section.drawn", figure=ref("slice-chart"))
         yield _figure(ctx, words, search, found)
         yield Prose(ctx.t("slices.section.caution"), "note")
 
 
 def _outcome(ctx: Context, words: str, search: SliceSearch, found: Sequence[Slice]) -> Text:
     if found:
-        shown = ctx.t("slices.section.shown", table=ref("slice-rates"), figure=ref("slice-chart"))
-        return joined(
-            [ctx.t("slices.section.found", count=len(found)), shown if ctx.profile.detail else None]
-        )
+        return ctx.t("slices.section.found", count=len(found))
     if search.rate == 0:
         return ctx.t("slices.section.nothing_fails")
     worth = "too_few" if search.detectable is None else "detectable"
@@ -88,7 +87,7 @@ def _table(ctx: Context, words: str, found: Sequence[Slice], *, weighted: bool) 
     )
     rows = [list(row(number, own)) for number, own in enumerate(found, 1)]
     notes = (
-        ctx.t("slices.section.intervals") if rows[0][3].beneath else None,
+        ctx.t("slices.section.intervals"),
         ctx.t("slices.section.within") if any(own.within is not None for own in found) else None,
         ctx.t("slices.section.overlap") if len(found) > 1 else None,
         ctx.t("slices.section.unweighted") if weighted else None,
