@@ -108,6 +108,6 @@ def _merged(sizes: Floats, fewest: int) -> Codes:
         held = size if begins[place] else held + size
     if 0 < held < fewest:  # the last rows have no later period to join, so they go back
         told, start = np.flatnonzero(sizes), np.flatnonzero(begins)[-1]
-        begins[told[told < start].max(initial=start) + 1 : told[-1] + 1] = False
+        begins[max(told[told < start], default=start) + 1 : told[-1] + 1] = False
         begins[told[-1] + 1 :] = True
     return np.cumsum(begins, dtype=np.intp) - 1
