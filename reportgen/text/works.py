@@ -16,6 +16,7 @@ PUBLISHED: dict[str, tuple[str, ...]] = {
     "plain_delong": ("delong1988",),
     "bonett_price": ("bonett2012",),
     "paired_t": ("student1908",),
+    "jeffreys": ("brown2001",),
     "mcnemar": ("mcnemar1947", "fagerland2013"),
     "delong": ("delong1988",),
     "corrected_t": ("nadeau2003",),

@@ -182,10 +182,12 @@ def impact(case, low, group, high, reference, ratio):
 
 
 def lower_limits(case):
-    return [gap.difference.low or 0 for gap in case.result.disparities["site"].gaps.values()]
+    gaps = case.result.disparities["site"].gaps
+    shown = gaps.keys() & {"roc_auc", "observed_expected"} if case.result.risks_only else gaps
+    return [gaps[key].difference.low or 0 for key in shown]
 
 
-@claim(r"Each of its intervals includes zero|none is shown to be worse")
+@claim(r"No interval there lies above zero|no group is shown to be worse")
 def no_gap(case):
     return max(lower_limits(case)) <= 0
 
@@ -219,4 +221,5 @@ def test_nothing_rests_on_a_cut_that_nobody_chose():
         tables = {block.key for block in document.blocks if isinstance(block, Table)}
         assert not tables & {"confusion-matrix", "per-class", "label-metrics", "groups-1-selection"}
         assert {"calibration-measures", "groups-1-calibration"} <= tables
-        assert not re.search("classified|operating point, where|always answer", words(document))
+        of_the_cut = r"classified|operating point, where|always answer|Recall (is \d|runs)|at least 0.5"
+        assert not re.search(of_the_cut, words(document))
