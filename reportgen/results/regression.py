@@ -122,16 +122,17 @@ class Lag(Record):
 
 
 class Forecast(Record):
-    """What dates add. All after `series` need one row a date."""
+    """What dates add. All after `series` need one row a date, in all or `within` each group."""
 
     start: int  # seconds from 1970
     end: int
     series: Stretches
     last_value: Reference | None = None
     steps: float | None = None  # the sum of the absolute changes from each date to the next
-    stepped: Count | None = None  # the rows in that sum: all but the first
+    stepped: Count | None = None  # the rows in that sum: all but the first of each series
     lag: Lag | None = None
     autocorrelation: float | None = None  # of each error with the one before
+    within: str | None = None  # the column that tells several series apart
 
 
 class Points(Record):

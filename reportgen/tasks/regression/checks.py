@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 from math import sqrt
 
+import numpy as np
+
+from reportgen.predictions import Quantities
 from reportgen.results.base import Finding, Params
 from reportgen.results.regression import Regression
 from reportgen.stats.intervals import spread
 from reportgen.tasks.checks import Case, Checks
+from reportgen.tasks.regression.forecast import Series
 
 _FEWEST_ROWS = 10
 _OTHER_SCALE = 3
@@ -20,6 +24,9 @@ _DOMINANT_SHARE = 0.4
 _INFLATED = 2
 _CORRELATED = 0.3
 _FEW_STRETCHES = 30
+_FEWEST_FOR_ORDER = 20
+_FIRST_ROWS = 1_000_000
+_SMOOTH = 0.6  # of the mean's MAE; in a shuffled file the row before is off by 1.4 times that
 
 CHECKS = Checks()
 
@@ -82,6 +89,31 @@ def _last_value(case: Case[Regression]) -> Iterator[Finding]:
     )
     if lag and lag.mae < _LAGGING * mae:
         yield Finding("lags_truth", "warning", {"steps": lag.steps, "lagged": lag.mae, "mae": mae})
+
+
+@CHECKS.declare("looks_like_series", "related_neighbours", topic="performance", applies=_one_scale)
+def _order_of_file(case: Case[Regression]) -> Iterator[Finding]:
+    """Many forecasts are saved without their dates. A file's order may warn, but decides no figure."""
+    result, rows = case.result, case.rows
+    assert isinstance(rows, Quantities) and result.mean_baseline
+    if (
+        result.last_value
+        or rows.counts is not None
+        or rows.weights is not None
+        or rows.size < _FEWEST_FOR_ORDER
+    ):
+        return
+    first = rows.take(slice(_FIRST_ROWS))
+    changes = [np.diff(own) for own in (first.truth, first.predicted)]
+    if rows.cluster or any(own.any() and (own.min() >= 0 or own.max() <= 0) for own in changes):
+        return  # related in a way that is allowed for, or sorted
+    step, mae = float(np.abs(changes[0]).mean()), _value(result, "mae")
+    if step < min(mae, _SMOOTH * (result.mean_baseline.metrics["mae"] or 0)):
+        params: Params = {"mae": mae, "baseline": step}
+        yield Finding("looks_like_series", "warning", params | ({"variant": "dated"} if rows.dates else {}))
+    carried = Series(first, slice(None)).carried(first.predicted)
+    if rows.dates is None and carried > max(_CORRELATED / 2, 2.5 / sqrt(first.size)):
+        yield Finding("related_neighbours", "warning", {"correlation": carried})
 
 
 @CHECKS.declare("suspiciously_perfect", topic="performance")

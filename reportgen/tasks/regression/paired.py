@@ -7,6 +7,7 @@ from reportgen.results.comparison import MeanTest, Pair
 from reportgen.results.regression import Regression
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.differences import difference
+from reportgen.stats.distributions import beta_below
 from reportgen.tasks.regression.terms import Terms
 from reportgen.tasks.regression.uncertainty import Uncertainty, Variance
 from reportgen.tasks.task import Entrant, Wanted
@@ -62,10 +63,8 @@ def _scale(key: str, a: Regressor, b: Regressor, terms: Terms) -> float:
 
 
 def _test(loss: str, mean: float, variance: Variance, *, dated: bool) -> MeanTest:
-    from scipy.special import stdtr
-
     t = mean / variance.se
-    p = 2 * float(stdtr(variance.freedom, -abs(t)))
+    p = beta_below(variance.freedom / (variance.freedom + t**2), variance.freedom / 2, 0.5)  # both tails
     return MeanTest(
         "diebold_mariano" if dated else "paired_t",
         loss,

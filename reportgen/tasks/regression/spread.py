@@ -113,11 +113,13 @@ def _variable(terms: Terms, bins: _Bins, counts: Floats) -> Variable:
 
 def _quantiles(errors: Floats, mass: Floats | None, whole: Variable) -> Quantiles:
     normal, count = NormalDist(), len(errors)
-    if count <= _MOST_QUANTILES:
-        expected = np.array([normal.inv_cdf((place + 0.5) / count) for place in range(count)])
-    else:
-        expected = np.linspace(1, -1, _MOST_QUANTILES) * normal.inv_cdf(0.5 / count)
-    found = quantiles(errors, mass, np.array([normal.cdf(z) for z in expected]))
+    places = np.arange(count)
+    if count > _MOST_QUANTILES:
+        # Evenly along the axis, so that the tails are shown; but no row twice.
+        even = np.linspace(1, -1, _MOST_QUANTILES) * normal.inv_cdf(0.5 / count)
+        places = np.unique([int(normal.cdf(z) * count) for z in even])
+    levels = (places + 0.5) / count
+    expected, found = np.array([normal.inv_cdf(level) for level in levels]), quantiles(errors, mass, levels)
     return Quantiles(*(tuple(own.round(2).tolist()) for own in (expected, (found - whole.mean) / whole.sd)))
 
 
@@ -148,7 +150,7 @@ def _bands(rows: Quantities, terms: Terms, bins: _Bins, cuts: Floats, fewest: in
 def _round_between(cuts: Floats, place: int, width: float) -> float:
     """A cut, moved to a round number that is near beside its distance from the other cuts."""
     gaps = np.abs(cuts - cuts[place])
-    digits = ceil(-log10(min(gaps[gaps > 0], default=width) / 2))
+    digits = ceil(-log10(min(gaps[gaps > 0], default=width) / 4))
     return _tidy(round(float(cuts[place]), digits))
 
 

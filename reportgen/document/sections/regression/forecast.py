@@ -19,7 +19,7 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
         return
     blocks = [*_series(ctx, evaluation, forecast)]
     if forecast.last_value and ctx.profile.detail:
-        blocks += _baselines(ctx, evaluation, forecast.last_value)
+        blocks += _baselines(ctx, evaluation, forecast.last_value, forecast.within)
         blocks += () if ctx.condensed else explained(ctx, evaluation, "mase")
     if blocks:
         yield ctx.heading("forecast", "regression.forecast.heading")
@@ -27,8 +27,8 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
 
 
 def _series(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[Block]:
-    points = evaluation.points
-    drawn = points if points and points.complete and forecast.last_value else forecast.series
+    points, single = evaluation.points, forecast.last_value and forecast.within is None
+    drawn = points if points and points.complete and single else forecast.series
     if not drawn.times:
         return
     lines = [
@@ -46,12 +46,13 @@ def _series(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterato
         if averaged
         else None,
         None if carried is None else ctx.t("regression.forecast.autocorrelation", value=carried),
+        None if forecast.last_value else ctx.t("regression.forecast.repeated"),
     )
     panel = Panel(date_axis(ctx), Axis(ctx.t.plain("report.heads.value")), lines)
     yield ctx.figure("time-series", "regression.forecast.series", Plot([panel]))
 
 
-def _baselines(ctx: Context, evaluation: Regression, last: Reference) -> Iterator[Block]:
+def _baselines(ctx: Context, evaluation: Regression, last: Reference, within: str | None) -> Iterator[Block]:
     keys = evaluation.headline
     rivals = {
         "model": {key: own.value for key, own in evaluation.metrics.items()},
@@ -69,5 +70,8 @@ def _baselines(ctx: Context, evaluation: Regression, last: Reference) -> Iterato
         against_last_value(ctx, evaluation),
     )
     heads = [ctx.t("report.methods.method"), *map(ctx.symbol, keys)]
-    note = ctx.t("regression.forecast.baselines_note")
-    yield ctx.table("baselines", "regression.forecast.baselines_caption", heads, rows, note)
+    notes = (
+        ctx.t("regression.forecast.baselines_note"),
+        None if within is None else ctx.t("regression.forecast.within", column=within),
+    )
+    yield ctx.table("baselines", "regression.forecast.baselines_caption", heads, rows, *notes)
