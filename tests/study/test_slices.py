@@ -86,7 +86,7 @@ def test_text_counts_by_its_length_and_neither_it_nor_an_id_is_shown(tmp_path):
     assert result.data.slices[0].conditions[0].length
     result.save(tmp_path / "r.json", tmp_path / "r.md")
     assert "secret" not in (tmp_path / "r.json").read_text("utf-8")
-    assert "the number of characters in “review” is under" in (tmp_path / "r.md").read_text("utf-8")
+    assert "the number of characters in *review* is under" in (tmp_path / "r.md").read_text("utf-8")
 
 
 def test_no_slice_is_smaller_than_the_smallest_group():

@@ -56,11 +56,17 @@ def context_panels(ctx: Context, evaluation: Evaluation, timeline: Timeline) -> 
     axis = Axis(ctx.t.plain("report.heads.rows"), (0, 1.05 * max(sizes.values())), whole=True)
     yield Panel(date_axis(ctx), axis, [_line(timeline, sizes.get)])
     if labels := followed_classes(evaluation):
+        alone = len(labels) == 1
+        shares = {label: {name: class_share(own, label) for name, own in periods.items()} for label in labels}
         lines = [
-            _line(timeline, {name: class_share(own, label) for name, own in periods.items()}.get, label, tone)
-            for tone, label in enumerate(labels, 1)
+            _line(timeline, shares[label].get, "" if alone else label, tone)
+            for tone, label in enumerate(labels)
         ]
-        yield Panel(date_axis(ctx), Axis(ctx.t.plain("periods.heads.class_share"), percent=True), lines)
+        title = ctx.t.plain(
+            f"periods.heads.{'share_of' if alone else 'class_share'}", label=ctx.quoted(labels[0])
+        )
+        top = max([0.01, *(1.1 * share for line in lines for share in line.y)])
+        yield Panel(date_axis(ctx), Axis(title, (0, min(top, 1)), percent=True), lines)
     else:
         means = _line(timeline, lambda name: spans[name].mean_truth)
         yield Panel(date_axis(ctx), Axis(ctx.t.plain("periods.heads.mean_truth")), [means])

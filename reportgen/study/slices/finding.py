@@ -1,6 +1,6 @@
 """From failures and features to the slices that hold up when the search is allowed for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb, log, sqrt
 from typing import Any
@@ -146,7 +146,7 @@ def _candidates(evidence: _Evidence, stratum: int | None) -> list[Terms]:
     return candidates(Searched(evidence.columns, bins, (mass, failed, expected), evidence.fewest))
 
 
-def _confirmed(evidence: _Evidence) -> Iterator[Slice]:
+def _confirmed(evidence: _Evidence) -> list[Slice]:
     """The strongest first. A later slice must also hold without the rows of the earlier ones."""
     scopes, everything = [None, *evidence.strata_apart], evidence.scope(None)
     found = in_parallel(lambda stratum: _candidates(evidence, stratum), scopes, len(evidence.searched))
@@ -159,11 +159,16 @@ def _confirmed(evidence: _Evidence) -> Iterator[Slice]:
 
     first = in_parallel(lambda own: adjusted(*own, everything), proposed, len(everything))
     passing = [(p, *own) for p, own in zip(first, proposed, strict=True) if p <= ALPHA]
-    left, count = everything, 0
-    for p, terms, stratum in sorted(passing, key=lambda entry: (entry[0], -_strength(evidence, *entry[1:]))):
-        if count < MOST_SLICES and (not count or adjusted(terms, stratum, left) <= ALPHA):
-            yield _described(evidence, terms, stratum, p)
-            left, count = left & ~(evidence.rows(terms) & evidence.scope(stratum)), count + 1
+    passing.sort(key=lambda entry: (entry[0], -_strength(evidence, *entry[1:])))
+    # Another value of the same column tells less than a slice of a new kind, so it waits its turn.
+    kinds = [({at for at, _ in terms}, stratum) for _, terms, stratum in passing]
+    left, kept = everything, list[int]()
+    for place in sorted(range(len(passing)), key=lambda place: kinds[place] in kinds[:place]):
+        _, terms, stratum = passing[place]
+        if len(kept) < MOST_SLICES and (not kept or adjusted(terms, stratum, left) <= ALPHA):
+            kept.append(place)
+            left = left & ~(evidence.rows(terms) & evidence.scope(stratum))
+    return in_parallel(lambda place: _described(evidence, *passing[place]), sorted(kept), len(everything))
 
 
 def _widened(evidence: _Evidence, terms: Terms, stratum: int | None) -> tuple[Terms, int | None]:
@@ -180,7 +185,7 @@ def _strength(evidence: _Evidence, terms: Terms, stratum: int | None) -> float:
     return float(evidence.tally(rows & failed).sum() - expected) / sqrt(expected + 1)
 
 
-def _described(evidence: _Evidence, terms: Terms, stratum: int | None, p: float) -> Slice:
+def _described(evidence: _Evidence, p: float, terms: Terms, stratum: int | None) -> Slice:
     failures, scope, tally = evidence.failures, evidence.scope(stratum), evidence.tally
     rows, failed = evidence.rows(terms) & scope, failures.failed
     size, wrong, rest = (float(tally(own).sum()) for own in (rows, rows & failed, scope & ~rows))

@@ -65,8 +65,9 @@ def _sentence(ctx: Context, words: str, number: int, found: Slice) -> Text:
         )
     if mix := found.commonest:
         kind = mix.answer if mix.truth is None else "taken_for" if mix.answer else "unanswered"
-        counts = {"rows": mix.rows, "failures": found.failures}
-        said.append(ctx.t(f"slices.commonest.{kind}", truth=mix.truth, answer=mix.answer, **counts))
+        extent = "all" if mix.rows == found.failures else "some"
+        count = ctx.t(f"slices.commonest.{extent}", rows=mix.rows, failures=found.failures)
+        said.append(ctx.t(f"slices.commonest.{kind}", truth=mix.truth, answer=mix.answer, count=count))
     return joined(said)
 
 
