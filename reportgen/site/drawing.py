@@ -20,7 +20,7 @@ Ticks = Sequence[tuple[float, str]]
 Place = TypeVar("Place")
 _STEPS = 4
 _LONGEST_TICK = 5
-_MOST_TICKS = 6
+_ROOM_OF_A_NAME = 16.5  # six dates fit side by side
 
 
 class Scale(NamedTuple):
@@ -92,9 +92,13 @@ def axis(ctx: Context, values: Iterable[float], *, percent: bool) -> tuple[Scale
     return scale, list(zip((scale(tick) for tick in ticks), names, strict=True))
 
 
-def ticked(places: Sequence[Place]) -> Sequence[Place]:
+def ticked(xs: Mapping[Place, float]) -> list[Place]:
     """Those along the bottom of a chart that get a name. The latest always does."""
-    return places[:: -math.ceil(len(places) / _MOST_TICKS)][::-1]
+    named: list[Place] = []
+    for place in reversed(list(xs)):
+        if not named or xs[named[0]] - xs[place] >= _ROOM_OF_A_NAME:
+            named.insert(0, place)
+    return named
 
 
 def chart(

@@ -1,6 +1,6 @@
 """Charts of one result's metrics over its periods, on a true time axis."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
 from reportgen.document.context import paragraph, point
@@ -8,38 +8,40 @@ from reportgen.document.model.blocks import Block
 from reportgen.site.drawing import Point, Scale, Trace, axis, chart, path, ticked
 from reportgen.site.listing import Items
 from reportgen.study.history import Entry
+from reportgen.study.standing import estimate_of
 from reportgen.tasks.registry import METRICS
-from reportgen.text.rich import joined
 
 _MOST_PERIODS = 60
 _MOST_METRICS = 2
 
 
 def periods(items: Items, entry: Entry, keys: Sequence[str]) -> Iterator[Block]:
-    ctx, result, timeline = items.ctx, entry.evaluation, entry.evaluation.timeline
-    if not timeline or len(result.periods) < 2:
+    ctx, total, timeline = items.ctx, len(entry.evaluation.periods), entry.evaluation.timeline
+    if not timeline or total < 2:
         return
-    names = list(result.periods)[-_MOST_PERIODS:]
-    days = {name: date.fromisoformat(timeline.spans[name].start).toordinal() for name in names}
-    margin = (days[names[-1]] - days[names[0]]) / 20
-    x = Scale(days[names[0]] - margin, days[names[-1]] + margin)
-    cut = ctx.t("site.periods.latest", shown=len(names), total=len(result.periods))
+    names = list(entry.evaluation.periods)[-_MOST_PERIODS:]
+    days = [date.fromisoformat(timeline.spans[name].start).toordinal() for name in names]
+    margin = (days[-1] - days[0]) / 20
+    xs = dict(zip(names, map(Scale(days[0] - margin, days[-1] + margin), days), strict=True))
+    cut = ctx.t("site.periods.latest", shown=len(names), total=total) if len(names) < total else None
     yield ctx.heading("periods", "site.periods.heading")
-    yield paragraph(ctx.t("site.periods.intro"), cut if len(names) < len(result.periods) else None)
+    yield paragraph(ctx.t("site.periods.intro"), cut)
     fell = [timeline.decline.metric] if timeline.decline else []
     for key in list(dict.fromkeys([*fell, *keys]))[:_MOST_METRICS]:
-        spans = {name: span for name in names if (span := point(result.periods[name].metrics.get(key)))}
-        if not spans:
-            continue
-        y, levels = axis(ctx, (end for span in spans.values() for end in span), percent=METRICS[key].percent)
-        line, low, high = (
-            [(x(days[name]), y(span[part])) for name, span in spans.items()] for part in range(3)
-        )
-        drawn = Trace(line=path(line), band=path(low + high[::-1]) + "Z")
-        for name, place in zip(spans, line, strict=True):
-            label = joined([name, ctx.estimate(key, result.periods[name].metrics[key])], " · ")
-            drawn.points.append(Point(*place, str(label), items.frame.file(entry.address) + "#periods"))
-        caption = ctx.t("site.periods.caption", metric=ctx.name(key))
-        yield chart(
-            f"period-{key}", caption, [drawn], [(x(days[name]), name) for name in ticked(names)], levels
-        )
+        yield from _chart(items, entry, key, xs)
+
+
+def _chart(items: Items, entry: Entry, key: str, xs: Mapping[str, float]) -> Iterator[Block]:
+    """Nothing, where the metric is never defined."""
+    ctx, href = items.ctx, items.frame.file(entry.address) + "#periods"
+    estimates = {name: estimate_of(entry.evaluation.periods[name], key) for name in xs}
+    spans = {name: span for name, estimate in estimates.items() if (span := point(estimate))}
+    if not spans:
+        return
+    y, levels = axis(ctx, (end for span in spans.values() for end in span), percent=METRICS[key].percent)
+    line, low, high = ([(xs[name], y(span[part])) for name, span in spans.items()] for part in range(3))
+    drawn = Trace(line=path(line), band=path(low + high[::-1]) + "Z")
+    for name, place in zip(spans, line, strict=True):
+        drawn.points.append(Point(*place, f"{name} · {ctx.estimate(key, estimates[name])}", href))
+    caption = ctx.t("site.periods.caption", metric=ctx.name(key))
+    yield chart(f"period-{key}", caption, [drawn], [(xs[name], name) for name in ticked(xs)], levels)

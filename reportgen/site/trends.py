@@ -185,7 +185,7 @@ def _day(entry: Entry) -> str:
 
 def _ticks(items: Items, xs: Mapping[Entry, float]) -> Ticks:
     """Short names of runs where they tell the points apart, or else dates."""
-    marked = ticked(list(xs))
+    marked = ticked(xs)
     labels = [entry.run.label if len(entry.run.label) <= 12 else "" for entry in marked]
     runs = abridged([items.run_name(entry) for entry in marked], lambda name: len(name) <= 14)
     choices = (labels, [_day(entry) for entry in marked])

@@ -1,6 +1,7 @@
 """The site and the files for CI, for regressions and for several tasks at once."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -56,6 +57,26 @@ def test_samples_are_named_and_each_gets_its_line(build):
     assert [spot.split(" · ")[-1].split(" (")[0] for spot in spots(chart)] == [
         *("train: 80.00%", "train: 90.00%", "test: 100.00%", "test: 100.00%")
     ]
+
+
+def test_periods_are_drawn_on_a_true_time_axis_and_link_to_the_report(build):
+    # Each month has 100 rows, of which 5, 10 and 40 are wrong.
+    months, truth = np.repeat([1, 2, 5], 100), np.arange(300) % 2
+    wrong = np.arange(300) % 100 < np.repeat([5, 10, 40], 100)
+    dates = [f"2026-0{month}-15" for month in months]
+    result = reportgen.evaluate(truth, truth ^ wrong, date=dates, period="month", name="log")
+    build([result], "--metric", "accuracy")
+    page = Path("public/models/log.html").read_text("utf-8")
+    chart = page.split('id="period-accuracy"')[1].split("</div>")[0]
+    assert [spot.split(" (")[0] for spot in spots(chart)] == [
+        "2026-01 · 95.00%",
+        "2026-02 · 90.00%",
+        "2026-05 · 60.00%",
+    ]
+    first, second, last = map(float, re.findall(r"--x: ([\d.]+)", chart))
+    assert (second - first) / (last - first) == pytest.approx(31 / 120, abs=0.002)
+    assert chart.count(".html#periods") == 3
+    assert json.loads(flat_metrics(result.data))["period.2026-05.accuracy"] == 0.6
 
 
 def test_the_files_for_ci_of_a_regression():

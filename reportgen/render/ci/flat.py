@@ -42,10 +42,10 @@ def _evaluation(prefix: str, evaluation: Evaluation) -> Numbers:
     for column, groups in evaluation.groups.items():
         for name, group in groups.items():
             yield from _values(f"{prefix}group.{_safe(column)}.{_safe(name)}.", group.metrics, n=group.n)
-    for name, fold in evaluation.folds.items():
-        yield from _values(f"{prefix}fold.{_safe(name)}.", fold.metrics, n=fold.n)
-    for name, sample in evaluation.samples.items():
-        yield from _values(f"{prefix}sample.{_safe(name)}.", sample.metrics, n=sample.n)
+    parts = {"fold": evaluation.folds, "sample": evaluation.samples, "period": evaluation.periods}
+    for kind, members in parts.items():
+        for name, part in members.items():
+            yield from _values(f"{prefix}{kind}.{_safe(name)}.", part.metrics, n=part.n)
 
 
 def _pair(pair: Pair) -> Numbers:
