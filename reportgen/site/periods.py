@@ -22,7 +22,8 @@ def periods(items: Items, entry: Entry, keys: Sequence[str]) -> Iterator[Block]:
     names = list(entry.evaluation.periods)[-_MOST_PERIODS:]
     days = [date.fromisoformat(timeline.spans[name].start).toordinal() for name in names]
     margin = (days[-1] - days[0]) / 20
-    xs = dict(zip(names, map(Scale(days[0] - margin, days[-1] + margin), days), strict=True))
+    x = Scale(days[0] - margin, days[-1] + margin)
+    xs = {name: x(day) for name, day in zip(names, days, strict=True)}
     cut = ctx.t("site.periods.latest", shown=len(names), total=total) if len(names) < total else None
     yield ctx.heading("periods", "site.periods.heading")
     yield paragraph(ctx.t("site.periods.intro"), cut)
