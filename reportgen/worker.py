@@ -20,7 +20,7 @@ _ENDED = (OSError, EOFError, pickle.UnpicklingError)  # what a pipe gives once i
 
 def collect_garbage_rarely() -> None:
     """Imports and figures make many objects and little garbage: the usual rate costs a tenth of the time."""
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(1_000_000, 20, 100)
 
 
 class Worker:

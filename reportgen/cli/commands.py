@@ -13,7 +13,7 @@ import typer
 from reportgen.api.settings import errors_told, found_settings, make_options
 from reportgen.cli import GATE_FAILED
 from reportgen.errors import InputError
-from reportgen.settings import Settings
+from reportgen.settings import Settings, flag
 from reportgen.settings.unasked import Unasked
 from reportgen.text.catalogue import Catalogue
 
@@ -41,6 +41,9 @@ def _evaluate(command: str, files: Sequence[str] = (), quiet: bool = False, **gi
     with errors_told(lang, locales):
         if not sources and not settings.reading.cells:
             raise InputError("errors.no_input", command=command)
+        for name in ("carry", "all_mistakes"):
+            if settings.value(name) and not settings.output.mistakes_file:
+                raise InputError("slices.errors.needs_file", option=flag(name))
         reports = settings.value("output") or (Unasked(_default_output(command, sources)),)
         settings = settings.changed(output=reports)
         pages = [path for path in map(Path, reports) if path.suffix.lower() in (".html", ".pdf")]

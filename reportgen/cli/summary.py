@@ -53,7 +53,7 @@ def show(result: Stored, settings: Presentation, written: Sequence[Path], *, qui
 def _as_read(ctx: Context, evaluation: Evaluation) -> str:
     source = evaluation.source or Source()
     lines = [
-        f"{ctx.t(f'report.reading.{role}')}: {ctx.t.listing(names)}"
+        f"{ctx.worded(evaluation.task, f'report.reading.{role}')}: {ctx.t.listing(names)}"
         for role, names in source.columns.items()
         if names
     ]

@@ -288,3 +288,9 @@ def test_the_terminal_prints_no_interval_that_the_report_withholds(cli, examples
         return re.findall(r"[\d%]–\d", out + err)
 
     assert intervals() and not intervals("--intervals", "none")
+
+
+@pytest.mark.parametrize("words", [["--all-mistakes"], ["--carry", "clinic"]])
+def test_an_option_of_the_file_of_mistakes_needs_that_file(cli, examples, words):
+    status, _, err = cli("report", examples / "screening.csv", *words)
+    assert status == 2 and err.startswith(words[0]) and "--mistakes-file" in err
