@@ -65,7 +65,12 @@ def metric_axis(ctx: Context, key: str) -> Axis:
     return Axis(str(ctx.symbol(key)), percent=METRICS[key].percent)
 
 
+def in_print(ctx: Context) -> bool:
+    """On the pages of a thesis or a paper, which say each thing once."""
+    return ctx.profile.chapter and ctx.room.paged and not ctx.unasked
+
+
 def left_to_experiment(ctx: Context, comparison: Comparison) -> bool:
     """In a chapter, the sections on the experiment and its best run say what some others would repeat."""
     written = comparison.experiment is not None and "experiment" in ctx.sections
-    return written and ctx.profile.chapter and ctx.room.paged and not ctx.unasked
+    return written and in_print(ctx)

@@ -11,7 +11,6 @@ from reportgen.document.parts.pairs.duel import (
     cut_short,
     difference_cells,
     difference_head,
-    has_interval,
     is_clear,
 )
 from reportgen.results.base import Estimate
@@ -49,7 +48,7 @@ def breakdown(
     names, shown = duel.names(ctx), widest(ctx, parts)
     top = _by_width(parts)[0]
     gap = parts[top].difference.value
-    clear = [name for name, part in parts.items() if is_clear(part.difference)]
+    clear = [name for name, part in parts.items() if is_clear(ctx, part.difference)]
     alike = [name for name, part in parts.items() if gap and isclose(part.difference.value or 0, gap)]
     unit = difference(key)
     yield paragraph(
@@ -58,7 +57,7 @@ def breakdown(
         if gap
         else None,
         ctx.t("compare.parts.clear" if clear else "compare.parts.none_clear", names=ctx.quoted_list(clear))
-        if any(has_interval(part.difference) for part in parts.values())
+        if any(ctx.shows(part.difference) for part in parts.values())
         else None,
     )
     rows: list[Line] = [

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from math import ceil
 from typing import TypeVar
 
-from reportgen.document.context import Context, Heads, Rows
+from reportgen.document.context import Context, Heads, Rows, known
 from reportgen.document.model.blocks import Cell, Table
 from reportgen.results.base import Estimate
-from reportgen.results.comparison import Comparison, Pair
+from reportgen.results.comparison import Comparison, Pair, Verdict
 from reportgen.results.evaluation import Evaluation
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined, literal
@@ -51,6 +51,11 @@ class Duel:
     def shown(self) -> bool:
         return self.pair.verdict is not None and self.pair.verdict.better is not None
 
+    def verdict(self, ctx: Context) -> Verdict | None:
+        """None also where `--intervals` withholds its test, so that nothing may rest on it."""
+        found = self.pair.verdict
+        return found if found and ctx.prints(found.test) else None
+
     def names(self, ctx: Context) -> dict[str, Text]:
         return {"first": ctx.quoted(self.first), "second": ctx.quoted(self.second)}
 
@@ -83,28 +88,25 @@ def model_name(ctx: Context, name: str) -> Text:
 
 def difference_cells(ctx: Context, key: str, found: Estimate) -> list[Cell]:
     """The difference, in bold where its interval leaves out zero, and the interval."""
-    return ctx.cells(difference(key), found, bold=is_clear(found))
+    return ctx.cells(difference(key), found, bold=is_clear(ctx, found))
 
 
 def difference_head(ctx: Context, key: str) -> Text:
     return ctx.t("compare.heads.points" if METRICS[key].percent else "compare.heads.difference")
 
 
-def has_interval(found: Estimate) -> bool:
-    return found.low is not None and found.high is not None
-
-
-def is_clear(found: Estimate) -> bool:
-    return found.low is not None and found.high is not None and (found.low > 0 or found.high < 0)
+def is_clear(ctx: Context, found: Estimate) -> bool:
+    """Whether its interval is printed, and leaves out zero."""
+    return ctx.shows(found) and (known(found.low) > 0 or known(found.high) < 0)
 
 
 def p_heads(ctx: Context, comparison: Comparison) -> list[Text]:
     return [ctx.t("compare.heads.p"), *[ctx.t("compare.heads.p_holm")] * (comparison.family > 1)]
 
 
-def p_in_words(ctx: Context, comparison: Comparison, p_holm: float) -> Text:
+def p_in_words(ctx: Context, comparison: Comparison, p_holm: float, test: str) -> Text:
     """A test's p-value for the end of a sentence: the corrected one, where there are several pairs."""
-    return ctx.t("compare.p_holm" if comparison.family > 1 else "compare.p", p=p_holm)
+    return ctx.t("compare.p_holm" if comparison.family > 1 else "compare.p", p=ctx.t.p_value(p_holm, test))
 
 
 def holm_note(ctx: Context, comparison: Comparison) -> Text | None:
@@ -113,9 +115,9 @@ def holm_note(ctx: Context, comparison: Comparison) -> Text | None:
 
 
 def cut_short(ctx: Context, key: str, shown: Sized, whole: Sized) -> Text | None:
-    """How many were left out, and where they are. The reader of a thesis has no way to get at them."""
+    """How many were left out, and where they are."""
     cut = ctx.cut(key, shown, whole)
-    return cut if cut is None or ctx.profile.chapter else joined([cut, ctx.t("compare.rest")])
+    return cut and joined([cut, ctx.t("compare.rest")])
 
 
 def pairs_table(

@@ -8,6 +8,7 @@ from reportgen.document.model.blocks import Block, Cell, Formula, Table
 from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Row, Script
 from reportgen.document.parts.formulas import Derived, equation
 from reportgen.document.parts.pairs.duel import Duel, model_name, p_heads, p_in_words, pairs_table
+from reportgen.document.parts.scenarios import in_print
 from reportgen.results.base import Count
 from reportgen.results.comparison import Comparison, DeLong, McNemar, MeanTest
 from reportgen.stats.distributions import ALPHA
@@ -151,20 +152,23 @@ def corrected_t(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> 
         **duel.names(ctx),
     }
     yield from _T.calculation(ctx, "compare.corrected_t.worked", values, duel.sign * test.t, **words)
-    yield paragraph(reading(ctx, comparison, metric, duel, test.p, test.p_holm))
+    yield paragraph(reading(ctx, comparison, metric, duel, "corrected_t", test.p, test.p_holm))
 
 
-def reading(ctx: Context, comparison: Comparison, metric: Text, duel: Duel, p: float, p_holm: float) -> Text:
+def reading(
+    ctx: Context, comparison: Comparison, metric: Text, duel: Duel, test: str, p: float, p_holm: float
+) -> Text:
     """Where the correction changes a p-value, it is said how the one became the other."""
     changed = ctx.value(P_VALUE, p) != ctx.value(P_VALUE, p_holm)
     outcome = "shown" if p_holm < ALPHA else "not_shown"
+    alone, corrected = ctx.t.p_value(p, test), ctx.t.p_value(p_holm, test)
     return joined(
         [
-            ctx.t("compare.tests.corrected", p=p, p_holm=p_holm) if changed else None,
+            ctx.t("compare.tests.corrected", p=alone, p_holm=corrected) if changed else None,
             ctx.t(
                 f"compare.tests.{outcome}",
                 metric=metric,
-                p=ctx.t("compare.p", p=p_holm) if changed else p_in_words(ctx, comparison, p_holm),
+                p=ctx.t("compare.p", p=corrected) if changed else p_in_words(ctx, comparison, p_holm, test),
                 **duel.names(ctx),
             ),
         ]
@@ -182,13 +186,15 @@ def _conclusion(
 ) -> Iterator[Block]:
     """What the worked test shows, and then the same test for the other pairs."""
     duel, test = tested[0]
-    worked = reading(ctx, comparison, metric, duel, test.p, test.p_holm)
+    worked = reading(ctx, comparison, metric, duel, name, test.p, test.p_holm)
     if duel.pair.corrected_t:
         worked = joined([worked, ctx.t("compare.tests.eager")])
     elif duel.pair.verdict and duel.pair.verdict.test != name:
-        aside = ctx.t("compare.tests.aside", metric=metric, ranking=ctx.name(comparison.metric))
-        worked = joined([worked, aside])
-    if len(tested) == 1:
+        words = "compare.tests.aside" if duel.verdict(ctx) else "compare.tests.aside_untested"
+        worked = joined([worked, ctx.t(words, metric=metric, ranking=ctx.name(comparison.metric))])
+    # Where this test decides every pair, the table of all pairs has its p-values.
+    decides = all(own.pair.verdict and own.pair.verdict.test == name for own, _ in tested)
+    if len(tested) == 1 or (decides and in_print(ctx)):
         yield paragraph(worked)
         return
     differing = sum(own.p_holm < ALPHA for _, own in tested)
@@ -200,7 +206,7 @@ def _conclusion(
 
     def row(duel: Duel) -> list[Cell]:
         test: Test = tests[duel.first, duel.second]
-        return [*cells(duel, test), ctx.cell(P_VALUE, test.p), ctx.cell(P_VALUE, test.p_holm)]
+        return [*cells(duel, test), ctx.p_cell(test.p, name), ctx.p_cell(test.p_holm, name)]
 
     caption, found = f"compare.{name}.pairs_caption", [duel for duel, _ in tested]
     yield pairs_table(ctx, key, caption, found, (*heads, *p_heads(ctx, comparison)), row)

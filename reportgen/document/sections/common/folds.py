@@ -1,12 +1,13 @@
 """Cross-validation: a row for each fold, their mean and spread, and the pooled result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from reportgen.charts.specs import Forest
+from reportgen.charts.specs import Axis, Forest, Panel, Plot, Series
 from reportgen.document.context import Context, Line, paragraph, point
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.charts import interval_panel
+from reportgen.document.parts.scenarios import metric_axis
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.folds import FoldSummary
 from reportgen.study.standing import default_metric
@@ -14,6 +15,7 @@ from reportgen.text.rich import Text, ref
 
 _MOST_FOLDS = 50
 _MOST_DRAWN = 30
+_ROOM_FOR_NAMES = 70  # characters along the axis
 
 # A column of a fold table: a model's result, and one of its metrics.
 FoldColumn = tuple[Evaluation, str]
@@ -24,10 +26,9 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     summary = evaluation.fold_summary
     if summary is None:
         return
-    asked = ctx.metric or ""
-    key = asked if asked in summary.mean else default_metric(evaluation)
+    key = _leading(ctx, evaluation, summary)
     keys = list(dict.fromkeys([*evaluation.headline, key]))
-    yield from ctx.topic("folds", "folds")
+    yield from ctx.topic("cross-validation", "folds")
     yield paragraph(
         ctx.t("folds.intro", table=ref("folds"), count=len(evaluation.folds)),
         _spread(ctx, evaluation, summary, key),
@@ -35,8 +36,43 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     )
     heads = [ctx.symbol(key) for key in keys]
     yield fold_table(ctx, "folds", ctx.t("folds.caption"), heads, [(evaluation, key) for key in keys])
-    yield from _chart(ctx, evaluation, key)
+    if ctx.profile.chapter or not ctx.shows(evaluation.metrics[key]):
+        yield from _line(ctx, evaluation, summary, key)
+    else:
+        yield from _chart(ctx, evaluation, key)
     yield from ctx.teach("folds.teach_spread")
+
+
+def _leading(ctx: Context, evaluation: Evaluation, summary: FoldSummary) -> str:
+    """The metric that was asked for. Else a thesis leads with the first, which is accuracy."""
+    first = evaluation.headline[0] if ctx.profile.chapter else None
+    return next(
+        (key for key in (ctx.metric, first) if key and key in summary.mean), default_metric(evaluation)
+    )
+
+
+def over_folds(ctx: Context, evaluation: Evaluation) -> Text | None:
+    """The opening of a summary: the means and standard deviations, before the pooled figures."""
+    if (summary := evaluation.fold_summary) is None:
+        return None
+    keys = dict.fromkeys(
+        [evaluation.headline[0], _leading(ctx, evaluation, summary), default_metric(evaluation)]
+    )
+    spreads = [
+        ctx.t(
+            "folds.of_metric",
+            metric=ctx.name(key),
+            mean=ctx.number(key, summary.mean[key]),
+            sd=ctx.number(key, summary.sd[key]),
+        )
+        for key in keys
+        if key in summary.sd
+    ]
+    return (
+        ctx.t("folds.summary", count=len(evaluation.folds), spreads=ctx.t.listing(spreads))
+        if spreads
+        else None
+    )
 
 
 def fold_values(evaluation: Evaluation, key: str) -> dict[str, float]:
@@ -48,12 +84,18 @@ def _spread(ctx: Context, evaluation: Evaluation, summary: FoldSummary, key: str
     if key not in summary.sd:
         return None
     values = fold_values(evaluation, key)
+    ends = ctx.ends(key, values)
+    for names, end in (("lowest", "low"), ("highest", "high")):
+        found = [name for name in values if ctx.value(key, values[name]) == str(ends[end])]
+        ends[names] = ctx.t.listing(
+            [ctx.t("folds.nth", name=own) if own.isdigit() else ctx.quoted(own) for own in found]
+        )
     return ctx.t(
         "folds.level" if ctx.level(key, values) else "folds.spread",
         metric=ctx.name(key),
         mean=ctx.value(key, summary.mean[key]),
         sd=ctx.value(key, summary.sd[key]),
-        **ctx.ends(key, values),
+        **ends,
         pooled=ctx.estimate(key, evaluation.metrics[key]),
     )
 
@@ -93,6 +135,35 @@ def fold_table(
     return ctx.table(name, caption, ("folds.fold", "rows", *heads), rows, *notes, footer=footer)
 
 
+def fold_lines(
+    ctx: Context, key: str, models: Mapping[str, Evaluation], mean: float | None = None
+) -> Plot | None:
+    """A line for each model, under its name. They must share their folds."""
+    folds = list(next(iter(models.values())).folds)
+    named = len(folds) * (max(map(len, folds)) + 1) <= _ROOM_FOR_NAMES
+    places = {fold: place for place, fold in enumerate(folds, 0 if named else 1)}
+    series = [
+        Series("joined", [places[fold] for fold in values], list(values.values()), name, tone)
+        for tone, (name, model) in enumerate(models.items())
+        if (values := fold_values(model, key))
+    ]
+    if len(folds) < 2 or not series:
+        return None
+    if mean is not None:
+        ends = places[folds[0]], places[folds[-1]]
+        series.append(Series("guide", ends, (mean, mean), ctx.t.plain("folds.mean")))
+    across = (
+        Axis(ctx.t.plain("folds.fold"), ticks=folds) if named else Axis(ctx.t.plain("compare.folds.order"))
+    )
+    return Plot([Panel(across, metric_axis(ctx, key), series)])
+
+
+def _line(ctx: Context, evaluation: Evaluation, summary: FoldSummary, key: str) -> Iterator[Block]:
+    if plot := fold_lines(ctx, key, {"": evaluation}, summary.mean.get(key)):
+        yield ctx.say("folds.line", figure=ref("fold-lines"), metric=ctx.name(key))
+        yield ctx.figure("fold-lines", "folds.line", plot, metric=ctx.name(key))
+
+
 def _chart(ctx: Context, evaluation: Evaluation, key: str) -> Iterator[Block]:
     pooled = evaluation.metrics[key]
     names = list(fold_values(evaluation, key))[:_MOST_DRAWN]
@@ -100,7 +171,8 @@ def _chart(ctx: Context, evaluation: Evaluation, key: str) -> Iterator[Block]:
         return
     estimates = [evaluation.folds[name].metrics[key] for name in names]
     covering = sum(row[1] <= pooled.value <= row[2] for row in map(point, estimates) if row)
-    yield ctx.say("folds.chart", figure=ref("fold-intervals"), covering=covering, shown=len(names))
+    words = "folds.chart_all" if covering == len(names) else "folds.chart"
+    yield ctx.say(words, figure=ref("fold-intervals"), covering=covering, shown=len(names))
     panel = interval_panel(key, ctx.title(key), [*estimates, pooled], pooled.value)
     labels = [ctx.t.plain("folds.numbered", name=name) if name.isdigit() else name for name in names]
     forest = Forest([*labels, ctx.t.plain("folds.pooled")], [panel])

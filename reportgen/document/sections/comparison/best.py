@@ -11,19 +11,21 @@ from reportgen.document.sections.comparison.leaderboard import best_on
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 
-_WORKED = ("matrix", "metrics", "classes", "scores", "errors", "forecast")
+_WORKED = ("history", "search", "matrix", "metrics", "classes", "scores", "errors", "forecast")
+_COMPARED = ("classes", "scores")  # outside an experiment, each model has had these already
 
 
 @section("best", Comparison)
 def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     best = best_on(comparison, comparison.metric)
-    if not best or not (comparison.experiment or ctx.unasked):
+    if not best:
         return
     name = comparison.ranking[0]
     model, kind = comparison.models[name], "run" if comparison.experiment else "model"
     common_first = sorted(DECLARED, key=lambda own: Evaluation not in own.results)
     available = {own.name: own for own in common_first if isinstance(model, own.results)}
-    blocks = [block for own in _WORKED if own in available for block in available[own].write(ctx, model)]
+    worked = [own for own in _WORKED if comparison.experiment or ctx.unasked or own not in _COMPARED]
+    blocks = [block for own in worked if own in available for block in available[own].write(ctx, model)]
     yield ctx.heading("best", f"experiment.best.heading_{kind}")
     yield ctx.say(
         f"experiment.best.{'tied' if len(best) > 1 else 'intro'}_{kind}",

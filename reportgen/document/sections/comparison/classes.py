@@ -11,7 +11,7 @@ from reportgen.document.parts.charts import interval_panel
 from reportgen.document.parts.classes import REPORTED, class_head
 from reportgen.document.parts.pairs.breakdown import Part, breakdown, widest
 from reportgen.document.parts.pairs.duel import Duel, duels
-from reportgen.document.parts.scenarios import left_to_experiment
+from reportgen.document.parts.scenarios import in_print, left_to_experiment
 from reportgen.document.sections.classification.classes import class_report
 from reportgen.document.sections.comparison.leaderboard import which_models
 from reportgen.results.base import Estimate
@@ -45,7 +45,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         yield ctx.say("compare.tests.identical", **duel.names(ctx))
     else:
         yield from breakdown(ctx, duel, key, parts, "per-class-differences", head, caption)
-        if key == "f1":
+        if key == "f1" and not in_print(ctx):
             labels = widest(ctx, parts)
             yield from _chart(ctx, duel, labels, [differences[label] for label in labels])
     if reported:

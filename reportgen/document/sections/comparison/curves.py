@@ -41,7 +41,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         return
     drawn = dict(list(scored.items())[:_MOST_MODELS])
     tables = metric_tables(ctx, comparison, list(scored), keys, "curves")
-    yield ctx.heading("curves", "report.scores.heading")
+    yield ctx.heading("scores", "report.scores.heading")
     yield paragraph(
         ctx.t("compare.curves.intro", tables=ctx.refs(tables), models=which_models(ctx, comparison, scored)),
         *winners(ctx, comparison, keys, list(scored)),

@@ -33,14 +33,17 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     sizes = sorted(model.n for model in comparison.models.values())
     # A thesis has no use for the names of files and columns.
     sources = None if ctx.profile.chapter and ctx.room.paged else _sources(ctx, comparison)
+    designed = left_to_experiment(ctx, comparison)  # and the design says which rows are shared
+    alike, unlike = ("runs_alike", "runs") if designed else ("rows", "rows_differ")
     yield paragraph(
         ctx.t(
-            "compare.data.rows" if sizes[0] == sizes[-1] else "compare.data.rows_differ",
+            f"compare.data.{alike if sizes[0] == sizes[-1] else unlike}",
             count=len(sizes),
             fewest=sizes[0],
             most=sizes[-1],
         ),
-        *_pairing(ctx, comparison, found),
+        *(() if designed else _pairing(ctx, comparison, found)),
+        *weighting(ctx, found[0].models[0]),
         *_dropped(ctx, comparison),
         ctx.t("compare.data.intro", table=ref("sources")) if sources else None,
     )
@@ -48,7 +51,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield from _notes(ctx, comparison)
     if isinstance(found[0].models[0], Classification):
         yield from _distribution(ctx, comparison)
-    if not left_to_experiment(ctx, comparison):
+    if not designed:
         yield from _shift(ctx, [duel for duel in found if duel.pair.shift])
 
 
@@ -64,7 +67,6 @@ def _pairing(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Ite
             if len(examples) > 1 or several_sets:
                 yield ctx.t("compare.pairing.among", **duel.names(ctx))
             yield ctx.t(f"compare.pairing.{kind}")
-    yield from weighting(ctx, found[0].models[0])
 
 
 def _dropped(ctx: Context, comparison: Comparison) -> Iterator[Text]:
@@ -120,15 +122,17 @@ def _notes(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         # The table of sources shows which column is whose.
         told = tuple(note for note in source.notes if note.code != "pred_by_values")
         for note in ctx.notes(structs.replace(source, notes=told)):
-            if not (ctx.profile.chapter and any(span.code for span in note)):
-                notes.setdefault(note, {})[name] = None
+            notes.setdefault(note, {})[name] = None
     items = [
         text
         if len(names) == len(comparison.models)
         else ctx.t("compare.of_model", model=ctx.t.listing(list(names)), title=text)
         for text, names in notes.items()
     ]
-    if items:
+    if ctx.profile.chapter:
+        items = [text for text, names in notes.items() if len(names) == len(comparison.models)]
+        yield from [paragraph(*items)] if items else ()
+    elif items:
         yield Bullets(ctx.at_most(items, _MOST_NOTES))
 
 
@@ -199,7 +203,7 @@ def _shift(ctx: Context, found: Sequence[Duel]) -> Iterator[Block]:
     if not found:
         return
     widest = max(duel.pair.shift.classes for duel in found if duel.pair.shift)
-    yield from ctx.topic("shift", "compare.shift", 2)
+    yield from ctx.topic("test-set-shift", "compare.shift", 2)
     yield ctx.say(
         "compare.shift.intro", table=ref("shift"), psi=widest, size=ctx.t(f"compare.shift.{psi_band(widest)}")
     )

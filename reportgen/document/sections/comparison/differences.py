@@ -13,53 +13,75 @@ from reportgen.document.parts.pairs.duel import (
     difference_cells,
     difference_head,
     duels,
-    has_interval,
     holm_note,
     is_clear,
     p_heads,
     pairs_table,
 )
-from reportgen.document.parts.scenarios import left_to_experiment
+from reportgen.document.parts.scenarios import in_print
 from reportgen.document.sections.comparison.leaderboard import shown_keys
 from reportgen.results.comparison import Comparison
 from reportgen.tasks.registry import METRICS
-from reportgen.text.rich import ref
+from reportgen.text.rich import Text, ref
 from reportgen.text.terms import difference
 from reportgen.text.values import P_VALUE
+
+_NAMED = (named_tests.mcnemar, named_tests.delong, named_tests.mean_test, named_tests.corrected_t)
 
 
 @section("tests", Comparison)
 def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     found = duels(comparison)
+    differing = [duel for duel in found if not duel.pair.identical]
+    # Tests on the pooled rows would give one question a second, less careful answer.
+    by_folds = in_print(ctx) and all(duel.pair.corrected_t for duel in differing)
+    named = [named_tests.corrected_t] if by_folds else _NAMED
+    tested = [duel for duel in differing if duel.verdict(ctx) or duel.pair.mcnemar or duel.pair.delong]
+    if ctx.intervals != "all" and not tested:
+        return
     yield ctx.heading("tests", "compare.tests.heading")
     yield from ctx.teach("compare.tests.teach_p", "brief")
     if any(duel.pair.paired for duel in found):
         yield from ctx.teach("compare.tests.teach_paired")
-    if comparison.candidates:
-        words = "chosen_runs" if comparison.experiment else "chosen"
-        yield paragraph(ctx.t(f"compare.tests.{words}", count=len(found)), holm_note(ctx, comparison))
-    if found[0].pair.identical:
-        yield ctx.say("compare.tests.identical", **found[0].names(ctx))
-    if differing := [duel for duel in found if not duel.pair.identical]:
-        yield from _leading_two(ctx, comparison, differing[0])
+    if opening := list(_opening(ctx, comparison, found, [duel for duel in differing if duel not in tested])):
+        yield paragraph(*opening)
+    if differing:
+        if not by_folds:
+            yield from _leading_two(ctx, comparison, (differing if ctx.intervals == "all" else tested)[0])
         yield from _from_interval(ctx, comparison, differing)
-        for test in (named_tests.mcnemar, named_tests.delong, named_tests.mean_test, named_tests.corrected_t):
+        for test in named:
             yield from test(ctx, comparison, differing)
-    if len(found) > 1 and differing:
-        yield from _every_pair(ctx, comparison, [duel for duel in found if duel.pair.verdict])
+        yield from _every_pair(ctx, comparison, [duel for duel in found if duel.verdict(ctx)])
+
+
+def _opening(
+    ctx: Context, comparison: Comparison, found: Sequence[Duel], untested: Sequence[Duel]
+) -> Iterator[Text]:
+    if ctx.profile.chapter:
+        yield ctx.t("compare.tests.purpose")
+    if comparison.candidates:
+        yield ctx.t(f"compare.tests.{'chosen_runs' if comparison.experiment else 'chosen'}", count=len(found))
+    if unpaired := [duel for duel in untested if not duel.pair.paired and duel.pair.verdict]:
+        yield ctx.t("compare.tests.left_out", count=len(unpaired))
+    if (comparison.candidates or ctx.profile.chapter) and (note := holm_note(ctx, comparison)):
+        yield note
+    if found[0].pair.identical:
+        yield ctx.t("compare.tests.identical", **found[0].names(ctx))
 
 
 def _leading_two(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Block]:
     differences, names = duel.differences, duel.names(ctx)
     keys = [key for key in shown_keys(comparison) if key in differences]
-    clear = [key for key in keys if is_clear(differences[key])]
-    bounded = sum(has_interval(differences[key]) for key in keys)
-    kind = "none_clear" if not clear else "all_clear" if len(clear) == bounded else "some_clear"
+    clear = [key for key in keys if is_clear(ctx, differences[key])]
+    bounded = [key for key in keys if ctx.shows(differences[key])]
+    kind = "none_clear" if not clear else "all_clear" if clear == bounded else "some_clear"
+    if bounded != keys and kind != "some_clear":  # "every interval" would seem to speak of every metric
+        kind += "_named"
     yield paragraph(
         ctx.t(
             f"compare.tests.{'paired' if duel.pair.paired else 'unpaired'}", table=ref("differences"), **names
         ),
-        ctx.t(f"compare.tests.{kind}", metrics=ctx.names(clear)) if bounded else None,
+        ctx.t(f"compare.tests.{kind}", metrics=ctx.names(clear or bounded)) if bounded else None,
         ctx.t("compare.tests.pooled") if duel.pair.corrected_t else None,
     )
     rows: list[Line] = [
@@ -80,19 +102,19 @@ def _from_interval(ctx: Context, comparison: Comparison, found: Sequence[Duel]) 
     """The tests that have no name of their own, each read out for the best pair that it decides."""
     key, metric = comparison.metric, ctx.name(comparison.metric)
     for test in ("paired_interval", "unpaired_interval"):
-        decided = [(duel, own) for duel in found if (own := duel.pair.verdict) and own.test == test]
+        decided = [(duel, own) for duel in found if (own := duel.verdict(ctx)) and own.test == test]
         for duel, verdict in decided[:1]:
             found_gap, unit = duel.differences[key], difference(key)
             gap, interval = ctx.amount(unit, found_gap.value), ctx.interval(unit, found_gap)
             yield from ctx.topic(test.replace("_", "-"), f"compare.{test}", 2)
             yield paragraph(
                 ctx.t("compare.tests.gap", metric=metric, gap=gap, interval=interval, **duel.names(ctx)),
-                named_tests.reading(ctx, comparison, metric, duel, verdict.p_holm, verdict.p_holm),
+                named_tests.reading(ctx, comparison, metric, duel, test, verdict.p, verdict.p_holm),
             )
 
 
 def _every_pair(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iterator[Block]:
-    if not found:
+    if len(found) < 2:
         return
     key, metric = comparison.metric, ctx.name(comparison.metric)
     verdicts = [duel.pair.verdict for duel in found if duel.pair.verdict]
@@ -110,24 +132,25 @@ def _every_pair(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> 
     def cells(duel: Duel) -> list[Cell]:
         if duel.pair.identical:
             return [Cell(ctx.t("compare.verdicts.identical")), Cell(), *[ctx.cell(P_VALUE, None)] * 2]
-        ps = (verdict.p, verdict.p_holm) if (verdict := duel.pair.verdict) else ()
+        verdict = duel.pair.verdict
+        assert verdict
         return [
             *ctx.cells(difference(key), duel.tested(key), bold=duel.shown),
-            *(ctx.cell(P_VALUE, p) for p in ps),
+            *(ctx.p_cell(p, verdict.test) for p in (verdict.p, verdict.p_holm)),
         ]
 
     caption = ctx.t("compare.pairs.caption", metric=metric)
     heads: Heads = difference_head(ctx, key), "interval", *p_heads(ctx, comparison)
     folded = ctx.t("compare.pairs.note_folds") if any(duel.pair.corrected_t for duel in found) else None
     yield pairs_table(ctx, "all-pairs", caption, found, heads, cells, ctx.t("compare.pairs.note"), folded)
-    if not left_to_experiment(ctx, comparison):
+    if not in_print(ctx):
         yield from _gaps(ctx, key, [duel for duel in found if duel.first == found[0].first])
 
 
 def _gaps(ctx: Context, key: str, rivals: Sequence[Duel]) -> Iterator[Block]:
     model, metric = ctx.quoted(rivals[0].first), ctx.name(key)
     gaps = [duel.tested(key) for duel in rivals]
-    clear = sum(map(is_clear, gaps))
+    clear = sum(is_clear(ctx, gap) for gap in gaps)
     kind = "none" if not clear else "all" if clear == len(gaps) else "some"
     yield paragraph(
         ctx.t("compare.pairs.chart", figure=ref("lead-intervals"), model=model, others=len(gaps)),

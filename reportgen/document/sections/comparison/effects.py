@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, Heads, Line, paragraph
-from reportgen.document.model.blocks import Block, Table
+from reportgen.document.model.blocks import Block, Figure, Table
 from reportgen.document.parts.scenarios import crossed, factor_name, metric_axis, setting_name
 from reportgen.results.comparison import Comparison
 from reportgen.results.experiment import Effect, Factor
@@ -30,19 +30,22 @@ def effect_of(ctx: Context, comparison: Comparison, factor: Factor, key: str) ->
         "settings": effect.settings,
     }
     averaged = effect.settings > 1
+    drawn = factor.ordered and len(effect.levels) > 2
+    chart = _line(ctx, comparison, factor, effect, f"{key}-line", words) if drawn else None
     yield paragraph(
         ctx.t("experiment.effect.table", table=ref(f"{key}-means"), **words) if averaged else None,
         ctx.t("experiment.effect.partial", levels=ctx.quoted_list(effect.levels))
         if effect.levels != factor.levels
         else None,
+        chart[0] if chart else None,
         *_overall(ctx, comparison, factor, effect, words),
         *_on_classes(ctx, factor, effect),
         None if effect.same_rows else ctx.t("experiment.effect.other_rows", **words),
     )
     if averaged:
         yield _means(ctx, comparison.metric, effect, f"{key}-means", words)
-    if factor.ordered and len(effect.levels) > 2:
-        yield from _line(ctx, comparison, factor, effect, f"{key}-line", words)
+    if chart:
+        yield chart[1]
 
 
 def _overall(
@@ -72,7 +75,7 @@ def _overall(
     if close := [level for level in nearly_best(ctx, key, effect) if level not in effect.best]:
         yield ctx.t("experiment.effect.close", levels=_named(ctx, factor, *close))
     if factor.ordered:
-        yield ctx.t(f"experiment.effect.{effect.trend}", **words)
+        yield ctx.t(f"experiment.effect.{effect.trend}{mean}", **words)
 
 
 def _named(ctx: Context, factor: Factor, *levels: str) -> Text:
@@ -149,8 +152,8 @@ def _means(ctx: Context, metric: str, effect: Effect, key: str, words: dict[str,
 
 def _line(
     ctx: Context, comparison: Comparison, factor: Factor, effect: Effect, key: str, words: dict[str, Filling]
-) -> Iterator[Block]:
-    """A line for each setting of the other factors. Of too many, their mean."""
+) -> tuple[Text, Figure]:
+    """A line for each setting of the other factors, or of too many their mean; and the sentence on it."""
     assert comparison.experiment
     metric, levels = comparison.metric, effect.levels
     others = [other for other in comparison.experiment.factors if other is not factor]
@@ -178,5 +181,5 @@ def _line(
     up = Axis(up.label, (low, min(top, METRICS[metric].range[1])), up.percent)
     plot = Plot([Panel(Axis(str(factor_name(ctx, factor)), ticks=levels), up, series)])
     kind = "lines" if each else "line_mean" if effect.settings > 1 else "line"
-    yield ctx.say(f"experiment.effect.{kind}", figure=ref(key), **words)
-    yield ctx.figure(key, "experiment.effect.line", plot, **words)
+    sentence = ctx.t(f"experiment.effect.{kind}", figure=ref(key), **words)
+    return sentence, ctx.figure(key, "experiment.effect.line", plot, **words)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import prod
 
-from reportgen.charts.specs import Axis, Bars, BarSeries
+from reportgen.charts.specs import Bars
 from reportgen.document.context import Context, Line, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell
@@ -14,22 +14,30 @@ from reportgen.document.parts.scenarios import (
     crossed,
     factor_name,
     in_order,
+    in_print,
     metric_axis,
     setting_name,
     setting_of,
     told_apart,
 )
 from reportgen.document.sections.comparison.effects import effect_of
-from reportgen.document.sections.comparison.leaderboard import best_on, lower_note, meanings, shown_keys
+from reportgen.document.sections.comparison.leaderboard import (
+    MOST_BARS,
+    bar_series,
+    best_on,
+    lower_note,
+    meanings,
+    metric_bars,
+    shown_keys,
+)
 from reportgen.results.comparison import Comparison
 from reportgen.results.experiment import Experiment, Factor
-from reportgen.study.standing import estimate_of, ranks
-from reportgen.tasks.registry import METRICS
+from reportgen.study.standing import ranks
 from reportgen.text.rich import Text, joined, literal, ref
 
 _MOST_FACTOR_COLUMNS = 3
 _MOST_COLUMNS = 6
-_MOST_BARS = 36
+_MOST_TWIN_SETS = 3
 
 
 @section("experiment", Comparison)
@@ -44,7 +52,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     if len(factors) > 1 and told_apart(comparison, factors):
         yield from _grid(ctx, comparison, factors)
     elif not factors[0].ordered or len(factors[0].levels) < 3:
-        yield from _metric_bars(ctx, comparison, factors)
+        yield from metric_bars(ctx, comparison, in_order(comparison, factors), "run")
     for number, factor in enumerate(factors, 1):
         yield from effect_of(ctx, comparison, factor, f"effect-{number}")
 
@@ -56,6 +64,9 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
     )
     sizes = [len(factor.levels) for factor in factors]
     kind = "some" if not whole or count != prod(sizes) else "grid" if len(factors) > 1 else "sweep"
+    # A table of one row would only repeat the first column of the results.
+    if kind == "sweep" and in_print(ctx):
+        kind = "span" if factors[0].ordered else "each"
     rows = sorted(model.n for model in comparison.models.values())
     sets = len(set(experiment.test_sets))
     yield paragraph(
@@ -65,6 +76,8 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
             factors=ctx.t.listing([factor_name(ctx, factor) for factor in factors]),
             product=" × ".join(map(str, sizes)),
             table=ref("design"),
+            first=factors[0].levels[0],
+            last=factors[0].levels[-1],
         ),
         ctx.t(
             f"experiment.design.{'one_set' if sets == 1 else 'sets' if rows[0] < rows[-1] else 'sets_alike'}",
@@ -75,6 +88,8 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
         ctx.t("experiment.design.metric", metric=ctx.name(comparison.metric)),
         positive_note(ctx, comparison.models[comparison.ranking[0]]),
     )
+    if kind in ("span", "each"):
+        return
     lines: list[Line] = [
         (factor_name(ctx, own), joined(own.levels, "; "), ctx.count_cell(len(own.levels))) for own in factors
     ]
@@ -92,7 +107,7 @@ def _runs(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> It
         cells = (ctx.cell(key, models[name].metrics.get(key)).bolded(name in best[key]) for key in part)
         return (*(setting_of(models[name].scenario, factors) if by_factor else [name]), *cells)
 
-    parts = list(in_parts(ctx, keys, ctx.room.metric_columns + (len(heads) == 1)))
+    parts = list(in_parts(ctx, keys, ctx.room.metric_columns + 2 * ctx.profile.detail * ctx.room.narrow))
     pooled = ctx.t("experiment.runs.pooled") if any(model.folds for model in models.values()) else None
     tables = [
         ctx.table(
@@ -107,10 +122,28 @@ def _runs(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> It
         )
         for index, part in enumerate(parts, 1)
     ]
-    yield paragraph(ctx.t("experiment.runs.intro", tables=ctx.refs(tables)), *_extremes(ctx, comparison))
+    yield paragraph(
+        ctx.t("experiment.runs.intro", tables=ctx.refs(tables)),
+        *_extremes(ctx, comparison),
+        *(
+            ctx.t("experiment.runs.twins", runs=ctx.quoted_list(own))
+            for own in _twins(comparison)[:_MOST_TWIN_SETS]
+        ),
+    )
     yield from tables
     if ctx.profile.chapter:
         yield from meanings(ctx, keys)
+
+
+def _twins(comparison: Comparison) -> list[list[str]]:
+    """The sets of runs that agree on every metric on the same rows, the best first."""
+    assert comparison.experiment
+    test_sets = dict(zip(comparison.models, comparison.experiment.test_sets, strict=True))
+    sets: dict[object, list[str]] = {}
+    for name in comparison.ranking:
+        values = tuple(own.value for own in comparison.models[name].metrics.values())
+        sets.setdefault((test_sets[name], values), []).append(name)
+    return [names for names in sets.values() if len(names) > 1]
 
 
 def _extremes(ctx: Context, comparison: Comparison) -> Iterator[Text]:
@@ -140,7 +173,7 @@ def _grid(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> It
     down = [factor for factor in factors if factor is not across]
     runs, key = crossed(comparison, across, down), comparison.metric
     if sum(map(len, runs.values())) < len(comparison.models) or len(across.levels) > ctx.most(_MOST_COLUMNS):
-        yield from _metric_bars(ctx, comparison, factors)
+        yield from metric_bars(ctx, comparison, in_order(comparison, factors), "run")
         return
     best = best_on(comparison, key)
     values = {name: model.metrics[key].value for name, model in comparison.models.items()}
@@ -157,7 +190,7 @@ def _grid(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> It
     caption, note = ctx.t("experiment.grid.caption", **words), ctx.t("experiment.grid.note")
     table = ctx.table("grid", caption, heads, rows, note, align="l" * len(down))
     above = [*[Cell()] * len(down), Cell(factor_name(ctx, across), span=len(across.levels))]
-    drawn = len(runs) * len(across.levels) <= _MOST_BARS
+    drawn = len(runs) * len(across.levels) <= MOST_BARS
     yield paragraph(
         ctx.t("experiment.grid.intro", table=ref("grid"), **words),
         ctx.t("experiment.grid.chart", figure=ref("grid-bars")) if drawn else None,
@@ -165,30 +198,9 @@ def _grid(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> It
     yield replace(table, header=[above, *table.header])
     if drawn:
         series = [
-            _series(ctx, setting_name((level,), [across]), key, [values.get(name) for name in names])
+            bar_series(ctx, setting_name((level,), [across]), key, [values.get(name) for name in names])
             for level, names in columns.items()
         ]
         title = " / ".join(str(factor_name(ctx, factor)) for factor in down)
         bars = Bars([" / ".join(setting) for setting in runs], series, metric_axis(ctx, key), title)
         yield ctx.figure("grid-bars", "experiment.grid.chart", bars, **words)
-
-
-def _metric_bars(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> Iterator[Block]:
-    """Shares stand side by side, if there is room. Other metrics have no scale in common."""
-    names, key = in_order(comparison, factors), comparison.metric
-    keys = [own for own in shown_keys(comparison) if METRICS[own].percent]
-    keys = keys if key in keys and len(keys) * len(names) <= _MOST_BARS else [key]
-    if len(names) > _MOST_BARS:
-        return
-    models = [comparison.models[name] for name in names]
-    series = [
-        _series(ctx, str(ctx.symbol(own)) * (len(keys) > 1), own, [estimate_of(m, own).value for m in models])
-        for own in keys
-    ]
-    axis = Axis(percent=True) if len(keys) > 1 else metric_axis(ctx, key)
-    yield ctx.say("experiment.runs.chart", figure=ref("run-bars"), metrics=ctx.names(keys))
-    yield ctx.figure("run-bars", "experiment.runs.chart", Bars(names, series, axis), metrics=ctx.names(keys))
-
-
-def _series(ctx: Context, label: str, key: str, values: Sequence[float | None]) -> BarSeries:
-    return BarSeries(label, values, [ctx.value(key, value).removesuffix("%") for value in values])

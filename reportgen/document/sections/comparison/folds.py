@@ -3,22 +3,20 @@
 from collections.abc import Iterator, Sequence
 from math import isclose
 
-from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
 from reportgen.document.parts.pairs.duel import duels, in_parts, model_name
-from reportgen.document.sections.common.folds import fold_table, fold_values, repeats_sentence
+from reportgen.document.sections.common.folds import fold_lines, fold_table, fold_values, repeats_sentence
 from reportgen.document.sections.comparison.leaderboard import which_models
 from reportgen.results.comparison import Comparison
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, ref
-from reportgen.text.terms import shortened
 
 _MOST_COLUMNS = 5
 _MOST_MODELS = 10
 _MOST_LINES = 6
-_ROOM_FOR_NAMES = 70  # characters along the axis
+_MOST_READ_OUT = 3
 
 
 @section("folds", Comparison)
@@ -43,11 +41,11 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         for index, part in enumerate(parts, 1)
     ]
     summary = models[folded[0]].fold_summary
-    yield from ctx.topic("folds", "folds")
+    yield from ctx.topic("cross-validation", "folds")
     yield paragraph(
         ctx.t("compare.folds.intro", tables=ctx.refs(tables), metric=ctx.name(key)),
         ctx.cut("compare.folds.cut", shown, folded),
-        *(_spread(ctx, comparison, name) for name in folded[:2]),
+        *(_spread(ctx, comparison, name) for name in folded[:_MOST_READ_OUT]),
         repeats_sentence(ctx, summary) if summary else None,
     )
     yield from tables
@@ -79,22 +77,10 @@ def _wins(ctx: Context, comparison: Comparison) -> Text | None:
 
 
 def _chart(ctx: Context, comparison: Comparison, names: Sequence[str]) -> Iterator[Block]:
-    key, folds = comparison.metric, list(comparison.models[names[0]].folds)
-    named = len(folds) * (max(map(len, folds)) + 1) <= _ROOM_FOR_NAMES
-    places = {fold: place for place, fold in enumerate(folds, 0 if named else 1)}
-    series = [
-        Series("joined", [places[fold] for fold in values], list(values.values()), shortened(name, 30), tone)
-        for tone, name in enumerate(names)
-        if (values := fold_values(comparison.models[name], key))
-    ]
-    if len(folds) < 2 or not series:
-        return
-    x_axis = (
-        Axis(ctx.t.plain("folds.fold"), ticks=folds) if named else Axis(ctx.t.plain("compare.folds.order"))
-    )
-    models = which_models(ctx, comparison, series)
-    yield paragraph(
-        ctx.t("compare.folds.chart", figure=ref("fold-lines"), models=models), _wins(ctx, comparison)
-    )
-    plot = Plot([Panel(x_axis, Axis(str(ctx.symbol(key)), None, METRICS[key].percent), series)])
-    yield ctx.figure("fold-lines", "compare.folds.chart", plot, metric=ctx.name(key), models=models)
+    key = comparison.metric
+    if plot := fold_lines(ctx, key, {name: comparison.models[name] for name in names}):
+        models = which_models(ctx, comparison, plot.panels[0].series)
+        yield paragraph(
+            ctx.t("compare.folds.chart", figure=ref("fold-lines"), models=models), _wins(ctx, comparison)
+        )
+        yield ctx.figure("fold-lines", "compare.folds.chart", plot, metric=ctx.name(key), models=models)

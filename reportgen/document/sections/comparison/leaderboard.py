@@ -2,24 +2,25 @@
 
 from collections.abc import Iterator, Sequence, Sized
 
-from reportgen.charts.specs import Forest
+from reportgen.charts.specs import Axis, Bars, BarSeries, Forest
 from reportgen.document.context import Context, paragraph, point
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.charts import interval_panel
 from reportgen.document.parts.headline import baseline_note, baseline_values, positive_note
 from reportgen.document.parts.pairs.duel import in_parts, model_name
-from reportgen.document.parts.scenarios import left_to_experiment
+from reportgen.document.parts.scenarios import in_print, left_to_experiment, metric_axis
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
-from reportgen.study.standing import ranks
+from reportgen.study.standing import estimate_of, ranks
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, ref
 
 _MOST_COLUMNS = 4
 _MOST_RUNS = 5
 _MOST_DRAWN = 30
+MOST_BARS, _MOST_BARS_ABREAST = 36, 20
 _DRAWN = ("accuracy", "roc_auc", "roc_auc_macro", "average_precision", "average_precision_macro", "f1_macro")
 
 
@@ -33,7 +34,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         : ctx.room.models
     ]
     tables = metric_tables(ctx, comparison, names, keys, "leaderboard")
-    yield ctx.heading("leaderboard", "compare.leaderboard.heading")
+    yield ctx.heading("performance", "compare.leaderboard.heading")
     yield paragraph(
         ctx.t(
             "compare.leaderboard.intro", tables=ctx.refs(tables), models=which_models(ctx, comparison, names)
@@ -44,7 +45,12 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield from tables
     if ctx.profile.detail:
         yield from meanings(ctx, keys)
-        yield from _forest(ctx, comparison, keys, names[:_MOST_DRAWN])
+        if in_print(ctx):
+            yield from metric_bars(
+                ctx, comparison, [name for name in comparison.models if name in names], "model"
+            )
+        else:
+            yield from _forest(ctx, comparison, keys, names[:_MOST_DRAWN])
 
 
 def shown_keys(comparison: Comparison) -> list[str]:
@@ -54,6 +60,8 @@ def shown_keys(comparison: Comparison) -> list[str]:
 
 def meanings(ctx: Context, keys: Sequence[str]) -> Iterator[Block]:
     """A line on each metric. An average is explained as the metric, and once as a kind of average."""
+    if ctx.profile.chapter and "best" in ctx.sections:  # which explains them in full
+        return
     metrics = [METRICS[key] for key in keys]
     meant = {ctx.title(own.base): own.base for own in metrics}
     meant |= {ctx.t(f"report.classes.{own.average}"): own.key for own in metrics if own.average}
@@ -150,7 +158,12 @@ def _forest(
     drawn = list(dict.fromkeys([comparison.metric, *(key for key in _DRAWN if key in keys)]))[:3]
     panels = [interval_panel(key, ctx.symbol(key), (own.metrics.get(key) for own in models)) for key in drawn]
     first, *others = [point(model.metrics[comparison.metric]) for model in models]
-    if first is None or first[1] == first[2] or not any(others):
+    if (
+        first is None
+        or not ctx.shows(models[0].metrics[comparison.metric])
+        or first[1] == first[2]
+        or not any(others)
+    ):
         return
     overlapping = sum(row[1] <= first[2] and first[1] <= row[2] for row in others if row)
     kind = "apart" if not overlapping else "all_overlap" if overlapping == len(others) else "overlap"
@@ -166,3 +179,28 @@ def _forest(
         "model-intervals", "compare.leaderboard.chart", forest, models=which_models(ctx, comparison, names)
     )
     yield from ctx.teach("compare.leaderboard.teach", "brief")
+
+
+def metric_bars(ctx: Context, comparison: Comparison, names: Sequence[str], kind: str) -> Iterator[Block]:
+    """Shares stand side by side, if there is room. Other metrics have no scale in common."""
+    key = comparison.metric
+    keys = [own for own in shown_keys(comparison) if METRICS[own].percent]
+    keys = keys if key in keys and len(keys) * len(names) <= _MOST_BARS_ABREAST else [key]
+    if len(names) > MOST_BARS:
+        return
+    models = [comparison.models[name] for name in names]
+    series = [
+        bar_series(
+            ctx, str(ctx.symbol(own)) * (len(keys) > 1), own, [estimate_of(m, own).value for m in models]
+        )
+        for own in keys
+    ]
+    axis = Axis(percent=True) if len(keys) > 1 else metric_axis(ctx, key)
+    which = ctx.t("experiment.runs.each") if kind == "run" else which_models(ctx, comparison, names)
+    words = {"metrics": ctx.names(keys), "models": which}
+    yield ctx.say("compare.leaderboard.bars", figure=ref(f"{kind}-bars"), **words)
+    yield ctx.figure(f"{kind}-bars", "compare.leaderboard.bars", Bars(names, series, axis), **words)
+
+
+def bar_series(ctx: Context, label: str, key: str, values: Sequence[float | None]) -> BarSeries:
+    return BarSeries(label, values, [ctx.value(key, value).removesuffix("%") for value in values])

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from reportgen.document.context import Context, Heads, known, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Table
+from reportgen.document.model.rewriting import without_columns
 from reportgen.document.parts.headline import positive_note
 from reportgen.document.parts.pairs.duel import (
     Duel,
@@ -16,7 +17,7 @@ from reportgen.document.parts.pairs.duel import (
     p_heads,
     p_in_words,
 )
-from reportgen.document.parts.scenarios import factor_name
+from reportgen.document.parts.scenarios import factor_name, left_to_experiment
 from reportgen.document.sections.comparison.effects import nearly_best
 from reportgen.document.sections.comparison.leaderboard import best_on
 from reportgen.results.comparison import Comparison
@@ -37,11 +38,14 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield paragraph(
         *_over_folds(ctx, comparison, rivals[0]),
         *_lead(ctx, comparison, rivals[0]),
+        *_tied(ctx, comparison, rivals),
         *_field(ctx, rivals[1:]),
         lead=True,
     )
     if of_experiment := list(_of_experiment(ctx, comparison)):
         yield paragraph(*of_experiment)
+    if left_to_experiment(ctx, comparison):
+        return
     yield paragraph(
         ctx.t(
             "compare.summary.table_chosen" if comparison.candidates else "compare.summary.table",
@@ -116,10 +120,12 @@ def _lead(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Text]:
         gap=ctx.amount(size, gap and abs(gap)),
         **names,
     )
-    verdict = duel.pair.verdict
+    verdict = duel.verdict(ctx)
     if verdict is None:
+        yield from _untested(ctx, comparison, duel) if duel.pair.verdict else ()
         return
-    test, p = ctx.t(f"compare.test_names.{verdict.test}"), p_in_words(ctx, comparison, verdict.p_holm)
+    test = ctx.t(f"compare.test_names.{verdict.test}")
+    p = p_in_words(ctx, comparison, verdict.p_holm, verdict.test)
     if not duel.shown and verdict.p_holm < ALPHA:
         yield ctx.t("compare.summary.at_odds", test=test, p=p)
         return
@@ -127,31 +133,54 @@ def _lead(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Text]:
     found = duel.tested(key)
     if verdict.test == "corrected_t" and ctx.value(signed, found.value) != ctx.value(signed, gap):
         yield ctx.t("compare.summary.by_folds", gap=ctx.amount(signed, found.value))
-    if duel.shown and is_clear(found):
+    if duel.shown and is_clear(ctx, found):
         low, high = sorted(abs(known(end)) for end in (found.low, found.high))
         yield ctx.t("compare.summary.range_shown", low=ctx.number(size, low), high=ctx.amount(size, high))
-    elif not duel.shown and not is_clear(found) and found.low is not None and found.high is not None:
-        ends = [ctx.amount(size, abs(end)) for end in (found.low, found.high)]
+    elif not duel.shown and not is_clear(ctx, found) and ctx.shows(found):
+        ends = [ctx.amount(size, abs(known(end))) for end in (found.low, found.high)]
         worse, better = ends if METRICS[key].higher_is_better else ends[::-1]
         yield ctx.t("compare.summary.range_open", worse=worse, better=better, **names)
     elif not duel.shown:
         yield ctx.t("compare.summary.not_the_same")
 
 
+def _untested(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Text]:
+    """In place of a test that is withheld: the published one on accuracy, if the rows allow it."""
+    if ctx.intervals == "none":
+        return
+    yield ctx.t("compare.summary.untested", metric=ctx.name(comparison.metric))
+    if test := duel.pair.mcnemar:
+        yield ctx.t(
+            f"compare.summary.accuracy_{'shown' if test.p_holm < ALPHA else 'open'}",
+            test=ctx.t("compare.test_names.mcnemar"),
+            better=ctx.quoted(duel.pair.a if test.only_a > test.only_b else duel.pair.b),
+            p=p_in_words(ctx, comparison, test.p_holm, "mcnemar"),
+        )
+
+
+def _tied(ctx: Context, comparison: Comparison, rivals: Sequence[Duel]) -> Iterator[Text]:
+    """Those that share the lead beyond the first two, unless they are about to be called identical."""
+    told = {*comparison.ranking[:2], *(duel.second for duel in rivals if duel.pair.identical)}
+    if others := [name for name in best_on(comparison, comparison.metric) if name not in told]:
+        yield ctx.t(
+            "compare.summary.tied", metric=ctx.name(comparison.metric), models=ctx.quoted_list(others)
+        )
+
+
 def _field(ctx: Context, others: Sequence[Duel]) -> Iterator[Text]:
     """The leader against the models below the runner-up: by name, unless there are many."""
     outcomes = {"worse": "beats", "open": "not_beaten", "identical": "alike"}
     for outcome, key in outcomes.items():
-        if found := [duel.second for duel in others if _outcome(duel) == outcome]:
+        if found := [duel.second for duel in others if _outcome(ctx, duel) == outcome]:
             many = len(others) > _MOST_NAMED and len(found) > 1
             models = ctx.t("compare.summary.some", count=len(found)) if many else ctx.quoted_list(found)
             yield ctx.t(f"compare.summary.{key}", first=ctx.quoted(others[0].first), models=models)
 
 
-def _outcome(duel: Duel) -> str:
+def _outcome(ctx: Context, duel: Duel) -> str:
     if duel.pair.identical:
         return "identical"
-    return "untested" if duel.pair.verdict is None else "worse" if duel.shown else "open"
+    return "untested" if duel.verdict(ctx) is None else "worse" if duel.shown else "open"
 
 
 def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[Duel]) -> Table:
@@ -169,14 +198,26 @@ def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[Duel]) -> Ta
 
     rows = [[*own(comparison.ranking[0]), *[Cell()] * 3]]
     for duel in rivals:
-        gap, verdict = duel.pair.turned(duel.pair.differences[key], duel.second), duel.pair.verdict
+        gap, verdict = duel.pair.turned(duel.pair.differences[key], duel.second), duel.verdict(ctx)
         verdict = None if duel.pair.identical else verdict
-        figures = ctx.cell(difference(key), gap), ctx.cell(P_VALUE, verdict.p_holm if verdict else None)
-        rows.append([*own(duel.second), *figures, Cell(ctx.t(f"compare.verdicts.{_outcome(duel)}"))])
+        p = ctx.p_cell(verdict.p_holm, verdict.test) if verdict else ctx.cell(P_VALUE, None)
+        rows.append(
+            [
+                *own(duel.second),
+                ctx.cell(difference(key), gap),
+                p,
+                Cell(ctx.t(f"compare.verdicts.{_outcome(ctx, duel)}")),
+            ]
+        )
     tested = difference_head(ctx, key), p_heads(ctx, comparison)[-1], "compare.heads.against_leader"
     values = ("compare.heads.spread", "folds.pooled") if folded else (ctx.symbol(key), "interval")
     heads: Heads = "compare.heads.model", *values, *tested
-    notes = [ctx.t("report.summary.note"), ctx.t("compare.summary.note"), holm_note(ctx, comparison)]
+    judged = ctx.intervals == "all" or any(duel.verdict(ctx) for duel in rivals)
+    notes = [
+        ctx.t("report.summary.note"),
+        *[ctx.t("compare.summary.note"), holm_note(ctx, comparison)] * judged,
+    ]
     notes += [ctx.t("compare.summary.note_folds")] * folded
     caption = ctx.t("compare.summary.caption" + "_chosen" * bool(comparison.candidates), metric=ctx.name(key))
-    return ctx.table("ranking", caption, heads, rows, *notes, align="lrrrrl")
+    table = ctx.table("ranking", caption, heads, rows, *notes, align="lrrrrl")
+    return table if judged else without_columns(table, (4, 5))

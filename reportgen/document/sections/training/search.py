@@ -121,12 +121,13 @@ def _reading(
     ctx: Context, search: Search, ranked: Ranked, names: list[str], score: Text, written: Writer
 ) -> Iterator[Text]:
     best, worst, tied = ranked[0][1], ranked[-1][1], search.ranks.count(1)
+    chosen = _settings(ctx, best, names)
     kind = "all_tied" if tied == len(ranked) > 1 else "tied" if tied > 1 else "best"
     yield ctx.t(
         f"training.search.{kind}",
         score=score,
         value=written(best.mean),
-        settings=joined(_settings(ctx, best, names), "; "),
+        settings=joined(chosen, "; ") if len(chosen) > 2 else ctx.t.listing(chosen),
         count=tied,
     )
     if search.close:
