@@ -14,7 +14,7 @@ from reportgen.render.word.references import References
 
 _SIDES = {"l": "left", "c": "center", "r": "right"}
 _TALLEST_KEPT = 0.24  # of the page: with its caption and note, it then leaves at most a third empty
-_FEWEST_PARTED = 4  # rows
+_FEWEST_PARTED = 6  # rows
 _SMALLEST = 6  # points
 _SIGNATURE_HEIGHT = 42  # points
 
