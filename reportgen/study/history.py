@@ -141,6 +141,7 @@ def history(results: Iterable[Recorded]) -> list[Model]:
 def _entries(results: Iterable[Recorded]) -> Iterator[Entry]:
     """Reports come first, so that a comparison finds the results that it repeats."""
     known: defaultdict[Hashable, list[Entry]] = defaultdict(list)
+    from_file: defaultdict[Hashable, list[Entry]] = defaultdict(list)  # of reports only
     for address, result, models in sorted(results, key=lambda one: isinstance(one.result, Comparison)):
         on_trial = standing.on_trial(result) if isinstance(result, Comparison) else next(iter(models))
         for name, evaluation in models.items():
@@ -148,11 +149,15 @@ def _entries(results: Iterable[Recorded]) -> Iterator[Entry]:
             entry = Entry(evaluation.run.model or name if evaluation.run else name, evaluation, run)
             alike = known[standing.basis(evaluation)]
             same = [one for one in alike if _same_figures(one, entry) and address not in one.addresses]
-            if found := _repeated(entry, same, result, on_trial=name == on_trial):
+            found = _repeated(entry, same, result, on_trial=name == on_trial)
+            if not found and _named_after_its_file(entry, result):
+                found = _reported_from(entry, from_file[_files(evaluation)])
+            if found:
                 entry = found
             elif _stands_alone(name, result, on_trial):
                 entry.evaluation = _with_caveat(name, evaluation, result)
                 alike.append(entry)
+                from_file[_files(evaluation)] += [] if isinstance(result, Comparison) else [entry]
                 yield entry
             entry.addresses.append(address)
             for gate in (*evaluation.gates, *(result.gates if name == on_trial else ())):
@@ -183,21 +188,40 @@ def _repeated(
         # Its run names the model on trial. The others are there to be measured against.
         if on_trial and run.label and one.run.label not in ("", run.label):
             return False
-        return one.model == entry.model or bool(_files(entry) and _files(entry) == _files(one))
+        files = _files(entry.evaluation)
+        return one.model == entry.model or bool(files and files == _files(one.evaluation))
 
+    return _likeliest(entry, filter(repeats, same))
+
+
+def _named_after_its_file(entry: Entry, result: Evaluation | Comparison[Any]) -> bool:
+    """A model of a comparison that has a file to itself, and was given no name."""
+    if not (isinstance(result, Comparison) and result.run and _same_run(entry.run, result.run)):
+        return False
+    files = _files(entry.evaluation)
+    holders = sum(_files(model) == files for model in result.models.values())
+    return bool(files) and holders == 1 and "--name" not in result.run.command
+
+
+def _reported_from(entry: Entry, reports: Sequence[Entry]) -> Entry | None:
+    """Other options or another run's name do not make a new model of a file that a report has named."""
+    return None if any(one.model == entry.model for one in reports) else _likeliest(entry, reports)
+
+
+def _likeliest(entry: Entry, known: Iterable[Entry]) -> Entry | None:
     def likeness(one: Entry) -> tuple[object, ...]:
-        earlier = run_order(one.run)[0] <= run_order(run)[0]
-        return one.model == entry.model, one.run.label == run.label, earlier, run_order(one.run)
+        earlier = run_order(one.run)[0] <= run_order(entry.run)[0]
+        return one.model == entry.model, one.run.label == entry.run.label, earlier, run_order(one.run)
 
-    return max(filter(repeats, same), key=likeness, default=None)
+    return max(known, key=likeness, default=None)
 
 
 def _same_run(one: Run, other: Run) -> bool:
     return replace(one, model="", reopened=False) == replace(other, model="", reopened=False)
 
 
-def _files(entry: Entry) -> list[str]:
-    return [file.sha256 for file in entry.evaluation.source.files] if entry.evaluation.source else []
+def _files(evaluation: Evaluation) -> tuple[str, ...]:
+    return tuple(file.sha256 for file in evaluation.source.files) if evaluation.source else ()
 
 
 def _stands_alone(name: str, result: Evaluation | Comparison[Any], on_trial: str) -> bool:

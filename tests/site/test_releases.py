@@ -66,6 +66,16 @@ def test_a_later_pass_does_not_take_back_a_failure(cli, build, names, run):
     assert marks("forest") == {"✗"}
 
 
+@pytest.mark.parametrize("options", [("--run", "v2", "--positive", "0"), ("--run", "check")])
+def test_a_comparison_of_a_reported_file_counts_whatever_its_options(cli, build, options):
+    old, new = predictions("old.csv", 10), predictions("new.csv", 40)
+    for file, run in ((old, "v1"), (new, "v2")):
+        cli("report", file, "--name", "a", "--run", run, "--require", "f1>0.5", "-o", f"results/{run}.json")
+    assert cli("compare", old, new, *options, "--require", "diff.f1>=0", "-o", "results/c.json").status == 1
+    build([])
+    assert column("index.html", "model-list", "Model") == ["a 2 runs"] and marks("a") == {"✗"}
+
+
 def test_a_release_on_two_test_sets_shows_its_worst_first(build):
     runs = [("v1", 10, 0), ("v1", 10, 1), ("v2", 58, 0), ("v2", 10, 1)]
     gate = {"require": "accuracy>=0.9"}
