@@ -48,6 +48,11 @@ def show(result: Stored, settings: Presentation, written: Sequence[Path], *, qui
         if not gate.passed:
             value = gate_value(ctx, gate)
             print(ctx.t.plain("cli.gate_failed", gate=gate.expression, value=value), file=sys.stderr)
+            if gate.reason:
+                reason = ctx.t(f"analysis.gates.{gate.reason}")
+                print(
+                    ctx.t.plain("audit.gates.because", gate=gate.expression, reason=reason), file=sys.stderr
+                )
 
 
 def _as_read(ctx: Context, evaluation: Evaluation) -> str:
