@@ -16,8 +16,10 @@ import numpy as np
 from reportgen.predictions import Column, Samples
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats import bootstrap
+from reportgen.study.comparison import compare_models
 from reportgen.study.evaluate import evaluate_predictions
 from tests.analysis import samples
+from tests.analysis.comparison import rivals
 
 KINDS = ("train", "validation", "test", "later")
 
@@ -66,6 +68,14 @@ def alarms(make, runs):
     return Counter(code for findings in found for code in {finding.code for finding in findings})
 
 
+def fold_gate_alarms(runs):
+    """Of two equally good models, trained in each of five folds: how often a gate proves either better."""
+    rng = np.random.default_rng(0)
+    options = AnalysisSettings(require=("diff.accuracy.low>0", "diff.accuracy.high<0"))
+    found = (compare_models(rivals.cross_validated(rng, 200, 5), options).gates for _ in range(runs))
+    return sum(any(gate.passed for gate in gates) for gates in found)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*")
@@ -80,6 +90,8 @@ def main():
             for code in codes:
                 cells = (f"{count[code] / given.runs:.1%}" for count in counts)
                 print(f"| `{code}` | {name} |", " | ".join(cells), "|", flush=True)
+    if not given.words or "folds" in given.words:
+        print(f"\nGates on a limit, with folds: {fold_gate_alarms(given.runs) / given.runs:.1%}")
 
 
 if __name__ == "__main__":

@@ -143,3 +143,20 @@ def test_an_anonymous_report_names_no_file_and_gives_no_command(cli, examples):
     document = reopened("r.json", anonymous=True, sections="provenance")
     assert "rimpang" not in repr(document.blocks) and "Bandung" not in repr(document.blocks)
     assert block(document, "provenance-record") and "withheld" in words(document)
+
+
+def test_data_from_python_is_hashed_and_not_called_a_file():
+    result = reportgen.evaluate([0, 1, 1], [0, 1, 0]).data
+    document = build(result, presentation(profile="audit"))
+    assert rows(document, "provenance-record")[0] == ["SHA-256 of the data", result.source.files[0].sha256]
+    assert "from Python" in words(document) and "anonymous" not in words(document)
+    assert [row[0] for row in rows(document, "signature-block")] == ["Prepared by", "Reviewed by"]
+
+
+@pytest.mark.parametrize(("gate", "at_the_cut"), [("gini>=0.4", False), ("accuracy>=0.9", True)])
+def test_a_risk_model_counts_its_samples_and_owns_up_to_a_gate_at_the_cut(examples, gate, at_the_cut):
+    result = reportgen.evaluate(examples / "credit.csv", truth="default", score="pd", require=[gate]).data
+    document = build(result, presentation(profile="audit"))
+    tally = dict(rows(document, "provenance-record"))["Rows"]
+    assert tally == "8,500 read, 0 left out, 8,500 used; 2,500 are in the sample “test”"
+    assert ("checked at that cut" in words(document)) == at_the_cut

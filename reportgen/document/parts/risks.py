@@ -6,6 +6,7 @@ from reportgen.document.parts.scale import file_score
 from reportgen.results.audit import DecisionCurve
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
+from reportgen.tasks.registry import METRICS, task_of
 from reportgen.text.rich import Text
 from reportgen.text.values import PERCENT, Unit
 
@@ -45,7 +46,13 @@ def threshold_origin(ctx: Context, evaluation: Classification) -> Text | None:
     """Who or what turned the scores into the decisions that the report judges."""
     source, chosen = evaluation.source, evaluation.chosen_threshold
     if evaluation.risks_only:
-        return ctx.t("audit.origin.none")
+        is_telling = task_of(evaluation).is_telling
+        gated = any(
+            METRICS[gate.metric].family != "contrast" and not is_telling(evaluation, gate.metric)
+            for gate in evaluation.gates
+            if gate.metric != "answered"
+        )
+        return ctx.t("audit.origin.only_gates" if gated else "audit.origin.none")
     if source is None or source.threshold is None:
         return None
     threshold = ctx.number(Unit("general"), threshold_in_use(evaluation))

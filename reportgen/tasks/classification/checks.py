@@ -272,7 +272,7 @@ def _rare_classes(case: Case[Classification]) -> Iterator[Finding]:
         yield Finding("rare_classes", "warning", {"classes": rare, "limit": limit, **weighted})
 
 
-@CHECKS.declare("no_thresholds", "no_prevalence", topic="settings")
+@CHECKS.declare("no_thresholds", "no_prevalence", "no_impact_ratios", topic="settings")
 def _unused_settings(case: Case[Classification]) -> Iterator[Finding]:
     """A setting that this data gives no use for must not vanish without a word."""
     asked = [
@@ -282,3 +282,5 @@ def _unused_settings(case: Case[Classification]) -> Iterator[Finding]:
         yield Finding("no_thresholds", "info", {"options": list(map(flag, asked))})
     if case.options.prevalence and case.result.at_prevalence is None:
         yield Finding("no_prevalence", "info")
+    if case.options.favourable and case.result.groups and case.result.risks_only:
+        yield Finding("no_impact_ratios", "info")

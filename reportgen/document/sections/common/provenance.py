@@ -32,8 +32,9 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
         dict.fromkeys(file for model in models.values() if model.source for file in model.source.files)
     )
     shown = ctx.at_most(files, _MOST_FILES)
+    in_memory = bool(run.time and not run.command)  # an anonymous result has neither
     entries = [
-        *(entry for number, file in enumerate(shown, 1) for entry in _file(ctx, file, number)),
+        *(entry for number, file in enumerate(shown, 1) for entry in _file(ctx, file, number, in_memory)),
         *_rows(ctx, models),
         *_run(ctx, run),
         *([(_name(ctx, "digest"), code(result_hash(ctx.record)))] if ctx.record else []),
@@ -42,14 +43,14 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
     yield paragraph(
         ctx.t("audit.provenance.intro", table=ref("provenance-record")),
         ctx.t("audit.provenance.reopened") if run.reopened else None,
-        ctx.t("audit.provenance.checksum") if files else None,
+        ctx.t("audit.provenance.checksum") if files and not in_memory else None,
         ctx.t(f"audit.provenance.{'attached' if ctx.attaches else 'not_attached'}", name=ATTACHMENT),
     )
     heads = "report.reading.item", "audit.provenance.record"
     cut = ctx.cut("audit.provenance.cut", shown, files)
     yield ctx.table("provenance-record", "audit.provenance.caption", heads, entries, cut, align="ll")
     if ctx.anonymous or not run.command:
-        yield ctx.say("audit.provenance.withheld" if files else "audit.provenance.in_memory")
+        yield ctx.say("audit.provenance.in_memory" if in_memory else "audit.provenance.withheld")
         return
     yield ctx.say("audit.provenance.command")
     yield Prose(literal(_wrapped([*run.command, *_presentation(ctx, run)])), "code")
@@ -59,8 +60,11 @@ def _name(ctx: Context, key: str) -> Text:
     return ctx.t(f"audit.provenance.{key}")
 
 
-def _file(ctx: Context, file: InputFile, number: int) -> Iterator[Entry]:
+def _file(ctx: Context, file: InputFile, number: int, in_memory: bool) -> Iterator[Entry]:
     name = f"#{number}" if ctx.anonymous else file.name
+    if in_memory:
+        yield _name(ctx, "data"), code(file.sha256)
+        return
     yield _name(ctx, "file"), ctx.t("audit.provenance.sized", name=name, size=file.size)
     yield "SHA-256", code(file.sha256)
 
