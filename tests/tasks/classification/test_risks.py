@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import special, stats
 from sklearn import metrics
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
@@ -131,3 +131,14 @@ def test_numbered_classes_take_their_names_from_a_list_or_from_keras(labels):
         result = reportgen.evaluate(truth, **answers, labels=labels).data
         assert result.classes == ("owl", "cat", "dog")
         assert np.array_equal(result.confusion_matrix, metrics.confusion_matrix(truth, predicted))
+
+
+def test_the_band_of_the_smooth_curve_holds_the_real_risk():
+    rng, held = np.random.default_rng(3), []
+    for _ in range(30):
+        stated = rng.normal(-1.5, 1.5, 1000)
+        truth = rng.random(1000) < special.expit(0.5 + 0.6 * stated)
+        curve = reportgen.evaluate(truth, scores=special.expit(stated)).data.calibration.smooth
+        real = special.expit(0.5 + 0.6 * special.logit(curve.x))
+        held.append(np.mean((curve.low <= real) & (real <= curve.high)))
+    assert 0.9 < np.mean(held) < 0.995

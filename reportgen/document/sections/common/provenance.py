@@ -52,8 +52,10 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
     if ctx.anonymous or not run.command:
         yield ctx.say("audit.provenance.in_memory" if in_memory else "audit.provenance.withheld")
         return
-    yield ctx.say("audit.provenance.command")
-    yield Prose(literal(_wrapped([*run.command, *_presentation(ctx, run)])), "code")
+    command = _wrapped([*run.command, *_presentation(ctx, run)])
+    one_line = ctx.t("audit.provenance.one_line") if "\n" in command else None
+    yield paragraph(ctx.t("audit.provenance.command"), one_line)
+    yield Prose(literal(command), "code")
 
 
 def _name(ctx: Context, key: str) -> Text:
