@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
+from numbers import Number
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
@@ -77,6 +78,9 @@ def compare_given(y_true: Any, y_pred: Any, scores: Any, options: Mapping[str, A
     keys = next((list(own) for own in (runs, y_pred, scores) if isinstance(own, Mapping)), [])
     scenarios = _scenarios(keys, options.get("scenario"))
     options = {**options, "scenario": None} if scenarios else options
+    if scenarios and all(isinstance(key, Number) for key in keys):  # "k=7", since "7" names nothing
+        named = [f"{factor}={level}" for own in scenarios.values() for factor, level in own.items()]
+        options = {"name": named, **options}
     given = understood(y_true if runs is None else {}, alone, options)
     settings = given.settings
     for name in given.training:
@@ -94,7 +98,18 @@ def compare_given(y_true: Any, y_pred: Any, scores: Any, options: Mapping[str, A
     result = run.compared(models, None, settings, [run_name(key) for key in keys], scenarios)
     inputs = [Path(value).expanduser().absolute() for value in values if is_path(value)]
     inputs += [path for value in values if isinstance(value, Result) for path in value.inputs]
-    return dataclasses.replace(result, inputs=inputs)
+    return ComparisonResult(_with_training(result.data, values), result.settings, inputs)
+
+
+def _with_training(comparison: Comparison[Any], values: Sequence[Any]) -> Comparison[Any]:
+    """A result that was evaluated again from its rows gets back its history and its search."""
+    models = {
+        name: replace(model, history=value.data.history, search=value.data.search)
+        if isinstance(value, Result)
+        else model
+        for (name, model), value in zip(comparison.models.items(), values, strict=True)
+    }
+    return replace(comparison, models=models)
 
 
 def _runs(first: Any) -> Mapping[Any, Any] | Sequence[Any] | None:
@@ -116,13 +131,14 @@ def _runs(first: Any) -> Mapping[Any, Any] | Sequence[Any] | None:
 
 
 def _scenarios(keys: Sequence[Any], factors: Any) -> dict[str, dict[str, str]]:
-    """`scenario` names the parts of tuple keys."""
-    if factors is None or not keys or not all(isinstance(key, tuple) for key in keys):
+    """`scenario` names what the keys are, or the parts of tuple keys."""
+    if factors is None or not keys:
         return {}
     names = [str(name).strip() for name in (factors.split(",") if isinstance(factors, str) else factors)]
-    if any(not len(key) == len(set(names)) == len(names) for key in keys):
+    parts = [key if isinstance(key, tuple) else (key,) for key in keys]
+    if any(not len(own) == len(set(names)) == len(names) for own in parts):
         raise InputError("errors.factor_count", names=names)
-    return {run_name(key): dict(zip(names, map(str, key), strict=True)) for key in keys}
+    return {run_name(own): dict(zip(names, map(str, own), strict=True)) for own in parts}
 
 
 def _entry(value: Any, given: Given) -> "Entry":

@@ -1,6 +1,7 @@
 """What a Python caller's arguments stand for: files, columns, a matrix, or several runs."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +25,7 @@ COLUMN_ROLES = (
     "carry",
 )
 _SEVERAL = ("by", "scenario", "slice_by", "carry")  # the roles that take several columns
+_PRINTOUT = re.compile(r"\s*(array\()?\[\s*\[[\d\s.,\[\]]+\](, dtype=\w+)?\)?\s*")
 TRAINING = ("history", "search")
 
 
@@ -36,7 +38,7 @@ class Given:
 
 
 def is_path(value: Any) -> bool:
-    return isinstance(value, str | os.PathLike)
+    return isinstance(value, str | os.PathLike) and not is_matrix(value)
 
 
 def is_table(value: Any) -> bool:
@@ -44,7 +46,9 @@ def is_table(value: Any) -> bool:
 
 
 def is_matrix(value: Any) -> bool:
-    """A square array, or a list of lists."""
+    """A square array, a list of lists, or either as Python prints it."""
+    if isinstance(value, str):
+        return bool(_PRINTOUT.fullmatch(value))
     if isinstance(value, list | tuple):
         return len(value) > 1 and all(_is_sequence(row) and len(row) == len(value) for row in value)
     shape: Sequence[int] = getattr(value, "shape", ())

@@ -55,7 +55,7 @@ def as_keywords(message: str, values: Collection[str] = ()) -> str:
             paths = [f'"{path}"' for path in shlex.split(files.replace("\\", "/"))]
         except ValueError:
             return match[0]
-        given = paths if len(paths) < 2 else [f"[{', '.join(paths)}]"]
+        given = (paths or ["data"]) if len(paths) < 2 else [f"[{', '.join(paths)}]"]
         keywords = [as_keywords(option, option.split()) for option in options]
         return f"{match[1]}{_CALLS[match[2]]}({', '.join(given + keywords)})"
 

@@ -39,7 +39,13 @@ def _with_options(settings: Settings, options: Mapping[str, Any]) -> Iterator[Se
     """The settings with these options on top. Naming any output drops those that were set before."""
     lang, locales = (options.get(name, settings.value(name)) for name in ("lang", "locales"))
     with errors_in_python(lang, locales):
-        for name in options.keys() & {*GROUPS["reading"], *GROUPS["analysis"], *GROUPS["run"]}:
+        for name in options.keys() & {
+            *GROUPS["reading"],
+            *GROUPS["analysis"],
+            *GROUPS["run"],
+            "carry",
+            "all_mistakes",
+        }:
             raise InputError("errors.too_late", name=name)
         dropped = OUTPUT_PATHS if options.keys() & OUTPUT_PATHS else ()
         base = settings.changed(**{name: Settings().value(name) for name in dropped})

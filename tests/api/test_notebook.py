@@ -153,3 +153,24 @@ def test_scenarios_survive_renaming_and_file_names_do_not(tmp_path):
     assert reportgen.load(tmp_path / "r.json").data.models["AB"].scenario == {"1": "#2", "k": "14"}
     assert "budi" not in (tmp_path / "r.json").read_text()
     assert reportgen.compare(paths[:2], name=["one", "two"]).data.models["two"].scenario["k"] == "2"
+
+
+def test_scenario_names_plain_keys_and_the_word_for_predictions_is_no_factor():
+    swept = reportgen.compare(Y, {7: GUESS, 3: Y}, scenario="k").data.models
+    assert {name: own.scenario for name, own in swept.items()} == {"k=7": {"k": "7"}, "k=3": {"k": "3"}}
+    splits = reportgen.compare({"70:30": (Y, GUESS), "80:20": (Y[:80], Y[:80])}, scenario="Rasio")
+    assert splits.data.models["80:20"].scenario == {"Rasio": "80:20"}
+    [factor] = reportgen.compare(Y, {"Prediksi k=7": GUESS, "Prediksi k=3": Y}).data.experiment.factors
+    assert (factor.name, factor.levels) == ("k", ("3", "7"))
+
+
+def test_matrices_are_compared_as_they_were_printed():
+    first, second = np.array([[5, 1], [2, 7]]), np.array([[6, 0], [2, 7]])
+    models = reportgen.compare({"k=1": str(first), "k=3": repr(second)}, matrix="truth-rows").models
+    assert [own.metrics["accuracy"].value for own in models.values()] == pytest.approx([12 / 15, 13 / 15])
+    assert reportgen.evaluate(str(first), matrix="truth-columns").per_class["0"].support == 7
+
+
+def test_the_advice_on_stacked_runs_keeps_the_factors_that_were_given(examples):
+    with pytest.raises(reportgen.InputError, match='scenario="Algoritma,Rasio,Oversampling"'):
+        reportgen.compare(examples / "skenario.csv", scenario="Algoritma")

@@ -145,3 +145,24 @@ def test_both_sections_survive_saving(tmp_path, search, lang):
 def test_what_is_neither_is_refused(options, message):
     with pytest.raises(reportgen.InputError, match=message):
         reportgen.evaluate(*LABELS, **options)
+
+
+def test_the_stages_of_a_training_follow_each_other():
+    tuning = SimpleNamespace(history={"loss": [0.05], "val_loss": [0.5], "learning_rate": [1e-5]})
+    history = read_history([KERAS, tuning])
+    assert history.renumbered and history.loss.validation == tuple(enumerate([*KERAS["val_loss"], 0.5], 1))
+    assert len(history.metrics["accuracy"].training) == 5
+
+
+def test_a_search_that_was_retitled_and_pasted_is_read(tmp_path):
+    pasted = "```\nParam C,Mean Test Score,Std Test Score\n1,0.8,0.1\n10,0.9,0.2\n```\n"
+    search = read_search(written(tmp_path / "s.csv", pasted))
+    assert [(own.settings, own.mean, own.sd) for own in search.candidates][1] == ({"C": "10"}, 0.9, 0.2)
+    assert search.failed == 0
+
+
+def test_the_best_run_keeps_its_training_curves():
+    right = reportgen.evaluate(LABELS[0], LABELS[0], history=KERAS)
+    comparison = reportgen.compare({"lr=0.1": reportgen.evaluate(*LABELS), "lr=0.01": right})
+    assert comparison.data.pairs[0].paired
+    assert "training-curves" in comparison.figures(profile="thesis", sections="best")

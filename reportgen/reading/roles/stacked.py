@@ -29,8 +29,10 @@ def refuse_stacked(search: Search, truth: int, free: list[int]) -> None:
         ]
         found.sort()
         columns = [sample.name(column) for column in found]
-        factors = ",".join(refusals.column_argument(sample, column) for column in found)
         options = search.options
+        factors = ",".join(
+            filter(None, [options.scenario, *(refusals.column_argument(sample, own) for own in found)])
+        )
         given = [
             word
             for name in ("truth", "fold", "id")

@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -64,9 +64,14 @@ def _from_file(path: Path, encoding: str | None, fits: Callable[[Iterable[str]],
     source = Input(path)
     if source.suffix == ".json":
         return Log(source.name, _from_tree(_parsed(source), source.name), source.described())
-    tables = open_tables(source, ReadingOrder(encoding=encoding))
+    try:
+        tables = open_tables(source, ReadingOrder(encoding=encoding))
+    except InputError as error:  # whose advice is about predictions
+        if error.code != "reading.errors.empty":
+            raise
+        tables = []
     if not tables:
-        raise InputError("reading.errors.empty", file=source.name)
+        raise InputError("training.errors.empty", file=source.name)
     table = next((table for table in tables if fits(table.header)), tables[0])
     return Log(source.name, _from_table(table), source.described())
 
@@ -90,14 +95,15 @@ def _from_table(table: Table) -> Columns:
         texts = ([cells.clean(cell or "") for cell in as_text(chunk.columns[at])] for at in range(width))
         rows += zip(*texts, strict=True)
     header = tuple(table.header[:width])
-    rows = [row for row in rows if any(row) and row != header]
+    rows = [row for row in rows if "".join(row).strip("`") and row != header]  # or a fence, if pasted
     return {name: [row[at] for row in rows] for at, name in enumerate(header) if name}
 
 
 def _from_tree(tree: Any, name: str) -> Columns:
     """Columns by name, a data frame, or a list of records; also inside what Keras and Hugging Face keep."""
-    for key in ("state", "log_history", "history", "cv_results_"):
-        tree = tree.get(key, tree) if isinstance(tree, Mapping) else getattr(tree, key, tree)
+    tree = _unwrapped(tree)
+    if isinstance(tree, list | tuple) and tree and all(_is_stage(_unwrapped(own)) for own in tree):
+        return _in_turn([_from_tree(own, name) for own in tree])
     if hasattr(tree, "columns"):
         # pandas has only NaN for an empty cell.
         tree = {key: [None if v != v else v for v in tree[key].to_list()] for key in tree.columns}
@@ -120,6 +126,25 @@ def _from_tree(tree: Any, name: str) -> Columns:
         lengths = [f"{key}: {len(values)}" for key, values in lists.items()]
         raise InputError("reading.errors.column_lengths", file=name, lengths=lengths)
     return {key: list(map(_text, values)) for key, values in lists.items() if len(values) == height}
+
+
+def _unwrapped(tree: Any) -> Any:
+    for key in ("state", "log_history", "history", "cv_results_"):
+        tree = tree.get(key, tree) if isinstance(tree, Mapping) else getattr(tree, key, tree)
+    return tree
+
+
+def _is_stage(tree: Any) -> bool:
+    return isinstance(tree, Mapping) and isinstance(tree.get("loss"), list)
+
+
+def _in_turn(stages: Sequence[Columns]) -> Columns:
+    """Training and then fine-tuning, each from its own call of `fit`. Epochs start again in each."""
+    stages = [own | {"epoch": [str(at + 1) for at in range(len(own["loss"]))]} for own in stages]
+    names = dict.fromkeys(name for own in stages for name in own)
+    return {
+        name: [cell for own in stages for cell in own.get(name, [""] * len(own["loss"]))] for name in names
+    }
 
 
 def _text(value: Any) -> str:

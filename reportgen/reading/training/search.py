@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from reportgen.reading import cells
@@ -16,6 +17,7 @@ _MEAN, _PARAMETER = "mean_test_", "param_"
 def read_search(given: Any, encoding: str | None = None, metric: str | None = None) -> Search:
     """Of several scorings, the one that the search was refitted on, or else `metric`, or else the first."""
     log = log_of(given, "search", encoding, _has_scores)
+    log = replace(log, columns={_usual(name): own for name, own in log.columns.items()})
     parameters = [name.removeprefix(_PARAMETER) for name in log.columns if name.startswith(_PARAMETER)]
     if not parameters or not _has_scores(log.columns):
         raise log.refusal("no_search")
@@ -51,8 +53,16 @@ def read_search(given: Any, encoding: str | None = None, metric: str | None = No
     )
 
 
+def _usual(name: str) -> str:
+    """As scikit-learn spells it, after a spreadsheet's "Mean Test Score". A parameter keeps its case."""
+    if match := re.match(r"(?i)param[_ ](.+)", name):
+        return _PARAMETER + match[1]
+    name = re.sub(r"(?i)^(mean|std|split\d+)[_ ]test[_ ]", lambda own: f"{own[1].lower()}_test_", name)
+    return re.sub(r"(?i)(?<=_test_)score$|^(params|iter)$", lambda own: own[0].lower(), name)
+
+
 def _has_scores(header: Iterable[str]) -> bool:
-    return any(name.startswith(_MEAN) for name in header)
+    return any(_usual(name).startswith(_MEAN) for name in header)
 
 
 def _finite(value: float | None) -> float | None:

@@ -14,6 +14,8 @@ _BRACKETED = re.compile(r"([^=()]+?)\s*\((.+=.+)\)")
 _RUN_TOGETHER = re.compile(r"(=\s*[^=\s_]*[^=\s_,;])[\s_]+(?=[^\W\d][\w.]*\s*=)")
 # The level that goes without a treatment comes first, so that the effect is the treatment's.
 _WITHOUT = re.compile(r"(?i)(no|non|none|off|false|without|baseline|tidak|tanpa)([\s_-].*)?")
+# "Prediksi k=7" and "results_k=7" set k.
+_FILLER = re.compile(r"(?i)^((y_?)?pred(icted|ictions?|iksi|s)?|hasil|results?)[\s_-]+(?=\w)")
 _RATIO = re.compile(r"(\d+(?:\.\d+)?)(?:\s*[:/-]\s*\d+(?:\.\d+)?){1,2}")
 
 
@@ -38,6 +40,7 @@ def _settings(name: str) -> dict[str, str]:
     for place, part in enumerate(_BETWEEN.split(_RUN_TOGETHER.sub(r"\1 / ", name)), 1):
         key, _, value = (piece.strip() for piece in part.partition("="))
         is_setting = key and value and "=" not in value and key[-1] not in "<>!"
+        key = _FILLER.sub("", key)
         found[key if is_setting else str(place)] = value if is_setting else part.strip()
     return found
 

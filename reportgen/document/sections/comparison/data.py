@@ -11,6 +11,7 @@ from reportgen.document.model.blocks import Block, Bullets, Cell, Table
 from reportgen.document.parts.classes import class_head, total
 from reportgen.document.parts.pairs.duel import Duel, duels, model_name, pairs_table
 from reportgen.document.parts.reading import weighting
+from reportgen.document.parts.scale import file_score, worded
 from reportgen.document.parts.scenarios import left_to_experiment, setting_name, setting_of
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
@@ -87,8 +88,10 @@ def _sources(ctx: Context, comparison: Comparison) -> Table:
             role: list(source.columns.get(role, ())) for role in ("truth", "pred", "score")
         }
         found = {role: ctx.t.listing(names) for role, names in items.items() if names}
-        if source.threshold is not None:
-            found["pred"] = ctx.t("compare.data.threshold", threshold=source.threshold)
+        if source.threshold is not None and isinstance(model, Classification):
+            found["pred"] = ctx.t(
+                worded(model, "compare.data.threshold"), threshold=file_score(model, source.threshold)
+            )
         return found
 
     sources = {name: described(model) for name, model in comparison.models.items()}
