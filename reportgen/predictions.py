@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from reportgen.label_sets import LabelSets
 from reportgen.results.audit import ChosenThreshold
 from reportgen.results.base import Finding
 from reportgen.results.classification import Classification
@@ -76,6 +77,14 @@ class Feature:
         return replace(self, values=values.take(rows) if isinstance(values, Column) else values[rows])
 
 
+@dataclass(frozen=True)
+class Crowd:
+    """The models, groups or folds that are measured side by side. Very many share a bounded effort."""
+
+    size: int = 1
+    asked: frozenset[str] = frozenset()  # metrics whose intervals the user's settings need
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rows(Generic[Evaluated]):
     """What the rows of any task carry. A task's subclass adds the truth and the model's answers."""
@@ -96,6 +105,7 @@ class Rows(Generic[Evaluated]):
     scenario: Mapping[str, str] = field(default_factory=dict)  # the settings of its run in a long table
     ids: NDArray[Any] | None = None  # with --id; sortable, and of one type across compared models
     lines: Codes | None = None  # each row's line in the file; only with --mistakes
+    crowd: Crowd = Crowd()
     name: str = "model"
     source: Source = field(default_factory=Source)
     findings: tuple[Finding, ...] = ()  # made while reading
@@ -156,7 +166,7 @@ class Scores:
 
 @dataclass(frozen=True)
 class Predictions(Rows[Classification]):
-    """Labels are codes into `classes`. With `multilabel` they are 0/1 arrays of rows by classes.
+    """Labels are codes into `classes`. For multilabel data they are codes into `sets`.
 
     `classes` is in display order. It holds those seen in truth or predictions, and also any class
     that only a score column or the positive class names.
@@ -169,7 +179,7 @@ class Predictions(Rows[Classification]):
     predicted: Codes | None = None  # None: a raw score without a threshold
     scores: Scores | None = None
     positive: int | None = None
-    multilabel: bool = False
+    sets: LabelSets | None = None
     # Answers that name no class. In `predicted` their codes follow those of the classes.
     invalid: tuple[str, ...] = ()
     # As in `Classification`. The study settles them, so that every part of the rows is judged alike.
@@ -180,6 +190,10 @@ class Predictions(Rows[Classification]):
     @property
     def size(self) -> int:
         return len(self.truth)
+
+    @property
+    def multilabel(self) -> bool:
+        return self.sets is not None
 
     @property
     def answers(self) -> Codes:

@@ -9,7 +9,7 @@ from msgspec import structs
 from reportgen.errors import InputError
 from reportgen.predictions import Predictions, Quantities, Rows
 from reportgen.reading import limits
-from reportgen.reading.classes.multilabel import label_sets
+from reportgen.reading.classes.multilabel import as_texts
 from reportgen.reading.values.data import PENDING, SCENARIO
 from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.fingerprint import fingerprint_of
@@ -61,8 +61,8 @@ def _identified(model: Rows[Any], keep_case: bool) -> Rows[Any]:
         found = fingerprint_of(tested.truth, [""], tested)
     elif isinstance(tested, Predictions):
         truth, labels = tested.truth, list(tested.classes)
-        if tested.multilabel:
-            sets = label_sets(dict(zip(labels, truth.T, strict=True)), tested.size)
+        if tested.sets:
+            sets = as_texts(tested.sets, truth, labels)
             truth, labels = sets.codes, sets.values
         found = fingerprint_of(truth, labels if keep_case else [label.casefold() for label in labels], tested)
     return replace(model, source=structs.replace(model.source, fingerprint=found))

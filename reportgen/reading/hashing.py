@@ -11,7 +11,7 @@ from msgspec import structs
 from reportgen.predictions import Rows
 from reportgen.results.source import InputFile
 
-_NOT_DATA = ("name", "source", "findings", "lines", "coordinates", "carried")
+_NOT_DATA = ("name", "source", "findings", "lines", "coordinates", "carried", "crowd")
 
 
 def hashed(models: list[Rows[Any]]) -> list[Rows[Any]]:

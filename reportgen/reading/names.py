@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from reportgen.reading import limits
 from reportgen.reading.cells import VOCABULARY
 
 Words = tuple[str, ...]
@@ -19,6 +20,7 @@ _KNOWN_WORDS = {word for kind in (*_ROLES, "filler") for phrase in _PHRASES[kind
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[0-9]+|[^\s0-9!-/:-@\[-`{-~]+")
 _LONGEST_NAME = 200
+_CACHED = 2 * limits.COLUMNS  # every name of the widest table is asked about many times
 
 
 @dataclass(frozen=True)
@@ -32,13 +34,13 @@ def plain_words(text: str) -> Words:
     return tuple(_WORD.findall(spaced.casefold()))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=_CACHED)
 def compact(text: str) -> str:
     """The same for names that differ only in case, spacing or punctuation."""
     return "".join(plain_words(text))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_CACHED)
 def words(name: str) -> Words:
     return tuple(part for word in plain_words(name) for part in _unjoined(word))
 
@@ -52,9 +54,10 @@ def _unjoined(word: str) -> Words:
     return (word,)
 
 
-@lru_cache(maxsize=1 << 16)
 def without(found: Words, *kinds: str) -> Words:
     """The words that are not part of any phrase of these kinds."""
+    if _words_of(kinds).isdisjoint(found):
+        return found
     covered = {
         position
         for start in range(len(found))
@@ -65,8 +68,14 @@ def without(found: Words, *kinds: str) -> Words:
     return tuple(word for position, word in enumerate(found) if position not in covered)
 
 
+@cache
+def _words_of(kinds: tuple[str, ...]) -> set[str]:
+    return {word for kind in kinds for phrase in _PHRASES[kind] for word in phrase}
+
+
 def mentions(name: str, *kinds: str) -> bool:
-    return without(words(name), *kinds) != words(name)
+    found = words(name)
+    return without(found, *kinds) != found
 
 
 def consists_of(name: str, *kinds: str) -> bool:
@@ -78,7 +87,7 @@ def opens_with(text: str, *kinds: str) -> bool:
     return any(found[:length] in _PHRASES[kind] for kind in kinds for length in (1, 2)) and bool(found)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_CACHED)
 def parse(name: str) -> Name:
     found = words(name)
     role = next((role for role in _ROLES if mentions(name, role)), "")

@@ -9,13 +9,18 @@ from reportgen.results.evaluation import Evaluation
 
 # Labels with a positive class, labels whose classes count alike, several labels a row, or no labels at all.
 Shape = Literal["positive", "classes", "multilabel", "scores"]
-_HEADLINES: dict[Shape, tuple[str, ...]] = {
+HEADLINES: dict[Shape, tuple[str, ...]] = {
     "positive": ("accuracy", "precision", "recall", "f1", "balanced_accuracy", "roc_auc"),
     "classes": ("accuracy", "precision_macro", "recall_macro", "f1_macro", "roc_auc_macro"),
     "multilabel": ("accuracy", "f1_macro", "f1_micro", "hamming_loss", "roc_auc_macro"),
     "scores": ("roc_auc", "average_precision", "roc_auc_macro", "average_precision_macro"),
 }
 _OF_RISKS = ("roc_auc", "gini", "observed_expected", "calibration_slope", "brier")
+
+
+def shape_of(multilabel: bool, has_positive: bool) -> Shape:
+    """Of data with predicted labels."""
+    return "multilabel" if multilabel else "positive" if has_positive else "classes"
 
 
 class Curve(Record):
@@ -116,13 +121,11 @@ class Classification(Evaluation, kw_only=True, tag="classification"):
 
     @property
     def shape(self) -> Shape:
-        if not self.has_labels:
-            return "scores"
-        return "multilabel" if self.multilabel else "classes" if self.positive is None else "positive"
+        return shape_of(self.multilabel, self.positive is not None) if self.has_labels else "scores"
 
     @property
     def headline(self) -> list[str]:
-        keys = _OF_RISKS if self.risks_only else _HEADLINES[self.shape]
+        keys = _OF_RISKS if self.risks_only else HEADLINES[self.shape]
         found = [key for key in keys if key in self.metrics]
         # Where one class's score speaks for the data, the averages over classes add nothing.
         if self.shape == "scores" and "roc_auc" in found:

@@ -14,14 +14,18 @@ from reportgen.stats.distributions import ALPHA, Z, t_critical
 DRAWS = 2000
 # Very many cells get fewer draws. Too few for percentiles, those give a mean and a standard deviation.
 ENOUGH_FOR_PERCENTILES = 500
+_FEWEST_DRAWS = 100
+# How many numbers the draws of a whole crowd may handle: a few seconds' worth.
+_OF_A_CROWD = 200_000_000
 _BATCH = 500_000
 
-Counts = dict[str, Any]
+Counts = dict[Any, Any]
 
 
-def _draw_count(size: int) -> int:
+def draw_count(size: int, crowd: int = 1) -> int:
     """How many draws to make when each handles `size` numbers."""
-    return DRAWS if size <= 1000 else min(400, max(100, 20_000_000 // size))
+    alone = DRAWS if size <= 1000 else min(400, max(_FEWEST_DRAWS, 20_000_000 // size))
+    return min(alone, max(_FEWEST_DRAWS, _OF_A_CROWD // (size * crowd)))
 
 
 def draw_mass(mass: Floats, square: Floats, draws: int, rng: np.random.Generator) -> Floats:
@@ -33,30 +37,38 @@ def draw_mass(mass: Floats, square: Floats, draws: int, rng: np.random.Generator
 
 
 def resample(
-    cells: Cells, count: Callable[[Floats], Counts], size: int, design: Design, seed: int
+    cells: Cells, count: Callable[[Floats, int], Counts], size: int, design: Design, seed: int
 ) -> list[Counts]:
     """What `count` makes of draws of the cells' mass, draws last: by rows, and then by any clusters.
 
-    `count` gets batches of cells by draws; `size` is about how many numbers it handles for each draw.
+    `count` gets batches of cells by draws, with the number of each one's first draw. `size` is
+    about how many numbers it handles for each draw.
     """
     schemes = (False,) if design.clusters is None else (False, True)
-    return [_resample(cells, count, size, clustered, design.repeats, seed) for clustered in schemes]
+    return [_resample(cells, count, size, clustered, design, seed) for clustered in schemes]
 
 
 def _resample(
-    cells: Cells, count: Callable[[Floats], Counts], size: int, clustered: bool, repeats: float, seed: int
+    cells: Cells,
+    count: Callable[[Floats, int], Counts],
+    size: int,
+    clustered: bool,
+    design: Design,
+    seed: int,
 ) -> Counts:
-    spread = cells.from_clusters if clustered else None
+    spread, repeats = cells.from_clusters if clustered else None, design.repeats
     size += len(cells.mass) if spread is None else len(spread.sources)
 
     def batch(draws: slice) -> Counts:
         rng, wanted = np.random.default_rng([seed, draws.start]), draws.stop - draws.start
         if spread is None:
-            return count(draw_mass(cells.mass, cells.square * repeats, wanted, rng))
+            return count(draw_mass(cells.mass, cells.square * repeats, wanted, rng), draws.start)
         weights = rng.standard_gamma(_cluster_shape(cells, repeats), (cells.cluster_count, wanted))
-        return count(spread(weights / weights.mean(axis=0)))
+        return count(spread(weights / weights.mean(axis=0)), draws.start)
 
-    batches = in_parallel(batch, spans(_draw_count(size), max(1, _BATCH // size)))
+    batches = in_parallel(batch, spans(draw_count(size, design.crowd), max(1, _BATCH // size)))
+    if len(batches) == 1:
+        return batches[0]
     return {name: np.concatenate([part[name] for part in batches], axis=-1) for name in batches[0]}
 
 

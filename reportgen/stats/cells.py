@@ -1,7 +1,8 @@
 """One counting pass turns rows into cells: the combinations of codes that occur."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import prod
 from typing import Any
 
@@ -14,26 +15,41 @@ from reportgen.stats.intervals import divide
 
 # More clusters than this are pooled at random, which keeps their variance and bounds the cost of a draw.
 _MOST_CLUSTERS = 1000
+# From this many entries, SciPy's product saves more time than loading it takes.
+_WORTH_SCIPY = 20_000
 
 
 class Incidence:
     """A sparse matrix that adds source `sources[i]`, times `factors[i]`, into target `targets[i]`."""
 
     def __init__(self, targets: Codes, sources: Codes, size: int, factors: Floats | None = None) -> None:
-        order = np.argsort(targets, kind="stable")
+        # A stable sort of narrow integers is a radix sort.
+        order = np.argsort(targets.astype(np.min_scalar_type(size)), kind="stable")
         self.size = size
         self.sources = sources[order]
         self._factors = None if factors is None else factors[order]
-        self._targets, self._starts = np.unique(targets[order], return_index=True)
+        sizes = np.bincount(targets, minlength=size)
+        self._bounds = np.append(0, sizes.cumsum())
+        self._targets = sizes.nonzero()[0]
 
     def __call__(self, amounts: Floats) -> Floats:
         """`amounts` holds sources on its first axis, and any draws on its second."""
+        if amounts.ndim == 2 and len(self.sources) >= _WORTH_SCIPY:
+            product: Floats = self._matrix @ amounts[: self._matrix.shape[1]]
+            return product
         terms = amounts[self.sources]
         if self._factors is not None:
             terms = (terms.T * self._factors).T
         sums = np.zeros((self.size, *amounts.shape[1:]))
-        sums[self._targets] = np.add.reduceat(terms, self._starts, axis=0)
+        sums[self._targets] = np.add.reduceat(terms, self._bounds[self._targets], axis=0)
         return sums
+
+    @cached_property
+    def _matrix(self) -> Any:
+        from scipy.sparse import csr_array
+
+        factors = np.ones(len(self.sources)) if self._factors is None else self._factors
+        return csr_array((factors, self.sources, self._bounds))
 
 
 @dataclass(frozen=True)
@@ -59,6 +75,25 @@ def count_cells(columns: Sequence[Codes], sizes: Sequence[int], design: Design) 
     pairs, pair_mass, _ = _cross([*columns, clusters], [*sizes, count], design)
     from_clusters = Incidence(np.searchsorted(keys, pairs // count), pairs % count, len(keys), pair_mass)
     return Cells(codes, mass, square, from_clusters, count)
+
+
+def numbered(columns: Iterable[Codes], sizes: Iterable[int]) -> tuple[Codes, Codes]:
+    """Numbers each row's combination of codes, in their order, with few gaps. Also a row for each number."""
+    keys: Any = np.int64(0)
+    count = 1
+    for column, size in zip(columns, sizes, strict=True):
+        if count * size >= 2**63:
+            distinct, keys = np.unique(keys, return_inverse=True)
+            count = len(distinct)
+        keys *= size
+        keys += column.astype(np.int64, copy=False)
+        count *= size
+    if count > len(keys):
+        distinct, keys = np.unique(keys, return_inverse=True)
+        count = len(distinct)
+    examples = np.zeros(count, np.int64)
+    examples[keys] = np.arange(len(keys))
+    return keys, examples
 
 
 def _cross(columns: Sequence[Codes], sizes: Sequence[int], design: Design) -> tuple[Any, Any, Any]:

@@ -34,6 +34,7 @@ class Design:
     weighted: bool = False
     clusters: Codes | None = None  # numbered from 0, without gaps
     repeats: float = 1  # how many times each subject occurs, where no column says which rows those are
+    crowd: int = 1  # how many sets of rows are measured side by side
 
     @cached_property
     def total(self) -> float:
@@ -92,7 +93,8 @@ def design_of(predictions: Rows[Any], repeats: float = 1) -> Design:
         mass = weights if counts is None else weights * counts
         square = mass * weights
     n = rows if counts is None else int(counts.sum())
-    return Design(rows, n, mass, square, weights is not None, _clusters(predictions), repeats)
+    clusters = _clusters(predictions)
+    return Design(rows, n, mass, square, weights is not None, clusters, repeats, predictions.crowd.size)
 
 
 def id_numbers(ids: NDArray[Any]) -> NDArray[Any]:

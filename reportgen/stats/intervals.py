@@ -1,6 +1,8 @@
 """95% intervals that have a closed form, and the estimates that carry them."""
 
 from collections.abc import Iterable
+from functools import cache
+from itertools import repeat
 from math import exp, hypot, inf, isfinite, log, sqrt
 from typing import Any
 
@@ -66,8 +68,8 @@ def effective_rows(hits: Any, total: Any, hit_square: Any, total_square: Any) ->
     return np.fmax(rows, 1)
 
 
-def shares(hits: Any, total: Any, effective: Any, reason: str = "no_rows") -> list[Estimate]:
-    """Wilson estimates of arrays of shares."""
+def shares(hits: Any, total: Any, effective: Any, reason: str | Iterable[str] = "no_rows") -> list[Estimate]:
+    """Wilson estimates of arrays of shares. `reason` is why one would be undefined, or why each would."""
     hits, total, effective = np.broadcast_arrays(np.atleast_1d(hits), total, effective)
     values = divide(hits, total)
     # The same weights, added in two orders, can differ in the last digit.
@@ -75,13 +77,19 @@ def shares(hits: Any, total: Any, effective: Any, reason: str = "no_rows") -> li
     low, high = wilson(values, effective)
     low, high = np.clip(low, 0, values), np.clip(high, values, 1)
     plain = np.abs(effective - total) <= 1e-9 * total
-    rows = zip(*(x.tolist() for x in (values, low, high, effective, plain)), as_counts(total), strict=True)
+    columns = (x.tolist() for x in (values, low, high, effective, plain))
+    rows = zip(
+        *columns, as_counts(total), repeat(reason) if isinstance(reason, str) else reason, strict=False
+    )
     return [
-        Estimate(value, lower, upper, "wilson", None, n, None if same else worth)
-        if n
-        else undefined(reason, 0)
-        for value, lower, upper, worth, same, n in rows
+        Estimate(value, lower, upper, "wilson", None, n, None if same else worth) if n else _of_no_rows(why)
+        for value, lower, upper, worth, same, n, why in rows
     ]
+
+
+@cache
+def _of_no_rows(reason: str) -> Estimate:
+    return undefined(reason, 0)
 
 
 def worth(share: Estimate) -> float:

@@ -1,20 +1,17 @@
 """Everything about one model, whatever its task."""
 
-import dataclasses
-
-import numpy as np
 from msgspec.structs import replace
 
-from reportgen.predictions import Codes, Column, Rows
+from reportgen.predictions import Rows
 from reportgen.results.evaluation import Evaluated
 from reportgen.settings.analysis import AnalysisSettings
-from reportgen.stats.chunks import in_parallel
 from reportgen.stats.design import design_of
 from reportgen.study.checks import CHECKS
 from reportgen.study.dropped import with_dropped_rows
 from reportgen.study.folds import repeats_of, summarise, unseen_repeats
 from reportgen.study.gates import check_model_gates, parse_gates
 from reportgen.study.groups import disparities
+from reportgen.study.parts import measure_by
 from reportgen.study.periods import checks as period_checks
 from reportgen.study.periods.calendar import calendar_of
 from reportgen.study.periods.timeline import column_of, split_references, timeline_of
@@ -71,35 +68,3 @@ def _with_groups(
 
 def _shown(parts: dict[str, Evaluated], options: AnalysisSettings) -> dict[str, Evaluated]:
     return {name: withheld(part, options.min_group) for name, part in parts.items()}
-
-
-def measure(rows: Rows[Evaluated], options: AnalysisSettings, repeats: float = 1) -> Evaluated:
-    """Metrics with intervals, and no more. `repeats` is as in `Design`."""
-    result: Evaluated = task_of(rows).measure(rows, design_of(rows, repeats), options)
-    return result
-
-
-def measure_by(
-    rows: Rows[Evaluated], column: Column, options: AnalysisSettings, repeats: float = 1
-) -> dict[str, Evaluated]:
-    """`measure` for the rows of each value of a column, in its display order."""
-    whole = dataclasses.replace(
-        rows,
-        groups=(),
-        samples=None,
-        lines=None,
-        features=None,
-        carried={},
-        ids=rows.ids if rows.fold else None,
-    )
-    # A stable sort of narrow integers is a radix sort.
-    order = np.argsort(column.codes.astype(np.min_scalar_type(len(column.values))), kind="stable")
-    parts: list[Codes] = np.split(order, np.cumsum(np.bincount(column.codes))[:-1])
-    codes = [code for code, part in enumerate(parts) if len(part)]
-
-    def measured(code: int) -> Evaluated:
-        found = measure(whole.take(parts[code]), options, repeats)
-        return replace(found, coordinates=column.coordinates_of(code))
-
-    found = in_parallel(measured, codes, len(order))
-    return {column.values[code]: own for code, own in zip(codes, found, strict=True)}

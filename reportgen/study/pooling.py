@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from reportgen.predictions import Codes, Column, Floats, Predicted, Rows
 from reportgen.results.coordinates import POOL, Coordinate
 from reportgen.results.evaluation import Evaluated
+from reportgen.stats.cells import numbered
 from reportgen.stats.intervals import undefined
 from reportgen.tasks.registry import METRICS
 
@@ -47,18 +48,11 @@ def with_small_groups_pooled(rows: Predicted, fewest: int) -> Predicted:
 
 def _crossed(rows: Rows[Any]) -> tuple[Codes, Floats]:
     """The cells of all the columns crossed: each column's codes for them, and their numbers of rows."""
-    keys = np.zeros(rows.size, np.int64)
-    for column in rows.groups:
-        keys *= len(column.values)
-        keys += column.codes
-        if keys.max() > len(keys):
-            keys = np.unique(keys, return_inverse=True)[1]
+    keys, examples = numbered((own.codes for own in rows.groups), (len(own.values) for own in rows.groups))
     counted: Any = rows.counts
     if rows.weights is not None:  # a row of no weight hides nobody
         counted = (rows.weights > 0) * (1 if counted is None else counted)
-    sizes = np.bincount(keys, counted).astype(np.float64)
-    examples = np.zeros(len(sizes), np.int64)
-    examples[keys] = np.arange(len(keys))
+    sizes = np.bincount(keys, counted, len(examples)).astype(np.float64)
     return np.array([column.codes[examples[sizes > 0]] for column in rows.groups], np.int64), sizes[sizes > 0]
 
 

@@ -40,6 +40,8 @@ class Entrant(Generic[Predicted, Evaluated]):
     evaluation: Evaluated
     design: Design
     influence: dict[str, Floats]  # by metric: how far one unit of each row's mass moves it
+    # From `Task.drawn_together`, for each scheme of resampling: metrics' draws, made worse and made better.
+    draws: Sequence[tuple[Mapping[str, Floats], Mapping[str, Floats]]] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +94,11 @@ class Task(Generic[Predicted, Evaluated]):
     same_truth: Callable[[Predicted, Predicted], bool]
     truth_is_sorted: Callable[[Predicted], bool]
     influences: Callable[[Predicted, Evaluated, Design, Sequence[str]], dict[str, Floats]]
+    # Models on the same rows with draws that all their pairs share, if drawing for each would take long.
+    drawn_together: Callable[
+        [Sequence[Entrant[Predicted, Evaluated]], Wanted, AnalysisSettings],
+        Sequence[Entrant[Predicted, Evaluated]],
+    ] = lambda models, wanted, options: models
     # Narrows an unpaired result with what the shared rows show, and adds the task's own tests.
     paired: Callable[
         [Pair, Entrant[Predicted, Evaluated], Entrant[Predicted, Evaluated], Wanted, AnalysisSettings], Pair

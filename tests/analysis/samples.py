@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from reportgen.label_sets import LabelSets, united
 from reportgen.predictions import Column, Predictions, Scores
 
 
@@ -30,9 +31,18 @@ def multilabel(rng, n, classes, **fields):
     truth = (rng.random((n, classes)) < 0.3).astype(np.uint8)
     score = (1 / (1 + np.exp(1.5 - 3 * truth - 1.5 * rng.standard_normal(truth.shape)))).round(2)
     scores = Scores("probability", dict(enumerate(score.T)))
-    return Predictions(
-        names(classes), truth, (score >= 0.5).astype(np.uint8), scores, multilabel=True, **fields
-    )
+    return from_flags(truth, score >= 0.5, scores, **fields)
+
+
+def from_flags(truth, predicted, scores=None, **fields):
+    """Multilabel data from 0/1 arrays of rows by labels."""
+    sets, codes = united(LabelSets.from_flags(list(own.T)) for own in (truth, predicted))
+    return Predictions(names(truth.shape[1]), *codes, scores, sets=sets, **fields)
+
+
+def flags(data, codes):
+    """The 0/1 array of multilabel data's truth or predictions."""
+    return np.column_stack([data.sets.holds(codes, label) for label in range(len(data.classes))]).astype(int)
 
 
 def from_matrix(matrix, positive=None, **fields):

@@ -16,7 +16,7 @@ import numpy as np
 
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.comparison import compare_models
-from reportgen.study.evaluate import measure_by
+from reportgen.study.parts import measure_by
 from reportgen.tasks.classification.task import CLASSIFICATION
 from tests.analysis.comparison import rivals
 

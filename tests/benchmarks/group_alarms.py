@@ -7,8 +7,9 @@ import numpy as np
 from reportgen.predictions import Scores
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats import bootstrap
-from reportgen.study.evaluate import evaluate_predictions, measure_by
+from reportgen.study.evaluate import evaluate_predictions
 from reportgen.study.groups import disparities
+from reportgen.study.parts import measure_by
 from tests.analysis import samples
 
 KINDS = ("binary", "weighted", "multiclass", "scores")

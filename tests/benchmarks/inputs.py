@@ -1,4 +1,7 @@
-"""Writes one synthetic input: python -m tests.benchmarks.inputs KIND-SIZE.EXTENSION"""
+"""Writes one synthetic input: python -m tests.benchmarks.inputs FUNCTION-ARGUMENT-ARGUMENT.EXTENSION
+
+The first argument is the number of rows. A word before the extension, as in `.7.parquet`, only seeds it.
+"""
 
 import gzip
 import sys
@@ -34,11 +37,24 @@ def classes(rows, count):
     return columns | {f"p_{name}": probabilities[:, k] for k, name in enumerate(names)}
 
 
-def labels(rows):
-    truth = random.integers(0, 10, rows)
-    names = pl.Series([f"class {k}" for k in range(10)])
-    predicted = np.where(random.random(rows) < 0.8, truth, random.integers(0, 10, rows))
-    return {"y_true": names.gather(truth), "y_pred": names.gather(predicted)}
+def named(prefix, codes):
+    return pl.Series([f"{prefix}{k}" for k in range(codes.max() + 1)]).gather(codes)
+
+
+def answers(truth, count, right=0.8):
+    return np.where(random.random(len(truth)) < right, truth, random.integers(0, count, len(truth)))
+
+
+def labels(rows, count=10):
+    truth = random.integers(0, count, rows)
+    return {"y_true": named("class ", truth), "y_pred": named("class ", answers(truth, count))}
+
+
+def groups(rows, count, class_count, with_scores=False):
+    made = labels(rows, class_count)
+    if with_scores:
+        made = binary(rows) if class_count == 2 else classes(rows, class_count)
+    return made | {"site": named("site ", random.integers(0, count, rows))}
 
 
 def extras(rows):
@@ -51,41 +67,80 @@ def extras(rows):
     }
 
 
-def models(rows):
+def models(rows, count=5, folds=0):
     columns = {"y_true": binary(rows)["y_true"]}
-    for k, name in enumerate("abcde"):
-        columns[f"pred_{name}"], columns[f"score_{name}"] = scored(columns["y_true"], 1.4 + k / 20)
-    return columns
+    for k in range(count):
+        columns[f"pred_m{k}"], columns[f"score_m{k}"] = scored(columns["y_true"], 1.4 + k / count / 4)
+    return columns | ({"split": random.integers(1, folds + 1, rows)} if folds else {})
 
 
-def multilabel(rows):
+def rivals(rows, count, class_count, folds=0):
+    truth = random.integers(0, class_count, rows)
+    columns = {"y_true": named("class ", truth)}
+    for k in range(count):
+        columns[f"pred_m{k}"] = named("class ", answers(truth, class_count, 0.7 + k / count / 5))
+    return columns | ({"split": random.integers(1, folds + 1, rows)} if folds else {})
+
+
+def scenarios(rows, count):
+    """A long table of runs on one test set, with ten algorithms."""
+    truth, run = np.tile(binary(rows // count)["y_true"], count), np.arange(rows) // (rows // count)
+    predicted, score = scored(truth, 1.2 + run / count / 2)
+    settings = {"algorithm": named("algorithm ", run % 10), "depth": run // 10 + 1}
+    return settings | {"y_true": truth, "y_pred": predicted, "score": score}
+
+
+def multilabel(rows, count=10):
     columns = {}
-    for name in "abcdefghij":
-        made = binary(rows)
-        columns |= {
-            f"true_{name}": made["y_true"],
-            f"pred_{name}": made["y_pred"],
-            f"score_{name}": made["score"],
-        }
+    for k in range(count):
+        columns |= dict(zip((f"true_t{k}", f"pred_t{k}", f"score_t{k}"), binary(rows).values(), strict=True))
     return columns
 
 
-KINDS = {
-    "binary": binary,
-    "ten": lambda rows: classes(rows, 10),
-    "thousand": lambda rows: classes(rows, 1000),
-    "labels": labels,
-    "wide": lambda rows: binary(rows) | {f"x{k}": random.random(rows).round(3) for k in range(200)},
-    "extras": extras,
-    "models": models,
-    "multilabel": multilabel,
-    "truth": lambda rows: {"y_true": binary(rows)["y_true"]},
-}
+def lists(rows, count):
+    """One to five labels a row, of which four in five are predicted."""
+    row = np.repeat(np.arange(rows), random.integers(1, 6, rows))
+    truth = random.integers(0, count, len(row))
+    items = {"row": row, "y_true": named("tag", truth), "y_pred": named("tag", answers(truth, count))}
+    joined = pl.DataFrame(items).group_by("row", maintain_order=True).agg(pl.all().str.join(";"))
+    return joined.drop("row").to_dict()
+
+
+def wide(rows, count=200):
+    return binary(rows) | {f"x{k}": random.random(rows).round(3) for k in range(count)}
+
+
+def samples(rows):
+    return binary(rows) | {"part": random.choice(["train", "train", "validation", "test"], rows)}
+
+
+def regression(rows):
+    truth = random.lognormal(4, 0.5, rows)
+    return {"y_true": truth, "y_pred": truth + random.normal(0, 8, rows)}
+
+
+def dated(rows):
+    days = np.datetime64("2026-01-01") + random.integers(0, 365, rows)
+    return binary(rows) | {"day": days}
+
+
+def features(rows):
+    """Ten other columns, and one slice of the rows on which the model guesses."""
+    columns = {f"x{k}": random.normal(50, 15, rows).round(1) for k in range(6)}
+    columns |= {f"kind{k}": named("kind ", random.integers(0, 3 + 4 * k, rows)) for k in range(4)}
+    weak = (columns["x0"] < 38) & (columns["kind0"] == "kind 1").to_numpy()
+    truth = binary(rows)["y_true"]
+    predicted, score = scored(truth, np.where(weak, 0.3, 1.6))
+    return {"y_true": truth, "y_pred": predicted, "score": score} | columns
+
+
+def truth(rows):
+    return {"y_true": binary(rows)["y_true"]}
 
 
 def write(path):
-    kind, rows = path.name.partition(".")[0].split("-")[:2]
-    table = pl.DataFrame(KINDS[kind](int(rows)))
+    kind, *sizes = path.name.partition(".")[0].split("-")
+    table = pl.DataFrame(globals()[kind](*map(int, sizes)))
     writers = {
         ".csv": table.write_csv,
         ".parquet": table.write_parquet,

@@ -7,7 +7,7 @@ import pytest
 from reportgen.errors import InputError
 from reportgen.reading import read_data, read_data_models
 from reportgen.settings.reading import ReadingOrder
-from tests.reading.views import pairs, positive, said, scores, spoken
+from tests.reading.views import flags_of, pairs, positive, said, scores, spoken
 
 PAIRS = {("1", "1"): 1, ("0", "1"): 1, ("0", "0"): 1}
 
@@ -91,9 +91,9 @@ def test_arrays_for_the_other_roles():
 
 def test_multilabel():
     flags = np.array([[1, 1, 0], [0, 0, 1]])
-    assert data(flags, flags.tolist(), multilabel=True).predicted.tolist() == flags.tolist()
+    assert flags_of(data(flags, flags.tolist(), multilabel=True))[1] == flags.tolist()
     assert data(flags, scores=flags * 0.8, multilabel=True, labels="c,b,a").classes == ("c", "b", "a")
-    assert data([{"a", "b"}, {"c"}], [["a", "b"], ["c"]], multilabel=True).truth.tolist() == flags.tolist()
+    assert flags_of(data([{"a", "b"}, {"c"}], [["a", "b"], ["c"]], multilabel=True))[0] == flags.tolist()
 
 
 def test_models():

@@ -151,8 +151,8 @@ def test_mangled_files_give_a_result_or_a_message(files, suffix):
             if model.task == "regression":
                 assert np.isfinite(model.truth + model.predicted).all(), seed
                 continue
-            assert len(model.truth) and 0 <= model.truth.min() <= model.truth.max() < max(
-                len(model.classes), 2
+            assert len(model.truth) and 0 <= model.truth.min() <= model.truth.max() < len(
+                model.sets or model.classes
             ), seed
             assert model.scores or model.predicted is not None, seed
             assert all(np.isfinite(score).all() for score in scores(model).values()), seed

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.reading.views import findings, pairs, scores
+from tests.reading.views import findings, flags_of, pairs, scores
 
 PAIRS = {("a", "a"): 1, ("b", "a"): 1, ("b", "b"): 1}
 TRUTH = "Id,Class,site\n1,a,x\n2,b,y\n3,b,x\n"
@@ -237,7 +237,7 @@ TRUE, PREDICTED = [[1, 1], [0, 0], [0, 1]], [[1, 0], [0, 0], [1, 1]]
 )
 def test_multilabel_forms(files, text):
     predictions = files.read(text, multilabel=True)
-    assert (predictions.classes, predictions.truth.tolist(), predictions.predicted.tolist()) == (
+    assert (predictions.classes, *flags_of(predictions)) == (
         ("cat", "dog"),
         TRUE,
         PREDICTED,
@@ -251,12 +251,12 @@ def test_multilabel_forms(files, text):
 def test_multilabel_in_two_files(files):
     truth = str(files.write("truth.csv", "dog,cat\n1,1\n0,0\n1,0\n"))
     assert (
-        files.read(",cat,dog\n0,1,0\n1,0,0\n2,1,1\n", truth_file=truth, multilabel=True).predicted.tolist()
+        flags_of(files.read(",cat,dog\n0,1,0\n1,0,0\n2,1,1\n", truth_file=truth, multilabel=True))[1]
         == PREDICTED
     )
     np.save(files.folder / "s.npy", [[0.1, 0.9], [0.2, 0.3], [0.8, 0.7]])
     predictions = files.read(files.folder / "s.npy", truth_file=truth, multilabel=True)
-    assert (scores(predictions)["dog"], predictions.predicted.tolist()) == ([0.1, 0.2, 0.8], PREDICTED)
+    assert (scores(predictions)["dog"], flags_of(predictions)[1]) == ([0.1, 0.2, 0.8], PREDICTED)
     assert (
         files.error("cat,bird\n1,0\n0,0\n1,1\n", truth_file=truth, multilabel=True)["code"] == "labels_differ"
     )

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from reportgen.text.catalogue import Catalogue
+from tests.analysis.samples import flags
 
 
 def pairs(predictions):
@@ -15,6 +16,11 @@ def pairs(predictions):
     for truth, predicted, count in zip(predictions.truth, predictions.predicted, counts, strict=True):
         found[predictions.classes[truth], answers[predicted]] += int(count)
     return dict(found)
+
+
+def flags_of(predictions):
+    """The 0/1 rows of multilabel data: the truth's, and the predictions'."""
+    return tuple(flags(predictions, codes).tolist() for codes in (predictions.truth, predictions.predicted))
 
 
 def scores(predictions):

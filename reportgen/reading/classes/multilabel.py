@@ -1,7 +1,6 @@
 """From multilabel columns to `Predictions`."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
-from reportgen.predictions import Floats, Predictions, Scores
+from reportgen.label_sets import LabelSets, united
+from reportgen.predictions import Codes, Floats, Predictions, Scores
 from reportgen.reading import cells, limits
 from reportgen.reading.cells import some
 from reportgen.reading.classes import naming, scoring
@@ -24,20 +24,29 @@ from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.rows import Rows
 from reportgen.settings.reading import ReadingOrder
 
-Flags = NDArray[np.int8]
 ByLabel = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
 class _Side:
-    """The truth or one model's predictions: a 0/1 column for each label as it is written."""
+    """The truth or one model's predictions: each row's code in `sets`, whose labels are as written."""
 
-    flags: dict[str, Flags]
-    listed: bool  # read from lists, so that a label may never occur
+    labels: list[str]
+    sets: LabelSets
+    codes: Codes
+    listed: bool = False  # read from lists, so that a label may never occur
 
     @property
     def unnamed(self) -> bool:
-        return all(label.startswith("#") for label in self.flags) and not self.listed
+        return all(label.startswith("#") for label in self.labels) and not self.listed
+
+    def among(self, classes: Sequence[str]) -> tuple[LabelSets, Codes]:
+        place = {label: code for code, label in enumerate(classes)}
+        return self.sets.renumbered(np.array([place[label] for label in self.labels], np.int32)), self.codes
+
+
+def _of_flags(flags: ByLabel) -> _Side:
+    return _Side(list(flags), *LabelSets.from_flags(list(flags.values())))
 
 
 def _side(rows: Rows, model: int) -> _Side | None:
@@ -45,7 +54,7 @@ def _side(rows: Rows, model: int) -> _Side | None:
     lists: Coded | None = data.get(Slot("list", model))
     if lists is None:
         flags = {slot.name: column for slot, column in data.items() if slot[:2] == ("flag", model)}
-        return _Side(flags, listed=False) if flags else None
+        return _of_flags(flags) if flags else None
     spaced = are_spaced(
         {cell for slot, column in data.items() if slot.role == "list" for cell in column.values}
     )
@@ -55,27 +64,19 @@ def _side(rows: Rows, model: int) -> _Side | None:
         and all(set(row) <= {"0", "1"} for row in items)
         and any(len(set(row)) < len(row) for row in items)
     ):
-        table = np.array(items).astype(np.int8)
-        return _Side({f"#{index}": column[lists.codes] for index, column in enumerate(table.T)}, listed=False)
-    holders = defaultdict(list)
-    for code, row in enumerate(items):
-        for label in row:
-            holders[label].append(code)
-    if len(holders) > limits.CLASSES or len(holders) * len(lists) > limits.MULTILABEL_CELLS:
-        limit = min(limits.CLASSES, limits.MULTILABEL_CELLS // len(lists))
+        sets, codes = LabelSets.from_flags(list(np.array(items).astype(np.int8).T))
+        return _Side([f"#{index}" for index in range(len(items[0]))], sets, codes[lists.codes])
+    found: dict[str, int] = {}
+    labels = np.array([found.setdefault(label, len(found)) for row in items for label in row], np.int32)
+    if len(found) > limits.CLASSES:
         raise InputError(
             "reading.errors.many_classes",
             file=rows.dataset.file,
             column=rows.dataset.column_name(Slot("list", model)),
-            limit=limit,
+            limit=limits.CLASSES,
         )
-    return _Side(
-        {
-            label: np.isin(np.arange(len(items)), codes).view(np.int8)[lists.codes]
-            for label, codes in holders.items()
-        },
-        listed=True,
-    )
+    owners = np.repeat(np.arange(len(items)), [len(row) for row in items])
+    return _Side(list(found), LabelSets.from_items(owners, labels, len(items)), lists.codes, listed=True)
 
 
 def assemble(
@@ -98,51 +99,48 @@ def assemble(
 
 
 def _widened(model: Predictions, classes: list[str]) -> Predictions:
-    """With empty columns for the labels that only another model predicts."""
-    if model.scores or model.predicted is None or set(model.classes) == set(classes):
+    """With the labels that only another model predicts."""
+    if model.scores or model.sets is None or set(model.classes) == set(classes):
         return model
     truth, predicted = (
-        _matrix(dict(zip(model.classes, flags.T, strict=True)), classes, len(flags))
-        for flags in (model.truth, model.predicted)
+        _Side(list(model.classes), model.sets, codes).among(classes) for codes in (model.truth, model.answers)
     )
-    return replace(model, classes=tuple(classes), truth=truth, predicted=predicted)
+    sets, (true, answers) = united([truth, predicted])
+    return replace(model, classes=tuple(classes), truth=true, predicted=answers, sets=sets)
 
 
-def _matrix(flags: Mapping[str, NDArray[Any]], classes: Sequence[str], height: int) -> Flags:
-    matrix = np.zeros((height, len(classes)), dtype=np.int8, order="F")
-    for index, name in enumerate(classes):
-        matrix[:, index] = flags.get(name, 0)
-    return matrix
-
-
-def _named(columns: dict[str, Any], order: Sequence[str], file: str, log: Log) -> dict[str, Any]:
+def _named(labels: list[str], order: Sequence[str], file: str, log: Log) -> list[str]:
     """Unnamed columns take the labels in the order of the truth's."""
-    if not columns or not all(label.startswith("#") for label in columns):
-        return columns
-    if len(columns) != len(order):
+    if not labels or not all(label.startswith("#") for label in labels):
+        return labels
+    if len(labels) != len(order):
         raise InputError(
-            "reading.errors.score_width", file=file, width=len(columns), count=len(order), labels=some(order)
+            "reading.errors.score_width", file=file, width=len(labels), count=len(order), labels=some(order)
         )
     if not all(map(str.isdigit, order)):
         log.note("label_order", labels=list(order[:20]))
-    return dict(zip(order, columns.values(), strict=True))
+    return list(order)
 
 
 def _predictions(rows: Rows, index: int, name: str, options: ReadingOrder) -> Predictions:
-    sides, file, height = rows.sides, rows.dataset.file, rows.loaded.height
+    sides, file = rows.sides, rows.dataset.file
     log = rows.log + Log()
     truth, pred = _side(rows, TRUE_SIDE), _side(rows, index)
     assert truth
     raw, scored = _score_columns(rows, index)
-    classes, true, predicted, scored = _aligned(truth, pred, scored, file, options, log)
+    classes, truth, pred, scored = _aligned(truth, pred, scored, file, options, log)
     scores, threshold = None, None
     if raw:
         scores = _scores([scored[label] for label in classes], scoring.kind_of(raw, options), log)
         threshold = _threshold(scores, file, options, log, predicted=pred is not None)
         if threshold is not None:
-            predicted = {label: scores.by_class[code] >= threshold for code, label in enumerate(classes)}
+            pred = _of_flags(
+                {label: scores.by_class[code] >= threshold for code, label in enumerate(classes)}
+            )
     elif options.threshold is not None or pred is None:
         raise InputError("reading.errors.threshold_without_score", file=file)
+    assert pred
+    sets, (true, predicted) = united([truth.among(classes), pred.among(classes)])
     columns = {
         "truth": _column_names(rows, TRUE_SIDE),
         "pred": _column_names(rows, index) if threshold is None else (),
@@ -150,12 +148,12 @@ def _predictions(rows: Rows, index: int, name: str, options: ReadingOrder) -> Pr
     }
     return Predictions(
         classes=tuple(classes),
-        truth=_matrix(true, classes, height),
-        predicted=_matrix(predicted, classes, height),
+        truth=true,
+        predicted=predicted,
         scores=scores,
-        multilabel=True,
+        sets=sets,
         name=name,
-        source=rows.source(columns, threshold, rows.digest(label_sets(true, height), {}), log),
+        source=rows.source(columns, threshold, rows.digest(as_texts(sets, true, classes), {}), log),
         findings=tuple(log.findings),
         **sides,
     )
@@ -177,30 +175,32 @@ def _score_columns(rows: Rows, model: int) -> tuple[RawScores | None, ByLabel]:
 
 def _aligned(
     truth: _Side, pred: _Side | None, scored: ByLabel, file: str, options: ReadingOrder, log: Log
-) -> tuple[list[str], ByLabel, ByLabel, ByLabel]:
+) -> tuple[list[str], _Side, _Side | None, ByLabel]:
     """The classes, and the truth, predictions and scores under their names."""
     order = _order(truth, pred, list(scored), options)
-    sides = [_named(found, order, file, log) for found in (truth.flags, pred.flags if pred else {}, scored)]
+    given = truth.labels, pred.labels if pred else [], list(scored)
+    sides = [_named(found, order, file, log) for found in given]
     if not any(sides):
         raise InputError("reading.errors.empty", file=file)
-    written = [LabelColumn(file, "", Coded(list(found), np.arange(len(found))), None) for found in sides]
+    written = [LabelColumn(file, "", Coded(found, np.arange(len(found))), None) for found in sides]
     settled = naming.settle(written[:1], written[1:], options)
     log.notes += settled.log.notes
     log.findings += settled.log.findings
-    true, predicted, scored = (_merged(found, settled) for found in sides)
-    classes = settled.in_order([*true, *predicted, *scored])
+    true, predicted, of_scores = ([settled.names[label] for label in found] for found in sides)
+    classes = settled.in_order(dict.fromkeys([*true, *predicted, *of_scores]))
     for found, complete in (
         (true, not truth.listed),
         (predicted, pred and not pred.listed),
-        (scored, scored),
+        (of_scores, scored),
     ):
         if complete and (lacking := set(classes) - set(found)):
             raise InputError("reading.errors.labels_differ", file=file, labels=some(lacking))
-    if true and predicted and not true.keys() & predicted.keys():
+    if true and predicted and set(true).isdisjoint(predicted):
         raise InputError(
             "reading.errors.no_shared_label", file=file, truth=some(true), predicted=some(predicted)
         )
-    return classes, true, predicted, scored
+    merged = _merged(of_scores, scored.values())
+    return classes, replace(truth, labels=true), pred and replace(pred, labels=predicted), merged
 
 
 def _threshold(
@@ -223,26 +223,25 @@ def _order(truth: _Side, pred: _Side | None, scored: list[str], options: Reading
         named = next(
             (
                 found
-                for found in (list(pred.flags) if pred and not pred.listed else [], scored)
+                for found in (pred.labels if pred and not pred.listed else [], scored)
                 if found and found[0][0] != "#"
             ),
             None,
         )
         return named or (
             listed
-            if len(listed) == len(truth.flags) and not all(map(str.isdigit, listed))
-            else [label[1:] for label in truth.flags]
+            if len(listed) == len(truth.labels) and not all(map(str.isdigit, listed))
+            else [label[1:] for label in truth.labels]
         )
     if not truth.listed:
-        return list(truth.flags)
-    seen = {*truth.flags, *(pred.flags if pred and pred.listed else ()), *listed}
+        return truth.labels
+    seen = {*truth.labels, *(pred.labels if pred and pred.listed else ()), *listed}
     return sorted(seen, key=int if all(map(cells.is_plain_integer, seen)) else None)
 
 
-def _merged(columns: Mapping[str, NDArray[Any]], settled: Labels) -> dict[str, NDArray[Any]]:
-    merged: dict[str, NDArray[Any]] = {}
-    for label, column in columns.items():
-        name = settled.names[label]
+def _merged(names: Sequence[str], columns: Iterable[NDArray[Any]]) -> ByLabel:
+    merged: ByLabel = {}
+    for name, column in zip(names, columns, strict=True):
         merged[name] = np.maximum(merged[name], column) if name in merged else column
     return merged
 
@@ -259,14 +258,8 @@ def _scores(arrays: list[Floats], kind: str, log: Log) -> Scores:
     return Scores("raw" if kind == "raw" else "probability", by_class)
 
 
-def label_sets(truth: Mapping[str, NDArray[Any]], height: int) -> Coded:
+def as_texts(sets: LabelSets, codes: Codes, classes: Sequence[str]) -> Coded:
     """Each row's labels as one value, for the fingerprint."""
-    held = sorted((name for name, flags in truth.items() if flags.any()), key=str.casefold)
-    if not held:
-        return Coded([""], np.zeros(height, dtype=np.int8))
-    packed = np.ascontiguousarray(np.packbits(_matrix(truth, held, height), axis=1))
-    sets, codes = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_inverse=True)
-    members = np.unpackbits(sets.view(np.uint8).reshape(len(sets), -1), axis=1)
-    return Coded(
-        [cells.ITEM_SEPARATOR.join(held[index] for index in np.flatnonzero(row)) for row in members], codes
-    )
+    order = sorted(range(len(classes)), key=lambda code: classes[code].casefold())
+    names = [classes[code] for code in order]
+    return Coded(sets.renumbered(np.argsort(order)).texts(names, cells.ITEM_SEPARATOR), codes)

@@ -23,6 +23,7 @@ from reportgen.study.comparison.pairs import entrant, judged, paired, unpaired
 from reportgen.study.comparison.scenarios import scenarios_of
 from reportgen.study.evaluate import evaluate_predictions
 from reportgen.study.folds import repeats_of, unseen_repeats
+from reportgen.study.parts import in_crowd
 from reportgen.study.samples import headline_rows
 from reportgen.study.standing import best_first
 from reportgen.tasks.registry import task_of
@@ -45,7 +46,9 @@ def compare_models(
     models = dict(zip(given, task.reconciled(list(given.values())), strict=True))
     ungated = replace(options, require=())
     evaluations: dict[str, Evaluated] = {
-        name: evaluate_predictions(model, ungated) if isinstance(model, Rows) else replace(model, gates=())
+        name: evaluate_predictions(in_crowd(model, len(models), options), ungated)
+        if isinstance(model, Rows)
+        else replace(model, gates=())
         for name, model in models.items()
     }
     metric = shared_metric(evaluations, options.metric)
@@ -94,11 +97,19 @@ def _pairs(
     names = list(dict.fromkeys(name for pair in empty if pair.paired for name in (pair.a, pair.b)))
     entrants = dict(zip(names, in_parallel(entered, names), strict=True))
     first, *_, last = evaluations
+    together: dict[str, Entrant[Any, Any]] = {}
+    for test_set in dict.fromkeys(matched.first_alike[name] for name in names):
+        alike = [name for name in names if matched.first_alike[name] == test_set]
+        drawn = task_of(evaluations[first]).drawn_together(
+            [entrants[name] for name in alike], wanted, options
+        )
+        together |= zip(alike, drawn, strict=True)
 
     def filled(pair: Pair) -> Pair:
         in_detail = {pair.a, pair.b} in ({first, last}, set(ranking[:2]))
         own = wanted if in_detail else wanted._replace(per_class=())
         pair = unpaired(pair, evaluations[pair.a], evaluations[pair.b], own, in_detail)
-        return paired(pair, entrants[pair.a], entrants[pair.b], own, options) if pair.paired else pair
+        models = entrants if in_detail else together
+        return paired(pair, models[pair.a], models[pair.b], own, options) if pair.paired else pair
 
     return judged(in_parallel(filled, empty), wanted.metric, chosen.candidates - len(empty))

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from reportgen.predictions import Rows
@@ -17,6 +16,7 @@ from reportgen.stats.distributions import ALPHA
 from reportgen.stats.significance import holm
 from reportgen.study.comparison.across_folds import corrected_t
 from reportgen.study.comparison.pairing import same_column
+from reportgen.study.parts import bare, in_crowd, rows_by
 from reportgen.study.shift import shift
 from reportgen.tasks.registry import METRICS, task_of
 from reportgen.tasks.task import Entrant, Wanted
@@ -80,19 +80,20 @@ def _by_group(
     one, other = (next(own for own in model.predictions.groups if own.name == name) for model in (a, b))
     if not same_column(one, other):
         return {}
-    found, apart, task = {}, pair.groups[name], task_of(a.evaluation)
-    for code, value in enumerate(one.values):
-        if value in apart and apart[value].value is not None:
-            rows = np.flatnonzero(one.codes == code)
-            first, second = (
-                entrant(
-                    own.predictions.take(rows), own.evaluation.groups[name][value], [key], own.design.repeats
-                )
-                for own in (a, b)
-            )
-            within = Pair(pair.a, pair.b, pair.pairing, {key: apart[value]})
-            found[value] = task.paired(within, first, second, Wanted(key, [key]), options).differences[key]
-    return found
+    apart, task = pair.groups[name], task_of(a.evaluation)
+    parts = {one.values[code]: rows for code, rows in rows_by(one).items()}
+    values = [value for value in parts if value in apart and apart[value].value is not None]
+    sides = [(in_crowd(bare(own.predictions), len(parts), options), own) for own in (a, b)]
+
+    def within(value: str) -> Estimate:
+        first, second = (
+            entrant(rows.take(parts[value]), own.evaluation.groups[name][value], [key], own.design.repeats)
+            for rows, own in sides
+        )
+        empty = Pair(pair.a, pair.b, pair.pairing, {key: apart[value]})
+        return task.paired(empty, first, second, Wanted(key, [key]), options).differences[key]
+
+    return {value: within(value) for value in values}
 
 
 def judged(pairs: Sequence[Pair], metric: str, untested: int = 0) -> tuple[Pair, ...]:

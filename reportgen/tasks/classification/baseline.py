@@ -13,8 +13,13 @@ from reportgen.stats.design import Design
 from reportgen.stats.distributions import ALPHA, Z
 from reportgen.stats.intervals import estimate, spread
 from reportgen.stats.significance import paired_shares
-from reportgen.tasks.classification.labels.estimates import Counted, class_keys, is_right, overall_keys
-from reportgen.tasks.classification.labels.tally import label_sets, tally_of
+from reportgen.tasks.classification.labels.estimates import (
+    Counted,
+    class_keys,
+    is_right,
+    overall_keys,
+    tally_for,
+)
 from reportgen.tasks.classification.measure import Measured
 from reportgen.tasks.registry import METRICS
 
@@ -22,15 +27,15 @@ from reportgen.tasks.registry import METRICS
 def baseline_of(predictions: Predictions, measured: Measured, options: AnalysisSettings) -> Baseline:
     counted, classes, scored = measured.counted, predictions.classes, _scored(predictions, measured)
     masses = measured.support
-    answer: Any = int(masses.argmax())
+    answer = int(masses.argmax())
     if counted is None:
         return Baseline("" if predictions.multilabel else classes[answer], scored)
     if predictions.multilabel:
-        sets, examples = label_sets(counted.truth)
-        masses = np.asarray(np.bincount(sets, counted.cells.mass), np.float64)
-        answer = counted.truth[examples[masses.argmax()]]
+        masses = np.asarray(np.bincount(counted.truth, counted.cells.mass), np.float64)
+        answer = int(masses.argmax())
+        masses = masses[np.unique(counted.truth)]
     always = np.broadcast_to(answer, counted.truth.shape)
-    values = tally_of(counted.truth, always, len(classes), options.beta, options.ordered)(counted.cells.mass)
+    values = tally_for(predictions, counted.truth, always, options)(counted.cells.mass)
     # Averaged over the same classes as the model's, so that the two can be compared.
     values["K"] = counted.mass["K"]
     metrics = {key: float(values[key]) for key in overall_keys(predictions.multilabel, options)}
@@ -38,7 +43,9 @@ def baseline_of(predictions: Predictions, measured: Measured, options: AnalysisS
         metrics |= {key: float(values[key][predictions.positive]) for key in class_keys(options)}
     defined = {key: None if isnan(value) else value for key, value in metrics.items()}
     gain, p = _gain(predictions, counted, measured.design, answer, masses)
-    return Baseline(label_text(classes, answer), defined | scored, gain, p, spread(gain)[0] > 0 and p < ALPHA)
+    return Baseline(
+        label_text(predictions, answer), defined | scored, gain, p, spread(gain)[0] > 0 and p < ALPHA
+    )
 
 
 def _gain(
@@ -60,9 +67,10 @@ def _gain(
     return estimate(test.gap, (low, high + luck), "bonett_price", design.total, (-1, 1)), test.p
 
 
-def label_text(classes: tuple[str, ...], label: Any) -> str:
-    """The name of a class's code, or of a 0/1 row of labels."""
-    return ", ".join(classes[code] for code in np.flatnonzero(label)) if np.ndim(label) else classes[label]
+def label_text(predictions: Predictions, code: int) -> str:
+    """The name of a class, of an invalid answer, or of a set of labels."""
+    names = predictions.classes + predictions.invalid
+    return ", ".join(names[label] for label in predictions.sets[code]) if predictions.sets else names[code]
 
 
 def _scored(predictions: Predictions, measured: Measured) -> dict[str, float | None]:

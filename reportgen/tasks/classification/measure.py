@@ -7,16 +7,19 @@ import numpy as np
 
 from reportgen.predictions import Floats, Predictions
 from reportgen.results.base import Estimate
-from reportgen.results.classification import Classification, ClassResult
+from reportgen.results.classification import HEADLINES, Classification, ClassResult, shape_of
 from reportgen.results.evaluation import FORMAT
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.design import Design
 from reportgen.stats.intervals import as_count, as_counts
 from reportgen.tasks.classification.labels.estimates import (
     Counted,
+    Keys,
+    class_keys,
     class_support,
     count_labels,
     label_estimates,
+    overall_keys,
 )
 from reportgen.tasks.classification.labels.values import OUTCOMES
 from reportgen.tasks.classification.scores.calibration import calibrate
@@ -26,6 +29,9 @@ from reportgen.tasks.classification.scores.ranking import Ranked, gini_of, rank
 _LARGEST_MATRIX = 200
 # With more classes, a group or fold keeps less about each, so that results stay small.
 _MANY_CLASSES = 12
+_BRIEF_PER_CLASS = ("precision", "recall", "f1")
+# With more classes in a crowd of groups or folds, draws are made only for the intervals that are used.
+_MOST_IN_FULL = 600
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,9 @@ def measure_with_workings(
     metrics: dict[str, Estimate] = {}
     per_class: list[dict[str, Estimate]] = [{} for _ in classes]
     if counted:
-        metrics, per_class = label_estimates(counted, design, options, brief)
+        metrics, per_class = label_estimates(
+            counted, design, options, _keys(predictions, options, brief, with_curves)
+        )
     support = counted.mass["support"] if counted else class_support(predictions, design)
     ranked = rank(predictions, design, support, with_curves)
     for code, found in ranked.per_class.items():
@@ -90,6 +98,17 @@ def measure_with_workings(
         **(_matrix(single_label, len(classes), brief) if single_label else {}),
     )
     return Measured(evaluation, design, support, counted, ranked, losses)
+
+
+def _keys(predictions: Predictions, options: AnalysisSettings, brief: bool, whole: bool) -> Keys:
+    overall, crowd = overall_keys(predictions.multilabel, options), predictions.crowd
+    per_class = _BRIEF_PER_CLASS if brief else class_keys(options)
+    if whole or crowd.size == 1 or crowd.size * len(predictions.classes) <= _MOST_IN_FULL:
+        return Keys(overall, per_class)
+    shape = shape_of(predictions.multilabel, predictions.positive is not None)
+    return Keys(
+        overall, per_class, {*overall, *per_class} - {*HEADLINES[shape], "balanced_accuracy", *crowd.asked}
+    )
 
 
 def _class_results(

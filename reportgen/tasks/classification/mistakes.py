@@ -29,8 +29,8 @@ def mistakes_of(predictions: Predictions, wanted: int) -> tuple[Mistake, ...]:
     return tuple(
         Mistake(
             row=int(rows[i] + 1 if wrong.lines is None else wrong.lines[i]),
-            truth=label_text(wrong.classes, wrong.truth[i]),
-            predicted=label_text(wrong.classes + wrong.invalid, wrong.predicted[i]),
+            truth=label_text(wrong, wrong.truth[i]),
+            predicted=label_text(wrong, wrong.predicted[i]),
             score=None if shown is None or not valid[i] else float(shown[i]),
             id=None if wrong.ids is None else str(wrong.ids[i]),
             carried=wrong.carried_at(i),
@@ -64,7 +64,9 @@ def _surest_wrong_label(
     wrong: Predictions, predicted: Codes, columns: dict[int, Floats], probability: bool
 ) -> tuple[Floats, Floats]:
     surest: Any = np.full(len(predicted), -np.inf)
+    assert wrong.sets
     for code, score in columns.items():
-        for_answer = np.where(predicted[:, code], score, 1 - score if probability else -score)
-        surest = np.where(predicted[:, code] != wrong.truth[:, code], np.maximum(surest, for_answer), surest)
+        true, given = (wrong.sets.holds(codes, code) for codes in (wrong.truth, predicted))
+        for_answer = np.where(given, score, 1 - score if probability else -score)
+        surest = np.where(given != true, np.maximum(surest, for_answer), surest)
     return np.where(np.isfinite(surest), surest, 0), surest

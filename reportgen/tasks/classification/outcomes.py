@@ -13,8 +13,8 @@ def failures(rows: Predictions) -> Failures | None:
     if rows.predicted is None or rows.risks_only:
         return None
     failed = ~is_right(rows.truth, rows.predicted)
-    if rows.multilabel:  # a row with more labels has more to get wrong
-        return Failures(failed, np.asarray(rows.truth.sum(axis=1), np.intp))
+    if rows.sets:  # a row with more labels has more to get wrong
+        return Failures(failed, np.diff(rows.sets.starts)[rows.truth])
     return Failures(
         failed, rows.truth, rows.classes, rows.answers, (*rows.classes, ""), (rows.truth, rows.answers)
     )

@@ -12,6 +12,7 @@ from reportgen.tasks.classification.grades import graded
 from reportgen.tasks.classification.measure import measure
 from reportgen.tasks.classification.paired import matching
 from reportgen.tasks.classification.paired.influence import influences
+from reportgen.tasks.classification.paired.joint import drawn_together
 from reportgen.tasks.classification.paired.pair import paired
 from reportgen.tasks.registry import METRICS
 from reportgen.tasks.task import Task
@@ -58,8 +59,9 @@ CLASSIFICATION = Task[Predictions, Classification](
     watched_metrics=outcomes.watched_metrics,
     reconciled=matching.reconciled,
     same_truth=matching.same_truth,
-    truth_is_sorted=lambda predictions: matching.is_sorted(predictions.truth),
+    truth_is_sorted=matching.truth_is_sorted,
     influences=influences,
+    drawn_together=drawn_together,
     paired=paired,
     distributions=distributions,
 )

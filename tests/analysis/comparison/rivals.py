@@ -3,7 +3,7 @@
 import numpy as np
 
 from reportgen.predictions import Column, Predictions, Scores
-from tests.analysis.samples import names
+from tests.analysis.samples import from_flags, names
 
 _ALIKE = 0.7  # the share of their noise that the models have in common
 
@@ -49,9 +49,7 @@ def multilabel(rng, n, classes, skills=(2, 2)):
     for skill, noise in zip(skills, _noise(rng, truth.shape, len(skills)), strict=True):
         score = 1 / (1 + np.exp(-noise - skill * (truth - 0.5)))
         scores = Scores("probability", dict(enumerate(score.T)))
-        models.append(
-            Predictions(names(classes), truth, (score >= 0.5).astype(np.uint8), scores, multilabel=True)
-        )
+        models.append(from_flags(truth, score >= 0.5, scores))
     return _named(models)
 
 

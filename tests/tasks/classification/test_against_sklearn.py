@@ -113,11 +113,12 @@ def test_multiclass_scores(seed):
 def test_multilabel(seed):
     rng = np.random.default_rng(seed)
     data = weighted_sometimes(samples.multilabel(rng, 120, (2, 3, 6, 17, 40)[seed // 2]), rng, seed)
-    scored = data.truth, np.column_stack(list(data.scores.by_class.values()))
+    truth, predicted = samples.flags(data, data.truth), samples.flags(data, data.predicted)
+    scored = truth, np.column_stack(list(data.scores.by_class.values()))
     weights = {"sample_weight": data.weights}
-    expected = averages(data.truth, data.predicted, data.weights, ("macro", "micro", "weighted", "samples"))
+    expected = averages(truth, predicted, data.weights, ("macro", "micro", "weighted", "samples"))
     expected |= {
-        "hamming_loss": sk.hamming_loss(data.truth, data.predicted, **weights),
+        "hamming_loss": sk.hamming_loss(truth, predicted, **weights),
         "roc_auc_macro": sk.roc_auc_score(*scored, **weights),
         "roc_auc_weighted": sk.roc_auc_score(*scored, average="weighted", **weights),
         "average_precision_macro": sk.average_precision_score(*scored, **weights),

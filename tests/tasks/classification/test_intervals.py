@@ -10,7 +10,8 @@ from sklearn.dummy import DummyClassifier
 from statsmodels.stats.proportion import proportion_confint
 
 from reportgen.settings.analysis import AnalysisSettings
-from reportgen.study.evaluate import evaluate_predictions, measure
+from reportgen.study.evaluate import evaluate_predictions
+from reportgen.study.parts import measure
 from tests.analysis import samples
 
 

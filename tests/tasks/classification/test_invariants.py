@@ -8,12 +8,14 @@ import msgspec
 import numpy as np
 import pytest
 
+from reportgen.label_sets import LabelSets, united
 from reportgen.predictions import Predictions, Scores
 from reportgen.results.base import Estimate
 from reportgen.results.stored import decoded
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats import chunks
-from reportgen.study.evaluate import evaluate_predictions, measure
+from reportgen.study.evaluate import evaluate_predictions
+from reportgen.study.parts import measure
 from reportgen.tasks.registry import METRICS
 from reportgen.text.catalogue import Catalogue
 from tests.analysis import samples
@@ -56,13 +58,16 @@ def awkward(seed):
         Scores("confidence", confidence=table.max(axis=1)) if classes > 2 and not multilabel else None,
     ][rng.choice(5, p=[0.2, 0.4, 0.1, 0.2, 0.1])]
     weights = rng.lognormal(0, 4, n) * (rng.random(n) < 0.8) * rng.choice([1e-6, 1, 1e6])
+    sets = None
+    if multilabel:
+        sets, (truth, predicted) = united(LabelSets.from_flags(list(own.T)) for own in (truth, predicted))
     return Predictions(
         samples.names(classes),
         truth,
         None if scores and scores.kind == "raw" and sometimes(0.5) else predicted,
         scores,
         positive,
-        multilabel,
+        sets,
         counts=rng.integers(1, rng.choice([4, 10**7]), n) if sometimes() else None,
         weights=weights if sometimes() and weights.any() else None,
         groups=(samples.column(rng.integers(4, size=n)),) if sometimes() else (),

@@ -16,7 +16,7 @@ from reportgen.stats.design import design_of
 from reportgen.stats.differences import p_from_interval, unpaired_difference
 from reportgen.stats.intervals import shares
 from reportgen.study.comparison import compare_models
-from reportgen.study.evaluate import measure
+from reportgen.study.parts import measure
 from reportgen.tasks.classification.paired.influence import influences
 from tests.analysis.comparison import rivals
 from tests.analysis.samples import column

@@ -1,8 +1,9 @@
 """Every metric of predicted labels, with its interval."""
 
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from math import isnan, sqrt
-from typing import Any
+from math import isnan, nan, sqrt
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,14 +18,19 @@ from reportgen.tasks.classification.labels.tables import share_estimates, table_
 from reportgen.tasks.classification.labels.tally import (
     Tally,
     class_weights,
-    label_sets,
+    drawn_metrics,
     tally_of,
-    with_pseudo_row,
 )
 from reportgen.tasks.classification.labels.values import Values
 from reportgen.tasks.registry import METRICS, family_keys
 
-_BRIEF_PER_CLASS = ("precision", "recall", "f1")
+
+class Keys(NamedTuple):
+    """The metrics to work out. The `bare` ones go without an interval that needs draws."""
+
+    overall: Sequence[str]
+    per_class: Sequence[str]
+    bare: Container[str] = ()
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ class Counted:
 
 def is_right(truth: Codes, predicted: Codes) -> Any:
     """For each row. A set of labels is right only as a whole."""
-    return truth == predicted if truth.ndim == 1 else (truth == predicted).all(axis=1)
+    return truth == predicted
 
 
 def same_as_accuracy(multilabel: bool, all_valid: bool) -> tuple[str, ...]:
@@ -51,19 +57,21 @@ def same_as_accuracy(multilabel: bool, all_valid: bool) -> tuple[str, ...]:
     return () if multilabel else (*recalls, "precision_micro", "f1_micro") if all_valid else recalls
 
 
+def code_count(predictions: Predictions) -> int:
+    """How many codes the truth and the answers may have: one for each set, or class and an invalid one."""
+    return len(predictions.sets or predictions.classes) + 1
+
+
+def tally_for(predictions: Predictions, truth: Codes, predicted: Codes, options: AnalysisSettings) -> Tally:
+    classes, true_only = len(predictions.classes), predictions.true_classes_only
+    return tally_of(truth, predicted, classes, options.beta, options.ordered, true_only, predictions.sets)
+
+
 def count_labels(predictions: Predictions, design: Design, options: AnalysisSettings) -> Counted:
-    truth, predicted, classes = predictions.truth, predictions.predicted, len(predictions.classes)
-    assert predicted is not None
-    if predictions.multilabel:
-        sets, examples = label_sets(truth, predicted)
-        cells = count_cells([sets], [len(examples)], design)
-        cell_truth, cell_predicted = truth[examples], predicted[examples]
-    else:
-        cells = count_cells([truth, predictions.answers], [classes, classes + 1], design)
-        cell_truth, cell_predicted = cells.codes
-    tally = tally_of(
-        cell_truth, cell_predicted, classes, options.beta, options.ordered, predictions.true_classes_only
-    )
+    truth, predicted = predictions.truth, predictions.answers
+    cells = count_cells([truth, predicted], [code_count(predictions)] * 2, design)
+    cell_truth, cell_predicted = cells.codes
+    tally = tally_for(predictions, cell_truth, cell_predicted, options)
     mass = tally(cells.mass)
     square = tally(cells.square) if design.weighted else mass
     inflation = design.inflation(lambda: is_right(truth, predicted) - mass["accuracy"])
@@ -84,33 +92,53 @@ def _wanted(options: AnalysisSettings, *families: str) -> list[str]:
 
 
 def label_estimates(
-    counted: Counted, design: Design, options: AnalysisSettings, brief: bool = False
+    counted: Counted, design: Design, options: AnalysisSettings, keys: Keys
 ) -> tuple[dict[str, Estimate], list[dict[str, Estimate]]]:
-    """The overall estimates, and those of each class. `brief` keeps to precision, recall and F1 for each."""
+    """The overall estimates, and those of each class."""
     cells, tally, mass, square = counted.cells, counted.tally, counted.mass, counted.square
-    drawn = bootstrap.resample(cells, tally.counts, tally.size, design, options.seed)
-    clustered = None if design.clusters is None else tally.values(drawn[1])
-    keys = _BRIEF_PER_CLASS if brief else class_keys(options)
-    per_class = table_estimates(keys, mass, square, options.seed, counted.inflation, clustered)
+    alike = same_as_accuracy("row_f1" in mass, not mass["invalid"])
+    of_shares = [key for key in keys.overall if METRICS[key].interval == "wilson"]
+    values = {key: float(mass[key]) for key in keys.overall if key not in (*of_shares, *alike)}
+    wanted = [key for key, value in values.items() if key not in keys.bare and not isnan(value)]
+    schemes = []
+    if wanted or design.clusters is not None:
+        schemes = bootstrap.resample(
+            cells, lambda amounts, _: tally.counts(amounts), tally.size, design, options.seed
+        )
+    clustered = None if design.clusters is None else tally.values(schemes[1])
+    per_class = table_estimates(
+        keys.per_class, mass, square, options.seed, counted.inflation, clustered, keys.bare
+    )
 
-    weight = class_weights(mass, square) * counted.inflation
-    nudged = [side for counts in drawn for side in with_pseudo_row(tally, counts, weight, options.seed)]
-    multilabel, plain = counted.truth.ndim == 2, clustered or tally.values(drawn[0])
-    overall: dict[str, Estimate] = {}
-    for key in overall_keys(multilabel, options):
-        metric, value = METRICS[key], float(mass[key])
-        if metric.interval == "wilson":
-            (overall[key],) = share_estimates(key, mass, square, counted.inflation, clustered)
-        elif key in same_as_accuracy(multilabel, not mass["invalid"]):
-            overall[key] = overall["accuracy"]
-        elif isnan(value) or not design.total:
-            overall[key] = undefined(metric.reason if design.total else "no_rows", design.total)
+    limits = _limits(wanted, schemes, counted, design, options.seed) if wanted and design.total else {}
+    found = {
+        key: own
+        for key, (own,) in share_estimates(of_shares, mass, square, counted.inflation, clustered).items()
+    }
+    found |= dict.fromkeys(alike, found["accuracy"])
+    for key, value in values.items():
+        metric = METRICS[key]
+        if isnan(value) or not design.total:
+            found[key] = undefined(metric.reason if design.total else "no_rows", design.total)
         else:
-            limits = bootstrap.envelope(*(values[key] for values in nudged))
-            if len(tally.seen) > 2 and (metric.family == "average" or key == "balanced_accuracy"):
-                limits = _for_many_classes(value, limits, plain[key], counted, design)
-            overall[key] = estimate(value, limits, "bootstrap", design.total, metric.range)
-    return overall, per_class
+            found[key] = estimate(value, limits.get(key, (nan, nan)), "bootstrap", design.total, metric.range)
+    return {key: found[key] for key in keys.overall}, per_class
+
+
+def _limits(
+    keys: Sequence[str], schemes: list[bootstrap.Counts], counted: Counted, design: Design, seed: int
+) -> dict[str, Limits]:
+    weight = class_weights(counted.mass, counted.square) * counted.inflation
+    drawn = [drawn_metrics(counted.tally, counts, weight, [seed], keys) for counts in schemes]
+    found = {}
+    for key in keys:
+        limits = bootstrap.envelope(*(side[key] for own in drawn for side in (own.worse, own.better)))
+        if len(counted.tally.seen) > 2 and (METRICS[key].family == "average" or key == "balanced_accuracy"):
+            limits = _for_many_classes(
+                float(counted.mass[key]), limits, drawn[-1].plain[key], counted, design
+            )
+        found[key] = limits
+    return found
 
 
 def _for_many_classes(
@@ -131,9 +159,6 @@ def _for_many_classes(
 
 def class_support(predictions: Predictions, design: Design) -> Any:
     """The mass of each class, for when there are no predicted labels to count."""
-    if predictions.multilabel:
-        return np.einsum(
-            "r,rk->k", np.ones(design.rows) if design.mass is None else design.mass, predictions.truth
-        )
-    cells = count_cells([predictions.truth], [len(predictions.classes)], design)
-    return np.bincount(cells.codes[0], cells.mass, len(predictions.classes))
+    cells = count_cells([predictions.truth], [code_count(predictions)], design)
+    places, labels = predictions.sets.items(cells.codes[0]) if predictions.sets else (..., cells.codes[0])
+    return np.bincount(labels, cells.mass[places], len(predictions.classes))

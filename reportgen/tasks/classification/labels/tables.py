@@ -1,6 +1,6 @@
 """Estimates from two-by-two tables, many at once: one for each class, or for each threshold."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from math import isnan
 from typing import Any
 
@@ -21,30 +21,43 @@ _MANY_TABLES = 250
 
 
 def share_estimates(
-    key: str, mass: Values, square: Values, inflation: float = 1, clustered: Values | None = None
-) -> list[Estimate]:
-    """Wilson estimates of a metric that is one count over another.
+    keys: Sequence[str], mass: Values, square: Values, inflation: float = 1, clustered: Values | None = None
+) -> dict[str, list[Estimate]]:
+    """Wilson estimates of metrics that are one count over another, all as one array.
 
     With `clustered` draws, their spread says what the rows are worth. `inflation` stands in where they
     cannot vary, at 0 and 1.
     """
-    metric = METRICS[key]
-    hits, total = metric.formula.numerator(mass), metric.formula.denominator(mass)
-    effective = effective_rows(
-        hits, total, metric.formula.numerator(square), metric.formula.denominator(square)
-    )
-    names = set(metric.formula.names)
-    if not (names <= {"tp", "fn"} or names <= {"fp", "tn"}):
+    formulas = [METRICS[key].formula for key in keys]
+
+    def fractions(counts: Values) -> tuple[Floats, Floats]:
+        terms = (term for own in formulas for term in (own.numerator(counts), own.denominator(counts)))
+        stacked = np.array(np.broadcast_arrays(*terms))
+        return stacked[::2], stacked[1::2]
+
+    hits, total = of_mass = fractions(mass)
+    effective = effective_rows(hits, total, *(of_mass if square is mass else fractions(square)))
+    if square is not mass:
         # An outcome that was never seen may be one of the heaviest rows.
         heaviest = np.maximum(*_side_weights(*([x[name] for name in OUTCOMES] for x in (mass, square))))
-        unseen = total / (heaviest if np.ndim(hits) else heaviest.max())
-        effective = np.where((hits == 0) | (hits >= total), np.fmin(effective, unseen), effective)
+        unseen = total / (heaviest if hits.ndim > 1 else heaviest.max())
+        at_an_end = (hits == 0) | (hits >= total)
+        at_an_end[[_is_of_one_side(own.names) for own in formulas]] = False
+        effective = np.where(at_an_end, np.fmin(effective, unseen), effective)
     if clustered is None:
-        return shares(hits, total, effective / inflation, metric.reason)
-    variance = np.var(clustered[key], axis=-1)
-    measured = divide(mass[key] * (1 - mass[key]), variance)
-    effective = np.where(variance > 1e-20, np.fmin(effective, measured), effective / inflation)
-    return shares(hits, total, effective, metric.reason)
+        effective = effective / inflation
+    else:
+        share, variance = divide(hits, total), np.array([np.var(clustered[key], axis=-1) for key in keys])
+        measured = divide(share * (1 - share), variance)
+        effective = np.where(variance > 1e-20, np.fmin(effective, measured), effective / inflation)
+    tables = hits.size // len(keys)
+    reasons = [METRICS[key].reason for key in keys for _ in range(tables)]
+    found = shares(hits.ravel(), total.ravel(), effective.ravel(), reasons)
+    return {key: found[part] for key, part in zip(keys, spans(len(found), tables), strict=True)}
+
+
+def _is_of_one_side(names: Sequence[str]) -> bool:
+    return {*names} <= {"tp", "fn"} or {*names} <= {"fp", "tn"}
 
 
 def table_estimates(
@@ -54,21 +67,23 @@ def table_estimates(
     seed: int,
     inflation: float = 1,
     clustered: Values | None = None,
+    bare: Container[str] = (),
 ) -> list[dict[str, Estimate]]:
-    """For each table, the estimate of each metric."""
-    drawn = [key for key in keys if METRICS[key].interval == "bootstrap"]
-    limits = _drawn_limits(drawn, mass, square, seed, inflation if clustered is None else 1, inflation)
-    columns = []
-    for key in keys:
-        if key not in drawn:
-            columns.append(share_estimates(key, mass, square, inflation, clustered))
-            continue
-        low, high = limits[key]
-        if clustered is not None:
+    """For each table, the estimate of each metric. The `bare` ones get no interval from draws."""
+    of_draws = [key for key in keys if METRICS[key].interval == "bootstrap"]
+    columns = share_estimates(
+        [key for key in keys if key not in of_draws], mass, square, inflation, clustered
+    )
+    drawn = [key for key in of_draws if key not in bare]
+    spread = inflation if clustered is None else 1
+    limits = _drawn_limits(drawn, mass, square, seed, spread, inflation) if drawn else {}
+    for key in of_draws:
+        low, high = limits.get(key, np.full((2, len(mass["tp"])), np.nan))
+        if clustered is not None and key in limits:
             wider = bootstrap.percentiles(clustered[key])
             low, high = np.fmin(low, wider[0]), np.fmax(high, wider[1])
-        columns.append(_drawn_estimates(key, mass, low, high))
-    return [dict(zip(keys, row, strict=True)) for row in zip(*columns, strict=True)]
+        columns[key] = _drawn_estimates(key, mass, low, high)
+    return [dict(zip(keys, row, strict=True)) for row in zip(*(columns[key] for key in keys), strict=True)]
 
 
 def _drawn_estimates(key: str, mass: Values, low: Floats, high: Floats) -> list[Estimate]:

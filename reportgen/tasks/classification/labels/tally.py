@@ -1,26 +1,20 @@
 """From cells of labels to the counts that formulas name, for the data and for each draw of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from reportgen.label_sets import LabelSets
 from reportgen.predictions import Codes, Floats
 from reportgen.stats import bootstrap
 from reportgen.stats.cells import Incidence, row_weight
+from reportgen.stats.chunks import in_parallel, spans
 from reportgen.tasks.classification.labels.values import Values
 
-
-def label_sets(*arrays: Codes) -> tuple[Codes, Codes]:
-    """Number the distinct rows of some 0/1 arrays, side by side: each row's number, and a row for each."""
-    packed = np.hstack([np.packbits(array, axis=1) for array in arrays])
-    words = np.ascontiguousarray(np.pad(packed, ((0, 0), (0, -packed.shape[1] % 4)))).view(">u4")
-    numbers = np.zeros(len(words), np.int64)
-    for word in words.T:
-        _, numbers = np.unique(numbers << 32 | word, return_inverse=True)
-    examples = np.empty(numbers.max() + 1, np.int64)
-    examples[numbers] = np.arange(len(numbers))
-    return numbers, examples
+# How many numbers an array may hold and stay in the processor's cache.
+_BLOCK = 1 << 15
 
 
 @dataclass(frozen=True)
@@ -43,10 +37,7 @@ class Tally:
         return totals | {name: add(amounts) for name, add in self.by_class.items()}
 
     def values(self, counts: dict[str, Any]) -> Values:
-        tn = counts["n"] - counts["tp"] - counts["fp"] - counts["fn"]
-        # Sums of weights leave rounding noise where the answer is zero.
-        tn[tn < 1e-13 * counts["n"]] = 0
-        return Values(counts, tn=tn, K=len(self.seen), beta=self.beta)
+        return Values(counts, K=len(self.seen), beta=self.beta)
 
     def __call__(self, amounts: Floats) -> Values:
         return self.values(self.counts(amounts))
@@ -62,13 +53,14 @@ def tally_of(
     beta: float | None = None,
     ordered: bool = False,
     true_classes_only: bool = False,
+    sets: LabelSets | None = None,
 ) -> Tally:
-    """From the labels of each cell: codes, or for multilabel data 0/1 arrays of cells by classes.
+    """From the labels of each cell: codes of classes, or of `sets` of them.
 
     A predicted code past the classes is an invalid answer: a false negative, and no class's false positive.
     """
-    if truth.ndim == 2:
-        return _multilabel_tally(truth.astype(bool), predicted.astype(bool), beta or 1)
+    if sets is not None:
+        return _multilabel_tally(truth, predicted, sets, classes, beta or 1)
     correct, valid = truth == predicted, predicted < classes
     right, wrong, confused = map(np.flatnonzero, (correct, ~correct, ~correct & valid))
     by_class = {
@@ -86,46 +78,83 @@ def tally_of(
     return Tally(by_class, per_cell, seen, beta or 1)
 
 
-def _multilabel_tally(truth: Any, predicted: Any, beta: float) -> Tally:
-    classes = truth.shape[1]
-    outcomes = {"tp": truth & predicted, "fp": ~truth & predicted, "fn": truth & ~predicted}
-    by_class = {}
-    for name, found in outcomes.items():
-        labels, cells = np.nonzero(found.T)
-        by_class[name] = Incidence(labels, cells, classes)
-    rows = Values({name: found.sum(axis=1) for name, found in outcomes.items()})
+def _multilabel_tally(truth: Codes, predicted: Codes, sets: LabelSets, classes: int, beta: float) -> Tally:
+    true, given = (cells * classes + labels for cells, labels in map(sets.items, (truth, predicted)))
+    hit, found = _among(true, given), _among(given, true)
+    by_class, rows = {}, Values()
+    for name, items in {"tp": true[hit], "fp": given[~found], "fn": true[~hit]}.items():
+        cells, labels = np.divmod(items, classes)
+        by_class[name], rows[name] = (
+            Incidence(labels, cells, classes),
+            np.bincount(cells, minlength=len(truth)),
+        )
     per_cell = {"n": np.ones(len(truth)), "correct": (rows["fp"] + rows["fn"] == 0).astype(np.float64)}
     per_cell |= {f"row_{key}": np.nan_to_num(rows[key]) for key in ("precision", "recall", "f1")}
     return Tally(by_class, per_cell, np.arange(classes), beta)
 
 
-def with_pseudo_row(
-    tally: Tally, counts: bootstrap.Counts, weight: Floats, seed: int
-) -> tuple[Values, Values]:
-    """The draws with one more row that is wrong, and with one more that is right.
+def _among(items: Codes, rising: Codes) -> Any:
+    return np.append(rising, -1)[np.searchsorted(rising, items)] == items
 
-    Without it, data with no error of some kind would claim that there can be none. `weight` is the
-    weight of a row of each class.
+
+class Drawn(NamedTuple):
+    """The draws of some metrics: as they are, with one more row that is wrong, and with one that is right."""
+
+    plain: dict[str, Floats]
+    worse: dict[str, Floats]
+    better: dict[str, Floats]
+
+
+def drawn_metrics(
+    tally: Tally, counts: bootstrap.Counts, weight: Floats, seed: Sequence[int], keys: Sequence[str]
+) -> Drawn:
+    """Without the extra row, data with no error of some kind would claim that there can be none.
+
+    `weight` is the weight of a row of each class.
     """
-    rng, draws, seen = np.random.default_rng([seed, bootstrap.DRAWS]), len(counts["n"]), tally.seen
-    true = np.flatnonzero((counts["tp"] + counts["fn"])[seen].any(axis=1))
+    rng, draws, seen = np.random.default_rng([*seed, bootstrap.DRAWS]), len(counts["n"]), tally.seen
+    occurs = counts["tp"].any(axis=1) | counts["fn"].any(axis=1)
+    true = np.flatnonzero(occurs[seen])
     place = rng.choice(true if len(true) else len(seen), draws)
     truth, mistaken = seen[place], seen[(place + rng.integers(1, max(len(seen), 2), draws)) % len(seen)]
     extra = rng.standard_exponential(draws) * weight[truth]
+    # Classes that never occur add nothing, unless they stand between others on a scale.
+    occurs[seen] = True
+    kept = np.flatnonzero(occurs | counts["fp"].any(axis=1) | ("distance" in counts))
+    truth, mistaken = np.searchsorted(kept, truth), np.searchsorted(kept, mistaken)
 
-    def added(name: str, classes: Any) -> Floats:
-        grown: Floats = counts[name].copy()
-        grown[classes, np.arange(draws)] += extra
+    def block(part: slice) -> Floats:
+        own = {name: x[part] if x.ndim == 1 else _compact(x[kept, part]) for name, x in counts.items()}
+        sides = own, *_with_row(own, truth[part], mistaken[part], extra[part], len(seen) > 1)
+        return np.array([[values[key] for key in keys] for values in map(tally.values, sides)])
+
+    found = np.concatenate(
+        in_parallel(block, spans(draws, max(2, _BLOCK // len(kept))), draws * len(kept) // 8), -1
+    )
+    return Drawn(*(dict(zip(keys, side, strict=True)) for side in found))
+
+
+def _compact(block: Floats) -> Floats:
+    """With its longer axis running through memory, which NumPy's loops need to be quick."""
+    return np.asfortranarray(block) if len(block) > block.shape[1] else block
+
+
+def _with_row(
+    counts: bootstrap.Counts, truth: Codes, mistaken: Codes, extra: Floats, can_confuse: bool
+) -> tuple[bootstrap.Counts, bootstrap.Counts]:
+    def added(name: str, classes: Codes) -> Floats:
+        grown: Floats = counts[name].copy("K")
+        grown[classes, np.arange(len(extra))] += extra
         return grown
 
-    wrong = {"fn": added("fn", truth)} | ({"fp": added("fp", mistaken)} if len(seen) > 1 else {})
+    wrong = {"fn": added("fn", truth)} | ({"fp": added("fp", mistaken)} if can_confuse else {})
     if "distance" in counts:
         gap = np.abs(truth - mistaken)
         wrong["distance"] = counts["distance"] + extra * gap
         wrong["squared_distance"] = counts["squared_distance"] + extra * gap**2
     right = {"tp": added("tp", truth)} | {name: counts[name] + extra for name in MERITS if name in counts}
     grown = counts | {"n": counts["n"] + extra}
-    return tally.values(grown | wrong), tally.values(grown | right)
+    return grown | wrong, grown | right
 
 
 def class_weights(mass: Values, square: Values) -> Floats:

@@ -21,12 +21,17 @@ _TERMS = {
 class Values(dict[str, Any]):
     """Counts by name. Any metric of labels can be looked up too, and is worked out on first use.
 
-    For two-by-two tables, tp, fp, fn and tn are enough. Metrics over all classes also need the
+    For two-by-two tables, tp, fp, fn and tn are enough. Metrics over all classes need no tn, but the
     number of rows `n`, of `correct` rows, and of classes `K`.
     """
 
     def __missing__(self, key: str) -> Any:
-        if key in _TERMS:
+        if key == "tn":
+            rest = self["n"] - self["tp"] - self["fp"] - self["fn"]
+            # Sums of weights leave rounding noise where the answer is zero.
+            rest[rest < 1e-13 * self["n"]] = 0
+            self[key] = rest
+        elif key in _TERMS:
             self[key] = _TERMS[key].evaluate(self)
         else:
             metric = METRICS[key]

@@ -1,18 +1,18 @@
 """Paired differences in metrics of labels, and McNemar's test, from the two models' joint counts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
-from reportgen.predictions import Codes, Floats
+from reportgen.predictions import Floats
 from reportgen.results.base import Estimate
 from reportgen.results.comparison import McNemar, Pair, Verdict
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats import bootstrap
-from reportgen.stats.cells import Cells, count_cells
-from reportgen.stats.chunks import dot
+from reportgen.stats.cells import count_cells
 from reportgen.stats.differences import difference
 from reportgen.stats.intervals import as_count
 from reportgen.stats.significance import paired_shares
@@ -23,19 +23,21 @@ from reportgen.tasks.classification.labels.estimates import (
     same_as_accuracy,
 )
 from reportgen.tasks.classification.labels.tables import worse_and_better
-from reportgen.tasks.classification.labels.tally import class_weights, label_sets, tally_of, with_pseudo_row
+from reportgen.tasks.classification.labels.tally import Tally, drawn_metrics
 from reportgen.tasks.classification.labels.values import Values
 from reportgen.tasks.classification.paired.influence import Classifier
+from reportgen.tasks.classification.paired.joint import Joint
+from reportgen.tasks.registry import METRICS
 from reportgen.tasks.task import Wanted
 
 # One model's draws with one more wrong row, and with one more right row.
-Nudged = tuple[Values, Values]
+Nudged = tuple[Mapping[str, Floats], Mapping[str, Floats]]
 
 
 def with_label_differences(
     pair: Pair, a: Classifier, b: Classifier, wanted: Wanted, options: AnalysisSettings
 ) -> Pair:
-    joint, first, second = _Joint(a, b, options), a.evaluation, b.evaluation
+    joint, first, second = _Rivals(a, b, wanted, options), a.evaluation, b.evaluation
     found, all_valid = dict(pair.differences), not (first.invalid or second.invalid)
     # McNemar's test is a test of these.
     accuracies = ("accuracy", "error_rate", *same_as_accuracy(first.multilabel, all_valid))
@@ -60,58 +62,50 @@ def with_label_differences(
     return replace(pair, differences=found, mcnemar=joint.mcnemar, per_class=per_class)
 
 
-class _Joint:
-    """The rows crossed by truth and both predictions. Both models' metrics come from the same draws."""
+class _Rivals:
+    """Both models' metrics come from the same draws, which are made on first use, being costly."""
 
-    def __init__(self, a: Classifier, b: Classifier, options: AnalysisSettings) -> None:
-        self.models, self.design, self.seed = (a, b), a.design, options.seed
-        self.cells, labels = _crossed(a, b)
-        self.tallies = [
-            tally_of(*own, len(rows.classes), options.beta, options.ordered, rows.true_classes_only)
-            for own, rows in zip(labels, (a.predictions, b.predictions), strict=True)
-        ]
-        self._overall: list[list[Nudged]] = []
-        self._by_class: list[list[Nudged]] = []
-        self._count_outcomes(*(is_right(truth, predicted) for truth, predicted in labels))
-
-    def _count_outcomes(self, right_a: Any, right_b: Any) -> None:
-        def of_rows() -> Any:
-            one, other = (is_right(*_labels(model)) for model in self.models)
-            return 1.0 * one - other
-
-        outcomes = (right_a & right_b, right_a & ~right_b, ~right_a & right_b, ~right_a & ~right_b)
-        both, only_a, only_b, neither = (as_count(dot(self.cells.mass, cells)) for cells in outcomes)
-        self.accuracy = test = paired_shares(self.cells, 1.0 * right_a - right_b, of_rows, self.design)
+    def __init__(self, a: Classifier, b: Classifier, wanted: Wanted, options: AnalysisSettings) -> None:
+        self.models, self.options = (a, b), options
+        overall = overall_keys(a.evaluation.multilabel, options)
+        self.keys = [key for key in wanted.keys if key in overall and METRICS[key].interval == "bootstrap"]
+        rights = [is_right(own.predictions.truth, own.predictions.answers) for own in self.models]
+        cells = count_cells(rights, [2, 2], a.design)
+        right_a, right_b = cells.codes
+        neither, only_b, only_a, both = map(as_count, np.bincount(2 * right_a + right_b, cells.mass, 4))
+        self.accuracy = test = paired_shares(
+            cells, 1.0 * right_a - right_b, lambda: 1.0 * rights[0] - rights[1], a.design
+        )
         scale = test.rows_per_mass
         effective = None if scale == 1 else (round(only_a * scale), round(only_b * scale))
         self.mcnemar = McNemar(both, only_a, only_b, neither, test.p, test.p, effective)
 
-    def _draw(self) -> None:
-        """Each model's draws in each scheme of resampling. They are made on first use, being costly."""
-        if self._overall:
-            return
+    @cached_property
+    def _drawn(self) -> list[list[tuple[Tally, bootstrap.Counts, Floats]]]:
+        joint = Joint(self.models, self.options)
+        weights = [weight * self.accuracy.inflation for weight in joint.weights]
+        return [list(zip(joint.tallies, scheme, weights, strict=True)) for scheme in joint.counts()]
 
-        def count(amounts: Floats) -> dict[str, Any]:
-            found = enumerate(tally.counts(amounts) for tally in self.tallies)
-            return {f"{side}{name}": value for side, counts in found for name, value in counts.items()}
+    @cached_property
+    def _overall(self) -> Sequence[Sequence[Nudged]]:
+        a, b = self.models
+        if a.draws and b.draws:
+            return list(zip(a.draws, b.draws, strict=True))
+        seed = [self.options.seed]
+        return [[drawn_metrics(*own, seed, self.keys)[1:] for own in scheme] for scheme in self._drawn]
 
-        size, cells = sum(tally.size for tally in self.tallies), self.cells
-        for drawn in bootstrap.resample(cells, count, size, self.design, self.seed):
-            overall, by_class = [], []
-            for side, tally in enumerate(self.tallies):
-                counts = {name[1:]: value for name, value in drawn.items() if name[0] == str(side)}
-                weight = class_weights(tally(cells.mass), tally(cells.square)) * self.accuracy.inflation
-                overall.append(with_pseudo_row(tally, counts, weight, self.seed))
-                by_class.append(_with_row_for_each_class(tally.values(counts), weight, self.seed))
-            self._overall.append(overall)
-            self._by_class.append(by_class)
+    @cached_property
+    def _by_class(self) -> Sequence[Sequence[Nudged]]:
+        seed = self.options.seed
+        return [
+            [_with_row_for_each_class(tally.values(counts), weight, seed) for tally, counts, weight in scheme]
+            for scheme in self._drawn
+        ]
 
     def limits(self, key: str) -> tuple[Any, Any]:
-        self._draw()
         return _envelope(self._overall, key, ..., ...)
 
     def class_differences(self, key: str, labels: Sequence[str]) -> dict[str, Estimate]:
-        self._draw()
         first, second = (model.evaluation for model in self.models)
         places = ({label: code for code, label in enumerate(own.classes)} for own in (first, second))
         lows, highs = _envelope(
@@ -128,7 +122,7 @@ class _Joint:
         }
 
 
-def _envelope(schemes: list[list[Nudged]], key: str, in_a: Any, in_b: Any) -> tuple[Any, Any]:
+def _envelope(schemes: Sequence[Sequence[Nudged]], key: str, in_a: Any, in_b: Any) -> tuple[Any, Any]:
     """The extra row is one that a gets wrong and b right for one limit, and the reverse for the other."""
     return bootstrap.envelope(
         *(
@@ -146,23 +140,3 @@ def _with_row_for_each_class(drawn: Values, weight: Floats, seed: int) -> Nudged
     own = np.outer(weight, extra * (np.arange(draws) % 2))
     other = extra * (1 - np.arange(draws) % 2) * np.mean(weight)
     return worse_and_better(drawn, own, other)
-
-
-def _labels(model: Classifier) -> tuple[Codes, Codes]:
-    return model.predictions.truth, model.predictions.answers
-
-
-def _crossed(a: Classifier, b: Classifier) -> tuple[Cells, list[tuple[Codes, Codes]]]:
-    """The cells, and for each model their truth and prediction in its own codes."""
-    (truth_a, predicted_a), (truth_b, predicted_b) = _labels(a), _labels(b)
-    if truth_a.ndim == 2:
-        sets, examples = label_sets(truth_a, predicted_a, predicted_b)
-        labels = [(truth_a[examples], predicted_a[examples]), (truth_b[examples], predicted_b[examples])]
-        return count_cells([sets], [len(examples)], a.design), labels
-    own, other = a.predictions.classes, b.predictions.classes
-    cells = count_cells(
-        [truth_a, predicted_a, predicted_b], [len(own), len(own) + 1, len(other) + 1], a.design
-    )
-    truth, cell_a, cell_b = cells.codes
-    codes = {label: code for code, label in enumerate(other)}
-    return cells, [(truth, cell_a), (np.array([codes.get(label, 0) for label in own])[truth], cell_b)]

@@ -8,6 +8,7 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.predictions import Codes, Predictions
 from reportgen.results.classification import Classification
+from reportgen.tasks.classification.scores.ranking import is_class
 
 
 def reconciled(models: Sequence[Predictions | Classification]) -> list[Predictions | Classification]:
@@ -61,26 +62,24 @@ def same_truth(one: Predictions, other: Predictions) -> bool:
     """By name, since a class that only one model predicts shifts that model's codes."""
     if one.truth.shape != other.truth.shape:
         return False
-    if one.classes == other.classes:
+    if one.classes == other.classes and not one.sets:
         return np.array_equal(one.truth, other.truth)
     codes = {label: code for code, label in enumerate(other.classes)}
-    if one.multilabel:
-        return all(
-            np.array_equal(_carried(one, label), _carried(other, label)) for label in (*one.classes, *codes)
-        )
-    return np.array_equal(np.array([codes.get(label, -1) for label in one.classes])[one.truth], other.truth)
+    as_other = np.array([codes.get(label, len(codes)) for label in one.classes])
+    if one.sets and other.sets:
+        own, theirs = one.sets.renumbered(as_other).items(one.truth), other.sets.items(other.truth)
+        return all(map(np.array_equal, own, theirs))
+    return np.array_equal(as_other[one.truth], other.truth)
 
 
-def _carried(predictions: Predictions, label: str) -> Codes:
-    """The rows that carry a label of multilabel data."""
-    known = label in predictions.classes
-    return np.flatnonzero(predictions.truth[:, predictions.classes.index(label)] if known else [])
+def truth_is_sorted(predictions: Predictions) -> bool:
+    if not predictions.multilabel:
+        return _is_sorted(predictions.truth)
+    return all(_is_sorted(is_class(predictions, code)) for code in range(len(predictions.classes)))
 
 
-def is_sorted(truth: Codes) -> bool:
+def _is_sorted(truth: Codes) -> bool:
     """Whether the class changes from row to row far less often than in shuffled data."""
-    if truth.ndim == 2:
-        return all(map(is_sorted, truth.T))
     sizes = np.bincount(truth)
     changes, shuffled = np.count_nonzero(truth[1:] != truth[:-1]), len(truth) - sizes @ sizes / len(truth)
     return bool(changes < np.count_nonzero(sizes) or changes < shuffled / 2)

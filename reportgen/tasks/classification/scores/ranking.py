@@ -52,7 +52,7 @@ def focus_class(predictions: Predictions) -> int | None:
 
 
 def is_class(predictions: Predictions, code: int) -> Any:
-    return predictions.truth[:, code] != 0 if predictions.multilabel else predictions.truth == code
+    return predictions.sets.holds(predictions.truth, code) if predictions.sets else predictions.truth == code
 
 
 def class_sweep(predictions: Predictions, code: int, design: Design, keep_rows: bool = False) -> Sweep:
@@ -179,8 +179,11 @@ class _Ranker:
         # The shares of the classes are estimates too.
         gaps = np.zeros(len(self.support))
         gaps[codes] = aucs[:, 0] - weighted
-        truth = self.predictions.truth
-        on_weighted += np.einsum("rk,k->r", truth, gaps) if self.predictions.multilabel else gaps[truth]
+        if sets := self.predictions.sets:
+            rows, labels = sets.items(self.predictions.truth)
+            on_weighted += np.bincount(rows, gaps[labels], len(on_weighted))
+        else:
+            on_weighted += gaps[self.predictions.truth]
         averages = {
             "roc_auc_macro": self._average(macro, on_macro / len(codes), equal, aucs),
             "roc_auc_weighted": self._average(weighted, on_weighted / support.sum(), by_support, aucs),

@@ -1,0 +1,59 @@
+"""The rows of each value of a column, such as groups, folds or periods, measured one beside the other."""
+
+import dataclasses
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from reportgen.predictions import Codes, Column, Crowd, Predicted, Quantities, Rows
+from reportgen.results.evaluation import Evaluated
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats.chunks import in_parallel
+from reportgen.stats.design import design_of
+from reportgen.study.gates import parse_gates
+from reportgen.tasks.registry import metric_key, task_of
+
+
+def measure(rows: Rows[Evaluated], options: AnalysisSettings, repeats: float = 1) -> Evaluated:
+    """Metrics with intervals, and no more. `repeats` is as in `Design`."""
+    result: Evaluated = task_of(rows).measure(rows, design_of(rows, repeats), options)
+    return result
+
+
+def measure_by(
+    rows: Rows[Evaluated], column: Column, options: AnalysisSettings, repeats: float = 1
+) -> dict[str, Evaluated]:
+    """`measure` for the rows of each value of a column, in its display order."""
+    parts = rows_by(column)
+    whole = in_crowd(bare(rows), len(parts), options)
+
+    def measured(code: int) -> Evaluated:
+        found = measure(whole.take(parts[code]), options, repeats)
+        return replace(found, coordinates=column.coordinates_of(code))
+
+    found = in_parallel(measured, list(parts), rows.size)
+    return {column.values[code]: own for code, own in zip(parts, found, strict=True)}
+
+
+def rows_by(column: Column) -> dict[int, Codes]:
+    """The rows of each code that has any."""
+    # A stable sort of narrow integers is a radix sort.
+    order = np.argsort(column.codes.astype(np.min_scalar_type(len(column.values))), kind="stable")
+    parts = np.split(order, np.cumsum(np.bincount(column.codes))[:-1])
+    return {code: part for code, part in enumerate(parts) if len(part)}
+
+
+def bare(rows: Predicted) -> Predicted:
+    """Without the columns that no part has a use for."""
+    unused: dict[str, Any] = {"groups": (), "samples": None, "lines": None, "features": None, "carried": {}}
+    if not isinstance(rows, Quantities):  # whose errors go together from one date to the next
+        unused["dates"] = None
+    return dataclasses.replace(rows, ids=rows.ids if rows.fold else None, **unused)
+
+
+def in_crowd(rows: Predicted, size: int, options: AnalysisSettings) -> Predicted:
+    """As one of so many, within any crowd that the rows are in already."""
+    asked = {gate.metric for gate in parse_gates(options.require, ("diff",))}
+    asked |= {metric_key(options.metric)} if options.metric else set()
+    return dataclasses.replace(rows, crowd=Crowd(rows.crowd.size * size, rows.crowd.asked | asked))
