@@ -26,7 +26,8 @@ def lay_out_bars(bars: Bars, style: Style) -> Sheet:
     low -= 0.2 * (high - low) * (low < 0)  # room for the value of a bar that points the other way
 
     right, above = (_RIGHT, 0.22) if upright else (max(_RIGHT, widest_value + 0.08), 0.08)
-    up = 2.1 if upright else len(names) * (max(0.15 * count, *map(text_height, names)) + 0.1)
+    row = max(0.15 * count, *map(text_height, names)) + 0.1
+    up = len(names) * row if not upright else 1.6 if style.serif or style.narrow else 2.1
     length = up if upright else width - depth(groups, across=False) - right
     values = ruler(bars.axis, (low, high), style, length, across=not upright)._replace(
         start=bars.axis.limits[0] if bars.axis.limits else low, title=wrapped(bars.axis.label, length + 0.3)

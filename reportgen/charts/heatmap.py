@@ -18,7 +18,8 @@ _RIGHT, _ABOVE, _TITLE = 0.1, 0.1, 0.3  # inches
 def lay_out_heatmap(heatmap: Heatmap, style: Style) -> Sheet:
     count = len(heatmap.labels)
     room = min(1.3, 0.27 * style.inches, max(map(text_width, heatmap.labels)))
-    side = min(style.inches - room - _TITLE - _RIGHT, max(2.4, 0.8 * count))
+    wanted = max(1.9, 0.45 * count) if style.serif else max(2.4, 0.8 * count)  # a thesis page holds less
+    side = min(style.inches - room - _TITLE - _RIGHT, wanted)
     cell = side / count
     step = -int(-0.85 * LINE // cell)
     names = fitted(heatmap.labels[::step], room, min(3, max(1, int(cell / LINE - 0.3))))

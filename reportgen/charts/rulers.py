@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from matplotlib.ticker import MaxNLocator
 
-from reportgen.charts.dates import date_ticks, moment_name
+from reportgen.charts.dates import date_ticks
 from reportgen.charts.lettering import fitted, text_width
 from reportgen.charts.specs import Axis, Style
-from reportgen.text.numbers import Numbers
-from reportgen.text.values import COUNT, DECIMAL, PERCENT, QUANTITY
 
 _DAY = 86400  # seconds
 _GAP = 0.08  # inches between the names of ticks
@@ -58,18 +56,6 @@ def named_ruler(names: Sequence[str], count: int, step: int = 1, *, downwards: b
     """For `count` rows or columns, of which each `step`th is named."""
     ends = (count - 0.5, -0.5) if downwards else (-0.5, count - 0.5)
     return Ruler(*ends, range(0, len(names) * step, step), names)
-
-
-def value_name(axis: Axis, value: float, style: Style) -> str:
-    """A place on an axis in words, more exactly than its ticks give it."""
-    if axis.months:
-        return moment_name(value, axis.months)
-    if axis.ticks:
-        return axis.ticks[min(max(round(value), 0), len(axis.ticks) - 1)]
-    numbers = Numbers(style.comma, style.digits)
-    if axis.percent:
-        return numbers.written(value, PERCENT)
-    return numbers.written(value, DECIMAL if axis.limits == (0, 1) else COUNT if axis.whole else QUANTITY)
 
 
 def _round_numbers(low: float, high: float, bins: int, whole: bool) -> list[float]:

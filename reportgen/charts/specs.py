@@ -12,7 +12,6 @@ class Style:
     ink_only: bool = False  # black and greys, for a thesis
     outlined: bool = False  # SVG text as shapes, for a viewer that cannot join letters
     width: float | None = None  # inches, if not those of the text on an A4 page
-    digits: int = 2  # of a percentage that is read off the chart
 
     @property
     def inches(self) -> float:

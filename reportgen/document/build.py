@@ -8,11 +8,13 @@ from reportgen.document.context import Context
 from reportgen.document.declaring import DECLARED, Section
 from reportgen.document.finishing.citing import cited_in, with_references
 from reportgen.document.finishing.defining import with_definitions
+from reportgen.document.finishing.judging import judged
 from reportgen.document.finishing.withholding import allowed, without_empty
 from reportgen.document.layout import layout_for
 from reportgen.document.model.blocks import Block, Document, Figure, Heading, Prose, Table
 from reportgen.document.model.numbering import numbered
 from reportgen.document.model.rewriting import reworded
+from reportgen.document.words import glossary, page_words
 from reportgen.errors import InputError
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
@@ -45,7 +47,7 @@ def build(result: Stored, options: Presentation, *, complete: bool = False) -> D
     ctx.sections = {own.name for own in chosen}
     if "provenance" in ctx.sections and result.run:
         ctx.record = saved_bytes(result)
-    blocks = _written(ctx, result, chosen)
+    blocks = judged(ctx, result, _written(ctx, result, chosen))
     if profile.chapter or ctx.intervals == "published":
         blocks = list(with_definitions(ctx, blocks))
     if profile.theory_apart:
@@ -70,10 +72,8 @@ def build(result: Stored, options: Presentation, *, complete: bool = False) -> D
         works=cited,
         layout=layout_for(options, comma=ctx.numbers.comma),
         numbers=ctx.numbers,
-        words={
-            key: ctx.t.plain(f"common.page.{key}")
-            for key in ("contents", "tables", "figures", "continued", "value", "baseline")
-        },
+        words=page_words(ctx.t),
+        glossary=glossary(ctx, blocks),
     )
 
 

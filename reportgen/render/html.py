@@ -2,7 +2,9 @@
 
 import base64
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,18 +12,21 @@ from markupsafe import Markup, escape
 
 from reportgen.charts.fonts import SANS
 from reportgen.charts.palette import shade
-from reportgen.document.model.blocks import Document, Figure, Heading, Layout, Table
+from reportgen.document.model.blocks import Block, Document, Figure, Formula, Heading, Layout, Table
 from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Root, Row, Script, linear
 from reportgen.render import svg
 from reportgen.render.templating import environment, template_errors
 from reportgen.settings.page import PageSettings
 from reportgen.text.rich import Span, Text
+from reportgen.text.values import Number
 
 # Neither an interval nor "p < 0.001" is broken over two lines.
 _P_VALUE = re.compile(r"(<i>p</i>) (=|&lt;) ")
 _RANGE = re.compile(r"\b\d[\d.,]{0,20}%?–\d[\d.,]{0,20}%?")
 # Only cells with such a word may break anywhere: measuring every cell that way slows a PDF by a fifth.
 _LONG_WORD = re.compile(r"[^\s–]{19}")
+_LEAST_SORTED = 8  # rows
+_LONGEST_PHRASE = 40  # characters
 _SANS = (SANS, "Source Sans 3", "Segoe UI", "Roboto", "Helvetica Neue", "Noto Sans", "Arial", "sans-serif")
 _SERIF = ("Times New Roman", "Liberation Serif", "Tinos", "STIXGeneral", "serif")
 
@@ -39,6 +44,7 @@ def html(
 
     `meanwhile` is work to do while the charts are drawn.
     """
+    document = replace(document, blocks=[*_with_unique_keys(document.blocks)])
     layout = document.layout
     font = _font_stack(layout)
     charts = svg.figures(document, themed=medium == "screen", font=font)
@@ -63,11 +69,44 @@ def html(
             charts=charts(),
             shade=lambda share: shade(share, layout.charts.ink_only),
             kind=lambda block: type(block).__name__.lower(),
+            sortable=_sortable,
+            explained=_explained,
             headings=[block for block in blocks if isinstance(block, Heading)],
             tables=[block for block in blocks if isinstance(block, Table) and block.label],
             figures=[block for block in blocks if isinstance(block, Figure)],
             **extra,
         )
+
+
+def _with_unique_keys(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Keys become ids. A heading gives way, since sentences refer to tables, figures and formulas by key."""
+    taken = {block.key for block in blocks if isinstance(block, Table | Figure | Formula)}
+    for block in blocks:
+        if isinstance(block, Heading):
+            keys = chain([block.key], (f"{block.key}-{n}" for n in count(2)))
+            block = replace(block, key=next(key for key in keys if key not in taken))
+            taken.add(block.key)
+        yield block
+
+
+def _sortable(table: Table) -> bool:
+    """Long, and with numbers of one kind in each column: unlike metrics have no order."""
+    if table.role != "data" or len(table.rows) < _LEAST_SORTED or not table.header:
+        return False
+    if any(len(row) != len(table.align) for row in (table.header[-1], *table.rows)):
+        return False
+    units = (
+        {span.source.unit for cell in column for span in cell.text if isinstance(span.source, Number)}
+        for column in zip(*table.rows, strict=True)
+    )
+    return max(map(len, units)) == 1
+
+
+def _explained(table: Table) -> bool:
+    """A few columns and then one of sentences, which on a phone go under their row."""
+    sentences = sum(len(str(row[-1].text)) > _LONGEST_PHRASE for row in table.rows)
+    plain = all(len(row) == len(table.align) for row in (*table.header, *table.rows, *table.footer))
+    return plain and 3 <= len(table.align) <= 4 and 2 * sentences >= len(table.rows)
 
 
 def stylesheet(name: str, settings: PageSettings) -> Markup:

@@ -1,25 +1,29 @@
 """A chart's SVG, made small and fit to stand inside a page beside other charts."""
 
-import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring, tostring
 
+from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from reportgen.charts import palette
 from reportgen.charts.lettering import TICK_SIZE
 from reportgen.charts.pool import inline_svgs
-from reportgen.charts.specs import Drawing
-from reportgen.document.model.blocks import Document, Figure
+from reportgen.charts.readings import readings
+from reportgen.charts.specs import Drawing, Style
+from reportgen.document.model.blocks import Document, Figure, Widget
 
 _THEMED = {palette.INK: "ink", palette.MUTED: "muted", palette.GRID: "grid", palette.PAPER: "paper"} | {
     colour: f"tone{index}" for index, colour in enumerate(palette.COLOURS)
 }
+_CHART = Markup("<div class=\"chart\" data-readings='{}'>{}</div>")
 _COLOUR = re.compile("|".join(_THEMED))
-_LONG_DECIMALS = re.compile(r"(?<=\.\d\d)\d+")
+_LONG_DECIMALS = re.compile(
+    r"(?<=\d\d\.\d)\d+|(?<=\.\d\d)\d+"
+)  # a place needs one; the outline of a marker two
 _PATH_FILLER = re.compile(r"\s+(?=[A-Za-z])|(?<=[A-Za-z])\s+")
 _JOINING_SCRIPT = re.compile("[\u0590-\u109f\u1780-\u1cff\ua800-\uabff]")
 
@@ -29,36 +33,45 @@ def figures(document: Document, *, themed: bool, font: str) -> Callable[[], dict
 
     `themed` charts are for a screen: their colours follow its theme, and a wide one has a narrow twin.
     """
-    blocks = [block for block in document.blocks if isinstance(block, Figure)]
+    shown = (own.data.get("figure") if themed and isinstance(own, Widget) else own for own in document.blocks)
+    blocks = [block for block in shown if isinstance(block, Figure)]
     charts = [block.chart for block in blocks]
     # WeasyPrint sets SVG text letter by letter, which would reverse Arabic and break up Devanagari.
     outlined = not themed and bool(_JOINING_SCRIPT.search(repr(charts)))
-    style = replace(document.layout.charts, outlined=outlined, digits=document.numbers.digits)
+    style = replace(document.layout.charts, outlined=outlined)
     drawn = inline_svgs(charts, style, screen=themed)
+    said = [readings(chart, document.numbers, document.words) if themed else None for chart in charts]
+
+    def inlined(figure: Figure, drawings: list[Drawing], values: object) -> Markup:
+        fits = ("roomy", "narrow") if drawings[1:] else ("only",)
+        pairs = zip(drawings, fits, strict=True)
+        svgs = Markup(
+            "".join(_inlined(own, fit, figure, style, None if themed else font) for own, fit in pairs)
+        )
+        return _CHART.format(htmlsafe_json_dumps(values, separators=(",", ":")), svgs) if themed else svgs
+
+    return lambda: {own[0].key: inlined(*own) for own in zip(blocks, drawn(), said, strict=True)}
+
+
+def _inlined(drawing: Drawing, fit: str, figure: Figure, style: Style, font: str | None) -> str:
+    """Without a `font` it is for a screen, and takes the page's font and colours."""
     # What most of the text has in common is said once.
     shared = (f"font-size: {style.points(TICK_SIZE):g}px", f"fill: {palette.INK}", "text-anchor: middle")
-    look = _themed("; ".join(shared)) if themed else "; ".join([*shared, f"font-family: {font}"])
-
-    def inlined(figure: Figure, drawings: list[Drawing]) -> Iterator[str]:
-        for drawing, fit in zip(drawings, ("roomy", "narrow") if drawings[1:] else ("only",), strict=True):
-            root = _tidied(fromstring(drawing.svg), f"{figure.key}-{fit}", shared, themed)
-            root.attrib = {
-                "class": fit,
-                "viewBox": root.attrib["viewBox"],
-                "role": "img",
-                "aria-label": figure.alt,
-                "style": f"--inches: {drawing.inches:.2f}; stroke-linejoin: round; {look}",
-            }
-            if themed:
-                root.set(
-                    "data-panels", json.dumps([[float(f"{n:.7g}") for n in own] for own in drawing.panels])
-                )
-            else:  # a tagged PDF takes its text from here; a browser would show it over the chart's values
-                root.insert(0, Element("title"))
-                root[0].text = figure.alt
-            yield tostring(root, encoding="unicode")
-
-    return lambda: {b.key: Markup("".join(inlined(b, own))) for b, own in zip(blocks, drawn(), strict=True)}
+    look = "; ".join([*shared, f"font-family: {font}"]) if font else _themed("; ".join(shared))
+    root = _tidied(fromstring(drawing.svg), f"{figure.key}-{fit}", shared, not font)
+    root.attrib = {
+        "class": fit,
+        "viewBox": root.attrib["viewBox"],
+        "role": "img",
+        "aria-label": figure.alt,
+        "style": f"--inches: {drawing.inches:.2f}; stroke-linejoin: round; {look}",
+    }
+    if font:  # a tagged PDF takes its text from here; a browser would show it over the chart's values
+        root.insert(0, Element("title"))
+        root[0].text = figure.alt
+    else:
+        root.set("data-panels", str([[float(f"{n:.10g}") for n in own] for own in drawing.panels]))
+    return tostring(root, encoding="unicode")
 
 
 def _tidied(element: Element, key: str, shared: tuple[str, ...], themed: bool) -> Element:
@@ -73,7 +86,7 @@ def _tidied(element: Element, key: str, shared: tuple[str, ...], themed: bool) -
         elif name == "clip-path" or name.endswith("href"):
             value = value.replace("#", f"#{key}-")
         elif "scale" not in value:
-            value = "" if value.startswith("rotate(-0 ") else _LONG_DECIMALS.sub("", value)
+            value = "" if value.startswith(("rotate(0 ", "rotate(-0 ")) else _LONG_DECIMALS.sub("", value)
         if value:
             element.set(name.rpartition("}")[2], _PATH_FILLER.sub("", value) if name == "d" else value)
     # matplotlib's style sheet would apply to the whole page.

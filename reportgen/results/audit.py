@@ -65,6 +65,8 @@ class ThresholdSeries(Record):
     fp: tuple[Count, ...]
     # precision, recall, specificity, f1, accuracy and selection_rate; None where undefined.
     metrics: dict[str, tuple[float | None, ...]]
+    # The 95% limits of those that are shares of rows, to six decimals. Empty in a result of 0.1.0.
+    limits: dict[str, tuple[tuple[float, float] | None, ...]] = {}
 
 
 class Cut(Record):

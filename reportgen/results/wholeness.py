@@ -135,7 +135,8 @@ def _classification(result: Classification, path: str, in_full: bool) -> Conditi
         yield path, found.label in result.classes and found.positives > 0 < found.negatives
         yield path, keys >= {"ks", "gini", "roc_auc"} and found.table and found.points and found.deciles
         yield f"{path}.series", series.metrics.keys() >= _OF_A_CUT
-        yield f"{path}.series", _alike(series.thresholds, series.tp, series.fp, *series.metrics.values())
+        columns = *series.metrics.values(), *series.limits.values()
+        yield f"{path}.series", _alike(series.thresholds, series.tp, series.fp, *columns)
         yield f"{path}.gains", _alike(found.gains.share, found.gains.gain, found.gains.lift)
         yield path, not curve or _alike(curve.thresholds, curve.model, curve.low, curve.high, curve.treat_all)
         cuts = (*found.table, *(point.cut for point in found.points if point.cut))

@@ -11,6 +11,7 @@ from reportgen.document.front import written_date
 from reportgen.document.layout import layout_for
 from reportgen.document.model.blocks import Block, Document, Layout
 from reportgen.document.model.numbering import numbered
+from reportgen.document.words import page_words
 from reportgen.render.html import html
 from reportgen.results.source import Run
 from reportgen.settings import Presentation
@@ -54,7 +55,7 @@ class Frame:
             lang=self.settings.document.lang,
             byline=[str(literal(item)) for item in byline],
             layout=Layout(charts=charts),
-            words={key: ctx.t.plain(f"common.page.{key}") for key in ("contents", "continued")},
+            words=page_words(ctx.t),
         )
 
     def rendered(

@@ -1,13 +1,27 @@
 """Bars, dates and markers, as they are drawn."""
 
+import re
 from datetime import UTC, datetime
 
 import numpy as np
 import pytest
+from matplotlib.text import Text
 
 from reportgen.charts.dates import date_ticks
 from reportgen.charts.draw import draw
-from reportgen.charts.specs import Axis, Bars, BarSeries, Panel, Plot, Series, Style
+from reportgen.charts.inline import drawings
+from reportgen.charts.specs import (
+    Axis,
+    Bars,
+    BarSeries,
+    Forest,
+    Heatmap,
+    Intervals,
+    Panel,
+    Plot,
+    Series,
+    Style,
+)
 
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "Mei", "Jun", "Jul", "Agu", "Sep", "Okt", "Nov", "Des"]
 
@@ -43,3 +57,31 @@ def test_cells_lie_whole_within_the_axes_and_a_marker_is_named_beside_its_line()
     (axes,) = figure.axes
     assert axes.get_xlim()[0] <= 0 < 4 <= axes.get_ylim()[1]
     assert ([text.get_text() for text in axes.texts], figure.legends) == (["best"], [])
+
+
+CLINICS = [f"Pusat Kesehatan Masyarakat Kecamatan {side} Kabupaten Bandung Barat " * 2 for side in "ABC"]
+LONG_NAMED = [
+    Forest(CLINICS, [Intervals(Axis("Recall"), [(0.5, 0.4, 0.6)] * 3)] * 3),
+    Heatmap(CLINICS, [(0, 0, 1, "5")], "Actual", "Predicted"),
+    Bars(CLINICS, [BarSeries("", [1, 2, 3], "123")], Axis()),
+    Plot([Panel(Axis(), Axis(), [Series("line", (0, 1), (0, 1), name) for name in CLINICS])] * 2),
+]
+
+
+@pytest.mark.parametrize("width", [None, 3.3])
+@pytest.mark.parametrize("chart", LONG_NAMED, ids=lambda chart: type(chart).__name__)
+def test_long_names_stay_apart_and_inside_the_figure(chart, width):
+    figure = draw(chart, Style(width=width))
+    whole = figure.get_tightbbox()
+    assert whole.x0 >= 0 and whole.y0 >= 0 and whole.x1 <= figure.get_figwidth() <= (width or 6.6) + 0.01
+    words = " ".join(text.get_text() for text in figure.findobj(Text))
+    assert all(re.search(rf"\b{side}\b", words) for side in "ABC")
+
+
+def test_a_page_and_a_figure_have_the_same_words():
+    chart = LONG_NAMED[0]
+    [[drawing]] = drawings([chart], Style(), screen=False)
+    texts = (text.get_text() for text in draw(chart, Style()).findobj(Text) if text.get_visible())
+    assert set(re.findall(">([^<]+)</text>", drawing.svg)) == {
+        line for own in texts for line in own.splitlines()
+    }

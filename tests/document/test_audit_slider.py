@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from sklearn.metrics import confusion_matrix, f1_score, precision_score
+from statsmodels.stats.proportion import proportion_confint
 
 from reportgen.predictions import Predictions, Scores
 from reportgen.render.html import html
@@ -52,6 +53,10 @@ def test_every_stop_shows_what_python_counts(opened, lang, weighted):
         assert stop["recall"] == numbers.percent(tp / (tp + fn))
         assert stop["specificity"] == numbers.percent(tn / (tn + fp))
         assert stop["accuracy"] == numbers.percent((tp + tn) / (tp + fp + fn + tn))
+        if not weighted:
+            ends = proportion_confint(tp, tp + fn, method="wilson")
+            shown = [float(end.rstrip("%")) / 100 for end in stop["recall-limits"].split("–")]
+            assert shown == pytest.approx(ends, abs=6e-5)
         if not flagged.any():
             assert stop["precision"] == "–"
         elif index % 10 == 0:
@@ -73,10 +78,25 @@ def test_the_keyboard_moves_it_on_a_phone_and_a_screen_reader_hears_the_threshol
     assert page.evaluate("document.documentElement.scrollWidth") == 375
 
 
+def test_it_opens_where_the_file_drew_its_own_line_and_marks_the_roc_curve(opened):
+    page = opened(Predictions(DATA.classes, TRUTH, (SCORE >= 0.3) * 1, DATA.scores, 1))
+    assert page.evaluate(SHOWN)["threshold"] == "0.3"
+
+    def middle(part):
+        box = page.locator(f"#threshold-slider svg {part}").bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    # The first marker that matplotlib drew is the model's own point.
+    own = middle("use >> nth=0")
+    assert middle(".ring") == pytest.approx(own, abs=1)
+    page.locator("#threshold-stop").fill("0")
+    assert middle(".ring")[0] > own[0] + 50 and middle(".ring")[1] < own[1]
+
+
 def test_without_javascript_it_is_a_still_matrix(opened):
     page = opened(DATA, java_script_enabled=False)
     assert not page.locator("#threshold-stop").is_visible()
-    cells = page.locator("#threshold-slider td [data-shows]").all_inner_texts()
+    cells = page.locator("#threshold-slider .counts td [data-shows]").all_inner_texts()
     assert cells == [f"{count:,}" for count in confusion_matrix(TRUTH, SCORE >= 0.5).ravel()]
 
 
@@ -84,7 +104,7 @@ def test_class_names_stay_text(opened):
     names = ("<i>no</i>", "</script><b>yes")
     scores = Scores("probability", {1: np.array([0.2, 0.9, 0.6])})
     page = opened(Predictions(names, np.array([0, 1, 0]), np.array([0, 1, 1]), scores, 1))
-    assert all(name in page.locator("#threshold-slider table").inner_text() for name in names)
+    assert all(name in page.locator("#threshold-slider .counts").inner_text() for name in names)
     assert page.locator("#threshold-stop").is_visible()
 
 

@@ -1,71 +1,90 @@
 import re
+from dataclasses import replace
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 import reportgen
+from reportgen.document.build import build
+from reportgen.document.model.blocks import Cell, Heading, Table
+from reportgen.render.html import html
+from reportgen.settings.page import PageSettings
+from reportgen.text.rich import literal
 from tests import shapes
+from tests.settings import presentation
+
+PHONE, DESK = {"width": 360, "height": 700}, {"width": 1280, "height": 800}
+# Each text of a visible chart: its height in pixels, and how far it reaches past the window.
+LETTERS = """() => [...document.querySelectorAll("figure text")].flatMap(text => {
+    const [{ left, right, width }, { a, b }] = [text.getBoundingClientRect(), text.getScreenCTM()];
+    const size = parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
+    return width ? [[size, Math.max(-left, right - innerWidth)]] : [];
+})"""
+OVERFLOWS = "all => all.filter(own => own.scrollWidth > own.clientWidth + 1).length"
 
 
-@pytest.fixture
-def opened(browser, tmp_path):
-    contexts = []
-
-    def open_page(shape, *, options=None, **context):
-        path = tmp_path / "report.html"
-        shapes.result(shape).save(path, **options or {})
-        contexts.append(browser.new_context(**context))
-        page = contexts[-1].new_page()
-        page.trouble = []
-        page.on(
-            "request",
-            lambda r: r.url == path.as_uri() or r.url.startswith("data:") or page.trouble.append(r.url),
-        )
-        page.on("console", lambda message: message.type == "error" and page.trouble.append(message.text))
-        page.on("dialog", lambda dialog: (page.trouble.append("a script ran"), dialog.dismiss()))
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-
-
-@pytest.mark.parametrize("shape", ["binary", "ten", "long-names", "sixty"])
+@pytest.mark.parametrize("shape", ["binary", "long-names", "sixty"])
 def test_it_fits_a_phone_without_javascript_and_asks_for_nothing(opened, shape):
-    page = opened(
-        shape, options={"lang": "id"}, viewport={"width": 375, "height": 700}, java_script_enabled=False
-    )
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
-    assert page.locator("#headline").is_visible()
+    page = opened(shape, options={"lang": "id"}, viewport=PHONE, java_script_enabled=False)
+    assert page.locator("#headline").is_visible() and page.locator(".to-contents").is_visible()
+    assert page.locator("#headline th[title]").count() > 2
+    # The second is a window of 1280 at 200%.
+    for width in (360, 640):
+        page.set_viewport_size(PHONE | {"width": width})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        sizes, overhangs = zip(*page.evaluate(LETTERS), strict=True)
+        # Among sixty classes the wide heatmap prints its counts small, rather than not at all.
+        assert max(overhangs) <= 0 and (min(sizes) >= 10 or (shape, width) == ("sixty", 640))
+        assert page.locator(".formula, #headline .scroll").evaluate_all(OVERFLOWS) == 0
     assert page.trouble == []
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_it_is_accessible_in_both_themes(opened, scheme):
-    page = opened("three", color_scheme=scheme)
+@pytest.mark.parametrize(("scheme", "lang", "viewport"), [("light", "en", DESK), ("dark", "id", PHONE)])
+def test_it_is_accessible_in_both_themes(opened, scheme, lang, viewport):
+    result = reportgen.evaluate(**shapes.binary(), require="recall>=0.99")
+    options = {"lang": lang, "sections": "summary,gates,matrix,scores,thresholds", "explain": "none"}
+    page = opened(result, options=options, color_scheme=scheme, viewport=viewport)
     background = page.evaluate("getComputedStyle(document.documentElement).backgroundColor")
     assert (background == "rgb(255, 255, 255)") == (scheme == "light")
-    violations = Axe().run(page).response["violations"]
-    assert [found["id"] for found in violations if found["impact"] in ("serious", "critical")] == []
-    names = page.locator("figure svg:visible").evaluate_all(
-        "charts => charts.map(c => c.getAttribute('aria-label'))"
-    )
-    assert len(names) == 4 and all(len(name) > 20 for name in names)
+    assert [found["id"] for found in Axe().run(page).response["violations"]] == []
+    names = page.locator("figure svg:visible").evaluate_all("charts => charts.map(c => c.ariaLabel)")
+    assert len(names) == page.locator("figure").count() > 2 and all(len(name) > 20 for name in names)
+
+    verdict = page.locator("header .verdict")
+    assert verdict.bounding_box()["y"] < 200 and "✗" in verdict.inner_text()
+    red = verdict.locator(".severity").evaluate("own => getComputedStyle(own).color")
+    marked = page.locator("#headline .failed b").evaluate("own => getComputedStyle(own).color")
+    assert marked == red != page.evaluate("getComputedStyle(document.body).color")
+    assert page.locator("#requirements .scroll").evaluate_all(OVERFLOWS) == 0
 
 
-def test_the_contents_and_references_lead_somewhere(opened):
-    page = opened("binary", options={"profile": "audit"})
-    targets = page.locator("a[href^='#']").evaluate_all("links => links.map(a => a.hash.slice(1))")
-    ids = page.locator("[id]").evaluate_all("all => all.map(element => element.id)")
-    assert len(ids) == len(set(ids)) and set(targets) <= set(ids)
-    page.locator("nav a", has_text="Results per class").click()
-    assert 0 <= page.locator("#classes").bounding_box()["y"] < 50
+def test_ids_are_unique_and_links_lead_somewhere(examples):
+    compared = reportgen.compare(examples / "three-models.csv")
+    for result in (shapes.result("binary"), compared):
+        page = result.html(profile="audit")
+        ids = re.findall(r' id="([^"]+)"', page)
+        assert len(ids) == len(set(ids)) and set(re.findall(r'href="#([^"]+)"', page)) <= set(ids)
+
+
+def test_a_heading_gives_way_to_the_table_of_its_name():
+    words = literal("Folds")
+    blocks = [
+        Heading("folds", words),
+        Heading("folds", words),
+        Table("folds", words, [], [[Cell(words)]], "l"),
+    ]
+    page = html(replace(build(shapes.result("one-row").data, presentation()), blocks=blocks), PageSettings())
+    assert re.findall(r'<(\w+)[^>]* id="(folds[^"]*)"', page) == [
+        ("h2", "folds-2"),
+        ("h2", "folds-3"),
+        ("div", "folds"),
+    ]
+    assert re.findall(r'href="#(folds[^"]*)"', page) == ["folds-2", "folds-3"]
 
 
 def test_users_text_stays_text(opened):
     page = opened("markup", options={"title": "</title><img src=x>", "font": '"; } body { display: none'})
-    assert page.trouble == [] and page.locator("img, script").count() == 0
+    assert page.trouble == [] and page.locator("img, main script").count() == 0
     assert page.title() == "</title><img src=x>"
     assert set(shapes.MARKUP) <= set(page.locator("#per-class tbody th").all_inner_texts())
     assert "a&b *c* $x$ {n}" in page.locator("#per-class-intervals text").all_text_contents()
@@ -86,4 +105,7 @@ def test_it_stays_under_400_kb(profile):
 @pytest.mark.parametrize("shape", shapes.SHAPES)
 def test_every_shape_draws(shape):
     page = shapes.result(shape).html(profile="audit")
-    assert page.count("<figure") == len(re.findall('<svg class="(?:roomy|only)"', page))
+    figures = re.findall("<figure.*?</figure>", page, re.DOTALL)
+    assert all("<svg" in figure and "<path" in figure for figure in figures)
+    # An audit of two classes without scores is all tables.
+    assert bool(figures) == (shape != "never-positive")

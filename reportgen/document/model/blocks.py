@@ -48,6 +48,7 @@ class Callout:
     label: Text
     title: Text
     text: Text
+    verdict: bool = False  # on the requirements: the first block, which is set under the title
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class Cell:
     shade: float | None = None  # 0 to 1
     # Value, low, high and baseline on a 0 to 1 scale; only HTML and PDF draw it, in a cell with no text.
     bar: tuple[float | None, float, float, float | None] | None = None
+    failed: bool = False  # it breaks a requirement
 
     @property
     def value(self) -> float | None:
@@ -193,8 +195,13 @@ class Document:
     works: Sequence[str] = ()  # the keys of those cited, whether or not the citations are printed
     layout: Layout = field(default_factory=Layout)
     numbers: Numbers = field(default_factory=Numbers)
-    # The `common.page` words of the catalogue, for what a renderer adds by itself.
+    # For what a renderer adds by itself.
     words: Mapping[str, str] = field(default_factory=dict)
+    glossary: Mapping[str, str] = field(default_factory=dict)  # by a metric's name in lower case
+
+    @property
+    def verdict(self) -> Callout | None:
+        return next((own for own in self.blocks[:1] if isinstance(own, Callout) and own.verdict), None)
 
     @property
     def lists_references(self) -> bool:

@@ -57,6 +57,15 @@ def gate_remarks(terms: Terms, gates: Sequence[GateResult]) -> list[Text]:
     ]
 
 
+def gate_subject(terms: Terms, result: Evaluation | Comparison) -> Text | None:
+    """Which of several models the gates are about."""
+    if not isinstance(result, Comparison):
+        return None
+    first, *_, last = map(terms.quoted, result.models)
+    differences = any(gate.scope for gate in result.gates)
+    return terms.t("audit.gates.on_both" if differences else "audit.gates.on_last", first=first, last=last)
+
+
 def _unit(gate: GateResult) -> Unit:
     return difference(gate.metric, signed=False) if gate.scope else unit_of(gate.metric)
 

@@ -42,6 +42,7 @@ def file_thresholds(evaluation: Classification) -> Thresholds | None:
             series.tp[::-1],
             series.fp[::-1],
             {key: values[::-1] for key, values in series.metrics.items()},
+            {key: limits[::-1] for key, limits in series.limits.items()},
         ),
         table=tuple(map(turned, found.table[::-1])),
         points=tuple(replace(point, cut=point.cut and turned(point.cut)) for point in found.points),

@@ -3,8 +3,14 @@
 from collections import Counter
 
 from reportgen.document.context import Context
+from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.text.rich import Text, joined
+
+
+def announced(ctx: Context, result: Evaluation | Comparison) -> bool:
+    """Whether the verdict stands under the title. A chapter of a thesis opens with its data instead."""
+    return bool(result.gates) and "gates" in ctx.sections and ctx.room.paged and not ctx.profile.chapter
 
 
 def verdict(ctx: Context, evaluation: Evaluation) -> Text:
@@ -19,7 +25,7 @@ def verdict(ctx: Context, evaluation: Evaluation) -> Text:
     ]
     return joined(
         [
-            ctx.t(f"audit.verdict.{outcome}", failed=failed),
+            None if announced(ctx, evaluation) else ctx.t(f"audit.verdict.{outcome}", failed=failed),
             ctx.t("audit.verdict.found" if found else "audit.verdict.quiet", found=ctx.t.listing(found)),
         ]
     )

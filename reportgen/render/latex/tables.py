@@ -84,7 +84,7 @@ class _Rows(NamedTuple):
 
     def _cell(self, cell: Cell, at: int, head: bool) -> str:
         side = "c" if head and cell.span > 1 else self.table.align[at]
-        text = self.rich(cell.text)
+        text = rf"\rgfailed{{{self.rich(cell.text)}}}" if cell.failed else self.rich(cell.text)
         spanning = cell.span > 1
         boxed = cell_width(cell, width) > self.room(at, cell.span) if spanning else head and self.tight(at)
         if cell.detail and (boxed or self.wraps(at)):

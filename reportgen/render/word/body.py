@@ -44,7 +44,9 @@ class Body:
 
     def elements(self) -> Iterator[Element]:
         layout, blocks = self._document.layout, self._blocks
-        parts = [self._title(), self._lists() if layout.lists or layout.contents else None]
+        verdict = [self._finding(own) for own in [self._document.verdict] if own]
+        blocks = blocks[len(verdict) :]
+        parts = [self._title(), verdict, self._lists() if layout.lists or layout.contents else None]
         content = list(flat(map(self._block, blocks, [*blocks[1:], None])))
         if content and (layout.cover or layout.lists):
             _start_page(content[0])

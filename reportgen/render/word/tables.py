@@ -112,6 +112,7 @@ class _Rows:
             w("vAlign", val="bottom" if low else "center") if low or table.role == "matrix" else None,
         )
         colour = w("color", val=ink) if cell.shade else None
+        colour = w("color", val=page.colour("critical")) if cell.failed else colour
         size = font_size(self.size) if self.size != page.table_size else None
         headline = table.role == "headline" and any(span.bold for span in cell.text)
         content = list(self.references.text(cell.text, "Accent" if headline else "", [colour, size]))

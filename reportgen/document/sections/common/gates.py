@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.context import Context, paragraph
+from reportgen.document.context import Context, Line, paragraph
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block
-from reportgen.document.parts.gates import gate_limit, gate_measure, gate_remarks, gate_value
+from reportgen.document.model.blocks import Block, Cell
+from reportgen.document.parts.gates import gate_limit, gate_measure, gate_remarks, gate_subject, gate_value
 from reportgen.results.audit import GateResult
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
-from reportgen.text.rich import Text, code, ref
+from reportgen.text.rich import code, ref
 
 
 @section("gates", Evaluation, Comparison)
@@ -24,7 +24,7 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
     yield paragraph(
         ctx.t(f"audit.gates.{outcome}", table=ref("requirements"), count=len(gates), failed=failed),
         *gate_remarks(ctx, gates),
-        _subject(ctx, result) if isinstance(result, Comparison) else None,
+        gate_subject(ctx, result),
     )
     heads = (f"audit.gates.{name}" for name in ("measure", "written", "limit", "value", "result"))
     yield ctx.table(
@@ -32,13 +32,7 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
     )
 
 
-def _subject(ctx: Context, comparison: Comparison) -> Text:
-    first, *_, last = map(ctx.quoted, comparison.models)
-    differences = any(gate.scope for gate in comparison.gates)
-    return ctx.t("audit.gates.on_both" if differences else "audit.gates.on_last", first=first, last=last)
-
-
-def _row(ctx: Context, gate: GateResult, result: Evaluation | Comparison) -> list[Text]:
-    figures = gate_limit(ctx, gate), gate_value(ctx, gate, bare=True)
-    outcome = ctx.t("audit.gates.pass" if gate.passed else "audit.gates.fail")
-    return [gate_measure(ctx, gate, result), code(gate.expression), *figures, outcome]
+def _row(ctx: Context, gate: GateResult, result: Evaluation | Comparison) -> Line:
+    found = gate_value(ctx, gate, bare=True), ctx.t("audit.gates.pass" if gate.passed else "audit.gates.fail")
+    cells = (Cell(text, failed=not gate.passed) for text in found)
+    return [gate_measure(ctx, gate, result), code(gate.expression), gate_limit(ctx, gate), *cells]

@@ -20,7 +20,7 @@ from reportgen.stats.intervals import (
     undefined,
     wilson,
 )
-from reportgen.tasks.classification.labels.tables import table_estimates
+from reportgen.tasks.classification.labels.tables import share_estimates, table_estimates
 from reportgen.tasks.classification.labels.values import OUTCOMES, Values
 from reportgen.tasks.classification.measure import Measured
 from reportgen.tasks.classification.scores import gains
@@ -57,7 +57,7 @@ def thresholds_of(
         label=predictions.classes[focus],
         positives=as_count(sweep.positives.total),
         negatives=as_count(sweep.negatives.total),
-        series=_series(sweep, probability, [cut.threshold for cut in cuts]),
+        series=_series(sweep, probability, [cut.threshold for cut in cuts], inflation),
         table=tuple(cuts[: len(listed)]),
         points=tuple(_point(rule, by_rule.get(rule), options) for rule in best),
         ks_threshold=cut_at(sweep, ks_score, probability),
@@ -172,14 +172,23 @@ def _small_risks(sweep: Sweep) -> list[float]:
     return list(_SMALL_RISKS[(flagged > 0.002) & (flagged < 0.95)])
 
 
-def _series(sweep: Sweep, probability: bool, included: list[float]) -> ThresholdSeries:
+def _series(sweep: Sweep, probability: bool, included: list[float], inflation: float) -> ThresholdSeries:
     hundredths: Any = np.arange(101) / 100 if probability else []
     thresholds = np.unique(
         [*hundredths, *round_grid(sweep, 42 if probability else 92, probability), *included]
     )
-    mass, _ = _tables(sweep, thresholds)
+    mass, square = _tables(sweep, thresholds)
     metrics = {key: tuple(None if isnan(x) else x for x in mass[key].tolist()) for key in _SERIES}
-    return ThresholdSeries(tuple(thresholds.tolist()), as_counts(mass["tp"]), as_counts(mass["fp"]), metrics)
+    limits = {
+        key: tuple(
+            None if own.low is None or own.high is None else (round(own.low, 6), round(own.high, 6))
+            for own in share_estimates(key, mass, square, inflation)
+        )
+        for key in _SERIES
+        if key != "f1"  # which would need a bootstrap at every threshold
+    }
+    tp, fp = as_counts(mass["tp"]), as_counts(mass["fp"])
+    return ThresholdSeries(tuple(thresholds.tolist()), tp, fp, metrics, limits)
 
 
 def _ks(

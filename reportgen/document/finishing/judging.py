@@ -1,0 +1,71 @@
+"""Puts the verdict on the requirements under the title, and marks each figure that fails one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reportgen.document.context import Context
+from reportgen.document.model.blocks import Block, Callout, Cell, Table
+from reportgen.document.parts.gates import gate_limit, gate_measure, gate_remarks, gate_subject, gate_value
+from reportgen.document.parts.verdict import announced
+from reportgen.results.audit import GateResult
+from reportgen.results.comparison import Comparison
+from reportgen.results.evaluation import Evaluation
+from reportgen.text.rich import joined, ref
+from reportgen.text.values import Interval, Number
+
+_MOST_NAMED = 3
+
+
+def judged(ctx: Context, result: Evaluation | Comparison, blocks: Sequence[Block]) -> list[Block]:
+    if not announced(ctx, result):
+        return list(blocks)
+    failed = [gate for gate in result.gates if not gate.passed]
+    model = [*result.models][-1] if isinstance(result, Comparison) else None
+    marked = (_marked(block, failed, model) if isinstance(block, Table) else block for block in blocks)
+    return [_verdict(ctx, result, failed), *marked]
+
+
+def _verdict(ctx: Context, result: Evaluation | Comparison, failed: Sequence[GateResult]) -> Callout:
+    count = len(result.gates)
+    outcome = "failed" if len(failed) < count else "failed_all" if count > 1 else "failed_one"
+    sentences = [gate_subject(ctx, result)]
+    for gate in failed[:_MOST_NAMED]:
+        figures = {"value": gate_value(ctx, gate), "limit": gate_limit(ctx, gate)}
+        # Such a gate fails whatever its value, which may well be within the limit.
+        sentences += (
+            gate_remarks(ctx, [gate])[-1:]
+            if gate.reason
+            else [ctx.t("screen.verdict.gate", measure=gate_measure(ctx, gate, result), **figures)]
+        )
+    if failed[_MOST_NAMED:]:
+        sentences.append(ctx.t("screen.verdict.more", count=len(failed) - _MOST_NAMED))
+    return Callout(
+        "critical" if failed else "info",
+        ctx.t("audit.gates.fail" if failed else "audit.gates.pass"),
+        ctx.t(f"screen.verdict.{outcome if failed else 'passed'}", failed=len(failed), count=count),
+        joined([*sentences, ctx.t("screen.verdict.table", table=ref("requirements"))]),
+        verdict=True,
+    )
+
+
+def _marked(table: Table, failed: Sequence[GateResult], model: str | None) -> Table:
+    """A figure is known by its value, in the headline or in the row of its class, group or model."""
+    rows = [list(row) for row in table.rows]
+    for gate in failed:
+        names = [name for name in (gate.label, gate.part, model) if name is not None]
+        if gate.scope or gate.reason or not (names or table.role == "headline"):
+            continue
+        for row in (row for row in rows if names in ([], [str(row[0].text)])):
+            at = next((at for at, cell in enumerate(row) if _prints(cell, gate)), None)
+            if at is not None and not row[at].failed:
+                row[at] = replace(row[at], text=joined(["✗", row[at].text], "\u00a0"), failed=True)
+    return replace(table, rows=rows)
+
+
+def _prints(cell: Cell, gate: GateResult) -> bool:
+    """A gate's `bound` is the name of a field: the value of a number, or an end of an interval."""
+    return any(
+        (gate.bound, gate.value) in span.source._asdict().items()
+        for span in (*cell.text, *cell.beneath)
+        if isinstance(span.source, Number | Interval) and span.source.unit.metric == gate.metric
+    )

@@ -1,0 +1,35 @@
+"""The words that a renderer needs beside the blocks."""
+
+from collections.abc import Sequence
+
+from reportgen.document.model.blocks import Block, Table
+from reportgen.tasks.registry import METRICS
+from reportgen.text.catalogue import Catalogue
+from reportgen.text.rich import joined
+from reportgen.text.terms import Terms
+from reportgen.text.values import Number
+
+_WORDS = {
+    "common.page": ("contents", "tables", "figures", "continued", "value", "baseline"),
+    "screen.page": ("copy", "copied", "not_copied", "scrolls", "arrows", "rows", "row_share"),
+}
+
+
+def page_words(t: Catalogue) -> dict[str, str]:
+    return {key: t.plain(f"{table}.{key}") for table, keys in _WORDS.items() for key in keys}
+
+
+def glossary(terms: Terms, blocks: Sequence[Block]) -> dict[str, str]:
+    """What each metric in the tables means, under its name and under its symbol."""
+    cells = (cell for block in blocks if isinstance(block, Table) for row in block.rows for cell in row)
+    sources = (span.source for cell in cells for span in cell.text)
+    meanings = {}
+    for key in sorted({own.unit.metric for own in sources if isinstance(own, Number)} & METRICS.keys()):
+        for name in (terms.symbol(key), terms.name(key)):
+            meanings[str(name).lower()] = meaning(terms, key)
+    return meanings
+
+
+def meaning(terms: Terms, key: str) -> str:
+    """An average is explained after what it averages."""
+    return str(joined(dict.fromkeys([terms.about(METRICS[key].base), terms.about(key)])))
