@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from reportgen.document.parts.scale import file_score
 from reportgen.render.spreadsheet import csv_bytes
 from reportgen.results.audit import Mistake
+from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.regression import Row, moment
-from reportgen.results.stored import Stored, models_of
+from reportgen.results.stored import Model, Stored, models_of
 
 _COLUMNS = ("model", "row", "id", "date", "actual", "predicted", "score", "error")
 _ALWAYS = ("row", "actual", "predicted")
@@ -15,24 +17,29 @@ _ALWAYS = ("row", "actual", "predicted")
 def mistakes_csv(result: Stored) -> bytes:
     """A column is left out where the data has nothing for it. A comparison adds each model's name."""
     several = isinstance(result, Comparison)
-    listed = [(name, mistake) for name, model in models_of(result).items() for mistake in model.mistakes]
-    records = [{"model": name if several else None} | _record(mistake) for name, mistake in listed]
+    listed = [
+        (name, model, mistake) for name, model in models_of(result).items() for mistake in model.mistakes
+    ]
+    records = [
+        {"model": name if several else None} | _record(model, mistake) for name, model, mistake in listed
+    ]
     columns = [
         column
         for column in _COLUMNS
         if column in _ALWAYS or any(record.get(column) is not None for record in records)
     ]
-    carried = list(dict.fromkeys(name for _, mistake in listed for name in mistake.carried))
+    carried = list(dict.fromkeys(name for *_, mistake in listed for name in mistake.carried))
     lines = (
         [*map(record.get, columns), *map(mistake.carried.get, carried)]
-        for record, (_, mistake) in zip(records, listed, strict=True)
+        for record, (*_, mistake) in zip(records, listed, strict=True)
     )
     return csv_bytes([[*columns, *carried], *lines])
 
 
-def _record(mistake: Mistake | Row) -> dict[str, Any]:
+def _record(model: Model, mistake: Mistake | Row) -> dict[str, Any]:
     shared = {"row": mistake.row, "id": mistake.id, "actual": mistake.truth, "predicted": mistake.predicted}
     if isinstance(mistake, Mistake):
-        return shared | {"score": mistake.score}
+        assert isinstance(model, Classification)
+        return shared | {"score": None if mistake.score is None else file_score(model, mistake.score)}
     date = None if mistake.time is None else moment(mistake.time).isoformat(" ").removesuffix(" 00:00:00")
     return shared | {"date": date, "error": mistake.error}

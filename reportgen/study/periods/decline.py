@@ -29,7 +29,8 @@ def decline_of(periods: Mapping[str, Evaluation], keys: Sequence[str]) -> Declin
     if not falls:
         return None
     z, _, found = max(falls, key=lambda fall: fall.z)
-    p = normal_tail(z) * sum(fall.tries for fall in falls)
+    # Two-sided, which leaves room for the skew of a small period's figures.
+    p = 2 * normal_tail(z) * sum(fall.tries for fall in falls)
     is_bounded = METRICS[found.metric].range[1] <= 1
     is_material = abs(found.after - found.before) >= (
         _MATERIAL if is_bounded else _MATERIAL_SHARE * abs(found.before)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
+from reportgen.document.parts.scale import file_score
 from reportgen.results.audit import Mistake
 from reportgen.results.classification import Classification
 from reportgen.results.saving import rows_asked
@@ -47,16 +48,16 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         notes.insert(
             1, ctx.t(f"audit.mistakes.note_{'multilabel' if evaluation.multilabel else 'confidence'}")
         )
-    rows = (_row(ctx, mistake, Unit("general") if raw else PERCENT) for mistake in shown)
+    rows = (_row(ctx, evaluation, mistake, Unit("general") if raw else PERCENT) for mistake in shown)
     yield ctx.table(
         "mistake-rows", f"audit.mistakes.{kind}_caption", heads, rows, *notes, align="l" * (3 + named)
     )
 
 
-def _row(ctx: Context, mistake: Mistake, unit: Unit) -> Iterator[str | Text]:
+def _row(ctx: Context, evaluation: Classification, mistake: Mistake, unit: Unit) -> Iterator[str | Text]:
     yield ctx.number(Unit("raw"), mistake.row)
     if mistake.id is not None:
         yield mistake.id
     yield from (labels or ctx.t("audit.mistakes.no_label") for labels in (mistake.truth, mistake.predicted))
     if mistake.score is not None:
-        yield ctx.number(unit, mistake.score)
+        yield ctx.number(unit, file_score(evaluation, mistake.score))
