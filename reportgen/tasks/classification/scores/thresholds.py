@@ -20,7 +20,7 @@ from reportgen.stats.intervals import (
     undefined,
     wilson,
 )
-from reportgen.tasks.classification.labels.tables import share_estimates, table_estimates
+from reportgen.tasks.classification.labels.tables import table_estimates
 from reportgen.tasks.classification.labels.values import OUTCOMES, Values
 from reportgen.tasks.classification.measure import Measured
 from reportgen.tasks.classification.scores import gains
@@ -179,16 +179,15 @@ def _series(sweep: Sweep, probability: bool, included: list[float], inflation: f
     )
     mass, square = _tables(sweep, thresholds)
     metrics = {key: tuple(None if isnan(x) else x for x in mass[key].tolist()) for key in _SERIES}
-    limits = {
-        key: tuple(
-            None if own.low is None or own.high is None else (round(own.low, 6), round(own.high, 6))
-            for own in share_estimates(key, mass, square, inflation)
-        )
-        for key in _SERIES
-        if key != "f1"  # which would need a bootstrap at every threshold
-    }
+    shares = [key for key in _SERIES if key != "f1"]  # which would need a bootstrap at every threshold
+    rows = table_estimates(shares, mass, square, 0, inflation)
+    limits = {key: tuple(_limits(row[key]) for row in rows) for key in shares}
     tp, fp = as_counts(mass["tp"]), as_counts(mass["fp"])
     return ThresholdSeries(tuple(thresholds.tolist()), tp, fp, metrics, limits)
+
+
+def _limits(found: Estimate) -> tuple[float, float] | None:
+    return None if found.low is None or found.high is None else (round(found.low, 6), round(found.high, 6))
 
 
 def _ks(
