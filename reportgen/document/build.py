@@ -1,6 +1,6 @@
 """Puts the sections of a profile together into a numbered document."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from reportgen.document import front, sections  # noqa: F401  (importing the sections declares them)
@@ -9,9 +9,10 @@ from reportgen.document.declaring import DECLARED, Section
 from reportgen.document.finishing.citing import cited_in, with_references
 from reportgen.document.finishing.defining import with_definitions
 from reportgen.document.finishing.judging import judged
+from reportgen.document.finishing.theory import theory_apart
 from reportgen.document.finishing.withholding import allowed, without_empty
 from reportgen.document.layout import layout_for
-from reportgen.document.model.blocks import Block, Document, Figure, Heading, Prose, Table
+from reportgen.document.model.blocks import Block, Document, Figure, Heading, Table
 from reportgen.document.model.numbering import numbered
 from reportgen.document.model.rewriting import reworded
 from reportgen.document.words import glossary, page_words
@@ -31,6 +32,8 @@ def build(result: Stored, options: Presentation, *, complete: bool = False) -> D
     ctx = Context(
         options, multilabel=isinstance(first, Classification) and first.multilabel, complete=complete
     )
+    # The models of a comparison, its groups and its folds follow what was chosen for the whole.
+    ctx.metric = ctx.metric or (str(result.run.settings.get("metric", "")) if result.run else None)
     profile, settings, several = ctx.profile, options.document, isinstance(result, Comparison)
     # A task's own section takes the place of the common one of that name.
     common_first = sorted(
@@ -47,11 +50,11 @@ def build(result: Stored, options: Presentation, *, complete: bool = False) -> D
     ctx.sections = {own.name for own in chosen}
     if "provenance" in ctx.sections and result.run:
         ctx.record = saved_bytes(result)
-    blocks = judged(ctx, result, _written(ctx, result, chosen))
+    blocks = [*front.opening(ctx, result), *judged(ctx, result, _written(ctx, result, chosen))]
     if profile.chapter or ctx.intervals == "published":
         blocks = list(with_definitions(ctx, blocks))
     if profile.theory_apart:
-        blocks = list(_theory_apart(ctx, blocks))
+        blocks = list(theory_apart(ctx, blocks))
     if profile.chapter:
         blocks = _without_lone_subheadings(blocks)
     cited = cited_in(blocks)
@@ -116,23 +119,6 @@ def _written(ctx: Context, result: Stored, chosen: Sequence[Section]) -> list[Bl
 
 def _for_print(text: Text) -> Text:
     return without_asides(text, "console")
-
-
-def _theory_apart(ctx: Context, blocks: Sequence[Block]) -> Iterator[Block]:
-    """Moves teaching text to the end, under its own headings, so that the chapter holds only results."""
-    theory: list[Block] = []
-    heading = None
-    for block in blocks:
-        if isinstance(block, Prose) and block.role == "teaching":
-            theory += [replace(heading, key=f"theory-{heading.key}", level=2), block] if heading else [block]
-            heading = None
-            continue
-        if isinstance(block, Heading):
-            heading = block
-        yield block
-    if theory:
-        yield ctx.heading("theory", "report.theory")
-        yield from theory
 
 
 def _without_lone_subheadings(blocks: Sequence[Block]) -> list[Block]:

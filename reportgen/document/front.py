@@ -5,13 +5,15 @@ from io import BytesIO
 from pathlib import Path
 
 from reportgen.document.context import Context
+from reportgen.document.model.blocks import Block
 from reportgen.errors import InputError
+from reportgen.results.comparison import Comparison
 from reportgen.results.saving import result_hash
 from reportgen.results.source import Run
 from reportgen.results.stored import Stored, models_of
 from reportgen.settings import Presentation
 from reportgen.text.catalogue import Catalogue
-from reportgen.text.terms import shortened
+from reportgen.text.names import shortened
 
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _LOGO_PIXELS = 600
@@ -43,6 +45,24 @@ def byline(ctx: Context, options: Presentation, run: Run | None, *, one_model: b
     items += [ctx.t.plain(f"report.{key}", name=name) for key, name in names.items() if name]
     items += [written_date(ctx.t, run.moment)] if run.moment else []
     return [*items, ctx.t.plain("report.reopened")] if run.reopened else items
+
+
+def opening(ctx: Context, result: Stored) -> list[Block]:
+    """A chapter has no byline, so its first sentence names the model and the data."""
+    run = result.run
+    if not ctx.profile.chapter or ctx.anonymous or run is None:
+        return []
+    files = () if isinstance(result, Comparison) or not result.source else result.source.files
+    by_default = (
+        "",
+        "model",
+        *(file.name.partition(".")[0] for file in files),
+        *(Path(file.name).stem for file in files),
+    )
+    named = not isinstance(result, Comparison) and ("--name" in run.command or run.model not in by_default)
+    kind = "_".join(["model"] * named + ["dataset"] * bool(run.dataset))
+    names = {"model": ctx.quoted(run.model), "dataset": ctx.quoted(run.dataset)}
+    return [ctx.say(f"report.opening.{kind}", **names)] if kind else []
 
 
 def footer(ctx: Context, result: Stored) -> list[str]:

@@ -13,7 +13,8 @@ _WIDEST_MARGIN = 5
 
 def layout_for(options: Presentation, *, comma: bool) -> Layout:
     page, usual = options.page, PROFILES[options.document.profile].layout
-    return replace(
+    in_print = usual.look in ("thesis", "paper")
+    layout = replace(
         usual,
         profile=options.document.profile,
         paper=page.paper,
@@ -25,8 +26,9 @@ def layout_for(options: Presentation, *, comma: bool) -> Layout:
         cover=page.cover,
         lists=page.lists,
         contents=usual.contents and not page.lists,
-        charts=Style(comma=comma, serif=usual.look == "thesis", ink_only=usual.look == "thesis"),
     )
+    column = layout.text_width / 72 if layout.columns > 1 else None
+    return replace(layout, charts=Style(comma=comma, serif=in_print, ink_only=in_print, width=column))
 
 
 def _margins(text: str) -> tuple[float, float, float, float]:

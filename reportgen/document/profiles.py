@@ -38,10 +38,11 @@ class Profile:
     citations: Literal["apa", "ieee", "none"] = "none"
     numbered_headings: bool = True
     bars: bool = True  # drawn inside tables
+    figures: bool = False  # the matrix is a heatmap, and the classes are drawn as bars
     detail: bool = True  # False keeps a section to its main table
     unasked: bool = False  # shows what otherwise waits for an option, such as operating points
     for_review: bool = False  # its reader judges the model, and is not taught unless `explain` is full
-    chapter: bool = False  # part of a larger work, so it has no byline and no lone subheading
+    chapter: bool = False  # part of a larger work: formal wording, no byline and no lone subheading
     theory_apart: bool = False  # teaching text moves to the end
     every_class: bool = False  # each class is worked out, and each compared model has its class table
     worked_terms: int = 12  # an average over more classes is worked from their sum
@@ -54,6 +55,7 @@ _CORE = ("history", "search", "matrix", "metrics", "classes", "scores", "errors"
 _RISKS = ("calibration", "grades")
 _ASKED_FOR = ("groups", "slices", "periods", "folds", "mistakes")
 _COMPARED = ("matrices", "classes", "curves", "groups", "folds")
+_CONCLUDING = ("gates", "findings", "summary")
 _CLOSING = ("signatures", "methods")
 
 PROFILES = {
@@ -84,18 +86,54 @@ PROFILES = {
         for_review=True,
     ),
     "thesis": Profile(
-        (*_DATA, *_CORE, *_RISKS, "thresholds", "points", *_ASKED_FOR, *_OPENING, "methods"),
-        ("data", "experiment", "leaderboard", *_COMPARED, "tests", "best", *_OPENING, "methods"),
+        (*_DATA, *_CORE, *_RISKS, "thresholds", "points", *_ASKED_FOR, *_CONCLUDING, "methods"),
+        ("data", "experiment", "leaderboard", *_COMPARED, "tests", "best", *_CONCLUDING, "methods"),
         Layout(look="thesis", margins=(4, 3, 3, 4), font_size=12, spacing=1.5),
         Room(narrow=True, matrix_width=64, matrices_width=76, metric_columns=4),
         title="report.thesis_title",
         intervals="published",
         citations="apa",
         bars=False,
+        figures=True,
         chapter=True,
         theory_apart=True,
         every_class=True,
         worked_terms=30,
+    ),
+    "paper": Profile(
+        (
+            *(*_DATA, "measures", "history", "search", "summary", "matrix", "classes", "scores", "errors"),
+            *("forecast", "calibration", "folds", "groups", "slices", "periods", "gates", "findings"),
+        ),
+        (
+            "data",
+            "measures",
+            "experiment",
+            "leaderboard",
+            "summary",
+            "matrices",
+            "curves",
+            "gates",
+            "findings",
+        ),
+        Layout(look="paper", margins=(2.2, 1.7, 2.2, 1.7), font_size=10, spacing=1, columns=2),
+        Room(
+            narrow=True,
+            matrix_width=44,
+            matrices_width=48,
+            metric_columns=4,
+            classes=20,
+            weakest_classes=12,
+            models=20,
+        ),
+        title="report.thesis_title",
+        explain="none",
+        intervals="published",
+        citations="apa",
+        bars=False,
+        figures=True,
+        detail=False,
+        chapter=True,
     ),
     "brief": Profile(
         (*_OPENING, "samples", "matrix", "classes", "calibration", "errors", "slices", "periods"),
@@ -108,4 +146,3 @@ PROFILES = {
         findings=4,
     ),
 }
-PROFILES["paper"] = PROFILES["thesis"]

@@ -21,6 +21,7 @@ class Metric:
     target: float | None = None
     two_class: Expression | None = None
     from_sums: Expression | None = None  # the same, over stored sums: it gives the value and its example
+    textbook: Expression | None = None  # the same as it is usually written, which may be undefined more often
     reason: str = "no_rows"  # why it is undefined, when it is
     function: Callable[[Mapping[str, Any]], Any] | None = None  # stands in for a formula that is only printed
     often_undefined: bool = False  # even for a good model, so that it is no cause for a finding

@@ -114,9 +114,10 @@ class Terms:
         words = self.t(key) if key in self.t else Text()
         return self.t("inference.own", method=words) if words and name in OWN_METHODS else words
 
-    def sources(self, key: str) -> Text:
-        """The citation of the works that a metric is known from."""
-        return cite(*METRICS[key].sources)
+    def sources(self, *keys: str) -> Text:
+        """The citation of the works that these metrics are known from."""
+        own = (METRICS[key].sources or METRICS[METRICS[key].base].sources for key in keys)
+        return cite(*dict.fromkeys(work for works in own for work in works))
 
     def reading(self, key: str, estimate: Estimate, sentence: str, **params: Filling) -> Text:
         """The sentence that reads an estimate, or the reason why there is none."""

@@ -118,6 +118,7 @@ class Formula(Numbered):
 
     lines: Sequence[Math]
     key: str = ""
+    role: Literal["body", "teaching"] = "body"  # as for `Prose`
 
 
 @dataclass(frozen=True)

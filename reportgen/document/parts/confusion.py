@@ -13,7 +13,10 @@ _MOST_WITH_SHARES = 5
 _MOST_WITH_ZEROS = 20
 
 
-def confusion_block(ctx: Context, evaluation: Classification, key: str, caption: Text) -> Table | Figure:
+def confusion_block(
+    ctx: Context, evaluation: Classification, key: str, caption: Text, *, drawn: bool = False
+) -> Table | Figure:
+    """With `drawn`, a page gets the picture even where the table would fit."""
     classes = evaluation.classes
     counts = {(row, column): count for row, column, count in evaluation.cells()}
     if len(classes) <= _MOST_WITH_ZEROS:
@@ -30,7 +33,7 @@ def confusion_block(ctx: Context, evaluation: Classification, key: str, caption:
     # In characters, beside the column of class names.
     room = ctx.room.matrix_width // (len(answers) + 1)
     fits = len(classes) <= _MOST_TABLE_CLASSES and len(ctx.numbers.count(max(supports))) + 1 <= room
-    if fits or (not ctx.room.paged and len(classes) <= _MOST_EXPORTED_CLASSES):
+    if (fits and not drawn) or (not ctx.room.paged and len(classes) <= _MOST_EXPORTED_CLASSES):
         longest_word = max(len(word) for label in classes for word in label.split())
         by_number = ctx.room.paged and (longest_word + 1 > room or max(map(len, classes)) > 3 * room)
         return _table(ctx, evaluation, key, caption, heatmap, counts, by_number)

@@ -9,7 +9,9 @@ from reportgen.document.parts.formulas import worked
 from reportgen.results.classification import Classification, ClassResult
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS
+from reportgen.text.values import PERCENT
 
+CHANCE_AGREEMENT = Expression("sum(support[k] * predicted[k]) / n**2")
 # How many classes fit on top of one fraction.
 _MOST_IN_A_FRACTION = 5
 _MOST_WEIGHTED_IN_A_FRACTION = 3
@@ -39,6 +41,23 @@ def accuracy(ctx: Context, evaluation: Classification) -> Math:
     if evaluation.multilabel or len(hits) > _MOST_IN_A_FRACTION:
         hits = {"correct": result * rows}
     return worked(ctx, "accuracy", Expression(f"({' + '.join(hits)}) / n"), hits | {"n": rows}, result)
+
+
+def chance_agreement(ctx: Context, evaluation: Classification) -> Math:
+    """Kappa's p_e, from the actual and the predicted total of each class."""
+    margins = [(own.support, known(own.tp) + known(own.fp)) for own in evaluation.per_class.values()]
+    values = {
+        f"{side}{i}": count for i, pair in enumerate(margins) for side, count in zip("ab", pair, strict=True)
+    }
+    products = [f"a{i} * b{i}" for i in range(len(margins))]
+    if len(margins) > ctx.profile.worked_terms:
+        source, values = "summed / n**2", {"summed": sum(true * said for true, said in margins)}
+    elif len(margins) > _MOST_WEIGHTED_IN_A_FRACTION:
+        source = " + ".join(f"{product} / n**2" for product in products)
+    else:
+        source = f"({' + '.join(products)}) / n**2"
+    values["n"] = total(evaluation)
+    return worked(ctx, "p_e", Expression(source), values, evaluation.chance_agreement, unit=PERCENT)
 
 
 def average(

@@ -1,39 +1,57 @@
 """Metrics explained in general terms, for the report and for `reportgen explain`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block, Cell, Formula, Prose
-from reportgen.document.parts.formulas import definition
+from reportgen.document.parts.formulas import definition, textbook_formula
 from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
 from reportgen.tasks.registry import METRICS, other_keys
 from reportgen.text.rich import Text, joined, ref
 
 
-def opening(ctx: Context, key: str) -> Iterator[Prose]:
-    """The question that the metric answers, and what it is."""
-    text = ctx.about(key)
-    if question := ctx.entry(key, "question"):
-        opener, *rest = text
-        lowered = Text((opener._replace(text=opener.text[0].lower() + opener.text[1:]), *rest))
-        text = joined(
-            [question.bolded(), ctx.t("metrics.lead.definition", metric=ctx.name(key), text=lowered)]
+def opening(ctx: Context, key: str) -> Iterator[Prose | Formula]:
+    """The question that the metric answers, and what it is. A thesis gets its cited definition instead."""
+    if not ctx.profile.theory_apart:
+        question = ctx.entry(key, "question")
+        yield from ctx.teach(
+            joined([question.bolded(), _defined(ctx, key)]) if question else ctx.about(key), "brief"
         )
-    yield from ctx.teach(text, "brief")
+    elif not (theory := ctx.entry(key, "theory")):
+        yield from ctx.teach(_defined(ctx, key, ctx.sources(key)), "brief")
+    elif ctx.depth != "none":
+        yield Prose(theory, "teaching")
+        yield Formula([definition(ctx, key, textbook_formula(key))], role="teaching")
+
+
+def _defined(ctx: Context, key: str, source: Text | None = None) -> Text:
+    opener, *rest = ctx.about(key)
+    # An abbreviation keeps its capitals.
+    start = opener.text if opener.text[1:2].isupper() else opener.text[0].lower() + opener.text[1:]
+    metric = joined([ctx.title(key), source], "")
+    return ctx.t("metrics.lead.definition", metric=metric, text=Text((opener._replace(text=start), *rest)))
 
 
 def advice(ctx: Context, key: str) -> Iterator[Prose]:
     """When to use it, when it misleads, and anything more."""
+    if ctx.profile.theory_apart and (discussion := ctx.entry(key, "discussion")):
+        yield from ctx.teach(discussion)
+        return
     for part in ("use", "misleads"):
         if text := ctx.entry(key, part):
             yield from ctx.teach(ctx.t(f"metrics.lead.{part}", text=text))
     yield from ctx.teach(ctx.entry(key, "more"))
 
 
+def sources_note(ctx: Context, keys: Iterable[str]) -> Text | None:
+    source = ctx.sources(*keys)
+    return ctx.t("report.metrics.sources", source=source) if source and ctx.citations != "none" else None
+
+
 def explanation(ctx: Context, key: str) -> Iterator[Prose | Formula]:
     metric = METRICS[key]
-    yield from opening(ctx, metric.base)
+    yield from (block for block in opening(ctx, metric.base) if isinstance(block, Prose))
     if metric.average:
         yield from ctx.teach(ctx.about(key))
     yield Formula(
@@ -68,7 +86,8 @@ def other_metrics(ctx: Context, evaluation: Evaluation, *notes: Text | None) -> 
         (row(key, metrics[key]) for key in keys),
         ctx.t("report.metrics.others_note") if explained else None,
         *notes,
+        sources_note(ctx, keys),
         align="lrl" if explained else "l",
     )
-    for key in keys if ctx.profile.theory_apart else ():
-        yield from ctx.teach(joined([ctx.title(key).bolded(), ctx.about(key)], ". "), "brief")
+    if ctx.profile.theory_apart:
+        yield from ctx.teach(joined(_defined(ctx, key, ctx.sources(key)) for key in keys), "brief")

@@ -15,8 +15,8 @@ from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS
 from reportgen.text.catalogue import Filling
 from reportgen.text.numbers import MINUS, rounded, significant
-from reportgen.text.rich import Text, ref
-from reportgen.text.terms import Terms, shortened
+from reportgen.text.rich import Text, joined, literal, ref
+from reportgen.text.terms import Terms
 from reportgen.text.values import Unit
 
 _OPERATORS = {ast.Add: "+", ast.Sub: MINUS, ast.Mult: "×"}
@@ -36,6 +36,10 @@ def symbol(terms: Terms, name: str) -> Math:
     letter, _, subscript = _LETTERS.get(name, name).partition("_")
     base = Atom("variable", letter)
     return Script(base, Atom("variable", subscript)) if subscript else base
+
+
+def textbook_formula(key: str) -> Expression:
+    return METRICS[key].textbook or METRICS[key].formula
 
 
 def definition(terms: Terms, name: str, expression: Expression) -> Row:
@@ -89,7 +93,7 @@ def worked(
 
     left = symbol(terms, name)
     if label is not None:
-        left = Script(left, Atom("name", shortened(label, 18)))
+        left = Script(left, Atom("name", str(literal(label))))
     return equation(
         left, typeset(expression.tree, leaf), undefined if result is None else Atom("number", answer)
     )
@@ -105,8 +109,13 @@ def calculation(
     key: str = "",
     **params: Filling,
 ) -> Iterator[Block]:
-    """A sentence that refers to its `{formula}`, the numbered definition, and the worked `lines`."""
+    """A sentence that refers to its `{formula}`, the numbered definition, and the worked `lines`.
+
+    Where the sentence names the `{metric}`, it cites its sources.
+    """
     key = f"formula-{key or name}"
+    if name in METRICS and isinstance(metric := params.get("metric"), Text):
+        params["metric"] = type(metric)(joined([metric, ctx.sources(name)], ""))
     yield ctx.say(sentence, formula=ref(key), **params)
     yield Formula([definition(ctx, name, expression or METRICS[name].formula)], key)
     if lines:

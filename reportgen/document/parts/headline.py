@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from reportgen.document.context import Context, Heads
+from reportgen.document.context import Context, Heads, known
 from reportgen.document.model.blocks import Cell, Table
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.regression import Regression
-from reportgen.tasks.registry import METRICS
+from reportgen.tasks.registry import METRICS, find_key
 from reportgen.text.rich import Text
 
 
@@ -19,9 +19,9 @@ def headline_table(
     """Metric, value, interval and baseline, for `keys` or else the headline metrics."""
     floors = baseline_values(evaluation)
     rows = []
-    for key in keys or headline_keys(evaluation):
+    for key in keys or headline_keys(ctx, evaluation):
         found, floor = evaluation.metrics.get(key, Estimate(None)), floors.get(key)
-        low, high = (0.0, 0.0) if found.low is None or found.high is None else (found.low, found.high)
+        low, high = (known(found.low), known(found.high)) if ctx.shows(found) else (0.0, 0.0)
         on_scale = METRICS[key].range == (0, 1)
         bar = [Cell(bar=(found.value, low, high, floor) if on_scale else None)] * bars
         rows.append([Cell(ctx.title(key)), *headline_cells(ctx, key, found), ctx.cell(key, floor), *bar])
@@ -31,10 +31,31 @@ def headline_table(
     return replace(table, role="headline")
 
 
-def headline_keys(evaluation: Evaluation) -> list[str]:
+def chosen_metric(ctx: Context, evaluation: Evaluation) -> str | None:
+    """The one that `--metric` names, now or when the result was made."""
+    asked = ctx.metric or (evaluation.run and evaluation.run.settings.get("metric"))
+    key = find_key(str(asked)) if asked else None
+    return key if key in evaluation.metrics else None
+
+
+def chosen_average(ctx: Context, evaluation: Evaluation) -> str:
+    key = chosen_metric(ctx, evaluation)
+    return METRICS[key].average if key else ""
+
+
+def main_keys(ctx: Context, evaluation: Evaluation) -> list[str]:
+    """The headline metrics, all averaged as the chosen one is, which is among them."""
+    average, found = chosen_average(ctx, evaluation), evaluation.metrics
+    keys = [own if (own := f"{METRICS[key].base}_{average}") in found else key for key in evaluation.headline]
+    return list(dict.fromkeys([*keys, *filter(None, [chosen_metric(ctx, evaluation)])]))
+
+
+def headline_keys(ctx: Context, evaluation: Evaluation) -> list[str]:
     """With the share of valid answers, where some are not."""
     answered = evaluation.metrics.get("answered")
-    return [*evaluation.headline, *["answered"] * bool(answered and answered.value != 1)]
+    return list(
+        dict.fromkeys([*main_keys(ctx, evaluation), *["answered"] * bool(answered and answered.value != 1)])
+    )
 
 
 def headline_cells(ctx: Context, key: str, estimate: Estimate) -> list[Cell]:

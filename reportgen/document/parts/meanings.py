@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from reportgen.document.context import Context, Heads, Line
 from reportgen.document.model.blocks import Table
+from reportgen.document.parts.explanation import sources_note
 from reportgen.results.base import Estimate
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined
@@ -18,7 +19,9 @@ def meaning_table(
         for key, meaning in zip(estimates, _meanings(ctx, estimates), strict=True)
     ]
     heads: Heads = "metric", "value", "interval", *["meaning"] * explained
-    return ctx.table(name, caption, heads, rows, *notes, align="lrr" + "l" * explained)
+    return ctx.table(
+        name, caption, heads, rows, *notes, sources_note(ctx, estimates), align="lrr" + "l" * explained
+    )
 
 
 def _meanings(ctx: Context, estimates: Mapping[str, Estimate]) -> Iterator[Text]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from msgspec.structs import replace
+
 from reportgen.document.context import Context, paragraph
 from reportgen.document.model.blocks import Block, Bullets
 from reportgen.results.evaluation import Evaluation
@@ -10,6 +12,19 @@ from reportgen.text.rich import Text, ref
 from reportgen.text.values import COUNT
 
 _MOST_COLUMN_NAMES = 12
+# What a thesis must state, since it decides the results. The other notes are about files and columns.
+_OF_METHOD = {
+    *(
+        "predicted",
+        "replaced",
+        "multilabel_predicted",
+        "multilabel_replaced",
+        "arg_max",
+        "sigmoid",
+        "softmax",
+    ),
+    *("raw_difference", "ignored", "pending", "before_forecast"),
+}
 
 
 def weighting(ctx: Context, evaluation: Evaluation) -> Iterator[Text]:
@@ -23,6 +38,10 @@ def as_read(
     ctx: Context, evaluation: Evaluation, source: Source, decided: Mapping[str, str | Text]
 ) -> Iterator[Block]:
     """`decided` holds the task's own rows, by their keys under `report.reading`."""
+    if ctx.profile.chapter and ctx.room.paged:
+        told = tuple(note for note in source.notes if note.code in _OF_METHOD)
+        yield paragraph(*ctx.notes(replace(source, notes=told)))
+        return
     items: dict[str, str | Text] = {}
     if source.files and not ctx.anonymous:
         items["file"] = ctx.t.listing([file.name for file in source.files])

@@ -10,7 +10,7 @@ from reportgen.render.fitting import broken
 from reportgen.render.grid import static_blocks, unshaded_note
 from reportgen.render.latex.characters import escaped, typed, width
 from reportgen.render.latex.equations import tex_math
-from reportgen.render.latex.tables import LINE_WIDTH, tabular
+from reportgen.render.latex.tables import COLUMN_WIDTH, LINE_WIDTH, tabular
 from reportgen.render.templating import environment, template_errors
 from reportgen.settings.page import PageSettings
 from reportgen.text.rich import Span, Text, literal
@@ -27,9 +27,10 @@ def latex(document: Document, options: PageSettings, folder: str) -> tuple[str, 
     # Two reports can then stand in one document.
     prefix = re.sub(r"[^A-Za-z0-9]", "-", folder.removesuffix("-figures")) + ":"
     rich = partial(_rich, prefix=prefix)
+    line = COLUMN_WIDTH if document.layout.columns > 1 else LINE_WIDTH
     # Jinja's own braces and percent signs are too like LaTeX's.
     jinja = environment(options.templates).overlay("<%", "%>", "<<", ">>", "<#", "#>")
-    jinja.filters.update(tex=rich, typed=typed, tex_lines=_lines)
+    jinja.filters.update(tex=rich, typed=typed, tex_lines=partial(_lines, room=line))
     captioned = (block for block in document.blocks if isinstance(block, Table | Figure))
     with template_errors():
         text = jinja.get_template("report.tex.j2").render(
@@ -41,7 +42,7 @@ def latex(document: Document, options: PageSettings, folder: str) -> tuple[str, 
             names={type(b).__name__.lower(): b.number.before.strip() for b in captioned if b.number},
             kind=lambda block: type(block).__name__.lower(),
             unshaded_note=unshaded_note,
-            tabular=partial(tabular, rich=rich),
+            tabular=partial(tabular, rich=rich, line=line),
         )
     return text, pictures
 
@@ -63,9 +64,9 @@ def _span(span: Span, prefix: str) -> str:
     return written
 
 
-def _lines(block: Formula) -> list[str]:
+def _lines(block: Formula, room: float) -> list[str]:
     def fitted(line: Math) -> list[str]:
-        parts = broken(line, LINE_WIDTH - _NUMBER_WIDTH * bool(block.label), width)
+        parts = broken(line, room - _NUMBER_WIDTH * bool(block.label), width)
         return [r"\qquad{}" * bool(index) + tex_math(part) for index, part in enumerate(parts)]
 
     return [part for line in block.lines for part in fitted(line)]

@@ -12,6 +12,7 @@ from reportgen.render.latex.characters import escaped, width
 from reportgen.text.rich import Text
 
 LINE_WIDTH = 32.5  # ems: the narrowest of the standard classes, and a thesis page
+COLUMN_WIDTH = 22.9  # of a two-column article
 _SIZES = {0.92: "small", 0.84: "footnotesize"}
 _SMALLEST = min(_SIZES)
 _SCALED = (0.78, 0.72, 0.66, 0.6, 0.54, 0.48, 0.42)  # set at the smallest size, then shrunk to the line
@@ -28,9 +29,9 @@ class Tabular(NamedTuple):
     footer: list[str]
 
 
-def tabular(table: Table, rich: Callable[[Text], str]) -> Tabular:
-    columns = fitted_columns(table, LINE_WIDTH, [*_SIZES, *_SCALED], width)
-    writer = _Rows(table, columns, rich)
+def tabular(table: Table, rich: Callable[[Text], str], line: float = LINE_WIDTH) -> Tabular:
+    columns = fitted_columns(table, line, [*_SIZES, *_SCALED], width)
+    writer = _Rows(table, columns, rich, line)
     return Tabular(
         _SIZES[max(columns.size, _SMALLEST)],
         f"{columns.padding / 2}em",
@@ -45,12 +46,13 @@ class _Rows(NamedTuple):
     table: Table
     columns: Columns
     rich: Callable[[Text], str]
+    line: float
 
     def room(self, at: int, span: int = 1) -> float:
         return sum(self.columns.widths[at : at + span]) - self.columns.padding
 
     def share(self, at: int, span: int = 1) -> str:
-        return rf"{self.room(at, span) * max(self.columns.size, _SMALLEST) / LINE_WIDTH:.3f}\linewidth"
+        return rf"{self.room(at, span) * max(self.columns.size, _SMALLEST) / self.line:.3f}\linewidth"
 
     def tight(self, at: int) -> bool:
         return self.columns.widths[at] < self.columns.unwrapped[at]

@@ -1,20 +1,33 @@
 """Results per class, and the averages over them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from reportgen.charts.specs import Forest
-from reportgen.document.context import Context, Heads, point, rising, text_cell
+from reportgen.charts.specs import Axis, Bars, BarSeries, Forest
+from reportgen.document.context import Context, Heads, paragraph, point, rising, text_cell
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Figure, Table
 from reportgen.document.parts import examples
 from reportgen.document.parts.charts import interval_panel
-from reportgen.document.parts.classes import REPORTED, class_head, ranked, seen, table_rows, total, value_of
+from reportgen.document.parts.classes import (
+    REPORTED,
+    by_class,
+    class_head,
+    ranked,
+    seen,
+    table_rows,
+    total,
+    value_of,
+)
 from reportgen.document.parts.formulas import calculation
+from reportgen.document.parts.headline import chosen_average
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.text.rich import Text, ref
 
 _MOST_CHART_ROWS = 20
+_MOST_BAR_GROUPS = 6
+_WIDE_GAP = 0.05  # between precision and recall
 _UNEVEN = 1.5  # the largest class over the smallest
 
 
@@ -26,11 +39,19 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         return
     yield ctx.heading("classes", "report.classes.heading")
     yield ctx.say("report.classes.intro", table=ref("per-class"))
-    yield class_report(ctx, evaluation)
-    if ctx.profile.detail:
+    table, bars = class_report(ctx, evaluation), _bars(ctx, evaluation)
+    with_intervals = ctx.profile.detail and any(
+        ctx.shows(own.metrics["f1"]) for own in evaluation.per_class.values()
+    )
+    if ctx.profile.figures and bars:
+        yield table
+        yield from _drawn(ctx, evaluation, bars)
+    else:
+        yield replace(table, chart=bars)
+    if with_intervals:
         yield from _chart(ctx, evaluation)
-        if len(seen(evaluation)) > 1 and not ctx.condensed:
-            yield from _averages(ctx, evaluation)
+    if ctx.profile.detail and len(seen(evaluation)) > 1 and not ctx.condensed:
+        yield from _averages(ctx, evaluation)
 
 
 def class_report(ctx: Context, evaluation: Classification) -> Table:
@@ -56,6 +77,46 @@ def class_report(ctx: Context, evaluation: Classification) -> Table:
     notes = ctx.cut("report.classes.cut", rows, results), ctx.t("report.classes.zeros") if zeros else None
     heads: Heads = class_head(evaluation), *map(ctx.title, REPORTED), "support"
     return ctx.table("per-class", "report.classes.caption", heads, rows, *notes, footer=footer)
+
+
+def _bars(ctx: Context, evaluation: Classification) -> Bars | None:
+    labels = seen(evaluation)
+    if len(labels) > _MOST_BAR_GROUPS:
+        labels = ranked(evaluation, "f1")[:_MOST_BAR_GROUPS]
+    values = {key: [value_of(evaluation, label, key) for label in labels] for key in REPORTED}
+    series = [
+        BarSeries(str(ctx.title(key)), own, [ctx.value(key, x) for x in own]) for key, own in values.items()
+    ]
+    axis = Axis(ctx.t.plain("report.heads.value"), (0, 1), percent=True)
+    return Bars(labels, series, axis) if len(labels) > 1 else None
+
+
+def _drawn(ctx: Context, evaluation: Classification, bars: Bars) -> Iterator[Block]:
+    words = "report.classes.bars" + "_cut" * (len(bars.groups) < len(seen(evaluation)))
+    f1, spread = by_class(evaluation, "f1"), None
+    if not ctx.level("f1", f1):
+        spread = ctx.t("report.metrics.lowest", metric=ctx.name("f1"), **ctx.ends("f1", f1))
+    yield paragraph(
+        ctx.t(words, figure=ref("per-class-bars"), shown=len(bars.groups)),
+        spread,
+        _imbalance(ctx, evaluation),
+    )
+    yield ctx.figure("per-class-bars", words, bars, shown=len(bars.groups))
+
+
+def _imbalance(ctx: Context, evaluation: Classification) -> Text | None:
+    """The class whose precision and recall lie furthest apart, and which kind of mistake that is."""
+    pairs = {
+        label: (value_of(evaluation, label, "precision"), value_of(evaluation, label, "recall"))
+        for label in seen(evaluation)
+    }
+    gaps = {label: p - r for label, (p, r) in pairs.items() if p is not None and r is not None}
+    label = max(gaps, key=lambda own: abs(gaps[own]), default=None)
+    if label is None or abs(gaps[label]) < _WIDE_GAP:
+        return None
+    own, (precision, recall) = evaluation.per_class[label], pairs[label]
+    sentence = "report.classes.missed" if gaps[label] > 0 else "report.classes.overcalled"
+    return ctx.t(sentence, label=ctx.quoted(label), precision=precision, recall=recall, fp=own.fp, fn=own.fn)
 
 
 def _chart(ctx: Context, evaluation: Classification) -> Iterator[Block]:
@@ -87,6 +148,8 @@ def _chart(ctx: Context, evaluation: Classification) -> Iterator[Block]:
 
 def _averages(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("averages", "report.averages.heading", 2)
+    if ctx.profile.theory_apart:
+        yield from ctx.teach("report.averages.theory", "brief")
     labels = seen(evaluation)
     for kind in ("macro", "weighted", "micro"):
         lines = (
@@ -109,8 +172,12 @@ def _averages(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         return
     largest, smallest = max(shares, key=shares.__getitem__), min(shares, key=shares.__getitem__)
     suited = "uneven" if shares[largest] > _UNEVEN * shares[smallest] else "even"
+    if chosen_average(ctx, evaluation) == "weighted":
+        suited = "chosen"
+    elif evaluation.positive is not None:
+        suited = "positive"
     yield ctx.say(
-        f"report.averages.{suited if evaluation.positive is None else 'positive'}",
+        f"report.averages.{suited}",
         label=ctx.quoted(evaluation.positive or ""),
         largest=ctx.quoted(largest),
         smallest=ctx.quoted(smallest),

@@ -1,7 +1,9 @@
 """The class distribution, and how the input was read."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from reportgen.charts.specs import Axis, Bars, BarSeries
 from reportgen.document.context import Context, Heads, known, paragraph, text_cell
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Table
@@ -24,7 +26,17 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         _shape(ctx, evaluation, [label for label in by_size if support[label]] or by_size),
         *weighting(ctx, evaluation),
     )
-    yield _distribution(ctx, evaluation, by_size)
+    table = _distribution(ctx, evaluation, by_size)
+    bars = _bars(ctx, evaluation, by_size)
+    if not ctx.profile.figures:
+        yield replace(table, chart=bars)
+    elif not ctx.profile.detail and bars:
+        yield ctx.figure(table.key, "report.data.bars", bars)
+    else:
+        yield table
+        if bars:
+            yield ctx.say("report.data.bars", figure=ref("class-counts"))
+            yield ctx.figure("class-counts", "report.data.bars", bars)
     if source := evaluation.source:
         yield from as_read(ctx, evaluation, source, dict(_decisions(ctx, evaluation)))
 
@@ -74,6 +86,17 @@ def _distribution(ctx: Context, evaluation: Classification, by_size: list[str]) 
     heads: Heads = class_head(evaluation), "rows", "share", *predicted, *[Text()] * ctx.profile.bars
     rows = (row(label, evaluation.per_class[label]) for label in labels)
     return ctx.table("class-distribution", "report.data.caption", heads, rows, note)
+
+
+def _bars(ctx: Context, evaluation: Classification, by_size: list[str]) -> Bars | None:
+    if not 1 < len(by_size) <= _MOST_ROWS:
+        return None
+    counts = [own.support for own in evaluation.per_class.values()]
+    series = BarSeries("", counts, [*map(ctx.numbers.count, counts)])
+    axis = Axis(ctx.t.plain("report.heads.rows"), whole=not evaluation.total_weight)
+    return Bars(
+        list(evaluation.per_class), [series], axis, ctx.t.plain(f"report.heads.{class_head(evaluation)}")
+    )
 
 
 def _decisions(ctx: Context, evaluation: Classification) -> Iterator[tuple[str, str | Text]]:

@@ -5,21 +5,24 @@ from collections.abc import Iterator
 
 from reportgen.document.context import Context, Heads, Line, paragraph
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Bullets
+from reportgen.document.model.blocks import Block, Bullets, Figure
 from reportgen.document.parts.classes import class_head, table_rows
 from reportgen.document.parts.confusion import confusion_block
 from reportgen.results.classification import Classification
-from reportgen.text.rich import literal, ref
+from reportgen.text.rich import Text, literal, ref
 
 _OUTCOMES = ("tp", "fp", "fn", "tn")
 _MOST_CONFUSIONS = 8
 _MOST_CLASSES_WITHOUT_DETAIL = 12
 
+Errors = list[tuple[int, int, int | float]]  # cells off the diagonal
+
 
 @section("matrix", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     stands_alone = not evaluation.multilabel and len(evaluation.classes) <= _MOST_CLASSES_WITHOUT_DETAIL
-    if not evaluation.decides or not (ctx.profile.detail or stands_alone):
+    drawn = ctx.profile.figures and not evaluation.multilabel
+    if not evaluation.decides or not (ctx.profile.detail or stands_alone or drawn):
         return
     yield ctx.heading("matrix", "report.matrix.heading")
     cells = evaluation.cells()
@@ -28,12 +31,18 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         yield from ctx.teach("report.matrix.teach", "brief")
         correct = sum(count for row, column, count in cells if row == column)
         wrong = sum(cell[2] for cell in errors) + sum(evaluation.invalid)
+        intro = "intro" if correct and wrong else "all_right" if correct else "all_wrong"
+        matrix = confusion_block(
+            ctx, evaluation, "confusion-matrix", ctx.t("report.matrix.caption"), drawn=drawn
+        )
         yield paragraph(
-            ctx.t("report.matrix.intro", matrix=ref("confusion-matrix"), correct=correct, wrong=wrong),
+            ctx.t(f"report.matrix.{intro}", matrix=ref(matrix.key), correct=correct, wrong=wrong),
+            ctx.t("report.matrix.shading") if isinstance(matrix, Figure) else None,
             ctx.t("report.matrix.invalid", count=sum(evaluation.invalid)) if evaluation.invalid else None,
             ctx.t("report.matrix.letters") if ctx.condensed and evaluation.positive is not None else None,
+            _commonest(ctx, evaluation, errors) if errors and drawn and not ctx.profile.detail else None,
         )
-        yield confusion_block(ctx, evaluation, "confusion-matrix", ctx.t("report.matrix.caption"))
+        yield matrix
     if not ctx.profile.detail:
         return
     if evaluation.multilabel or not ctx.condensed:
@@ -73,25 +82,33 @@ def _outcomes(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.table("outcomes", "report.matrix.each_caption", heads, rows, cut)
 
 
-def _confusions(
-    ctx: Context, evaluation: Classification, errors: list[tuple[int, int, int | float]]
-) -> Iterator[Block]:
+def _largest(evaluation: Classification, errors: Errors) -> list[tuple[str, str, float, float]]:
+    """The actual class, the predicted one, the count, and its share of the actual class."""
     classes = evaluation.classes
-    wrong = sum(cell[2] for cell in errors) + sum(evaluation.invalid)
-    largest = [
+    return [
         (classes[row], classes[column], count, count / evaluation.per_class[classes[row]].support)
         for row, column, count in heapq.nlargest(_MOST_CONFUSIONS, errors, key=lambda cell: cell[2])
     ]
-    actual, predicted, count, share = largest[0]
-    tied = len(largest) > 1 and largest[1][2] == count
-    yield ctx.heading("largest-confusions", "report.matrix.confusions_heading", 2)
-    yield ctx.say(
+
+
+def _commonest(ctx: Context, evaluation: Classification, errors: Errors) -> Text:
+    (actual, predicted, count, share), *others = _largest(evaluation, errors)
+    tied = others and others[0][2] == count
+    return ctx.t(
         "report.matrix.confusions_tied" if tied else "report.matrix.confusions",
         actual=ctx.quoted(actual),
         predicted=ctx.quoted(predicted),
         count=count,
         share=share,
-        table=ref("confusions"),
+    )
+
+
+def _confusions(ctx: Context, evaluation: Classification, errors: Errors) -> Iterator[Block]:
+    wrong = sum(cell[2] for cell in errors) + sum(evaluation.invalid)
+    largest = _largest(evaluation, errors)
+    yield ctx.heading("largest-confusions", "report.matrix.confusions_heading", 2)
+    yield paragraph(
+        _commonest(ctx, evaluation, errors), ctx.t("report.matrix.confusions_table", table=ref("confusions"))
     )
     rows = (
         (actual, predicted, ctx.count_cell(count), ctx.share_cell(share), ctx.share_cell(count / wrong))

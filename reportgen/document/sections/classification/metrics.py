@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Heading
+from reportgen.document.model.blocks import Block, Formula, Heading
 from reportgen.document.parts import examples
-from reportgen.document.parts.classes import REPORTED, by_class, ranked, table_rows
+from reportgen.document.parts.classes import REPORTED, by_class, ranked, table_rows, value_of
 from reportgen.document.parts.explanation import advice, opening, other_metrics
-from reportgen.document.parts.formulas import calculation
-from reportgen.document.parts.headline import headline_keys
+from reportgen.document.parts.formulas import calculation, definition, textbook_formula
+from reportgen.document.parts.headline import baseline_answer, headline_keys
 from reportgen.document.parts.meanings import meaning_table
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
@@ -30,9 +30,11 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if ctx.condensed:
         yield ctx.say("report.metrics.all", table=ref("label-metrics"))
         yield meaning_table(
-            ctx, "label-metrics", "report.metrics.all_caption", _of_labels(evaluation), *notes
+            ctx, "label-metrics", "report.metrics.all_caption", _of_labels(ctx, evaluation), *notes
         )
         return
+    if ctx.profile.chapter and (baseline := evaluation.baseline):
+        yield ctx.say("report.metrics.baseline", label=baseline_answer(ctx, baseline.label))
     for key in taught_keys(evaluation):
         yield Heading(f"metric-{key}", ctx.entry(key, "heading") or ctx.title(key), 2)
         yield from opening(ctx, key)
@@ -41,11 +43,11 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield from other_metrics(ctx, evaluation, *notes)
 
 
-def _of_labels(evaluation: Classification) -> dict[str, Estimate]:
+def _of_labels(ctx: Context, evaluation: Classification) -> dict[str, Estimate]:
     """The metrics of the predicted classes. Those of the scores stand beside their curves."""
     found = evaluation.metrics
     main = [key if key in found else f"{key}_macro" for key in taught_keys(evaluation)]
-    keys = [*main, *headline_keys(evaluation), *other_keys(evaluation)]
+    keys = [*main, *headline_keys(ctx, evaluation), *other_keys(evaluation)]
     of_scores = family_keys("ranking", *["loss"] * bool(evaluation.calibration))
     return {key: found[key] for key in keys if key in found and key not in of_scores}
 
@@ -68,6 +70,10 @@ def _overall(ctx: Context, evaluation: Classification, key: str) -> Iterator[Blo
             else [examples.substituted(ctx, evaluation, key, formula)]
         )
     sentence = "report.metrics.worked" if lines else "report.metrics.defined"
+    if key == "accuracy":
+        sentence = "report.metrics.worked_accuracy"
+    elif key == "kappa":
+        yield from _chance_agreement(ctx, evaluation)
     yield from calculation(ctx, sentence, key, *lines, expression=formula, metric=ctx.name(key))
     sentence = "subset_accuracy" if evaluation.multilabel and key == "accuracy" else key
     accuracy, chance = evaluation.metrics["accuracy"].value, evaluation.chance_agreement
@@ -76,6 +82,12 @@ def _overall(ctx: Context, evaluation: Classification, key: str) -> Iterator[Blo
         ctx.reading(key, estimate, f"report.metrics.{sentence}", accuracy=accuracy, chance=chance),
         None if floor is None else ctx.t("report.metrics.against", baseline=ctx.number(key, floor)),
     )
+
+
+def _chance_agreement(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    yield ctx.say("report.metrics.chance", formula=ref("formula-chance"))
+    yield Formula([definition(ctx, "p_e", examples.CHANCE_AGREEMENT)], "formula-chance")
+    yield Formula([examples.chance_agreement(ctx, evaluation)])
 
 
 def _of_classes(ctx: Context, evaluation: Classification, key: str) -> Iterator[Block]:
@@ -87,18 +99,33 @@ def _of_classes(ctx: Context, evaluation: Classification, key: str) -> Iterator[
     elif len(labels) > _MOST_WORKED_CLASSES and not every_class:
         labels = list(dict.fromkeys([order[0], order[-1]]))
     subscripts = [None] if labels == [positive] else labels
-    lines = (examples.substituted(ctx, evaluation, key, METRICS[key].formula, label) for label in subscripts)
+    # Where its parts are undefined or 0, a metric still has a value from the counts.
+    formula = textbook_formula(key)
+    parts = formula.names if METRICS[key].textbook else ()
+    by_counts = [own for own in labels if not all(value_of(evaluation, own, name) for name in parts)]
+    lines = (
+        examples.substituted(
+            ctx, evaluation, key, METRICS[key].formula if own in by_counts else formula, subscript
+        )
+        for own, subscript in zip(labels, subscripts, strict=True)
+    )
     sentence = f"report.metrics.worked_{'class' if len(labels) < len(evaluation.classes) else 'each'}"
-    yield from calculation(ctx, sentence, key, *lines, metric=ctx.name(key), labels=ctx.quoted_list(labels))
+    yield from calculation(
+        ctx, sentence, key, *lines, expression=formula, metric=ctx.name(key), labels=ctx.quoted_list(labels)
+    )
 
     label = order[0] if positive is None else positive
     estimate = evaluation.per_class[label].metrics[key]
-    context = None
+    spread = against = None
     if positive is None and len(order) > 1 and estimate.value is not None:
         values = by_class(evaluation, key)
-        ends = ctx.ends(key, values)
         sentence = "report.metrics.level" if ctx.level(key, values) else "report.metrics.lowest"
-        context = ctx.t(sentence, high=ends["high"], best=ends["highest"])
+        spread = ctx.t(sentence, metric=ctx.name(key), **ctx.ends(key, values))
     elif key == "f1" and evaluation.baseline and (floor := evaluation.baseline.metrics.get(key)):
-        context = ctx.t("report.metrics.against", baseline=ctx.number(key, floor))
-    yield paragraph(ctx.reading(key, estimate, f"report.metrics.{key}", label=ctx.quoted(label)), context)
+        against = ctx.t("report.metrics.against", baseline=ctx.number(key, floor))
+    yield paragraph(
+        ctx.t("report.metrics.by_counts", labels=ctx.quoted_list(by_counts)) if by_counts else None,
+        spread,
+        ctx.reading(key, estimate, f"report.metrics.{key}", label=ctx.quoted(label)),
+        against,
+    )

@@ -16,7 +16,6 @@ from reportgen.results.classification import Classification, ClassResult, Histog
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS, family_keys
 from reportgen.text.rich import Text, joined, ref
-from reportgen.text.terms import shortened
 
 _MOST_CURVES = 10
 _AUC_BANDS = (0.5, 0.6, 0.7, 0.8, 0.9)
@@ -34,6 +33,9 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     weakest = list(rankings)[:_MOST_CURVES]
     drawn = {label: rankings[label] for label in evaluation.classes if label in weakest}
     yield ctx.heading("scores", "report.scores.heading")
+    if not ctx.profile.detail:
+        yield from _curves_alone(ctx, evaluation, drawn)
+        return
     if ctx.condensed:
         yield from _together(ctx, evaluation, drawn)
     else:
@@ -42,6 +44,15 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if len(drawn) > 1:
         yield from _table(ctx, evaluation)
     yield from _spread(ctx, {label: rankings[label].histogram for label in weakest[:2]})
+
+
+def _curves_alone(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Iterator[Block]:
+    for key, name in (("roc_auc", "roc"), ("average_precision", "pr")):
+        yield paragraph(
+            _result(ctx, evaluation, key, name, list(drawn)),
+            _point(ctx, evaluation, drawn) if name == "roc" else None,
+        )
+        yield _figure(ctx, evaluation, key, name, drawn)
 
 
 def _together(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Iterator[Block]:
@@ -60,7 +71,7 @@ def _together(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking
     yield meaning_table(
         ctx, "ranking-metrics", "report.scores.ranking_caption", estimates, _delong(ctx, evaluation)
     )
-    legends = {label: str(ctx.quoted(shortened(label, 30))) for label in drawn}
+    legends = {label: str(ctx.quoted(label)) for label in drawn}
     panels = [_panel(ctx, evaluation, key, drawn, legends) for key in ("roc_auc", "average_precision")]
     yield ctx.figure("score-curves", "report.scores.together", Plot(panels, square=True))
 
@@ -122,8 +133,7 @@ def _figure(
     ctx: Context, evaluation: Classification, key: str, name: str, drawn: dict[str, Ranking]
 ) -> Figure:
     legends = {
-        label: curve_legend(ctx, ctx.quoted(shortened(label, 30)), key, value_of(evaluation, label, key))
-        for label in drawn
+        label: curve_legend(ctx, ctx.quoted(label), key, value_of(evaluation, label, key)) for label in drawn
     }
     caption = ctx.t(
         f"report.scores.{name}{'_many' * (len(drawn) > 1)}_caption", label=ctx.quoted(next(iter(drawn)))
@@ -222,7 +232,7 @@ def _spread(ctx: Context, histograms: dict[str, Histogram]) -> Iterator[Block]:
     panels = []
     own, rest = ctx.t.plain("report.scores.own"), ctx.t.plain("report.scores.rest")
     for name, bins in histograms.items():
-        across = Axis(ctx.t.plain("report.scores.score_axis", label=ctx.quoted(shortened(name, 20))))
+        across = Axis(ctx.t.plain("report.scores.score_axis", label=ctx.quoted(name)))
         panels.append(histogram_panel(ctx, across, bins.edges, {own: bins.positives, rest: bins.negatives}))
     yield ctx.figure(
         "score-distribution", "report.scores.spread", Plot(panels), label=ctx.quoted_list(histograms)

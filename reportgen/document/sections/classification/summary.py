@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from reportgen.document.context import Context, known, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
-from reportgen.document.parts.classes import by_class, total, value_of
-from reportgen.document.parts.headline import baseline_answer, headline_table
+from reportgen.document.parts.classes import REPORTED, by_class, total, value_of
+from reportgen.document.parts.headline import baseline_answer, chosen_average, headline_table, main_keys
 from reportgen.document.parts.risks import benefit_sentence, side_of, threshold_origin
 from reportgen.document.parts.verdict import headline_sample, verdict
 from reportgen.results.classification import Classification
 from reportgen.stats.distributions import ALPHA
 from reportgen.study.standing import estimate_of
-from reportgen.text.rich import Text, ref
+from reportgen.tasks.registry import METRICS
+from reportgen.text.rich import Text, joined, ref
 
 
 @section("summary", Classification)
@@ -23,7 +24,8 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     sentences = _of_risks if evaluation.risks_only else _sentences
     yield paragraph(headline_sample(ctx, evaluation), *sentences(ctx, evaluation), lead=not ctx.condensed)
     label = evaluation.positive
-    sentence = "report.summary.table" if label is None else "report.summary.table_positive"
+    of_positive = label is not None and not chosen_average(ctx, evaluation)
+    sentence = "report.summary.table_positive" if of_positive else "report.summary.table"
     yield paragraph(
         ctx.t(sentence, table=ref("headline"), label=ctx.quoted(label or "")),
         threshold_origin(ctx, evaluation),
@@ -66,6 +68,7 @@ def _sentences(ctx: Context, evaluation: Classification) -> Iterator[Text]:
         yield from _against_baseline(ctx, evaluation)
         if evaluation.invalid:
             yield ctx.t("report.summary.invalid", count=sum(evaluation.invalid))
+        yield from _averages(ctx, evaluation)
         yield from _classes(ctx, evaluation)
     else:
         yield ctx.t("report.summary.ranking_only", n=evaluation.n)
@@ -89,6 +92,16 @@ def _against_baseline(ctx: Context, evaluation: Classification) -> Iterator[Text
         baseline=baseline.metrics["accuracy"],
         p=ctx.t.p_value(1.0 if baseline.p is None else baseline.p, "mcnemar"),
     )
+
+
+def _averages(ctx: Context, evaluation: Classification) -> Iterator[Text]:
+    """The averages that were chosen; a chapter's conclusion gives them anyway."""
+    keys = [
+        key for key in main_keys(ctx, evaluation) if METRICS[key].average and METRICS[key].base in REPORTED
+    ]
+    if keys and (ctx.profile.chapter or chosen_average(ctx, evaluation)):
+        figures = [joined([ctx.name(key), ctx.amount(key, evaluation.metrics[key].value)]) for key in keys]
+        yield ctx.t("report.summary.averages", figures=ctx.t.listing(figures))
 
 
 def _classes(ctx: Context, evaluation: Classification) -> Iterator[Text]:

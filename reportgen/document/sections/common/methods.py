@@ -4,28 +4,57 @@ from collections.abc import Iterator, Sequence
 
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Bullets, spans_of
+from reportgen.document.model.blocks import Block, Bullets, Formula, spans_of
+from reportgen.document.parts.formulas import definition, textbook_formula
+from reportgen.document.parts.headline import main_keys
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.regression import Regression
 from reportgen.stats.distributions import ALPHA
+from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import cite, joined, ref
 from reportgen.text.values import Interval
 from reportgen.text.works import OWN_METHODS, PUBLISHED
 
+_SYMBOLS = ("tp", "correct", "K", "y", "ybar")  # each has a sentence that explains it and its like
 _OF_DIFFERENCES = ("bonett_price", "paired_bootstrap", "delong", "correlated", "combined")
 
 
 @section("methods", Evaluation, Comparison, reads_body=True)
 def write(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) -> Iterator[Block]:
     version = result.run.versions.get("reportgen") if result.run else None
-    rules = [*_rules(result), "report.methods.rounding", *["report.methods.software"] * bool(version)]
+    rules = [*_rules(ctx, result), "report.methods.rounding", *["report.methods.software"] * bool(version)]
     if result.run and result.run.reopened and "provenance" not in ctx.sections:
         rules.append("report.methods.reopened")
     yield ctx.heading("methods", "report.methods.heading")
     yield from _intervals(ctx, body)
     yield Bullets([ctx.t(rule, alpha=ALPHA, version=version) for rule in rules])
+
+
+@section("measures", Evaluation, Comparison)
+def write_measures(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
+    """The formulas of the headline metrics, for a paper, which has no room to work them out."""
+    first = next(iter(result.models.values())) if isinstance(result, Comparison) else result
+    headline = main_keys(ctx, first)
+    keys = list(dict.fromkeys(METRICS[key].base for key in headline))
+    written = [key for key in keys if METRICS[key].taught]
+    symbols = {name for key in written for name in textbook_formula(key).names}
+    averages = dict.fromkeys(METRICS[key].average for key in headline if METRICS[key].average)
+    yield ctx.heading("measures", "report.measures.heading")
+    yield paragraph(
+        ctx.t("report.measures.intro", metrics=ctx.names(keys), source=ctx.sources(*keys)),
+        *(
+            ctx.t(
+                "report.measures.formulas", formulas=ctx.t.listing([ref(f"measure-{key}") for key in written])
+            )
+            for _ in written[:1]
+        ),
+        *(ctx.t(f"report.measures.{name}") for name in _SYMBOLS if name in symbols),
+        *(ctx.t(f"report.measures.{average}") for average in averages),
+    )
+    for key in written:
+        yield Formula([definition(ctx, key, textbook_formula(key))], f"measure-{key}")
 
 
 def _intervals(ctx: Context, body: Sequence[Block]) -> Iterator[Block]:
@@ -36,36 +65,51 @@ def _intervals(ctx: Context, body: Sequence[Block]) -> Iterator[Block]:
             used.setdefault(found.method, {})[found.unit.metric] = None
     if not used:
         return
-    own = ctx.t("report.methods.own") if OWN_METHODS & used.keys() else None
-    yield paragraph(ctx.t("report.methods.intervals", table=ref("interval-methods")), own)
-    rows = (
+    rows = [
         (
             joined([ctx.method(method).capitalised(), cite(*PUBLISHED.get(method, ()))], ""),
-            joined(map(ctx.name, keys), ", ").capitalised(),
+            joined(map(ctx.name, keys), ", "),
         )
         for method, keys in used.items()
+    ]
+    own = ctx.t("report.methods.own") if OWN_METHODS & used.keys() else None
+    if ctx.profile.chapter and ctx.room.paged:
+        # A table here would take a number from the chapter.
+        listed = (ctx.t("report.methods.used", method=method, metrics=keys) for method, keys in rows)
+        yield paragraph(ctx.t("report.methods.intervals"), *listed, own)
+        return
+    yield paragraph(
+        ctx.t("report.methods.intervals"), ctx.t("report.methods.table", table=ref("interval-methods")), own
     )
     heads = "report.methods.method", "report.methods.used_for"
-    yield ctx.table("interval-methods", "report.methods.caption", heads, rows, align="ll")
+    lines = ((method, keys.capitalised()) for method, keys in rows)
+    yield ctx.table("interval-methods", "report.methods.caption", heads, lines, align="ll")
 
 
-def _rules(result: Evaluation | Comparison) -> Iterator[str]:
+def _rules(ctx: Context, result: Evaluation | Comparison) -> Iterator[str]:
+    every = ctx.intervals == "all"
     if isinstance(result, Classification):
         if result.decides:
-            yield from ("report.methods.baseline", "report.methods.undefined")
+            yield from (*["report.methods.baseline"] * ctx.prints("mcnemar"), "report.methods.undefined")
         if result.score_kind in ("probability", "raw"):
             yield "report.methods.scores"
     elif isinstance(result, Regression):
         yield from (
-            f"regression.rules.{rule}" for rule in ("sign", "baseline", *["dates"] * bool(result.forecast))
+            f"regression.rules.{rule}"
+            for rule in ("sign", *["baseline", *["dates"] * bool(result.forecast)] * every)
         )
     elif isinstance(result, Comparison):
         used = {found.method for pair in result.pairs for found in pair.differences.values()}
-        yield "compare.methods.verdict"
-        yield from (f"compare.methods.{method}" for method in _OF_DIFFERENCES if method in used)
-        if any(pair.verdict and pair.verdict.test.endswith("interval") for pair in result.pairs):
+        if any(pair.verdict and ctx.prints(pair.verdict.test) for pair in result.pairs):
+            yield "compare.methods.verdict"
+        yield from (
+            f"compare.methods.{method}" for method in _OF_DIFFERENCES if method in used and ctx.prints(method)
+        )
+        if every and any(pair.verdict and pair.verdict.test.endswith("interval") for pair in result.pairs):
             yield "compare.methods.from_interval"
-        if any(pair.paired and result.models[pair.a].effective_n for pair in result.pairs):
+        if ctx.intervals != "none" and any(
+            pair.paired and result.models[pair.a].effective_n for pair in result.pairs
+        ):
             yield "compare.methods.design"
         if any(isinstance(model, Classification) for model in result.models.values()):
             yield "report.methods.undefined"

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from reportgen.stats.intervals import divide
+from reportgen.tasks.expression import Expression
 from reportgen.tasks.metric import Metric, declare
 
 _EVERY_SHAPE = ("positive", "classes", "multilabel")
 _SOKOLOVA = ("sokolova2009",)
+_MCC = "(tp * tn - fp * fn) / sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))"
 _MICRO = {
     "precision": "sum(tp[k]) / sum(tp[k] + fp[k])",
     "recall": "sum(tp[k]) / sum(tp[k] + fn[k])",
@@ -115,6 +117,7 @@ DECLARED = (
         reason="class_absent",
         taught=_EVERY_SHAPE,
         aliases=("f1_score",),
+        textbook=Expression("2 * precision * recall / (precision + recall)"),
         sources=("vanrijsbergen1979",),
     ),
     of_a_class(
@@ -164,8 +167,9 @@ DECLARED = (
         "mcc",
         "(correct * n - sum(support[k] * predicted[k]))"
         " / sqrt((n**2 - sum(support[k]**2)) * (n**2 - sum(predicted[k]**2)))",
-        two_class="(tp * tn - fp * fn) / sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))",
+        two_class=_MCC,
         function=_mcc,
+        textbook=Expression(_MCC),
         reason="constant_labels",
         taught=("positive",),
         sources=("matthews1975", "gorodkin2004"),
