@@ -42,7 +42,7 @@ class Rendering:
     def table(self, name: str) -> dict[str, list[Any]]:
         from reportgen.render.exports import tables_of
 
-        tables = tables_of(self._document(complete=True))
+        tables = tables_of(self._with_every_table())
         if name not in tables:
             raise InputError("errors.unknown_table", name=name, known=", ".join(tables))
         found: dict[str, list[Any]] = {}
@@ -63,7 +63,7 @@ class Rendering:
             case "tables":
                 from reportgen.render.exports import table_files
 
-                return _inside(path, table_files(self._document(complete=True), settings.table_format))
+                return _inside(path, table_files(self._with_every_table(), settings.table_format))
             case "bibliography":
                 from reportgen.render.bibliography import WRITERS
 
@@ -80,6 +80,11 @@ class Rendering:
             document = build(self._result, self._settings, complete=complete)
             self._built[complete] = with_keywords(document) if self._from_python else document
         return self._built[complete]
+
+    def _with_every_table(self) -> "Document":
+        from reportgen.document.build import with_every_table
+
+        return with_every_table(self._document(), self._document(complete=True))
 
     def _report(self, path: Path) -> dict[Path, bytes]:
         page = self._settings.page

@@ -47,12 +47,13 @@ def build(result: Stored, options: Presentation, *, complete: bool = False) -> D
     chosen = _chosen(available, profile.comparison if several else profile.one_model, settings)
     if ctx.intervals == "none":
         chosen = [own for own in chosen if own.name != "tests"]
+    ctx.names_files = not (profile.chapter and ctx.room.paged)
     ctx.sections = {own.name for own in chosen}
     if "provenance" in ctx.sections and result.run:
         ctx.record = saved_bytes(result)
     blocks = [*front.opening(ctx, result), *judged(ctx, result, _written(ctx, result, chosen))]
     if profile.chapter or ctx.intervals == "published":
-        blocks = list(with_definitions(ctx, blocks))
+        blocks = with_definitions(ctx, blocks)
     if profile.theory_apart:
         blocks = list(theory_apart(ctx, blocks))
     if profile.chapter:
@@ -89,6 +90,13 @@ def with_every_chart(page: Document, whole: Document) -> Document:
         if isinstance(block, Table) or (isinstance(block, Figure) and block.key not in drawn)
     )
     return replace(page, blocks=[*page.blocks, *more])
+
+
+def with_every_table(page: Document, whole: Document) -> Document:
+    """For exporting tables: each in full, and those in which only the page gathers its figures."""
+    have = {block.key for block in whole.blocks if isinstance(block, Table)}
+    more = (block for block in page.blocks if isinstance(block, Table) and block.key not in have)
+    return replace(whole, blocks=[*whole.blocks, *more])
 
 
 def _chosen(

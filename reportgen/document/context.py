@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 from typing import Any, Literal, Self, TypeVar
 
-from msgspec import to_builtins
+from msgspec import structs, to_builtins
 
 from reportgen.charts.specs import Chart
 from reportgen.document.model.blocks import Block, Cell, Figure, Heading, Prose, Table
 from reportgen.document.profiles import PROFILES, SPREADSHEET, UNLIMITED
 from reportgen.results.base import Estimate
+from reportgen.results.source import Source
 from reportgen.settings import Presentation
 from reportgen.text.catalogue import Catalogue, Filling
 from reportgen.text.rich import Span, Text, joined, literal, ref
@@ -22,11 +23,25 @@ Heads = Iterable[str | Text]
 Line = Iterable[Cell | Text | str]  # of a table
 Rows = Iterable[Line]
 
+# What a thesis must state, since it decides the results. The other notes are about files and columns.
+_OF_METHOD = {
+    *(
+        "predicted",
+        "replaced",
+        "multilabel_predicted",
+        "multilabel_replaced",
+        "arg_max",
+        "sigmoid",
+        "softmax",
+    ),
+    *("ignored", "pending", "before_forecast"),
+}
+
 
 def catalogue_for(options: Presentation) -> Catalogue:
     own = options.document
-    formal = PROFILES[own.profile].chapter
-    return Catalogue(own.lang, digits=own.digits, decimal=own.decimal, locales=own.locales, formal=formal)
+    wordings = PROFILES[own.profile].wordings
+    return Catalogue(own.lang, digits=own.digits, decimal=own.decimal, locales=own.locales, wordings=wordings)
 
 
 class Context(Terms):
@@ -43,6 +58,7 @@ class Context(Terms):
         # Without formulas and worked examples: each metric is explained in a line beside its value.
         self.condensed = self.profile.for_review and self.depth != "full" and not complete
         self.sections: set[str] = set()  # the names of those in this document
+        self.names_files = True  # and columns; the pages of a thesis or a paper do not
         self.record: bytes | None = None  # the saved result, if the document records its provenance
         # PDF/A-2 allows no attachment but another PDF.
         self.attaches = not (options.page.pdf_variant or "").startswith("pdf/a-2")
@@ -69,6 +85,10 @@ class Context(Terms):
         if self.shows(estimate):
             return super().estimate(measure, estimate)
         return self.amount(measure, estimate.value)
+
+    def notes(self, source: Source) -> list[Text]:
+        told = tuple(note for note in source.notes if self.names_files or note.code in _OF_METHOD)
+        return super().notes(structs.replace(source, notes=told))
 
     def p_cell(self, p: float | None, test: str) -> Cell:
         return Cell(Text([Span(self.value(P_VALUE, p), source=Number(p, P_VALUE, test))]))

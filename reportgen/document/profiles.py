@@ -34,6 +34,7 @@ class Profile:
     room: Room = Room()
     title: str = ""  # its key in the catalogue, if it is not the usual one
     explain: Literal["full", "brief", "none"] = "full"
+    wordings: tuple[str, ...] = ()  # as `Catalogue` takes them
     intervals: Literal["all", "published", "none"] = "all"
     citations: Literal["apa", "ieee", "none"] = "none"
     numbered_headings: bool = True
@@ -42,7 +43,9 @@ class Profile:
     detail: bool = True  # False keeps a section to its main table
     unasked: bool = False  # shows what otherwise waits for an option, such as operating points
     for_review: bool = False  # its reader judges the model, and is not taught unless `explain` is full
-    chapter: bool = False  # part of a larger work: formal wording, no byline and no lone subheading
+    chapter: bool = (
+        False  # part of a larger work, so it has no byline, no console talk and no lone subheading
+    )
     theory_apart: bool = False  # teaching text moves to the end
     every_class: bool = False  # each class is worked out, and each compared model has its class table
     worked_terms: int = 12  # an average over more classes is worked from their sum
@@ -51,9 +54,11 @@ class Profile:
 
 _OPENING = ("summary", "gates", "findings")
 _DATA = ("data", "samples")
-_CORE = ("history", "search", "matrix", "metrics", "classes", "scores", "errors", "forecast")
+_RESULTS = ("matrix", "metrics", "classes", "scores", "errors", "forecast")
+_CORE = ("history", "search", *_RESULTS)
 _RISKS = ("calibration", "grades")
-_ASKED_FOR = ("groups", "slices", "periods", "folds", "mistakes")
+_PARTS = ("groups", "slices", "periods")
+_ASKED_FOR = (*_PARTS, "folds", "mistakes")
 _COMPARED = ("matrices", "classes", "curves", "groups", "folds")
 _CONCLUDING = ("gates", "findings", "summary")
 _CLOSING = ("signatures", "methods")
@@ -86,11 +91,18 @@ PROFILES = {
         for_review=True,
     ),
     "thesis": Profile(
-        (*_DATA, *_CORE, *_RISKS, "thresholds", "points", *_ASKED_FOR, *_CONCLUDING, "methods"),
-        ("data", "experiment", "leaderboard", *_COMPARED, "tests", "best", *_CONCLUDING, "methods"),
+        (
+            *(*_DATA, "history", "search", "folds", *_RESULTS, *_RISKS, "thresholds", "points", *_PARTS),
+            *("mistakes", *_CONCLUDING, "methods"),
+        ),
+        (
+            *("data", "experiment", "leaderboard", "folds", "matrices", "classes", "curves", "groups"),
+            *("tests", "best", *_CONCLUDING, "methods"),
+        ),
         Layout(look="thesis", margins=(4, 3, 3, 4), font_size=12, spacing=1.5),
         Room(narrow=True, matrix_width=64, matrices_width=76, metric_columns=4),
         title="report.thesis_title",
+        wordings=("formal",),
         intervals="published",
         citations="apa",
         bars=False,
@@ -102,8 +114,8 @@ PROFILES = {
     ),
     "paper": Profile(
         (
-            *(*_DATA, "measures", "history", "search", "summary", "matrix", "classes", "scores", "errors"),
-            *("forecast", "calibration", "folds", "groups", "slices", "periods", "gates", "findings"),
+            *(*_DATA, "measures", "history", "search", "summary", "folds", "matrix", "classes", "scores"),
+            *("errors", "forecast", "calibration", *_PARTS, "gates", "findings"),
         ),
         (
             "data",
@@ -128,6 +140,7 @@ PROFILES = {
         ),
         title="report.thesis_title",
         explain="none",
+        wordings=("paper", "formal"),
         intervals="published",
         citations="apa",
         bars=False,

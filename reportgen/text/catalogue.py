@@ -126,7 +126,7 @@ def _set_aside(spans: Sequence[Span], own: Sequence[bool]) -> Text:
 class Catalogue:
     """One language, with one way of writing numbers. Files are read when first needed.
 
-    A `formal` one, for a thesis or a paper, takes `KEY_formal` in place of `KEY` wherever there is one.
+    With `wordings` such as "formal", it takes `KEY_formal` in place of `KEY` wherever there is one.
     """
 
     def __init__(
@@ -136,14 +136,14 @@ class Catalogue:
         digits: int = 2,
         decimal: str | None = None,
         locales: str | None = None,
-        formal: bool = False,
+        wordings: Sequence[str] = (),
     ) -> None:
         roots = [Path(locales), LOCALES] if locales else [LOCALES]
         known = sorted({file.parent.name for root in roots for file in root.glob("*/*.toml")})
         if lang not in known:
             raise InputError("errors.unknown_language", lang=lang, known=known)
         self.lang = lang
-        self._formal = formal
+        self._wordings = wordings
         self._folders = (*(root / lang for root in roots), LOCALES / "en")
         self.numbers = Numbers((decimal or self.plain("common.decimal")) == "comma", digits)
 
@@ -153,9 +153,9 @@ class Catalogue:
     def __call__(self, key: str, /, **params: Filling) -> Text:
         if (found := _find(self._folders, key)) is None:
             raise KeyError(key)
-        formal = _find(self._folders, f"{key}_formal") if self._formal else None
+        twins = (_find(self._folders, f"{key}_{wording}") for wording in self._wordings)
         # A user's own wording of the sentence is not passed over for ours.
-        sentence, file = formal if formal and formal[1] == found[1] else found
+        sentence, file = next((twin for twin in twins if twin and twin[1] == found[1]), found)
         spans: list[Span] = []
         own: list[bool] = []  # whether each span is the sentence's own words, and no filling
         italic = bold = code = False

@@ -67,7 +67,9 @@ class Numbers:
             case "percent" | "points":
                 return _guarded(value, self.digits, 100)
             case "decimal":
-                return _guarded(value, self.places, 1)
+                # A large ratio with three decimals, 2.911,000, reads as millions.
+                spare = Decimal(f"{value:.15g}").adjusted() if abs(value) >= 10 else 0
+                return _guarded(value, max(self.places - spare, 0), 1)
             case "quantity":
                 return "", rounded(value, self.quantity_places(value))
             case "exact":

@@ -71,6 +71,16 @@ def cite(*works: str) -> Text:
     return Text([Span("", source=Citation(works))] if works else [])
 
 
+def cited(sentence: Text, source: Text) -> Text:
+    """With the citation before its closing full stop."""
+    *rest, last = sentence
+    if not (source and last.text.endswith(".")):
+        return sentence
+    return Text(
+        s for s in (*rest, last._replace(text=last.text[:-1]), *source, Span(".")) if s.text or s.source
+    )
+
+
 def without_asides(text: Text, kind: Aside, dropped: Callable[[Sequence[Span]], bool] = bool) -> Text:
     """Without the asides of one kind that are to be `dropped`, and without the spaces that they leave."""
     if not any(span.aside == kind for span in text):

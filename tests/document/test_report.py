@@ -10,7 +10,7 @@ from reportgen.document.model.math import linear
 from tests import shapes
 from tests.settings import presentation
 
-PROFILES = ["standard", "audit", "thesis", "brief"]
+PROFILES = ["standard", "audit", "thesis", "paper", "brief"]
 
 
 def document(shape, **options):
@@ -54,7 +54,7 @@ def test_the_lecture_example_is_worked_as_in_its_source(examples):
     assert "Akurasi = (5 + 4) / 14 = 64,29%" in lines
     assert "Presisi = 5 / (5 + 1) = 83,33%" in lines
     assert "Recall = 5 / (5 + 4) = 55,56%" in lines
-    assert "F1 = (2 × 5) / (2 × 5 + 1 + 4) = 66,67%" in lines
+    assert "F1 = (2 × 83,33% × 55,56%) / (83,33% + 55,56%) = 66,67%" in lines
 
 
 @pytest.mark.parametrize("digits", [0, 2, 4])
@@ -64,7 +64,7 @@ def test_worked_examples_check_out_from_their_printed_numbers(shape, digits):
     worked = [parts for parts in worked if len(parts) == 2]
     assert len(worked) > 10
     for sum_text, answer in worked:
-        python = sum_text.translate(str.maketrans({",": "", "×": "*", "−": "-", "√": "sqrt"}))
+        python = sum_text.translate(str.maketrans({",": "", "×": "*", "−": "-", "√": "sqrt", "^": "**"}))
         value = eval(re.sub(r"([\d.]+)%", r"(\1/100)", python), {"sqrt": math.sqrt})
         number = answer.rstrip("%").replace("−", "-")
         half_a_step = 0.5 * 10 ** -len(number.partition(".")[2])
@@ -101,7 +101,11 @@ def test_a_thesis_numbers_by_chapter_works_every_class_and_keeps_theory_apart():
     assert sum(line.startswith("Presisi[kelas") for line in formulas(built)) == 10
     theory = next(i for i, block in enumerate(built.blocks) if getattr(block, "key", "") == "theory")
     roles = [getattr(block, "role", "") for block in built.blocks]
-    assert "teaching" not in roles[:theory] and set(roles[theory:]) == {"", "teaching", "reference"}
+    methods = next(i for i, block in enumerate(built.blocks) if getattr(block, "key", "") == "methods")
+    assert "teaching" not in roles[:theory] + roles[methods:] and set(roles[theory:methods]) == {
+        "",
+        "teaching",
+    }
 
 
 def test_a_verbal_scale_is_given_only_by_name():

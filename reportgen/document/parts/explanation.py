@@ -8,7 +8,7 @@ from reportgen.document.parts.formulas import definition, textbook_formula
 from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
 from reportgen.tasks.registry import METRICS, other_keys
-from reportgen.text.rich import Text, joined, ref
+from reportgen.text.rich import Text, cited, joined, ref
 
 
 def opening(ctx: Context, key: str) -> Iterator[Prose | Formula]:
@@ -19,18 +19,18 @@ def opening(ctx: Context, key: str) -> Iterator[Prose | Formula]:
             joined([question.bolded(), _defined(ctx, key)]) if question else ctx.about(key), "brief"
         )
     elif not (theory := ctx.entry(key, "theory")):
-        yield from ctx.teach(_defined(ctx, key, ctx.sources(key)), "brief")
+        yield from ctx.teach(cited(_defined(ctx, key), ctx.sources(key)), "brief")
     elif ctx.depth != "none":
         yield Prose(theory, "teaching")
         yield Formula([definition(ctx, key, textbook_formula(key))], role="teaching")
 
 
-def _defined(ctx: Context, key: str, source: Text | None = None) -> Text:
+def _defined(ctx: Context, key: str) -> Text:
     opener, *rest = ctx.about(key)
     # An abbreviation keeps its capitals.
     start = opener.text if opener.text[1:2].isupper() else opener.text[0].lower() + opener.text[1:]
-    metric = joined([ctx.title(key), source], "")
-    return ctx.t("metrics.lead.definition", metric=metric, text=Text((opener._replace(text=start), *rest)))
+    text = Text((opener._replace(text=start), *rest))
+    return ctx.t("metrics.lead.definition", metric=ctx.name(key), text=text)
 
 
 def advice(ctx: Context, key: str) -> Iterator[Prose]:
@@ -90,4 +90,4 @@ def other_metrics(ctx: Context, evaluation: Evaluation, *notes: Text | None) -> 
         align="lrl" if explained else "l",
     )
     if ctx.profile.theory_apart:
-        yield from ctx.teach(joined(_defined(ctx, key, ctx.sources(key)) for key in keys), "brief")
+        yield from ctx.teach(joined(cited(_defined(ctx, key), ctx.sources(key)) for key in keys), "brief")

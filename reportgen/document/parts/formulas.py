@@ -9,13 +9,13 @@ from math import nan
 from typing import NamedTuple
 
 from reportgen.document.context import Context
-from reportgen.document.model.blocks import Block, Formula
+from reportgen.document.model.blocks import Block, Formula, Prose
 from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Root, Row, Script
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS
 from reportgen.text.catalogue import Filling
 from reportgen.text.numbers import MINUS, rounded, significant
-from reportgen.text.rich import Text, joined, literal, ref
+from reportgen.text.rich import Text, cited, literal, ref
 from reportgen.text.terms import Terms
 from reportgen.text.values import Unit
 
@@ -114,9 +114,8 @@ def calculation(
     Where the sentence names the `{metric}`, it cites its sources.
     """
     key = f"formula-{key or name}"
-    if name in METRICS and isinstance(metric := params.get("metric"), Text):
-        params["metric"] = type(metric)(joined([metric, ctx.sources(name)], ""))
-    yield ctx.say(sentence, formula=ref(key), **params)
+    source = ctx.sources(name) if name in METRICS and "metric" in params else Text()
+    yield Prose(cited(ctx.t(sentence, formula=ref(key), **params), source))
     yield Formula([definition(ctx, name, expression or METRICS[name].formula)], key)
     if lines:
         yield Formula(lines)

@@ -1,6 +1,6 @@
 """The headline metrics as one table, for page one, the terminal and a job summary."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from reportgen.document.context import Context, Heads, known
@@ -9,6 +9,7 @@ from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.regression import Regression
+from reportgen.stats.distributions import ALPHA
 from reportgen.tasks.registry import METRICS, find_key
 from reportgen.text.rich import Text
 
@@ -28,7 +29,7 @@ def headline_table(
     heads: Heads = "metric", "value", "interval", "baseline", *[Text()] * bars
     notes = ctx.t("report.summary.note"), baseline_note(ctx, evaluation)
     table = ctx.table("headline", "report.summary.caption", heads, rows, *notes, align="lrrr" + "l" * bars)
-    return replace(table, role="headline")
+    return table if ctx.profile.layout.columns > 1 else replace(table, role="headline")
 
 
 def chosen_metric(ctx: Context, evaluation: Evaluation) -> str | None:
@@ -85,6 +86,24 @@ def baseline_note(ctx: Context, evaluation: Evaluation) -> Text | None:
     if not evaluation.has_labels:
         return ctx.t("report.summary.note_ranking")
     return ctx.t("report.summary.note_baseline", label=baseline_answer(ctx, evaluation.baseline.label))
+
+
+def against_baseline(ctx: Context, evaluation: Classification) -> Iterator[Text]:
+    baseline = evaluation.baseline
+    if baseline is None or baseline.gain is None or baseline.gain.value is None:
+        return
+    gain = baseline.gain.value
+    outcome = (
+        "beats" if baseline.beaten else "ties" if abs(gain) < 1e-12 else "unproven" if gain > 0 else "trails"
+    )
+    if outcome == "trails" and baseline.p is not None and baseline.p < ALPHA:
+        outcome = "loses"
+    yield ctx.t(
+        f"report.summary.{outcome}",
+        label=baseline_answer(ctx, baseline.label),
+        baseline=baseline.metrics["accuracy"],
+        p=ctx.t.p_value(1.0 if baseline.p is None else baseline.p, "mcnemar"),
+    )
 
 
 def baseline_answer(ctx: Context, label: str) -> Text:

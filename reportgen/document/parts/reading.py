@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 
-from msgspec.structs import replace
-
 from reportgen.document.context import Context, paragraph
 from reportgen.document.model.blocks import Block, Bullets
 from reportgen.results.evaluation import Evaluation
@@ -12,19 +10,6 @@ from reportgen.text.rich import Text, ref
 from reportgen.text.values import COUNT
 
 _MOST_COLUMN_NAMES = 12
-# What a thesis must state, since it decides the results. The other notes are about files and columns.
-_OF_METHOD = {
-    *(
-        "predicted",
-        "replaced",
-        "multilabel_predicted",
-        "multilabel_replaced",
-        "arg_max",
-        "sigmoid",
-        "softmax",
-    ),
-    *("raw_difference", "ignored", "pending", "before_forecast"),
-}
 
 
 def weighting(ctx: Context, evaluation: Evaluation) -> Iterator[Text]:
@@ -38,9 +23,8 @@ def as_read(
     ctx: Context, evaluation: Evaluation, source: Source, decided: Mapping[str, str | Text]
 ) -> Iterator[Block]:
     """`decided` holds the task's own rows, by their keys under `report.reading`."""
-    if ctx.profile.chapter and ctx.room.paged:
-        told = tuple(note for note in source.notes if note.code in _OF_METHOD)
-        yield paragraph(*ctx.notes(replace(source, notes=told)))
+    if not ctx.names_files:
+        yield paragraph(*ctx.notes(source))
         return
     items: dict[str, str | Text] = {}
     if source.files and not ctx.anonymous:

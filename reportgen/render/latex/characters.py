@@ -16,7 +16,7 @@ MATH_SYMBOLS = _GREEK | {
     "≈": r"\approx", "≠": r"\neq", "√": r"\surd", "∞": r"\infty", "→": r"\rightarrow", "←": r"\leftarrow",
     "↑": r"\uparrow", "↓": r"\downarrow", "↔": r"\leftrightarrow", "•": r"\bullet", "∩": r"\cap",
     "∪": r"\cup", "∈": r"\in", "∑": r"\Sigma", "✓": r"\surd", "✗": r"\times", "▲": r"\bigtriangleup",
-    "▼": r"\bigtriangledown", "°": r"^\circ", "′": "'", "µ": r"\mu",
+    "★": r"\star", "▼": r"\bigtriangledown", "°": r"^\circ", "′": "'", "µ": r"\mu",
 }  # fmt: skip
 _TEXT = {
     **{c: f"\\{c}" for c in "&%$_#{}"},

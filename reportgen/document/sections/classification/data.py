@@ -24,6 +24,7 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     by_size = sorted(support, key=support.__getitem__, reverse=True)
     yield paragraph(
         _shape(ctx, evaluation, [label for label in by_size if support[label]] or by_size),
+        ctx.t("report.data.folded", count=len(evaluation.folds)) if evaluation.folds else None,
         *weighting(ctx, evaluation),
     )
     table = _distribution(ctx, evaluation, by_size)

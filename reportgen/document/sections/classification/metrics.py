@@ -9,7 +9,7 @@ from reportgen.document.parts import examples
 from reportgen.document.parts.classes import REPORTED, by_class, ranked, table_rows, value_of
 from reportgen.document.parts.explanation import advice, opening, other_metrics
 from reportgen.document.parts.formulas import calculation, definition, textbook_formula
-from reportgen.document.parts.headline import baseline_answer, headline_keys
+from reportgen.document.parts.headline import against_baseline, baseline_answer, headline_keys
 from reportgen.document.parts.meanings import meaning_table
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
@@ -78,9 +78,12 @@ def _overall(ctx: Context, evaluation: Classification, key: str) -> Iterator[Blo
     sentence = "subset_accuracy" if evaluation.multilabel and key == "accuracy" else key
     accuracy, chance = evaluation.metrics["accuracy"].value, evaluation.chance_agreement
     floor = evaluation.baseline.metrics.get(key) if evaluation.baseline and metric.percent else None
+    against = [] if floor is None else [ctx.t("report.metrics.against", baseline=ctx.number(key, floor))]
+    if key == "accuracy" and ctx.profile.chapter:
+        # The summary comes last there, and should bring nothing new.
+        against = list(against_baseline(ctx, evaluation))
     yield paragraph(
-        ctx.reading(key, estimate, f"report.metrics.{sentence}", accuracy=accuracy, chance=chance),
-        None if floor is None else ctx.t("report.metrics.against", baseline=ctx.number(key, floor)),
+        ctx.reading(key, estimate, f"report.metrics.{sentence}", accuracy=accuracy, chance=chance), *against
     )
 
 

@@ -12,9 +12,11 @@ from reportgen.document.parts.classes import by_class, class_head, ranked, table
 from reportgen.document.parts.explanation import advice, opening
 from reportgen.document.parts.formulas import calculation, definition, worked
 from reportgen.document.parts.meanings import meaning_table
+from reportgen.document.parts.scale import file_histogram
 from reportgen.results.classification import Classification, ClassResult, Histogram, Ranking
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS, family_keys
+from reportgen.text.catalogue import Filling
 from reportgen.text.rich import Text, joined, ref
 
 _MOST_CURVES = 10
@@ -43,7 +45,9 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         yield from _precision_recall(ctx, evaluation, drawn)
     if len(drawn) > 1:
         yield from _table(ctx, evaluation)
-    yield from _spread(ctx, {label: rankings[label].histogram for label in weakest[:2]})
+    yield from _spread(
+        ctx, {label: file_histogram(evaluation, rankings[label].histogram) for label in weakest[:2]}
+    )
 
 
 def _curves_alone(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Iterator[Block]:
@@ -221,13 +225,16 @@ def _spread(ctx: Context, histograms: dict[str, Histogram]) -> Iterator[Block]:
     label, first = next(iter(histograms.items()))
     if not ctx.condensed:
         yield ctx.heading("spread", "report.scores.spread_heading", 2)
-    yield ctx.say(
-        "report.scores.spread_many" if len(histograms) > 1 else "report.scores.spread",
-        figure=ref("score-distribution"),
-        label=ctx.quoted(label),
-        shown=len(histograms),
-        positive_peak=_peak(ctx, first.edges, first.positives),
-        negative_peak=_peak(ctx, first.edges, first.negatives),
+    own_peak, other_peak = (_peak(ctx, first.edges, side) for side in (first.positives, first.negatives))
+    words: dict[str, Filling] = {
+        "figure": ref("score-distribution"),
+        "label": ctx.quoted(label),
+        "shown": len(histograms),
+    }
+    peaks = "report.scores.same_peak" if own_peak == other_peak else "report.scores.peaks"
+    yield paragraph(
+        ctx.t("report.scores.spread_many" if len(histograms) > 1 else "report.scores.spread", **words),
+        ctx.t(peaks, label=ctx.quoted(label), positive_peak=own_peak, negative_peak=other_peak),
     )
     panels = []
     own, rest = ctx.t.plain("report.scores.own"), ctx.t.plain("report.scores.rest")

@@ -6,11 +6,11 @@ from reportgen.document.context import Context, known, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
 from reportgen.document.parts.classes import REPORTED, by_class, total, value_of
-from reportgen.document.parts.headline import baseline_answer, chosen_average, headline_table, main_keys
+from reportgen.document.parts.headline import against_baseline, chosen_average, headline_table, main_keys
 from reportgen.document.parts.risks import benefit_sentence, side_of, threshold_origin
 from reportgen.document.parts.verdict import headline_sample, verdict
+from reportgen.document.sections.common.folds import over_folds
 from reportgen.results.classification import Classification
-from reportgen.stats.distributions import ALPHA
 from reportgen.study.standing import estimate_of
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined, ref
@@ -22,7 +22,12 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if ctx.profile.for_review and (found := verdict(ctx, evaluation)):
         yield paragraph(found, lead=True)
     sentences = _of_risks if evaluation.risks_only else _sentences
-    yield paragraph(headline_sample(ctx, evaluation), *sentences(ctx, evaluation), lead=not ctx.condensed)
+    yield paragraph(
+        over_folds(ctx, evaluation),
+        headline_sample(ctx, evaluation),
+        *sentences(ctx, evaluation),
+        lead=not ctx.condensed,
+    )
     label = evaluation.positive
     of_positive = label is not None and not chosen_average(ctx, evaluation)
     sentence = "report.summary.table_positive" if of_positive else "report.summary.table"
@@ -65,7 +70,7 @@ def _sentences(ctx: Context, evaluation: Classification) -> Iterator[Text]:
             total=total(evaluation),
             accuracy=ctx.estimate("accuracy", metrics["accuracy"]),
         )
-        yield from _against_baseline(ctx, evaluation)
+        yield from against_baseline(ctx, evaluation)
         if evaluation.invalid:
             yield ctx.t("report.summary.invalid", count=sum(evaluation.invalid))
         yield from _averages(ctx, evaluation)
@@ -74,24 +79,6 @@ def _sentences(ctx: Context, evaluation: Classification) -> Iterator[Text]:
         yield ctx.t("report.summary.ranking_only", n=evaluation.n)
     if evaluation.positive is not None and (auc := estimate_of(evaluation, "roc_auc").value) is not None:
         yield ctx.t("report.summary.auc", label=ctx.quoted(evaluation.positive), auc=auc)
-
-
-def _against_baseline(ctx: Context, evaluation: Classification) -> Iterator[Text]:
-    baseline = evaluation.baseline
-    if baseline is None or baseline.gain is None or baseline.gain.value is None:
-        return
-    gain = baseline.gain.value
-    outcome = (
-        "beats" if baseline.beaten else "ties" if abs(gain) < 1e-12 else "unproven" if gain > 0 else "trails"
-    )
-    if outcome == "trails" and baseline.p is not None and baseline.p < ALPHA:
-        outcome = "loses"
-    yield ctx.t(
-        f"report.summary.{outcome}",
-        label=baseline_answer(ctx, baseline.label),
-        baseline=baseline.metrics["accuracy"],
-        p=ctx.t.p_value(1.0 if baseline.p is None else baseline.p, "mcnemar"),
-    )
 
 
 def _averages(ctx: Context, evaluation: Classification) -> Iterator[Text]:

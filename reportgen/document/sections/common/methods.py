@@ -41,15 +41,11 @@ def write_measures(ctx: Context, result: Evaluation | Comparison) -> Iterator[Bl
     written = [key for key in keys if METRICS[key].taught]
     symbols = {name for key in written for name in textbook_formula(key).names}
     averages = dict.fromkeys(METRICS[key].average for key in headline if METRICS[key].average)
+    labels = [ref(f"measure-{key}") for key in written]
     yield ctx.heading("measures", "report.measures.heading")
     yield paragraph(
         ctx.t("report.measures.intro", metrics=ctx.names(keys), source=ctx.sources(*keys)),
-        *(
-            ctx.t(
-                "report.measures.formulas", formulas=ctx.t.listing([ref(f"measure-{key}") for key in written])
-            )
-            for _ in written[:1]
-        ),
+        ctx.t("report.measures.formulas", first=labels[0], last=labels[-1]) if labels else None,
         *(ctx.t(f"report.measures.{name}") for name in _SYMBOLS if name in symbols),
         *(ctx.t(f"report.measures.{average}") for average in averages),
     )
