@@ -37,7 +37,11 @@ def _wanted(ctx: Context, evaluation: Classification, thresholds: Thresholds) ->
     asked = tuple(point for point in thresholds.points if point.rule not in _ALWAYS_COMPUTED)
     if chosen := evaluation.chosen_threshold:
         return tuple(point for point in asked if point.rule != chosen.rule)
-    if evaluation.source and evaluation.source.threshold_given:
+    source = evaluation.source
+    if source and source.threshold_given:
+        return asked
+    # Predictions in the file are the author's own threshold.
+    if source and "pred" in source.columns and ctx.condensed:
         return asked
     return thresholds.points if asked or ctx.unasked else ()
 

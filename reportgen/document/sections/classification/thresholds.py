@@ -30,18 +30,21 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if thresholds is None or not (ctx.unasked or evaluation.risks_only):
         return
     used, shown = threshold_in_use(evaluation), _telling(ctx, thresholds)
+    # The chart repeats the table, so a short audit gives its room to the decision curve.
+    drawn = not (ctx.condensed and thresholds.decision_curve)
     yield ctx.heading("thresholds", "audit.thresholds.heading")
     yield from ctx.teach(worded(evaluation, "audit.thresholds.teach"), "brief")
     yield paragraph(
         ctx.t(
-            "audit.thresholds.intro",
+            "audit.thresholds.intro" if drawn else "audit.thresholds.intro_table",
             figure=ref("threshold-curves"),
             table=ref("threshold-table"),
             label=ctx.quoted(thresholds.label),
         ),
         _trade(ctx, shown[0], shown[-1]) if len(shown) > 1 else None,
     )
-    yield _chart(ctx, thresholds, used)
+    if drawn:
+        yield _chart(ctx, thresholds, used)
     rows = [cuts.outcome(ctx, cut.threshold, cut) for cut in shown]
     notes = cuts.denominators(ctx, thresholds), ctx.cut("audit.thresholds.cut", shown, thresholds.table)
     yield ctx.table("threshold-table", "audit.thresholds.caption", cuts.heads(ctx), rows, *notes)
