@@ -4,7 +4,7 @@ import numpy as np
 
 from reportgen.charts import palette
 from reportgen.charts.legend import Legend
-from reportgen.charts.lettering import SIZE, Label, fitted, text_height, text_width, wrapped
+from reportgen.charts.lettering import LINE, SIZE, Label, fitted, text_height, text_width, wrapped
 from reportgen.charts.rulers import named_ruler, ruler
 from reportgen.charts.sheet import Frame, Mark, Sheet, depth, polygons
 from reportgen.charts.specs import Bars, Style
@@ -18,14 +18,21 @@ def lay_out_bars(bars: Bars, style: Style) -> Sheet:
     width, count = style.inches, len(bars.series)
     widest_value = _SMALL * max((text_width(text) for own in bars.series for text in own.texts), default=0)
     room = (width - _LEFT - _RIGHT) / len(bars.groups)
-    upright = max(map(text_width, bars.groups)) < room and widest_value < 1.1 * room * _FILLED / count
+    breadth = room * _FILLED / count
+    upright = breadth > LINE and all(text_width(word) < room for name in bars.groups for word in name.split())
+    upright &= max(map(text_width, bars.groups)) < 2.5 * room
+    turned = upright and widest_value > 1.1 * breadth
     names = fitted(bars.groups, room if upright else width / 3, 3)
     groups = named_ruler(names, len(names), downwards=not upright)._replace(title=bars.title)
     ends = [0.0, *(value for own in bars.series for value in own.values if value is not None)]
     low, high = min(ends), max(ends)
     low -= 0.2 * (high - low) * (low < 0)  # room for the value of a bar that points the other way
 
-    right, above = (_RIGHT, 0.22) if upright else (max(_RIGHT, widest_value + 0.08), 0.08)
+    right, above = (
+        (_RIGHT, widest_value + 0.05 if turned else 0.22)
+        if upright
+        else (max(_RIGHT, widest_value + 0.08), 0.08)
+    )
     row = max(0.15 * count, *map(text_height, names)) + 0.1
     up = len(names) * row if not upright else 1.6 if style.serif or style.narrow else 2.1
     length = up if upright else width - depth(groups, across=False) - right
@@ -36,6 +43,11 @@ def lay_out_bars(bars: Bars, style: Style) -> Sheet:
     left = depth(y, across=False)
     frame = Frame(left, depth(x, across=True), width - left - right, up, x, y)
     legend = Legend(_mark(frame, bars, min(_FILLED / count, 0.7 / room if upright else 1), upright), width)
+    if turned:
+        frame.labels = [
+            own._replace(across="left" if own.y >= 0 else "right", up="center", turned=True)
+            for own in frame.labels
+        ]
     frame.bottom += legend.height
     sheet = Sheet(width, frame.bottom + up + above, [frame])
     legend.draw(sheet)

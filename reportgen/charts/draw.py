@@ -63,4 +63,5 @@ def _fill(holder: Axes | Figure, frame: Frame, units: Transform, figure: Figure,
             holder.text(
                 label.x, label.y, line, transform=offset_copy(units, figure, right, up, "points"),
                 ha=label.across, color=label.colour, size=style.points(label.size),
+                rotation=90 * label.turned, rotation_mode="anchor",
             )  # fmt: skip

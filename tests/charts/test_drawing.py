@@ -26,7 +26,7 @@ from reportgen.charts.specs import (
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "Mei", "Jun", "Jul", "Agu", "Sep", "Okt", "Nov", "Des"]
 
 
-@pytest.mark.parametrize(("groups", "upright"), [(2, True), (12, False)])
+@pytest.mark.parametrize(("groups", "upright"), [(2, True), (8, True), (12, False)])
 def test_bars_carry_their_values_and_lie_down_when_crowded(groups, upright):
     series = [BarSeries(name, [None, *[0.5] * (groups - 1)], ["50.00"] * groups) for name in "abc"]
     (axes,) = draw(Bars([f"g{i}" for i in range(groups)], series, Axis()), Style()).axes

@@ -20,7 +20,7 @@ from reportgen.stats.intervals import (
     undefined,
     wilson,
 )
-from reportgen.tasks.classification.labels.tables import table_estimates
+from reportgen.tasks.classification.labels.tables import share_estimates, table_estimates
 from reportgen.tasks.classification.labels.values import OUTCOMES, Values
 from reportgen.tasks.classification.measure import Measured
 from reportgen.tasks.classification.scores import gains
@@ -179,9 +179,9 @@ def _series(sweep: Sweep, probability: bool, included: list[float], inflation: f
     )
     mass, square = _tables(sweep, thresholds)
     metrics = {key: tuple(None if isnan(x) else x for x in mass[key].tolist()) for key in _SERIES}
-    shares = [key for key in _SERIES if key != "f1"]  # which would need a bootstrap at every threshold
-    rows = table_estimates(shares, mass, square, 0, inflation)
-    limits = {key: tuple(_limits(row[key]) for row in rows) for key in shares}
+    # F1 would need a bootstrap at every threshold.
+    shares = share_estimates([key for key in _SERIES if key != "f1"], mass, square, inflation)
+    limits = {key: tuple(map(_limits, found)) for key, found in shares.items()}
     tp, fp = as_counts(mass["tp"]), as_counts(mass["fp"])
     return ThresholdSeries(tuple(thresholds.tolist()), tp, fp, metrics, limits)
 
