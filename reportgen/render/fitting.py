@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reportgen.document.model.blocks import Cell, Table
 from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Root, Row, Script
-from reportgen.render.grid import placed
+from reportgen.document.model.rewriting import placed
 from reportgen.text.width import ems
 
 Measure = Callable[[str], float]

@@ -1,18 +1,11 @@
 """A table's cells by their place, for the formats that draw no bars."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 from reportgen.document.model.blocks import Block, Cell, Document, Table, Widget
+from reportgen.document.model.rewriting import placed as placed
+from reportgen.document.model.rewriting import without_columns
 from reportgen.text.rich import Text, joined
-
-
-def placed(row: Sequence[Cell]) -> Iterator[tuple[int, Cell]]:
-    """Each cell with the first column that it covers."""
-    column = 0
-    for cell in row:
-        yield column, cell
-        column += cell.span
 
 
 def spread(row: Sequence[Cell], columns: int) -> list[Cell]:
@@ -30,16 +23,7 @@ def static_blocks(document: Document) -> list[Block]:
 def _without_bars(table: Table) -> Table:
     cells = [pair for row in (*table.rows, *table.footer) for pair in placed(row)]
     drawn = {at for at, cell in cells if cell.bar} - {at for at, cell in cells if cell.text}
-    if not drawn:
-        return table
-
-    def narrowed(row: Sequence[Cell]) -> list[Cell]:
-        spans = ((cell, len(set(range(at, at + cell.span)) - drawn)) for at, cell in placed(row))
-        return [replace(cell, span=span) for cell, span in spans if span]
-
-    header, rows, footer = (list(map(narrowed, part)) for part in (table.header, table.rows, table.footer))
-    align = "".join(side for at, side in enumerate(table.align) if at not in drawn)
-    return replace(table, header=header, rows=rows, footer=footer, align=align)
+    return without_columns(table, drawn)
 
 
 def unshaded_note(table: Table) -> Text:

@@ -181,7 +181,7 @@ CLAIMS = {
     "experiment.effect.rising_mean": lambda t, p: t.steps(p) == {1},
     "experiment.effect.falling_mean": lambda t, p: t.steps(p) == {-1},
     "experiment.effect.uneven_mean": lambda t, p: t.steps(p) == {1, -1},
-    "compare.summary.tied": lambda t, p: set(names(p["models"])) < set(t.having(t.top)),
+    "compare.summary.level_many": lambda t, p: set(names(p["models"])) <= set(t.having(t.top)),
     "experiment.effect.uneven": lambda t, p: t.steps(p) == {1, -1},
     "experiment.effect.raised": lambda t, p: p["after"] > p["before"],
     "experiment.effect.lowered": lambda t, p: p["after"] < p["before"],

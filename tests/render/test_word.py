@@ -7,6 +7,7 @@ import docx
 import pytest
 from docx.oxml.ns import qn
 from PIL import Image
+from pypdf import PdfReader
 
 import reportgen
 from tests import shapes
@@ -40,6 +41,10 @@ def written(tmp_path_factory):
         "audit": (audited, {"profile": "audit"}),
         "brief": (shapes.result("long-names"), {"profile": "brief", "paper": "letter", "font": "Georgia"}),
         "wide": (shapes.result("ten"), THESIS | {"sections": "matrix,metrics,classes"}),
+        "long": (
+            reportgen.evaluate([0, 1] * 40, [0, 1] * 40, fold=[*range(40)] * 2),
+            THESIS | {"sections": "folds"},
+        ),
         "compare": (documents.comparison(), {"lang": "id"}),
     }
     return {name: result.save(folder / f"{name}.docx", **how)[0] for name, (result, how) in reports.items()}
@@ -169,3 +174,21 @@ def test_its_metadata_is_the_reports_own(written):
     with ZipFile(written["thesis"]) as archive:
         assert {entry.date_time[0] for entry in archive.infolist()} == {1980}
         assert not any(b"python-docx" in archive.read(name) for name in archive.namelist())
+
+
+def test_a_table_says_on_its_second_page_only_that_it_continues(printed, program):
+    pages = [page.extract_text() for page in PdfReader(printed["long"]).pages]
+    first, second = (number for number, text in enumerate(pages, 1) if "(lanjutan)" in text)
+    assert "Tabel 4.1 (lanjutan)" in " ".join(pages[second - 1].split())
+
+    def inked(page):
+        """Whether the word can be seen, where the page has it."""
+        only = ["-f", str(page), "-l", str(page)]
+        boxes = subprocess.check_output(
+            [program("pdftotext"), *only, "-bbox", printed["long"], "-"], text=True
+        )
+        box = re.findall(r"[\d.]+", next(line for line in boxes.splitlines() if "(lanjutan)" in line))
+        drawn = subprocess.check_output([program("pdftoppm"), *only, "-r", "72", "-gray", printed["long"]])
+        return Image.open(BytesIO(drawn)).crop(tuple(map(float, box))).getextrema()[0] < 250
+
+    assert (inked(first), inked(second)) == (False, True)

@@ -31,6 +31,8 @@ _PROSE_STYLES = {
     "teaching": "Teaching",
     "reference": "Bibliography",
 }
+_LAST_KEPT = 4  # paragraphs, so that the last page never holds a line or two
+_USUAL_FIGURE = 0.29  # of the page, which it leaves empty when it has to move to the next
 _TALLEST_FIGURE = 0.85  # of the page, which leaves room for its caption
 
 
@@ -50,6 +52,8 @@ class Body:
         content = list(flat(map(self._block, blocks, [*blocks[1:], None])))
         if content and (layout.cover or layout.lists):
             _start_page(content[0])
+        for element in content[-_LAST_KEPT:-1]:
+            _keep_with_next(element)
         previous = ""
         for element in flat([parts, content]):
             # Word would join two tables that touch.
@@ -155,7 +159,9 @@ class Body:
     def _figure(self, block: Figure) -> Child:
         page = self._page
         png = picture(block.chart, page.layout.charts, "png")
-        drawing = self._package.drawing(png, block.alt, page.width, page.height * _TALLEST_FIGURE)
+        drawing = self._package.drawing(
+            png, block.alt, page.width, page.height * _TALLEST_FIGURE, page.height * _USUAL_FIGURE
+        )
         below = [w("spacing", before=twips(0.3 * page.size), after=twips(page.size)), w("jc", val="center")]
         return [paragraph("Figure", drawing), self._caption(block, properties=below)]
 
@@ -169,3 +175,8 @@ def _start_page(element: Element) -> None:
     properties = next(element.iter("w:pPr"))
     place = sum(child.tag in ("w:pStyle", "w:keepNext") for child in properties)
     properties.insert(place, w("pageBreakBefore"))
+
+
+def _keep_with_next(element: Element) -> None:
+    if element.tag == "w:p" and all(child.tag != "w:keepNext" for child in element[0]):
+        element[0].insert(1, w("keepNext"))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC
 from io import BytesIO
+from math import inf
 from xml.etree.ElementTree import Element, tostring
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -20,6 +21,7 @@ from reportgen.render.word.styles import numbering, styles
 from reportgen.text.terms import shortened
 
 _EMU = 12700  # in a point
+_LEAST_SCALE = 0.78
 _WORD_PREFIXES = ("w", "r", "m", "wp", "a", "pic")
 FOOTER = "rId1"
 _NO_MARGINS = dict.fromkeys(("distT", "distB", "distL", "distR"), 0)
@@ -40,10 +42,14 @@ class Package:
         self._package = docx.package.Package()
         self._images: list[Part] = []
 
-    def drawing(self, png: bytes, alt: str, width: float, height: float) -> Element:
-        """A run that shows the picture at its own size, or smaller to fit the box."""
+    def drawing(self, png: bytes, alt: str, width: float, height: float, wished: float = inf) -> Element:
+        """A run that shows the picture at its own size, or smaller to fit the box.
+
+        It also shrinks towards the `wished` height, as far as its text stays easy to read.
+        """
         part = self._package.get_or_add_image_part(BytesIO(png))
-        scale = min(1, width * _EMU / part.image.width, height * _EMU / part.image.height)
+        modest = max(_LEAST_SCALE, wished * _EMU / part.image.height)
+        scale = min(1, modest, width * _EMU / part.image.width, height * _EMU / part.image.height)
         content = self._picture(part, alt, part.image.width * scale, part.image.height * scale)
         return w("r", w("drawing", node("wp:inline", content, **_NO_MARGINS)))
 

@@ -6,14 +6,14 @@ from xml.etree.ElementTree import Element
 
 from reportgen.charts.palette import shade
 from reportgen.document.model.blocks import Cell, Table
+from reportgen.document.model.rewriting import placed
 from reportgen.render.fitting import DETAIL_SCALE, Columns, fitted_columns, gutter, height
-from reportgen.render.grid import placed
 from reportgen.render.word.markup import Child, border, fill, flag, font_size, paragraph, run, twips, w
 from reportgen.render.word.page import Page
 from reportgen.render.word.references import References
 
 _SIDES = {"l": "left", "c": "center", "r": "right"}
-_TALLEST_KEPT = 0.24  # of the page: with its caption and note, it then leaves at most a third empty
+_TALLEST_KEPT = 0.25  # of the page: with its caption and note, it then leaves at most a third empty
 _FEWEST_PARTED = 6  # rows
 _SMALLEST = 6  # points
 _SIGNATURE_HEIGHT = 42  # points

@@ -26,6 +26,14 @@ _T = Derived("corrected-t", "t", Expression("d / (s * sqrt(1 / J + r))"), STATIS
 _CHANGES = {(True, True): "both", (True, False): "fixes", (False, True): "breaks", (False, False): "neither"}
 
 
+def _topic(ctx: Context, anchor: str, test: str, key: str, duel: Duel, p: float) -> Iterator[Block]:
+    """A chapter defines a test where its p-value first stands, which must be before the working."""
+    yield from ctx.topic(anchor, f"compare.{test}", 2)
+    if ctx.profile.chapter:
+        name, found = ctx.t(f"compare.test_names.{test}"), ctx.t.p_value(p, test)
+        yield ctx.say("compare.tests.opens", test=name, metric=ctx.name(key), p=found, **duel.names(ctx))
+
+
 def mcnemar(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iterator[Block]:
     tested = [(duel, test) for duel in found if (test := duel.pair.mcnemar)]
     if not tested:
@@ -33,7 +41,7 @@ def mcnemar(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Iter
     duel, test = tested[0]
     names, (fixed, broken) = duel.names(ctx), _discordant(duel, test)
     b, c = test.effective[:: duel.sign] if test.effective else (round(fixed), round(broken))
-    yield from ctx.topic("mcnemar", "compare.mcnemar", 2)
+    yield from _topic(ctx, "mcnemar", "mcnemar", "accuracy", duel, test.p)
     yield paragraph(
         ctx.t("compare.mcnemar.intro", table=ref("mcnemar-table")),
         ctx.t(f"compare.mcnemar.{_CHANGES[bool(fixed), bool(broken)]}", fixed=fixed, broken=broken, **names),
@@ -101,7 +109,7 @@ def delong(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> Itera
     duel, test = tested[0]
     key = test.metric
     one, other = (ctx.value(key, model.metrics[key].value) for model in duel.models)
-    yield from ctx.topic("delong", "compare.delong", 2)
+    yield from _topic(ctx, "delong", "delong", key, duel, test.p)
     values = {"d": duel.differences[key].value, "SE": test.se}
     words = {"metric": ctx.name(key), **duel.names(ctx)}
     yield from _Z.calculation(
@@ -120,7 +128,7 @@ def mean_test(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> It
         return
     duel, test = tested[0]
     loss, values = ctx.name(test.loss), {"d": duel.sign * test.mean, "SE": test.se}
-    yield from ctx.topic("mean-test", f"compare.{test.test}", 2)
+    yield from _topic(ctx, "mean-test", test.test, test.loss, duel, test.p)
     if comparison.metric != test.loss and comparison.metric in test.decides:
         yield ctx.say("compare.mean_test.decides", metric=ctx.name(comparison.metric), loss=loss)
     words: dict[str, Filling] = {"metric": loss, "freedom": round(test.freedom), **duel.names(ctx)}
@@ -138,7 +146,7 @@ def corrected_t(ctx: Context, comparison: Comparison, found: Sequence[Duel]) -> 
         return
     duel, test = tested[0]
     metric = ctx.name(comparison.metric)
-    yield from ctx.topic("corrected-t", "compare.corrected_t", 2)
+    yield from _topic(ctx, "corrected-t", "corrected_t", comparison.metric, duel, test.p)
     values = {
         "d": duel.tested(comparison.metric).value,
         "s": test.sd,

@@ -94,6 +94,7 @@ def _sources(ctx: Context, comparison: Comparison) -> Table:
             )
         return found
 
+    task = next(iter(comparison.models.values())).task
     sources = {name: described(model) for name, model in comparison.models.items()}
     roles = [
         role for role in ("file", "truth", "pred", "score") if any(role in own for own in sources.values())
@@ -109,9 +110,13 @@ def _sources(ctx: Context, comparison: Comparison) -> Table:
         (model_name(ctx, name), *(sources[name].get(role, DASH) for role in roles), ctx.count_cell(model.n))
         for name, model in comparison.models.items()
     )
-    heads = "compare.heads.model", *(f"report.reading.{role}" for role in roles), "rows"
+    heads: list[str | Text] = [
+        "compare.heads.model",
+        *(ctx.worded(task, f"report.reading.{role}") for role in roles),
+        "rows",
+    ]
     notes = [
-        ctx.t("compare.data.shared", item=ctx.t(f"report.reading.{role}"), value=text)
+        ctx.t("compare.data.shared", item=ctx.worded(task, f"report.reading.{role}"), value=text)
         for role, text in shared.items()
     ]
     return ctx.table("sources", "compare.data.caption", heads, rows, *notes, align="l" * (len(heads) - 1))

@@ -78,10 +78,11 @@ def best_on(comparison: Comparison, key: str) -> list[str]:
 def winners(
     ctx: Context, comparison: Comparison, keys: Sequence[str], shown: Sequence[str]
 ) -> Iterator[Text]:
-    """Which of the models shown is best on which metric, ties left aside."""
+    """Which of the models shown is best on which metric, ties left aside, of the metrics that they all have."""
     won: dict[str, list[str]] = {}
     for key in keys:
-        if len(best := best_on(comparison, key)) == 1 and best[0] in shown:
+        contested = all(key in comparison.models[name].metrics for name in shown)
+        if contested and len(best := best_on(comparison, key)) == 1 and best[0] in shown:
             won.setdefault(best[0], []).append(key)
     for name in sorted(won, key=comparison.ranking.index):
         every = len(won[name]) == len(keys) > 1
@@ -184,7 +185,8 @@ def _forest(
 def metric_bars(ctx: Context, comparison: Comparison, names: Sequence[str], kind: str) -> Iterator[Block]:
     """Shares stand side by side, if there is room. Other metrics have no scale in common."""
     key = comparison.metric
-    keys = [own for own in shown_keys(comparison) if METRICS[own].percent]
+    shares = [own for own in shown_keys(comparison) if METRICS[own].percent]
+    keys = [own for at, own in enumerate(shares) if at < _MOST_COLUMNS or own == key]
     keys = keys if key in keys and len(keys) * len(names) <= _MOST_BARS_ABREAST else [key]
     if len(names) > MOST_BARS:
         return

@@ -38,8 +38,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield paragraph(
         *_over_folds(ctx, comparison, rivals[0]),
         *_lead(ctx, comparison, rivals[0]),
-        *_tied(ctx, comparison, rivals),
-        *_field(ctx, rivals[1:]),
+        *_field(ctx, rivals if len(best_on(comparison, comparison.metric)) > 2 else rivals[1:]),
         lead=True,
     )
     if of_experiment := list(_of_experiment(ctx, comparison)):
@@ -110,6 +109,11 @@ def _lead(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Text]:
     if best.value is None:
         yield ctx.t("compare.summary.undefined", metric=metric, reason=ctx.reason(best))
         return
+    tied = sorted(best_on(comparison, key), key=comparison.ranking.index)
+    if len(tied) > 2:
+        value, models = ctx.number(key, best.value), ctx.quoted_list(tied)
+        yield ctx.t("compare.summary.level_many", models=models, metric=metric, value=value)
+        return
     if duel.pair.identical:
         yield ctx.t("compare.summary.identical", metric=metric, estimate=ctx.estimate(key, best), **names)
         return
@@ -155,15 +159,6 @@ def _untested(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Text
             test=ctx.t("compare.test_names.mcnemar"),
             better=ctx.quoted(duel.pair.a if test.only_a > test.only_b else duel.pair.b),
             p=p_in_words(ctx, comparison, test.p_holm, "mcnemar"),
-        )
-
-
-def _tied(ctx: Context, comparison: Comparison, rivals: Sequence[Duel]) -> Iterator[Text]:
-    """Those that share the lead beyond the first two, unless they are about to be called identical."""
-    told = {*comparison.ranking[:2], *(duel.second for duel in rivals if duel.pair.identical)}
-    if others := [name for name in best_on(comparison, comparison.metric) if name not in told]:
-        yield ctx.t(
-            "compare.summary.tied", metric=ctx.name(comparison.metric), models=ctx.quoted_list(others)
         )
 
 

@@ -71,7 +71,8 @@ def _panel(ctx: Context, history: History, key: str, curves: Curves) -> Panel:
             series.append(Series("joined" if marked else "line", x, y, str(label.capitalised()), tone))
     if best := history.best:
         name = ctx.t.plain("training.history.best_marker", epoch=round(best.epoch, 2))
-        series.append(Series("marker", [best.epoch], [], name))
+        # A rising metric runs where the name would stand.
+        series.append(Series("marker", [best.epoch], [], name if key == "loss" else ""))
     percent = key != "loss" and METRICS[key].percent
     title = _name(ctx, key).capitalised() if key == "loss" else ctx.symbol(key)
     return Panel(
