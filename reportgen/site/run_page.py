@@ -40,6 +40,10 @@ def run_page(frame: Frame, saved: Saved, owners: Sequence[Owner]) -> bytes:
     downloads = [Link("JSON", f"{saved.page}.json")]
     downloads += [Link("PDF", frame.file(saved.page, "pdf"))] if frame.pdf else []
     document = dataclasses.replace(_document(frame, saved), title=_title(ctx, saved))
+    if alerts and all(gate.passed for gate in saved.result.gates):
+        # Its own gates hold, but a mark of passing under the title would be taken for the release's.
+        blocks = [block for block in document.blocks if block is not document.verdict]
+        document = dataclasses.replace(document, blocks=blocks)
     return frame.rendered(ctx, document, saved.page, "run", trail=trail, downloads=downloads, alerts=alerts)
 
 

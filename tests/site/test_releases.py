@@ -49,6 +49,9 @@ def test_a_gate_on_a_comparison_of_saved_results_counts(build):
     (own,), (other,) = (Path("public/runs").glob(f"{name}-*.html") for name in "ba")
     assert "recorded in another report" in own.read_text("utf-8")
     assert "recorded in another report" not in other.read_text("utf-8")
+    assert [
+        "✓" in file.read_text("utf-8").split("</header>")[0].split("<h1")[1] for file in (own, other)
+    ] == [False, True]
 
 
 @pytest.mark.parametrize("names", [(), ("--name", "before", "--name", "forest")])
