@@ -82,6 +82,19 @@ def credit(sizes=(("train", 3000), ("validation", 1500), ("test", 2500), ("oot",
     write("credit.csv", columns | {"pd": risk, "default": default})
 
 
+def monitoring(rows=4000):
+    """A year's log of a churn model: weak on young customers in the east, and on everyone from September."""
+    random = np.random.default_rng(6)
+    day = np.datetime64("2026-01-01") + np.sort(random.integers(0, 365, rows))
+    age, region = random.integers(18, 70, rows), random.choice(["east", "west", "north", "south"], rows)
+    left = (random.random(rows) < 0.3) * 1
+    signal = np.where(day < np.datetime64("2026-09-01"), 1.5, 0.8) * ((age >= 30) | (region != "east"))
+    score = np.round(1 / (1 + np.exp(0.85 - 2.4 * random.normal((2 * left - 1) * signal, 1))), 4)
+    columns = {"date": day, "age": age, "region": region, "plan": random.choice(["basic", "plus"], rows)}
+    known = np.where(day < np.datetime64("2026-12-01"), left.astype(str), "")
+    write("monitoring.csv", columns | {"y_true": known, "score": score.clip(0.0001, 0.9999)})
+
+
 if __name__ == "__main__":
-    for generate in (fraud, screening, credit, sentiment, three_models):
+    for generate in (fraud, screening, credit, sentiment, three_models, monitoring):
         generate()

@@ -6,6 +6,7 @@ from reportgen.document.context import Context, Heads, paragraph, text_cell
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.classes import cases_cell
+from reportgen.document.parts.headline import main_keys
 from reportgen.results.classification import Classification
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.samples import SampleSummary
@@ -53,7 +54,7 @@ def _changes(ctx: Context, summary: SampleSummary) -> Text | None:
 
 
 def _table(ctx: Context, evaluation: Evaluation, summary: SampleSummary) -> Table:
-    wanted = list(dict.fromkeys([summary.metric, *evaluation.headline]))
+    wanted = list(dict.fromkeys([summary.metric, *main_keys(ctx, evaluation)]))
     keys = ctx.at_most(wanted, min(_MOST_METRICS, ctx.room.metric_columns - 1))
     standings = summary.samples.values()
     shifts = [key for key in ("psi", "truth_psi") if any(getattr(own, key) is not None for own in standings)]
