@@ -14,7 +14,8 @@ _DASHES = ((), (4, 1.6), (6, 1.4, 1.2, 1.4), (1.8, 1.2), (8, 2), (4, 1.2, 1, 1.2
 _MARKERS = "osD^vP<X>*h"
 # Dark and light in turn, so that neighbouring bars differ in greyscale even without their hatch.
 _FILLS = ("#2a6fa5", "#f6c08a", "#4fae94", "#f1e3ee", "#8f76c9", "#e9dc8c", "#b9805f", "#bfe0f2")
-_HATCHES = ("", "////", "....", "\\" * 4, "xxxx", "----", "++", "oo")
+# Lines only: a hatch of dots or rings takes 150 KB of SVG.
+_HATCHES = ("", "////", "----", "\\" * 4, "xxxx", "||||", "++", "//")
 
 
 class Tone(NamedTuple):

@@ -36,6 +36,12 @@ def test_bars_carry_their_values_and_lie_down_when_crowded(groups, upright):
     assert len({bar.get_hatch() for bar in axes.patches}) == 3
 
 
+def test_hatches_keep_a_page_small():
+    series = [BarSeries(name, [0.5], ["50"]) for name in "abcdefgh"]
+    [[drawing]] = drawings([Bars(["g"], series, Axis())], Style(), screen=False)
+    assert drawing.svg.count("<pattern") == 7 and len(drawing.svg) < 40_000
+
+
 def test_dates_are_named_in_the_readers_language():
     low, high = (datetime(2024, month, 20, tzinfo=UTC).timestamp() for month in (4, 8))
     ticks = date_ticks(low, high, MONTHS, 6)
