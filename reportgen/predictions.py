@@ -58,6 +58,7 @@ class Dates:
     times: NDArray[np.datetime64]  # in seconds: as written, or in UTC where the zones differ
     asked: bool  # named by --date, as opposed to found beside a forecast
     period: Period | None = None
+    numbered: bool = False  # a forecast's steps 1, 2, 3 ... stand in for the seconds
 
     def take(self, rows: Codes | slice) -> Self:
         return replace(self, times=self.times[rows])
