@@ -7,8 +7,8 @@ from reportgen.document.context import Context, known
 from reportgen.results.audit import Disparity, Gap
 from reportgen.results.evaluation import Evaluation
 from reportgen.tasks.registry import task_of
+from reportgen.text.names import LONGEST_NAME, shortened
 from reportgen.text.rich import Text, literal
-from reportgen.text.terms import shortened
 
 _MOST_ROWS, _CUT_TO = 60, 30
 _SMALL = "\u00a0†"
@@ -51,10 +51,11 @@ class Grouping:
         spelt = self.ctx.group(name, self.members[name])
         return self.ctx.quoted(spelt) if name else literal(spelt)
 
-    def label(self, name: str) -> Text:
+    def label(self, name: str, length: int = LONGEST_NAME) -> Text:
         """For a table or a chart, marked when the group is small. Exports keep the bare name."""
         spelt, small = self.ctx.group(name, self.members[name]), self.disparity.groups[name].small
-        return literal(shortened(spelt) + _SMALL * small if self.ctx.room.paged else spelt)
+        others = (self.ctx.group(*member) for member in self.members.items())
+        return literal(shortened(spelt, length, others) + _SMALL * small if self.ctx.room.paged else spelt)
 
     @property
     def rows(self) -> Sequence[str]:

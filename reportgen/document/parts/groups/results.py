@@ -9,10 +9,10 @@ from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.charts import interval_panel
 from reportgen.document.parts.groups.gaps import extremes, gap_blocks, metric_head
 from reportgen.document.parts.groups.grouping import Grouping
+from reportgen.document.profiles import UNLIMITED
 from reportgen.results.audit import GroupStanding
 from reportgen.results.evaluation import Evaluation
 from reportgen.text.rich import Text, joined, ref
-from reportgen.text.terms import shortened
 
 _MOST_CHART_ROWS = 30
 _MOST_NAMED = 4
@@ -107,6 +107,6 @@ def _forest(ctx: Context, grouping: Grouping, keys: Sequence[str]) -> Iterator[B
         ctx.cut("audit.groups.chart_cut", names, grouping.members),
         extremes(ctx, grouping),
     )
-    forest = Forest([shortened(str(grouping.label(name)), 36) for name in names], panels)
+    forest = Forest([str(grouping.label(name, UNLIMITED)) for name in names], panels)
     words = {"column": ctx.quoted(grouping.column), "metrics": ctx.names(keys)}
     yield ctx.figure(figure, "audit.groups.chart", forest, count=len(names), **words)

@@ -12,7 +12,6 @@ from reportgen.document.parts.risks import RISK_HEADS, risk_cells
 from reportgen.results.audit import Grades, Risk
 from reportgen.results.classification import Classification
 from reportgen.text.rich import Text, ref
-from reportgen.text.terms import shortened
 from reportgen.text.values import PERCENT
 
 _MOST_DRAWN = 12
@@ -86,6 +85,6 @@ def _chart(ctx: Context, scale: Grouping, key: str, risks: Mapping[str, Risk]) -
         Series("points", x, y, observed, low=Band(low).by("wilson"), high=high),
         Series("joined", range(len(risks)), [own.predicted for own in risks.values()], predicted, 1),
     ]
-    ticks = [shortened(ctx.group(name, scale.members[name]), 10) for name in risks]
-    panel = Panel(Axis(shortened(scale.column), ticks=ticks), Axis(percent=True), series)
+    ticks = [ctx.group(name, scale.members[name]) for name in risks]
+    panel = Panel(Axis(scale.column, ticks=ticks), Axis(percent=True), series)
     return ctx.figure(key, "audit.grades.chart", Plot([panel]), column=ctx.quoted(scale.column))

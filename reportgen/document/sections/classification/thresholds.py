@@ -17,7 +17,6 @@ from reportgen.results.audit import Cut, DecisionCurve, Thresholds
 from reportgen.results.classification import Classification
 from reportgen.tasks.expression import Expression
 from reportgen.text.rich import Text, ref
-from reportgen.text.terms import shortened
 from reportgen.text.values import DECIMAL, THRESHOLD
 
 _MOST_MARKED = 20  # thresholds; so few are drawn as points, since no score lies between them
@@ -85,7 +84,7 @@ def _chart(ctx: Context, thresholds: Thresholds, used: float | None) -> Figure:
         series.append(Series(kind, list(defined), list(defined.values()), str(ctx.title(key)), tone))
     if used is not None:
         series.append(Series("guide", (used, used), (0, 1), ctx.t.plain("audit.thresholds.in_use")))
-    across = Axis(ctx.t.plain("audit.thresholds.axis", label=shortened(thresholds.label, 30)))
+    across = Axis(ctx.t.plain("audit.thresholds.axis", label=thresholds.label))
     panel = Panel(across, Axis(ctx.t.plain("report.heads.value"), (0, 1), percent=True), series)
     caption, alt = ctx.t("audit.thresholds.figure"), ctx.t.plain("audit.thresholds.alt")
     return Figure("threshold-curves", caption, alt, Plot([panel]))
