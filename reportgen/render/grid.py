@@ -39,5 +39,5 @@ def single_header(table: Table) -> list[Text]:
                 stacks[column].append(joined([cell.text, cell.detail and f"({cell.detail})"]))
     if table.role == "matrix" and len(table.header) > 1 and sum(bool(c.text) for c in table.header[0]) == 1:
         corner = joined([stacks[0][-1], *(cell.text for cell in table.header[0])], " \\ ")
-        return [corner, *(stack[-1] for stack in stacks[1:])]
+        return [corner, *(joined(stack[1:], ": ") for stack in stacks[1:])]
     return [joined(stack, ": ") for stack in stacks]

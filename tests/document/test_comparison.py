@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 
 from reportgen.document.build import build
-from reportgen.document.model.blocks import Figure, Formula, Prose, Table, spans_of
+from reportgen.document.model.blocks import Figure, Formula, Heading, Prose, Table, spans_of
 from reportgen.document.model.math import linear
 from reportgen.predictions import Predictions, Scores
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.comparison import compare_models
+from reportgen.text.rich import Text
 from tests.analysis.comparison import rivals
 from tests.analysis.samples import column, from_matrix
 from tests.settings import presentation
@@ -75,7 +76,8 @@ def prose(comparison, **options):
 
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize(
-    ("lang", "profile"), [("en", "standard"), ("id", "thesis"), ("en", "audit"), ("id", "brief")]
+    ("lang", "profile"),
+    [("en", "standard"), ("id", "thesis"), ("en", "audit"), ("id", "brief"), ("en", "paper")],
 )
 def test_every_table_and_figure_is_whole_and_referred_to(shape, lang, profile):
     blocks = build(compared(shape), presentation(lang=lang, profile=profile)).blocks
@@ -83,6 +85,7 @@ def test_every_table_and_figure_is_whole_and_referred_to(shape, lang, profile):
     referred = {span.ref for block in blocks if isinstance(block, Prose) for span in block.text}
     assert len({block.key for block in shown}) == len(shown)
     assert {block.key for block in shown} <= referred
+    assert not {block.key for block in shown} & {block.key for block in blocks if isinstance(block, Heading)}
     for table in (block for block in shown if isinstance(block, Table)):
         assert {sum(cell.span for cell in row) for row in (*table.header, *table.rows, *table.footer)} == {
             len(table.align)
@@ -92,6 +95,25 @@ def test_every_table_and_figure_is_whole_and_referred_to(shape, lang, profile):
     said += [linear(line) for block in blocks if isinstance(block, Formula) for line in block.lines]
     assert not re.search(r"\{\w+(:[^}]*)?\}|\b(nan|inf)\b", " ".join(said), re.IGNORECASE)
     assert all(span.text != span.ref for span in spans_of(blocks) if span.ref)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_without_intervals_nothing_speaks_of_them_or_of_tests(shape):
+    blocks = build(compared(shape), presentation(profile="thesis", intervals="none", explain="none")).blocks
+    said = " ".join(str(Text([*spans_of([block])])) for block in blocks)
+    assert not re.findall(r".{0,40}(?:interval|\bp [=<]|Holm|shown to|McNemar|t-test).{0,20}", said)
+
+
+def test_a_thesis_rests_on_mcnemar_where_its_metric_has_no_published_test():
+    comparison = compared("binary")
+    text = prose(comparison, profile="thesis", sections="summary")
+    assert comparison.pairs[0].verdict.better == "b" and "more than chance" not in text
+    assert "not tested statistically" in text and "McNemar's test shows “b” to be the better" in text
+
+
+def test_a_thesis_gives_cross_validated_models_one_test():
+    text = prose(compared("repeated"), profile="thesis")
+    assert "corrected t-test" in text and "McNemar" not in text and "DeLong's test" not in text
 
 
 def test_page_one_names_the_leader_and_says_that_the_lead_is_real():

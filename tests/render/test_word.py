@@ -140,10 +140,9 @@ def test_captions_count_for_themselves_and_references_show_their_bookmarks(writt
     assert sum(code.startswith("TOC") for code in instructions(body)) == 3
 
 
-def test_the_matrix_is_a_shaded_table_whose_header_repeats(written):
-    [matrix] = [t for t in docx.Document(written["thesis"]).tables if t.cell(0, 1).text == "Kelas prediksi"][
-        :1
-    ]
+def test_the_matrix_is_a_shaded_table_whose_header_repeats(tmp_path):
+    [path] = documents.special().save(tmp_path / "matrix.docx", sections="matrix")
+    matrix = docx.Document(path).tables[0]
     counts = [[int(cell.text.split()[0]) for cell in row.cells[1:-1]] for row in matrix.rows[2:]]
     assert counts == [list(row) for row in documents.special().data.confusion_matrix]
     assert [len(matrix._tbl.xpath(f".//w:{tag}")) for tag in ("tblHeader", "cantSplit")] == [2, 6]

@@ -7,6 +7,7 @@ from reportgen.document.context import Context, Line, paragraph, point
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.charts import interval_panel
+from reportgen.document.parts.headline import main_keys
 from reportgen.document.parts.scenarios import metric_axis
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.folds import FoldSummary
@@ -27,7 +28,7 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     if summary is None:
         return
     key = _leading(ctx, evaluation, summary)
-    keys = list(dict.fromkeys([*evaluation.headline, key]))
+    keys = list(dict.fromkeys([*main_keys(ctx, evaluation), key]))
     yield from ctx.topic("cross-validation", "folds")
     yield paragraph(
         ctx.t("folds.intro", table=ref("folds"), count=len(evaluation.folds)),
@@ -55,9 +56,7 @@ def over_folds(ctx: Context, evaluation: Evaluation) -> Text | None:
     """The opening of a summary: the means and standard deviations, before the pooled figures."""
     if (summary := evaluation.fold_summary) is None:
         return None
-    keys = dict.fromkeys(
-        [evaluation.headline[0], _leading(ctx, evaluation, summary), default_metric(evaluation)]
-    )
+    keys = dict.fromkeys([evaluation.headline[0], ctx.metric or default_metric(evaluation)])
     spreads = [
         ctx.t(
             "folds.of_metric",

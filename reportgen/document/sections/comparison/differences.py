@@ -71,7 +71,7 @@ def _opening(
 
 def _leading_two(ctx: Context, comparison: Comparison, duel: Duel) -> Iterator[Block]:
     differences, names = duel.differences, duel.names(ctx)
-    keys = [key for key in shown_keys(comparison) if key in differences]
+    keys = [key for key in shown_keys(ctx, comparison) if key in differences]
     clear = [key for key in keys if is_clear(ctx, differences[key])]
     bounded = [key for key in keys if ctx.shows(differences[key])]
     kind = "none_clear" if not clear else "all_clear" if clear == bounded else "some_clear"

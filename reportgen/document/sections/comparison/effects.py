@@ -20,7 +20,8 @@ _MOST_CLASS_COLUMNS = 3
 
 def effect_of(ctx: Context, comparison: Comparison, factor: Factor, key: str) -> Iterator[Block]:
     name, effect = factor_name(ctx, factor), factor.effect
-    yield ctx.heading(key, "experiment.effect.heading", 2, factor=name)
+    if ctx.profile.detail:
+        yield ctx.heading(key, "experiment.effect.heading", 2, factor=name)
     if effect is None:
         yield ctx.say("experiment.effect.confounded", factor=name)
         return
@@ -30,10 +31,13 @@ def effect_of(ctx: Context, comparison: Comparison, factor: Factor, key: str) ->
         "settings": effect.settings,
     }
     averaged = effect.settings > 1
-    drawn = factor.ordered and len(effect.levels) > 2
+    tabled = averaged and ctx.profile.detail
+    drawn = factor.ordered and len(effect.levels) > 2 and (ctx.profile.detail or not averaged)
     chart = _line(ctx, comparison, factor, effect, f"{key}-line", words) if drawn else None
     yield paragraph(
-        ctx.t("experiment.effect.table", table=ref(f"{key}-means"), **words) if averaged else None,
+        ctx.t(f"experiment.effect.{'table' if tabled else 'means'}", table=ref(f"{key}-means"), **words)
+        if averaged
+        else None,
         ctx.t("experiment.effect.partial", levels=ctx.quoted_list(effect.levels))
         if effect.levels != factor.levels
         else None,
@@ -42,7 +46,7 @@ def effect_of(ctx: Context, comparison: Comparison, factor: Factor, key: str) ->
         *_on_classes(ctx, factor, effect),
         None if effect.same_rows else ctx.t("experiment.effect.other_rows", **words),
     )
-    if averaged:
+    if tabled:
         yield _means(ctx, comparison.metric, effect, f"{key}-means", words)
     if chart:
         yield chart[1]

@@ -48,10 +48,14 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield from ctx.topic("experiment", "experiment.design")
     yield from _design(ctx, comparison, experiment)
     yield ctx.heading("experiment-results", "experiment.runs.heading")
-    yield from _runs(ctx, comparison, factors)
-    if len(factors) > 1 and told_apart(comparison, factors):
-        yield from _grid(ctx, comparison, factors)
-    elif not factors[0].ordered or len(factors[0].levels) < 3:
+    grid = list(_grid(ctx, comparison, factors))
+    if grid and not ctx.profile.detail:  # a paper has room for one table of the runs
+        yield paragraph(*_extremes(ctx, comparison))
+    else:
+        yield from _runs(ctx, comparison, factors)
+    yield from grid
+    swept = len(factors) == 1 and factors[0].ordered and len(factors[0].levels) > 2  # and drawn as a line
+    if not grid and not swept:
         yield from metric_bars(ctx, comparison, in_order(comparison, factors), "run")
     for number, factor in enumerate(factors, 1):
         yield from effect_of(ctx, comparison, factor, f"effect-{number}")
@@ -65,8 +69,8 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
     sizes = [len(factor.levels) for factor in factors]
     kind = "some" if not whole or count != prod(sizes) else "grid" if len(factors) > 1 else "sweep"
     # A table of one row would only repeat the first column of the results.
-    if kind == "sweep" and in_print(ctx):
-        kind = "span" if factors[0].ordered else "each"
+    tabled = ctx.profile.detail and not (kind == "sweep" and in_print(ctx))
+    kind = "span" if kind == "sweep" and factors[0].ordered else kind
     rows = sorted(model.n for model in comparison.models.values())
     sets = len(set(experiment.test_sets))
     yield paragraph(
@@ -75,10 +79,10 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
             count=count,
             factors=ctx.t.listing([factor_name(ctx, factor) for factor in factors]),
             product=" × ".join(map(str, sizes)),
-            table=ref("design"),
             first=factors[0].levels[0],
             last=factors[0].levels[-1],
         ),
+        ctx.t("experiment.design.table", table=ref("design")) if tabled else None,
         ctx.t(
             f"experiment.design.{'one_set' if sets == 1 else 'sets' if rows[0] < rows[-1] else 'sets_alike'}",
             count=sets,
@@ -88,7 +92,7 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
         ctx.t("experiment.design.metric", metric=ctx.name(comparison.metric)),
         positive_note(ctx, comparison.models[comparison.ranking[0]]),
     )
-    if kind in ("span", "each"):
+    if not tabled:
         return
     lines: list[Line] = [
         (factor_name(ctx, own), joined(own.levels, "; "), ctx.count_cell(len(own.levels))) for own in factors
@@ -98,7 +102,7 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
 
 
 def _runs(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> Iterator[Block]:
-    models, keys = comparison.models, shown_keys(comparison)
+    models, keys = comparison.models, shown_keys(ctx, comparison)
     by_factor = told_apart(comparison, factors) and len(factors) <= ctx.most(_MOST_FACTOR_COLUMNS)
     heads = [factor_name(ctx, own) for own in factors] if by_factor else [ctx.t("experiment.runs.run")]
     best = {key: best_on(comparison, key) for key in keys}
@@ -162,18 +166,19 @@ def _extremes(ctx: Context, comparison: Comparison) -> Iterator[Text]:
         )
     leaders = set(best_on(comparison, key))
     if others := [
-        own for own in shown_keys(comparison) if (b := best_on(comparison, own)) and not leaders & {*b}
+        own for own in shown_keys(ctx, comparison) if (b := best_on(comparison, own)) and not leaders & {*b}
     ]:
         yield ctx.t("experiment.runs.others", metrics=ctx.names(others))
 
 
 def _grid(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> Iterator[Block]:
     """One factor across, and the others down."""
+    if len(factors) < 2 or not told_apart(comparison, factors):
+        return
     across = min(factors, key=lambda factor: max(len(factor.levels), _MOST_COLUMNS))
     down = [factor for factor in factors if factor is not across]
     runs, key = crossed(comparison, across, down), comparison.metric
     if sum(map(len, runs.values())) < len(comparison.models) or len(across.levels) > ctx.most(_MOST_COLUMNS):
-        yield from metric_bars(ctx, comparison, in_order(comparison, factors), "run")
         return
     best = best_on(comparison, key)
     values = {name: model.metrics[key].value for name, model in comparison.models.items()}
@@ -190,7 +195,7 @@ def _grid(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> It
     caption, note = ctx.t("experiment.grid.caption", **words), ctx.t("experiment.grid.note")
     table = ctx.table("grid", caption, heads, rows, note, align="l" * len(down))
     above = [*[Cell()] * len(down), Cell(factor_name(ctx, across), span=len(across.levels))]
-    drawn = len(runs) * len(across.levels) <= MOST_BARS
+    drawn = ctx.profile.detail and len(runs) * len(across.levels) <= MOST_BARS
     yield paragraph(
         ctx.t("experiment.grid.intro", table=ref("grid"), **words),
         ctx.t("experiment.grid.chart", figure=ref("grid-bars")) if drawn else None,

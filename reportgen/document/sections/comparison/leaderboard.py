@@ -7,7 +7,7 @@ from reportgen.document.context import Context, paragraph, point
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.charts import interval_panel
-from reportgen.document.parts.headline import baseline_note, baseline_values, positive_note
+from reportgen.document.parts.headline import baseline_note, baseline_values, main_keys, positive_note
 from reportgen.document.parts.pairs.duel import in_parts, model_name
 from reportgen.document.parts.scenarios import in_print, left_to_experiment, metric_axis
 from reportgen.results.classification import Classification
@@ -28,7 +28,7 @@ _DRAWN = ("accuracy", "roc_auc", "roc_auc_macro", "average_precision", "average_
 def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     if left_to_experiment(ctx, comparison):
         return
-    keys = shown_keys(comparison)
+    keys = shown_keys(ctx, comparison)
     # An experiment's own section lists every run.
     names = (ctx.at_most(comparison.ranking, _MOST_RUNS) if comparison.experiment else comparison.ranking)[
         : ctx.room.models
@@ -53,8 +53,8 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
             yield from _forest(ctx, comparison, keys, names[:_MOST_DRAWN])
 
 
-def shown_keys(comparison: Comparison) -> list[str]:
-    keys = [key for model in comparison.models.values() for key in model.headline]
+def shown_keys(ctx: Context, comparison: Comparison) -> list[str]:
+    keys = [key for model in comparison.models.values() for key in main_keys(ctx, model)]
     return list(dict.fromkeys([*keys, comparison.metric]))
 
 
@@ -78,7 +78,7 @@ def best_on(comparison: Comparison, key: str) -> list[str]:
 def winners(
     ctx: Context, comparison: Comparison, keys: Sequence[str], shown: Sequence[str]
 ) -> Iterator[Text]:
-    """Which of the models shown is best on which metric, ties left aside, of the metrics that they all have."""
+    """Which of the models shown is best on which metric, ties left aside, of those that all have."""
     won: dict[str, list[str]] = {}
     for key in keys:
         contested = all(key in comparison.models[name].metrics for name in shown)
@@ -185,7 +185,7 @@ def _forest(
 def metric_bars(ctx: Context, comparison: Comparison, names: Sequence[str], kind: str) -> Iterator[Block]:
     """Shares stand side by side, if there is room. Other metrics have no scale in common."""
     key = comparison.metric
-    shares = [own for own in shown_keys(comparison) if METRICS[own].percent]
+    shares = [own for own in shown_keys(ctx, comparison) if METRICS[own].percent]
     keys = [own for at, own in enumerate(shares) if at < _MOST_COLUMNS or own == key]
     keys = keys if key in keys and len(keys) * len(names) <= _MOST_BARS_ABREAST else [key]
     if len(names) > MOST_BARS:
