@@ -59,7 +59,7 @@ _CORE = ("history", "search", *_RESULTS)
 _RISKS = ("calibration", "grades")
 _PARTS = ("groups", "slices", "periods")
 _ASKED_FOR = (*_PARTS, "folds", "mistakes")
-_COMPARED = ("matrices", "classes", "curves", "groups", "folds")
+_COMPARED = ("matrices", "classes", "curves", "forecast", "groups", "folds")
 _CONCLUDING = ("gates", "findings", "summary")
 _CLOSING = ("signatures", "methods")
 
@@ -96,7 +96,17 @@ PROFILES = {
             *("mistakes", *_CONCLUDING, "methods"),
         ),
         (
-            *("data", "experiment", "leaderboard", "folds", "matrices", "classes", "curves", "groups"),
+            *(
+                "data",
+                "experiment",
+                "leaderboard",
+                "folds",
+                "matrices",
+                "classes",
+                "curves",
+                "forecast",
+                "groups",
+            ),
             *("tests", "best", *_CONCLUDING, "methods"),
         ),
         Layout(look="thesis", margins=(4, 3, 3, 4), font_size=12, spacing=1.5),
@@ -118,15 +128,8 @@ PROFILES = {
             *("errors", "forecast", "calibration", *_PARTS, "gates", "findings"),
         ),
         (
-            "data",
-            "measures",
-            "experiment",
-            "leaderboard",
-            "summary",
-            "matrices",
-            "curves",
-            "gates",
-            "findings",
+            *("data", "measures", "experiment", "leaderboard", "folds", "summary", "matrices", "curves"),
+            *("forecast", "gates", "findings"),
         ),
         Layout(look="paper", margins=(2.2, 1.7, 2.2, 1.7), font_size=10, spacing=1, columns=2),
         Room(
@@ -149,7 +152,7 @@ PROFILES = {
         chapter=True,
     ),
     "brief": Profile(
-        (*_OPENING, "samples", "matrix", "classes", "calibration", "errors", "slices", "periods"),
+        (*_OPENING, "samples", "matrix", "classes", "calibration", "forecast", "errors", "slices", "periods"),
         (*_OPENING, "leaderboard"),
         Layout(look="brief", margins=(1.6, 1.8, 1.8, 1.8), font_size=9.5, spacing=1.1),
         Room(classes=12, weakest_classes=12, models=4),
