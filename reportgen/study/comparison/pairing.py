@@ -78,7 +78,9 @@ def _one_table(a: Rows[Any], b: Rows[Any]) -> bool:
 
     # The runs of a long table are other rows of it.
     stacked = "scenario" in a.source.columns
-    return bool(a.source.fingerprint) and not stacked and place(a.source) == place(b.source)
+    return (
+        bool(a.source.fingerprint and a.source.files) and not stacked and place(a.source) == place(b.source)
+    )
 
 
 def _by_id(predictions: Rows[Any]) -> Codes:
