@@ -1,4 +1,4 @@
-// Filtering, beside the sorting of scripts/sorting.js. Without scripts the tables are whole, and show no controls.
+// Filtering, beside the sorting of scripts/sorting.js. Without scripts, tables are whole and show no controls.
 // Their state is kept in the address, so it survives Back, a reload and a shared link.
 addEventListener("DOMContentLoaded", () => {
   const FIRST_ROWS = 15;

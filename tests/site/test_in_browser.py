@@ -218,7 +218,7 @@ def test_pages_fit_and_pass_axe(visit, folder, crowded, served, scheme, suffix, 
     for path in (*usual, f"{crowded}index{suffix}", f"{crowded}models/{long_named}{suffix}"):
         page.goto(served + path)
         # A window of 1280 pixels has 640 at 200% zoom.
-        for across in (640, 360, 1280, width):
+        for across in (640, 360, 1024, 1200, 1280, width):
             page.set_viewport_size({"width": across, "height": 800})
             assert page.evaluate(CUT_OFF) == [], (path, across)
         violations = Axe().run(page).response["violations"] if path in usual else []
