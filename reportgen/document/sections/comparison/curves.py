@@ -14,7 +14,6 @@ from reportgen.results.comparison import Comparison
 from reportgen.stats.intervals import worth
 from reportgen.tasks.registry import METRICS, family_keys
 from reportgen.text.rich import Text, ref
-from reportgen.text.terms import shortened
 
 _MOST_MODELS = 6
 _MOST_CLASSES = 3
@@ -50,7 +49,8 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield from tables
     yield from meanings(ctx, keys)
     yield from _ranking_curves(ctx, drawn)
-    yield from _calibration(ctx, drawn)
+    if ctx.profile.detail:
+        yield from _calibration(ctx, drawn)
 
 
 def _extremes(ctx: Context, key: str, values: Mapping[str, float | None]) -> Text | None:
@@ -92,7 +92,7 @@ def _plot(ctx: Context, models: Models, label: str) -> Plot:
     curves, shares = [], []
     for tone, (name, model) in enumerate(models.items()):
         if (own := model.per_class.get(label)) and own.ranking:
-            legend = curve_legend(ctx, shortened(name, 30), "roc_auc", value_of(model, label, "roc_auc"))
+            legend = curve_legend(ctx, name, "roc_auc", value_of(model, label, "roc_auc"))
             curves.append((tone, legend, own.ranking))
             shares.append(own.support / total(model))
     return Plot(
@@ -111,7 +111,7 @@ def _calibration(ctx: Context, models: Models) -> Iterator[Block]:
             bins = [part for part in own.bins if worth(part.observed) >= _FEWEST_IN_BIN] or own.bins
             thinned |= len(bins) < len(own.bins)
             x, y = [part.expected for part in bins], [known(part.observed.value) for part in bins]
-            series.append(Series("joined", x, y, shortened(name, 30), tone))
+            series.append(Series("joined", x, y, name, tone))
     subject = ctx.t(
         "compare.calibration.top" if label is None else "compare.calibration.of",
         label=ctx.quoted(label or ""),

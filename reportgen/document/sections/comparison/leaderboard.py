@@ -105,10 +105,13 @@ def metric_tables(
     """A few models stand side by side. More go down the page, with the metrics split over tables."""
     floors = baseline_values(comparison.models[comparison.ranking[0]])
 
+    roomy = ctx.profile.detail or not ctx.room.narrow or len(names) < 3  # for intervals beneath the values
+
     def column(key: str) -> list[Cell]:
         best, models = best_on(comparison, key), comparison.models
         cells = (
-            ctx.cell(key, models[name].metrics.get(key), interval=True).bolded(name in best) for name in names
+            ctx.cell(key, models[name].metrics.get(key), interval=roomy).bolded(name in best)
+            for name in names
         )
         return [*cells, ctx.cell(key, floors.get(key))]
 

@@ -26,16 +26,20 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         return
     beside = _how_many_fit(ctx, list(models.values()))
     names = ctx.at_most(list(models), _MOST_SIDE_BY_SIDE if beside > 1 else _MOST_APART)
+    names = names if ctx.profile.detail else names[: max(beside, 1)]  # a paper has room for one table
     parts = [[name] for name in names] if beside < 2 else in_parts(ctx, names, beside)
     found = [block for part in parts for block in _blocks(ctx, {name: models[name] for name in part})]
     blocks = [replace(block, key=f"confusion-matrix-{index}") for index, block in enumerate(found, 1)]
+    which = (
+        ctx.t("compare.leader")
+        if [*names] == [comparison.ranking[0]]
+        else which_models(ctx, comparison, names)
+    )
     yield ctx.heading("matrices", "compare.matrices.heading")
     yield from ctx.teach("report.matrix.teach", "brief")
     yield paragraph(
-        ctx.t(
-            "compare.matrices.intro", matrices=ctx.refs(blocks), models=which_models(ctx, comparison, names)
-        ),
-        ctx.cut("compare.matrices.cut", names, models),
+        ctx.t("compare.matrices.intro", matrices=ctx.refs(blocks), models=which),
+        ctx.cut("compare.matrices.cut", names, models) if len(names) > 1 else None,
         *(_errors(ctx, name, models[name]) for name in names[:_MOST_APART]),
     )
     yield from blocks

@@ -215,4 +215,7 @@ def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[Duel]) -> Ta
     notes += [ctx.t("compare.summary.note_folds")] * folded
     caption = ctx.t("compare.summary.caption" + "_chosen" * bool(comparison.candidates), metric=ctx.name(key))
     table = ctx.table("ranking", caption, heads, rows, *notes, align="lrrrrl")
-    return table if judged else without_columns(table, (4, 5))
+    # One column of a paper has no room for the verdict in words.
+    return without_columns(
+        table, (4, 5) if not judged else (5,) * (ctx.room.narrow and not ctx.profile.detail)
+    )
