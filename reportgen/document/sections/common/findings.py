@@ -8,11 +8,14 @@ from reportgen.document.model.blocks import Block, Callout
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 
+_ONLY_ABOUT_TESTS = ("no_fold_test", "pairing_assumed", "no_rows_to_pair")
+
 
 @section("findings", Evaluation, Comparison)
 def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
     yield ctx.heading("findings", "report.findings.heading")
-    shown = result.findings[: ctx.profile.findings]
+    found = [own for own in result.findings if ctx.intervals != "none" or own.code not in _ONLY_ABOUT_TESTS]
+    shown = found[: ctx.profile.findings]
     for finding in shown:
         yield Callout(
             finding.severity, ctx.t(f"report.findings.{finding.severity}"), *ctx.finding(finding, result)
@@ -20,5 +23,5 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
     if not shown:
         failed = any(not gate.passed for gate in result.gates)
         yield ctx.say("report.findings.only_gates" if failed else "report.findings.none")
-    elif left := len(result.findings) - len(shown):
+    elif left := len(found) - len(shown):
         yield ctx.say("report.findings.more", count=left)
