@@ -12,19 +12,22 @@ from reportgen.text.works import PUBLISHED
 
 
 def with_definitions(ctx: Context, blocks: Sequence[Block]) -> list[Block]:
-    """Before it is used where that reads well: in a paper's paragraph on the metrics, or in the one that
+    """Before it is used where that reads well: after a paper's formulas, or in the paragraph that
     opens the section. Otherwise in the paragraph that first prints it, or that introduces its table.
     """
     done: list[Block] = []
     told: set[str] = set()
+    section = ""
     opening = measures = None
     for block in blocks:
         previous = done[-1] if done else None
         if isinstance(block, Heading) and block.level == 1:
-            opening = None
+            if section == "measures":
+                measures = len(done)
+                done.append(paragraph())
+            section, opening = block.key, None
         elif _is_paragraph(block) and isinstance(previous, Heading) and previous.level == 1:
             opening = len(done)
-            measures = opening if previous.key == "measures" else measures
         found = list(inferences(ctx, block))
         new = joined(text for own in found for text in _definitions(ctx, own, found, told))
         if new and opening is None and measures is None and not any(map(_is_paragraph, (block, previous))):
@@ -36,7 +39,7 @@ def with_definitions(ctx: Context, blocks: Sequence[Block]) -> list[Block]:
             home = done[at]
             assert isinstance(home, Prose)
             done[at] = replace(home, text=joined([home.text, new]))
-    return done
+    return [block for block in done if not isinstance(block, Prose) or block.text]
 
 
 def _is_paragraph(block: Block | None) -> bool:

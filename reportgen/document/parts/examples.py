@@ -23,16 +23,24 @@ def counts(result: ClassResult) -> dict[str, float]:
 
 
 def substituted(
-    ctx: Context, evaluation: Classification, key: str, formula: Expression, label: str | None = None
+    ctx: Context,
+    evaluation: Classification,
+    key: str,
+    formula: Expression,
+    label: str | None = None,
+    written: str | None = None,
 ) -> Math:
-    """A formula over counts and other metrics: those of the class `label`, or else those of the whole."""
+    """A formula over counts and other metrics: those of the class `label`, or else those of the whole.
+
+    The subscript is the name of the class, unless another is `written`.
+    """
     metrics = (evaluation if label is None else evaluation.per_class[label]).metrics
     values = {name: estimate.value for name, estimate in metrics.items()}
     values |= {"p_o": evaluation.metrics["accuracy"].value, "p_e": evaluation.chance_agreement}
     shares = [name for name in values if name not in METRICS or METRICS[name].percent]
     if (counted := evaluation.positive if label is None else label) is not None:
         values |= counts(evaluation.per_class[counted])
-    return worked(ctx, key, formula, values, metrics[key].value, label=label, shares=shares)
+    return worked(ctx, key, formula, values, metrics[key].value, label=written or label, shares=shares)
 
 
 def accuracy(ctx: Context, evaluation: Classification) -> Math:

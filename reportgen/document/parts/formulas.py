@@ -18,9 +18,11 @@ from reportgen.text.numbers import MINUS, rounded, significant
 from reportgen.text.rich import Text, cited, literal, ref
 from reportgen.text.terms import Terms
 from reportgen.text.values import Unit
+from reportgen.text.width import ems
 
 _OPERATORS = {ast.Add: "+", ast.Sub: MINUS, ast.Mult: "×"}
 _LETTERS = {"n": "N", "beta": "β", "yhat": "ŷ", "ybar": "ȳ"}
+_WIDEST_SUBSCRIPT = 22  # ems
 _MOST_EXTRA_DIGITS = 10
 
 Values = Mapping[str, float | None]
@@ -36,6 +38,11 @@ def symbol(terms: Terms, name: str) -> Math:
     letter, _, subscript = _LETTERS.get(name, name).partition("_")
     base = Atom("variable", letter)
     return Script(base, Atom("variable", subscript)) if subscript else base
+
+
+def fits_a_subscript(label: str) -> bool:
+    """A longer name is not cut: the equation does without it, and the text gives it whole."""
+    return ems(label) <= _WIDEST_SUBSCRIPT
 
 
 def textbook_formula(key: str) -> Expression:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from reportgen.charts.specs import Axis, Bars, BarSeries
 from reportgen.document.context import Context, Heads, known, paragraph, text_cell
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Cell, Table
+from reportgen.document.model.blocks import Block, Cell, Figure, Table
 from reportgen.document.parts.classes import class_head, total
 from reportgen.document.parts.reading import as_read, weighting
 from reportgen.document.parts.risks import threshold_in_use
@@ -22,22 +22,21 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("data", "report.data.heading")
     support = {label: result.support for label, result in evaluation.per_class.items()}
     by_size = sorted(support, key=support.__getitem__, reverse=True)
+    table, bars = _distribution(ctx, evaluation, by_size), _bars(ctx, evaluation, by_size)
+    shown: list[Table | Figure] = [table]
+    if not ctx.profile.figures:
+        shown = [replace(table, chart=bars)]
+    elif bars and ctx.profile.detail:
+        shown.append(ctx.figure("class-counts", "report.data.bars", bars))
+    elif bars and ctx.room.paged:
+        shown = [ctx.figure(table.key, "report.data.bars", bars)]
     yield paragraph(
         _shape(ctx, evaluation, [label for label in by_size if support[label]] or by_size),
+        ctx.t("report.data.bars", figure=ref("class-counts")) if shown[1:] else None,
         ctx.t("report.data.folded", count=len(evaluation.folds)) if evaluation.folds else None,
         *weighting(ctx, evaluation),
     )
-    table = _distribution(ctx, evaluation, by_size)
-    bars = _bars(ctx, evaluation, by_size)
-    if not ctx.profile.figures:
-        yield replace(table, chart=bars)
-    elif not ctx.profile.detail and bars:
-        yield ctx.figure(table.key, "report.data.bars", bars)
-    else:
-        yield table
-        if bars:
-            yield ctx.say("report.data.bars", figure=ref("class-counts"))
-            yield ctx.figure("class-counts", "report.data.bars", bars)
+    yield from shown
     if source := evaluation.source:
         yield from as_read(ctx, evaluation, source, dict(_decisions(ctx, evaluation)))
 

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Formula, Heading
+from reportgen.document.model.blocks import Block, Formula, Heading, Prose
 from reportgen.document.parts import examples
 from reportgen.document.parts.classes import REPORTED, by_class, ranked, table_rows, value_of
 from reportgen.document.parts.explanation import advice, opening, other_metrics
-from reportgen.document.parts.formulas import calculation, definition, textbook_formula
+from reportgen.document.parts.formulas import calculation, definition, fits_a_subscript, textbook_formula
 from reportgen.document.parts.headline import against_baseline, baseline_answer, headline_keys
 from reportgen.document.parts.meanings import meaning_table
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.tasks.registry import METRICS, family_keys, other_keys, taught_keys
-from reportgen.text.rich import ref
+from reportgen.text.rich import joined, ref
 
 _MOST_WORKED_CLASSES = 4
 
@@ -101,21 +101,32 @@ def _of_classes(ctx: Context, evaluation: Classification, key: str) -> Iterator[
         labels = [positive]
     elif len(labels) > _MOST_WORKED_CLASSES and not every_class:
         labels = list(dict.fromkeys([order[0], order[-1]]))
-    subscripts = [None] if labels == [positive] else labels
+    by_number = labels != [positive] and not all(map(fits_a_subscript, labels))
     # Where its parts are undefined or 0, a metric still has a value from the counts.
     formula = textbook_formula(key)
     parts = formula.names if METRICS[key].textbook else ()
     by_counts = [own for own in labels if not all(value_of(evaluation, own, name) for name in parts)]
     lines = (
         examples.substituted(
-            ctx, evaluation, key, METRICS[key].formula if own in by_counts else formula, subscript
+            ctx,
+            evaluation,
+            key,
+            METRICS[key].formula if own in by_counts else formula,
+            None if labels == [positive] else own,
+            str(evaluation.classes.index(own) + 1) if by_number else None,
         )
-        for own, subscript in zip(labels, subscripts, strict=True)
+        for own in labels
     )
     sentence = f"report.metrics.worked_{'class' if len(labels) < len(evaluation.classes) else 'each'}"
     yield from calculation(
         ctx, sentence, key, *lines, expression=formula, metric=ctx.name(key), labels=ctx.quoted_list(labels)
     )
+    if by_number:
+        numbers = (
+            ctx.t("report.metrics.number", place=evaluation.classes.index(own) + 1, label=ctx.quoted(own))
+            for own in labels
+        )
+        yield Prose(ctx.t("report.metrics.numbered", key=joined(numbers, "; ")), "note")
 
     label = order[0] if positive is None else positive
     estimate = evaluation.per_class[label].metrics[key]

@@ -10,7 +10,7 @@ from reportgen.document.model.blocks import Block, Cell, Figure, Formula
 from reportgen.document.parts.charts import curve_legend, curve_panel, histogram_panel
 from reportgen.document.parts.classes import by_class, class_head, ranked, table_rows, total, value_of
 from reportgen.document.parts.explanation import advice, opening
-from reportgen.document.parts.formulas import calculation, definition, worked
+from reportgen.document.parts.formulas import calculation, definition, fits_a_subscript, worked
 from reportgen.document.parts.meanings import meaning_table
 from reportgen.document.parts.scale import file_histogram
 from reportgen.results.classification import Classification, ClassResult, Histogram, Ranking
@@ -168,7 +168,9 @@ def _roc(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) ->
     values |= {"positives": positives, "negatives": negatives}
     yield _figure(ctx, evaluation, "roc_auc", "roc", drawn)
     sentence = "report.scores.roc_many_worked" if many else "report.scores.roc_worked"
-    line = worked(ctx, "roc_auc", _PAIRS, values, auc, label=label if many else None)
+    line = worked(
+        ctx, "roc_auc", _PAIRS, values, auc, label=label if many and fits_a_subscript(label) else None
+    )
     yield from calculation(ctx, sentence, "roc_auc", line, label=ctx.quoted(label))
     yield from advice(ctx, "roc_auc")
 

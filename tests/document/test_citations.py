@@ -1,0 +1,132 @@
+# ruff: noqa: E501
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from reportgen.document.build import build
+from reportgen.document.model.blocks import Prose, spans_of
+from reportgen.errors import InputError
+from reportgen.tasks.registry import METRICS
+from reportgen.text.catalogue import CITATION, Catalogue
+from reportgen.text.references import Apa, Ieee
+from reportgen.text.values import Citation
+from reportgen.text.works import PUBLISHED, works
+from tests import shapes
+from tests.render import documents
+from tests.settings import presentation
+from tests.text.test_locales import FILES, sentences
+
+
+def document(**options):
+    return build(shapes.result("three").data, presentation(**options))
+
+
+def citations(built):
+    return [span for span in spans_of(built.blocks) if isinstance(span.source, Citation)]
+
+
+def entries(built):
+    return [str(b.text) for b in built.blocks if isinstance(b, Prose) and b.role == "reference"]
+
+
+def cited_by(lang):
+    found = {key: CITATION.findall(text) for file in FILES for key, text in sentences(lang, file).items()}
+    return {key: {work for keys in own for work in keys.split(",")} for key, own in found.items() if own}
+
+
+@pytest.mark.parametrize(
+    ("style", "lang", "key", "expected"),
+    [
+        (Apa, "en", "sokolova2009", "Sokolova, M., & Lapalme, G. (2009). A systematic analysis of performance measures for classification tasks. Information Processing & Management, 45(4), 427–437. https://doi.org/10.1016/j.ipm.2009.03.002"),
+        (Apa, "en", "vanrijsbergen1979", "van Rijsbergen, C. J. (1979). Information retrieval (2nd ed.). Butterworths."),
+        (Apa, "id", "brodersen2010", "Brodersen, K. H., Ong, C. S., Stephan, K. E., & Buhmann, J. M. (2010). The balanced accuracy and its posterior distribution. Dalam 2010 20th International Conference on Pattern Recognition (hlm. 3121–3124). IEEE. https://doi.org/10.1109/ICPR.2010.764"),
+        (Apa, "en", "student1908", "Student. (1908). The probable error of a mean. Biometrika, 6(1), 1–25. https://doi.org/10.1093/biomet/6.1.1"),
+        (Ieee, "en", "delong1988", "[1] E. R. DeLong, D. M. DeLong, and D. L. Clarke-Pearson, “Comparing the areas under two or more correlated receiver operating characteristic curves: A nonparametric approach,” Biometrics, vol. 44, no. 3, pp. 837–845, 1988, doi: 10.2307/2531595."),
+        (Ieee, "id", "pedregosa2011", "[1] F. Pedregosa dkk., “Scikit-learn: Machine learning in Python,” Journal of Machine Learning Research, vol. 12, hlm. 2825–2830, 2011. [Daring]. Tersedia: https://jmlr.csail.mit.edu/papers/v12/pedregosa11a.html"),
+    ],
+)  # fmt: skip
+def test_an_entry_follows_its_style(style, lang, key, expected):
+    assert str(style(Catalogue(lang), [key]).entry(key)) == expected
+
+
+def test_apa_cites_in_the_order_of_its_list_and_shortens_three_authors():
+    keys = ["wilson1927", "delong1988", "hand2001"]
+    assert Apa(Catalogue("id"), keys).citation(keys) == "(DeLong dkk., 1988; Hand & Till, 2001; Wilson, 1927)"
+
+
+def test_the_list_holds_just_the_works_that_are_cited():
+    whole, part = document(profile="thesis"), document(profile="thesis", sections="matrix")
+    for built in (whole, part):
+        years = {
+            pair
+            for span in citations(built)
+            for pair in re.findall(r"[(;] ?([^,&]+?)(?: &|,| et)[^;]*?(\d{4})", span.text)
+        }
+        assert years == {
+            (re.split("[,.]", entry)[0], re.search(r"\((\d{4})\)", entry)[1]) for entry in entries(built)
+        }
+        assert entries(built) == sorted(entries(built), key=str.casefold)
+    assert 0 < len(entries(part)) < len(entries(whole))
+
+
+def test_ieee_numbers_the_works_as_they_first_appear():
+    built = document(profile="thesis", citations="ieee")
+    numbers = list(dict.fromkeys(n for span in citations(built) for n in re.findall(r"\[\d+\]", span.text)))
+    assert (
+        numbers
+        == [entry.split()[0] for entry in entries(built)]
+        == [f"[{n + 1}]" for n in range(len(numbers))]
+    )
+
+
+def test_without_citations_no_trace_is_left():
+    for built in (document(), document(profile="thesis", citations="none")):
+        assert citations(built) == entries(built) == []
+        assert not re.search(
+            r" [.,]|\(\)", " ".join(str(b.text) for b in built.blocks if isinstance(b, Prose))
+        )
+
+
+def test_both_languages_cite_the_same_works_and_none_is_shipped_unused():
+    assert cited_by("en") == cited_by("id")
+    declared = [
+        *cited_by("en").values(),
+        *PUBLISHED.values(),
+        *(metric.sources for metric in METRICS.values()),
+    ]
+    assert {work for keys in declared for work in keys} == works().keys()
+
+
+@pytest.mark.usefixtures("blank_pictures")
+def test_every_format_has_the_citations_and_the_list(tmp_path):
+    paths = [tmp_path / f"a.{kind}" for kind in ("docx", "md", "html", "tex")]
+    options = {"profile": "thesis", "sections": "metrics", "explain": "none"}
+    shapes.result("three").save(*paths, bibliography=tmp_path / "a.ris", **options)
+    texts = [documents.word_text(paths[0]), *(path.read_text("utf-8") for path in paths[1:])]
+    assert all("(Cohen, 1960)" in text and "Cohen, J. (1960)." in text for text in texts)
+    keys = set(document(**options).works)
+    assert set(re.findall(r"@\w+\{(\w+),", (tmp_path / "a-references.bib").read_text("utf-8"))) == keys
+    records = (tmp_path / "a.ris").read_text("utf-8").split("ER  - ")[:-1]
+    assert {re.search(r"ID  - (\w+)", record)[1] for record in records} == keys
+    assert all(record.strip().startswith("TY  - ") for record in records)
+
+
+def test_bibtex_reads_the_file_and_takes_over_the_citations(tmp_path, pdflatex):
+    if not (bibtex := shutil.which("bibtex")):
+        pytest.skip("needs BibTeX")
+    shapes.result("three").save(tmp_path / "a.tex", profile="thesis", sections="metrics", explain="none")
+    own = r"\newcommand{\reportgencite}{\cite}\input{a}\bibliographystyle{plain}\bibliography{a-references}"
+    (tmp_path / "b.tex").write_text(own)
+    documents.compiled(pdflatex, tmp_path, "b")
+    done = subprocess.run([bibtex, "main"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0 and "Warning" not in done.stdout
+    log, text = documents.compiled(pdflatex, tmp_path, "b")
+    assert "undefined" not in log and "Jacob Cohen" in text and "(Cohen, 1960)" not in text
+    assert text.count("References") == 1
+
+
+def test_a_bibliography_needs_a_known_ending(tmp_path):
+    with pytest.raises(InputError, match=r"\.ris or \.bib"):
+        shapes.result("three").save(bibliography=tmp_path / "a.txt")

@@ -1,0 +1,136 @@
+"""`--intervals`, over every shape of result."""
+
+import re
+from functools import cache
+
+import numpy as np
+import pytest
+
+import reportgen
+from reportgen.charts.specs import Forest, Plot
+from reportgen.document.build import build
+from reportgen.document.context import Whiskers
+from reportgen.document.model.blocks import Figure, Prose, Table, spans_of
+from reportgen.text.catalogue import Catalogue
+from reportgen.text.rich import Text, without_asides
+from reportgen.text.values import Citation, inferred
+from reportgen.text.works import PUBLISHED
+from tests import shapes
+from tests.settings import presentation
+
+SPOKEN = re.compile(r"\b[Ii]nterval|\b(CI|IK) |\bp\s[<=]|p-value|[Nn]ilai p\b")
+RANGE = re.compile(r"\d%–\d")
+
+
+def quantities(noise, seed):
+    truth = np.random.default_rng(0).gamma(9, 6, 120)
+    return truth, truth + np.random.default_rng(seed).normal(1, noise, 120)
+
+
+def rivals():
+    first = shapes.binary()
+    noise = np.random.default_rng(5).normal(0, 0.3, 300)
+    return first["y_true"], {"a": first["scores"], "b": np.clip(first["scores"] + noise, 0.01, 0.99)}
+
+
+OTHERS = {
+    "groups": lambda: reportgen.evaluate(**shapes.binary(), by={"site": np.arange(300) % 3}),
+    "folds": lambda: reportgen.evaluate(**shapes.binary(), fold=np.arange(300) % 5),
+    "regression": lambda: reportgen.evaluate(*quantities(4, 1)),
+    "regressions": lambda: reportgen.compare(
+        quantities(4, 1)[0], {"a": quantities(4, 1)[1], "b": quantities(6, 2)[1]}
+    ),
+    "classifiers": lambda: reportgen.compare(
+        rivals()[0], {name: (scores > 0.5) * 1 for name, scores in rivals()[1].items()}
+    ),
+}
+EVERY = [*(shape for shape in shapes.SHAPES if shape not in ("sixty", "thousand")), *OTHERS]
+
+
+@cache
+def stored(shape):
+    return (OTHERS[shape]() if shape in OTHERS else shapes.result(shape)).data
+
+
+def document(shape, **options):
+    return build(stored(shape), presentation(**options))
+
+
+def values(blocks):
+    return [found for span in spans_of(blocks) if (found := inferred(span.source))]
+
+
+def drawn(built):
+    """The method of each whisker and band."""
+    for chart in (block.chart for block in built.blocks if isinstance(block, Figure)):
+        if isinstance(chart, Forest):
+            rows = (row for panel in chart.panels for row in panel.rows if row and row[1] != row[2])
+            yield from (row.method if isinstance(row, Whiskers) else None for row in rows)
+        elif isinstance(chart, Plot):
+            lows = (own.low for panel in chart.panels for own in panel.series if len(own.low))
+            yield from (getattr(low, "method", None) for low in lows)
+
+
+@pytest.mark.parametrize("shape", EVERY)
+def test_none_leaves_no_interval_or_p_value_and_no_word_of_one(shape):
+    for lang, profile in (("en", "standard"), ("id", "thesis")):
+        built = document(shape, lang=lang, profile=profile, intervals="none")
+        assert values(built.blocks) == [] and list(drawn(built)) == []
+        body = [block for block in built.blocks if getattr(block, "role", "") != "reference"]
+        words = str(Text(spans_of(body)))
+        assert not SPOKEN.findall(words) and not re.search(r"\(\)|  |\[\[", words)
+        cells = (cell for block in body if isinstance(block, Table) for row in block.rows for cell in row)
+        assert not [cell.bar for cell in cells if cell.bar and cell.bar[0] and cell.bar[1] != cell.bar[2]]
+
+
+@pytest.mark.parametrize("shape", EVERY)
+def test_published_prints_only_citable_methods_and_cites_each_by_its_first_use(shape):
+    built = document(shape, profile="thesis")
+    assert set(drawn(built)) <= PUBLISHED.keys()
+    cited = set()
+    for block in built.blocks:
+        sources = [span.source for span in spans_of([block])]
+        cited |= {work for own in sources if isinstance(own, Citation) for work in own.works}
+        for found in values([block]):
+            assert set(PUBLISHED[found.method]) <= cited, found
+
+
+def test_the_values_stay_when_their_intervals_go():
+    def headline(intervals):
+        blocks = document("binary", intervals=intervals).blocks
+        table = next(block for block in blocks if isinstance(block, Table) and block.key == "headline")
+        return {str(row[0].text): [str(cell.text) for cell in row[1:] if not cell.bar] for row in table.rows}
+
+    every, published, none = map(headline, ("all", "published", "none"))
+    assert none == {name: [value, floor] for name, (value, _, floor) in every.items()}
+    assert published["Accuracy"] == every["Accuracy"] and RANGE.search(every["F1 score"][1])
+    assert published["F1 score"][1] == ""
+
+
+def test_a_forest_plot_goes_with_its_paragraph_and_bands_go_alone():
+    def figures(intervals):
+        blocks = document("groups", profile="audit", intervals=intervals).blocks
+        return {block.key: type(block.chart) for block in blocks if isinstance(block, Figure)}
+
+    every = figures("all")
+    assert Forest in every.values()
+    assert figures("none") == {key: kind for key, kind in every.items() if kind is not Forest}
+
+
+def test_an_own_method_is_named_as_such_in_a_thesis():
+    blocks = document("binary", profile="thesis", intervals="all").blocks
+    first = next(str(b.text) for b in blocks if isinstance(b, Prose) and "Bayesian bootstrap" in str(b.text))
+    assert "reportgen's own" in first
+
+
+@pytest.mark.parametrize("lang", ["en", "id"])
+def test_every_published_method_has_its_definition(lang):
+    assert [name for name in PUBLISHED if f"inference.defined.{name}" not in Catalogue(lang)] == []
+
+
+def test_only_the_catalogue_ends_a_sentence_or_marks_an_aside(tmp_path):
+    (tmp_path / "en").mkdir()
+    (tmp_path / "en/own.toml").write_text('s = "First {a}. For {a}, *p* {p:p}. Last[[ (said)]]. Use `--x`."')
+    text = Catalogue(locales=str(tmp_path))("own.s", a="St. [[Louis]] JSON", p=0.2)
+    assert str(without_asides(text, "inference")) == "First St. [[Louis]] JSON. Last. Use --x."
+    assert str(without_asides(text, "console")).endswith("JSON, p = 0.200. Last (said).")
