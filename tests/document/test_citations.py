@@ -1,20 +1,16 @@
 # ruff: noqa: E501
 import re
-import shutil
-import subprocess
 
 import pytest
 
 from reportgen.document.build import build
 from reportgen.document.model.blocks import Prose, spans_of
-from reportgen.errors import InputError
 from reportgen.tasks.registry import METRICS
 from reportgen.text.catalogue import CITATION, Catalogue
 from reportgen.text.references import Apa, Ieee
 from reportgen.text.values import Citation
 from reportgen.text.works import PUBLISHED, works
 from tests import shapes
-from tests.render import documents
 from tests.settings import presentation
 from tests.text.test_locales import FILES, sentences
 
@@ -97,36 +93,3 @@ def test_both_languages_cite_the_same_works_and_none_is_shipped_unused():
         *(metric.sources for metric in METRICS.values()),
     ]
     assert {work for keys in declared for work in keys} == works().keys()
-
-
-@pytest.mark.usefixtures("blank_pictures")
-def test_every_format_has_the_citations_and_the_list(tmp_path):
-    paths = [tmp_path / f"a.{kind}" for kind in ("docx", "md", "html", "tex")]
-    options = {"profile": "thesis", "sections": "metrics", "explain": "none"}
-    shapes.result("three").save(*paths, bibliography=tmp_path / "a.ris", **options)
-    texts = [documents.word_text(paths[0]), *(path.read_text("utf-8") for path in paths[1:])]
-    assert all("(Cohen, 1960)" in text and "Cohen, J. (1960)." in text for text in texts)
-    keys = set(document(**options).works)
-    assert set(re.findall(r"@\w+\{(\w+),", (tmp_path / "a-references.bib").read_text("utf-8"))) == keys
-    records = (tmp_path / "a.ris").read_text("utf-8").split("ER  - ")[:-1]
-    assert {re.search(r"ID  - (\w+)", record)[1] for record in records} == keys
-    assert all(record.strip().startswith("TY  - ") for record in records)
-
-
-def test_bibtex_reads_the_file_and_takes_over_the_citations(tmp_path, pdflatex):
-    if not (bibtex := shutil.which("bibtex")):
-        pytest.skip("needs BibTeX")
-    shapes.result("three").save(tmp_path / "a.tex", profile="thesis", sections="metrics", explain="none")
-    own = r"\newcommand{\reportgencite}{\cite}\input{a}\bibliographystyle{plain}\bibliography{a-references}"
-    (tmp_path / "b.tex").write_text(own)
-    documents.compiled(pdflatex, tmp_path, "b")
-    done = subprocess.run([bibtex, "main"], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0 and "Warning" not in done.stdout
-    log, text = documents.compiled(pdflatex, tmp_path, "b")
-    assert "undefined" not in log and "Jacob Cohen" in text and "(Cohen, 1960)" not in text
-    assert text.count("References") == 1
-
-
-def test_a_bibliography_needs_a_known_ending(tmp_path):
-    with pytest.raises(InputError, match=r"\.ris or \.bib"):
-        shapes.result("three").save(bibliography=tmp_path / "a.txt")

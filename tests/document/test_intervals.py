@@ -18,7 +18,7 @@ from reportgen.text.works import PUBLISHED
 from tests import shapes
 from tests.settings import presentation
 
-SPOKEN = re.compile(r"\b[Ii]nterval|\b(CI|IK) |\bp\s[<=]|p-value|[Nn]ilai p\b")
+SPOKEN = re.compile(r"\b[Ii]nterval|\b(?:CI|IK) |\bp\s[<=]|p-value|[Nn]ilai p\b")
 RANGE = re.compile(r"\d%–\d")
 
 
