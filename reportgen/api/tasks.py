@@ -2,6 +2,7 @@
 
 from reportgen.errors import InputError
 from reportgen.settings import Settings, flag
+from reportgen.study.gates import parse_gates
 from reportgen.tasks.registry import METRICS, metric_key
 
 _ONLY_FOR = {
@@ -9,7 +10,7 @@ _ONLY_FOR = {
         *("beta", "ordered", "cost_fp", "cost_fn", "min_recall", "min_precision"),
         *("threshold_from", "prevalence", "favourable", "auc_scale"),
     ),
-    "regression": ("keep_points",),
+    "regression": ("keep_points", "input_decimal"),
 }
 _DEFAULTS = Settings()
 
@@ -19,6 +20,12 @@ def check_suits(settings: Settings, task: str) -> None:
         given = [flag(name) for name in names if settings.value(name) != _DEFAULTS.value(name)]
         if (metric := settings.analysis.metric) and METRICS[metric_key(metric)].task == owner:
             given.append(f"{flag('metric')} {metric}")
+        gates = parse_gates(settings.analysis.require, scopes=("diff",))
+        given += [
+            f'{flag("require")} "{gate.expression}"'
+            for gate in gates
+            if METRICS[gate.metric].task == owner and gate.metric != "psi"
+        ]
         if given and owner != task:
             raise InputError(f"errors.only_for_{owner}", option=given[0], metric=metric or "")
 

@@ -47,6 +47,8 @@ def assemble(read: Sequence[tuple[Dataset, Loaded, list[Model]]], options: Readi
     found = []
     for dataset, loaded, models in read:
         rows = Rows(dataset, dataset.complete(loaded))
+        if dataset.has_steps:
+            rows.sides["dates"] = replace(rows.sides["dates"], asked=False, numbered=True)
         truth, digest = loaded.data[TRUTH], ""
         for index, model in enumerate(models):
             pred = Slot("pred", index)

@@ -7,6 +7,9 @@ from typing import Literal, final
 from reportgen.results.base import Count, Estimate, Record
 from reportgen.results.evaluation import Evaluation
 
+# The coarsest that describes every date. A `step` is a numbered period, whose number stands in for seconds.
+Grain = Literal["step", "year", "month", "time"]
+
 
 def moment(seconds: int) -> datetime:
     """A stored time, which is counted from 1970 on the file's own clock."""
@@ -124,7 +127,7 @@ class Lag(Record):
 class Forecast(Record):
     """What dates add. All after `series` need one row a date, in all or `within` each group."""
 
-    start: int  # seconds from 1970
+    start: int  # seconds from 1970, or the number of a step
     end: int
     series: Stretches
     last_value: Reference | None = None
@@ -133,6 +136,7 @@ class Forecast(Record):
     lag: Lag | None = None
     autocorrelation: float | None = None  # of each error with the one before
     within: str | None = None  # the column that tells several series apart
+    grain: Grain = "time"
 
 
 class Points(Record):
@@ -155,6 +159,7 @@ class Row(Record):
     error: float
     id: str | None = None
     time: int | None = None
+    step: int | None = None  # in place of a time, where periods are only numbered
     carried: dict[str, str] = {}  # cells for the file of mistakes; never saved
 
     @property

@@ -230,3 +230,46 @@ def test_a_short_table_of_whole_numbers(files):
 def test_an_infinite_prediction_is_refused_by_its_line(files):
     error = files.error(f"Actual,Predicted\n{ROWS}9.5,inf\n{ROWS}")
     assert (error["code"], error["line"], error["column"]) == ("bad_number", 6, "Predicted")
+
+
+def timed(files, head, times, **options):
+    lines = map("{},{}\n".format, times, ROWS.split())
+    return files.read(f"{head},Aktual,Prediksi\n" + "".join(lines), **options).dates
+
+
+@pytest.mark.parametrize(
+    ("head", "times", "last"),
+    [
+        ("Tahun,Bulan", ["2025,November", "2025,Desember", "2026,Januari", "2026,Februari"], "2026-02-01"),
+        ("month,year", ["11,2025", "12,2025", "1,2026", "2,2026"], "2026-02-01"),
+        (
+            "Tanggal,Waktu",
+            [f"2026-01-0{day},{hour}:30" for day in (1, 2) for hour in (8, 9)],
+            "2026-01-02T09:30",
+        ),
+        ("Quarter", ["2025Q3", "2025Q4", "2026Q1", "2026Q2"], "2026-04-01"),
+    ],
+)
+def test_dates_over_several_columns_or_by_quarter(files, head, times, last):
+    assert timed(files, head, times).times[-1] == np.datetime64(last)
+
+
+@pytest.mark.parametrize(
+    ("head", "times"),
+    [("Periode", [3, 4, 5, 6]), ("Bulan", ["Maret", "April", "Mei", "Juni"]), ("t", "3456")],
+)
+def test_numbered_periods_are_steps(files, head, times):
+    found = timed(files, head, times)
+    assert (found.numbered, found.times.view(np.int64).tolist()) == (True, [3, 4, 5, 6])
+
+
+def test_other_numbers_are_steps_only_on_request(files):
+    assert timed(files, "No", "1234") is timed(files, "day", "3142") is None
+    asked = timed(files, "No", "3142", date="No")
+    assert (asked.times.view(np.int64).tolist(), asked.asked) == ([3, 1, 4, 2], False)
+    with pytest.raises(InputError, match="period_needs_date"):
+        timed(files, "No", "1234", date="No", period="week")
+
+
+def test_a_dash_is_an_empty_cell(files):
+    assert values(files.read(f"Aktual,Prediksi\n8.5,-\n{ROWS}-,15.5\n")) == VALUES

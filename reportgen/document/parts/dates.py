@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from reportgen.charts.specs import Axis
 from reportgen.document.context import Context
-from reportgen.results.regression import moment
+from reportgen.results.regression import Grain, moment
 
 _DAY = 86_400
 
@@ -18,6 +18,16 @@ def dates_in_words(ctx: Context, times: Iterable[int], *, short: bool = False) -
         + own.strftime(clock)
         for own in map(moment, times)
     ]
+
+
+def period_in_words(ctx: Context, times: Iterable[int], grain: Grain) -> list[str]:
+    """No finer than the dates were given."""
+    if grain == "time":
+        return dates_in_words(ctx, times)
+    if grain == "step":
+        return list(map(str, times))
+    months = _months(ctx, short=False)
+    return [f"{months[own.month - 1]} " * (grain == "month") + str(own.year) for own in map(moment, times)]
 
 
 def date_axis(ctx: Context) -> Axis:

@@ -1,6 +1,6 @@
 """Columns of folds, samples and dates that need no option."""
 
-import polars as pl
+from collections.abc import Iterator
 
 from reportgen.reading import names
 from reportgen.reading.values import dates
@@ -22,17 +22,17 @@ def found_options(parts: list[Part], options: ReadingOrder, *, quantities: bool)
     free = [column for column in range(len(sample.header)) if column not in taken]
     grouped = {sample.table.find(entry) for entry in options.by}
     candidates = {
-        "fold": (column for column in free if column not in grouped and _holds_folds(sample, column)),
-        "sample": (column for column in free if _holds_samples(sample, column)),
-        "date": (column for column in free if quantities and _holds_dates(sample, column)),
+        "fold": ([column] for column in free if column not in grouped and _holds_folds(sample, column)),
+        "sample": ([column] for column in free if _holds_samples(sample, column)),
+        "date": _date_columns(sample, free if quantities else []),
     }
     found = {}
-    for option, columns in candidates.items():
-        column = None if getattr(options, option) else next(columns, None)
-        if column is not None and all(
-            part.table.header[column:][:1] == [sample.header[column]] for part in parts
+    for option, choices in candidates.items():
+        columns = [] if getattr(options, option) else next(choices, [])
+        if columns and all(
+            part.table.header[column:][:1] == [sample.header[column]] for part in parts for column in columns
         ):
-            found[option] = f"#{column + 1}"
+            found[option] = ",".join(f"#{column + 1}" for column in columns)
     return found
 
 
@@ -52,11 +52,28 @@ def _holds_samples(sample: Sample, column: int) -> bool:
     return len(kinds - {"other"}) > 1 or {"train", "other"} <= kinds
 
 
+def _date_columns(sample: Sample, free: list[int]) -> Iterator[list[int]]:
+    """The best first: one column, unless it takes several to tell the rows apart; then numbered periods."""
+    filled = [column for column in free if 0 < len(sample.first(column)) == len(sample.rows)]
+    single = [[column] for column in filled if _holds_dates(sample, column)]
+    spread = [column for column in filled if names.consists_of(sample.header[column], "date_part")]
+    if len(spread) > 1 and not (single and sample.is_unique(single[0][0])):
+        texts = list(map(" ".join, zip(*map(sample.first, spread), strict=True)))
+        if len(set(texts)) == len(texts) and dates.are_dates(texts):
+            yield spread
+    yield from single
+    for column in filled:
+        is_named = names.mentions(sample.header[column], "date", "step") or sample.header[column] == "t"
+        if is_named and dates.count_up(sample.first(column)):
+            yield [column]
+
+
 def _holds_dates(sample: Sample, column: int) -> bool:
     """A year or a number is a date only by its name, and if it never repeats, as a car's year does."""
-    first, is_named = sample.first(column), names.mentions(sample.header[column], "date")
-    if not first or len(first) < len(sample.rows) or not (is_named or dates.PLAIN.match(first[0])):
+    first, name = sample.first(column), sample.header[column]
+    is_named = names.mentions(name, "date") or (
+        names.mentions(name, "step") and not sample.is_numeric(column)
+    )
+    if not (is_named or dates.PLAIN.match(first[0])) or not dates.are_dates(first):
         return False
-    if sample.is_numeric(column) and not sample.all_distinct([column]):
-        return False
-    return bool((dates.readings(pl.Series(first))[:, :2].max(axis=1) != dates.NONE).all())
+    return not sample.is_numeric(column) or sample.all_distinct([column])

@@ -37,8 +37,9 @@ def uncoded(slot: Slot, want: Want, parsed: Parsed) -> tuple[Any, Mask]:
         matrix = amounts.readings(series)
         return matrix, np.asarray(~np.isfinite(matrix).any(axis=1))
     if want.kind == "date":
-        times = dates.readings(series) if want.width else dates.plain_times(series)
-        return times, np.asarray((times[:, :2].max(axis=1) if want.width else times) == dates.NONE)
+        read = {dates.ISO: dates.plain_times, dates.NUMBERED: dates.steps, dates.ANY_FORM: dates.readings}
+        times = read[want.width](series)
+        return times, np.asarray((times[:, :2].max(axis=1) if times.ndim == 2 else times) == dates.NONE)
     if slot.role == "flag":
         return columns.flags(series)
     values = columns.whole_numbers(series) if want.kind == "count" else parsed.numbers(want.column)

@@ -204,4 +204,4 @@ def keys(series: pl.Series) -> pl.Series:
 
 def is_empty(series: pl.Series) -> Mask:
     text = as_text(series).str.strip_chars().fill_null("")
-    return text.is_in(["", *cells.MISSING]).to_numpy()
+    return text.is_in(["", "-", "–", *cells.MISSING]).to_numpy()

@@ -127,8 +127,8 @@ class Dataset:
     def column_name(self, slot: Slot) -> str:
         if slot == FOLD and self._fold_per_file:
             return _FOLD_PER_FILE
-        table, column = self.place(slot)
-        return table.name(column)
+        places = map(self.place, self._date_parts if slot == DATE else [slot])
+        return ",".join(table.name(column) for table, column in places)
 
     def _holder(self, name: str) -> list[Part]:
         """The parts in which a column is read: the predictions, else the truth file."""
@@ -171,13 +171,29 @@ class Dataset:
         return self.wants(SAMPLE) and self.place(SAMPLE)[0].find(name) == self.place(SAMPLE)[1]
 
     def _want_date(self, name: str) -> None:
+        if len(listed := self._listed(name)) > 1:
+            for position, one in enumerate(listed):
+                self._want(Slot(DATE.role, position), one, "category")
+            return
         parts = self._holder(name) or self.parts
         places = [(part, part.table.require(name, "date")) for part in parts]
-        is_plain = all(
-            dates.PLAIN.fullmatch(cell) for part, column in places for cell in part.sample.first(column)
-        )
+        first = [cell for part, column in places for cell in part.sample.first(column)]
+        form = dates.ISO if all(map(dates.PLAIN.fullmatch, first)) else dates.ANY_FORM
+        if form != dates.ISO and self.holds_quantities and dates.are_steps(first):
+            if self.options.period:
+                raise InputError("reading.errors.period_needs_date")
+            form = dates.NUMBERED
         for part, column in places:
-            part.wants[DATE] = Want(column, "date", 0 if is_plain else 3)
+            part.wants[DATE] = Want(column, "date", form)
+
+    @property
+    def _date_parts(self) -> list[Slot]:
+        return sorted({slot for part in self._all_parts for slot in part.wants if slot.role == DATE.role})
+
+    @property
+    def has_steps(self) -> bool:
+        """Whether its dates are only the numbers of its periods."""
+        return any(part.wants[DATE].width == dates.NUMBERED for part in self._all_parts if DATE in part.wants)
 
     def _want_group(self, name: str) -> str:
         sample = (self._holder(name) or self.parts)[0].sample
@@ -210,6 +226,8 @@ class Dataset:
             loader.add(self.truth_part)
             table, id_name = self.truth_part.table, self.column_name(ID) if ID in loaded.data else None
             joins.join(loaded, loader.finish(table.file), self.parts[0].table, table, id_name)
+        if len(self._date_parts) > 1:
+            loaded.data[DATE] = dates.of_parts([loaded.data.pop(slot) for slot in self._date_parts])
         return loaded
 
     def complete(self, loaded: Loaded) -> Loaded:

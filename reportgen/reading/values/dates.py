@@ -1,6 +1,7 @@
 """Dates as people save them. Whether the day or the month comes first is settled by the whole column."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 
@@ -16,7 +17,10 @@ from reportgen.reading.values import columns
 Seconds = NDArray[np.int64]
 NONE = np.iinfo(np.int64).min  # NumPy's "not a time"
 PLAIN = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9:.]+)?")
+# A `Want`'s width says how its dates are read: by `plain_times`, by `steps` or by `readings`.
+ISO, NUMBERED, ANY_FORM = 0, 1, 3
 _DAY = 86_400
+_MOST_STEPS = 1e10
 _EXCEL_1970 = 25_569
 _MONTHS = {
     start: month
@@ -65,6 +69,39 @@ def readings(series: pl.Series) -> Seconds:
     return np.column_stack(
         [np.where(valid, days * _DAY + (hour * 3600 + minute * 60 + second)[:, None], NONE), offsets]
     )
+
+
+def are_dates(texts: Sequence[str]) -> bool:
+    return bool((readings(pl.Series(texts, dtype=pl.String))[:, :2].max(axis=1) != NONE).all())
+
+
+def of_parts(parts: Sequence[columns.Coded]) -> Seconds:
+    """As `readings`, of a date that is spread over columns such as the year and the month."""
+    texts = pl.DataFrame(
+        {str(place): pl.Series(part.values).gather(part.codes) for place, part in enumerate(parts)}
+    )
+    return readings(texts.select(pl.concat_str(pl.all(), separator=" ")).to_series())
+
+
+def steps(series: pl.Series) -> Seconds:
+    """Periods that are only numbered, or months that are only named, by their numbers."""
+    numbers = columns.whole_numbers(series)
+    if series.dtype == pl.String and np.isnan(numbers).any():
+        starts = series.str.strip_chars().str.to_lowercase().str.extract("^([a-z]{3})[a-z.]*$")
+        months = starts.replace_strict(_MONTHS, default=None, return_dtype=pl.Float64).to_numpy()
+        numbers = np.where(np.isnan(numbers), months, numbers)
+    known = numbers < _MOST_STEPS
+    return np.where(known, np.where(known, numbers, 0).astype(np.int64), NONE)
+
+
+def are_steps(texts: Sequence[str]) -> bool:
+    return not are_dates(texts) and bool((steps(pl.Series(texts, dtype=pl.String)) != NONE).all())
+
+
+def count_up(texts: Sequence[str]) -> bool:
+    """Whether each is the step after the one before."""
+    found = steps(pl.Series(texts, dtype=pl.String))
+    return len(found) > 2 and found[0] != NONE and bool((np.diff(found) == 1).all())
 
 
 def settled(read: Seconds, order: str | None, table: Table, column: int) -> NDArray[np.datetime64]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from reportgen.predictions import Codes, Column, Dates, Floats, Quantities
 from reportgen.results.base import Estimate
-from reportgen.results.regression import Forecast, Lag, Reference, Stretches
+from reportgen.results.regression import Forecast, Grain, Lag, Reference, Stretches
 from reportgen.stats.design import design_of
 from reportgen.tasks.regression.measure import of_fraction
 from reportgen.tasks.regression.spread import head_counts, runs_of
@@ -99,7 +99,8 @@ def forecast_of(
 ) -> tuple[Forecast, dict[str, Estimate]]:
     """With the metrics that it adds."""
     times = dates.times.view(np.int64)
-    found = Forecast(int(times.min()), int(times.max()), _stretches(rows, times, uncertainty, fewest))
+    stretches = _stretches(rows, times, uncertainty, fewest)
+    found = Forecast(int(times.min()), int(times.max()), stretches, grain=_grain(dates))
     if (series := series_of(rows, times)) is None:
         return found, {}
     terms, last = uncertainty.terms, series.last_value
@@ -118,6 +119,15 @@ def forecast_of(
         within=series.apart and series.apart.name,
     )
     return found, {"mase": mase}
+
+
+def _grain(dates: Dates) -> Grain:
+    if dates.numbered:
+        return "step"
+    for times in (dates.times[:_FIRST_ROWS], dates.times):
+        if (times.astype("M8[M]") != times).any():
+            return "time"
+    return "month" if (times.astype("M8[Y]") != times).any() else "year"
 
 
 def _lag(series: Series, answers: Floats) -> Lag | None:

@@ -36,6 +36,10 @@ def first_rows(rows: Quantities, wanted: int) -> tuple[Row, ...]:
 
 
 def _listed(rows: Quantities, places: Codes) -> tuple[Row, ...]:
+    def when(place: int, *, numbered: bool) -> int | None:
+        dates = rows.dates
+        return int(dates.times.view(np.int64)[place]) if dates and dates.numbered == numbered else None
+
     return tuple(
         Row(
             row=int(place + 1 if rows.lines is None else rows.lines[place]),
@@ -43,7 +47,8 @@ def _listed(rows: Quantities, places: Codes) -> tuple[Row, ...]:
             predicted=float(rows.predicted[place]),
             error=float(rows.predicted[place] - rows.truth[place]),
             id=None if rows.ids is None else str(rows.ids[place]),
-            time=int(rows.dates.times.view(np.int64)[place]) if rows.dates else None,
+            time=when(place, numbered=False),
+            step=when(place, numbered=True),
             carried=rows.carried_at(place),
         )
         for place in places

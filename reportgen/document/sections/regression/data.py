@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
-from reportgen.document.parts.dates import dates_in_words
+from reportgen.document.parts.dates import period_in_words
 from reportgen.document.parts.reading import as_read, weighting
 from reportgen.results.regression import Regression
 from reportgen.text.rich import Text, ref
@@ -30,8 +30,9 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
 
 def _sentences(ctx: Context, evaluation: Regression) -> Iterator[Text]:
     if forecast := evaluation.forecast:
-        start, end = dates_in_words(ctx, (forecast.start, forecast.end))
-        yield ctx.t("regression.data.dated", n=evaluation.n, start=start, end=end)
+        start, end = period_in_words(ctx, (forecast.start, forecast.end), forecast.grain)
+        kind = "numbered" if forecast.grain == "step" else "dated"
+        yield ctx.t(f"regression.data.{kind}", n=evaluation.n, start=start, end=end)
     else:
         yield ctx.t("regression.data.rows", n=evaluation.n)
     if spread := evaluation.spread:

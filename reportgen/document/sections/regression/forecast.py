@@ -1,55 +1,93 @@
 """Both series over time, and the model beside the last known value."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Cell
+from reportgen.document.model.blocks import Block, Cell, Heading
 from reportgen.document.parts.dates import date_axis
 from reportgen.document.sections.regression.metrics import explained
 from reportgen.document.sections.regression.summary import against_last_value
-from reportgen.results.regression import Forecast, Reference, Regression
-from reportgen.text.rich import ref
+from reportgen.results.comparison import Comparison
+from reportgen.results.regression import Forecast, Points, Reference, Regression, Stretches
+from reportgen.text.rich import Text, ref
+
+_MOST_MODELS = 4
 
 
 @section("forecast", Regression)
 def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
     if (forecast := evaluation.forecast) is None:
         return
-    blocks = [*_series(ctx, evaluation, forecast)]
-    if forecast.last_value and ctx.profile.detail:
-        blocks += _baselines(ctx, evaluation, forecast.last_value, forecast.within)
-        blocks += () if ctx.condensed else explained(ctx, evaluation, "mase")
-    if blocks:
-        yield ctx.heading("forecast", "regression.forecast.heading")
-        yield from blocks
+    series = [*_series(ctx, evaluation, forecast)]
+    if not (forecast.last_value and ctx.profile.detail):
+        yield from series
+        return
+    yield ctx.heading("forecast", "regression.forecast.heading")
+    yield from (replace(block, level=2) if isinstance(block, Heading) else block for block in series)
+    yield from _baselines(ctx, evaluation, forecast.last_value, forecast.within)
+    yield from () if ctx.condensed else explained(ctx, evaluation, "mase")
+
+
+@section("forecast", Comparison, task=Regression)
+def write_compared(ctx: Context, comparison: Comparison[Regression]) -> Iterator[Block]:
+    """The best models that forecast the same series as the leader."""
+    drawn = {name: _drawn(comparison.models[name]) for name in comparison.ranking}
+    leader, first = comparison.models[comparison.ranking[0]], drawn[comparison.ranking[0]]
+    alike = [name for name, own in drawn.items() if (own.times, own.truth) == (first.times, first.truth)]
+    if leader.forecast is None or not first.times or len(alike) < 2:
+        return
+    shown = alike[:_MOST_MODELS]
+    yield ctx.heading("forecasts", "regression.forecast.series_heading")
+    yield paragraph(
+        ctx.t("regression.forecast.compared", figure=ref("forecasts"), models=ctx.quoted_list(shown)),
+        _averaged(ctx, leader, first),
+    )
+    chart = _chart(ctx, leader.forecast, first, {name: drawn[name].predicted for name in shown})
+    yield ctx.figure("forecasts", "regression.forecast.compared", chart)
+
+
+def _drawn(evaluation: Regression) -> Points | Stretches:
+    """The rows themselves, where all were kept and they form one series."""
+    points, forecast = evaluation.points, evaluation.forecast
+    if forecast is None:
+        return Stretches((), (), ())
+    is_single = forecast.last_value and forecast.within is None
+    return points if points and points.complete and is_single else forecast.series
+
+
+def _averaged(ctx: Context, evaluation: Regression, drawn: Points | Stretches) -> Text | None:
+    if len(drawn.times) == evaluation.n:
+        return None
+    return ctx.t("regression.forecast.averaged", rows=round(evaluation.n / len(drawn.times)))
+
+
+def _chart(
+    ctx: Context, forecast: Forecast, drawn: Points | Stretches, models: Mapping[str, Sequence[float]]
+) -> Plot:
+    named = [(ctx.t.plain("regression.heads.actual"), drawn.truth), *models.items()]
+    lines = [Series("line", drawn.times, values, name, tone) for tone, (name, values) in enumerate(named)]
+    steps = Axis(ctx.t.plain("regression.heads.step"), whole=True)
+    across = steps if forecast.grain == "step" else date_axis(ctx)
+    return Plot([Panel(across, Axis(ctx.t.plain("report.heads.value")), lines)])
 
 
 def _series(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[Block]:
-    points, single = evaluation.points, forecast.last_value and forecast.within is None
-    drawn = points if points and points.complete and single else forecast.series
+    drawn, carried = _drawn(evaluation), forecast.autocorrelation
     if not drawn.times:
         return
-    lines = [
-        Series("line", drawn.times, values, ctx.t.plain(f"regression.heads.{name}"), tone)
-        for tone, (name, values) in enumerate((("actual", drawn.truth), ("predicted", drawn.predicted)))
-    ]
-    averaged = len(drawn.times) < evaluation.n
-    if ctx.profile.detail:
-        yield ctx.heading("series", "regression.forecast.series_heading", 2)
+    yield ctx.heading("series", "regression.forecast.series_heading")
     yield from ctx.teach("regression.forecast.series_teach")
-    carried = forecast.autocorrelation
     yield paragraph(
         ctx.t("regression.forecast.series", figure=ref("time-series")),
-        ctx.t("regression.forecast.averaged", rows=round(evaluation.n / len(drawn.times)))
-        if averaged
-        else None,
+        _averaged(ctx, evaluation, drawn),
         None if carried is None else ctx.t("regression.forecast.autocorrelation", value=carried),
         None if forecast.last_value else ctx.t("regression.forecast.repeated"),
     )
-    panel = Panel(date_axis(ctx), Axis(ctx.t.plain("report.heads.value")), lines)
-    yield ctx.figure("time-series", "regression.forecast.series", Plot([panel]))
+    chart = _chart(ctx, forecast, drawn, {ctx.t.plain("regression.heads.predicted"): drawn.predicted})
+    yield ctx.figure("time-series", "regression.forecast.series", chart)
 
 
 def _baselines(ctx: Context, evaluation: Regression, last: Reference, within: str | None) -> Iterator[Block]:

@@ -7,6 +7,7 @@ from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
 from reportgen.document.parts.headline import headline_table
 from reportgen.document.parts.verdict import headline_sample, verdict
+from reportgen.document.sections.common.folds import over_folds
 from reportgen.results.regression import Regression
 from reportgen.text.rich import Text, ref
 
@@ -16,7 +17,8 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
     yield ctx.heading("summary", "report.summary.heading")
     if ctx.profile.for_review:
         yield paragraph(verdict(ctx, evaluation), lead=True)
-    yield paragraph(headline_sample(ctx, evaluation), *_sentences(ctx, evaluation), lead=not ctx.condensed)
+    opening = over_folds(ctx, evaluation), headline_sample(ctx, evaluation)
+    yield paragraph(*opening, *_sentences(ctx, evaluation), lead=not ctx.condensed)
     yield ctx.say("report.summary.table", table=ref("headline"))
     yield headline_table(ctx, evaluation, [*evaluation.headline, *["mase"] * bool(evaluation.last_value)])
 
