@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
-from reportgen.document.parts.headline import headline_table
+from reportgen.document.parts.headline import headline_table, main_keys
 from reportgen.document.parts.verdict import headline_sample, verdict
 from reportgen.document.sections.common.folds import over_folds
 from reportgen.results.regression import Regression
@@ -20,7 +20,8 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
     opening = over_folds(ctx, evaluation), headline_sample(ctx, evaluation)
     yield paragraph(*opening, *_sentences(ctx, evaluation), lead=not ctx.condensed)
     yield ctx.say("report.summary.table", table=ref("headline"))
-    yield headline_table(ctx, evaluation, [*evaluation.headline, *["mase"] * bool(evaluation.last_value)])
+    keys = [*main_keys(ctx, evaluation), *["mase"] * bool(evaluation.last_value)]
+    yield headline_table(ctx, evaluation, list(dict.fromkeys(keys)))
 
 
 def _sentences(ctx: Context, evaluation: Regression) -> Iterator[Text]:
