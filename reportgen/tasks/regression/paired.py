@@ -1,5 +1,7 @@
 """All that the shared rows show about two regressions: the mean of each row's difference in loss."""
 
+from typing import Literal
+
 from msgspec.structs import replace
 
 from reportgen.predictions import Quantities
@@ -13,6 +15,7 @@ from reportgen.tasks.regression.uncertainty import Uncertainty, Variance
 from reportgen.tasks.task import Entrant, Wanted
 
 Regressor = Entrant[Quantities, Regression]
+Method = Literal["paired_t", "diebold_mariano"]
 
 # A metric that is the mean of a loss, and all that put two models in the same order as it does.
 _DECIDES = {
@@ -28,6 +31,7 @@ def paired(pair: Pair, a: Regressor, b: Regressor, wanted: Wanted, options: Anal
     """The median and the maximum are no means, and keep their unpaired differences."""
     first, second = (Terms(own.predictions, a.design) for own in (a, b))
     uncertainty, differences, test = Uncertainty(first, a.predictions.dates), dict(pair.differences), None
+    method: Method = "paired_t" if uncertainty.blocks is None else "diebold_mariano"
     for loss, decided in _DECIDES.items():
         keys = [key for key in decided if key in differences and differences[key].value is not None]
         if not keys or not uncertainty.possible:
@@ -37,9 +41,9 @@ def paired(pair: Pair, a: Regressor, b: Regressor, wanted: Wanted, options: Anal
             one, other = a.evaluation.metrics[key], b.evaluation.metrics[key]
             centre, scale = (one.value or 0) - (other.value or 0), _scale(key, a, b, first)
             limits = centre - scale * variance.margin, centre + scale * variance.margin
-            differences[key] = replace(difference(one, other, limits, "paired_t"), se=scale * variance.se)
+            differences[key] = replace(difference(one, other, limits, method), se=scale * variance.se)
         if wanted.metric in keys and variance.value:
-            test = _test(loss, mean, variance, dated=uncertainty.blocks is not None)
+            test = _test(loss, mean, variance, method)
     return replace(pair, differences=differences, mean_test=test)
 
 
@@ -62,17 +66,7 @@ def _scale(key: str, a: Regressor, b: Regressor, terms: Terms) -> float:
     return 1 / terms.mean(terms.fractions[key][1])
 
 
-def _test(loss: str, mean: float, variance: Variance, *, dated: bool) -> MeanTest:
+def _test(loss: str, mean: float, variance: Variance, method: Method) -> MeanTest:
     t = mean / variance.se
     p = beta_below(variance.freedom / (variance.freedom + t**2), variance.freedom / 2, 0.5)  # both tails
-    return MeanTest(
-        "diebold_mariano" if dated else "paired_t",
-        loss,
-        _DECIDES[loss],
-        mean,
-        variance.se,
-        t,
-        variance.freedom,
-        p,
-        p,
-    )
+    return MeanTest(method, loss, _DECIDES[loss], mean, variance.se, t, variance.freedom, p, p)

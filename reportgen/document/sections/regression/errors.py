@@ -58,18 +58,23 @@ def _scatter(ctx: Context, evaluation: Regression, spread: Spread) -> Iterator[B
         ),
         Panel(_axis(ctx, "predicted"), _axis(ctx, "error"), [residuals, level]),
     ]
+    # A paper's column has room for one panel.
+    alone = ctx.room.narrow and not ctx.profile.detail
+    words, panels = (
+        ("regression.charts.agreement", panels[:1]) if alone else ("regression.charts.scatter", panels)
+    )
     if ctx.profile.detail:
         yield ctx.heading("agreement", "regression.charts.scatter_heading", 2)
     yield from ctx.teach("regression.charts.scatter_teach")
     yield paragraph(
-        ctx.t("regression.charts.scatter", figure=ref("predicted-actual")),
+        ctx.t(words, figure=ref("predicted-actual")),
         marks,
         ctx.t("regression.charts.sides", over=spread.over, under=spread.under),
         None
         if spread.correlation is None
         else ctx.t("regression.charts.correlation", value=spread.correlation),
     )
-    yield ctx.figure("predicted-actual", "regression.charts.scatter", Plot(panels, square=True))
+    yield ctx.figure("predicted-actual", words, Plot(panels, square=True))
 
 
 def _distribution(ctx: Context, spread: Spread) -> Iterator[Block]:
@@ -95,7 +100,7 @@ def _distribution(ctx: Context, spread: Spread) -> Iterator[Block]:
 
 
 def _by_size(ctx: Context, bands: Sequence[Band]) -> Iterator[Block]:
-    if len(bands) < 2:
+    if len(bands) < 3:
         return
     names = {band: _range(ctx, band, bands) for band in bands}
     best, *_, worst = sorted(bands, key=lambda band: band.mae)
