@@ -1,5 +1,6 @@
 import re
 import runpy
+import shlex
 from pathlib import Path
 
 import pytest
@@ -26,3 +27,17 @@ def test_the_python_examples_run(tmp_path, monkeypatch):
         "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.S)), {}
     )
     assert (tmp_path / "laporan.pdf").exists() and (tmp_path / "comparison.html").exists()
+
+
+def test_the_commands_of_the_guide_run(cli, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    commands = re.findall(r"```sh\nreportgen (.*)", (ROOT / "docs/panduan-bab-iv.md").read_text("utf-8"))
+    assert [cli(*shlex.split(command)).status for command in commands] == [0, 0]
+    assert len(list(tmp_path.glob("*.docx"))) == 2
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_commands_work_in_every_shell(page):
+    """cmd knows no single quotes, and PowerShell 5.1 no &&."""
+    commands = re.findall(r"(?m)(?:^|`)(reportgen \w+ [^`\n]*)", page.read_text("utf-8"))
+    assert [command for command in commands if re.search(r" '|&&|\\$", command)] == []
