@@ -62,8 +62,12 @@ class LabelSets:
     def holds(self, codes: Codes, label: int) -> NDArray[np.bool_]:
         """Whether each of these sets has the label."""
         labels, owners = self._by_label
+        owners = owners[slice(*np.searchsorted(labels, np.array([label, label + 1], labels.dtype)))]
+        if 20 * len(codes) < len(owners):
+            found: NDArray[np.bool_] = owners.take(np.searchsorted(owners, codes), mode="clip") == codes
+            return found
         held = np.zeros(len(self), bool)
-        held[owners[slice(*np.searchsorted(labels, np.array([label, label + 1], labels.dtype)))]] = True
+        held[owners] = True
         return held[codes]
 
     def renumbered(self, labels: Codes) -> Self:

@@ -6,6 +6,7 @@ from typing import Literal, final
 from reportgen.results.audit import AtPrevalence, Calibration, ChosenThreshold, Mistake, Risk, Thresholds
 from reportgen.results.base import Count, Estimate, Record
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.labels import LabelCalibration, LabelThresholds
 
 # Labels with a positive class, labels whose classes count alike, several labels a row, or no labels at all.
 Shape = Literal["positive", "classes", "multilabel", "scores"]
@@ -98,6 +99,8 @@ class Classification(Evaluation, kw_only=True, tag="classification"):
     plain_delong: Estimate | None = None  # the AUC with the interval that pROC gives
     chosen_threshold: ChosenThreshold | None = None
     thresholds: Thresholds | None = None
+    label_calibration: LabelCalibration | None = None  # of multilabel data, as is the next
+    label_thresholds: tuple[LabelThresholds, ...] = ()
     at_prevalence: AtPrevalence | None = None
     mistakes: tuple[Mistake, ...] = ()
     groups: Mapping[str, Mapping[str, "Classification"]] = {}

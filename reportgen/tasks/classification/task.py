@@ -4,7 +4,10 @@ from collections.abc import Sequence
 
 from reportgen.predictions import Predictions
 from reportgen.results.classification import Classification
-from reportgen.tasks.classification import decisions, groups, outcomes
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats.design import Design
+from reportgen.tasks.checks import Checks
+from reportgen.tasks.classification import decisions, each_label, groups, outcomes
 from reportgen.tasks.classification.checks import CHECKS
 from reportgen.tasks.classification.distributions import binned, distributions
 from reportgen.tasks.classification.full import measure_in_full
@@ -19,6 +22,12 @@ from reportgen.tasks.task import Task
 
 _OF_LABELS = ("f1", "f1_macro")
 _OF_SCORES = ("roc_auc", "roc_auc_macro")
+
+
+def _measure_in_full(predictions: Predictions, design: Design, options: AnalysisSettings) -> Classification:
+    return each_label.with_each_label(
+        measure_in_full(predictions, design, options), predictions, design, options
+    )
 
 
 def _ranking_metrics(models: Sequence[Classification]) -> tuple[str, ...]:
@@ -37,8 +46,8 @@ def _is_telling(result: Classification, key: str) -> bool:
 
 CLASSIFICATION = Task[Predictions, Classification](
     measure=measure,
-    measure_in_full=measure_in_full,
-    checks=CHECKS,
+    measure_in_full=_measure_in_full,
+    checks=Checks([*CHECKS, *each_label.CHECKS]),
     default_metrics=(*_OF_LABELS, *_OF_SCORES),
     ranking_metrics=_ranking_metrics,
     basis=lambda result: result.positive,

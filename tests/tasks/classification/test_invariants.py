@@ -18,6 +18,7 @@ from reportgen.study.evaluate import evaluate_predictions
 from reportgen.study.parts import measure
 from reportgen.tasks.registry import METRICS
 from reportgen.text.catalogue import Catalogue
+from reportgen.text.terms import Terms
 from tests.analysis import samples
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -114,8 +115,8 @@ def test_every_estimate_is_sound_and_the_result_survives_json(seed):
             assert lowest <= leaf.low <= leaf.value <= leaf.high <= highest, path
             assert f"analysis.methods.{leaf.method}" in words and leaf.n > 0, path
     for finding in result.findings:
-        for part in ("title", "text"):
-            assert "{" not in words.plain(f"findings.{finding.code}.{part}", **finding.params)
+        for part in Terms(words).finding(finding, result):
+            assert "{" not in str(part)
     stored = msgspec.json.encode(result)
     assert {"n", "classes", "positive", "metrics", "per_class", "findings"} <= set(json.loads(stored))
     assert decoded(stored, "saved.json") == result

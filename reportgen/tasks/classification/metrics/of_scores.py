@@ -12,11 +12,17 @@ _ranking = partial(_of_scores, family="ranking", interval="delong_newcombe")
 _mean_auc = partial(_ranking, interval="delong_average", redundant_with="roc_auc")
 _precision = partial(_ranking, interval="wilson_positives")
 _top_k = partial(_of_scores, family="top_k", interval="wilson", printed="percent")
+# Of losses and calibration, only the labels of multilabel data have values of their own.
 _loss = partial(
     _of_scores, family="loss", interval="gamma", higher_is_better=False, listed=True, shows_rows=True
 )
 _calibration = partial(
-    _of_scores, family="calibration", higher_is_better=None, shows_rows=True, sources=("vancalster2019",)
+    _of_scores,
+    family="calibration",
+    per_class=True,
+    higher_is_better=None,
+    shows_rows=True,
+    sources=("vancalster2019",),
 )
 # The formula is the right-hand side of a logistic regression for the log-odds of the outcome.
 _fitted = partial(_calibration, interval="wald", range=(-inf, inf), often_undefined=True)
@@ -59,6 +65,7 @@ DECLARED = (
         "sum((p[i, k] - y[i, k])**2) / n",
         two_class="sum((p[i] - y[i])**2) / n",
         range=(0, 2),
+        per_class=True,
         sources=("brier1950",),
     ),
     _loss(
@@ -66,6 +73,7 @@ DECLARED = (
         "-sum(y[i, k] * ln(p[i, k])) / n",
         two_class="-sum(y[i] * ln(p[i]) + (1 - y[i]) * ln(1 - p[i])) / n",
         range=(0, inf),
+        per_class=True,
     ),
     _loss("brier_skill", "1 - brier / brier_baseline", higher_is_better=True, range=(-inf, 1), listed=False),
     _calibration(

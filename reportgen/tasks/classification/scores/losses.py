@@ -1,6 +1,8 @@
 """The Brier score and log loss, and how they stand against giving every row the class shares."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import inf, log
 from typing import NamedTuple
 
@@ -37,9 +39,9 @@ class _Sums(NamedTuple):
 
 
 def has_probabilities(predictions: Predictions) -> bool:
-    """Whether each row has a probability for every class, and they add up."""
+    """Whether each row has a probability for every label, or for every class and they add up."""
     scores = predictions.scores
-    if scores is None or scores.kind != "probability" or predictions.multilabel or not scores.sums_to_one:
+    if scores is None or scores.kind != "probability" or not scores.sums_to_one:
         return False
     classes = len(predictions.classes)
     return len(scores.by_class) == classes or (len(scores.by_class), classes) == (1, 2)
@@ -48,10 +50,13 @@ def has_probabilities(predictions: Predictions) -> bool:
 def measure_losses(predictions: Predictions, design: Design, support: Floats) -> Losses:
     if not design.total:
         return Losses(dict.fromkeys(("brier", "log_loss", "brier_skill"), undefined("no_rows", 0)), {}, 0)
-    share = support / support.sum()
-    worst_brier = 2 if len(share) > 2 else 1
-    # The baseline's Brier score for a row of each class.
-    reference = (1 - 2 * share + dot(share, share)) * worst_brier / 2
+    share = support / (design.total if predictions.multilabel else support.sum())
+    if predictions.multilabel:
+        share[share > 1 - 1e-13] = 1  # the same weights, added in two orders, can differ in the last digit
+    # The shares of the outcomes: of the classes, or of each label's yes and no.
+    outcomes = np.array([share, 1 - share]).T if predictions.multilabel else share[None]
+    worst_brier = 2 if outcomes.shape[1] > 2 else 1
+    reference = partial(_reference, predictions, share)
 
     sums = _added(in_parallel(lambda rows: _sums(predictions, design, reference, rows), spans(design.rows)))
     brier, base = sums.moments["brier"], sums.moments["baseline"]
@@ -65,30 +70,44 @@ def measure_losses(predictions: Predictions, design: Design, support: Floats) ->
         return estimate(mean, limits, "gamma", design.total, (0, limit))
 
     # A model may be surer of a wrong answer than any row has shown, but the log loss has no worst case.
-    worst_log_loss = max(sums.worst_log_loss, log(len(share) * design.kish + 1))
+    worst_log_loss = max(sums.worst_log_loss, log(outcomes.shape[1] * design.kish + 1))
     metrics = {
         "brier": mean_loss("brier", worst_brier, worst_brier),
         "log_loss": mean_loss("log_loss", worst_log_loss, inf),
         "brier_skill": undefined("one_class", design.total),
     }
-    if np.count_nonzero(share) > 1:
+    if np.count_nonzero(outcomes) > len(outcomes):
         ratio = brier.total / base.total
         inflation = design.inflation(
-            lambda: row_losses(predictions).by_key["brier"] - ratio * reference[predictions.truth]
+            lambda: row_losses(predictions).by_key["brier"] - ratio * reference(slice(None))
         )
         spread = max(0, brier.second - 2 * ratio * sums.brier_by_baseline + ratio**2 * base.second)
         worst_row = worst_brier * design.total / base.total * inflation / design.kish
         low, high = gamma_limits(ratio, spread / base.total**2 * inflation, worst_row)
         metrics["brier_skill"] = estimate(1 - ratio, (1 - high, 1 - low), "gamma", design.total)
-    present = share[share > 0]
-    baseline = {"brier": max(0.0, base.total / design.total), "log_loss": abs(dot(present, np.log(present)))}
+    present = outcomes[outcomes > 0]
+    baseline = {
+        "brier": max(0.0, base.total / design.total),
+        "log_loss": abs(dot(present, np.log(present))) / len(outcomes),
+    }
     return Losses(metrics, baseline, sums.clipped)
 
 
-def _sums(predictions: Predictions, design: Design, reference: Floats, rows: slice) -> _Sums:
+def _reference(predictions: Predictions, share: Floats, rows: slice) -> Floats:
+    """Each row's Brier score, if it were given the shares of the classes."""
+    truth, gaps, squares = predictions.truth[rows], 1 - 2 * share, dot(share, share)
+    if predictions.sets:
+        places, labels = predictions.sets.items(truth)
+        return (np.bincount(places, gaps[labels], len(truth)) + squares) / len(share)
+    return ((gaps + squares) / (1 if len(share) > 2 else 2)).take(truth)
+
+
+def _sums(
+    predictions: Predictions, design: Design, reference: Callable[[slice], Floats], rows: slice
+) -> _Sums:
     mass, square = design.mass_of(rows), design.square_of(rows)
     own, clipped = row_losses(predictions, rows)
-    losses = own | {"baseline": reference.take(predictions.truth[rows])}
+    losses = own | {"baseline": reference(rows)}
     scaled = {key: loss if square is None else loss * square for key, loss in losses.items()}
     moments = {
         key: _Moments(dot(mass, loss), dot(None, scaled[key]), dot(scaled[key], loss))

@@ -37,7 +37,26 @@ class RowLosses(NamedTuple):
 def row_losses(predictions: Predictions, rows: slice = slice(None)) -> RowLosses:
     assert predictions.scores is not None
     columns = predictions.scores.by_class
-    own = probability_of(columns, predictions.truth, rows)
+    truth, sets = predictions.truth[rows], predictions.sets
+    if sets:
+        # Each label is a yes or no of its own, and a row's loss is the mean of theirs.
+        brier, log_loss, hopeless = np.zeros(len(truth)), np.zeros(len(truth)), np.zeros(len(truth), bool)
+        for code, column in columns.items():
+            own = np.abs(column[rows] - ~sets.holds(truth, code))
+            hopeless |= own < SMALLEST_PROBABILITY
+            brier += np.square(1 - own)
+            log_loss += _log_loss(own)
+        brier, log_loss = brier / len(columns), log_loss / len(columns)
+    else:
+        own = probability_of(columns, predictions.truth, rows)
+        hopeless, brier = own < SMALLEST_PROBABILITY, _brier(columns, own, rows)
+        log_loss = _log_loss(own)
+    counts = predictions.counts
+    clipped = np.count_nonzero(hopeless) if counts is None else counts[rows][hopeless].sum()
+    return RowLosses({"brier": brier, "log_loss": log_loss}, int(clipped))
+
+
+def _brier(columns: dict[int, Floats], own: Floats, rows: slice) -> Floats:
     brier = np.square(1 - own)
     if len(columns) > 1:
         others = -np.square(own)
@@ -46,11 +65,13 @@ def row_losses(predictions: Predictions, rows: slice = slice(None)) -> RowLosses
         brier += np.maximum(others, 0)
         if len(columns) == 2:
             brier /= 2
-    hopeless = own < SMALLEST_PROBABILITY
-    counts = predictions.counts
-    clipped = np.count_nonzero(hopeless) if counts is None else counts[rows][hopeless].sum()
+    return brier
+
+
+def _log_loss(own: Floats) -> Floats:
+    """Overwrites the probabilities."""
     np.clip(own, SMALLEST_PROBABILITY, 1 - SMALLEST_PROBABILITY, out=own)
-    return RowLosses({"brier": brier, "log_loss": np.negative(np.log(own, out=own), out=own)}, int(clipped))
+    return np.negative(np.log(own, out=own), out=own)
 
 
 def rank_of_truth(columns: dict[int, Floats], truth: Codes, rows: slice = slice(None)) -> Codes:

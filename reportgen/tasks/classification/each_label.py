@@ -1,0 +1,147 @@
+"""Each label of multilabel data as a two-class problem: its calibration, losses and thresholds."""
+
+from collections.abc import Iterator, Mapping
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from reportgen.predictions import Predictions, Scores
+from reportgen.results.audit import OperatingPoint, Rule
+from reportgen.results.base import Estimate, Finding
+from reportgen.results.classification import Classification
+from reportgen.results.labels import LabelCalibration, LabelCut, LabelThresholds
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats.chunks import in_parallel
+from reportgen.stats.design import Design
+from reportgen.stats.differences import p_from_interval
+from reportgen.stats.intervals import estimate, spread
+from reportgen.stats.significance import rejected
+from reportgen.tasks.checks import Case, Checks
+from reportgen.tasks.classification.scores.calibration import Calibrated, calibrate
+from reportgen.tasks.classification.scores.losses import measure_losses
+from reportgen.tasks.classification.scores.ranking import is_class
+from reportgen.tasks.classification.scores.sweep import sweep_of
+from reportgen.tasks.classification.scores.thresholds import operating_point
+
+# The factor by which the whole interval of O/E or of the slope must miss 1.
+_OFF_BY = 1.1
+_OF_A_CUT = ("precision", "recall", "f1")
+
+CHECKS = Checks()
+
+
+class _Label(NamedTuple):
+    calibrated: Calibrated
+    points: list[OperatingPoint]  # for each rule, if the label has both outcomes
+
+
+def with_each_label(
+    result: Classification, predictions: Predictions, design: Design, options: AnalysisSettings
+) -> Classification:
+    scores = predictions.scores
+    if not predictions.multilabel or scores is None or not design.total:
+        return result
+    rules, probability = _rules(options), scores.kind == "probability"
+
+    def measured(code: int) -> _Label:
+        score, carried = scores.by_class[code], is_class(predictions, code)
+        label, sweep = predictions.classes[code], sweep_of(score, carried, design)
+        points = [operating_point(sweep, rule, probability, options) for rule in rules if sweep.two_sided]
+        if not probability:
+            return _Label(Calibrated({}), points)
+        alone = Predictions(("", label), carried.view(np.int8), None, Scores(scores.kind, {1: score}), 1)
+        found = calibrate(alone, design, sweep, in_full=result.per_class[label].ranking is not None)
+        losses = measure_losses(
+            alone, design, np.array([sweep.negatives.total, sweep.positives.total])
+        ).metrics
+        return _Label(
+            found._replace(metrics=found.metrics | {key: losses[key] for key in ("brier", "log_loss")}),
+            points,
+        )
+
+    codes = range(len(predictions.classes))
+    labels = dict(zip(predictions.classes, in_parallel(measured, codes, design.rows), strict=True))
+    result = replace(result, label_thresholds=tuple(_thresholds(result, labels)))
+    return (
+        _with_calibration(result, {label: own.calibrated for label, own in labels.items()})
+        if probability
+        else result
+    )
+
+
+def _rules(options: AnalysisSettings) -> list[Rule]:
+    asked: dict[Rule, object] = {
+        "best_f1": True,
+        "cost": options.cost_fp or options.cost_fn,
+        "min_recall": options.min_recall,
+        "min_precision": options.min_precision,
+    }
+    return [rule for rule, setting in asked.items() if setting]
+
+
+def _thresholds(result: Classification, labels: Mapping[str, _Label]) -> Iterator[LabelThresholds]:
+    tuned = {label: own.points for label, own in labels.items() if own.points}
+    as_evaluated = {
+        label: own.metrics["f1"].value for label, own in result.per_class.items() if "f1" in own.metrics
+    }
+    for points in zip(*tuned.values(), strict=True):
+        cuts = {
+            label: LabelCut(
+                cut.threshold, cut.tp, cut.fp, cut.fn, {key: cut.metrics[key].value for key in _OF_A_CUT}
+            )
+            for label, point in zip(tuned, points, strict=True)
+            if (cut := point.cut)
+        }
+        f1 = as_evaluated | {label: cut.metrics["f1"] for label, cut in cuts.items()}
+        macro, first = sum(value or 0 for value in f1.values()) / len(labels), points[0]
+        yield LabelThresholds(first.rule, cuts, macro, first.target, first.cost_fp, first.cost_fn)
+
+
+def _with_calibration(result: Classification, labels: Mapping[str, Calibrated]) -> Classification:
+    # The labels' errors are not independent, and the mean of their limits holds however they are related.
+    ece, *limits = map(fmean, zip(*(spread(own.metrics["ece"]) for own in labels.values()), strict=True))
+    total = result.total_weight or result.n
+    expected = {label: own.risk.predicted * total for label, own in labels.items() if own.risk}
+    faults = rejected(
+        {(label, fault): p for label, own in labels.items() for fault, p in _tests(own).items()}
+    )
+    off = {fault: tuple(label for label, own in faults if own == fault) for fault in ("too_high", "too_low")}
+    off["off_slope"] = tuple(
+        label for label, own in faults if own == "off_slope" and label not in off["too_high"] + off["too_low"]
+    )
+    bins = {label: own.calibration.bins for label, own in labels.items() if own.calibration}
+    return replace(
+        result,
+        metrics=result.metrics | {"ece": estimate(ece, (limits[0], limits[1]), "ece_bound", total, (0, 1))},
+        per_class={
+            label: replace(own, metrics=own.metrics | labels[label].metrics)
+            for label, own in result.per_class.items()
+        },
+        label_calibration=LabelCalibration(expected, bins, **off),
+    )
+
+
+def _tests(label: Calibrated) -> dict[str, float]:
+    """Two-sided p-values. A miss that is too small to matter counts as none."""
+    assert label.risk
+    ratio, slope = label.metrics["observed_expected"], label.metrics["calibration_slope"]
+    level = {"too_low": 2 * label.risk.p} if label.risk.p < 0.5 else {"too_high": 2 * (1 - label.risk.p)}
+    found = level if _is_off(ratio) else dict.fromkeys(level, 1.0)
+    # A slope under 0 is a score that ranks the wrong way round, which has its own finding.
+    if _is_off(slope) and spread(slope)[0] > 0:
+        value, low, high = spread(slope)
+        return found | {"off_slope": p_from_interval(Estimate(value - 1, low - 1, high - 1))}
+    return found | {"off_slope": 1.0}
+
+
+def _is_off(found: Estimate) -> bool:
+    return found.low is not None and (found.low > _OFF_BY or spread(found)[2] < 1 / _OFF_BY)
+
+
+@CHECKS.declare("labels_miscalibrated", topic="performance", applies=lambda result: result.label_calibration)
+def _miscalibrated(case: Case[Classification]) -> Iterator[Finding]:
+    found = case.result.label_calibration
+    if found and (labels := [*found.too_high, *found.too_low, *found.off_slope]):
+        yield Finding("labels_miscalibrated", "warning", {"classes": labels})
