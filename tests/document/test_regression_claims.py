@@ -163,7 +163,7 @@ def test_dates_are_told_no_finer_than_they_were_given():
 def test_compared_forecasts_are_drawn_over_the_truth():
     frame = forecasts()
     result = reportgen.compare(frame, keep_points=True).data
-    lines = block(build(result, presentation()), "forecasts").chart.panels[0].series
+    lines = block(build(result, presentation()), "forecast-lines").chart.panels[0].series
     assert [list(line.y) for line in lines] == [list(frame[name]) for name in ("actual", "pred_a", "pred_b")]
 
 

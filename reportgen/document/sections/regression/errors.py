@@ -18,8 +18,9 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
         return
     yield ctx.heading("errors", "regression.charts.heading")
     yield from _scatter(ctx, evaluation, spread)
-    if ctx.profile.detail:
+    if ctx.profile.detail or ctx.profile.figures:
         yield from _distribution(ctx, spread)
+    if ctx.profile.detail:
         yield from _by_size(ctx, spread.bands)
 
 
@@ -86,7 +87,8 @@ def _distribution(ctx: Context, spread: Spread) -> Iterator[Block]:
     )
     line = Series("guide", ends, ends, ctx.t.plain("regression.charts.normal"))
     dots = Series("dots", quantiles.normal, quantiles.errors)
-    yield ctx.heading("error-distribution", "regression.charts.shape_heading", 2)
+    if ctx.profile.detail:
+        yield ctx.heading("error-distribution", "regression.charts.shape_heading", 2)
     yield from ctx.teach("regression.charts.shape_teach")
     low, high, normal = (
         ctx.number(STATISTIC, abs(z)) for z in (quantiles.errors[0], quantiles.errors[-1], ends[1])

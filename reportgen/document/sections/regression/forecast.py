@@ -42,11 +42,11 @@ def write_compared(ctx: Context, comparison: Comparison[Regression]) -> Iterator
     shown = alike[:_MOST_MODELS]
     yield ctx.heading("forecasts", "regression.forecast.series_heading")
     yield paragraph(
-        ctx.t("regression.forecast.compared", figure=ref("forecasts"), models=ctx.quoted_list(shown)),
+        ctx.t("regression.forecast.compared", figure=ref("forecast-lines"), models=ctx.quoted_list(shown)),
         _averaged(ctx, leader, first),
     )
     chart = _chart(ctx, leader.forecast, first, {name: drawn[name].predicted for name in shown})
-    yield ctx.figure("forecasts", "regression.forecast.compared", chart)
+    yield ctx.figure("forecast-lines", "regression.forecast.compared", chart)
 
 
 def _drawn(evaluation: Regression) -> Points | Stretches:
