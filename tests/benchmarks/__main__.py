@@ -1,136 +1,171 @@
-"""The speed benchmark: python -m tests.benchmarks [peers] [width] [scale]. It prints Markdown tables."""
+"""The speed benchmark. It prints the Markdown tables of docs/speed.md."""
 
-import json
+import argparse
+import re
 import subprocess
 import sys
+from contextlib import redirect_stdout
+from functools import cache
+from io import StringIO
 from pathlib import Path
 
-from tests.benchmarks.timing import REPORTGEN, WORK, data, median, module, once, row, table, timed
+from tests.benchmarks import cases
+from tests.benchmarks.timing import (
+    REPORTGEN,
+    ROOT,
+    WORK,
+    cached,
+    data,
+    median,
+    module,
+    once,
+    row,
+    table,
+    timed,
+)
 
+# The name of each environment, what is installed in it, and its title.
 PEERS = {
-    "evidently": ["evidently==0.7.23", "pandas<3.1"],
-    "sklearn": ["scikit-learn", "pandas", "matplotlib"],
+    "evidently": (["evidently==0.7.23", "pandas<3.1"], "Evidently"),
+    "sklearn": (["scikit-learn", "pandas", "matplotlib"], "scikit-learn script"),
 }
-# Input, file, runs of each peer, and the goals against them.
-RACES = [
-    ("10,000 rows, binary with scores", "binary-10000.csv", 5, (4, 1.7)),
-    ("1 million", "binary-1000000.csv", 3, (10, 3)),
-    ("10 million", "binary-10000000.csv", 1, (30, 7)),
-    ("1 million, 10 classes with probabilities", "ten-1000000.csv", 1, (40, 15)),
-]
-# Feature, file, usual number of rows, and options.
-WIDTH = [
-    *((name, f"binary-{{}}.{name}", 100_000, {}) for name in ("csv", "csv.gz", "parquet", "json", "jsonl")),
-    ("xlsx", "binary-{}.xlsx", 20_000, {}),
-    ("ods", "binary-{}.ods", 2_000, {}),
-    ("npy, with truth in a txt file", "binary-{}.npy", 100_000, {"truth_file": "truth-{}.txt"}),
-    ("labels only, 10 classes", "labels-{}.csv", 1_000_000, {}),
-    ("1,000 classes with probabilities", "thousand-{}.csv", 5_000, {}),
-    ("200 unused columns", "wide-{}.csv", 50_000, {}),
-    ("50 groups", "extras-{}.csv", 100_000, {"by": "site"}),
-    ("10 folds", "extras-{}.csv", 100_000, {"fold": "split"}),
-    ("weights", "extras-{}.csv", 100_000, {"weight": "w"}),
-    ("clusters", "extras-{}.csv", 100_000, {"cluster": "subject"}),
-    ("multilabel, 10 labels with scores", "multilabel-{}.csv", 50_000, {"multilabel": True}),
-    ("compare, 5 scored models", "models-{}.csv", 100_000, {}),
-    ("audit profile", "binary-{}.csv", 100_000, {"profile": "audit"}),
-    *(
-        (f"to {kind}", "binary-{}.csv", 100_000, {"output": f"out.{kind}"})
-        for kind in ("json", "pdf", "docx", "tex", "md")
-    ),
-    (
-        "figures and tables",
-        "binary-{}.csv",
-        100_000,
-        {"output": "out.json", "figures": "figures", "tables": "tables"},
-    ),
-]
+INPUT = re.compile(r"[a-z]+-\d[\d-]*\..+")
 
 
-def peer(name):
+def peer(script):
     """The command of a peer, which gets an environment of its own."""
+    name = script.partition("_")[0]
     python = WORK / name / "bin" / "python"
     if not python.exists():
         subprocess.run([sys.executable, "-m", "venv", WORK / name], check=True)
-        subprocess.run([python, "-m", "pip", "install", "-q", *PEERS[name]], check=True, stdout=sys.stderr)
-    return python, Path(__file__).with_name("peers") / f"{name}_page.py"
+        subprocess.run([python, "-m", "pip", "install", "-q", *PEERS[name][0]], check=True, stdout=sys.stderr)
+    return python, Path(__file__).with_name("peers") / f"{script}.py"
 
 
-def peers():
-    small = data(RACES[0][1])
-    for command in (*((*peer(name), small, "peer.html") for name in PEERS), (REPORTGEN, "report", small)):
-        once(*command)
-    table(
-        "Input",
-        "reportgen",
-        "Peak memory",
-        "Evidently",
-        "Ratio (goal)",
-        "scikit-learn script",
-        "Ratio (goal)",
-    )
-    for title, file, runs, goals in RACES:
-        ours, theirs = [], {name: [] for name in PEERS}
-        # Interleaved, so that a slow minute slows all three.
-        for _ in range(runs):
-            for name in PEERS:
-                # The first run is left out: it brings the file and the libraries back into the page cache.
-                ours += [once(REPORTGEN, "report", data(file), "-o", "out.html") for _ in range(3)][1:]
-                theirs[name].append(once(*peer(name), data(file), "peer.html"))
+def command(arguments):
+    """Of reportgen, with its inputs made and in the page cache."""
+    words = [cached(data(word)) if INPUT.fullmatch(word) else word for word in arguments.split()]
+    return REPORTGEN, *words, *(() if "-o" in words else ("-o", "out.html"))
+
+
+def plain():
+    return command(f"report {cases.SMALL}")
+
+
+@cache
+def warm_up(script, output):
+    """Every tool gets the same: one small run that is not timed, to compile and cache its libraries."""
+    small = data("regression-1000.csv" if "regression" in script else "binary-1000.csv")
+    once(*peer(script), small, "peer.html")
+    once(REPORTGEN, "report", small, "-o", output)
+
+
+def peers(wanted):
+    table("Input", "reportgen", "Peak memory", "Against", "Its time", "Ratio", "Goal")
+    for race in (race for race in cases.RACES if wanted(race.title)):
+        ours, theirs = [], {script: [] for script in race.goals}
+        for script in theirs:
+            warm_up(script, race.output)
+        # They take turns, so that a slow minute slows them all.
+        for _ in range(race.rounds):
+            ours.append(once(*command(f"report {race.file} -o {race.output}")))
+            for script, timings in theirs.items():
+                timings.append(once(*peer(script), cached(data(race.file)), "peer.html"))
         seconds, megabytes = median(ours)
-        cells = []
-        for timings, goal in zip(theirs.values(), goals, strict=True):
-            cells += [
-                f"{median(timings).seconds:.1f} s",
-                f"{median(timings).seconds / seconds:.1f}x ({goal}x)",
-            ]
-        row(title, f"{seconds:.2f} s", f"{megabytes:.0f} MB", *cells)
-
-    table("Also", "Time")
-    row("`reportgen --help`", f"{timed(REPORTGEN, '--help', runs=9).seconds:.2f} s")
-    row("PDF from 10,000 rows", f"{timed(REPORTGEN, 'report', small, '-o', 'out.pdf', runs=5).seconds:.2f} s")
-    ours, theirs = map(float, module("in_process", "memory", 10_000_000).split())
-    row("`evaluate` on 10 million rows in memory", f"{ours:.2f} s")
-    row("The scikit-learn calls for the same values", f"{theirs:.1f} s, {theirs / ours:.1f}x (10x)")
+        own = race.title, f"{seconds:.2f} s", f"{megabytes:,.0f} MB"
+        for script, goal in race.goals.items():
+            other, name = median(theirs[script]).seconds, PEERS[script.partition("_")[0]][1]
+            row(*own, name, f"{other:.1f} s", f"{other / seconds:.1f}x", f"{goal}x" if goal else "")
+            own = "", "", ""
 
 
-def width():
-    table("Feature", "Rows", "CLI", "API", "CLI, 10x rows", "API, 10x rows", "Peak memory, 10x rows")
-    for title, pattern, usual, given in WIDTH:
-        command = "compare" if title.startswith("compare") else "report"
-        cells = []
-        for rows in (usual, 10 * usual):
-            file, options = data(pattern.format(rows)), {"output": "out.html"} | given
-            options |= {
-                key: str(WORK / options[key]) for key in options.keys() & {"output", "figures", "tables"}
-            }
-            if "truth_file" in options:
-                options["truth_file"] = str(data(options["truth_file"].format(rows)))
-            flags = [
-                f"--{key.replace('_', '-')}" + f"={value}" * (value is not True)
-                for key, value in options.items()
-            ]
-            seconds, megabytes = timed(REPORTGEN, command, file, *flags)
-            cells += [
-                f"{seconds:.2f} s",
-                f"{float(module('in_process', command, file, json.dumps(options))):.2f} s",
-            ]
-        row(title, f"{usual:,}", *cells, f"{megabytes:.0f} MB")
-    print(module("site"), end="")
+def beside_plain(listed, wanted):
+    table("Input", "Time", "Times a plain report", "Peak memory")
+    usual = None
+    for title, arguments in ({"A plain report: 10,000 rows": f"report {cases.SMALL}"} | listed).items():
+        if usual is None or wanted(title):
+            try:
+                seconds, megabytes = timed(*command(arguments))
+            except RuntimeError as error:
+                print(error, file=sys.stderr)
+                row(title, "failed", "", "")
+                continue
+            usual = usual or seconds
+            row(title, f"{seconds:.2f} s", f"{seconds / usual:.1f}", f"{megabytes:,.0f} MB")
 
 
-def scale():
-    print(module("reading_overhead"), end="")
-    table("Input", "Time", "Peak memory")
-    for title, kind in (("labels only", "labels"), ("binary with scores", "binary")):
-        parts = [data(f"{kind}-5000000-{part}.parquet") for part in range(20)]
-        seconds, megabytes = once(REPORTGEN, "report", *parts, "-o", "out.html")
-        row(f"100 million rows in 20 Parquet files, {title}", f"{seconds:.1f} s", f"{megabytes:,.0f} MB")
+def options(wanted):
+    table("Option", "Without", "With", "More", "Ratio", "Goal, at most", "Peak memory")
+    for title, (arguments, added, goal) in cases.OPTIONS.items():
+        if wanted(title):
+            rounds = [[once(*command(own)) for own in (arguments, f"{arguments} {added}")] for _ in range(3)]
+            (before, _), (after, megabytes) = map(median, zip(*rounds, strict=True))
+            times = (f"{seconds:.2f} s" for seconds in (before, after, after - before))
+            row(title, *times, f"{after / before:.1f}x", goal, f"{megabytes:,.0f} MB")
 
 
-PARTS = {"peers": peers, "width": width, "scale": scale}
+def memory(_):
+    ours, theirs = map(float, module("in_process", 10_000_000).split())
+    table("In one process", "`evaluate`", "scikit-learn", "Ratio")
+    row("10 million rows, binary with scores", f"{ours:.2f} s", f"{theirs:.1f} s", f"{theirs / ours:.1f}x")
+
+
+TABLES = {
+    "peers": peers,
+    "site": lambda _: print(module("site"), end=""),
+    "width": lambda wanted: beside_plain(cases.WIDE, wanted),
+    "options": options,
+    "features": lambda wanted: beside_plain(cases.FEATURES, wanted),
+    "memory": memory,
+    "scale": lambda wanted: beside_plain(cases.PARQUET, wanted),
+    "reading": lambda _: print(module("reading_overhead"), end=""),
+}
+
+
+def prepare():
+    for race in cases.RACES:
+        data(race.file)
+        for script in race.goals:
+            warm_up(script, race.output)
+    listed = cases.WIDE | cases.FEATURES | cases.PARQUET
+    for arguments in (*listed.values(), *(own[0] for own in cases.OPTIONS.values())):
+        for name in filter(INPUT.fullmatch, arguments.split()):
+            data(name)
+
+
+class Echoed(StringIO):
+    def write(self, text):
+        print(text, end="", file=sys.__stdout__, flush=True)
+        return super().write(text)
+
+
+def update(name, printed):
+    """Replaces the table that follows the comment `<!-- NAME -->`."""
+    page = ROOT / "docs" / "speed.md"
+    old = re.compile(rf"(?<=<!-- {name} -->\n)\n*(\|.*\n)+")
+    page.write_text(old.sub(lambda _: f"\n{printed.strip()}\n", page.read_text("utf-8")), "utf-8")
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"{', '.join(TABLES)}; by default, all")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--prepare", action="store_true", help="only install the peers and write the inputs")
+    mode.add_argument("--rows", default="", metavar="PATTERN", help="only the rows whose titles match")
+    mode.add_argument("--update", action="store_true", help="also put each table in docs/speed.md")
+    given = parser.parse_args()
+    if unknown := set(given.tables) - set(TABLES):
+        parser.error(f"no such table: {', '.join(unknown)}")
+    WORK.mkdir(parents=True, exist_ok=True)
+    once(*plain())
+    if given.prepare:
+        return prepare()
+    for name in given.tables or TABLES:
+        with redirect_stdout(Echoed()) as printed:
+            TABLES[name](re.compile(given.rows, re.IGNORECASE).search)
+        if given.update:
+            update(name, printed.getvalue())
+
 
 if __name__ == "__main__":
-    WORK.mkdir(parents=True, exist_ok=True)
-    for part in sys.argv[1:] or PARTS:
-        PARTS[part]()
+    main()

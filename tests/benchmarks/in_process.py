@@ -1,12 +1,12 @@
-"""Times the Python API inside one process, after imports, and prints the seconds."""
+"""Prints the seconds that `evaluate` takes on arrays, and that scikit-learn takes for the same values."""
 
-import json
 import statistics
 import sys
 import time
-from pathlib import Path
+from functools import partial
 
 import reportgen
+from tests.benchmarks.inputs import binary
 
 
 def seconds(call):
@@ -39,20 +39,10 @@ def scikit_learn(truth, predicted, score):
         of_scores(truth, score)
 
 
-def main(command, *arguments):
-    reportgen.evaluate([0, 1], scores=[0.2, 0.7]).html()
-    if command == "memory":
-        from tests.benchmarks.inputs import binary
-
-        truth, predicted, score = binary(int(arguments[0])).values()
-        truth, predicted = truth.astype(int), predicted.astype(int)
-        print(seconds(lambda: reportgen.evaluate(truth, predicted, scores=score)))
-        print(seconds(lambda: scikit_learn(truth, predicted, score)))
-    else:
-        path, options = Path(arguments[0]), json.loads(arguments[1])
-        call = reportgen.compare if command == "compare" else reportgen.evaluate
-        print(seconds(lambda: call(path, **options).save()))
-
-
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    for rows in (100, int(sys.argv[1])):  # the first round loads the libraries of both
+        truth, predicted, score = binary(rows).values()
+        truth, predicted = truth.astype(int), predicted.astype(int)
+        ours = seconds(partial(reportgen.evaluate, truth, predicted, scores=score))
+        theirs = seconds(partial(scikit_learn, truth, predicted, score))
+    print(ours, theirs)

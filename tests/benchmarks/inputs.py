@@ -115,11 +115,17 @@ def samples(rows):
 
 
 def regression(rows):
-    truth = random.lognormal(4, 0.5, rows)
-    return {"y_true": truth, "y_pred": truth + random.normal(0, 8, rows)}
+    truth = random.normal(100, 15, rows)
+    return {"y_true": truth, "y_pred": truth + random.normal(0, 5, rows)}
+
+
+def forecast(rows):
+    times = pl.Series(np.datetime64("2010-01-01", "ms") + 60_000 * np.arange(rows))
+    return {"date": times.dt.strftime("%Y-%m-%d %H:%M:%S")} | regression(rows)
 
 
 def dated(rows):
+    """Over 365 days, in no order."""
     days = np.datetime64("2026-01-01") + random.integers(0, 365, rows)
     return binary(rows) | {"day": days}
 

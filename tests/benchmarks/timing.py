@@ -31,7 +31,7 @@ def once(*command):
         seconds = time.perf_counter() - start
         if status:
             errors.seek(0)
-            raise SystemExit(f"{command} failed:\n{errors.read().decode()[-2000:]}")
+            raise RuntimeError(f"{command} failed:\n{errors.read().decode()[-2000:]}")
     return Timing(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
@@ -39,8 +39,18 @@ def median(timings):
     return Timing(*map(statistics.median, zip(*timings, strict=True)))
 
 
-def timed(*command, runs=3):
-    return median([once(*command) for _ in range(runs)])
+def timed(*command):
+    """The median of three runs, or one run that takes over three seconds."""
+    first = once(*command)
+    return first if first.seconds > 3 else median([first, once(*command), once(*command)])
+
+
+def cached(path):
+    """Reads a file, so that whoever comes next finds it in the page cache."""
+    with path.open("rb") as file:
+        while file.read(1 << 24):
+            pass
+    return path
 
 
 def module(name, *arguments):

@@ -1,20 +1,23 @@
 """The scores of multilabel data, one label at a time: calibration, losses and thresholds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, Heads, Rows, known, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Figure
 from reportgen.document.parts.classes import REPORTED, by_class
+from reportgen.results.audit import CalibrationBin
 from reportgen.results.classification import Classification
 from reportgen.results.labels import LabelCalibration, LabelThresholds
+from reportgen.stats.intervals import worth
 from reportgen.text.rich import Text, ref
 from reportgen.text.terms import shortened
 from reportgen.text.values import THRESHOLD
 
 _MEANS = ("brier", "log_loss", "ece")
 _MOST_LINES = 6
+_FEWEST_IN_A_BIN = 5
 
 
 @section("labels", Classification)
@@ -57,7 +60,7 @@ def _calibration(ctx: Context, evaluation: Classification, found: LabelCalibrati
         (
             label,
             ctx.count_cell(results[label].support),
-            ctx.count_cell(round(found.expected[label], 1)),
+            ctx.count_cell(found.expected[label]),
             *(ctx.cell(key, results[label].metrics.get(key), interval=key not in _MEANS) for key in keys),
         )
         for label in labels
@@ -83,26 +86,37 @@ def _calibration(ctx: Context, evaluation: Classification, found: LabelCalibrati
         for fault, own in faults.items()
         if own
     ]
-    yield paragraph(*verdicts or [ctx.t("labels.calibration.none_off")])
-    if drawn := sorted(found.bins, key=lambda label: -results[label].support)[:_MOST_LINES]:
+    rest = "others" if off else "none_off"
+    yield paragraph(*verdicts, ctx.t(f"labels.calibration.{rest}") if len(off) < len(results) else None)
+    if drawn := _drawable(evaluation, found):
         yield paragraph(
-            ctx.t("labels.calibration.chart", figure=ref("label-reliability")),
+            ctx.t("labels.calibration.chart", figure=ref("label-reliability"), fewest=_FEWEST_IN_A_BIN),
             ctx.cut("labels.calibration.chart_cut", drawn, results),
         )
-        yield _diagram(ctx, found, drawn)
+        yield _diagram(ctx, drawn)
     yield from ctx.teach("labels.calibration.misleads")
 
 
-def _diagram(ctx: Context, found: LabelCalibration, labels: Sequence[str]) -> Figure:
+def _drawable(evaluation: Classification, found: LabelCalibration) -> dict[str, list[CalibrationBin]]:
+    """The commonest labels that have a line to draw."""
+    commonest = sorted(found.bins, key=lambda label: -evaluation.per_class[label].support)
+    lines = (
+        (label, [part for part in found.bins[label] if worth(part.observed) >= _FEWEST_IN_A_BIN])
+        for label in commonest
+    )
+    return dict([(label, bins) for label, bins in lines if len(bins) > 1][:_MOST_LINES])
+
+
+def _diagram(ctx: Context, labels: Mapping[str, Sequence[CalibrationBin]]) -> Figure:
     series = [
         Series(
             "joined",
-            [part.expected for part in found.bins[label]],
-            [known(part.observed.value) for part in found.bins[label]],
+            [own.expected for own in bins],
+            [known(own.observed.value) for own in bins],
             shortened(label),
             tone,
         )
-        for tone, label in enumerate(labels)
+        for tone, (label, bins) in enumerate(labels.items())
     ]
     series.append(Series("guide", (0, 1), (0, 1), ctx.t.plain("audit.calibration.perfect")))
     x, y = (Axis(ctx.t.plain(f"labels.calibration.{name}"), (0, 1)) for name in ("stated", "share"))
