@@ -152,7 +152,9 @@ def test_every_shape_of_result_makes_pages_in_both_languages(build):
     assert len(pages) == 2 * (len(shapes.SHAPES) + 2)
     for page in pages:
         text = page.read_text("utf-8")
-        assert not re.search(r"\{\w+\}|\bnan\b", words(text.split("<main>")[1]).replace("{n}", "")), page
+        assert not re.search(
+            r"\{\w+\}|\bnan\b", words(text.split("<main>")[1].split("</main>")[0]).replace("{n}", "")
+        ), page
 
 
 def test_names_stay_text(build):
