@@ -130,6 +130,15 @@ def _classification(result: Classification, path: str, in_full: bool) -> Conditi
     yield f"{path}.baseline", result.baseline and ("accuracy" in result.baseline.metrics) == result.has_labels
     if calibration := result.calibration:
         yield f"{path}.calibration", calibration.bins and calibration.histogram and keys >= _OF_CALIBRATION
+    if each := result.label_calibration:
+        named = {*each.expected, *each.bins, *each.too_high, *each.too_low, *each.off_slope}
+        observed = (part.observed.value for bins in each.bins.values() for part in bins)
+        yield f"{path}.label_calibration", named <= {*result.classes} and keys >= {"brier", "log_loss", "ece"}
+        yield f"{path}.label_calibration", None not in observed
+    yield (
+        f"{path}.label_thresholds",
+        all(own.cuts.keys() <= {*result.classes} for own in result.label_thresholds),
+    )
     if found := result.thresholds:
         path, series, curve = f"{path}.thresholds", found.series, found.decision_curve
         yield path, found.label in result.classes and found.positives > 0 < found.negatives

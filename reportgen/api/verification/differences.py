@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 
 from reportgen.api.verification.claim import Claim
 from reportgen.results.audit import Calibration, Disparity, Thresholds
-from reportgen.results.base import Finding, Note
+from reportgen.results.base import Estimate, Finding, Note
 from reportgen.results.classification import Ranking
 from reportgen.results.comparison import Shift
 from reportgen.results.saving import saved_bytes
@@ -61,6 +61,8 @@ class _Walk:
             self.checked += 1
             if (saved.sha256, saved.size) != (found.sha256, found.size):
                 yield Difference(f"sha256:{found.name or saved.name or path}", saved.sha256, found.sha256)
+        elif self._format_1 and _is_no_longer_drawn(saved, found):
+            yield from self.between(saved.value, found.value, f"{path}.value")
         elif isinstance(saved, Struct) and type(saved) is type(found):
             yield from self._by_key(_fields(saved), _fields(found), path)
         elif isinstance(saved, Mapping) and isinstance(found, Mapping):
@@ -95,6 +97,12 @@ class _Walk:
                 saved == found if whole else math.isclose(saved, found, rel_tol=_RELATIVE, abs_tol=_ABSOLUTE)
             )
         return saved == found or (isinstance(found, str) and self._file_names.get(found, found) == saved)
+
+
+def _is_no_longer_drawn(saved: Any, found: Any) -> bool:
+    """Format 1 drew a bootstrap interval for every group and fold, however many there were."""
+    drawn = isinstance(saved, Estimate) and saved.method in ("bootstrap", "paired_bootstrap")
+    return drawn and isinstance(found, Estimate) and found.low is None
 
 
 def _fields(record: Struct) -> dict[str, Any]:

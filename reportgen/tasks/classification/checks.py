@@ -278,7 +278,7 @@ def _unused_settings(case: Case[Classification]) -> Iterator[Finding]:
     asked = [
         name for name in ("cost_fp", "cost_fn", "min_recall", "min_precision") if getattr(case.options, name)
     ]
-    if asked and case.result.thresholds is None:
+    if asked and case.result.thresholds is None and not case.result.label_thresholds:
         yield Finding("no_thresholds", "info", {"options": list(map(flag, asked))})
     if case.options.prevalence and case.result.at_prevalence is None:
         yield Finding("no_prevalence", "info")

@@ -76,11 +76,12 @@ def _rows(ctx: Context, models: Mapping[str, Evaluation]) -> Iterator[Entry]:
     told: dict[Text, list[str]] = {}
     for name, model in models.items():
         if source := model.source:
-            read, dropped = source.rows_read or model.n, source.rows_dropped
-            kept, summary = read - dropped, model.sample_summary
+            read, summary = source.rows_read or model.n, model.sample_summary
             cases = sum(sample.n for sample in model.samples.values()) or model.n
+            # Rows that are ignored, or have no truth yet, are left out too.
+            kept = min(read - source.rows_dropped, cases)
             key = "audit.provenance.tally" if kept == cases else "audit.provenance.tally_counted"
-            text = ctx.t(key, read=read, dropped=dropped, kept=kept, n=cases)
+            text = ctx.t(key, read=read, dropped=read - kept, kept=kept, n=cases)
             if summary:
                 share = ctx.t("audit.provenance.of_sample", n=model.n, sample=ctx.quoted(summary.headline))
                 text = joined([text, share], "; ")
