@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from reportgen.document.model.blocks import Block, Cell, Document, Table, Widget
-from reportgen.document.model.rewriting import placed as placed
-from reportgen.document.model.rewriting import without_columns
+from reportgen.document.model.rewriting import placed, without_columns
 from reportgen.text.rich import Text, joined
 
 

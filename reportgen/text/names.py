@@ -1,8 +1,9 @@
 """Names cut to fit a table or a chart. A sentence or an equation never cuts one."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 LONGEST_NAME = 60
 _SHORTEST, _LONGEST_TRIED = 4, 80
@@ -13,8 +14,12 @@ def shortened(name: str, length: int = LONGEST_NAME, among: Iterable[str] = ()) 
     """At most `length` characters, and unlike what any name `among` its fellows is shortened to."""
     if len(name) <= length:
         return name
-    names = list(dict.fromkeys([*among, name]))
-    return _cut_apart(names, lambda text: len(text) <= length, length)[name]
+    return _cut_to(tuple(dict.fromkeys([*among, name])), length)[name]
+
+
+@lru_cache(maxsize=8)  # a table asks once for each of its rows
+def _cut_to(names: tuple[str, ...], length: int) -> dict[str, str]:
+    return _cut_apart(names, lambda text: len(text) <= length, length)
 
 
 def abridged(names: Sequence[str], fits: Callable[[str], bool]) -> list[str]:
@@ -35,7 +40,7 @@ def _cut_apart(names: Sequence[str], fits: Callable[[str], bool], longest: int) 
     short = {name: name if fits(name) else fitted(name, partial(_middle, name)) for name in names}
     ordered = sorted(names)
     for name in _clashing(short):
-        at = ordered.index(name)
+        at = bisect_left(ordered, name)
         neighbours = (*ordered[max(at - 1, 0) : at], *ordered[at + 1 : at + 2])
         shared = max(_shared(name, other) for other in neighbours)
         short[name] = fitted(name, partial(_around, name, shared))

@@ -178,6 +178,8 @@ class Terms:
         for name in ("classes", "groups"):
             if isinstance(labels := finding.params.get(name), list):
                 params[name] = [str(self.quoted(spelt(label))) for label in labels]
+        if isinstance(compared := finding.params.get("models"), list):
+            params["models"] = [str(self.quoted(name)) for name in compared]
         # A task may have its own words for a finding that all tasks share.
         own = f"findings.{finding.code}.title"
         key = self._first(f"{task}.{own}", own)

@@ -6,8 +6,8 @@ from math import ceil
 from typing import NamedTuple
 
 from reportgen.document.model.blocks import Cell, Table
+from reportgen.document.model.rewriting import placed
 from reportgen.render.fitting import Columns, cell_width, fitted_columns
-from reportgen.render.grid import placed
 from reportgen.render.latex.characters import escaped, width
 from reportgen.text.rich import Text
 

@@ -79,8 +79,8 @@ def _overall(ctx: Context, evaluation: Classification, key: str) -> Iterator[Blo
     accuracy, chance = evaluation.metrics["accuracy"].value, evaluation.chance_agreement
     floor = evaluation.baseline.metrics.get(key) if evaluation.baseline and metric.percent else None
     against = [] if floor is None else [ctx.t("report.metrics.against", baseline=ctx.number(key, floor))]
-    if key == "accuracy" and ctx.profile.chapter:
-        # The summary comes last there, and should bring nothing new.
+    if key == "accuracy" and ctx.profile.chapter and "best" not in ctx.sections:
+        # The summary comes last there, and should bring nothing new. A comparison has tests of its own.
         against = list(against_baseline(ctx, evaluation))
     yield paragraph(
         ctx.reading(key, estimate, f"report.metrics.{sentence}", accuracy=accuracy, chance=chance), *against

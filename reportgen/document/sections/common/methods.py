@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
+from reportgen.document.finishing.withholding import inferences
 from reportgen.document.model.blocks import Block, Bullets, Formula, spans_of
 from reportgen.document.parts.formulas import definition, textbook_formula
 from reportgen.document.parts.headline import main_keys
@@ -24,7 +25,11 @@ _OF_DIFFERENCES = ("bonett_price", "paired_bootstrap", "delong", "correlated", "
 @section("methods", Evaluation, Comparison, reads_body=True)
 def write(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) -> Iterator[Block]:
     version = result.run.versions.get("reportgen") if result.run else None
-    rules = [*_rules(ctx, result), "report.methods.rounding", *["report.methods.software"] * bool(version)]
+    rules = [
+        *_rules(ctx, result, body),
+        "report.methods.rounding",
+        *["report.methods.software"] * bool(version),
+    ]
     if result.run and result.run.reopened and "provenance" not in ctx.sections:
         rules.append("report.methods.reopened")
     yield ctx.heading("methods", "report.methods.heading")
@@ -82,7 +87,7 @@ def _intervals(ctx: Context, body: Sequence[Block]) -> Iterator[Block]:
     yield ctx.table("interval-methods", "report.methods.caption", heads, lines, align="ll")
 
 
-def _rules(ctx: Context, result: Evaluation | Comparison) -> Iterator[str]:
+def _rules(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) -> Iterator[str]:
     every = ctx.intervals == "all"
     if isinstance(result, Classification):
         if result.decides:
@@ -95,12 +100,10 @@ def _rules(ctx: Context, result: Evaluation | Comparison) -> Iterator[str]:
             for rule in ("sign", *["baseline", *["dates"] * bool(result.forecast)] * every)
         )
     elif isinstance(result, Comparison):
-        used = {found.method for pair in result.pairs for found in pair.differences.values()}
+        used = {found.method for block in body for found in inferences(ctx, block)}
         if any(pair.verdict and ctx.prints(pair.verdict.test) for pair in result.pairs):
             yield "compare.methods.verdict"
-        yield from (
-            f"compare.methods.{method}" for method in _OF_DIFFERENCES if method in used and ctx.prints(method)
-        )
+        yield from (f"compare.methods.{method}" for method in _OF_DIFFERENCES if method in used)
         if every and any(pair.verdict and pair.verdict.test.endswith("interval") for pair in result.pairs):
             yield "compare.methods.from_interval"
         if ctx.intervals != "none" and any(
