@@ -78,7 +78,8 @@ def test_binary_scores(seed):
         "roc_auc": sk.roc_auc_score(*scored, **weights),
         "average_precision": sk.average_precision_score(*scored, **weights),
         "brier": sk.brier_score_loss(*scored, **weights),
-        "brier_skill": sk.d2_brier_score(*scored, **weights),
+        # The same as d2_brier_score, which Colab's scikit-learn lacks.
+        "brier_skill": sk.r2_score(*scored, **weights),
         "log_loss": sk.log_loss(*scored, **weights),
         "jaccard": sk.jaccard_score(data.truth, data.predicted, **weights),
         "f_beta": sk.fbeta_score(data.truth, data.predicted, beta=2, **weights),
@@ -101,7 +102,9 @@ def test_multiclass_scores(seed):
         "roc_auc_macro": sk.roc_auc_score(*scored, multi_class="ovr", **weights),
         "roc_auc_weighted": sk.roc_auc_score(*scored, multi_class="ovr", average="weighted", **weights),
         "average_precision_macro": sk.average_precision_score(*scored, **weights),
-        "brier": sk.brier_score_loss(*scored, **weights),
+        "brier": sum(
+            sk.brier_score_loss(data.truth == k, scored[1][:, k], **weights) for k in range(classes)
+        ),
         "log_loss": sk.log_loss(*scored, **weights),
     }
     if data.weights is None:
