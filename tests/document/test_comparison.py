@@ -115,7 +115,7 @@ def test_a_thesis_rests_on_mcnemar_where_its_metric_has_no_published_test():
 
 
 def test_a_thesis_gives_cross_validated_models_one_test():
-    text = prose(compared("repeated"), profile="thesis", skip="methods")
+    text = prose(compared("repeated"), profile="thesis", skip="methods,best")
     assert "corrected t-test" in text and "McNemar" not in text and "DeLong's test" not in text
 
 

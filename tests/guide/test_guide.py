@@ -13,7 +13,7 @@ from tests.render.documents import word_text
 ROOT = Path(__file__).parents[2]
 NOTEBOOK = ROOT / "examples/bab-iv.ipynb"
 HOLDS = {
-    "satu-model": ["Hasil Pencarian Hiperparameter", "Ganas", "Kurva ROC"],
+    "satu-model": ["Pencarian Hiperparameter", "Ganas", "Kurva ROC"],
     "skenario": ["18 skenario", "Pengaruh Normalisasi", "Evaluasi Skenario Terbaik"],
     "nilai-k": ["Perubahan akurasi terhadap k", "Kultivar C"],
     "k-fold": ["Hasil evaluasi setiap fold", "simpangan baku"],

@@ -37,7 +37,7 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     )
     heads = [ctx.symbol(key) for key in keys]
     yield fold_table(ctx, "folds", ctx.t("folds.caption"), heads, [(evaluation, key) for key in keys])
-    if ctx.profile.chapter or not ctx.shows(evaluation.metrics[key]):
+    if ctx.profile.chapter or not any(ctx.shows(own.metrics.get(key)) for own in evaluation.folds.values()):
         yield from _line(ctx, evaluation, summary, key)
     else:
         yield from _chart(ctx, evaluation, key)

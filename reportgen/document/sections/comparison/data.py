@@ -7,7 +7,7 @@ from msgspec import structs
 
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Bullets, Cell, Table
+from reportgen.document.model.blocks import Block, Bullets, Cell, Prose, Table
 from reportgen.document.parts.classes import class_head, total
 from reportgen.document.parts.pairs.duel import Duel, duels, model_name, pairs_table
 from reportgen.document.parts.reading import weighting
@@ -36,7 +36,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     sources = None if ctx.profile.chapter and ctx.room.paged else _sources(ctx, comparison)
     designed = left_to_experiment(ctx, comparison)  # and the design says which rows are shared
     alike, unlike = ("runs_alike", "runs") if designed else ("rows", "rows_differ")
-    yield paragraph(
+    opening = paragraph(
         ctx.t(
             f"compare.data.{alike if sizes[0] == sizes[-1] else unlike}",
             count=len(sizes),
@@ -48,10 +48,11 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         *_dropped(ctx, comparison),
         ctx.t("compare.data.intro", table=ref("sources")) if sources else None,
     )
-    yield from [sources] if sources else ()
-    yield from _notes(ctx, comparison)
-    if isinstance(found[0].models[0], Classification):
-        yield from _distribution(ctx, comparison)
+    rest: list[Block] = [*([sources] if sources else ()), *_notes(ctx, comparison)]
+    rest += _distribution(ctx, comparison) if isinstance(found[0].models[0], Classification) else ()
+    while rest and isinstance(following := rest[0], Prose):  # each is too short to stand alone
+        opening, rest = paragraph(opening.text, following.text), rest[1:]
+    yield from (opening, *rest)
     if not designed:
         yield from _shift(ctx, [duel for duel in found if duel.pair.shift])
 
