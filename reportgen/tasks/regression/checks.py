@@ -25,7 +25,7 @@ _INFLATED = 2
 _CORRELATED = 0.3
 _FEW_STRETCHES = 30
 _FEWEST_FOR_ORDER = 20
-_FIRST_ROWS = 1_000_000
+_FIRST_ROWS = 100_000
 _SMOOTH = 0.6  # of the mean's MAE; in a shuffled file the row before is off by 1.4 times that
 
 CHECKS = Checks()
