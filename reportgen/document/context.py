@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any, Literal, Self, TypeVar
 
 from msgspec import structs, to_builtins
@@ -179,15 +180,18 @@ class Context(Terms):
         """For a sentence: a metric's `low` and `high`, and every name whose value prints as each."""
         order = rising(values)
         low, high = (self.number(key, values[name]) for name in (order[0], order[-1]))
-        lowest, highest = (
-            self.quoted_list(name for name in values if self.value(key, values[name]) == str(end))
-            for end in (low, high)
-        )
+
+        def alike(names: Iterable[str], end: Text) -> Text:
+            tied = set(takewhile(lambda name: self.value(key, values[name]) == str(end), names))
+            return self.quoted_list(name for name in values if name in tied)
+
+        lowest, highest = alike(order, low), alike(reversed(order), high)
         return {"low": low, "high": high, "lowest": lowest, "highest": highest}
 
     def level(self, key: str, values: Mapping[str, float | None]) -> bool:
         """Whether the values that are defined all print alike, so that there is no range to speak of."""
-        return len({self.value(key, value) for value in values.values() if value is not None}) < 2
+        defined = [value for value in values.values() if value is not None]
+        return not defined or self.value(key, min(defined)) == self.value(key, max(defined))
 
     def narrowed(self, table: Table) -> Table:
         """On a narrow page, the second column moves under the first."""

@@ -9,6 +9,7 @@ MINUS = "−"
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 _SIX_DIGITS_DOWN = Context(prec=6, rounding=ROUND_FLOOR)
 _OF_ANY_SIZE = ("count", "quantity", "general", "threshold")
+_POWERS_FROM = 1e15
 _WHOLE_FROM = 100_000
 
 
@@ -18,8 +19,8 @@ def rounded(value: float, places: int, scale: int = 1) -> Decimal:
 
 
 def significant(value: float, digits: int) -> Decimal:
-    """The whole part is never rounded away."""
-    return Decimal(f"{value:.0f}" if abs(value) >= 10**digits else f"{value:.{digits}g}")
+    """The whole part is not rounded away, unless it has more digits than a float holds."""
+    return Decimal(f"{value:.0f}" if 10**digits <= abs(value) < _POWERS_FROM else f"{value:.{digits}g}")
 
 
 def _guarded(value: float, places: int, scale: int) -> tuple[str, Decimal]:
@@ -55,8 +56,10 @@ class Numbers:
         if unit.style == "raw":
             return str(value)
         relation, number = self.rounding(value, unit.style)
-        if unit.style in _OF_ANY_SIZE and value and not 1e-6 <= abs(value) < 1e15:
-            return f"{value:.4g}".replace("-", MINUS).replace(".", "," if self.comma else ".")
+        if unit.style in _OF_ANY_SIZE and value and not 1e-6 <= abs(value) < _POWERS_FROM:
+            return f"{value:.{4 if abs(value) < 1 else 6}g}".replace("-", MINUS).replace(
+                ".", "," if self.comma else "."
+            )
         sign = "+" if unit.signed and number > 0 else ""
         gap = "\u00a0" if relation and unit.style == "p" else ""
         return sign + relation + gap + self.figures(number) + "%" * (unit.style == "percent")
@@ -95,7 +98,7 @@ class Numbers:
         return "", significant(value, 6)
 
     def figures(self, number: Decimal) -> str:
-        text = f"{number or abs(number):,f}".replace("-", MINUS)
+        text = f"{number or abs(number):{',f' if abs(number) < _POWERS_FROM else 'e'}}".replace("-", MINUS)
         return text.translate(str.maketrans(",.", ".,")) if self.comma else text
 
     def fixed(self, value: float, places: int) -> str:

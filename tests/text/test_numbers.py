@@ -3,7 +3,8 @@ from fractions import Fraction
 
 import pytest
 
-from reportgen.text.numbers import Numbers
+from reportgen.text.numbers import Numbers, significant
+from reportgen.text.values import Unit
 
 
 @pytest.mark.parametrize(
@@ -48,3 +49,16 @@ def test_marks_signs_and_intervals():
 
 def test_a_p_value_never_prints_as_zero_or_on_the_wrong_side_of_five_percent():
     assert [Numbers().p_value(p) for p in (1e-9, 0.0271, 0.04996)] == ["< 0.001", "= 0.027", "= 0.04996"]
+
+
+def test_a_huge_sum_prints_alike_in_its_table_and_in_a_worked_line():
+    numbers, value = Numbers(comma=True), 4.2430312345e28
+    assert numbers.written(value, Unit("general")) == numbers.figures(significant(value, 6)) == "4,24303e+28"
+
+
+def test_a_large_ratio_has_fewer_decimals():
+    assert [Numbers(comma=True).decimal(value) for value in (5.1784, 70.286, 2911.0)] == [
+        "5,178",
+        "70,29",
+        "2.911",
+    ]

@@ -8,6 +8,7 @@ from reportgen.document.sections.classification import (
     gains,
     grades,
     groups,
+    labels,
     matrix,
     metrics,
     mistakes,
