@@ -46,7 +46,8 @@ def graded(
         return fisher_lower_p(round(high * high_rows), high_rows, round(low * low_rows), low_rows)
 
     return [*named, *(name for name in members if name not in named)], Grades(
-        tuple(rejected({name: risk.p for name in named if (risk := members[name].risk)})),
+        # At 2.5%, as one side of a 95% interval: at 5% the test raises over 5% of false alarms.
+        tuple(rejected({name: 2 * risk.p for name in named if (risk := members[name].risk)})),
         tuple((safer, riskier) for safer, riskier in pairwise(named) if rates[safer][0] > rates[riskier][0]),
         tuple(rejected({pair: order_p(*pair) for pair in combinations(named, 2)})),
         observed,

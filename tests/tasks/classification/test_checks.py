@@ -18,13 +18,22 @@ def codes(data, **options):
     return [finding.code for finding in evaluate_predictions(data, AnalysisSettings(**options)).findings]
 
 
+def calibrated_labels(rng, n, count):
+    labels = [samples.binary(rng, n) for _ in range(count)]
+    truth, predicted = (
+        np.column_stack([getattr(own, side) for own in labels]) for side in ("truth", "predicted")
+    )
+    scores = Scores("probability", {code: own.scores.by_class[1] for code, own in enumerate(labels)})
+    return samples.from_flags(truth.astype(np.uint8), predicted.astype(bool), scores)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_a_healthy_model_has_none(seed):
     rng = np.random.default_rng(seed)
     for data in (
         samples.binary(rng, 2000),
         samples.multiclass(rng, 2000, 5),
-        samples.multilabel(rng, 2000, 4),
+        calibrated_labels(rng, 2000, 4),
     ):
         assert codes(data) == []
 

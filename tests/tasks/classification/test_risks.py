@@ -37,7 +37,7 @@ def test_grades_have_the_jeffreys_test_and_stand_in_order_of_risk(credit):
         expected.append(stats.beta.cdf(risk, cases + 0.5, len(rows) - cases + 0.5))
         assert (grade.risk.events, grade.risk.predicted) == (cases, pytest.approx(risk))
         assert grade.risk.p == pytest.approx(expected[-1], rel=1e-6)
-    failed = multipletests(expected, method="holm")[0]
+    failed = multipletests(expected, alpha=0.025, method="holm")[0]
     assert list(result.disparities["grade"].grades.too_low) == list(np.array(GRADES)[failed]) != []
 
 
