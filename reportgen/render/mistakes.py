@@ -10,7 +10,7 @@ from reportgen.results.comparison import Comparison
 from reportgen.results.regression import Row, moment
 from reportgen.results.stored import Model, Stored, models_of
 
-_COLUMNS = ("model", "row", "id", "date", "actual", "predicted", "score", "error")
+_COLUMNS = ("model", "row", "id", "date", "period", "actual", "predicted", "score", "error")
 _ALWAYS = ("row", "actual", "predicted")
 
 
@@ -42,4 +42,4 @@ def _record(model: Model, mistake: Mistake | Row) -> dict[str, Any]:
         assert isinstance(model, Classification)
         return shared | {"score": None if mistake.score is None else file_score(model, mistake.score)}
     date = None if mistake.time is None else moment(mistake.time).isoformat(" ").removesuffix(" 00:00:00")
-    return shared | {"date": date, "error": mistake.error}
+    return shared | {"date": date, "period": mistake.step, "error": mistake.error}

@@ -38,7 +38,9 @@ def _deciles(before: Distribution, after: Distribution) -> Binned:
     return old, new
 
 
-REGRESSION = Task[Quantities, Regression](
+REGRESSION = Task[
+    Quantities, Regression
+](
     measure=measure,
     measure_in_full=measure_in_full,
     checks=CHECKS,
@@ -49,7 +51,7 @@ REGRESSION = Task[Quantities, Regression](
     group_metrics=lambda _: GroupMetrics(compared=("mae", "bias"), tested=("mae",)),
     failures=failures,
     tracked=lambda rows: Tracked(rows.truth, rows.predicted),
-    watched_metrics=lambda _: ("mae",),
+    watched_metrics=lambda _: ("mae", "median_ae"),  # the median sees through heavy tails
     same_truth=lambda one, other: np.array_equal(one.truth, other.truth),
     # Quantities seldom tie, so equal columns of truth are the same rows even when they are sorted.
     truth_is_sorted=lambda rows: bool(np.count_nonzero(rows.truth[1:] == rows.truth[:-1]) > 0.9 * rows.size),

@@ -8,6 +8,7 @@ from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Figure, Table
 from reportgen.document.parts import timeline as lines
 from reportgen.document.parts.dates import dates_in_words
+from reportgen.document.parts.headline import main_keys
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.periods import Timeline
 from reportgen.text.rich import Text, joined, literal
@@ -30,7 +31,7 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     wanted = [
         *([timeline.decline.metric] if timeline.decline else []),
         *timeline.tested,
-        *evaluation.headline,
+        *main_keys(ctx, evaluation),
     ]
     keys = [key for key in dict.fromkeys(wanted) if key != _OE and _is_defined(evaluation, key)][
         :_MOST_METRICS

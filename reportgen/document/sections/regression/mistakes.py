@@ -27,12 +27,13 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
         yield ctx.say("audit.mistakes.none")
         return
     shown = ctx.at_most(largest, _MOST_ROWS)
-    worst = shown[0]
+    top = shown[0]
+    worst = ctx.t("regression.rows.worst", row=top.row, actual=top.truth, predicted=top.predicted)
+    if len(first) == evaluation.n:  # a second table would hold the same rows
+        yield paragraph(worst)
+        return
     yield from ctx.teach("regression.rows.teach")
-    yield paragraph(
-        ctx.t("regression.rows.largest", table=ref("mistake-rows"), count=len(shown)),
-        ctx.t("regression.rows.worst", row=worst.row, actual=worst.truth, predicted=worst.predicted),
-    )
+    yield paragraph(ctx.t("regression.rows.largest", table=ref("mistake-rows"), count=len(shown)), worst)
     cut = ctx.cut("audit.mistakes.cut", shown, largest)
     yield _table(ctx, "mistake-rows", "regression.rows.largest_caption", shown, cut)
 
@@ -43,6 +44,8 @@ def _table(ctx: Context, key: str, caption: str, rows: Sequence[Row], note: Text
     }
     if rows[0].id is not None:
         columns["audit.mistakes.id"] = [own.id or "" for own in rows]
+    if rows[0].step is not None:
+        columns["regression.heads.step"] = [ctx.number(Unit("raw"), own.step) for own in rows]
     if rows[0].time is not None:
         columns["regression.heads.date"] = dates_in_words(ctx, (own.time or 0 for own in rows), short=True)
     align = "l" * len(columns)
