@@ -8,7 +8,7 @@ from reportgen.document.parts.formulas import definition, textbook_formula
 from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
 from reportgen.tasks.registry import METRICS, other_keys
-from reportgen.text.rich import Text, cited, joined, ref
+from reportgen.text.rich import Text, cite, cited, joined, ref
 
 
 def opening(ctx: Context, key: str) -> Iterator[Prose | Formula]:
@@ -90,4 +90,5 @@ def other_metrics(ctx: Context, evaluation: Evaluation, *notes: Text | None) -> 
         align="lrl" if explained else "l",
     )
     if ctx.profile.theory_apart:
-        yield from ctx.teach(joined(cited(_defined(ctx, key), ctx.sources(key)) for key in keys), "brief")
+        defined = (cited(_defined(ctx, key), cite(*METRICS[key].sources)) for key in keys)
+        yield from ctx.teach(joined(defined), "brief")

@@ -66,24 +66,24 @@ def _intervals(ctx: Context, body: Sequence[Block]) -> Iterator[Block]:
             used.setdefault(found.method, {})[found.unit.metric] = None
     if not used:
         return
-    rows = [
-        (
-            joined([ctx.method(method).capitalised(), cite(*PUBLISHED.get(method, ()))], ""),
-            joined(map(ctx.name, keys), ", "),
-        )
-        for method, keys in used.items()
-    ]
+    methods = {name: joined([ctx.method(name), cite(*PUBLISHED.get(name, ()))], "") for name in used}
     own = ctx.t("report.methods.own") if OWN_METHODS & used.keys() else None
     if ctx.profile.chapter and ctx.room.paged:
         # A table here would take a number from the chapter.
-        listed = (ctx.t("report.methods.used", method=method, metrics=keys) for method, keys in rows)
+        listed = (
+            ctx.t("report.methods.used", method=methods[name], metrics=ctx.names(keys))
+            for name, keys in used.items()
+        )
         yield paragraph(ctx.t("report.methods.intervals"), *listed, own)
         return
     yield paragraph(
         ctx.t("report.methods.intervals"), ctx.t("report.methods.table", table=ref("interval-methods")), own
     )
     heads = "report.methods.method", "report.methods.used_for"
-    lines = ((method, keys.capitalised()) for method, keys in rows)
+    lines = (
+        (methods[name].capitalised(), joined(map(ctx.name, keys), ", ").capitalised())
+        for name, keys in used.items()
+    )
     yield ctx.table("interval-methods", "report.methods.caption", heads, lines, align="ll")
 
 
