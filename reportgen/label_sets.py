@@ -13,6 +13,11 @@ Codes = NDArray[np.integer[Any]]
 _LAST_LABEL = 2**16 - 1
 
 
+def ranges(starts: Codes, sizes: Codes) -> Codes:
+    """Runs of consecutive numbers, one after the other."""
+    return np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
+
+
 @dataclass(frozen=True)
 class LabelSets:
     """A sparse table: set `i` has the classes `labels[starts[i] : starts[i + 1]]`, rising."""
@@ -56,8 +61,7 @@ class LabelSets:
             return np.repeat(np.arange(len(self)), np.diff(self.starts)), self.labels
         firsts = self.starts[codes]
         sizes = self.starts[1:][codes] - firsts
-        places = np.repeat(np.arange(len(codes)), sizes)
-        return places, self.labels[np.arange(len(places)) + (firsts - np.cumsum(sizes) + sizes)[places]]
+        return np.repeat(np.arange(len(codes)), sizes), self.labels[ranges(firsts, sizes)]
 
     def holds(self, codes: Codes, label: int) -> NDArray[np.bool_]:
         """Whether each of these sets has the label."""

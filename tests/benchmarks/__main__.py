@@ -159,7 +159,8 @@ def main():
     WORK.mkdir(parents=True, exist_ok=True)
     once(*plain())
     if given.prepare:
-        return prepare()
+        prepare()
+        return
     for name in given.tables or TABLES:
         with redirect_stdout(Echoed()) as printed:
             TABLES[name](re.compile(given.rows, re.IGNORECASE).search)

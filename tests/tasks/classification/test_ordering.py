@@ -16,6 +16,8 @@ SCORES = {
 @pytest.mark.parametrize("name", SCORES)
 def test_it_is_numpys_stable_order(name):
     scores = SCORES[name]
-    order, rising = _ordered(scores)
+    order, rising = _ordered(scores, np.arange(len(scores)))
     assert order.tolist() == np.argsort(scores, kind="stable").tolist()
     assert rising.tolist() == sorted(scores)
+    some = np.arange(0, len(scores), 3)
+    assert _ordered(scores, some)[0].tolist() == [row for row in order if row % 3 == 0]

@@ -84,5 +84,6 @@ def influence(sweep: Sweep, placed: Floats, auc: float) -> Floats:
 def reweighted_placements(sweep: Sweep, mass: Floats) -> Floats:
     """For each positive, in the sweep's order, the `mass` of the negatives that it beats. Ties count half."""
     ranks = sweep.all_steps().ranks
-    below = np.concatenate([[0], np.cumsum(mass[sweep.negatives.rows])])
+    below = np.zeros(len(sweep.negatives) + 1)
+    np.cumsum(mass.take(np.asarray(sweep.negatives.rows), out=below[1:], mode="clip"), out=below[1:])
     return np.repeat((below[ranks.left] + below[ranks.right]) / 2, np.diff(ranks.starts))

@@ -138,9 +138,9 @@ class _Ranker:
             found[code] = _two_sided(sweep, auc, area.average_precision, inflation)
             if code == self.focus and not self.averaged:
                 # A lone score ranks the other of two classes as well, in reverse.
-                other = sweep.mirrored(design)
-                found[1 - code] = _two_sided(other, auc, areas(other).average_precision, inflation)
-                del other  # as long as the data
+                with sweep.mirrored(design) as other:
+                    found[1 - code] = _two_sided(other, auc, areas(other).average_precision, inflation)
+                del other  # its ranks are as long as the data
             found[code] = self._with_shown(found[code], code, sweep)
         return found, sums
 

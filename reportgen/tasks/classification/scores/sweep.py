@@ -1,6 +1,7 @@
 """One class's score, sorted once. Every curve, ranking metric and threshold is read from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from reportgen.label_sets import ranges
 from reportgen.predictions import Codes, Floats
 from reportgen.stats.chunks import CHUNK, in_parallel, spans
 from reportgen.stats.design import Design
@@ -111,13 +113,18 @@ class Sweep:
         ends = [float(side.scores[end]) for side in self.sides if len(side) for end in (0, -1)]
         return min(ends), max(ends)
 
-    def mirrored(self, design: Design) -> "Sweep":
-        """The other class's sweep, where its score is this one turned round. It needs no new sort."""
+    @contextmanager
+    def mirrored(self, design: Design) -> Iterator["Sweep"]:
+        """The other class's sweep, where its score is this one turned round.
+
+        It needs no new sort and no new memory: it borrows the scores, so this sweep is of no use meanwhile.
+        """
+        in_parallel(_turn, self.sides, design.rows)
         negatives, positives = (
-            Side(-side.scores[::-1], design, None if side.rows is None else side.rows[::-1])
-            for side in self.sides
+            Side(side.scores, design, None if side.rows is None else side.rows[::-1]) for side in self.sides
         )
-        return Sweep(positives, negatives)
+        yield Sweep(positives, negatives)
+        in_parallel(_turn, self.sides, design.rows)
 
     def map_steps(self, work: Callable[[Steps], Result]) -> list[Result]:
         """Over runs of steps, from the lowest scores up."""
@@ -165,6 +172,13 @@ class Sweep:
         return Ranks((starts + run[0]).astype(width), left, right)
 
 
+def _turn(side: Side) -> None:
+    """Negates the scores and reverses their order, in place."""
+    front, back = side.scores, side.scores[::-1]
+    for part in spans((len(side) + 1) // 2):
+        front[part], back[part] = -back[part], -front[part]
+
+
 def sweep_of(score: Floats, positive: NDArray[np.bool_], design: Design, keep_rows: bool = False) -> Sweep:
     """`keep_rows` remembers where each score came from, which placements need. It sorts slower."""
 
@@ -175,8 +189,8 @@ def sweep_of(score: Floats, positive: NDArray[np.bool_], design: Design, keep_ro
             return Side(scores, design)
         chosen = positive == wanted
         rows = np.flatnonzero(chosen if design.mass is None else chosen & (design.mass > 0))
-        order, scores = _ordered(score[rows])
-        return Side(scores, design, rows[order])
+        rows, scores = _ordered(score, rows)
+        return Side(scores, design, rows)
 
     return Sweep(*in_parallel(side, (True, False), len(score)))
 
@@ -192,19 +206,26 @@ def _picked(score: Floats, positive: NDArray[np.bool_], wanted: bool) -> Floats:
     return picked
 
 
-def _ordered(scores: Floats) -> tuple[Codes, Floats]:
-    """As a stable `argsort`, but faster: a plain sort of the leading bits, with the row in the rest."""
-    row_bits = (1 << len(scores).bit_length()) - 1
-    keys = (scores + 0.0).view(np.int64)  # adding zero makes -0.0 equal to 0.0
+def _ordered(score: Floats, rows: Codes) -> tuple[Codes, Floats]:
+    """Rising `rows` in the order of their scores, and those scores.
+
+    As a stable `argsort`, but faster: a plain sort of the leading bits, with the row in the rest.
+    """
+    row_bits = (1 << len(score).bit_length()) - 1
+    scores = score[rows]
+    scores += 0.0  # makes -0.0 equal to 0.0
+    keys = scores.view(np.int64)
     if len(keys) and keys.min() < 0:
         keys ^= (keys >> 63) & np.iinfo(np.int64).max  # negative floats sort backwards as integers
     keys &= ~row_bits
-    keys |= np.arange(len(keys))
+    keys |= rows
     keys.sort()
-    keys &= row_bits
-    rough = scores[keys]
-    if (rough[1:] >= rough[:-1]).all():
-        return keys, rough
-    # Only scores that share their leading bits are out of order, and a merge sort mends that in one pass.
-    exact = np.argsort(rough, kind="stable")
-    return keys[exact], rough[exact]
+    order = keys & row_bits
+    scores = score[order]
+    # Only runs of scores that share their leading bits can be out of order.
+    if len(leading := np.unique(keys[:-1][scores[1:] < scores[:-1]] & ~row_bits)):
+        starts, ends = np.searchsorted(keys, leading), np.searchsorted(keys, leading | row_bits, "right")
+        runs = ranges(starts, ends - starts)
+        exact = runs[np.argsort(scores[runs], kind="stable")]
+        order[runs], scores[runs] = order[exact], scores[exact]
+    return order, scores
