@@ -189,8 +189,8 @@ def sweep_of(score: Floats, positive: NDArray[np.bool_], design: Design, keep_ro
             return Side(scores, design)
         chosen = positive == wanted
         rows = np.flatnonzero(chosen if design.mass is None else chosen & (design.mass > 0))
-        rows, scores = _ordered(score, rows)
-        return Side(scores, design, rows)
+        order, scores = _ordered(score, rows)
+        return Side(scores, design, order)
 
     return Sweep(*in_parallel(side, (True, False), len(score)))
 
