@@ -9,27 +9,32 @@ from PIL import Image
 
 import reportgen
 from reportgen.document.profiles import PROFILES
-from tests import shapes
 
 pytestmark = pytest.mark.standards
 ARCHIVES = ("pdf/a-2b", "pdf/a-2u", "pdf/a-3b", "pdf/a-3u")
 
 
-@pytest.fixture(scope="module", params=["binary", "classes", "regression", "comparison"])
+# Between them, these have every kind of block and nearly every section.
+RUNS = {
+    "monitoring.csv": (
+        reportgen.evaluate,
+        {"by": "region", "date": "date", "slices": True, "mistakes": 5, "require": "recall>=0.6"},
+    ),
+    "credit.csv": (reportgen.evaluate, {"truth": "default", "score": "pd", "sample": "sample"}),
+    "sentimen.csv": (reportgen.evaluate, {"lang": "id", "citations": "ieee"}),
+    "house-prices.csv": (reportgen.evaluate, {"truth": "price", "pred": "predicted_price", "by": "region"}),
+    "three-models.csv": (reportgen.compare, {"fold": "fold", "id": "id"}),
+    "skenario.csv": (reportgen.compare, {"scenario": "Algoritma,Rasio,Oversampling", "lang": "id"}),
+}
+
+
+@pytest.fixture(scope="module", params=RUNS)
 def result(request, examples, tmp_path_factory):
     logo = tmp_path_factory.mktemp("card") / "logo.png"
     Image.new("RGBA", (60, 40), (200, 0, 0, 128)).save(logo)
+    call, options = RUNS[request.param]
     card = {"logo": logo, "model": "A model", "signatures": ["Prepared by"]}
-    match request.param:
-        case "binary":
-            options = {"by": "clinic", "require": "recall>=0.6", "mistakes": 5}
-            return reportgen.evaluate(examples / "screening.csv", card=card, **options)
-        case "classes":
-            return reportgen.evaluate(examples / "sentimen.csv", card=card, lang="id")
-        case "regression":
-            truth = shapes.binary()["scores"] * 90
-            return reportgen.evaluate(truth, truth + shapes.binary(seed=1)["scores"] * 9, card=card)
-    return reportgen.compare(examples / "three-models.csv", fold="fold", id="id", card=card, lang="id")
+    return call(examples / request.param, card=card, **options)
 
 
 def broken_rules(verapdf, files):
