@@ -48,6 +48,7 @@ def build(result: Stored, options: Presentation, *, complete: bool = False) -> D
     if ctx.intervals == "none":
         chosen = [own for own in chosen if own.name != "tests"]
     ctx.names_files = not (profile.chapter and ctx.room.paged)
+    ctx.model_names = list(models_of(result))
     ctx.sections = {own.name for own in chosen}
     if "provenance" in ctx.sections and result.run:
         ctx.record = saved_bytes(result)

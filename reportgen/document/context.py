@@ -58,6 +58,7 @@ class Context(Terms):
         self.citations = document.citations or self.profile.citations
         # Without formulas and worked examples: each metric is explained in a line beside its value.
         self.condensed = self.profile.for_review and self.depth != "full" and not complete
+        self.model_names: Sequence[str] = ()
         self.sections: set[str] = set()  # the names of those in this document
         self.names_files = True  # and columns; the pages of a thesis or a paper do not
         self.record: bytes | None = None  # the saved result, if the document records its provenance

@@ -222,3 +222,11 @@ def test_two_fold_columns_are_joined_and_show_the_repeats(cli, tmp_path):
     assert cli("report", "cv.csv", "--fold", "repeat,fold", "-o", "cv.json").status == 0
     result = saved(tmp_path / "cv.json")
     assert (len(result["folds"]), result["fold_summary"]["repeats"], result["effective_n"]) == (6, 2, 12)
+
+
+def test_long_names_that_differ_in_the_middle_stay_apart_in_a_table():
+    names = [f"{'x' * 30}_{part}_{'y' * 30}" for part in ("svm", "knn")]
+    models = dict(zip(names, SHAPES["binary"](np.random.default_rng(0)).values(), strict=True))
+    blocks = build(compare_models(models, AnalysisSettings()), presentation(sections="summary")).blocks
+    (table,) = (block for block in blocks if isinstance(block, Table))
+    assert len({str(row[0].text) for row in table.rows}) == 2

@@ -18,7 +18,7 @@ from reportgen.document.model.blocks import Document
 from reportgen.render.word.markup import field, leaf, node, paragraph, run, tab, w
 from reportgen.render.word.page import Page
 from reportgen.render.word.styles import numbering, styles
-from reportgen.text.terms import shortened
+from reportgen.text.names import shortened
 
 _EMU = 12700  # in a point
 _LEAST_SCALE = 0.78

@@ -11,8 +11,9 @@ from reportgen.results.base import Estimate
 from reportgen.results.comparison import Comparison, Pair, Verdict
 from reportgen.results.evaluation import Evaluation
 from reportgen.tasks.registry import METRICS
+from reportgen.text.names import shortened
 from reportgen.text.rich import Text, joined, literal
-from reportgen.text.terms import difference, shortened
+from reportgen.text.terms import difference
 
 Item = TypeVar("Item")
 _MOST_PAIRS = 15
@@ -83,7 +84,10 @@ def in_parts(ctx: Context, items: Sequence[Item], most: int) -> Iterator[Sequenc
 
 def model_name(ctx: Context, name: str) -> Text:
     """For a table, which can break a name between its words but not within one."""
-    return literal(" ".join(shortened(word, ctx.most(_LONGEST_WORD)) for word in name.split(" ")))
+    words = [word for other in ctx.model_names for word in other.split(" ")]
+    return literal(
+        " ".join(shortened(word, ctx.most(_LONGEST_WORD), among=words) for word in name.split(" "))
+    )
 
 
 def difference_cells(ctx: Context, key: str, found: Estimate) -> list[Cell]:

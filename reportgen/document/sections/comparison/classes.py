@@ -41,9 +41,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     head = class_head(comparison.models[duel.first])
     caption = ctx.t("compare.classes.caption", metric=ctx.name(key), **duel.names(ctx))
     yield ctx.heading("classes", "compare.classes.heading")
-    if duel.pair.identical:
-        yield ctx.say("compare.tests.identical", **duel.names(ctx))
-    else:
+    if not duel.pair.identical:
         yield from breakdown(ctx, duel, key, parts, "per-class-differences", head, caption)
         if key == "f1" and not in_print(ctx):
             labels = widest(ctx, parts)

@@ -101,7 +101,9 @@ def _switch(ctx: Context, key: str, effect: Effect, words: dict[str, Filling]) -
     before, after = (ctx.number(key, mean) for mean in effect.means)
     outcome = ("helps" if effect.best[0] == effect.levels[1] else "harms") + "_mean" * (effect.settings > 1)
     yield ctx.t(f"experiment.effect.{outcome}", old=old, new=new, before=before, after=after, **words)
-    if effect.settings > 1:
+    if effect.settings > 1 and effect.settings in effect.wins:
+        yield ctx.t("experiment.effect.throughout")
+    elif effect.settings > 1:
         worse, better = effect.wins
         counts = {"better": better, "worse": worse, "same": effect.settings - better - worse}
         found = [ctx.t(f"experiment.effect.{kind}", count=count) for kind, count in counts.items() if count]
