@@ -30,4 +30,4 @@ def in_parallel(work: Callable[[Item], Result], items: Sequence[Item], rows: int
 
 def dot(first: Any, second: Any) -> float:
     """The sum of products, with None for all ones. BLAS would add in an order that depends on its threads."""
-    return float(np.sum(second) if first is None else np.einsum("i,i->", first, second))
+    return float(np.add.reduce(second, None) if first is None else np.einsum("i,i->", first, second))

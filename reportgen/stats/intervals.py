@@ -17,7 +17,8 @@ Spread = tuple[float, float, float]  # a value, and its lower and upper limit
 
 def divide(top: Any, bottom: Any) -> Any:
     """NaN, never 0 or infinity, where the denominator is zero."""
-    return top / np.where(bottom == 0, np.nan, bottom)
+    zero = bottom == 0
+    return np.divide(top, np.where(zero, np.nan, bottom) if np.count_nonzero(zero) else bottom)
 
 
 def as_count(amount: float) -> Count:

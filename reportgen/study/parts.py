@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from reportgen.predictions import Codes, Column, Crowd, Predicted, Quantities, Rows
 from reportgen.results.evaluation import Evaluated
 from reportgen.settings.analysis import AnalysisSettings
-from reportgen.stats.chunks import in_parallel
+from reportgen.stats.chunks import CHUNK, in_parallel, spans
 from reportgen.stats.design import design_of
 from reportgen.study.gates import parse_gates
 from reportgen.tasks.registry import metric_key, task_of
@@ -29,7 +29,7 @@ def measure_by(
     whole = in_crowd(bare(rows), len(parts), options)
 
     def measured(code: int) -> Evaluated:
-        found = measure(whole.take(parts[code]), options, repeats)
+        found = measure(whole.take(parts[code].astype(np.intp)), options, repeats)
         return replace(found, coordinates=column.coordinates_of(code))
 
     found = in_parallel(measured, list(parts), rows.size)
@@ -38,9 +38,15 @@ def measure_by(
 
 def rows_by(column: Column) -> dict[int, Codes]:
     """The rows of each code that has any."""
-    # A stable sort of narrow integers is a radix sort.
-    order = np.argsort(column.codes.astype(np.min_scalar_type(len(column.values))), kind="stable")
-    parts = np.split(order, np.cumsum(np.bincount(column.codes))[:-1])
+    count, width = len(column.values), np.min_scalar_type(len(column.codes))
+
+    def divided(rows: slice) -> list[Codes]:
+        # A stable sort of narrow integers is a radix sort.
+        codes = column.codes[rows].astype(np.min_scalar_type(count))
+        order = (np.argsort(codes, kind="stable") + rows.start).astype(width)
+        return np.split(order, np.bincount(codes, minlength=count).cumsum()[:-1])
+
+    parts = map(np.concatenate, zip(*in_parallel(divided, spans(len(column.codes), 8 * CHUNK)), strict=True))
     return {code: part for code, part in enumerate(parts) if len(part)}
 
 
