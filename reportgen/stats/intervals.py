@@ -1,7 +1,7 @@
 """95% intervals that have a closed form, and the estimates that carry them."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import repeat
 from math import exp, hypot, inf, isfinite, log, sqrt
 from typing import Any
@@ -102,19 +102,21 @@ def auc_limits(
     auc: float, variance: float | None, positives: float, negatives: float, inflation: float
 ) -> Limits:
     """On each side, the wider of DeLong's interval on the logit scale and Newcombe's score interval."""
-
-    def newcombe(outside: float) -> float:
-        inside = auc
-        for _ in range(48):
-            middle = (inside + outside) / 2
-            if (auc - middle) ** 2 <= Z * Z * inflation * auc_variance_at(middle, positives, negatives):
-                inside = middle
-            else:
-                outside = middle
-        return inside
-
     low, high = logit_limits(auc, sqrt((variance or 0) * inflation))
-    return min(low, newcombe(0)), max(high, newcombe(1))
+    lowest, highest = (_newcombe(auc, end, positives, negatives, inflation) for end in (0, 1))
+    return min(low, lowest), max(high, highest)
+
+
+@lru_cache(maxsize=1 << 14)  # small classes have few possible values
+def _newcombe(auc: float, outside: float, positives: float, negatives: float, inflation: float) -> float:
+    inside = auc
+    for _ in range(48):
+        middle = (inside + outside) / 2
+        if (auc - middle) ** 2 <= Z * Z * inflation * auc_variance_at(middle, positives, negatives):
+            inside = middle
+        else:
+            outside = middle
+    return inside
 
 
 def auc_variance_at(auc: float, positives: float, negatives: float) -> float:

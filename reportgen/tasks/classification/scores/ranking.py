@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import partial
-from math import sqrt
+from math import isnan, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from reportgen.predictions import Floats, Predictions
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Ranking
-from reportgen.stats.chunks import dot, in_parallel
+from reportgen.stats.chunks import CHUNK, dot, in_parallel, spans
 from reportgen.stats.design import Design
 from reportgen.stats.distributions import Z
 from reportgen.stats.intervals import (
@@ -24,12 +24,20 @@ from reportgen.stats.intervals import (
 )
 from reportgen.tasks.classification.scores import curves
 from reportgen.tasks.classification.scores.areas import areas, influence, placements, reweighted_placements
-from reportgen.tasks.classification.scores.average_precision import Precision, mean_precision, precision_of
+from reportgen.tasks.classification.scores.average_precision import (
+    BIAS_POINTS,
+    Precision,
+    mean_precision,
+    precision_of,
+)
+from reportgen.tasks.classification.scores.stacked import stacked
 from reportgen.tasks.classification.scores.sweep import Sweep, sweep_of
 
 MOST_CURVES = 12
 # Each lane adds up the rows' influence over its own classes. Fixed, so that sums never depend on threads.
 _LANES = 2
+# Up to this many rows, classes are quicker to rank together.
+_FEW_ROWS = 2000
 _AVERAGES = ("roc_auc_macro", "roc_auc_weighted", "roc_auc_ovo", "average_precision_macro")
 
 
@@ -119,30 +127,60 @@ class _Ranker:
 
     def rank_classes(self, codes: list[int]) -> tuple[dict[int, _Class], Floats]:
         """Also returns each row's summed influence on the macro, weighted and pairwise AUC."""
-        design, found = self.design, {}
-        sums = np.zeros((3, design.rows if self.averaged else 0))
-        by_rows = self.averaged or design.clusters is not None
-        for code in codes:
-            sweep, inflation = class_sweep(self.predictions, code, design, by_rows), design.repeats
-            if not sweep.two_sided:
-                found[code] = self._with_shown(_Class(_one_sided(sweep), inflation), code, sweep)
-                continue
-            area = areas(sweep)
-            if by_rows:
-                placed = placements(sweep, design.rows)
-                moved = influence(sweep, placed, area.roc_auc)
-                inflation = design.inflation(partial(np.multiply, moved, design.total))
-            if self.averaged:
-                self._add_influence(sums, sweep, placed, moved)
-            auc = _auc(sweep, area.roc_auc, area.variance, inflation)
-            found[code] = _two_sided(sweep, auc, area.average_precision, inflation)
-            if code == self.focus and not self.averaged:
-                # A lone score ranks the other of two classes as well, in reverse.
-                with sweep.mirrored(design) as other:
-                    found[1 - code] = _two_sided(other, auc, areas(other).average_precision, inflation)
-                del other  # its ranks are as long as the data
-            found[code] = self._with_shown(found[code], code, sweep)
+        sums = np.zeros((3, self.design.rows if self.averaged else 0))
+        found = self._rank_small_classes(codes, sums)
+        for code in [code for code in codes if code not in found]:
+            found |= self._rank_class(code, sums)
         return found, sums
+
+    def _rank_small_classes(self, codes: list[int], sums: Floats) -> dict[int, _Class]:
+        design, support = self.design, self.support
+        plain = design.mass is None and design.clusters is None and self.focus is None
+        if not (plain and self.averaged and design.rows <= _FEW_ROWS):
+            return {}
+        codes = [code for code in codes if code not in self.drawn and support[code] <= BIAS_POINTS]
+        absent = _Class(_one_sided(0, design.total), design.repeats)
+        found = {code: absent for code in codes if not support[code]}
+        codes = [code for code in codes if 0 < support[code] < design.rows]
+        for part in spans(len(codes), CHUNK // design.rows):
+            own, sizes = codes[part], support[codes[part]]
+            scores = np.array([self.scores.ranked_by.get(code, self.scores.by_class[code]) for code in own])
+            positive = np.array([is_class(self.predictions, code) for code in own])
+            many = stacked(scores, positive, self.balanced if self.pairwise else np.zeros(design.rows))
+            sums += many.moved.sum(axis=0), np.einsum("k,kr->r", sizes, many.moved), many.placed.sum(axis=0)
+            columns = (column.tolist() for column in (sizes, *many[:4]))
+            for code, size, auc, variance, value, bias in zip(own, *columns, strict=True):
+                sides = size, design.total - size
+                area = _auc(auc, None if isnan(variance) else variance, sides, design.total, design.repeats)
+                precision = Precision(value, size / design.repeats, bias * design.repeats)
+                found[code] = _two_sided(area, precision, size, design.repeats)
+        return found
+
+    def _rank_class(self, code: int, sums: Floats) -> dict[int, _Class]:
+        design, found = self.design, {}
+        by_rows = self.averaged or design.clusters is not None
+        sweep, inflation = class_sweep(self.predictions, code, design, by_rows), design.repeats
+        if not sweep.two_sided:
+            own = _Class(_one_sided(sweep.positives.total, sweep.total), inflation)
+            return {code: self._with_shown(own, code, sweep)}
+        area = areas(sweep)
+        if by_rows:
+            placed = placements(sweep, design.rows)
+            moved = influence(sweep, placed, area.roc_auc)
+            inflation = design.inflation(partial(np.multiply, moved, design.total))
+        if self.averaged:
+            self._add_influence(sums, sweep, placed, moved)
+        sides = sweep.positives.effective, sweep.negatives.effective
+        auc = _auc(area.roc_auc, area.variance, sides, sweep.total, inflation)
+
+        def ranked(own: Sweep, value: float) -> _Class:
+            return _two_sided(auc, precision_of(own, value, inflation), own.positives.total, inflation)
+
+        if code == self.focus and not self.averaged:
+            # A lone score ranks the other of two classes as well, in reverse.
+            with sweep.mirrored(design) as other:
+                found[1 - code] = ranked(other, areas(other).average_precision)
+        return found | {code: self._with_shown(ranked(sweep, area.average_precision), code, sweep)}
 
     def _add_influence(self, sums: Floats, sweep: Sweep, placed: Floats, moved: Floats) -> None:
         macro, weighted, pairwise = sums
@@ -225,18 +263,18 @@ def plain_delong(auc: Estimate | None, design: Design) -> Estimate | None:
     return estimate(auc.value, limits, "plain_delong", design.total, (0, 1), auc.se)
 
 
-def _two_sided(sweep: Sweep, auc: Estimate, average_precision: float, inflation: float) -> _Class:
-    precision = precision_of(sweep, average_precision, inflation)
-    metrics = {"roc_auc": auc, "average_precision": precision.estimate(sweep.positives.total)}
-    return _Class(metrics, inflation, precision)
+def _two_sided(auc: Estimate, precision: Precision, positives: float, inflation: float) -> _Class:
+    return _Class({"roc_auc": auc, "average_precision": precision.estimate(positives)}, inflation, precision)
 
 
-def _one_sided(sweep: Sweep) -> dict[str, Estimate]:
-    missing = undefined("no_negatives" if len(sweep.positives) else "no_positives", sweep.positives.total)
-    return {"roc_auc": undefined("one_class", sweep.total), "average_precision": missing}
+def _one_sided(positives: float, total: float) -> dict[str, Estimate]:
+    missing = undefined("no_negatives" if positives else "no_positives", positives)
+    return {"roc_auc": undefined("one_class", total), "average_precision": missing}
 
 
-def _auc(sweep: Sweep, auc: float, variance: float | None, inflation: float) -> Estimate:
-    limits = auc_limits(auc, variance, sweep.positives.effective, sweep.negatives.effective, inflation)
+def _auc(
+    auc: float, variance: float | None, sides: tuple[float, float], total: float, inflation: float
+) -> Estimate:
+    """`sides` are the effective numbers of positives and of negatives."""
     se = None if variance is None else sqrt(variance * inflation)
-    return estimate(auc, limits, "delong_newcombe", sweep.total, (0, 1), se)
+    return estimate(auc, auc_limits(auc, variance, *sides, inflation), "delong_newcombe", total, (0, 1), se)
