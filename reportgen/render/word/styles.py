@@ -69,7 +69,8 @@ def _titles(page: Page) -> Iterator[Element]:
     lines = page.layout.spacing if thesis else 1
     title, first, second = (7 / 6, 1, 1) if thesis else (1.7, 1.15, 1) if page.brief else (2.1, 1.38, 1.1)
     layout = [w("keepNext"), _spacing(0, 0 if thesis else 0.3 * em, lines), side]
-    yield _style("Title", layout, _looks(page, title, bold=True, caps=thesis))
+    spaced = [w("keepNext"), _spacing(0, em, lines), side] if thesis else layout
+    yield _style("Title", spaced, _looks(page, title, bold=True, caps=thesis))
     yield _style("Chapter", layout, _looks(page, title if thesis else 1, "accent", bold=True, caps=thesis))
     yield _style("Subtitle", [_spacing(0, 0.3 * em, lines), side], _looks(page, 1, "muted"))
     for level, scale in enumerate((first, second)):
