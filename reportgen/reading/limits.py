@@ -10,5 +10,5 @@ LINE_BYTES = 16 << 20
 UNPACKED_BYTES = 1 << 30  # a workbook, or a gzipped file that cannot be streamed
 SHEET_CELLS = 100_000_000
 SPARSE_SHEET_CELLS = 4_000_000  # of a sheet that is mostly empty
-MULTILABEL_CELLS = 2_000_000_000  # of a sparse matrix
+SPARSE_CELLS = 200_000_000  # of a SciPy matrix, which is read as a dense one
 COUNTED_ROWS = 10**15

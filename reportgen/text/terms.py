@@ -9,7 +9,6 @@ from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Source
 from reportgen.tasks.registry import METRICS
 from reportgen.text.catalogue import Catalogue, Filling, catalogue_files
-from reportgen.text.names import shortened as shortened
 from reportgen.text.rich import Span, Term, Text, cite, joined, literal
 from reportgen.text.slices import conditions_in_words
 from reportgen.text.values import Interval, Number, Unit

@@ -27,13 +27,10 @@ def named_columns(data: Any, what: str) -> Named:
     if isinstance(data, pl.LazyFrame):
         data = data.collect()
     if hasattr(data, "toarray"):  # SciPy's sparse matrices
-        if data.shape[0] * data.shape[-1] > limits.MULTILABEL_CELLS:
-            raise InputError(
-                "reading.errors.many_classes",
-                file=what,
-                column=what,
-                limit=limits.MULTILABEL_CELLS // data.shape[0],
-            )
+        if (size := data.shape[0] * data.shape[-1]) > limits.SPARSE_CELLS:
+            raise InputError("scale.errors.sparse", name=what, cells=size, limit=limits.SPARSE_CELLS)
+        if data.ndim == 2 and data.shape[1] > 1 and (data.tocsr().data == 1).all():
+            data = data.astype(np.int8)
         data = data.toarray(order="F")
     if is_frame(data):
         if hasattr(data, "items"):

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from reportgen.errors import InputError
 from reportgen.predictions import Floats, Predictions
 from reportgen.results.base import Estimate
 from reportgen.results.classification import HEADLINES, Classification, ClassResult, shape_of
@@ -30,8 +31,10 @@ _LARGEST_MATRIX = 200
 # With more classes, a group or fold keeps less about each, so that results stay small.
 _MANY_CLASSES = 12
 _BRIEF_PER_CLASS = ("precision", "recall", "f1")
-# With more classes in a crowd of groups or folds, draws are made only for the intervals that are used.
-_MOST_IN_FULL = 600
+# With more classes in a crowd of parts, or of whole models, only the intervals that are used are drawn.
+_MOST_IN_FULL, _MOST_OF_MODELS_IN_FULL = 600, 5000
+# Of the classes of a whole crowd: about a gigabyte.
+_MOST_ESTIMATES = 3_000_000
 
 
 @dataclass(frozen=True)
@@ -102,9 +105,14 @@ def measure_with_workings(
 
 def _keys(predictions: Predictions, options: AnalysisSettings, brief: bool, whole: bool) -> Keys:
     overall, crowd = overall_keys(predictions.multilabel, options), predictions.crowd
-    per_class = _BRIEF_PER_CLASS if brief else class_keys(options)
-    if whole or crowd.size == 1 or crowd.size * len(predictions.classes) <= _MOST_IN_FULL:
+    per_class, classes = _BRIEF_PER_CLASS if brief else class_keys(options), len(predictions.classes)
+    if crowd.size > (limit := _MOST_ESTIMATES // (classes * len(per_class))):
+        raise InputError("scale.errors.crowd", count=crowd.size, classes=classes, limit=limit)
+    if crowd.size == 1 or crowd.size * classes <= (_MOST_OF_MODELS_IN_FULL if whole else _MOST_IN_FULL):
         return Keys(overall, per_class)
+    if whole:
+        used = {*_BRIEF_PER_CLASS, *crowd.asked} if predictions.positive is None else set(per_class)
+        return Keys(overall, per_class, {*per_class} - used)
     shape = shape_of(predictions.multilabel, predictions.positive is not None)
     return Keys(
         overall, per_class, {*overall, *per_class} - {*HEADLINES[shape], "balanced_accuracy", *crowd.asked}

@@ -11,8 +11,8 @@ from reportgen.results.audit import CalibrationBin
 from reportgen.results.classification import Classification
 from reportgen.results.labels import LabelCalibration, LabelThresholds
 from reportgen.stats.intervals import worth
+from reportgen.text.names import shortened
 from reportgen.text.rich import Text, ref
-from reportgen.text.terms import shortened
 from reportgen.text.values import THRESHOLD
 
 _MEANS = ("brier", "log_loss", "ece")

@@ -1,0 +1,146 @@
+"""Many groups, folds, models and labels: the quick ways give what the plain ones and scikit-learn give."""
+
+import dataclasses
+
+import msgspec
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn import metrics as sk
+from sklearn.preprocessing import MultiLabelBinarizer
+
+import reportgen
+from reportgen.errors import InputError
+from reportgen.predictions import Crowd, Predictions
+from reportgen.settings.analysis import AnalysisSettings
+from reportgen.stats.cells import Incidence
+from reportgen.study.comparison import compare_models
+from reportgen.study.evaluate import evaluate_predictions
+from reportgen.study.parts import measure, measure_by, rows_by
+from tests.analysis import samples
+
+OPTIONS = AnalysisSettings()
+
+
+def labelled(rng, truth, classes, right=0.75, **fields):
+    predicted = np.where(rng.random(len(truth)) < right, truth, rng.integers(0, classes, len(truth)))
+    return Predictions(samples.names(classes), truth, predicted, **fields)
+
+
+def numbers(value):
+    plain = msgspec.to_builtins(value)
+    if isinstance(plain, dict):
+        return [leaf for key, own in plain.items() for leaf in (key, *numbers(own))]
+    return [leaf for own in plain for leaf in numbers(own)] if isinstance(plain, list | tuple) else [plain]
+
+
+def test_each_of_many_groups_is_as_it_would_be_alone():
+    rng = np.random.default_rng(0)
+    data, column = labelled(rng, rng.integers(0, 30, 2500), 30), samples.column(rng.integers(0, 25, 2500))
+    options = AnalysisSettings(require=("mcc[group=*].low>=0.1",))
+    for name, group in list(measure_by(data, column, options).items())[::6]:
+        rows = data.take(np.flatnonzero(column.codes == column.values.index(name)))
+        alone = measure(rows, OPTIONS).metrics
+        assert {key: own.value for key, own in group.metrics.items()} == {
+            key: own.value for key, own in alone.items()
+        }
+        f1 = sk.f1_score(rows.truth, rows.predicted, average="macro", zero_division=0)
+        assert group.metrics["f1_macro"].value == pytest.approx(f1)
+        for key in ("accuracy", "precision_macro", "f1_macro", "balanced_accuracy", "mcc"):
+            assert group.metrics[key] == alone[key]
+        assert group.metrics["kappa"].low is None
+
+
+@pytest.mark.parametrize("size", [1000, 5000])
+def test_fewer_draws_move_an_interval_only_a_little(size):
+    rng = np.random.default_rng(1)
+    data = labelled(rng, rng.integers(0, 100, 600), 100)
+    alone, crowded = (
+        measure(dataclasses.replace(data, crowd=Crowd(count)), OPTIONS).metrics["f1_macro"]
+        for count in (1, size)
+    )
+    assert crowded != alone and crowded.value == alone.value
+    assert (crowded.low, crowded.high) == pytest.approx(
+        (alone.low, alone.high), abs=(alone.high - alone.low) / 8
+    )
+
+
+@pytest.mark.parametrize("clustered", [False, True])
+def test_shared_draws_agree_with_those_of_each_pair(monkeypatch, clustered):
+    rng = np.random.default_rng(2)
+    truth, cluster = rng.integers(0, 6, 600), samples.column(np.arange(600) // 3) if clustered else None
+    models = {name: labelled(rng, truth, 6, 0.6 + k / 20, cluster=cluster) for k, name in enumerate("abcd")}
+    apart = compare_models(models, OPTIONS)
+    monkeypatch.setattr("reportgen.tasks.classification.paired.joint._MOST_CELLS_APART", 0)
+    together = compare_models(models, OPTIONS)
+    assert together.pairs != apart.pairs
+    for one, other in zip(apart.pairs, together.pairs, strict=True):
+        assert one.mcnemar == other.mcnemar
+        for key, own in one.differences.items():
+            found, slack = other.differences[key], (own.high - own.low) / 10
+            assert found.value == own.value
+            assert (found.low, found.high) == pytest.approx((own.low, own.high), abs=slack)
+    leaders = apart.ranking[:2]
+    assert together.pair(*leaders).differences == apart.pair(*leaders).differences
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_small_classes_ranked_together_are_as_ranked_apart(monkeypatch, seed):
+    rng = np.random.default_rng(seed)
+    rows = (3, 40, 300)[seed % 3]
+    data = (
+        samples.multilabel(rng, rows, 9) if seed > 3 else samples.multiclass(rng, rows, 25, coarse=seed < 2)
+    )
+    together = measure(data, OPTIONS, repeats=1 + seed % 2)
+    monkeypatch.setattr("reportgen.tasks.classification.scores.ranking._FEW_ROWS", 0)
+    assert numbers(together) == pytest.approx(numbers(measure(data, OPTIONS, repeats=1 + seed % 2)), abs=1e-9)
+
+
+def test_lists_from_many_labels():
+    rng = np.random.default_rng(3)
+    truth = [[f"t{k}" for k in rng.integers(0, 900, rng.integers(0, 5))] for _ in range(700)]
+    predicted = [[label if rng.random() < 0.7 else f"t{rng.integers(900)}" for label in row] for row in truth]
+    found = reportgen.evaluate(truth, predicted, multilabel=True).metrics
+    flags = list(
+        map(MultiLabelBinarizer(sparse_output=True).fit(truth + predicted).transform, (truth, predicted))
+    )
+    for average in ("macro", "micro", "weighted", "samples"):
+        assert found[f"f1_{average}"].value == pytest.approx(
+            sk.f1_score(*flags, average=average, zero_division=0)
+        )
+    assert found["hamming_loss"].value == pytest.approx(sk.hamming_loss(*flags))
+    assert found["accuracy"].value == pytest.approx(sk.accuracy_score(*flags))
+    assert numbers(reportgen.evaluate(*flags, multilabel=True).metrics["f1_micro"]) == pytest.approx(
+        numbers(found["f1_micro"]), abs=0.02
+    )
+
+
+@pytest.mark.parametrize("entries", [0, 50, 30_000])
+def test_an_incidence_is_a_matrix_product(entries):
+    rng = np.random.default_rng(4)
+    targets, sources, factors = (
+        rng.integers(1, 40, entries),
+        rng.integers(0, 90, entries),
+        rng.random(entries),
+    )
+    matrix, amounts = np.zeros((42, 100)), rng.random((100, 3))
+    np.add.at(matrix, (targets, sources), factors)
+    assert Incidence(targets, sources, 42, factors)(amounts) == pytest.approx(matrix @ amounts)
+
+
+def test_rows_are_divided_in_their_order():
+    codes = np.random.default_rng(5).choice([0, 2, 300], 600_000)
+    found = rows_by(samples.column(codes))
+    assert list(found) == [0, 2, 300]
+    assert all(np.array_equal(rows, np.flatnonzero(codes == code)) for code, rows in found.items())
+
+
+def test_what_would_not_fit_in_memory_is_refused():
+    rng = np.random.default_rng(6)
+    data = labelled(rng, np.arange(1200), 1200, groups=(samples.column(np.arange(1200) % 1000),))
+    with pytest.raises(InputError, match="crowd") as refusal:
+        evaluate_predictions(data, AnalysisSettings(min_group=1))
+    assert refusal.value.params == {"count": 1000, "classes": 1200, "limit": 833}
+    huge = sparse.csr_array((50_000, 10_000))
+    with pytest.raises(InputError, match="sparse"):
+        reportgen.evaluate(huge, huge, multilabel=True)
