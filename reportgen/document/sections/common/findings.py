@@ -1,20 +1,23 @@
 """What should worry the reader, the most serious first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from reportgen.document.context import Context
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Callout
+from reportgen.document.model.blocks import Block, Callout, Heading
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 
 _ONLY_ABOUT_TESTS = ("no_fold_test", "pairing_assumed", "no_rows_to_pair")
 
 
-@section("findings", Evaluation, Comparison)
-def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
+@section("findings", Evaluation, Comparison, reads_body=True)
+def write(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) -> Iterator[Block]:
     yield ctx.heading("findings", "report.findings.heading")
     found = [own for own in result.findings if ctx.intervals != "none" or own.code not in _ONLY_ABOUT_TESTS]
+    # A chapter must be defended from its own pages.
+    if ctx.profile.chapter and not any(isinstance(own, Heading) and own.key == "calibration" for own in body):
+        found = [own for own in found if own.code != "miscalibrated"]
     shown = found[: ctx.profile.findings]
     for finding in shown:
         yield Callout(
@@ -22,6 +25,7 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
         )
     if not shown:
         failed = any(not gate.passed for gate in result.gates)
-        yield ctx.say("report.findings.only_gates" if failed else "report.findings.none")
+        none = "audit.verdict.none_shown" if result.findings else "report.findings.none"
+        yield ctx.say("report.findings.only_gates" if failed else none)
     elif left := len(found) - len(shown):
         yield ctx.say("report.findings.more", count=left)
