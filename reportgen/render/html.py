@@ -10,11 +10,12 @@ from typing import Any, Literal
 
 from markupsafe import Markup, escape
 
-from reportgen.charts.fonts import SANS
+from reportgen.charts.fonts import SANS, package_folder
 from reportgen.charts.palette import shade
 from reportgen.document.model.blocks import Block, Document, Figure, Formula, Heading, Layout, Table
 from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Root, Row, Script, linear
 from reportgen.render import svg
+from reportgen.render.compiled import CompiledTemplates
 from reportgen.render.templating import environment, template_errors
 from reportgen.settings.page import PageSettings
 from reportgen.text.rich import Span, Text
@@ -50,6 +51,8 @@ def html(
     charts = svg.figures(document, themed=medium == "screen", font=font)
     blocks = document.blocks
     jinja = environment(settings.templates)
+    if not settings.templates:
+        jinja.bytecode_cache = CompiledTemplates(package_folder("reportgen.templates"))
     jinja.filters.update(rich=_rich, math=_math, linear=linear, css_string=_css_string)
     jinja.tests["long_worded"] = lambda text: bool(_LONG_WORD.search(str(text)))
     meanwhile()
