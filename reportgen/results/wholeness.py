@@ -133,7 +133,7 @@ def _classification(result: Classification, path: str, in_full: bool) -> Conditi
     if each := result.label_calibration:
         named = {*each.expected, *each.bins, *each.too_high, *each.too_low, *each.off_slope}
         observed = (part.observed.value for bins in each.bins.values() for part in bins)
-        yield f"{path}.label_calibration", named <= {*result.classes} and "ece" in keys
+        yield f"{path}.label_calibration", named <= {*result.classes} and keys >= {"brier", "log_loss", "ece"}
         yield f"{path}.label_calibration", None not in observed
     yield (
         f"{path}.label_thresholds",

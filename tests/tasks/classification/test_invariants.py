@@ -58,6 +58,8 @@ def awkward(seed):
         Scores("raw", {code: (x - 0.5) * rng.choice([7, 1e18]) for code, x in columns.items()}),
         Scores("confidence", confidence=table.max(axis=1)) if classes > 2 and not multilabel else None,
     ][rng.choice(5, p=[0.2, 0.4, 0.1, 0.2, 0.1])]
+    if multilabel and scores:
+        scores = replace(scores, sums_to_one=True)  # as the reader leaves it: each label stands alone
     weights = rng.lognormal(0, 4, n) * (rng.random(n) < 0.8) * rng.choice([1e-6, 1, 1e6])
     sets = None
     if multilabel:
