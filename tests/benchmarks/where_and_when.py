@@ -10,6 +10,8 @@ import polars as pl
 
 import reportgen
 
+FIRST_SEED = 10_000  # past those that the tests use
+
 
 def features(rng, rows):
     """Ten mixed columns."""
@@ -156,10 +158,10 @@ def followed(kind, seed, periods, rows, fall_from=None):
 def print_slices(runs):
     print("| File of 2,000 rows | Outcome | Runs |\n|---|---|--:|")
     for make in WITHOUT_SLICES:
-        alarms = sum(bool(searched(make, seed)[1].slices) for seed in range(runs))
+        alarms = sum(bool(searched(make, FIRST_SEED + seed)[1].slices) for seed in range(runs))
         print(f"| {make.__name__} | a slice is reported | {alarms} of {runs} |")
     for make in (planted, planted_regression):
-        results = [searched(make, seed) for seed in range(runs)]
+        results = [searched(make, FIRST_SEED + seed) for seed in range(runs)]
         print(f"| {make.__name__} | the slice is found | {sum(is_hit(*own) for own in results)} of {runs} |")
 
 
@@ -169,10 +171,14 @@ def print_periods(runs):
     print(f"| Log | {heads} | Fall found | Dated within a period |\n|---|{'--:|' * (len(shapes) + 2)}")
     for kind in LOGS:
         alarms = [
-            sum(followed(kind, seed, *shape).timeline.decline is not None for seed in range(runs))
+            sum(
+                followed(kind, FIRST_SEED + seed, *shape).timeline.decline is not None for seed in range(runs)
+            )
             for shape in shapes
         ]
-        falls = [followed(kind, seed, 12, 200, fall_from=8).timeline.decline for seed in range(runs)]
+        falls = [
+            followed(kind, FIRST_SEED + seed, 12, 200, fall_from=8).timeline.decline for seed in range(runs)
+        ]
         dated = sum(bool(fall) and abs(int(fall.since[-2:]) - 9) <= 1 for fall in falls)
         print(
             f"| {kind} | "
@@ -182,7 +188,7 @@ def print_periods(runs):
 
 
 if __name__ == "__main__":
-    count = int(sys.argv[1]) if len(sys.argv) > 1 else 200
+    count = int(sys.argv[1]) if len(sys.argv) > 1 else 300
     print_slices(count)
     print()
-    print_periods(count)
+    print_periods(count // 2)

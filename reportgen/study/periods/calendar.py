@@ -37,7 +37,8 @@ def calendar_of(rows: Rows[Any], fewest: int) -> Calendar:
     assert rows.dates is not None
     own, pending = _days(rows), _days(rows.pending)
     first = int(min(own.min(), pending.min(initial=own.min())))
-    own, pending = own - first, pending - first
+    own -= first
+    pending -= first
     span = int(max(own.max(), pending.max(initial=0))) + 1
     told = np.bincount(own, _heads(rows), span).astype(np.float64)
     held = np.flatnonzero(np.bincount(own, minlength=span) + np.bincount(pending, minlength=span))

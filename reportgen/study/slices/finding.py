@@ -1,78 +1,31 @@
 """From failures and features to the slices that hold up when the search is allowed for."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from math import comb, log, sqrt
+from math import log, sqrt
 from typing import Any
 
 import numpy as np
 
-from reportgen.predictions import Codes, Column, Feature, Floats, Rows
+from reportgen.predictions import Codes, Rows
 from reportgen.results.slices import Mix, Slice, SliceSearch
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.chunks import in_parallel
-from reportgen.stats.design import design_of
 from reportgen.stats.distributions import ALPHA, z_critical
 from reportgen.stats.intervals import estimate, wilson
-from reportgen.stats.stratified import excess_p
-from reportgen.study.slices.conditions import Binned, Flags, binned, gives_away
+from reportgen.study.slices.conditions import Flags, binned, gives_away
+from reportgen.study.slices.evidence import Evidence, independent_rows
 from reportgen.study.slices.search import MOST_SLICES, Searched, Terms, candidates
 from reportgen.tasks.outcomes import Failures
 
 _MOST_SEARCHED = 100_000
 _FEWEST_ROWS = 10
-_MOST_CLASSES_APART = 5  # each of so few true classes is searched on its own too
-_DEPTHS = 3
 _EXAMPLE_SHARE = 0.1
-
-
-@dataclass(frozen=True)
-class _Evidence:
-    failures: Failures
-    columns: Sequence[Binned]
-    mass: Floats | None  # how many rows each stands for
-    independent: Flags
-    searched: Codes
-    fewest: int
-
-    def tally(self, rows: Flags, codes: Codes | None = None) -> Floats:
-        """These rows in each stratum, or with each of some other codes."""
-        codes = self.failures.strata if codes is None else codes
-        found = np.bincount(codes[rows], None if self.mass is None else self.mass[rows], int(codes.max()) + 1)
-        return found.astype(np.float64)
-
-    def scope(self, stratum: int | None) -> Flags:
-        strata = self.failures.strata
-        return np.ones(len(strata), bool) if stratum is None else strata == stratum
-
-    def rows(self, terms: Terms) -> Flags:
-        found: Flags = np.logical_and.reduce([self.columns[at].rows(one) for at, one in terms])
-        return found
-
-    def p(self, rows: Flags, among: Flags) -> float:
-        among, failed = among & self.independent, self.failures.failed
-        inside = rows & among
-        return excess_p(self.tally(inside & failed).sum(), *map(self.tally, (inside, among & failed, among)))
-
-    def tries(self, depth: int, stratum: int | None) -> float:
-        """How many slices had this one's chance. Half the 5% is for all rows, and half for single classes."""
-        apart = len(self.strata_apart)
-        searches = (2 if stratum is None else 2 * apart) if apart else 1
-        return (
-            searches * _DEPTHS * max(1, comb(sum(len(column.conditions) for column in self.columns), depth))
-        )
-
-    @property
-    def strata_apart(self) -> range:
-        classes = len(self.failures.classes)
-        return range(classes if 1 < classes <= _MOST_CLASSES_APART else 0)
 
 
 def weak_slices(
     rows: Rows[Any], failures: Failures, options: AnalysisSettings
 ) -> tuple[tuple[Slice, ...], SliceSearch]:
     rng = np.random.default_rng(options.seed)
-    independent = _independent(rows, failures, rng)
+    independent = independent_rows(rows, failures, rng)
     searched: Codes = np.flatnonzero(independent)
     if len(searched) > _MOST_SEARCHED:
         searched = np.sort(rng.choice(searched, _MOST_SEARCHED, replace=False))
@@ -86,7 +39,7 @@ def weak_slices(
     ]
     kept = [column for column in columns if column.conditions and column.name not in dropped]
     mass = None if rows.counts is None else rows.counts.astype(np.float64)
-    evidence = _Evidence(failures, kept, mass, independent, searched, max(_FEWEST_ROWS, options.min_group))
+    evidence = Evidence(failures, kept, mass, independent, searched, max(_FEWEST_ROWS, options.min_group))
     size, failed = (float(evidence.tally(own).sum()) for own in (independent, independent & failures.failed))
     search = SliceSearch(
         columns=tuple(column.name for column in kept),
@@ -100,41 +53,7 @@ def weak_slices(
     return tuple(_confirmed(evidence)) if kept and 0 < failed < size else (), search
 
 
-def _independent(rows: Rows[Any], failures: Failures, rng: np.random.Generator) -> Flags:
-    """One row of each cluster, and of each set of copies. Repeats would pass for evidence."""
-    clusters = design_of(rows).clusters
-    usable = np.arange(rows.size) if rows.weights is None else np.flatnonzero(rows.weights > 0)
-    if clusters is None:
-        clusters = _copies(rows.features or (), failures)
-    found = np.zeros(rows.size, bool)
-    if clusters is not None:
-        usable = rng.permutation(usable)
-        usable = usable[np.unique(clusters[usable], return_index=True)[1]]
-    found[usable] = True
-    return found
-
-
-def _copies(features: Sequence[Feature], failures: Failures) -> Codes | None:
-    """A key that equal rows share. None unless some are equal in columns too varied for that to be luck."""
-    arrays = [own.values.codes if isinstance(own.values, Column) else own.values for own in features]
-    keys = failures.strata.astype(np.uint64)
-    for array in arrays:
-        keys = (keys ^ array.astype(np.float64).view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
-        keys ^= keys >> np.uint64(29)
-    ordered = np.sort(keys)
-    repeats = int(np.count_nonzero(ordered[1:] == ordered[:-1]))
-    if not repeats:
-        return None
-    # The chance that two rows agree in every column, if the columns were unrelated.
-    shares = (
-        np.unique(array[:_MOST_SEARCHED], return_counts=True)[1] / len(array[:_MOST_SEARCHED])
-        for array in arrays
-    )
-    by_chance = len(keys) ** 2 / 2 * np.prod([own @ own for own in shares])
-    return keys if repeats > 20 * by_chance or by_chance < 0.05 * len(keys) else None
-
-
-def _candidates(evidence: _Evidence, stratum: int | None) -> list[Terms]:
+def _candidates(evidence: Evidence, stratum: int | None) -> list[Terms]:
     rows = evidence.searched[evidence.scope(stratum)[evidence.searched]]
     if len(rows) < 2:
         return []
@@ -146,7 +65,7 @@ def _candidates(evidence: _Evidence, stratum: int | None) -> list[Terms]:
     return candidates(Searched(evidence.columns, bins, (mass, failed, expected), evidence.fewest))
 
 
-def _confirmed(evidence: _Evidence) -> list[Slice]:
+def _confirmed(evidence: Evidence) -> list[Slice]:
     """The strongest first. A later slice must also hold without the rows of the earlier ones."""
     scopes, everything = [None, *evidence.strata_apart], evidence.scope(None)
     found = in_parallel(lambda stratum: _candidates(evidence, stratum), scopes, len(evidence.searched))
@@ -171,13 +90,13 @@ def _confirmed(evidence: _Evidence) -> list[Slice]:
     return in_parallel(lambda place: _described(evidence, *passing[place]), sorted(kept), len(everything))
 
 
-def _widened(evidence: _Evidence, terms: Terms, stratum: int | None) -> tuple[Terms, int | None]:
+def _widened(evidence: Evidence, terms: Terms, stratum: int | None) -> tuple[Terms, int | None]:
     """A slice that was found within one class is about all of them, if the others fail there too."""
     is_general = stratum is None or evidence.p(evidence.rows(terms), ~evidence.scope(stratum)) <= ALPHA
     return terms, None if is_general else stratum
 
 
-def _strength(evidence: _Evidence, terms: Terms, stratum: int | None) -> float:
+def _strength(evidence: Evidence, terms: Terms, stratum: int | None) -> float:
     """Among large files many a p is too small to hold. This orders those: excess failures, standardised."""
     scope, failed = evidence.scope(stratum), evidence.failures.failed
     rows = evidence.rows(terms) & scope
@@ -185,7 +104,7 @@ def _strength(evidence: _Evidence, terms: Terms, stratum: int | None) -> float:
     return float(evidence.tally(rows & failed).sum() - expected) / sqrt(expected + 1)
 
 
-def _described(evidence: _Evidence, p: float, terms: Terms, stratum: int | None) -> Slice:
+def _described(evidence: Evidence, p: float, terms: Terms, stratum: int | None) -> Slice:
     failures, scope, tally = evidence.failures, evidence.scope(stratum), evidence.tally
     rows, failed = evidence.rows(terms) & scope, failures.failed
     size, wrong, rest = (float(tally(own).sum()) for own in (rows, rows & failed, scope & ~rows))
@@ -213,7 +132,7 @@ def _described(evidence: _Evidence, p: float, terms: Terms, stratum: int | None)
     )
 
 
-def _commonest(evidence: _Evidence, failing: Flags) -> Mix | None:
+def _commonest(evidence: Evidence, failing: Flags) -> Mix | None:
     failures = evidence.failures
     if failures.answers is None:
         return None
@@ -229,7 +148,7 @@ def _commonest(evidence: _Evidence, failing: Flags) -> Mix | None:
     )
 
 
-def _detectable(rate: float, size: float, evidence: _Evidence) -> float | None:
+def _detectable(rate: float, size: float, evidence: Evidence) -> float | None:
     """The rate at which a two-condition slice of a tenth of the rows would be found four times in five."""
     rows, z = _EXAMPLE_SHARE * size, z_critical(2 * ALPHA / evidence.tries(2, None)) + z_critical(0.4)
     if rows < evidence.fewest or not 0 < rate < 1:
