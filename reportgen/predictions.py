@@ -84,6 +84,7 @@ class Crowd:
 
     size: int = 1
     asked: frozenset[str] = frozenset()  # metrics whose intervals the user's settings need
+    shown: bool = True  # whether a report prints their intervals
 
 
 @dataclass(frozen=True, kw_only=True)

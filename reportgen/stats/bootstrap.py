@@ -69,7 +69,13 @@ def _resample(
     batches = in_parallel(batch, spans(draw_count(size, design.crowd), max(1, _BATCH // size)))
     if len(batches) == 1:
         return batches[0]
-    return {name: np.concatenate([part[name] for part in batches], axis=-1) for name in batches[0]}
+    return {name: _joined([part.pop(name) for part in batches]) for name in list(batches[0])}
+
+
+def _joined(batches: list[Floats]) -> Floats:
+    """With its longer axis running through memory, which NumPy's loops need to be quick."""
+    shape = (*batches[0].shape[:-1], sum(batch.shape[-1] for batch in batches))
+    return np.concatenate(batches, -1, np.empty(shape, order="F" if shape[0] > shape[-1] else "C"))
 
 
 def _cluster_shape(cells: Cells, repeats: float) -> float:

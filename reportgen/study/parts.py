@@ -26,7 +26,9 @@ def measure_by(
 ) -> dict[str, Evaluated]:
     """`measure` for the rows of each value of a column, in its display order."""
     parts = rows_by(column)
-    whole = in_crowd(bare(rows), len(parts), options)
+    # A comparison prints only the values of its models' folds.
+    shown = column is not rows.fold or rows.crowd.size == 1
+    whole = in_crowd(bare(rows), len(parts), options, shown=shown)
 
     def measured(code: int) -> Evaluated:
         found = measure(whole.take(parts[code].astype(np.intp)), options, repeats)
@@ -58,8 +60,8 @@ def bare(rows: Predicted) -> Predicted:
     return dataclasses.replace(rows, ids=rows.ids if rows.fold else None, **unused)
 
 
-def in_crowd(rows: Predicted, size: int, options: AnalysisSettings) -> Predicted:
+def in_crowd(rows: Predicted, size: int, options: AnalysisSettings, *, shown: bool = True) -> Predicted:
     """As one of so many, within any crowd that the rows are in already."""
     asked = {gate.metric for gate in parse_gates(options.require, ("diff",))}
     asked |= {metric_key(options.metric)} if options.metric else set()
-    return dataclasses.replace(rows, crowd=Crowd(rows.crowd.size * size, rows.crowd.asked | asked))
+    return dataclasses.replace(rows, crowd=Crowd(rows.crowd.size * size, rows.crowd.asked | asked, shown))

@@ -7,6 +7,7 @@ import gzip
 import sys
 import zlib
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 import polars as pl
@@ -69,8 +70,8 @@ def extras(rows):
 
 def models(rows, count=5, folds=0):
     columns = {"y_true": binary(rows)["y_true"]}
-    for k in range(count):
-        columns[f"pred_m{k}"], columns[f"score_m{k}"] = scored(columns["y_true"], 1.4 + k / count / 4)
+    for k, name in enumerate(ascii_lowercase[:count]):
+        columns[f"pred_m{name}"], columns[f"score_m{name}"] = scored(columns["y_true"], 1.4 + k / count / 4)
     return columns | ({"split": random.integers(1, folds + 1, rows)} if folds else {})
 
 

@@ -116,7 +116,7 @@ class Survey:
                 self._fractional.add(column)
                 found.append(float(fractions[0]))
             elif len(known) < MOST_VALUES:
-                found += pl.Series(finite).unique().sort().head(MOST_VALUES).to_list()
+                found += np.unique(finite)[:MOST_VALUES].tolist()
         known |= dict.fromkeys(cells.canonical(repr(number)) for number in found)
 
 

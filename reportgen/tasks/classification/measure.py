@@ -113,10 +113,9 @@ def _keys(predictions: Predictions, options: AnalysisSettings, brief: bool, whol
     if whole:
         used = {*_BRIEF_PER_CLASS, *crowd.asked} if predictions.positive is None else set(per_class)
         return Keys(overall, per_class, {*per_class} - used)
-    shape = shape_of(predictions.multilabel, predictions.positive is not None)
-    return Keys(
-        overall, per_class, {*overall, *per_class} - {*HEADLINES[shape], "balanced_accuracy", *crowd.asked}
-    )
+    headline = HEADLINES[shape_of(predictions.multilabel, predictions.positive is not None)]
+    used = {*headline, "balanced_accuracy", *crowd.asked} if crowd.shown else set()
+    return Keys(overall, per_class, {*overall, *per_class} - used)
 
 
 def _class_results(

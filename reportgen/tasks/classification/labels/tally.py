@@ -119,12 +119,12 @@ def drawn_metrics(
     truth, mistaken = seen[place], seen[(place + rng.integers(1, max(len(seen), 2), draws)) % len(seen)]
     extra = rng.standard_exponential(draws) * weight[truth]
     # Classes that never occur add nothing, unless they stand between others on a scale.
-    occurs[seen] = True
+    occurs[truth] = occurs[mistaken] = True
     kept = np.flatnonzero(occurs | counts["fp"].any(axis=1) | ("distance" in counts))
     truth, mistaken = np.searchsorted(kept, truth), np.searchsorted(kept, mistaken)
 
     def block(part: slice) -> Floats:
-        own = {name: x[part] if x.ndim == 1 else _compact(x[kept, part]) for name, x in counts.items()}
+        own = {name: x[part] if x.ndim == 1 else _block(x[:, part], kept) for name, x in counts.items()}
         sides = own, *_with_row(own, truth[part], mistaken[part], extra[part], len(seen) > 1)
         return np.array([[values[key] for key in keys] for values in map(tally.values, sides)])
 
@@ -134,9 +134,9 @@ def drawn_metrics(
     return Drawn(*(dict(zip(keys, side, strict=True)) for side in found))
 
 
-def _compact(block: Floats) -> Floats:
-    """With its longer axis running through memory, which NumPy's loops need to be quick."""
-    return np.asfortranarray(block) if len(block) > block.shape[1] else block
+def _block(draws: Floats, classes: Codes) -> Floats:
+    """With its longer axis running through memory, as in `bootstrap.resample`."""
+    return draws.T.take(classes, axis=1).T if len(classes) > draws.shape[1] else draws[classes]
 
 
 def _with_row(
