@@ -17,6 +17,7 @@ from reportgen.charts.specs import Panel, Plot, Series, Style
 
 _LEFT, _RIGHT, _ABOVE = 0.6, 0.18, 0.1  # inches around each panel, at least
 _SQUARE, _LONE_SQUARE = 2.6, 4.3  # inches: the side of a square panel, and the sheet that has only one
+_IN_PRINT = 2.0, 1.6  # a square panel and any other: with its caption, about a third of a thesis's page
 
 
 def lay_out_plot(plot: Plot, style: Style) -> Sheet:
@@ -54,10 +55,11 @@ def _frame(panel: Panel, slot: float, square: bool, style: Style) -> Frame:
         xs, ys = (xs[0] - width / 2, xs[1] + width / 2), (ys[0] - height / 2, ys[1] + height / 2)
     if any(series.kind == "histogram" for series in panel.series):
         ys = (0, ys[1] * 1.05)
-    up = min(slot - _LEFT - _RIGHT, _SQUARE) if square else 1.7 if style.narrow else 2.0
+    side, tall = _IN_PRINT if style.serif else (_SQUARE, 1.7 if style.narrow else 2.0)
+    up = min(slot - _LEFT - _RIGHT, side) if square else tall
     y = ruler(panel.y, ys, style, up, across=False)._replace(title=wrapped(panel.y.label, up + 0.3))
     left = max(_LEFT, depth(y, across=False))
-    across = min(slot - left - _RIGHT, _SQUARE if square else slot)
+    across = min(slot - left - _RIGHT, side if square else slot)
     x = ruler(panel.x, xs, style, across, across=True)._replace(
         title=wrapped(panel.x.label, across + 2 * _RIGHT)
     )

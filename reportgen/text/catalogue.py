@@ -32,6 +32,7 @@ PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 CITATION = re.compile(r" ?\{@([\w,]+)\}")
 _TOKEN = re.compile(r"(\{\w+(?::[^{}]*)?\}| ?\{@[\w,]+\}|\[\[|\]\]|\*\*|\*|`)")
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!])( )")
+_ROW = re.compile(r"(?<!\{)\b[Rr]ow(?=s?\b)")  # the word, and no placeholder of that name
 _LONGEST_LIST = 8
 _FILLED_IN_THE_BROWSER = {"site.filter.count"}
 _STYLES: dict[str, Style] = {
@@ -127,6 +128,7 @@ class Catalogue:
     """One language, with one way of writing numbers. Files are read when first needed.
 
     With `wordings` such as "formal", it takes `KEY_formal` in place of `KEY` wherever there is one.
+    An English "paper" calls the rows of a file samples, as journals do.
     """
 
     def __init__(
@@ -156,6 +158,8 @@ class Catalogue:
         twins = (_find(self._folders, f"{key}_{wording}") for wording in self._wordings)
         # A user's own wording of the sentence is not passed over for ours.
         sentence, file = next((twin for twin in twins if twin and twin[1] == found[1]), found)
+        if "paper" in self._wordings and file.parent == LOCALES / "en":
+            sentence = _ROW.sub(lambda word: "Sample" if word[0].istitle() else "sample", sentence)
         spans: list[Span] = []
         own: list[bool] = []  # whether each span is the sentence's own words, and no filling
         italic = bold = code = False
@@ -196,10 +200,10 @@ class Catalogue:
     def error(self, error: InputError) -> str:
         return self.plain(error.code, **error.params)
 
-    def listing(self, items: Sequence[str | Text], word: str = "and") -> Text:
+    def listing(self, items: Sequence[str | Text], word: str = "and", *, whole: bool = False) -> Text:
         """ "A, B and C", cut short when it is long."""
         shown = list(items)
-        if len(shown) > _LONGEST_LIST:
+        if len(shown) > _LONGEST_LIST and not whole:
             kept = _LONGEST_LIST - 2
             shown[kept:] = [self("common.list.more", count=len(shown) - kept)]
         if len(shown) < 2:

@@ -10,6 +10,7 @@ _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 _SIX_DIGITS_DOWN = Context(prec=6, rounding=ROUND_FLOOR)
 _OF_ANY_SIZE = ("count", "quantity", "general", "threshold")
 _POWERS_FROM = 1e15
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WHOLE_FROM = 100_000
 
 
@@ -57,9 +58,7 @@ class Numbers:
             return str(value)
         relation, number = self.rounding(value, unit.style)
         if unit.style in _OF_ANY_SIZE and value and not 1e-6 <= abs(value) < _POWERS_FROM:
-            return f"{value:.{4 if abs(value) < 1 else 6}g}".replace("-", MINUS).replace(
-                ".", "," if self.comma else "."
-            )
+            return self._power(significant(value, 4 if abs(value) < 1 else 6))
         sign = "+" if unit.signed and number > 0 else ""
         gap = "\u00a0" if relation and unit.style == "p" else ""
         return sign + relation + gap + self.figures(number) + "%" * (unit.style == "percent")
@@ -98,8 +97,15 @@ class Numbers:
         return "", significant(value, 6)
 
     def figures(self, number: Decimal) -> str:
-        text = f"{number or abs(number):{',f' if abs(number) < _POWERS_FROM else 'e'}}".replace("-", MINUS)
+        if abs(number) >= _POWERS_FROM:
+            return self._power(number)
+        text = f"{number or abs(number):,f}".replace("-", MINUS)
         return text.translate(str.maketrans(",.", ".,")) if self.comma else text
+
+    def _power(self, number: Decimal) -> str:
+        """As print has it: 3.1×10¹⁸."""
+        exponent = number.adjusted()
+        return f"{self.figures(number.scaleb(-exponent, _EXACT))}×10{str(exponent).translate(_RAISED)}"
 
     def fixed(self, value: float, places: int) -> str:
         return self.figures(rounded(value, places))

@@ -131,9 +131,9 @@ class Terms:
     def quoted_list(self, names: Iterable[str]) -> Text:
         return self.t.listing([self.quoted(name) for name in names])
 
-    def names(self, keys: Iterable[str]) -> Text:
+    def names(self, keys: Iterable[str], *, whole: bool = False) -> Text:
         """Metrics, listed in a sentence."""
-        return self.t.listing([self.name(key) for key in keys])
+        return self.t.listing([self.name(key) for key in keys], whole=whole)
 
     def group(self, name: str, group: Evaluation) -> str:
         """A group's name in this language. `name` is the one that it is stored under."""

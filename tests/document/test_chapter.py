@@ -95,7 +95,7 @@ def test_f1_falls_back_on_counts_where_precision_is_undefined():
 
 def test_terms_are_defined_before_they_are_used():
     words = prose(document("three", profile="thesis"))
-    assert words.index("A 95% confidence interval (CI) is") < words.index("95% CI")
+    assert words.index("95% confidence interval (CI): a range") < words.index("95% CI")
     assert words.index("The baseline beside it is") == words.lower().index("the baseline")
     assert "N is the number of test rows" in words
 

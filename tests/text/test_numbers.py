@@ -53,7 +53,8 @@ def test_a_p_value_never_prints_as_zero_or_on_the_wrong_side_of_five_percent():
 
 def test_a_huge_sum_prints_alike_in_its_table_and_in_a_worked_line():
     numbers, value = Numbers(comma=True), 4.2430312345e28
-    assert numbers.written(value, Unit("general")) == numbers.figures(significant(value, 6)) == "4,24303e+28"
+    assert numbers.written(value, Unit("general")) == numbers.figures(significant(value, 6)) == "4,24303×10²⁸"
+    assert Numbers().written(-3.71549e-15, Unit("quantity")) == "−3.715×10⁻¹⁵"
 
 
 def test_a_large_ratio_has_fewer_decimals():

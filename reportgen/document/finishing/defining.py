@@ -10,10 +10,13 @@ from reportgen.text.rich import Text, cite, joined
 from reportgen.text.values import Interval, Number
 from reportgen.text.works import PUBLISHED
 
+_TERMS = {"interval", "p"}
+
 
 def with_definitions(ctx: Context, blocks: Sequence[Block]) -> list[Block]:
-    """Before it is used where that reads well: after a paper's formulas, or in the paragraph that
-    opens the section. Otherwise in the paragraph that first prints it, or that introduces its table.
+    """After a paper's formulas, or with the paragraph that opens the section, or else with the one that
+    first prints it or introduces its table. What an interval or a p-value is gets a paragraph of its own,
+    before the term is used; the name of a method is a sentence at a paragraph's end.
     """
     done: list[Block] = []
     told: set[str] = set()
@@ -21,14 +24,16 @@ def with_definitions(ctx: Context, blocks: Sequence[Block]) -> list[Block]:
     opening = measures = None
     for block in blocks:
         previous = done[-1] if done else None
+        above = next((own for own in reversed(done) if getattr(own, "role", "") != "teaching"), None)
         if isinstance(block, Heading) and block.level == 1:
             if section == "measures":
                 measures = len(done)
                 done.append(paragraph())
             section, opening = block.key, None
-        elif _is_paragraph(block) and isinstance(previous, Heading) and previous.level == 1:
+        elif _is_paragraph(block) and isinstance(above, Heading) and above.level == 1:
             opening = len(done)
         found = list(inferences(ctx, block))
+        terms = told & _TERMS
         new = joined(text for own in found for text in _definitions(ctx, own, found, told))
         if new and opening is None and measures is None and not any(map(_is_paragraph, (block, previous))):
             done.append(paragraph())
@@ -38,7 +43,12 @@ def with_definitions(ctx: Context, blocks: Sequence[Block]) -> list[Block]:
             at = next(own for own in (measures, opening, nearest) if own is not None)
             home = done[at]
             assert isinstance(home, Prose)
-            done[at] = replace(home, text=joined([home.text, new]))
+            if measures is None and told & _TERMS != terms:
+                at += home is not block
+                done.insert(at, paragraph(new))
+                opening = None if opening is None else at
+            else:
+                done[at] = replace(home, text=joined([home.text, new]))
     return [block for block in done if not isinstance(block, Prose) or block.text]
 
 

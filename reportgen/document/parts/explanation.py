@@ -90,5 +90,5 @@ def other_metrics(ctx: Context, evaluation: Evaluation, *notes: Text | None) -> 
         align="lrl" if explained else "l",
     )
     if ctx.profile.theory_apart:
-        defined = (cited(_defined(ctx, key), cite(*METRICS[key].sources)) for key in keys)
-        yield from ctx.teach(joined(defined), "brief")
+        for key in keys:
+            yield from ctx.teach(cited(_defined(ctx, key), cite(*METRICS[key].sources)), "brief")

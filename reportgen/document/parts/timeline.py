@@ -13,6 +13,7 @@ from reportgen.tasks.registry import METRICS
 
 _MOST_MARKED = 40  # periods; more are a plain line
 _MOST_CLASSES = 5
+_LONGEST_AXIS_TITLE = 28
 
 
 def seconds(day: str) -> int:
@@ -46,7 +47,9 @@ def metric_panel(ctx: Context, timeline: Timeline, periods: Mapping[str, Evaluat
         series.append(Series("guide", [times[0], times[-1]], [target] * 2))
     if (fall := timeline.decline) and fall.metric == key:
         series.append(Series("marker", [seconds(timeline.spans[fall.since].start)], [], fall.since))
-    return Panel(date_axis(ctx), Axis(str(ctx.title(key)), percent=METRICS[key].percent), series)
+    title = str(ctx.title(key))
+    title = title if len(title) <= _LONGEST_AXIS_TITLE else str(ctx.symbol(key))
+    return Panel(date_axis(ctx), Axis(title, percent=METRICS[key].percent), series)
 
 
 def context_panels(ctx: Context, evaluation: Evaluation, timeline: Timeline) -> Iterator[Panel]:

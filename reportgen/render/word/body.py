@@ -32,7 +32,7 @@ _PROSE_STYLES = {
     "reference": "Bibliography",
 }
 _LAST_KEPT = 3  # paragraphs, so that the last page never holds a line or two
-_USUAL_FIGURE = 0.29  # of the page, which it leaves empty when it has to move to the next
+_USUAL_FIGURE = 0.27  # of the page, which it leaves empty when it has to move to the next
 _TALLEST_FIGURE = 0.85  # of the page, which leaves room for its caption
 
 

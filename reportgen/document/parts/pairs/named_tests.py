@@ -96,9 +96,9 @@ def _mid_p(n: Math, m: Math) -> Row:
     def ways(chosen: Math) -> Math:
         return Row((Atom("name", "C"), Brackets(Row((n, Atom("sign", ",\u2009"), chosen)))))
 
-    k, two = Atom("variable", "k"), Atom("number", "2")
-    below = Script(Atom("sign", "Σ"), Row((k, Atom("sign", "<"), m)))
-    top = (two, Atom("operator", "×"), below, Atom("sign", "\u2009"), ways(k), Atom("operator", "+"), ways(m))
+    i, two = Atom("variable", "i"), Atom("number", "2")
+    below = Script(Atom("sign", "Σ"), Row((i, Atom("sign", "<"), m)))
+    top = (two, Atom("operator", "×"), below, Atom("sign", "\u2009"), ways(i), Atom("operator", "+"), ways(m))
     return equation(Atom("variable", "p"), Fraction(Row(top), Script(two, n, raised=True)))
 
 

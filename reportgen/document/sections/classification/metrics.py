@@ -72,6 +72,8 @@ def _overall(ctx: Context, evaluation: Classification, key: str) -> Iterator[Blo
     sentence = "report.metrics.worked" if lines else "report.metrics.defined"
     if key == "accuracy":
         sentence = "report.metrics.worked_accuracy"
+    elif "K" in formula.names:
+        sentence = "report.metrics.worked_mean"
     elif key == "kappa":
         yield from _chance_agreement(ctx, evaluation)
     yield from calculation(ctx, sentence, key, *lines, expression=formula, metric=ctx.name(key))
@@ -133,13 +135,15 @@ def _of_classes(ctx: Context, evaluation: Classification, key: str) -> Iterator[
     spread = against = None
     if positive is None and len(order) > 1 and estimate.value is not None:
         values = by_class(evaluation, key)
-        sentence = "report.metrics.level" if ctx.level(key, values) else "report.metrics.lowest"
-        spread = ctx.t(sentence, metric=ctx.name(key), **ctx.ends(key, values))
+        kind = "lowest" if not ctx.level(key, values) else "level" if None in values.values() else "level_all"
+        spread = ctx.t(f"report.metrics.{kind}", metric=ctx.name(key), **ctx.ends(key, values))
     elif key == "f1" and evaluation.baseline and (floor := evaluation.baseline.metrics.get(key)):
         against = ctx.t("report.metrics.against", baseline=ctx.number(key, floor))
+    # Of F1, the reading would only repeat the lowest value.
+    repeats = key == "f1" and spread and not ctx.shows(estimate)
     yield paragraph(
         ctx.t("report.metrics.by_counts", labels=ctx.quoted_list(by_counts)) if by_counts else None,
         spread,
-        ctx.reading(key, estimate, f"report.metrics.{key}", label=ctx.quoted(label)),
+        None if repeats else ctx.reading(key, estimate, f"report.metrics.{key}", label=ctx.quoted(label)),
         against,
     )

@@ -8,7 +8,7 @@ from reportgen.document.model.blocks import Block, Callout, Heading
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 
-_ONLY_ABOUT_TESTS = ("no_fold_test", "pairing_assumed", "no_rows_to_pair")
+_ONLY_ABOUT_TESTS = ("no_fold_test", "pairing_assumed", "no_rows_to_pair", "few_clusters")
 
 
 @section("findings", Evaluation, Comparison, reads_body=True)
@@ -25,7 +25,8 @@ def write(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) 
         )
     if not shown:
         failed = any(not gate.passed for gate in result.gates)
-        none = "audit.verdict.none_shown" if result.findings else "report.findings.none"
+        hidden = result.findings and not ctx.profile.chapter  # which is silent about checks that pass
+        none = "audit.verdict.none_shown" if hidden else "report.findings.none"
         yield ctx.say("report.findings.only_gates" if failed else none)
     elif left := len(found) - len(shown):
         yield ctx.say("report.findings.more", count=left)

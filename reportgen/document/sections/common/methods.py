@@ -71,7 +71,7 @@ def _intervals(ctx: Context, body: Sequence[Block]) -> Iterator[Block]:
     if ctx.profile.chapter and ctx.room.paged:
         # A table here would take a number from the chapter.
         listed = (
-            ctx.t("report.methods.used", method=methods[name], metrics=ctx.names(keys))
+            ctx.t("report.methods.used", method=methods[name], metrics=ctx.names(keys, whole=True))
             for name, keys in used.items()
         )
         yield paragraph(ctx.t("report.methods.intervals"), *listed, own)
@@ -103,6 +103,7 @@ def _rules(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block])
         used = {found.method for block in body for found in inferences(ctx, block)}
         if any(pair.verdict and ctx.prints(pair.verdict.test) for pair in result.pairs):
             yield "compare.methods.verdict"
+            yield f"compare.methods.{'folds' if 'corrected_t' in used else 'no_folds'}"
         yield from (f"compare.methods.{method}" for method in _OF_DIFFERENCES if method in used)
         if every and any(pair.verdict and pair.verdict.test.endswith("interval") for pair in result.pairs):
             yield "compare.methods.from_interval"

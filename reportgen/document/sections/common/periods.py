@@ -11,7 +11,7 @@ from reportgen.document.parts.dates import dates_in_words
 from reportgen.document.parts.headline import main_keys
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.periods import Timeline
-from reportgen.text.rich import Text, joined, literal
+from reportgen.text.rich import Text, literal, ref
 from reportgen.text.values import DECIMAL, QUANTITY
 
 _MOST_METRICS = 4
@@ -36,17 +36,19 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     keys = [key for key in dict.fromkeys(wanted) if key != _OE and _is_defined(evaluation, key)][
         :_MOST_METRICS
     ]
-    figures = list(_figures(ctx, evaluation, timeline, keys))[: None if ctx.profile.detail else 1]
-    tables = [_table(ctx, evaluation, timeline, keys)] if ctx.profile.detail else []
+    figures = list(_metric_figures(ctx, evaluation, timeline, keys))[: None if ctx.profile.detail else 1]
     yield paragraph(
         _extent(ctx, timeline),
         _pending(ctx, timeline),
-        ctx.t("periods.section.shown", refs=ctx.refs([*figures, *tables])),
+        ctx.t("periods.section.shown", refs=ctx.refs(figures)) if figures else None,
+        _decline(ctx, timeline),
+        None if ctx.profile.detail or ctx.profile.chapter else _drift(ctx, timeline),
     )
-    if told := joined([_decline(ctx, timeline), _drift(ctx, timeline)]):
-        yield paragraph(told)
     yield from figures
-    yield from tables
+    if ctx.profile.detail:
+        yield from _circumstances(ctx, evaluation, timeline)
+        yield ctx.say("periods.section.listed", table=ref("period-metrics"))
+        yield _table(ctx, evaluation, timeline, keys)
 
 
 def _is_defined(evaluation: Evaluation, key: str) -> bool:
@@ -97,7 +99,7 @@ def _reference(ctx: Context, timeline: Timeline) -> Text:
     return ctx.t.listing(list(map(literal, names)))
 
 
-def _figures(
+def _metric_figures(
     ctx: Context, evaluation: Evaluation, timeline: Timeline, keys: Sequence[str]
 ) -> Iterator[Figure]:
     for start in range(0, len(keys), 2):
@@ -106,6 +108,11 @@ def _figures(
         yield ctx.figure(
             f"period-{pair[0]}".replace("_", "-"), "periods.figures.metrics", plot, metrics=ctx.names(pair)
         )
+
+
+def _circumstances(ctx: Context, evaluation: Evaluation, timeline: Timeline) -> Iterator[Block]:
+    """What else changed: the data, and the model's output."""
+    yield ctx.say("periods.section.context", figure=ref("period-rows"))
     truth = "classes" if lines.followed_classes(evaluation) else "mean"
     plot = Plot(list(lines.context_panels(ctx, evaluation, timeline)))
     yield ctx.figure("period-rows", f"periods.figures.{truth}", plot)
@@ -113,6 +120,8 @@ def _figures(
     if _is_defined(evaluation, _OE):
         panels["oe"] = lines.metric_panel(ctx, timeline, evaluation.periods, _OE)
     if drawn := {name: panel for name, panel in panels.items() if panel}:
+        about = {"figure": ref("period-drift"), "reference": _reference(ctx, timeline)}
+        yield paragraph(*(ctx.t(f"periods.section.{name}", **about) for name in drawn), _drift(ctx, timeline))
         yield ctx.figure("period-drift", f"periods.figures.{'_'.join(drawn)}", Plot(list(drawn.values())))
 
 

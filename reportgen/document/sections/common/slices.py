@@ -38,9 +38,10 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     if ctx.profile.detail:
         yield ctx.say("slices.section.shown", table=ref("slice-rates"))
         yield _table(ctx, words, found, weighted=evaluation.total_weight is not None)
-        yield ctx.say("slices.section.drawn", figure=ref("slice-chart"))
-        yield _figure(ctx, words, search, found)
-        yield Prose(ctx.t("slices.section.caution"), "note")
+        if len(found) > 1 or not ctx.profile.chapter:
+            yield ctx.say("slices.section.drawn", figure=ref("slice-chart"))
+            yield _figure(ctx, words, search, found)
+        yield Prose(ctx.t("slices.section.caution"), "body" if ctx.profile.chapter else "note")
 
 
 def _outcome(ctx: Context, words: str, search: SliceSearch, found: Sequence[Slice]) -> Text:

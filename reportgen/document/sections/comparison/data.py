@@ -212,6 +212,8 @@ def _shift(ctx: Context, found: Sequence[Duel]) -> Iterator[Block]:
     if not found:
         return
     widest = max(duel.pair.shift.classes for duel in found if duel.pair.shift)
+    if ctx.profile.chapter and ctx.room.paged and psi_band(widest) == "small":
+        return  # one more index to defend, with nothing to show
     yield from ctx.topic("test-set-shift", "compare.shift", 2)
     yield ctx.say(
         "compare.shift.intro", table=ref("shift"), psi=widest, size=ctx.t(f"compare.shift.{psi_band(widest)}")

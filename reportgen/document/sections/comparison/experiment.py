@@ -126,13 +126,11 @@ def _runs(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> It
         )
         for index, part in enumerate(parts, 1)
     ]
+    twins = joined(map(ctx.quoted_list, _twins(comparison)[:_MOST_TWIN_SETS]), "; ")
     yield paragraph(
         ctx.t("experiment.runs.intro", tables=ctx.refs(tables)),
         *_extremes(ctx, comparison),
-        *(
-            ctx.t("experiment.runs.twins", runs=ctx.quoted_list(own))
-            for own in _twins(comparison)[:_MOST_TWIN_SETS]
-        ),
+        ctx.t("experiment.runs.twins", runs=twins) if twins else None,
     )
     yield from tables
     if ctx.profile.chapter:

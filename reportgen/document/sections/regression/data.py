@@ -18,9 +18,11 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
     yield paragraph(*_sentences(ctx, evaluation), *weighting(ctx, evaluation))
     if spread := evaluation.spread:
         variables = {"actual": spread.truth, "predicted": spread.predicted, "error": spread.error}
+        # The bias is the mean error, cleared of floating-point noise.
+        means = spread.truth.mean, spread.predicted.mean, evaluation.metrics["bias"].value
         rows = (
-            (ctx.t(f"regression.heads.{name}"), ctx.cell(QUANTITY, own.mean), ctx.cell(QUANTITY, own.sd))
-            for name, own in variables.items()
+            (ctx.t(f"regression.heads.{name}"), ctx.cell(QUANTITY, mean), ctx.cell(QUANTITY, own.sd))
+            for (name, own), mean in zip(variables.items(), means, strict=True)
         )
         heads = "regression.heads.quantity", "regression.heads.mean", "regression.heads.sd"
         yield ctx.table("description", "regression.data.caption", heads, rows, ctx.t("regression.data.note"))

@@ -19,7 +19,7 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
     yield ctx.heading("errors", "regression.charts.heading")
     yield from _scatter(ctx, evaluation, spread)
     if ctx.profile.detail or ctx.profile.figures:
-        yield from _distribution(ctx, spread)
+        yield from _distribution(ctx, spread, evaluation.metrics["bias"].value)
     if ctx.profile.detail:
         yield from _by_size(ctx, spread.bands)
 
@@ -78,7 +78,7 @@ def _scatter(ctx: Context, evaluation: Regression, spread: Spread) -> Iterator[B
     yield ctx.figure("predicted-actual", words, Plot(panels, square=True))
 
 
-def _distribution(ctx: Context, spread: Spread) -> Iterator[Block]:
+def _distribution(ctx: Context, spread: Spread, bias: float | None) -> Iterator[Block]:
     if (quantiles := spread.quantiles) is None:
         return
     errors, ends = spread.error, (quantiles.normal[0], quantiles.normal[-1])
@@ -94,7 +94,7 @@ def _distribution(ctx: Context, spread: Spread) -> Iterator[Block]:
         ctx.number(STATISTIC, abs(z)) for z in (quantiles.errors[0], quantiles.errors[-1], ends[1])
     )
     yield paragraph(
-        ctx.t("regression.charts.shape", figure=ref("error-shape"), mean=errors.mean, sd=errors.sd),
+        ctx.t("regression.charts.shape", figure=ref("error-shape"), mean=bias, sd=errors.sd),
         ctx.t("regression.charts.tails", low=low, high=high, normal=normal),
     )
     panels = [histogram, Panel(_axis(ctx, "normal"), _axis(ctx, "standardised"), [dots, line])]
