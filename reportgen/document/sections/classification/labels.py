@@ -48,7 +48,7 @@ def _calibration(ctx: Context, evaluation: Classification, found: LabelCalibrati
     faults = {"too_high": found.too_high, "too_low": found.too_low, "off_slope": found.off_slope}
     off = [label for labels in faults.values() for label in labels]
     floor = evaluation.baseline.metrics if evaluation.baseline else {}
-    yield from ctx.topic("label-calibration", "labels.calibration")
+    yield from ctx.topic("label-probabilities", "labels.calibration")
     yield paragraph(
         ctx.t("labels.calibration.intro", table=ref("label-calibration")),
         ctx.t("labels.calibration.means", **{key: ctx.estimate(key, metrics[key]) for key in _MEANS}),

@@ -17,7 +17,7 @@ _TOLERANCE = 3e-5
 _MOST_PASSES = 100
 
 # (probabilities, coefficients) -> the fitted odds against the outcome, and any predictor.
-Model = Callable[[Floats, Floats], tuple[Floats, list[Floats]]]
+Model = Callable[[Floats, Floats], tuple[Floats, Floats | None]]
 
 
 @dataclass(frozen=True)
@@ -62,12 +62,12 @@ def calibration_fits(sweep: Sweep) -> tuple[Fit | None, Fit | None]:
 
     weight = min(side.total_square / side.total for side in sweep.sides)
 
-    def slope(probability: Floats, coefficients: Floats) -> tuple[Floats, list[Floats]]:
+    def slope(probability: Floats, coefficients: Floats) -> tuple[Floats, Floats | None]:
         x = log_odds(probability) - centre
-        return np.exp(-coefficients[0] - coefficients[1] * x), [x]
+        return np.exp(-coefficients[0] - coefficients[1] * x), x
 
-    def intercept(probability: Floats, coefficients: Floats) -> tuple[Floats, list[Floats]]:
-        return (1 / probability - 1) * np.exp(-coefficients[0]), []
+    def intercept(probability: Floats, coefficients: Floats) -> tuple[Floats, Floats | None]:
+        return (1 / probability - 1) * np.exp(-coefficients[0]), None
 
     def fit(model: Model, start: Floats) -> Fit | None:
         # The summary brings the fit so near that one pass over the rows usually finishes it.
@@ -118,7 +118,7 @@ def _newton(model: Model, rows: Sequence[_Rows], start: Floats) -> tuple[Floats,
     size = sum(len(part.probability) for part in rows)
     for _ in range(_MOST_PASSES):
         trial = point + step
-        sums = np.sum(in_parallel(partial(_sums, model, trial), rows, size), axis=0)
+        sums = np.add.reduce(in_parallel(partial(_sums, model, trial), rows, size))
         gradient, information, meat = sums[0], sums[1 : 1 + len(start)], sums[1 + len(start) :]
         if dot(gradient, step) < -rise / 2 or not np.linalg.det(information) > 0:
             # The step went far past the summit.
@@ -135,18 +135,19 @@ def _newton(model: Model, rows: Sequence[_Rows], start: Floats) -> tuple[Floats,
 def _sums(model: Model, coefficients: Floats, rows: _Rows) -> Floats:
     """The gradient, then the rows of the information matrix, then those of the sandwich's filling."""
     with np.errstate(over="ignore"):
-        against, predictors = model(rows.probability, coefficients)
+        against, x = model(rows.probability, coefficients)
     fitted = 1 / (1 + against)
-    residual, curvature = rows.outcome - fitted, fitted - fitted * fitted
-    columns: list[Any] = [None, *predictors]
-
-    def products(terms: Floats) -> list[list[float]]:
-        return [
-            [dot(column, scaled) for column in columns]
-            for scaled in (terms, *(terms * x for x in predictors))
-        ]
-
-    meat = products(residual**2 if rows.square is None else rows.square * residual**2)
+    residual, curvature, meat = terms = np.empty((3, len(fitted)))
+    np.subtract(rows.outcome, fitted, out=residual)
+    np.subtract(fitted, fitted * fitted, out=curvature)
+    np.square(residual, out=meat)
+    if rows.square is not None:
+        meat *= rows.square
     if rows.mass is not None:
-        residual, curvature = residual * rows.mass, curvature * rows.mass
-    return np.array([[dot(column, residual) for column in columns], *products(curvature), *meat])
+        terms[:2] *= rows.mass
+    plain = terms.sum(axis=1)
+    if x is None:
+        return np.asarray(plain[:, None])
+    once, twice = np.einsum("ti,i->t", terms, x), np.einsum("ti,i->t", terms[1:], x * x)
+    sums = plain[0], once[0], plain[1], once[1], once[1], twice[0], plain[2], once[2], once[2], twice[1]
+    return np.reshape(sums, (5, 2))
