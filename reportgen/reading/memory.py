@@ -96,7 +96,12 @@ def read_arrays(
         ]
         return roles_plan(sample, in_order_of(sample.table, Roles(truth[0], listed, Log())))
 
-    return hashed(read_planned(lambda: [[plan()]], [sample], options)[1])
+    try:
+        return hashed(read_planned(lambda: [[plan()]], [sample], options)[1])
+    except InputError as error:
+        if error.code != "reading.errors.continuous_pred":
+            raise
+        raise InputError("reading.errors.continuous_array", **error.params) from None
 
 
 def _refuse_other_order(given: Mapping[str, Any]) -> None:
@@ -110,6 +115,12 @@ def _refuse_other_order(given: Mapping[str, Any]) -> None:
     for (first, one), (name, other) in combinations(indexes.values(), 2):
         if len(one) == len(other) and not one.equals(other) and one.is_unique and one.isin(other).all():
             raise InputError("reading.errors.index_order", name=name, first=first)
+        if one.dtype == other.dtype and _is_time(one) and not one.equals(other) and one.isin(other).any():
+            raise InputError("reading.errors.index_dates", name=name, first=first)
+
+
+def _is_time(index: Any) -> bool:
+    return hasattr(index, "year")
 
 
 def _table(named: Named) -> Table:
@@ -123,6 +134,8 @@ def _columns(data: Any, name: str, is_label: bool, is_multilabel: bool, class_or
     """`class_order` takes the columns of a one-hot frame, and lends them to later arrays."""
     if is_multilabel and multilabel_columns.is_label_lists(data):
         return [(name, arrays.from_values(list(data)))]
+    if not is_multilabel and _is_batches(data):
+        raise InputError("reading.errors.batches", name=name)
     found = arrays.named_columns(data, name)
     if len(found) == 1:
         # A series keeps its own name where that may say whose score it is.
@@ -136,6 +149,12 @@ def _columns(data: Any, name: str, is_label: bool, is_multilabel: bool, class_or
     if not found or (is_label and indices is None):
         raise InputError("reading.errors.two_dimensional", name=name, width=len(found))
     return found if indices is None else [(name, indices)]
+
+
+def _is_batches(data: Any) -> bool:
+    """Arrays of which the last is shorter, as a loop over a data loader collects them."""
+    ends = [data[0], data[-1]] if isinstance(data, list) and data else []
+    return len({shape[0] for end in ends if (shape := getattr(end, "shape", ()))}) > 1
 
 
 def _scores(sample: Sample, columns: list[int], truth: int, options: ReadingOrder) -> ScoreColumns | None:

@@ -7,14 +7,25 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.errors import InputError, Param
-from reportgen.predictions import Quantities
+from reportgen.predictions import Floats, Quantities
 from reportgen.reading import cells
 from reportgen.reading.formats.table import Mask
 from reportgen.reading.roles.models import Model
 from reportgen.reading.roles.quantity_columns import MOST_NUMBERED_CLASSES, lie_near
 from reportgen.reading.values import amounts, dates
 from reportgen.reading.values.columns import rows_in
-from reportgen.reading.values.data import COUNT, DATE, IGNORED, INCOMPLETE, LINE, PENDING, TRUTH, Loaded, Slot
+from reportgen.reading.values.data import (
+    COUNT,
+    DATE,
+    IGNORED,
+    INCOMPLETE,
+    LINE,
+    PENDING,
+    TRUTH,
+    Loaded,
+    Slot,
+    taken,
+)
 from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.fingerprint import fingerprint_of
 from reportgen.reading.values.joins import share_incomplete
@@ -22,6 +33,8 @@ from reportgen.reading.values.rows import Rows
 from reportgen.settings import flag
 from reportgen.settings.reading import ReadingOrder
 
+_FEWEST_SUMMED = 4
+_ROUNDING = 1e-3  # a sheet sums the digits that it does not show
 _ONLY_FOR_CLASSES = (
     "score",
     "score_kind",
@@ -42,6 +55,8 @@ def assemble(read: Sequence[tuple[Dataset, Loaded, list[Model]]], options: Readi
             raise InputError("reading.errors.only_for_classes", option=flag(name))
     for dataset, loaded, _ in read:
         _settle_decimal_mark(dataset, loaded)
+        _settle_percent(dataset, loaded)
+        _drop_sums(dataset, loaded)
         _mark_gaps(dataset, loaded)
     share_incomplete([loaded for _, loaded, _ in read])
     found = []
@@ -73,12 +88,14 @@ def refuse_doubtful_task(dataset: Dataset, loaded: Loaded, models: Sequence[Mode
     ):
         return
     columns = [data[TRUTH], data[pred]]
-    if len(columns[0].values) <= MOST_NUMBERED_CLASSES or not all(
-        cells.is_plain_integer(value) for column in columns for value in cells.present(column.values)
-    ):
+    if len(columns[0].values) <= MOST_NUMBERED_CLASSES:
+        return
+    unit = amounts.unit_of(columns[0].values[0])
+    values = [value for column in columns for value in cells.present(column.values)]
+    if not all(cells.is_plain_integer(value.removesuffix(unit).strip()) for value in values):
         return
     true, predicted = (
-        np.array(list(map(cells.number, one.values)), dtype=np.float64)[one.codes] for one in columns
+        np.array(list(map(amounts.rough, one.values)), dtype=np.float64)[one.codes] for one in columns
     )
     rows = np.isfinite(true + predicted) * np.asarray(data.get(COUNT, 1), np.float64)
     if lie_near(true[rows > 0], predicted[rows > 0], rows[rows > 0]):
@@ -99,7 +116,7 @@ def _settle_decimal_mark(dataset: Dataset, loaded: Loaded) -> None:
         table, column = dataset.place(slot)
         marks = fitting[slot] & {asked} if asked else shared or fitting[slot]
         values = [loaded.data[slot][:, amounts.MARKS.index(mark)] for mark in sorted(marks)]
-        example = max(table.first_values(column)[:30], key=len, default="")
+        example = max(table.first_values(column), key=len, default="")
         if len(values) > 1 and re.search(amounts.CURRENCY, example):
             values = [
                 max(values, key=lambda read: float(np.nansum(np.abs(read))))
@@ -110,6 +127,38 @@ def _settle_decimal_mark(dataset: Dataset, loaded: Loaded) -> None:
                 f"reading.errors.{code}", file=table.file, column=table.name(column), value=example
             )
         loaded.data[slot] = np.ascontiguousarray(values[0])
+
+
+def _settle_percent(dataset: Dataset, loaded: Loaded) -> None:
+    """12% is 0.12, unless it stands beside a column that writes it as 12."""
+    data, slots = loaded.data, _value_slots(loaded)
+    places = {slot: dataset.place(slot) for slot in slots}
+    signed = [slot for slot, (table, column) in places.items() if "%" in "".join(table.first_values(column))]
+    if not 0 < len(signed) < len(slots):
+        return
+    plain = next(slot for slot in slots if slot not in signed)
+    for slot in signed:
+        if np.nansum(np.abs(data[plain])) > 10 * np.nansum(np.abs(data[slot])):
+            data[slot] = data[slot] * 100
+            loaded.log.note("percent_as_written", column=dataset.column_name(slot))
+
+
+def _drop_sums(dataset: Dataset, loaded: Loaded) -> None:
+    """A row of totals may have no word to mark it, but in every column it is the sum of the rows above."""
+    if not dataset.parts[-1].table.head or loaded.height <= _FEWEST_SUMMED:
+        return
+
+    def ends_in_sum(values: Floats) -> bool:
+        above, last = values[:-1], abs(values[-1])
+        if not last > np.nanmax(np.abs(above[-_FEWEST_SUMMED:]), initial=0):
+            return False
+        return bool(
+            abs(np.nansum(above) - values[-1]) <= _ROUNDING * last and not (above == values[-1]).any()
+        )
+
+    if all(ends_in_sum(loaded.data[slot]) for slot in _value_slots(loaded)):
+        loaded.log.note("footer_rows", rows=[f"{loaded.data[TRUTH][-1]:.15g}"])
+        loaded.data = taken(loaded.data, np.arange(loaded.height - 1))
 
 
 def _mark_gaps(dataset: Dataset, loaded: Loaded) -> None:

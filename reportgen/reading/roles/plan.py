@@ -11,6 +11,7 @@ from reportgen.reading.roles import multilabel_columns
 from reportgen.reading.roles.finding import Roles, find_roles, find_truth
 from reportgen.reading.roles.models import Model, score_slots
 from reportgen.reading.roles.quantity_columns import quantity_columns
+from reportgen.reading.roles.refusals import column_argument
 from reportgen.reading.roles.search import Search
 from reportgen.reading.roles.stacked import refuse_stacked
 from reportgen.reading.values import amounts, joins
@@ -52,8 +53,9 @@ def plan_for(sample: Sample, truth: Sample | None, options: ReadingOrder, *, com
     if found := quantity_columns(search, outside):
         column, preds = found
         if len(preds) > 1 and not compare:
+            models, first = list(map(sample.name, preds)), column_argument(sample, preds[0])
             raise InputError(
-                "reading.errors.several_models", file=sample.file, models=list(map(sample.name, preds))
+                "reading.errors.several_regressions", file=sample.file, models=models, first=first
             )
         if truth is None:
             refuse_stacked(search, column, [one for one in search.free if one not in (column, *preds)])
@@ -75,24 +77,31 @@ def quantities_plan(
     kind: Kind = (
         "amount" if options.input_decimal or not all(_is_plain(*place) for place in places) else "number"
     )
-    wants = {Slot("pred", index): Want(pred, kind) for index, pred in enumerate(preds.values())}
+    units = amounts.units_in(cell for own, column in places for cell in own.first(column)[:1])
+    want = Want(truth, kind, unit="".join(units[:1]))
+    wants = {Slot("pred", index): want._replace(column=pred) for index, pred in enumerate(preds.values())}
     models = [Model(name, pred, None) for name, pred in preds.items()]
     if holder is sample:
-        return Plan(Part(sample, {TRUTH: Want(truth, kind)} | wants), None, models)
-    return Plan(Part(sample, wants), Part(holder, {TRUTH: Want(truth, kind)}), models)
+        return Plan(Part(sample, {TRUTH: want} | wants), None, models)
+    return Plan(Part(sample, wants), Part(holder, {TRUTH: want}), models)
 
 
 def _is_plain(sample: Sample, column: int) -> bool:
-    """Between semicolons, where commas mark decimals, 1.250 may well be over a thousand."""
-    first = sample.first(column)
-    grouped = all(re.fullmatch(r"-?[1-9][0-9]{0,2}(\.[0-9]{3})?", cell) for cell in first) and "." in "".join(
-        first
-    )
-    if grouped and sample.table.separator == ";":
+    def is_plain(cell: str) -> object:
+        return re.fullmatch(r"[-+]?[0-9]*\.?[0-9]*", cell) or not amounts.is_amount(amounts.undressed(cell))
+
+    return not _may_be_thousands(sample, column) and sample.all_values(column, is_plain)
+
+
+def _may_be_thousands(sample: Sample, column: int) -> bool:
+    """1.250 may be over a thousand between semicolons, or where the numbers without a point are like 987."""
+    grouped = re.compile(r"0|-?[1-9][0-9]{0,2}(\.[0-9]{3})?").fullmatch
+    if not sample.table.head or not all(map(grouped, sample.first(column))):
         return False
-    return sample.all_values(
-        column, lambda cell: not amounts.is_amount(cell) or re.fullmatch(r"[-+]?[0-9]*\.?[0-9]*", cell)
-    )
+    values = list(filter(grouped, sample.values(column)))
+    pointed = [abs(float(value)) for value in values if "." in value]
+    whole = [abs(float(value)) for value in values if "." not in value]
+    return bool(pointed) and (sample.table.separator == ";" or max(whole, default=0) >= max(100, *pointed))
 
 
 def matrix_plan(table: Table) -> Plan:

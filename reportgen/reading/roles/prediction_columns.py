@@ -1,8 +1,13 @@
 """Which columns hold predicted labels."""
 
+import re
+
 from reportgen.reading import cells, names
+from reportgen.reading.roles.refusals import RELATED
 from reportgen.reading.roles.search import Search
 from reportgen.results.base import Finding, Note
+
+_RUN = re.compile(r"(?i)k[ _-]?[0-9]+|(?:[a-z]+[ _])?[0-9]{2} ?[:/_-] ?[0-9]{2}")
 
 
 def prediction_columns(
@@ -46,7 +51,7 @@ def prediction_columns(
         search.log.notes += [Note("pred_by_values", {"column": sample.name(column)}) for column in by_value]
         return by_value
     if truth is not None:
-        return named
+        return named or _sweep(search, truth)
     usable = [column for column in search.free if not sample.is_index(column)]
     sharing = [
         column for column in usable if search.shares(column, None) and not sample.is_continuous(column)
@@ -58,6 +63,17 @@ def prediction_columns(
             if sharing or not (sample.is_continuous(column) or sample.width(column))
         ]
     return sharing if len(sharing) == 1 and sample.header[sharing[0]] else []
+
+
+def _sweep(search: Search, truth: int) -> list[int]:
+    """`K3`, `K5` or `70:30`, `80:20`. Features are numbered so too, so each must go with the truth."""
+    sample = search.sample
+    runs = [column for column in search.free if _RUN.fullmatch(sample.header[column])]
+    fitting = (search.shares(run, truth) and search.agreement(run, truth) >= RELATED for run in runs)
+    if len(runs) < 2 or not all(fitting):
+        return []
+    search.log.notes += [Note("pred_by_values", {"column": sample.name(run)}) for run in runs]
+    return runs
 
 
 def _is_algorithm(search: Search, column: int) -> bool:

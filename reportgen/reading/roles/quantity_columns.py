@@ -11,19 +11,23 @@ from reportgen.reading.roles import refusals
 from reportgen.reading.roles.search import Search
 from reportgen.reading.values import amounts
 from reportgen.reading.values.sample import Sample
+from reportgen.reading.values.samples import kind_of
 from reportgen.settings.reading import ReadingOrder
 
 MOST_NUMBERED_CLASSES = 20  # up to here, whole numbers are classes without a doubt
 _MOST_GRADES = 25  # a scale such as 0.5, 1, 1.5
 _FEWEST_TO_TELL = 5
 _CLOSE = 0.3  # of the truth's size
+_MOST_UNITS = 2  # with more, they are codes such as 3A and 3B
 _MOST_TRIED = 30  # columns
 
 
 def is_quantity(sample: Sample, column: int) -> bool:
+    if sample.is_numeric(column):
+        return True
     first = sample.first(column)[:30]
     readable = sum(amounts.rough(cell) is not None for cell in first)
-    return sample.is_numeric(column) or 3 * readable >= 2 * len(first) > 0
+    return 3 * readable >= 2 * len(first) > 0 and len(amounts.units_in(first)) <= _MOST_UNITS
 
 
 def _is_continuous(sample: Sample, column: int) -> bool:
@@ -56,8 +60,10 @@ def are_quantities(
         return foreign and len(true) > MOST_NUMBERED_CLASSES
     if foreign and many:
         return _follows(sample, truth, preds[0])
-    is_forecast = len(true) > _FEWEST_TO_TELL * 2 and names.mentions(sample.header[preds[0]], "forecast")
-    return is_forecast and lie_near(*_pairs(sample, truth, preds[0]))
+    is_named = names.mentions(sample.header[preds[0]], "forecast") or (
+        many and names.consists_of(sample.header[truth], "outcome")
+    )
+    return is_named and len(true) > _FEWEST_TO_TELL * 2 and lie_near(*_pairs(sample, truth, preds[0]))
 
 
 def lie_near(true: Floats, predicted: Floats, rows: Floats) -> bool:
@@ -182,6 +188,7 @@ def _predictions(search: Search, usable: list[int], *, alone: bool) -> list[int]
         return [column for column in usable if names.mentions(sample.header[column], kind)]
 
     found = named("pred") or named("forecast")
+    found = [column for column in found if not _is_of_training(sample.header[column])] or found
     if search.compare or not found:
         algorithms = [column for column in usable if names.is_algorithm(sample.header[column])]
         by_values = [] if found else _beside_measured(sample, usable)
@@ -190,6 +197,11 @@ def _predictions(search: Search, usable: list[int], *, alone: bool) -> list[int]
         found = [column for column in usable if not sample.is_index(column)]
         found = found if len(found) == 1 else []
     return [column for column in found if is_quantity(sample, column)]
+
+
+def _is_of_training(name: str) -> bool:
+    """`Train Predict` beside `Test Predict` is the same model, on the rows that it learnt from."""
+    return "train" in map(kind_of, names.words(name))
 
 
 def _beside_measured(sample: Sample, usable: list[int]) -> list[int]:
@@ -225,6 +237,7 @@ def _truths(sample: Sample, free: list[int], preds: list[int]) -> list[int]:
     if not any(names.mentions(sample.header[pred], "score") for pred in preds):
         others = [column for column in others if not names.mentions(sample.header[column], "score")]
     targets = {names.without(tag, "forecast") for tag in tags}
+    predicted = {names.without(names.words(sample.header[pred]), "pred") for pred in preds} - {()}
     named = [column for column in others if names.mentions(sample.header[column], "truth", "measured")]
     untagged = [column for column in named if not sample.tag(column)]
     tiers = (
@@ -233,6 +246,7 @@ def _truths(sample: Sample, free: list[int], preds: list[int]) -> list[int]:
         untagged,
         [column for column in others if sample.tag(column) in targets - {()}],
         named,
+        [column for column in others if names.words(sample.header[column]) in predicted],
         [column for column in others if names.consists_of(sample.header[column], "weak")],
         [
             column
@@ -264,6 +278,7 @@ def _is_regression_output(sample: Sample, preds: list[int]) -> bool:
 def _no_truth(search: Search, usable: list[int], preds: list[int]) -> InputError:
     """Suggests a column only if it alone lies near the predictions."""
     sample = search.sample
-    near = _near(sample, [one for one in usable if one not in preds], preds[0]) if len(preds) == 1 else []
+    others = [one for one in usable if one not in preds and not names.mentions(sample.header[one], "earlier")]
+    near = _near(sample, others, preds[0]) if len(preds) == 1 else []
     roles = {"truth": near[0], "pred": preds[0]} if len(near) == 1 else {}
     return refusals.unclear(sample, "no_truth", **roles)

@@ -13,7 +13,7 @@ from reportgen.reading.roles.search import Search
 from reportgen.reading.values.sample import Sample
 
 # A column must go with the predictions this well to be suggested, where there are rows enough to tell.
-_RELATED, _ROWS_TO_TELL = 0.2, 20
+RELATED, _ROWS_TO_TELL = 0.2, 20
 _NARROW = 4  # among more columns than this, one that goes with the truth is most likely a feature
 _LARGEST_MATRIX = 200
 _PLAIN_WORD = re.compile(r"[\w./:-]+")
@@ -102,7 +102,7 @@ def _goes_with(search: Search, truth: int, model: int) -> bool:
     if len(sample.rows) < _ROWS_TO_TELL:
         return True
     if not sample.is_continuous(model):
-        return _RELATED <= search.agreement(truth, model) < 1
+        return RELATED <= search.agreement(truth, model) < 1
     positive = pair_positive(search.labels(truth))
     rows = [
         row for row in sample.rows if len(row) > max(truth, model) and cells.number(row[model]) is not None
@@ -113,7 +113,7 @@ def _goes_with(search: Search, truth: int, model: int) -> bool:
     scores = np.array([cells.number(row[model]) for row in rows], dtype=float)
     if is_positive.all() or not is_positive.any() or scores[is_positive].min() >= scores[~is_positive].max():
         return False
-    return bool(np.corrcoef(scores, is_positive)[0, 1] >= _RELATED)
+    return bool(np.corrcoef(scores, is_positive)[0, 1] >= RELATED)
 
 
 def _other_kind(sample: Sample) -> str | None:

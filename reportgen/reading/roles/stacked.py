@@ -58,7 +58,7 @@ def _tuned(search: Search, unused: list[int]) -> list[int]:
     if sample.all_distinct(keys):
         return []
     others = [column for column in unused if column not in keys and sample.header[column] != "weights"]
-    return [column for column in others if 1 < len(sample.values(column)) <= _MOST_RUNS]
+    return [column for column in others if _has_levels(search, column)]
 
 
 def _parts_runs(search: Search, column: int, truth: int) -> bool:
@@ -73,9 +73,10 @@ def _parts_runs(search: Search, column: int, truth: int) -> bool:
     named = names.consists_of(name, "run", "filler") and names.mentions(name, "run")
     hinted = names.consists_of(name, "run", "setting", "filler") and names.mentions(name, "setting")
     by_values = bool(sample.first(column)) and sample.all_values(column, names_a_run)
-    if not (named or hinted or by_values) or not 1 < len(sample.values(column)) <= _MOST_RUNS:
+    if not (named or hinted or by_values) or not _has_levels(search, column):
         return False
-    if sample.is_numeric(column) == sample.is_numeric(truth) and search.shares(column, truth) and not named:
+    may_predict = not named and (by_values or names.parse(name).role)
+    if may_predict and sample.is_numeric(column) == sample.is_numeric(truth) and search.shares(column, truth):
         return False
     is_sure = named or (by_values and not sample.is_numeric(column))
     return _repeats_truth(search, column, truth) or (
@@ -83,10 +84,17 @@ def _parts_runs(search: Search, column: int, truth: int) -> bool:
     )
 
 
+def _has_levels(search: Search, column: int) -> bool:
+    """Fractions are counted in full, since their values show only their range: 0.1 may hide 0.2."""
+    sample = search.sample
+    levels = len(sample.values(column))
+    if levels == 1 and sample.is_continuous(column):
+        levels = sum(map(any, sample.crossed(column)))
+    return 1 < levels <= _MOST_RUNS
+
+
 def _repeats_truth(search: Search, column: int, truth: int) -> bool:
-    if not 1 < len(search.sample.values(column)) <= _MOST_RUNS or names.mentions(
-        search.sample.header[column], "fold"
-    ):
+    if names.mentions(search.sample.header[column], "fold") or not _has_levels(search, column):
         return False
     totals = _totals(search, column, truth)
     return all(_is_sizeable(found) and totals.count(found) > 1 for found in totals)

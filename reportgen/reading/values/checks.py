@@ -34,7 +34,7 @@ def uncoded(slot: Slot, want: Want, parsed: Parsed) -> tuple[Any, Mask]:
         matrix = columns.vectors(series, want.width)
         return matrix, np.asarray(~np.isfinite(matrix).all(axis=1))
     if want.kind == "amount":
-        matrix = amounts.readings(series)
+        matrix = amounts.readings(series, want.unit)
         return matrix, np.asarray(~np.isfinite(matrix).any(axis=1))
     if want.kind == "date":
         read = {dates.ISO: dates.plain_times, dates.NUMBERED: dates.steps, dates.ANY_FORM: dates.readings}
@@ -130,10 +130,13 @@ def incomplete(table: Table, slot: Slot, want: Want, chunk: Chunk, row: int) -> 
         "column": table.name(want.column),
     }
     if not value:
-        return InputError("reading.errors.empty_cell", **place)
+        is_answer = slot.role == "pred" and want.kind == "label"
+        return InputError(f"reading.errors.{'empty_answer' if is_answer else 'empty_cell'}", **place)
     value = cells.shortened(value.replace(cells.ITEM_SEPARATOR, ", "))
     if want.kind == "vector":
         return InputError("reading.errors.bad_vector", value=value, width=want.width, **place)
+    if want.unit and amounts.rough(value) is not None:
+        return InputError("reading.errors.other_unit", value=value, unit=want.unit, **place)
     by_role = {"count": "bad_count", "weight": "bad_weight", "flag": "bad_flag", "date": "bad_date"}
     code = "missing_label" if want.kind == "label" else by_role.get(slot.role, "bad_number")
     if code == "bad_number" and cells.number(value) is not None and "e" not in value.lower():

@@ -38,6 +38,7 @@ class Want(NamedTuple):
     column: int
     kind: Kind
     width: int = 0
+    unit: str = ""  # that an amount may end with
 
 
 @dataclass

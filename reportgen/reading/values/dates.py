@@ -28,6 +28,11 @@ _MONTHS = {
     for start in starts.split()
 }
 _ZONES: dict[str, int] = cells.VOCABULARY["dates"]["zones"]
+_YEAR_LAST = r"( \d\d:\d\d:\d\d(?: \S+)?)( \d{4})$"  # as Twitter and Unix write it
+_QUARTER = re.compile(r"(?<![a-z])(?:q|qtr|quarter|tw|triwulan|kuartal)[ .-]*([1-4]|iv|i{1,3})(?![0-9a-z])")
+_ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
+_WEEK = re.compile(r"(?<![a-z])(?:w|wk|week|minggu|pekan)(?![a-z])")
+_DATE_WORDS = re.compile("year|tahun|month|bulan|fy|ke")
 _PARTS = (
     r"^(?P<day>.*?)(?:[ t,]+(?:pukul |jam )?"
     r"(?P<hour>[0-9]{1,2})[:.](?P<minute>[0-9]{2})(?:[:.](?P<second>[0-9]{2})(?:[.,][0-9]+)?)?"
@@ -55,7 +60,10 @@ def readings(series: pl.Series) -> Seconds:
     if numbers.null_count() == series.null_count():
         seconds = _of_numbers(columns.numbers(numbers))
         return np.column_stack([seconds, seconds, np.zeros_like(seconds)])
-    parts = as_text(series).str.strip_chars().str.to_lowercase().str.extract_groups(_PARTS).struct.unnest()
+    written = as_text(series).str.strip_chars().str.to_lowercase()
+    if written.drop_nulls().head(1).str.contains(_YEAR_LAST).any():
+        written = written.str.replace(_YEAR_LAST, "${2}${1}")
+    parts = written.str.extract_groups(_PARTS).struct.unnest()
     texts, codes = columns.distinct(parts["day"])
     days = np.array([_days(text) for text in texts])[codes]
     hour, minute, second = (
@@ -153,8 +161,12 @@ def _days(text: str) -> tuple[int, int]:
     year, rest = numbers.pop(0 if year_first else -1), list(map(int, numbers))
     if len(year) != 4 and not (len(year) == 2 and (named or len(rest) == 2)):
         return NONE, NONE
-    if quarter := re.search("q([1-4])", text):
-        named, rest = [3 * int(quarter[1]) - 2], []
+    if quarter := _QUARTER.search(text):
+        named, rest = [3 * int(_ROMAN.get(quarter[1], quarter[1])) - 2], []
+    elif not named and len(rest) == 1 and _WEEK.search(text):
+        return (found := _monday(year, rest[0])), found
+    elif not named and len(rest) < 2 and re.search("[a-z]{2}|[hs][0-9]", _DATE_WORDS.sub("", text)):
+        return NONE, NONE  # the 2 of `Semester 2 2026` is no month
     if len(rest) == 2 and not year_first:
         return _day(year, rest[1], rest[0]), _day(year, rest[0], rest[1])
     month, day, *_ = (*named, *rest, 1, 1)
@@ -167,6 +179,12 @@ def _day(year: str, month: int, day: int) -> int:
         return (date(whole, month, day) - date(1970, 1, 1)).days if 1600 <= whole <= 2400 else NONE
     except (ValueError, OverflowError):
         return NONE
+
+
+def _monday(year: str, week: int) -> int:
+    """Of an ISO week. The first is the one that holds 4 January, and day 0 was a Thursday."""
+    fourth = _day(year, 1, 4)
+    return fourth - (fourth + 3) % 7 + 7 * (week - 1) if fourth != NONE and week <= 53 else NONE
 
 
 def _offset(zone: str) -> int:
