@@ -123,3 +123,37 @@ def test_python_batches_and_scores_get_advice_that_works():
         reportgen.evaluate(batches, batches)
     with pytest.raises(reportgen.InputError, match="pass them as scores="):
         reportgen.evaluate([0, 1, 1], [0.2, 0.7, 0.9])
+
+
+@pytest.mark.parametrize("row", ["(1),(2)", "(000),(000)", "1000 t,1000 t"])
+def test_units_and_column_numbers_below_the_header_are_no_data(files, row):
+    assert values(files.read(f"actual,predicted\n{row}\n{ROWS}")) == VALUES
+
+
+@pytest.mark.parametrize(("name", "tested", "trained"), [("is_train", False, True), ("isTest", 1, 0)])
+def test_a_flag_keeps_training_rows_out_of_the_headline(files, name, tested, trained):
+    text = (
+        f"{name},actual,predicted\n" + f"{trained},1,1\n{trained},0,0\n" * 5 + f"{tested},1,0\n{tested},0,0\n"
+    )
+    assert reportgen.evaluate(files.write("a.csv", text)).metrics["accuracy"].value == 0.5
+
+
+def test_a_folders_spelling_of_a_class_is_that_class(files):
+    read = files.read("actual,predicted\nLeaf Spot,Leaf_Spot\nRust,Rust\n")
+    assert read.truth.tolist() == read.predicted.tolist()
+
+
+def test_a_class_under_another_name_stops_and_both_remedies_work(files):
+    path = files.write(
+        "a.csv", "actual,predicted\n" + "netral,neutral\nbaik,baik\nburuk,buruk\nbaik,baik\n" * 10
+    )
+    assert files.error(path)["code"] == "answers.other_name"
+    assert reportgen.evaluate(path, labels="neutral=netral").metrics["accuracy"].value == 1
+    assert reportgen.evaluate(path, labels="netral,baik,buruk").metrics["accuracy"].value == 0.75
+
+
+@pytest.mark.parametrize(("rows", "every"), [("1,0\n2,1\n3,2\n", "0,1,2,3"), ("0,1\n1,-1\n", "-1,0,1")])
+def test_classes_numbered_in_two_ways_stop(files, rows, every):
+    text = "actual,predicted\n" + rows * 10
+    assert files.error(text)["code"] == "answers.other_codes"
+    assert list(files.read(text, labels=every).classes) == every.split(",")

@@ -115,7 +115,7 @@ def test_models():
         (([1, None, 0], [1, 0, 0]), "empty_cell"),
         ((pd.Series(["a", None]), ["a", "b"]), "empty_cell"),
         (([1, 0], None, [0.5, float("inf")]), "bad_number"),
-        (([1, 0], [0.7, 0.2]), "continuous_pred"),
+        (([1, 0], [0.7, 0.2]), "continuous_array"),
         (([1, 0], [[0.3, 0.7], [0.8, 0.2]]), "two_dimensional"),
         (([1, 0], np.zeros((2, 2, 2))), "bad_shape"),
         (([1, 0], 3), "not_a_column"),

@@ -1,5 +1,6 @@
 """Which predicted labels are classes, and which are answers that name none."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -13,6 +14,8 @@ from reportgen.reading.classes.naming import Labels, pair_complement, spelled
 from reportgen.reading.values.columns import Coded, tally
 
 _ROUNDING = 0.005
+_FEWEST_ROWS = 10
+_FEW_CLASSES = 20  # among more, a test set often lacks some
 
 
 def invalid_answers(
@@ -46,6 +49,40 @@ def _was_among_more(raw: RawScores, known: int, foreign: int) -> bool:
     if len(raw.arrays) != 1 or foreign > known or not names.mentions(raw.names[0], "confidence"):
         return False
     return bool(1 / (known + foreign) <= raw.arrays[0].min() + _ROUNDING < 1 / known)
+
+
+def refuse_other_names(
+    truth: Coded, pred: Coded, labels: Labels, counts: NDArray[np.int64] | None, file: str
+) -> None:
+    """Where a class is never predicted and a prediction never true, the columns may only be coded apart."""
+    true, predicted = set(labels.of(truth)), set(labels.of(pred)) - {""}
+    foreign = predicted - labels.true - set(labels.listed.values())
+    if not (foreign and true - predicted) or labels.true <= set(labels.listed.values()):
+        return
+
+    def answers_to(name: str) -> Counter[str]:
+        rows = np.array([own == name for own in labels.of(truth)])[truth.codes]
+        found = Counter[str]()
+        totals = tally(pred.codes[rows], len(pred.values), None if counts is None else counts[rows])
+        for answer, total in zip(labels.of(pred), totals.tolist(), strict=True):
+            found[answer] += total
+        return found
+
+    is_signed = sorted(map(sorted, (true, predicted))) == [["-1", "1"], ["0", "1"]]
+    size = len(truth) if counts is None else counts.sum()
+    if (is_signed or is_shifted(true, predicted)) and size >= 2 * _FEWEST_ROWS:
+        raise InputError("answers.other_codes", file=file, truth=some(true), predicted=some(predicted))
+    for name in sorted(true - predicted) if len(true) <= _FEW_CLASSES else ():
+        answer, rows = (found := answers_to(name)).most_common(1)[0]
+        if answer in foreign and rows >= _FEWEST_ROWS and 2 * rows > found.total():
+            raise InputError("answers.other_name", file=file, label=name, answer=answer)
+
+
+def is_shifted(true: set[str], predicted: set[str]) -> bool:
+    """Classes 1 to k against predictions 0 to k - 1: an arg max that was not mapped back."""
+    if len(true) < 2 or true == predicted or not all(map(cells.is_plain_integer, true | predicted)):
+        return False
+    return any({int(label) + step for label in true} == set(map(int, predicted)) for step in (-1, 1))
 
 
 def refuse_mostly_invalid(

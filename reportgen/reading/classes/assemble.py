@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from reportgen.errors import InputError
 from reportgen.predictions import Codes, Floats, Predictions, Scores
-from reportgen.reading import cells
 from reportgen.reading.cells import some
 from reportgen.reading.classes import answers, class_scores, naming
 from reportgen.reading.classes.class_scores import RawScores
@@ -111,6 +110,8 @@ class _Builder:
             raise InputError("reading.errors.scores_lacking", file=rows.dataset.file, labels=some(classes))
         if pred and threshold is None:
             answers.refuse_mostly_invalid(invalid, pred, self.labels, sides["counts"], rows.dataset.file)
+            if not (raw and len(raw.arrays) > 1):  # or else the scores show what the classes are
+                answers.refuse_other_names(truth, pred, self.labels, sides["counts"], rows.dataset.file)
         coded = self._codes(truth, classes)
         if self.model.weak_truth and pred is None and scores and is_own_answer(coded, scores):
             table, column = rows.dataset.place(TRUTH)
@@ -167,7 +168,7 @@ class _Builder:
                 "reading.errors.no_shared_label", file=file, truth=some(true), predicted=some(predicted)
             )
         classes, predicted = classes - set(invalid), predicted - set(invalid)
-        if _is_shifted(true, predicted):
+        if answers.is_shifted(true, predicted):
             log.finding("shifted_labels", "critical", truth=some(true), predicted=some(predicted))
         listed = set(self.labels.listed.values())
         # Scores may be about classes that no row holds; --labels or a known pair names them.
@@ -235,10 +236,3 @@ class _Builder:
         return scoring.per_class(
             {code[name]: named[name] for name in class_scores.sklearn_order(classes, self.labels)}
         )
-
-
-def _is_shifted(true: set[str], predicted: set[str]) -> bool:
-    """Classes 1 to k against predictions 0 to k - 1: an arg max that was not mapped back."""
-    if len(true) < 2 or true == predicted or not all(map(cells.is_plain_integer, true | predicted)):
-        return False
-    return any({int(label) + step for label in true} == set(map(int, predicted)) for step in (-1, 1))

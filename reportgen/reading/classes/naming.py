@@ -245,10 +245,17 @@ def _aliases(truth: set[str], predicted: set[str], listed: Mapping[str, str], lo
             for word in (pair_complement(value) or "", value)
         }
         aliases = {value: words[value] for value in numbers}
+    spaced = _unambiguous((_joined(label), label) for label in truth)
+    aliases |= {value: spaced[_joined(value)] for value in predicted if _joined(value) in spaced}
     aliases = {value: alias for value, alias in sorted(aliases.items()) if value not in listed}
     if aliases:
         log.note("labels_aliased", changes=[f"{value} → {alias}" for value, alias in aliases.items()][:20])
     return aliases
+
+
+def _joined(label: str) -> str:
+    """The same for `Leaf Spot` and its folder's `Leaf_Spot`."""
+    return re.sub(r"(?<=[^\W\d])[ _-](?=[^\W\d])", "", label)
 
 
 def _renamed(values: set[str], listed: Mapping[str, str], keep_case: bool) -> dict[str, str]:
@@ -308,7 +315,7 @@ def _similar(classes: Collection[str]) -> list[str]:
     by_core = defaultdict(list)
     for name in sorted(classes):
         core = unicodedata.normalize("NFKC", name).strip(".,;:!'\"` ")
-        by_core[re.sub(r"(?<=[^\W\d])[ _-](?=[^\W\d])", "", core) or name].append(name)
+        by_core[_joined(core) or name].append(name)
     return [name for group in by_core.values() if len(group) > 1 for name in group][:20]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from reportgen.reading import cells, names
 from reportgen.reading.formats.table import Row
+from reportgen.reading.values import amounts
 from reportgen.results.base import Note
 from reportgen.settings.reading import ReadingOrder
 
@@ -155,6 +156,12 @@ def _is_orange(below: list[Row]) -> bool:
     return types and any(flags) and set(flags) <= set(vocabulary["orange_flags"])
 
 
+def _is_figure(cell: str) -> bool:
+    """`(1.5)` and `1,25,000` are; `(000)` and `1000 t` are units."""
+    is_unit = amounts.unit_of(cell) or re.search("1?000[)]$", cell)
+    return cells.number(cell) is not None or (not is_unit and amounts.rough(cell) is not None)
+
+
 def _extra_header_rows(below: list[Row]) -> int:
     """Orange's rows of types and flags, a row of units, or the rule under a Markdown header."""
     if len(below) < 2:
@@ -163,7 +170,9 @@ def _extra_header_rows(below: list[Row]) -> int:
         return 2
     first, second, rest = below[0], below[1], below[1:30]
     written = cells.present(first)
-    if not written or _recurs(first, below[1:]) or any(cells.number(cell) is not None for cell in written):
+    if written == [f"({number})" for number in range(1, len(written) + 1)] and len(written) > 1:
+        return int(not any(map(_BRACKETED.fullmatch, second)))  # statistical tables number their columns
+    if not written or _recurs(first, below[1:]) or any(map(_is_figure, written)):
         return 0
     if all(_BRACKETED.fullmatch(cell) or _RULE.fullmatch(cell) for cell in written):
         return int(not any(_BRACKETED.fullmatch(cell) for cell in second))

@@ -6,7 +6,7 @@ from reportgen.reading import names
 from reportgen.reading.values import dates
 from reportgen.reading.values.data import Part
 from reportgen.reading.values.sample import Sample
-from reportgen.reading.values.samples import kind_of
+from reportgen.reading.values.samples import flagged, kind_of
 from reportgen.settings.reading import ReadingOrder
 
 _MOST_FOLDS = 100
@@ -45,6 +45,8 @@ def _holds_folds(sample: Sample, column: int) -> bool:
 def _holds_samples(sample: Sample, column: int) -> bool:
     """Whatever its name, if training rows stand in it beside others."""
     first = sample.first(column)
+    if flagged(sample.header[column], first[:1]):
+        return len(set(flagged(sample.header[column], sample.values(column)))) > 1
     is_named = names.mentions(sample.header[column], "split")
     if not first or not (is_named or sample.all_values(column, lambda value: kind_of(value) != "other")):
         return False

@@ -1,5 +1,6 @@
 """A column that says which rows were for training, and which for testing."""
 
+from collections.abc import Sequence
 from typing import get_args
 
 from reportgen.errors import InputError
@@ -13,11 +14,21 @@ _KINDS: dict[str, SampleKind] = {
     names.compact(value): kind for kind, values in cells.VOCABULARY["samples"].items() for value in values
 }
 _MOST_SAMPLES = 20
+_BITS = {"0": 0, "false": 0, "1": 1, "true": 1}
 
 
 def kind_of(value: str) -> SampleKind:
     words = [word for word in names.plain_words(value) if word not in ("data", "set", "dataset")]
     return _KINDS.get("".join(words), "other")
+
+
+def flagged(name: str, values: Sequence[str]) -> list[str]:
+    """The samples that the 0s and 1s of a column such as `is_train` stand for; none for any other column."""
+    first, *rest = names.plain_words(name) or [""]
+    sides = {"train": ("test", "train"), "test": ("train", "test")}.get(kind_of(" ".join(rest)))
+    bits = [_BITS.get(cells.canonical(value).casefold()) for value in values]
+    meant = [sides[bit] for bit in bits if bit is not None] if sides and first == "is" else []
+    return meant if len(meant) == len(values) else []
 
 
 def split_sample(table: Table, option: str) -> tuple[str, str | None]:
@@ -28,6 +39,8 @@ def split_sample(table: Table, option: str) -> tuple[str, str | None]:
 
 def samples_of(name: str, coded: Coded, wanted: str | None, file: str) -> Samples:
     """In the order in which a model meets them. Spellings of one name are one sample."""
+    if meant := flagged(name, coded.values):
+        coded = Coded(meant, coded.codes)
     spelling = {names.compact(value) or value: value for value in sorted(coded.values)}
     order = get_args(SampleKind)
     values = sorted(
