@@ -102,3 +102,9 @@ def test_groups_have_losses_and_a_gate_can_name_a_label():
     assert result.groups["group"]["c1"].metrics["brier"].value == pytest.approx(squares[codes == 1].mean())
     assert [gate.passed for gate in result.gates] == [False, True]
     assert result.gates[0].value == pytest.approx(squares[:, 1].mean())
+
+
+def test_a_required_recall_is_exceeded_where_that_costs_no_precision():
+    chance = np.linspace(0.01, 0.99, 40)[:, None].repeat(2, axis=1)
+    cut = evaluated(chance > 0.3, chance, min_recall=0.5).label_thresholds[1].cuts["c0"]
+    assert (cut.fp, cut.fn) == (0, 0)

@@ -105,17 +105,26 @@ def _objectives(sweep: Sweep, options: AnalysisSettings) -> dict[str, Objective]
 
 
 def _optima(sweep: Sweep, rules: dict[str, Objective]) -> dict[str, tuple[float, float]]:
-    """Each rule's largest merit, and the lowest score that it flags. Of equals, the highest wins."""
+    """Each rule's largest merit, and the lowest score that it flags.
+
+    Of equals the highest wins, except that of equally precise thresholds the lowest finds more.
+    """
+    signs = [-1 if rule == "min_recall" else 1 for rule in rules]
 
     def best(steps: Steps) -> list[tuple[float, float]]:
         found = []
-        for objective in rules.values():
+        for objective, sign in zip(rules.values(), signs, strict=True):
             merit = objective(steps)
-            place = np.flatnonzero(merit == merit.max())[-1]
-            found.append((float(merit[place]), float(sweep.positives.scores[steps.ranks.starts[place]])))
+            place = np.flatnonzero(merit == merit.max())[-1 if sign > 0 else 0]
+            found.append(
+                (float(merit[place]), sign * float(sweep.positives.scores[steps.ranks.starts[place]]))
+            )
         return found
 
-    return dict(zip(rules, map(max, zip(*sweep.map_steps(best), strict=True)), strict=True))
+    optima = map(max, zip(*sweep.map_steps(best), strict=True))
+    return {
+        rule: (merit, sign * score) for rule, sign, (merit, score) in zip(rules, signs, optima, strict=True)
+    }
 
 
 def _point(rule: Any, cut: Cut | None, options: AnalysisSettings) -> OperatingPoint:
