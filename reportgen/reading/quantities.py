@@ -33,6 +33,7 @@ from reportgen.reading.values.rows import Rows
 from reportgen.settings import flag
 from reportgen.settings.reading import ReadingOrder
 
+_DURATION = re.compile(r"([0-9]+ days?,? )?[0-9]+(:[0-5][0-9]){1,2}(\.[0-9]+)?")
 _FEWEST_SUMMED = 4
 _ROUNDING = 1e-3  # a sheet sums the digits that it does not show
 _ONLY_FOR_CLASSES = (
@@ -90,6 +91,9 @@ def refuse_doubtful_task(dataset: Dataset, loaded: Loaded, models: Sequence[Mode
     columns = [data[TRUTH], data[pred]]
     if len(columns[0].values) <= MOST_NUMBERED_CLASSES:
         return
+    if all(map(_DURATION.fullmatch, columns[0].values)):
+        place = {"file": dataset.file, "column": dataset.column_name(TRUTH), "value": columns[0].values[0]}
+        raise InputError("reading.errors.durations", **place)
     unit = amounts.unit_of(columns[0].values[0])
     values = [value for column in columns for value in cells.present(column.values)]
     if not all(cells.is_plain_integer(value.removesuffix(unit).strip()) for value in values):
@@ -145,20 +149,19 @@ def _settle_percent(dataset: Dataset, loaded: Loaded) -> None:
 
 def _drop_sums(dataset: Dataset, loaded: Loaded) -> None:
     """A row of totals may have no word to mark it, but in every column it is the sum of the rows above."""
-    if not dataset.parts[-1].table.head or loaded.height <= _FEWEST_SUMMED:
-        return
 
-    def ends_in_sum(values: Floats) -> bool:
-        above, last = values[:-1], abs(values[-1])
-        if not last > np.nanmax(np.abs(above[-_FEWEST_SUMMED:]), initial=0):
+    def is_sum(values: Floats, row: int) -> bool:
+        above, size = values[:row], abs(values[row])
+        if not size > np.nanmax(np.abs(above[-_FEWEST_SUMMED:]), initial=0):
             return False
-        return bool(
-            abs(np.nansum(above) - values[-1]) <= _ROUNDING * last and not (above == values[-1]).any()
-        )
+        return bool(abs(np.nansum(above) - values[row]) <= _ROUNDING * size and values[row] not in above)
 
-    if all(ends_in_sum(loaded.data[slot]) for slot in _value_slots(loaded)):
-        loaded.log.note("footer_rows", rows=[f"{loaded.data[TRUTH][-1]:.15g}"])
-        loaded.data = taken(loaded.data, np.arange(loaded.height - 1))
+    last = range(max(_FEWEST_SUMMED, loaded.height - 2), loaded.height)  # a row of means may follow
+    for row in last if dataset.parts[-1].table.head else ():
+        if all(is_sum(loaded.data[slot], row) for slot in _value_slots(loaded)):
+            loaded.log.note("footer_rows", rows=[f"{value:.15g}" for value in loaded.data[TRUTH][row:]])
+            loaded.data = taken(loaded.data, np.arange(row))
+            return
 
 
 def _mark_gaps(dataset: Dataset, loaded: Loaded) -> None:
@@ -177,7 +180,7 @@ def _mark_gaps(dataset: Dataset, loaded: Loaded) -> None:
     if DATE in data and not (INCOMPLETE in data and data[INCOMPLETE].any()):
         order = dates.settled(data[DATE], options.date_order, *dataset.place(DATE)).view(np.int64)
     is_log = options.date is not None and "date" not in dataset.found
-    data[PENDING] = untold & ~unpredicted & (is_log | (order > order[usable].max()))
+    data[PENDING] = np.isnan(data[TRUTH]) & ~unpredicted & (is_log | (order > order[usable].max()))
     early = unpredicted & ~untold & (order < order[usable].min())
     if early.any():
         loaded.log.note("before_forecast", rows=rows_in(early, data.get(COUNT)))

@@ -157,3 +157,38 @@ def test_classes_numbered_in_two_ways_stop(files, rows, every):
     text = "actual,predicted\n" + rows * 10
     assert files.error(text)["code"] == "answers.other_codes"
     assert list(files.read(text, labels=every).classes) == every.split(",")
+
+
+def test_means_below_unmarked_sums_are_no_data(files):
+    assert values(files.read(f"actual,predicted\n{ROWS}46.25,45.5\n11.56,11.38\n")) == VALUES
+
+
+def test_a_forecast_of_three_years_in_whole_numbers(files):
+    read = files.read("Tahun,Aktual,Prediksi\n2019,120,118\n2020,130,135\n2021,150,149\n")
+    assert values(read) == ([120, 130, 150], [118, 135, 149])
+
+
+def test_of_percentiles_the_median_is_the_prediction(files):
+    pairs = [(10 * n + 0.5, 10 * n + 1.25) for n in range(12)]
+    rows = "".join(f"{true},{median - 2},{median},{median + 2}\n" for true, median in pairs)
+    assert list(zip(*values(files.read(f"actual,p10,p50,p90\n{rows}")), strict=True)) == pairs
+
+
+def test_a_forecast_of_small_counts_asks_and_both_answers_work(files):
+    text = "Actual,Forecast\n" + "0,1\n1,1\n2,3\n3,3\n" * 6
+    assert files.error(text)["code"] == "forecast_or_classes"
+    assert files.read(text, task="regression").task == "regression"
+    assert len(files.read(text, pred=("Forecast",), task="classification").classes) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("actual,pred\n" + "".join(f"1:{n},1:{n + 1}\n" for n in range(10, 50)), "durations"),
+        ("Bulan,Jan,Feb,Mar\nAktual,10.5,12,9.25\nPrediksi,11.25,11.5,9\n", "is_transposed"),
+        ("date,actual,pred\n2026-01-01,inf,1.5\n2026-01-02,2.5,2.25\n2026-01-03,3.5,3.25\n", "bad_number"),
+    ],
+    ids=["durations", "transposed", "infinite"],
+)
+def test_what_cannot_be_read_is_named(files, text, code):
+    assert files.error(text, date="date" if "date" in text else None)["code"] == code

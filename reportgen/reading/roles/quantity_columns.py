@@ -1,5 +1,6 @@
 """Whether a table holds a regression, and which columns are its truth and its models."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -20,6 +21,7 @@ _FEWEST_TO_TELL = 5
 _CLOSE = 0.3  # of the truth's size
 _MOST_UNITS = 2  # with more, they are codes such as 3A and 3B
 _MOST_TRIED = 30  # columns
+_PERCENTILE = re.compile(r"(?i)(?<![a-z])p(?!50)[0-9][05]$")  # but the median is a prediction
 
 
 def is_quantity(sample: Sample, column: int) -> bool:
@@ -58,6 +60,8 @@ def are_quantities(
     many = len(true) > min(MOST_NUMBERED_CLASSES, max(_FEWEST_TO_TELL, 0.8 * len(holder.rows)))
     if holder is not sample:
         return foreign and len(true) > MOST_NUMBERED_CLASSES
+    if foreign and len(true) == len(holder.rows) <= _FEWEST_TO_TELL and min(true) > MOST_NUMBERED_CLASSES:
+        return True  # a forecast of a few years
     if foreign and many:
         return _follows(sample, truth, preds[0])
     is_named = names.mentions(sample.header[preds[0]], "forecast") or (
@@ -170,7 +174,7 @@ def _is_aside(sample: Sample, column: int, free: list[int]) -> bool:
     name = sample.header[column]
     if names.mentions(name, "pred") and any(sign in name for sign in (" - ", " − ", "|")):
         return names.mentions(name, "truth") or "|" in name
-    if not names.mentions(name, "never", "aside"):
+    if not (names.mentions(name, "never", "aside") or _PERCENTILE.search(name)):
         return False
     twins = (other for other in free if other != column and sample.tag(other) == sample.tag(column))
     return not any(

@@ -16,6 +16,7 @@ from reportgen.reading.values.sample import Sample
 RELATED, _ROWS_TO_TELL = 0.2, 20
 _NARROW = 4  # among more columns than this, one that goes with the truth is most likely a feature
 _LARGEST_MATRIX = 200
+_SIDES = ("truth", "pred")
 _PLAIN_WORD = re.compile(r"[\w./:-]+")
 
 
@@ -66,6 +67,10 @@ def no_truth(search: Search, preds: Sequence[int], code: str = "no_truth") -> In
 def no_prediction(search: Search, truth: int | None) -> InputError:
     sample, unknown = search.sample, _unknown(search)
     found = [column for column in unknown if truth is not None and _fits(search, truth, column)]
+    forecasts = [column for column in unknown if names.mentions(sample.header[column], "forecast")]
+    if truth is not None and len(forecasts) == 1 and all(map(sample.is_numeric, (truth, *forecasts))):
+        column = column_argument(sample, forecasts[0])
+        return InputError("reading.errors.forecast_or_classes", file=sample.file, column=column)
     if truth is None or len(found) != 1 or len(unknown) > _NARROW or not _goes_with(search, truth, found[0]):
         return unclear(sample, "no_prediction")
     role = "score" if sample.is_continuous(found[0]) else "pred"
@@ -132,6 +137,11 @@ def _other_kind(sample: Sample) -> str | None:
         return "is_report"
     if matrix.is_printout(sample.table):
         return "is_matrix"
+    sides = (
+        any(names.consists_of(one, role) for one in headings[len(sample.header[:50]) :]) for role in _SIDES
+    )
+    if len(sample.rows) < len(sample.header) and all(sides):
+        return "is_transposed"
     size = len(sample.header)
     is_square = 1 < size <= _LARGEST_MATRIX and len(sample.table.first_rows) in (size, size + 1)
     counts = [cell for row in sample.table.first_rows[-size:] for cell in row] if is_square else []
