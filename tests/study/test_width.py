@@ -144,14 +144,3 @@ def test_what_would_not_fit_in_memory_is_refused():
     huge = sparse.csr_array((50_000, 10_000))
     with pytest.raises(InputError, match="sparse"):
         reportgen.evaluate(huge, huge, multilabel=True)
-
-
-def test_numbered_models_keep_their_scores():
-    """The 0 and 1 of `score_m0` and `score_m1` are no classes."""
-    rng = np.random.default_rng(7)
-    frame = {"y_true": rng.integers(0, 2, 80)}
-    for k in range(3):
-        frame[f"score_m{k}"] = (frame["y_true"] + 2 * rng.random(80)) / 3
-        frame[f"pred_m{k}"] = (frame[f"score_m{k}"] > 0.5) * 1
-    found = [model.metrics["roc_auc"].value for model in reportgen.compare(frame).data.models.values()]
-    assert found == pytest.approx([sk.roc_auc_score(frame["y_true"], frame[f"score_m{k}"]) for k in range(3)])

@@ -188,11 +188,15 @@ class Loader:
         rows = np.flatnonzero(self._suspects(table, wants, data, faults))
         for row, found in zip(rows, chunk.cells(rows) if len(rows) else (), strict=True):
             # In a list of labels, an empty cell is data: the row has no labels.
-            empty = not found and len(table.header) > 1 if listed else not any(found)
+            empty = not any(found) and (not listed or max(len(found), 1) < len(table.header))
             skipped[row] = empty or (_lower(found) == _lower(table.header) and len(set(found)) > 1)
             if empty and len(self._loaded.gaps) < _GAPS_KEPT:
                 self._loaded.gaps.append(self._rows + int(row - skipped[:row].sum()))
-        if chunk.closes_text and not listed:
+        if chunk.closes_text and listed:
+            # Any other closing text could be a row's labels.
+            start = max(chunk.height - TAIL_ROWS, 0)
+            skipped[start:] |= [row == ["```"] for row in chunk.cells(np.arange(start, chunk.height))]
+        elif chunk.closes_text:
             start = max(chunk.height - TAIL_ROWS, 0)
             tail = chunk.cells(np.arange(start, chunk.height))
             length = footer_length(self._body(table, wants, data, ~skipped[:start]), tail)
