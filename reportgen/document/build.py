@@ -12,7 +12,7 @@ from reportgen.document.finishing.judging import judged
 from reportgen.document.finishing.theory import theory_apart
 from reportgen.document.finishing.withholding import allowed, without_empty
 from reportgen.document.layout import layout_for
-from reportgen.document.model.blocks import Block, Document, Figure, Heading, Table
+from reportgen.document.model.blocks import Block, Document, Figure, Heading, Prose, Table
 from reportgen.document.model.numbering import numbered
 from reportgen.document.model.rewriting import reworded
 from reportgen.document.words import glossary, page_words
@@ -122,12 +122,15 @@ def _written(ctx: Context, result: Stored, chosen: Sequence[Section]) -> list[Bl
         body = [[block for blocks in done.values() for block in blocks]] if own.reads_body else []
         done[own] = allowed(ctx, list(own.write(ctx, result, *body)))
         if ctx.profile.chapter:
-            done[own] = without_empty(reworded(block, _for_print) for block in done[own])
+            done[own] = without_empty(map(_for_print, done[own]))
     return [block for own in chosen for block in done[own]]
 
 
-def _for_print(text: Text) -> Text:
-    return without_asides(text, "console")
+def _for_print(block: Block) -> Block:
+    """Without console talk, and without the bold that helps a dashboard's reader skim."""
+    if isinstance(block, Prose) and block.role == "lead":
+        block = replace(block, text=Text(span._replace(bold=False) for span in block.text))
+    return reworded(block, lambda text: without_asides(text, "console"))
 
 
 def _without_lone_subheadings(blocks: Sequence[Block]) -> list[Block]:

@@ -8,10 +8,11 @@ import pytest
 
 import reportgen
 from reportgen.document.build import build
-from reportgen.document.model.blocks import spans_of
+from reportgen.document.model.blocks import Prose, spans_of
 from reportgen.text.rich import Text
 from tests import shapes
 from tests.document.test_intervals import EVERY, document
+from tests.document.test_report import of_kind
 from tests.settings import presentation
 
 
@@ -42,7 +43,7 @@ def troubled():
 
 @pytest.mark.parametrize("lang", ["en", "id"])
 def test_without_intervals_no_finding_speaks_of_a_test(lang):
-    tested = re.compile(r"signifikan|chance (?:explains|does not explain)")
+    tested = re.compile(r"signifikan|chance (?:explains|does not explain)|Holm|multiple comparisons")
     assert {"weak_slice", "worse_over_time", "group_worse"} <= {own.code for own in troubled().data.findings}
     assert tested.search(chapter(troubled(), lang=lang, intervals="all", explain="none"))
     assert not tested.findall(chapter(troubled(), lang=lang, intervals="none", explain="none"))
@@ -89,6 +90,21 @@ def test_test_sets_that_are_alike_bring_no_stability_index_into_a_chapter():
         return "PSI" in chapter(reportgen.compare(runs))
 
     assert not has_psi("xy") and has_psi("xxxxxy")
+
+
+def test_a_chapter_concludes_without_bold():
+    def is_bold(profile):
+        leads = (
+            own for own in of_kind(document("classifiers", profile=profile), Prose) if own.role == "lead"
+        )
+        return any(span.bold for span in spans_of(leads))
+
+    assert is_bold("standard") and not is_bold("thesis")
+
+
+def test_an_audit_without_worked_examples_does_not_speak_of_them():
+    assert "worked example" in words(document("binary"))
+    assert "worked example" not in words(document("binary", profile="audit"))
 
 
 @pytest.mark.parametrize("shape", EVERY)

@@ -45,6 +45,8 @@ def gap_blocks(ctx: Context, grouping: Grouping) -> Iterator[Block]:
     reading = ctx.t(f"audit.gaps.{verdict}", metrics=ctx.names(clear)) if ctx.prints("combined") else None
     yield paragraph(ctx.t("audit.gaps.intro", table=table), reading)
     yield _widest(ctx, grouping)
+    if ctx.intervals == "none":
+        return
     tested = grouping.disparity.tested
     test = ctx.t(
         "audit.gaps.tested" if tested else "audit.gaps.tested_errors",
@@ -102,6 +104,7 @@ def _widest(ctx: Context, grouping: Grouping) -> Table:
         rows,
         ctx.t("audit.gaps.note" if len(grouping.members) > 2 else "audit.gaps.note_two"),
         _in_points(ctx, grouping.gaps),
+        ctx.t("audit.gaps.oe") if ctx.profile.chapter and "observed_expected" in grouping.gaps else None,
         _small_left_out(ctx, grouping),
         align="lll",
     )

@@ -1,5 +1,6 @@
 """The requirements that were set with `--require`, and whether each is met."""
 
+import re
 from collections.abc import Iterator
 
 from reportgen.document.context import Context, Line, paragraph
@@ -35,4 +36,6 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
 def _row(ctx: Context, gate: GateResult, result: Evaluation | Comparison) -> Line:
     found = gate_value(ctx, gate, bare=True), ctx.t("audit.gates.pass" if gate.passed else "audit.gates.fail")
     cells = (Cell(text, failed=not gate.passed) for text in found)
-    return [gate_measure(ctx, gate, result), code(gate.expression), gate_limit(ctx, gate), *cells]
+    # A narrow column then breaks it at the operator, and not within the number.
+    written = re.sub(r"\s*([<>]=?)\s*([^\]<>]+)$", r" \1 \2", gate.expression)
+    return [gate_measure(ctx, gate, result), code(written), gate_limit(ctx, gate), *cells]

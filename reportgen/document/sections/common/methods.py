@@ -28,6 +28,7 @@ def write(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) 
     rules = [
         *_rules(ctx, result, body),
         "report.methods.rounding",
+        *["report.methods.worked"] * any(isinstance(block, Formula) for block in body),
         *["report.methods.software"] * bool(version),
     ]
     if result.run and result.run.reopened and "provenance" not in ctx.sections:

@@ -97,7 +97,9 @@ def _table(ctx: Context, history: History, moments: dict[str, Moment], writers: 
         if any(value is not None for value in values)
     ]
     caption = f"training.history.caption_{'both' if len(moments) > 1 else 'last'}"
-    return ctx.table("training-epochs", caption, ["training.history.measure", *heads], rows)
+    note = ctx.t("training.history.best_note", data=_sides(ctx, history)["validation"])
+    notes = [note] * (len(moments) > 1)
+    return ctx.table("training-epochs", caption, ["training.history.measure", *heads], rows, *notes)
 
 
 def _reading(ctx: Context, history: History, last: Moment, writers: dict[str, Writer]) -> Iterator[Text]:
