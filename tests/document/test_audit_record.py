@@ -32,7 +32,7 @@ def test_gates_are_told_with_their_limit_value_and_result():
     assert sections(document)[:2] == ["summary", "gates"]
     assert rows(document, "requirements") == [
         ["Accuracy", "accuracy >= 60%", "≥ 60.00%", "64.29%", "✓ Pass"],
-        ["Recall of “c1”, lower 95% limit", "recall[c1].low>0.5", "> 50.00%", "37.55%", "✗ Fail"],
+        ["Recall of “c1”, lower 95% limit", "recall[c1].low > 0.5", "> 50.00%", "37.55%", "✗ Fail"],
         ["ROC AUC", "roc_auc >= 0.5", "≥ 0.500", "undefined", "✗ Fail"],
     ]
     assert "fail two of the three requirements" in words(document)

@@ -15,8 +15,9 @@ _ONLY_ABOUT_TESTS = ("no_fold_test", "pairing_assumed", "no_rows_to_pair", "few_
 def write(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) -> Iterator[Block]:
     yield ctx.heading("findings", "report.findings.heading")
     found = [own for own in result.findings if ctx.intervals != "none" or own.code not in _ONLY_ABOUT_TESTS]
-    # A chapter must be defended from its own pages.
-    if ctx.profile.chapter and not any(isinstance(own, Heading) and own.key == "calibration" for own in body):
+    # A chapter must be defended from its own pages, and a comparison's curves give no slope or O/E.
+    sections = {own.key for own in body if isinstance(own, Heading) and own.level == 1}
+    if ctx.profile.chapter and "calibration" not in sections:
         found = [own for own in found if own.code != "miscalibrated"]
     shown = found[: ctx.profile.findings]
     for finding in shown:
