@@ -146,7 +146,7 @@ def test_an_experiment_does_not_flood_the_front_page(cli, build):
     build([])
     assert column("index.html", "model-list", "Gates") == ["–", "✗ 1 of 1 failed"]
     assert column("index.html", "comparison-list", "Models")[0].endswith("and 27 more")
-    assert "chosen on the data that judges it" in column("index.html", "model-list", "Findings")[0]
+    assert "chosen on the test data" in column("index.html", "model-list", "Findings")[0]
     assert "11 of the 30 models" in Path("summary.md").read_text("utf-8")
 
 
