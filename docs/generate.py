@@ -8,7 +8,7 @@ from reportgen.cli.app import parameters
 from reportgen.cli.parameters import metavar
 from reportgen.document.context import Context
 from reportgen.document.model.math import linear
-from reportgen.document.parts.formulas import definition
+from reportgen.document.parts.teaching.formulas import definition
 from reportgen.document.profiles import PROFILES
 from reportgen.settings import GROUPS, Presentation, flag
 from reportgen.settings.run import Card

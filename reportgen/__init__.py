@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from reportgen.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from reportgen.api.calls import compare, evaluate, load
     from reportgen.api.estimators import evaluate_model
@@ -10,7 +12,6 @@ if TYPE_CHECKING:
     from reportgen.api.verification import Verification, verify
     from reportgen.errors import InputError
 
-__version__ = "0.2.0"
 __all__ = [
     "ComparisonResult",
     "InputError",

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.label_sets import LabelSets
-from reportgen.results.audit import ChosenThreshold
 from reportgen.results.base import Finding
 from reportgen.results.classification import Classification
 from reportgen.results.coordinates import Coordinate, SampleKind
 from reportgen.results.evaluation import Evaluated
 from reportgen.results.regression import Regression
 from reportgen.results.source import Source
+from reportgen.results.thresholds import ChosenThreshold
 from reportgen.settings.reading import Period
 
 # Any integer width: widen before multiplying.

@@ -17,7 +17,7 @@ from reportgen.errors import InputError
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.regression import Regression
-from reportgen.results.stored import is_stored
+from reportgen.results.storage.stored import is_stored
 
 if TYPE_CHECKING:
     from reportgen.api.run import Entry

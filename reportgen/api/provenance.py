@@ -11,16 +11,16 @@ import msgspec
 import numpy as np
 from msgspec.structs import asdict, replace
 
-from reportgen import __version__
 from reportgen.errors import InputError
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import FORMAT
 from reportgen.results.source import Run
-from reportgen.results.stored import Stored
+from reportgen.results.storage.stored import Stored
 from reportgen.settings import Settings, flag
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.settings.reading import ReadingSettings
 from reportgen.settings.run import Card, RunSettings
+from reportgen.version import __version__
 
 _DEFAULTS = Settings()
 

@@ -14,7 +14,7 @@ from reportgen.results.comparison import Comparison
 from reportgen.results.coordinates import Coordinate
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.experiment import Factor
-from reportgen.results.stored import Model, Stored
+from reportgen.results.storage.stored import Model, Stored
 from reportgen.settings import Presentation
 from reportgen.settings.run import Card
 

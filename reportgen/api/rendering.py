@@ -8,8 +8,8 @@ from reportgen.api.keywords import with_keywords
 from reportgen.api.redaction import anonymised, unsigned
 from reportgen.errors import InputError
 from reportgen.results.classification import Classification
-from reportgen.results.saving import saved_bytes
-from reportgen.results.stored import Model, Stored, decoded, models_of
+from reportgen.results.storage.saving import saved_bytes
+from reportgen.results.storage.stored import Model, Stored, decoded, models_of
 from reportgen.settings import Presentation
 from reportgen.settings.output import OutputSettings
 

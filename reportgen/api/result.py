@@ -17,7 +17,7 @@ from reportgen.results.base import Estimate, Finding
 from reportgen.results.classification import Classification, ClassResult
 from reportgen.results.comparison import Comparison
 from reportgen.results.regression import Regression
-from reportgen.results.stored import models_of
+from reportgen.results.storage.stored import models_of
 from reportgen.settings import GROUPS, OUTPUT_PATHS, Settings
 
 if TYPE_CHECKING:

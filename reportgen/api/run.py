@@ -19,7 +19,7 @@ from reportgen.errors import InputError
 from reportgen.render.saved import showable
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluated, Evaluation
-from reportgen.results.stored import Stored, is_stored, models_of
+from reportgen.results.storage.stored import Stored, is_stored, models_of
 from reportgen.results.training import History, Search
 from reportgen.settings import Settings, flag
 from reportgen.settings.analysis import AnalysisSettings

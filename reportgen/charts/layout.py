@@ -1,9 +1,9 @@
 """Any chart as a sheet."""
 
-from reportgen.charts.bars import lay_out_bars
-from reportgen.charts.forest import lay_out_forest
-from reportgen.charts.heatmap import lay_out_heatmap
-from reportgen.charts.plot import lay_out_plot
+from reportgen.charts.kinds.bars import lay_out_bars
+from reportgen.charts.kinds.forest import lay_out_forest
+from reportgen.charts.kinds.heatmap import lay_out_heatmap
+from reportgen.charts.kinds.plot import lay_out_plot
 from reportgen.charts.sheet import Sheet
 from reportgen.charts.specs import Bars, Chart, Forest, Plot, Style
 

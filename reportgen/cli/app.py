@@ -8,7 +8,6 @@ from typing import Any
 
 import typer
 
-from reportgen import __version__
 from reportgen.api.settings import errors_told
 from reportgen.cli import BAD_INPUT, commands
 from reportgen.cli.command import Command
@@ -16,6 +15,7 @@ from reportgen.cli.parameters import options, parameter, taking
 from reportgen.errors import InputError, nearest
 from reportgen.settings import GROUPS
 from reportgen.text.catalogue import Catalogue
+from reportgen.version import __version__
 
 # The base of all usage errors, which Typer does not export.
 _UsageError: Any = typer.BadParameter.__base__

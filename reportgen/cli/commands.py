@@ -151,7 +151,7 @@ def _init(output: str = CONFIG, lang: str = "en") -> int:
 
 
 def _schema() -> int:
-    from reportgen.results.schema import schema
+    from reportgen.results.storage.schema import schema
 
     sys.stdout.write(schema())
     return 0

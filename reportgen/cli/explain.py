@@ -7,7 +7,7 @@ from reportgen.cli.summary import plain_console
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Formula
 from reportgen.document.model.math import linear
-from reportgen.document.parts.explanation import explanation
+from reportgen.document.parts.teaching.explanation import explanation
 from reportgen.settings import Presentation
 from reportgen.tasks.registry import METRICS, metric_key
 from reportgen.text.rich import Text

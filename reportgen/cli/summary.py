@@ -17,7 +17,7 @@ from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Source
-from reportgen.results.stored import Stored, models_of
+from reportgen.results.storage.stored import Stored, models_of
 from reportgen.settings import Presentation
 from reportgen.text.rich import literal
 

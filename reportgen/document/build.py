@@ -20,8 +20,8 @@ from reportgen.errors import InputError
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
-from reportgen.results.saving import saved_bytes
-from reportgen.results.stored import Stored, models_of
+from reportgen.results.storage.saving import saved_bytes
+from reportgen.results.storage.stored import Stored, models_of
 from reportgen.settings import Presentation
 from reportgen.settings.document import DocumentSettings
 from reportgen.text.rich import Text, literal, without_asides

@@ -8,9 +8,9 @@ from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block
 from reportgen.errors import InputError
 from reportgen.results.comparison import Comparison
-from reportgen.results.saving import result_hash
 from reportgen.results.source import Run
-from reportgen.results.stored import Stored, models_of
+from reportgen.results.storage.saving import result_hash
+from reportgen.results.storage.stored import Stored, models_of
 from reportgen.settings import Presentation
 from reportgen.text.catalogue import Catalogue
 from reportgen.text.names import shortened

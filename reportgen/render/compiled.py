@@ -8,7 +8,7 @@ from pickle import UnpicklingError
 import jinja2
 from jinja2.bccache import Bucket, FileSystemBytecodeCache
 
-from reportgen import __version__
+from reportgen.version import __version__
 
 
 class CompiledTemplates(FileSystemBytecodeCache):

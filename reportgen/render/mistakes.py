@@ -4,11 +4,11 @@ from typing import Any
 
 from reportgen.document.parts.scale import file_score
 from reportgen.render.spreadsheet import csv_bytes
-from reportgen.results.audit import Mistake
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.regression import Row, moment
-from reportgen.results.stored import Model, Stored, models_of
+from reportgen.results.storage.stored import Model, Stored, models_of
+from reportgen.results.thresholds import Mistake
 
 _COLUMNS = ("model", "row", "id", "date", "period", "actual", "predicted", "score", "error")
 _ALWAYS = ("row", "actual", "predicted")

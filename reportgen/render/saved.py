@@ -2,7 +2,7 @@
 
 from reportgen.errors import InputError
 from reportgen.results.source import Source
-from reportgen.results.stored import Stored, decoded, models_of
+from reportgen.results.storage.stored import Stored, decoded, models_of
 from reportgen.text.catalogue import Catalogue
 from reportgen.text.terms import Terms
 

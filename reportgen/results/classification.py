@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Literal, final
 
-from reportgen.results.audit import AtPrevalence, Calibration, ChosenThreshold, Mistake, Risk, Thresholds
 from reportgen.results.base import Count, Estimate, Record
+from reportgen.results.calibration import Calibration, Risk
 from reportgen.results.evaluation import Evaluation
-from reportgen.results.labels import LabelCalibration, LabelThresholds
+from reportgen.results.multilabel import LabelCalibration, LabelThresholds
+from reportgen.results.thresholds import AtPrevalence, ChosenThreshold, Mistake, Thresholds
 
 # Labels with a positive class, labels whose classes count alike, several labels a row, or no labels at all.
 Shape = Literal["positive", "classes", "multilabel", "scores"]

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Generic, Literal, TypeVar, final
 
-from reportgen.results.audit import GateResult
 from reportgen.results.base import Count, Estimate, Finding, Record
 from reportgen.results.classification import Classification
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.experiment import Experiment
+from reportgen.results.gates import GateResult
 from reportgen.results.regression import Regression
 from reportgen.results.source import Run
 

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from reportgen.results.audit import Disparity, GateResult
 from reportgen.results.base import Estimate, Finding, Record
 from reportgen.results.coordinates import Coordinate
 from reportgen.results.folds import FoldSummary
+from reportgen.results.gates import GateResult
+from reportgen.results.groups import Disparity
 from reportgen.results.periods import Timeline
 from reportgen.results.samples import SampleSummary
 from reportgen.results.slices import Slice, SliceSearch

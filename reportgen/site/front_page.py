@@ -8,7 +8,7 @@ from math import inf
 from reportgen.document.context import Context, point
 from reportgen.document.model.blocks import Block, Heading
 from reportgen.render.ci.wording import context_for, tags_of
-from reportgen.results.stored import models_of
+from reportgen.results.storage.stored import models_of
 from reportgen.site import paths
 from reportgen.site.frame import Frame, updated
 from reportgen.site.listing import NOTHING, Item, Items, Tile, listing, tiles

@@ -8,8 +8,8 @@ from math import isfinite
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Cell, Widget
 from reportgen.render.ci.wording import gates_status, short_amount, tags_of
-from reportgen.results.audit import GateResult
 from reportgen.results.base import Finding, Severity
+from reportgen.results.gates import GateResult
 from reportgen.results.source import Run
 from reportgen.site import paths
 from reportgen.site.frame import Frame

@@ -9,7 +9,7 @@ from reportgen.document.model.blocks import Block, Callout, Heading, Widget
 from reportgen.document.parts.gates import gate_measure, gate_value
 from reportgen.render.ci import badge
 from reportgen.render.ci.wording import context_for
-from reportgen.results.audit import GateResult
+from reportgen.results.gates import GateResult
 from reportgen.site import paths, trends
 from reportgen.site.frame import Frame, Link, spoken_in, updated
 from reportgen.site.listing import Item, Items, Tile, listing, tiles

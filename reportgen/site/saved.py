@@ -13,7 +13,7 @@ from reportgen.errors import InputError
 from reportgen.render.saved import showable
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
-from reportgen.results.stored import Stored, models_of
+from reportgen.results.storage.stored import Stored, models_of
 from reportgen.site.paths import run_page
 from reportgen.study.history import natural_order, run_order
 

@@ -10,9 +10,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from reportgen.errors import InputError, nearest
-from reportgen.results.audit import GateResult
 from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.gates import GateResult
 from reportgen.results.periods import LATEST, PERIOD
 from reportgen.study.dropped import kept_share, with_dropped_rows
 from reportgen.study.folds import allowing_for_folds

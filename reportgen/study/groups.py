@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import log, sqrt
 
-from reportgen.results.audit import Disparity, Gap, Grades, GroupStanding
 from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.groups import Disparity, Gap, Grades, GroupStanding
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.differences import p_from_interval
 from reportgen.stats.distributions import ALPHA, Z, normal_tail, z_critical

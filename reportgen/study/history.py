@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from reportgen.results.audit import GateResult
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.gates import GateResult
 from reportgen.results.source import Run
 from reportgen.study import standing
 from reportgen.tasks.checks import most_serious_first

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple
 
 from reportgen.predictions import Column, Floats, Predicted
-from reportgen.results.audit import Grades
 from reportgen.results.base import Estimate
 from reportgen.results.comparison import Pair
 from reportgen.results.evaluation import Evaluated
+from reportgen.results.groups import Grades
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.design import Design
 from reportgen.tasks.checks import Checks

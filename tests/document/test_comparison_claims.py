@@ -11,7 +11,7 @@ import pytest
 from reportgen.document.build import build
 from reportgen.document.model.blocks import Figure, Prose, Table, spans_of
 from reportgen.predictions import Predictions, Quantities
-from reportgen.results.stored import decoded, encoded
+from reportgen.results.storage.stored import decoded, encoded
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.comparison import compare_models
 from reportgen.text.catalogue import Catalogue

@@ -192,3 +192,12 @@ def test_a_forecast_of_small_counts_asks_and_both_answers_work(files):
 )
 def test_what_cannot_be_read_is_named(files, text, code):
     assert files.error(text, date="date" if "date" in text else None)["code"] == code
+
+
+def test_many_classes_named_like_amounts_stay_classes():
+    rng = np.random.default_rng(0)
+    names = np.array([f"{major}.{minor}a" for major in range(1, 7) for minor in range(1, 7)])
+    truth = rng.choice(names, 600)
+    predicted = np.where(rng.random(600) < 0.6, truth, rng.choice(names, 600))
+    result = reportgen.evaluate(truth, predicted)
+    assert result.metrics["accuracy"].value == pytest.approx(np.mean(truth == predicted))

@@ -1,6 +1,7 @@
 """Files written by a release must keep opening. Add a folder for each new format, and change none."""
 
 import json
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 
 import reportgen
 from reportgen.api.settings import make_options
-from reportgen.results.stored import decoded, encoded
+from reportgen.results.storage.stored import decoded, encoded
 from tests import shapes
 
 HERE = Path(__file__).parent
@@ -22,7 +23,9 @@ def leaves(tree, path=()):
         yield from leaves(part, (*path, key))
 
 
-@pytest.mark.parametrize("path", sorted(HERE.glob("format-*/*.json")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", sorted(HERE.glob("format-*/*.json")), ids=lambda path: f"{path.parent.name}/{path.name}"
+)
 def test_a_saved_result_opens_whole_and_renders(path):
     result = reportgen.load(path)
     old, new = (dict(leaves(json.loads(data))) for data in (path.read_bytes(), encoded(result.data)))
@@ -70,3 +73,10 @@ def test_a_settings_file_opens_whole():
         "audit",
         "clinic",
     ) and options.run.card.intended_use
+
+
+def test_a_settings_file_of_format_2_opens_whole():
+    path = HERE / "format-2" / "reportgen.toml"
+    options = make_options({"config": path})
+    for name, value in tomllib.loads(path.read_text("utf-8")).items():
+        assert options.value(name) == (tuple(value) if isinstance(value, list) else value)

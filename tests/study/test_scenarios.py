@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import f1_score, recall_score
 from statsmodels.stats.multitest import multipletests
 
-from reportgen.results.stored import decoded, encoded
+from reportgen.results.storage.stored import decoded, encoded
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.comparison import check_comparison_gates, compare_models
 from reportgen.study.comparison.scenarios import factors_of, scenarios_of

@@ -7,7 +7,6 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from reportgen import __version__
 from reportgen.api import run
 from reportgen.api.calls import compare_given, evaluate_given
 from reportgen.api.given import COLUMN_ROLES, TRAINING, Given, is_path, paths_in, understood
@@ -21,10 +20,11 @@ from reportgen.api.verification.files import arranged
 from reportgen.errors import InputError
 from reportgen.results.base import Note
 from reportgen.results.comparison import Comparison
-from reportgen.results.stored import Stored, models_of
+from reportgen.results.storage.stored import Stored, models_of
 from reportgen.settings import GROUPS
 from reportgen.study.training import with_training
 from reportgen.text.catalogue import Catalogue
+from reportgen.version import __version__
 
 _MOST_TOLD = 20
 

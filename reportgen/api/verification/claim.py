@@ -10,10 +10,10 @@ import msgspec
 
 from reportgen.errors import InputError
 from reportgen.results.comparison import Comparison
-from reportgen.results.migrations import migrated
-from reportgen.results.saving import ATTACHMENT, result_hash
 from reportgen.results.source import Run
-from reportgen.results.stored import Model, Stored, decoded
+from reportgen.results.storage.migrations import migrated
+from reportgen.results.storage.saving import ATTACHMENT, result_hash
+from reportgen.results.storage.stored import Model, Stored, decoded
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,15 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from reportgen.api.verification.claim import Claim
-from reportgen.results.audit import Calibration, Disparity, Thresholds
 from reportgen.results.base import Estimate, Finding, Note
+from reportgen.results.calibration import Calibration
 from reportgen.results.classification import Ranking
 from reportgen.results.comparison import Shift
-from reportgen.results.saving import saved_bytes
+from reportgen.results.groups import Disparity
 from reportgen.results.source import InputFile, Run, Source
-from reportgen.results.stored import Stored, decoded, models_of
+from reportgen.results.storage.saving import saved_bytes
+from reportgen.results.storage.stored import Stored, decoded, models_of
+from reportgen.results.thresholds import Thresholds
 
 # Sums come out a little differently on another processor.
 _RELATIVE, _ABSOLUTE = 1e-9, 1e-12

@@ -7,9 +7,9 @@ from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block, Callout, Cell, Table
 from reportgen.document.parts.gates import gate_limit, gate_measure, gate_remarks, gate_subject, gate_value
 from reportgen.document.parts.verdict import announced
-from reportgen.results.audit import GateResult
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.gates import GateResult
 from reportgen.text.rich import joined, ref
 from reportgen.text.values import Interval, Number
 

@@ -2,8 +2,8 @@
 
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Cell
-from reportgen.results.audit import Cut, Thresholds
 from reportgen.results.classification import ClassResult
+from reportgen.results.thresholds import Cut, Thresholds
 from reportgen.text.rich import Text, literal
 from reportgen.text.values import THRESHOLD
 

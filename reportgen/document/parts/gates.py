@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from reportgen.results.audit import GateResult
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.gates import GateResult
 from reportgen.tasks.registry import METRICS
 from reportgen.text.numbers import Numbers
 from reportgen.text.rich import Span, Text, code, joined

@@ -3,9 +3,9 @@
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Cell
 from reportgen.document.parts.scale import file_score
-from reportgen.results.audit import DecisionCurve
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
+from reportgen.results.thresholds import DecisionCurve
 from reportgen.tasks.registry import METRICS, task_of
 from reportgen.text.rich import Text
 from reportgen.text.values import PERCENT, Unit

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from reportgen.results.audit import Cut, Thresholds, ThresholdSeries
 from reportgen.results.classification import Classification, Histogram
+from reportgen.results.thresholds import Cut, Thresholds, ThresholdSeries
 
 
 def is_turned(evaluation: Classification) -> bool:

@@ -10,8 +10,8 @@ from reportgen.document.parts.charts import curve_panel
 from reportgen.document.parts.classes import value_of
 from reportgen.document.parts.risks import threshold_in_use
 from reportgen.document.words import meaning
-from reportgen.results.audit import Thresholds
 from reportgen.results.classification import Classification
+from reportgen.results.thresholds import Thresholds
 from reportgen.text.rich import Text, literal
 from reportgen.text.values import THRESHOLD
 

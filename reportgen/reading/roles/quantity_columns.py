@@ -19,6 +19,7 @@ MOST_NUMBERED_CLASSES = 20  # up to here, whole numbers are classes without a do
 _MOST_GRADES = 25  # a scale such as 0.5, 1, 1.5
 _FEWEST_TO_TELL = 5
 _CLOSE = 0.3  # of the truth's size
+_EXACT = 0.3  # of the rows
 _MOST_UNITS = 2  # with more, they are codes such as 3A and 3B
 _MOST_TRIED = 30  # columns
 _PERCENTILE = re.compile(r"(?i)(?<![a-z])p(?!50)[0-9][05]$")  # but the median is a prediction
@@ -47,6 +48,8 @@ def are_quantities(
         return options.task == "regression"
     if not holder.is_numeric(truth) and any(map(amounts.is_amount, holder.first(truth)[:30])):
         return True  # currency signs, or thousands separators
+    if holder is sample and preds and _are_codes(sample, truth, preds[0]):
+        return False
     true = set(_numbers(holder, truth))
     predicted = [set(_numbers(sample, pred)) for pred in preds if is_quantity(sample, pred)]
     foreign = bool(predicted) and all(2 * len(own - true) > len(own) for own in predicted)
@@ -68,6 +71,13 @@ def are_quantities(
         many and names.consists_of(sample.header[truth], "outcome")
     )
     return is_named and len(true) > _FEWEST_TO_TELL * 2 and lie_near(*_pairs(sample, truth, preds[0]))
+
+
+def _are_codes(sample: Sample, truth: int, pred: int) -> bool:
+    """`3.1a` looks like an amount with a unit, but an amount is seldom predicted to the digit."""
+    true, predicted, _ = _pairs(sample, truth, pred)
+    has_units = bool(amounts.units_in(sample.first(truth)[:30])) and not sample.is_numeric(truth)
+    return has_units and len(true) > _MOST_GRADES and bool(np.mean(true == predicted) > _EXACT)
 
 
 def lie_near(true: Floats, predicted: Floats, rows: Floats) -> bool:

@@ -10,7 +10,7 @@ from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Pair
 from reportgen.results.evaluation import Evaluation
-from reportgen.results.stored import Stored
+from reportgen.results.storage.stored import Stored
 
 Numbers = Iterator[tuple[str, float | None]]
 _LONGEST_NAME = 48  # three of them must fit in MLflow's 250 characters

@@ -10,7 +10,7 @@ from reportgen.render.ci.wording import context_for, gates_status, short_amount,
 from reportgen.render.markdown import escaped, rich
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
-from reportgen.results.stored import Stored, models_of
+from reportgen.results.storage.stored import Stored, models_of
 from reportgen.settings import Presentation
 from reportgen.study import standing
 from reportgen.text.names import shortened

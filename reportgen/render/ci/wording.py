@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from reportgen.document.context import Context
-from reportgen.results.audit import GateResult
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.gates import GateResult
 from reportgen.results.source import Run
 from reportgen.settings import Presentation
 from reportgen.text.rich import Text, joined

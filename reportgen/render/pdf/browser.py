@@ -19,7 +19,7 @@ from pypdf import PdfWriter
 from reportgen.document.model.blocks import Document
 from reportgen.errors import InputError
 from reportgen.render.pdf import pango
-from reportgen.results.saving import ATTACHMENT
+from reportgen.results.storage.saving import ATTACHMENT
 from reportgen.settings.page import PageSettings
 from reportgen.text.catalogue import LOCALES, Catalogue
 

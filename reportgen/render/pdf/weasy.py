@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from reportgen.document.model.blocks import Document
 from reportgen.errors import InputError
 from reportgen.locks import TYPESETTING
-from reportgen.results.saving import ATTACHMENT
+from reportgen.results.storage.saving import ATTACHMENT
 from reportgen.settings.page import PageSettings
 from reportgen.settings.unasked import Unasked, confined
 

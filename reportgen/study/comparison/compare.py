@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from reportgen.errors import InputError
 from reportgen.predictions import Rows
-from reportgen.results.audit import GateResult
 from reportgen.results.comparison import Comparison, Pair
 from reportgen.results.evaluation import FORMAT, Evaluated, Evaluation
+from reportgen.results.gates import GateResult
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.chunks import in_parallel
 from reportgen.study.comparison.choosing import Chosen, chosen_pairs

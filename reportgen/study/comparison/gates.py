@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from reportgen.results.audit import GateResult
 from reportgen.results.base import Estimate
 from reportgen.results.comparison import Comparison, Pair
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.gates import GateResult
 from reportgen.stats.differences import unpaired_difference
 from reportgen.study.folds import allowing_for_folds
 from reportgen.study.gates import (

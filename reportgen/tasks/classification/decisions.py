@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from reportgen.errors import InputError
 from reportgen.predictions import Codes, Predictions
-from reportgen.results.audit import ChosenThreshold, Rule
 from reportgen.results.source import cut_note
+from reportgen.results.thresholds import ChosenThreshold, Rule
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.chunks import dot
 from reportgen.stats.design import design_of

@@ -8,10 +8,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from reportgen.predictions import Predictions, Scores
-from reportgen.results.audit import OperatingPoint, Rule
 from reportgen.results.base import Estimate, Finding
 from reportgen.results.classification import Classification
-from reportgen.results.labels import LabelCalibration, LabelCut, LabelThresholds
+from reportgen.results.multilabel import LabelCalibration, LabelCut, LabelThresholds
+from reportgen.results.thresholds import OperatingPoint, Rule
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.chunks import in_parallel
 from reportgen.stats.design import Design

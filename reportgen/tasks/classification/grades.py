@@ -7,9 +7,9 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from reportgen.predictions import Column, Predictions
-from reportgen.results.audit import Grades
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
+from reportgen.results.groups import Grades
 from reportgen.stats.chunks import dot
 from reportgen.stats.intervals import shares, worth
 from reportgen.stats.significance import fisher_lower_p, rejected

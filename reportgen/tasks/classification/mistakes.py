@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.predictions import Codes, Floats, Predictions
-from reportgen.results.audit import Mistake
+from reportgen.results.thresholds import Mistake
 from reportgen.tasks.classification.baseline import label_text
 from reportgen.tasks.classification.labels.estimates import is_right
 from reportgen.tasks.classification.scores.rowwise import probability_of, score_of

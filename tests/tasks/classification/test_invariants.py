@@ -11,7 +11,7 @@ import pytest
 from reportgen.label_sets import LabelSets, united
 from reportgen.predictions import Predictions, Scores
 from reportgen.results.base import Estimate
-from reportgen.results.stored import decoded
+from reportgen.results.storage.stored import decoded
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats import chunks
 from reportgen.study.evaluate import evaluate_predictions

@@ -10,7 +10,7 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep
 
 from reportgen.predictions import Column, Predictions, Scores
-from reportgen.results.stored import decoded, encoded
+from reportgen.results.storage.stored import decoded, encoded
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.design import design_of
 from reportgen.stats.differences import p_from_interval, unpaired_difference

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from reportgen.predictions import Scores
-from reportgen.results.stored import encoded
+from reportgen.results.storage.stored import encoded
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.evaluate import evaluate_predictions
 from reportgen.tasks.classification.scores.cuts import roundest

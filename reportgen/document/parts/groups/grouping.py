@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from reportgen.document.context import Context, known
-from reportgen.results.audit import Disparity, Gap
 from reportgen.results.evaluation import Evaluation
+from reportgen.results.groups import Disparity, Gap
 from reportgen.tasks.registry import task_of
 from reportgen.text.names import LONGEST_NAME, shortened
 from reportgen.text.rich import Text, literal

@@ -6,9 +6,9 @@ from typing import TypeVar
 from reportgen.document.context import Context, paragraph
 from reportgen.document.model.blocks import Block, Cell, Formula, Table
 from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Row, Script
-from reportgen.document.parts.formulas import Derived, equation
 from reportgen.document.parts.pairs.duel import Duel, model_name, p_heads, p_in_words, pairs_table
 from reportgen.document.parts.scenarios import in_print
+from reportgen.document.parts.teaching.formulas import Derived, equation
 from reportgen.results.base import Count
 from reportgen.results.comparison import Comparison, DeLong, McNemar, MeanTest
 from reportgen.stats.distributions import ALPHA

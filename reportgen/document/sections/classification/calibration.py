@@ -10,10 +10,17 @@ from reportgen.document.model.blocks import Block, Figure, Formula
 from reportgen.document.model.math import Atom, Fraction, Math, Row
 from reportgen.document.parts.charts import histogram_panel
 from reportgen.document.parts.classes import total
-from reportgen.document.parts.formulas import calculation, definition, equation, symbol, typeset, worked
-from reportgen.document.parts.meanings import meaning_table
 from reportgen.document.parts.risks import side_of
-from reportgen.results.audit import Calibration, CalibrationBin
+from reportgen.document.parts.teaching.formulas import (
+    calculation,
+    definition,
+    equation,
+    symbol,
+    typeset,
+    worked,
+)
+from reportgen.document.parts.teaching.meanings import meaning_table
+from reportgen.results.calibration import Calibration, CalibrationBin
 from reportgen.results.classification import Classification
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS, family_keys

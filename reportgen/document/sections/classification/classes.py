@@ -7,7 +7,6 @@ from reportgen.charts.specs import Axis, Bars, BarSeries, Forest
 from reportgen.document.context import Context, Heads, paragraph, point, rising, text_cell
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Figure, Table
-from reportgen.document.parts import examples
 from reportgen.document.parts.charts import interval_panel
 from reportgen.document.parts.classes import (
     REPORTED,
@@ -19,8 +18,9 @@ from reportgen.document.parts.classes import (
     total,
     value_of,
 )
-from reportgen.document.parts.formulas import calculation
 from reportgen.document.parts.headline import chosen_average
+from reportgen.document.parts.teaching import examples
+from reportgen.document.parts.teaching.formulas import calculation
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.text.rich import Text, ref

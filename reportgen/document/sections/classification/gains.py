@@ -6,10 +6,10 @@ from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Figure, Formula, Table
-from reportgen.document.parts.formulas import Derived, calculation, definition, worked
 from reportgen.document.parts.scale import file_thresholds, worded
-from reportgen.results.audit import Thresholds
+from reportgen.document.parts.teaching.formulas import Derived, calculation, definition, worked
 from reportgen.results.classification import Classification
+from reportgen.results.thresholds import Thresholds
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import ref

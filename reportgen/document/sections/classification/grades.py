@@ -9,8 +9,9 @@ from reportgen.document.model.blocks import Block, Cell, Figure
 from reportgen.document.parts.groups.grouping import Grouping, scales
 from reportgen.document.parts.groups.results import marked
 from reportgen.document.parts.risks import RISK_HEADS, risk_cells
-from reportgen.results.audit import Grades, Risk
+from reportgen.results.calibration import Risk
 from reportgen.results.classification import Classification
+from reportgen.results.groups import Grades
 from reportgen.text.rich import Text, ref
 from reportgen.text.values import PERCENT
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from reportgen.document.context import Context, Heads, known, paragraph, rising
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell
-from reportgen.document.parts import examples
 from reportgen.document.parts.classes import total
-from reportgen.document.parts.formulas import Derived
 from reportgen.document.parts.groups.grouping import Grouping, groupings
 from reportgen.document.parts.groups.results import group_results, marked
 from reportgen.document.parts.risks import RISK_HEADS, risk_cells
+from reportgen.document.parts.teaching import examples
+from reportgen.document.parts.teaching.formulas import Derived
 from reportgen.results.classification import Classification
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS

@@ -7,9 +7,9 @@ from reportgen.document.context import Context, Heads, Rows, known, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Figure
 from reportgen.document.parts.classes import REPORTED, by_class
-from reportgen.results.audit import CalibrationBin
+from reportgen.results.calibration import CalibrationBin
 from reportgen.results.classification import Classification
-from reportgen.results.labels import LabelCalibration, LabelThresholds
+from reportgen.results.multilabel import LabelCalibration, LabelThresholds
 from reportgen.stats.intervals import worth
 from reportgen.text.names import shortened
 from reportgen.text.rich import Text, ref

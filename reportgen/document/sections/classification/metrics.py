@@ -5,12 +5,17 @@ from collections.abc import Iterator
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Formula, Heading, Prose
-from reportgen.document.parts import examples
 from reportgen.document.parts.classes import REPORTED, by_class, ranked, table_rows, value_of
-from reportgen.document.parts.explanation import advice, opening, other_metrics
-from reportgen.document.parts.formulas import calculation, definition, fits_a_subscript, textbook_formula
 from reportgen.document.parts.headline import against_baseline, baseline_answer, headline_keys
-from reportgen.document.parts.meanings import meaning_table
+from reportgen.document.parts.teaching import examples
+from reportgen.document.parts.teaching.explanation import advice, opening, other_metrics
+from reportgen.document.parts.teaching.formulas import (
+    calculation,
+    definition,
+    fits_a_subscript,
+    textbook_formula,
+)
+from reportgen.document.parts.teaching.meanings import meaning_table
 from reportgen.results.base import Estimate
 from reportgen.results.classification import Classification
 from reportgen.tasks.registry import METRICS, family_keys, other_keys, taught_keys

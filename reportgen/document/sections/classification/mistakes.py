@@ -6,9 +6,9 @@ from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
 from reportgen.document.parts.scale import file_score
-from reportgen.results.audit import Mistake
 from reportgen.results.classification import Classification
-from reportgen.results.saving import rows_asked
+from reportgen.results.storage.saving import rows_asked
+from reportgen.results.thresholds import Mistake
 from reportgen.text.rich import Text, ref
 from reportgen.text.values import PERCENT, Unit
 

@@ -9,11 +9,11 @@ from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Bullets, Table
 from reportgen.document.parts import cuts
 from reportgen.document.parts.classes import total
-from reportgen.document.parts.formulas import Derived
 from reportgen.document.parts.risks import threshold_in_use
 from reportgen.document.parts.scale import file_thresholds
-from reportgen.results.audit import AtPrevalence, OperatingPoint, Thresholds
+from reportgen.document.parts.teaching.formulas import Derived
 from reportgen.results.classification import Classification
+from reportgen.results.thresholds import AtPrevalence, OperatingPoint, Thresholds
 from reportgen.tasks.expression import Expression
 from reportgen.text.rich import Text, ref
 from reportgen.text.values import COUNT, PERCENT, THRESHOLD

@@ -9,10 +9,10 @@ from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Figure, Formula
 from reportgen.document.parts.charts import curve_legend, curve_panel, histogram_panel
 from reportgen.document.parts.classes import by_class, class_head, ranked, table_rows, total, value_of
-from reportgen.document.parts.explanation import advice, opening
-from reportgen.document.parts.formulas import calculation, definition, fits_a_subscript, worked
-from reportgen.document.parts.meanings import meaning_table
 from reportgen.document.parts.scale import file_histogram
+from reportgen.document.parts.teaching.explanation import advice, opening
+from reportgen.document.parts.teaching.formulas import calculation, definition, fits_a_subscript, worked
+from reportgen.document.parts.teaching.meanings import meaning_table
 from reportgen.results.classification import Classification, ClassResult, Histogram, Ranking
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS, family_keys

@@ -9,12 +9,12 @@ from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Figure
 from reportgen.document.parts import cuts
 from reportgen.document.parts.classes import total
-from reportgen.document.parts.formulas import Derived
 from reportgen.document.parts.risks import benefit_sentence, threshold_in_use
 from reportgen.document.parts.scale import file_thresholds, worded
 from reportgen.document.parts.slider import slider
-from reportgen.results.audit import Cut, DecisionCurve, Thresholds
+from reportgen.document.parts.teaching.formulas import Derived
 from reportgen.results.classification import Classification
+from reportgen.results.thresholds import Cut, DecisionCurve, Thresholds
 from reportgen.tasks.expression import Expression
 from reportgen.text.rich import Text, ref
 from reportgen.text.values import DECIMAL, THRESHOLD

@@ -6,8 +6,8 @@ from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.finishing.withholding import inferences
 from reportgen.document.model.blocks import Block, Bullets, Formula, spans_of
-from reportgen.document.parts.formulas import definition, textbook_formula
 from reportgen.document.parts.headline import main_keys
+from reportgen.document.parts.teaching.formulas import definition, textbook_formula
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation

@@ -12,8 +12,8 @@ from reportgen.document.front import written_date
 from reportgen.document.model.blocks import Block, Prose
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
-from reportgen.results.saving import ATTACHMENT, result_hash
 from reportgen.results.source import InputFile, Run
+from reportgen.results.storage.saving import ATTACHMENT, result_hash
 from reportgen.settings import INPUT_PATHS, flag
 from reportgen.text.rich import Text, code, joined, literal, ref
 

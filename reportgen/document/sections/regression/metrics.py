@@ -8,9 +8,9 @@ from msgspec.structs import asdict
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Heading
-from reportgen.document.parts.explanation import advice, opening, other_metrics
-from reportgen.document.parts.formulas import calculation, worked
-from reportgen.document.parts.meanings import meaning_table
+from reportgen.document.parts.teaching.explanation import advice, opening, other_metrics
+from reportgen.document.parts.teaching.formulas import calculation, worked
+from reportgen.document.parts.teaching.meanings import meaning_table
 from reportgen.results.regression import Regression, Sums
 from reportgen.tasks.registry import METRICS, other_keys, taught_keys
 from reportgen.text.rich import Text, ref

@@ -7,7 +7,7 @@ from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Table
 from reportgen.document.parts.dates import dates_in_words
 from reportgen.results.regression import Regression, Row
-from reportgen.results.saving import rows_asked
+from reportgen.results.storage.saving import rows_asked
 from reportgen.text.rich import Text, ref
 from reportgen.text.values import PERCENT, QUANTITY, Unit
 

@@ -9,8 +9,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from reportgen.predictions import Floats, Predictions
-from reportgen.results.audit import Calibration, CalibrationBin, Risk
 from reportgen.results.base import Estimate
+from reportgen.results.calibration import Calibration, CalibrationBin, Risk
 from reportgen.stats.chunks import dot, in_parallel, spans
 from reportgen.stats.deciles import TENTHS
 from reportgen.stats.design import Design

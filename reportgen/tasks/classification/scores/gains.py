@@ -5,8 +5,8 @@ from itertools import groupby
 import numpy as np
 
 from reportgen.predictions import Floats
-from reportgen.results.audit import Decile, DecisionCurve, Gains
 from reportgen.results.base import Estimate
+from reportgen.results.thresholds import Decile, DecisionCurve, Gains
 from reportgen.stats.distributions import Z
 from reportgen.stats.intervals import as_count, effective_rows, estimate, ratio_limits, shares, spread
 from reportgen.tasks.classification.scores.cuts import bound_above, cut_at

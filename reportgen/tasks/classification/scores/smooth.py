@@ -3,7 +3,7 @@
 import numpy as np
 
 from reportgen.predictions import Floats
-from reportgen.results.audit import SmoothCurve
+from reportgen.results.calibration import SmoothCurve
 from reportgen.stats.distributions import Z
 from reportgen.tasks.classification.scores.cuts import MANY_ROWS
 from reportgen.tasks.classification.scores.logistic import log_odds, summarised

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from reportgen.predictions import Floats, Predictions
-from reportgen.results.audit import AtPrevalence, Cut, OperatingPoint, Rule, Thresholds, ThresholdSeries
 from reportgen.results.base import Estimate
+from reportgen.results.thresholds import AtPrevalence, Cut, OperatingPoint, Rule, Thresholds, ThresholdSeries
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.intervals import (
     as_count,

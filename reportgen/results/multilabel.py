@@ -1,7 +1,8 @@
 """What the scores of multilabel data show, one label at a time. A label's metrics are in `per_class`."""
 
-from reportgen.results.audit import CalibrationBin, Rule
 from reportgen.results.base import Count, Record
+from reportgen.results.calibration import CalibrationBin
+from reportgen.results.thresholds import Rule
 
 
 class LabelCalibration(Record):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from reportgen.document.context import Context, Heads, Line
 from reportgen.document.model.blocks import Table
-from reportgen.document.parts.explanation import sources_note
+from reportgen.document.parts.teaching.explanation import sources_note
 from reportgen.results.base import Estimate
 from reportgen.tasks.registry import METRICS
 from reportgen.text.rich import Text, joined

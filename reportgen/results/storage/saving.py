@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Run
-from reportgen.results.stored import Stored, encoded
+from reportgen.results.storage.stored import Stored, encoded
 
 ATTACHMENT = "result.json"
 Result = TypeVar("Result", bound=Evaluation | Comparison)

@@ -12,9 +12,9 @@ from reportgen.errors import InputError
 from reportgen.results.classification import Classification
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import FORMAT
-from reportgen.results.migrations import migrated
 from reportgen.results.regression import Regression
-from reportgen.results.wholeness import first_gap
+from reportgen.results.storage.migrations import migrated
+from reportgen.results.storage.wholeness import first_gap
 
 Model = Classification | Regression
 Stored = Model | Comparison

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block, Cell, Formula, Prose
-from reportgen.document.parts.formulas import definition, textbook_formula
+from reportgen.document.parts.teaching.formulas import definition, textbook_formula
 from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
 from reportgen.tasks.registry import METRICS, other_keys

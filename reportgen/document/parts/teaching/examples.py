@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reportgen.document.context import Context, known
 from reportgen.document.model.math import Math
 from reportgen.document.parts.classes import total, value_of
-from reportgen.document.parts.formulas import worked
+from reportgen.document.parts.teaching.formulas import worked
 from reportgen.results.classification import Classification, ClassResult
 from reportgen.tasks.expression import Expression
 from reportgen.tasks.registry import METRICS

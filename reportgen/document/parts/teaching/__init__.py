@@ -1,0 +1,1 @@
+"""What explains a metric: its meaning, its formula and its worked example."""

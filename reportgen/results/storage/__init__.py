@@ -1,0 +1,1 @@
+"""Results as JSON: writing them, and opening those of any release."""
