@@ -107,6 +107,8 @@ class Body:
         match block:
             case Heading():
                 unnumbered = [w("numPr", w("numId", val=0)), w("ind", left=0, firstLine=0)]
+                if self._page.thesis and block.level == 1:  # a part after the chapter
+                    unnumbered.append(w("jc", val="center"))
                 words = self._references.bookmarked(block, text(block.text))
                 return paragraph(
                     f"Heading{block.level}", words, properties=None if block.number else unnumbered
