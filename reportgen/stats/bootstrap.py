@@ -16,7 +16,7 @@ DRAWS = 2000
 ENOUGH_FOR_PERCENTILES = 500
 _FEWEST_DRAWS = 100
 # How many numbers the draws of a whole crowd may handle: a few seconds' worth.
-_OF_A_CROWD = 200_000_000
+_OF_A_CROWD = 100_000_000
 _BATCH = 500_000
 
 Counts = dict[Any, Any]

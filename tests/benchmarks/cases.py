@@ -69,7 +69,8 @@ OPTIONS = {
         "--slices",
         "2 s more",
     ),
-    "`--date`, 10 million rows over 365 days": ("report dated-10000000.csv", "--date day --period day", "2x"),
+    "`--date`, 10 million rows over 365 days": ("report dated-10000000.csv", "--date day", "2x"),
+    "The same with `--period day`": ("report dated-10000000.csv", "--date day --period day", "2x"),
 }
 PARQUET = {
     f"100 million rows in 20 Parquet files, {title}": " ".join(

@@ -127,3 +127,12 @@ def test_data_from_python(cli, files):
 def test_a_typed_matrix_needs_no_file(cli):
     cli("report", "--cells", "5 4; 1 4", "--matrix", "truth-rows", "-o", "r.json")
     assert cli("verify", "r.json").status == 0
+
+
+@pytest.mark.parametrize(("shift", "status"), [(1e-6, 0), (1e-3, 1)])
+def test_a_fitted_limit_may_differ_only_beyond_its_printed_digits(cli, files, shift, status):
+    cli("report", "a.csv", "-o", "r.json")
+    saved = json.loads(Path("r.json").read_text("utf-8"))
+    saved["metrics"]["calibration_intercept"]["low"] += shift
+    Path("r.json").write_text(json.dumps(saved), "utf-8")
+    assert cli("verify", "r.json", "a.csv").status == status

@@ -22,6 +22,8 @@ from reportgen.results.thresholds import Thresholds
 
 # Sums come out a little differently on another processor.
 _RELATIVE, _ABSOLUTE = 1e-9, 1e-12
+# These are fitted step by step, and their limits are known only as well as the last step.
+_FITTED, _OF_A_FIT = (".calibration_slope.", ".calibration_intercept."), 1e-4
 # Format 1 cut curves, thresholds and bins elsewhere, and had other rules for these.
 _CHANGED_SINCE_FORMAT_1 = (Ranking, Thresholds, Calibration, Disparity, Shift, Finding, Note)
 
@@ -77,7 +79,7 @@ class _Walk:
                 yield from self.between(one, other, f"{path}[{at}]")
         else:
             self.checked += 1
-            if not self._same(saved, found):
+            if not self._same(saved, found, path):
                 yield Difference(path or "task", _brief(saved), _brief(found))
 
     def _by_key(self, saved: Mapping[str, Any], found: Mapping[str, Any], path: str) -> Iterator[Difference]:
@@ -92,7 +94,9 @@ class _Walk:
         not_stored_then = saved is None or saved is False or saved in ((), {}, "")
         return not_stored_then or isinstance(saved, _CHANGED_SINCE_FORMAT_1)
 
-    def _same(self, saved: Any, found: Any) -> bool:
+    def _same(self, saved: Any, found: Any, path: str) -> bool:
+        if isinstance(saved, float) and isinstance(found, float) and any(key in path for key in _FITTED):
+            return math.isclose(saved, found, rel_tol=_OF_A_FIT, abs_tol=_OF_A_FIT)
         if isinstance(saved, int | float) and isinstance(found, int | float):
             whole = isinstance(saved, int) and isinstance(found, int)
             return (

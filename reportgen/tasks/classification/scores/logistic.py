@@ -14,7 +14,7 @@ from reportgen.tasks.classification.scores.sweep import Side, Sweep
 _SUMMARY_BINS = 4096
 # Newton's method doubles its correct digits with each step, so the step after this one would be about 1e-9.
 _TOLERANCE = 3e-5
-_MOST_PASSES = 100
+_FEW_PASSES, _MOST_PASSES = 8, 100
 
 # (probabilities, coefficients) -> the fitted odds against the outcome, and any predictor.
 Model = Callable[[Floats, Floats], tuple[Floats, Floats | None]]
@@ -49,14 +49,14 @@ def calibration_fits(sweep: Sweep) -> tuple[Fit | None, Fit | None]:
     if not len(positive) or not len(negative):
         return None, None
     rows: list[_Rows] = []
-    summary = []
     for outcome, side, kept in zip((1, 0), sweep.sides, inner, strict=True):
-        summary.append(_summary(outcome, side, kept))
         for span in spans(kept.stop - kept.start):
             part = slice(kept.start + span.start, kept.start + span.stop)
             mass = None if side.mass is None else side.mass[part]
             square = None if side.square is None else side.square[part]
             rows.append(_Rows(outcome, side.scores[part], mass, square))
+    is_long = len(positive) + len(negative) > 2 * _SUMMARY_BINS
+    summary = list(map(_summary, (1, 0), sweep.sides, inner)) if is_long else rows
     hits, misses = (dot(part.mass, np.ones(len(part.probability))) for part in summary)
     centre = sum(dot(part.mass, log_odds(part.probability)) for part in summary) / (hits + misses)
 
@@ -69,10 +69,11 @@ def calibration_fits(sweep: Sweep) -> tuple[Fit | None, Fit | None]:
     def intercept(probability: Floats, coefficients: Floats) -> tuple[Floats, Floats | None]:
         return (1 / probability - 1) * np.exp(-coefficients[0]), None
 
-    def fit(model: Model, start: Floats) -> Fit | None:
-        # The summary brings the fit so near that one pass over the rows usually finishes it.
-        rough = _newton(model, summary, start)
-        exact = _newton(model, rows, start if rough is None else rough[0])
+    def fit(model: Model, calibrated: Floats, safe: Floats) -> Fit | None:
+        # Most models are nearly calibrated, so that is the quicker start.
+        exact = _newton(model, summary, calibrated, _FEW_PASSES) or _newton(model, summary, safe)
+        if is_long:  # the summary brings the fit so near that one pass over the rows usually finishes it
+            exact = _newton(model, rows, safe if exact is None else exact[0])
         if exact is None:
             return None
         # The sandwich holds when the model is wrong, but falls short on few rows.
@@ -80,7 +81,8 @@ def calibration_fits(sweep: Sweep) -> tuple[Fit | None, Fit | None]:
 
     overlap = positive[0] < negative[-1] and negative[0] < positive[-1]
     base = np.log(hits / misses)
-    return fit(slope, np.array([base, 0])) if overlap else None, fit(intercept, np.array([base - centre]))
+    fitted_slope = fit(slope, np.array([centre, 1]), np.array([base, 0])) if overlap else None
+    return fitted_slope, fit(intercept, np.zeros(1), np.array([base - centre]))
 
 
 def summarised(sweep: Sweep) -> tuple[Floats, Floats, Floats] | None:
@@ -112,11 +114,13 @@ def _summary(outcome: int, side: Side, kept: slice) -> _Rows:
     )
 
 
-def _newton(model: Model, rows: Sequence[_Rows], start: Floats) -> tuple[Floats, float, float] | None:
+def _newton(
+    model: Model, rows: Sequence[_Rows], start: Floats, passes: int = _MOST_PASSES
+) -> tuple[Floats, float, float] | None:
     """The coefficients, and the last one's variance by the model and by the sandwich estimate."""
     point, step, rise = start, np.zeros(len(start)), 0.0
     size = sum(len(part.probability) for part in rows)
-    for _ in range(_MOST_PASSES):
+    for _ in range(passes):
         trial = point + step
         sums = np.add.reduce(in_parallel(partial(_sums, model, trial), rows, size))
         gradient, information, meat = sums[0], sums[1 : 1 + len(start)], sums[1 + len(start) :]

@@ -29,6 +29,7 @@ from reportgen.tasks.classification.scores.ranking import focus_class
 from reportgen.tasks.classification.scores.sweep import Steps, Sweep
 
 _SERIES = ("precision", "recall", "specificity", "f1", "accuracy", "selection_rate")
+_OF_A_CUT = (*_SERIES, "youden_j")
 # The Kolmogorov distribution's 95th percentile.
 _KOLMOGOROV = 1.358
 _SLACK = 1e-12
@@ -69,8 +70,10 @@ def thresholds_of(
 
 
 def operating_point(sweep: Sweep, rule: Rule, probability: bool, options: AnalysisSettings) -> OperatingPoint:
+    """Without the intervals that need draws."""
     found = _chosen(sweep, _optima(sweep, {rule: _objectives(sweep, options)[rule]}), probability)
-    return _point(rule, _cuts(sweep, np.array([found[rule]]), options, 1)[0] if found else None, options)
+    cuts = _cuts(sweep, np.array([found[rule]]), options, 1, bare=_OF_A_CUT) if found else [None]
+    return _point(rule, cuts[0], options)
 
 
 def _chosen(sweep: Sweep, best: dict[str, tuple[float, float]], probability: bool) -> dict[str, float]:
@@ -154,9 +157,11 @@ def _tables(sweep: Sweep, thresholds: Floats) -> tuple[Values, Values]:
     )
 
 
-def _cuts(sweep: Sweep, thresholds: Floats, options: AnalysisSettings, inflation: float) -> list[Cut]:
+def _cuts(
+    sweep: Sweep, thresholds: Floats, options: AnalysisSettings, inflation: float, bare: tuple[str, ...] = ()
+) -> list[Cut]:
     mass, square = _tables(sweep, thresholds)
-    metrics = table_estimates((*_SERIES, "youden_j"), mass, square, options.seed, inflation)
+    metrics = table_estimates(_OF_A_CUT, mass, square, options.seed, inflation, bare=bare)
     tp, fp, fn, tn = (as_counts(mass[name]) for name in OUTCOMES)
     return list(map(Cut, thresholds.tolist(), tp, fp, fn, tn, metrics))
 
