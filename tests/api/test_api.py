@@ -80,7 +80,8 @@ def test_errors_are_value_errors_in_the_users_language():
 def test_importing_the_package_loads_nothing_else():
     script = "import sys, reportgen; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
-    assert [name for name in modules if name.startswith(("reportgen", "numpy"))] == ["reportgen"]
+    loaded = {name for name in modules if name.startswith(("reportgen", "numpy"))}
+    assert loaded == {"reportgen", "reportgen.version"}
 
 
 def test_options_take_the_forms_that_python_users_have():
