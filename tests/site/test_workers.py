@@ -40,8 +40,10 @@ def test_jobs_run_elsewhere_in_order_and_a_failure_is_raised_here():
 
 
 def running(pid):
-    status = Path(f"/proc/{pid}/stat")
-    return status.exists() and status.read_text().split()[2] != "Z"
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
+    except (FileNotFoundError, ProcessLookupError):  # it may end at any moment
+        return False
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
