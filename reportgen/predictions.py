@@ -117,6 +117,13 @@ class Rows(Generic[Evaluated]):
         """The length of the arrays."""
         raise NotImplementedError
 
+    def heads(self, at: slice = slice(None)) -> NDArray[np.int64] | None:
+        """How many rows each stands for, or None if one each. A row of no weight hides nobody, so is none."""
+        counts = _take(self.counts, at)
+        if self.weights is None:
+            return counts
+        return np.where(self.weights[at] > 0, 1 if counts is None else counts, 0)
+
     def carried_at(self, row: int) -> dict[str, str]:
         return {name: cells[row] for name, cells in self.carried.items()}
 

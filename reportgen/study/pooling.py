@@ -49,10 +49,7 @@ def with_small_groups_pooled(rows: Predicted, fewest: int) -> Predicted:
 def _crossed(rows: Rows[Any]) -> tuple[Codes, Floats]:
     """The cells of all the columns crossed: each column's codes for them, and their numbers of rows."""
     keys, examples = numbered((own.codes for own in rows.groups), (len(own.values) for own in rows.groups))
-    counted: Any = rows.counts
-    if rows.weights is not None:  # a row of no weight hides nobody
-        counted = (rows.weights > 0) * (1 if counted is None else counted)
-    sizes = np.bincount(keys, counted, len(examples)).astype(np.float64)
+    sizes = np.bincount(keys, rows.heads(), len(examples)).astype(np.float64)
     return np.array([column.codes[examples[sizes > 0]] for column in rows.groups], np.int64), sizes[sizes > 0]
 
 

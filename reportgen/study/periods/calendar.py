@@ -40,7 +40,7 @@ def calendar_of(rows: Rows[Any], fewest: int) -> Calendar:
     own -= first
     pending -= first
     span = int(max(own.max(), pending.max(initial=0))) + 1
-    told = np.bincount(own, _heads(rows), span).astype(np.float64)
+    told = np.bincount(own, rows.heads(), span).astype(np.float64)
     held = np.flatnonzero(np.bincount(own, minlength=span) + np.bincount(pending, minlength=span))
     days = (held + first).astype("M8[D]")
     length = rows.dates.period or _suitable(days, told.sum())
@@ -61,13 +61,6 @@ def _days(rows: Rows[Any] | None) -> NDArray[np.int64]:
     if rows is None or rows.dates is None:
         return np.zeros(0, np.int64)
     return rows.dates.times.view(np.int64) // 86_400
-
-
-def _heads(rows: Rows[Any]) -> Any:
-    """How many rows each stands for. One of no weight hides nobody."""
-    if rows.weights is None:
-        return rows.counts
-    return (rows.weights > 0) * (1 if rows.counts is None else rows.counts)
 
 
 def _suitable(days: NDArray[np.datetime64], rows: float) -> Period:

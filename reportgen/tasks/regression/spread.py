@@ -57,9 +57,8 @@ def _cuts(parts: int) -> Floats:
 
 
 def head_counts(rows: Quantities, at: slice) -> Floats:
-    """How many rows each one stands for. A row of no weight hides nobody, so it counts as none."""
-    found = np.ones(at.stop - at.start) if rows.counts is None else rows.counts[at].astype(np.float64)
-    return found if rows.weights is None else found * (rows.weights[at] > 0)
+    heads = rows.heads(at)
+    return np.ones(at.stop - at.start) if heads is None else heads.astype(np.float64)
 
 
 def _rows_where(rows: Quantities, chosen: np.ndarray) -> int:
