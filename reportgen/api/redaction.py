@@ -2,8 +2,6 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from itertools import count, islice, product
-from string import ascii_uppercase
 from typing import Any, TypeVar, cast
 
 import msgspec
@@ -17,6 +15,7 @@ from reportgen.results.experiment import Factor
 from reportgen.results.storage.stored import Model, Stored
 from reportgen.settings import Presentation
 from reportgen.settings.run import Card
+from reportgen.study.naming import letter_name
 
 Data = TypeVar("Data", bound=Model | Comparison[Any])
 Told = TypeVar("Told", Finding, Note)
@@ -56,7 +55,7 @@ def _anonymous_comparison(result: Comparison) -> Comparison:
     if len({model.source.files for model in models if model.source}) < 2:
         return hidden
     if _named_after_files(result):
-        hidden = renamed(hidden, dict(zip(result.models, letters_for(len(models)), strict=True)))
+        hidden = renamed(hidden, {name: letter_name(at) for at, name in enumerate(result.models)})
     return _without_bare_levels(hidden)
 
 
@@ -118,12 +117,6 @@ def _retold(
         for item in items
         for keys in [item.params.keys() & (only or item.params)]
     )
-
-
-def letters_for(models: int) -> list[str]:
-    """A to Z, then AA, AB and so on."""
-    words = (word for length in count(1) for word in product(ascii_uppercase, repeat=length))
-    return list(map("".join, islice(words, models)))
 
 
 def renamed(result: Comparison, names: Mapping[str, str]) -> Comparison:

@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -19,6 +18,7 @@ from reportgen.results.evaluation import Evaluation
 from reportgen.results.gates import GateResult
 from reportgen.results.source import Run
 from reportgen.study import standing
+from reportgen.study.naming import letter_name
 from reportgen.tasks.checks import most_serious_first
 
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
@@ -130,7 +130,7 @@ def history(results: Iterable[Recorded]) -> list[Model]:
     for entry in oldest_first(_entries(results)):
         # A result that does not record its test set is comparable with no other.
         basis = standing.basis(entry.evaluation) or object()
-        entry.test_set = letters.setdefault(basis, _letters(len(letters)))
+        entry.test_set = letters.setdefault(basis, letter_name(len(letters)))
         named[entry.model].append(entry)
     models = [Model(name, _releases(entries)) for name, entries in named.items()]
     for model in models:
@@ -300,11 +300,6 @@ def run_order(run: Run | None) -> tuple[datetime, str]:
 def natural_order(text: str) -> str:
     """Sorts run-9 before run-10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text)
-
-
-def _letters(index: int) -> str:
-    rest, last = divmod(index, len(ascii_uppercase))
-    return (_letters(rest - 1) if rest else "") + ascii_uppercase[last]
 
 
 def by_test_set(entries: Iterable[Entry]) -> dict[str, list[Entry]]:

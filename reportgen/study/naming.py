@@ -1,6 +1,7 @@
-"""Finds the class, group or sample that an option or a gate names."""
+"""Names: the class, group or sample that an option or a gate means, and letters for what has none."""
 
 from collections.abc import Collection
+from string import ascii_uppercase
 
 from reportgen.errors import InputError, nearest
 
@@ -20,3 +21,9 @@ def named(name: str, known: Collection[str], kind: str, setting: str) -> str:
     raise InputError(
         f"analysis.errors.unknown_{kind}", setting=setting, name=name, suggestion=nearest(name, known)
     )
+
+
+def letter_name(index: int) -> str:
+    """A to Z, then AA, AB and so on."""
+    rest, last = divmod(index, len(ascii_uppercase))
+    return (letter_name(rest - 1) if rest else "") + ascii_uppercase[last]

@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.predictions import Codes, Floats, Rows
 from reportgen.stats.chunks import in_parallel, spans
-from reportgen.stats.deciles import TENTHS
+from reportgen.stats.deciles import decile_cuts
 from reportgen.stats.design import design_of
 from reportgen.study.shift import stability_index
 
@@ -48,7 +48,7 @@ def _cuts(parts: Sequence[Followed], is_reference: Any) -> Floats:
     )
     if not len(values) or (mass is not None and not mass.any()):
         return np.zeros(0)
-    return np.unique(np.quantile(values, TENTHS, method="inverted_cdf", weights=mass))
+    return decile_cuts(values, mass)
 
 
 def _counted(part: Followed, cuts: Floats | None, count: int, width: int) -> Floats:
