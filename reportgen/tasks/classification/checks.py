@@ -13,6 +13,7 @@ from reportgen.stats.intervals import spread
 from reportgen.tasks.checks import FEW_ROWS, Case, Checks
 from reportgen.tasks.classification.answers import invalid_answers
 from reportgen.tasks.classification.groups import rows_of
+from reportgen.tasks.classification.scores.calibration import is_off
 
 _RARE_CLASS = 10
 _RARE_AMONG_FEW_ROWS = 5
@@ -21,8 +22,7 @@ _DOMINANT_SHARE = 0.7
 _FAR_BELOW = 0.1
 _NEAR_PERFECT = 0.999
 _MISCALIBRATED = 0.05
-# The factor by which the whole interval of O/E or of the slope must miss 1.
-_OFF_BY, _GROSSLY_OFF_BY = 1.1, 2
+_GROSSLY_OFF_BY = 2  # the factor by which the whole interval of O/E misses 1
 _FOUR_FIFTHS = 0.8
 
 CHECKS = Checks()
@@ -198,11 +198,11 @@ def _level(result: Classification) -> Params:
 
 
 def _missed(result: Classification, key: str, below: str, above: str) -> Params:
-    if result.risk is None or _value(result, key) is None or result.metrics[key].low is None:
+    if result.risk is None or _value(result, key) is None or not is_off(result.metrics[key]):
         return {}
     value, low, high = spread(result.metrics[key])
     # A slope under 0 is a score that ranks the wrong way round, which has its own finding.
-    if value < 0 or (low <= _OFF_BY and high >= 1 / _OFF_BY):
+    if value < 0:
         return {}
     return {"variant": above if value > 1 else below, "value": value, "low": low, "high": high}
 

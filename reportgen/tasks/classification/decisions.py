@@ -13,7 +13,7 @@ from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.chunks import dot
 from reportgen.stats.design import design_of
 from reportgen.tasks.classification.scores.sweep import sweep_of
-from reportgen.tasks.classification.scores.thresholds import operating_point
+from reportgen.tasks.classification.scores.thresholds import asked_rules, operating_point
 
 _FEW_BEYOND_THE_CUT = 0.1
 # What the reader said about the labels that a chosen threshold replaces.
@@ -88,12 +88,7 @@ def with_threshold_from(
 
 def _rule(options: AnalysisSettings) -> Rule:
     """Youden's J unless another is asked for: it does not depend on the sample's share of positives."""
-    settings: dict[Rule, float | None] = {
-        "cost": options.cost_fp or options.cost_fn,
-        "min_recall": options.min_recall,
-        "min_precision": options.min_precision,
-    }
-    asked = [rule for rule, value in settings.items() if value]
+    asked = asked_rules(options)
     if len(asked) > 1:
         raise InputError("analysis.errors.threshold_rules")
     return asked[0] if asked else "youden"

@@ -19,14 +19,12 @@ from reportgen.stats.differences import p_from_interval
 from reportgen.stats.intervals import estimate, spread
 from reportgen.stats.significance import rejected
 from reportgen.tasks.checks import Case, Checks
-from reportgen.tasks.classification.scores.calibration import Calibrated, calibrate
+from reportgen.tasks.classification.scores.calibration import Calibrated, calibrate, is_off
 from reportgen.tasks.classification.scores.losses import measure_losses
 from reportgen.tasks.classification.scores.ranking import is_class
 from reportgen.tasks.classification.scores.sweep import sweep_of
-from reportgen.tasks.classification.scores.thresholds import operating_point
+from reportgen.tasks.classification.scores.thresholds import asked_rules, operating_point
 
-# The factor by which the whole interval of O/E or of the slope must miss 1.
-_OFF_BY = 1.1
 _OF_A_CUT = ("precision", "recall", "f1")
 
 CHECKS = Checks()
@@ -43,7 +41,8 @@ def with_each_label(
     scores = predictions.scores
     if not predictions.multilabel or scores is None or not design.total:
         return result
-    rules, probability = _rules(options), scores.kind == "probability"
+    rules: list[Rule] = ["best_f1", *asked_rules(options)]
+    probability = scores.kind == "probability"
 
     def measured(code: int) -> _Label:
         score, carried = scores.by_class[code], is_class(predictions, code)
@@ -69,16 +68,6 @@ def with_each_label(
         if probability
         else result
     )
-
-
-def _rules(options: AnalysisSettings) -> list[Rule]:
-    asked: dict[Rule, object] = {
-        "best_f1": True,
-        "cost": options.cost_fp or options.cost_fn,
-        "min_recall": options.min_recall,
-        "min_precision": options.min_precision,
-    }
-    return [rule for rule, setting in asked.items() if setting]
 
 
 def _thresholds(result: Classification, labels: Mapping[str, _Label]) -> Iterator[LabelThresholds]:
@@ -128,16 +117,12 @@ def _tests(label: Calibrated) -> dict[str, float]:
     assert label.risk
     ratio, slope = label.metrics["observed_expected"], label.metrics["calibration_slope"]
     level = {"too_low": 2 * label.risk.p} if label.risk.p < 0.5 else {"too_high": 2 * (1 - label.risk.p)}
-    found = level if _is_off(ratio) else dict.fromkeys(level, 1.0)
+    found = level if is_off(ratio) else dict.fromkeys(level, 1.0)
     # A slope under 0 is a score that ranks the wrong way round, which has its own finding.
-    if _is_off(slope) and spread(slope)[0] > 0:
+    if is_off(slope) and spread(slope)[0] > 0:
         value, low, high = spread(slope)
         return found | {"off_slope": p_from_interval(Estimate(value - 1, low - 1, high - 1))}
     return found | {"off_slope": 1.0}
-
-
-def _is_off(found: Estimate) -> bool:
-    return found.low is not None and (found.low > _OFF_BY or spread(found)[2] < 1 / _OFF_BY)
 
 
 @CHECKS.declare("labels_miscalibrated", topic="performance", applies=lambda result: result.label_calibration)

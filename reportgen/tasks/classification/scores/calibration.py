@@ -34,6 +34,7 @@ from reportgen.tasks.classification.scores.rowwise import rank_of_truth, score_o
 from reportgen.tasks.classification.scores.smooth import smooth_curve
 from reportgen.tasks.classification.scores.sweep import Side, Sweep, sweep_of
 
+_OFF_BY = 1.1
 BINS = 10
 _HISTOGRAM_BINS = 40
 _CROWDED = 0.75
@@ -216,3 +217,8 @@ def top_k(predictions: Predictions, design: Design) -> dict[str, Estimate]:
         return shares(hits, design.total, rows / design.inflation(lambda: hit - hits / design.total))[0]
 
     return {key: share(ranks < k) for k, key in TOP_K.items() if k < classes}
+
+
+def is_off(found: Estimate) -> bool:
+    """Whether the whole interval of O/E or of the slope misses 1 by enough to matter."""
+    return found.low is not None and (found.low > _OFF_BY or spread(found)[2] < 1 / _OFF_BY)

@@ -69,6 +69,15 @@ def thresholds_of(
     return thresholds, {"ks": ks}
 
 
+def asked_rules(options: AnalysisSettings) -> list[Rule]:
+    settings: dict[Rule, float | None] = {
+        "cost": options.cost_fp or options.cost_fn,
+        "min_recall": options.min_recall,
+        "min_precision": options.min_precision,
+    }
+    return [rule for rule, value in settings.items() if value]
+
+
 def operating_point(sweep: Sweep, rule: Rule, probability: bool, options: AnalysisSettings) -> OperatingPoint:
     """Without the intervals that need draws."""
     found = _chosen(sweep, _optima(sweep, {rule: _objectives(sweep, options)[rule]}), probability)
