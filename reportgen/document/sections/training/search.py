@@ -17,14 +17,6 @@ from reportgen.text.rich import Text, joined, literal, ref
 from reportgen.text.terms import DASH
 
 _MOST_LISTED, _MOST_COLUMNS, _MOST_LINES, _MOST_TICKS = 10, 4, 5, 10
-# scikit-learn's names for scorings, where they are not ours.
-_SCORERS = {
-    "mean_absolute_error": "mae",
-    "mean_squared_error": "mse",
-    "root_mean_squared_error": "rmse",
-    "mean_absolute_percentage_error": "mape",
-    "median_absolute_error": "median_ae",
-}
 Ranked = Sequence[tuple[int, Candidate]]
 
 
@@ -34,7 +26,7 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     if search is None or len(search.ranks) != len(search.candidates):
         return
     ranked = sorted(zip(search.ranks, search.candidates, strict=True), key=lambda entry: entry[0])
-    key = find_key(_SCORERS.get(search.scoring, search.scoring))
+    key = find_key(search.scoring)
     score = Text(ctx.name(key)) if key else literal(search.scoring) or ctx.t("training.search.score")
     percent = bool(key and METRICS[key].percent)
     listed = ctx.at_most(ranked, _MOST_LISTED)
