@@ -20,8 +20,8 @@ class Binned:
     conditions: list[Condition]
     members: Flags  # conditions by bins
 
-    def rows(self, condition: int, among: Codes | slice = slice(None)) -> Flags:
-        return np.take(self.members[condition], self.bins[among])
+    def rows(self, condition: int) -> Flags:
+        return np.take(self.members[condition], self.bins)
 
 
 def binned(feature: Feature, searched: Codes | slice) -> Binned:

@@ -28,11 +28,15 @@ class Evidence:
     searched: Codes
     fewest: int
 
-    def tally(self, rows: Flags, codes: Codes | None = None) -> Floats:
-        """These rows in each stratum, or with each of some other codes."""
-        codes = self.failures.strata if codes is None else codes
-        found = np.bincount(codes[rows], None if self.mass is None else self.mass[rows], int(codes.max()) + 1)
-        return found.astype(np.float64)
+    def tally(self, rows: Flags) -> Floats:
+        """These rows in each stratum."""
+        strata, mass = self.failures.strata, None if self.mass is None else self.mass[rows]
+        return np.bincount(strata[rows], mass, int(strata.max()) + 1).astype(np.float64)
+
+    def expected_failures(self, rows: Flags) -> float:
+        """If these rows failed as often as their strata do."""
+        rates = self.tally(self.failures.failed) / np.maximum(self.tally(self.scope(None)), 1)
+        return float(self.tally(rows) @ rates)
 
     def scope(self, stratum: int | None) -> Flags:
         strata = self.failures.strata

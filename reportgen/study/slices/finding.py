@@ -98,9 +98,8 @@ def _widened(evidence: Evidence, terms: Terms, stratum: int | None) -> tuple[Ter
 
 def _strength(evidence: Evidence, terms: Terms, stratum: int | None) -> float:
     """Among large files many a p is too small to hold. This orders those: excess failures, standardised."""
-    scope, failed = evidence.scope(stratum), evidence.failures.failed
-    rows = evidence.rows(terms) & scope
-    expected = float(evidence.tally(rows) @ (evidence.tally(failed) / np.maximum(evidence.tally(scope), 1)))
+    rows, failed = evidence.rows(terms) & evidence.scope(stratum), evidence.failures.failed
+    expected = evidence.expected_failures(rows)
     return float(evidence.tally(rows & failed).sum() - expected) / sqrt(expected + 1)
 
 
@@ -123,7 +122,7 @@ def _described(evidence: Evidence, p: float, terms: Terms, stratum: int | None) 
         failures=int(wrong),
         rate=estimate(wrong / size, limits, "wilson_searched", size, (0, 1)),
         rest=float(tally(scope & ~rows & failed).sum()) / rest,
-        expected=float(tally(rows) @ (tally(failed) / np.maximum(tally(evidence.scope(None)), 1))) / size,
+        expected=evidence.expected_failures(rows) / size,
         share=wrong / float(tally(failed).sum()),
         p=p,
         within=None if stratum is None else failures.classes[stratum],

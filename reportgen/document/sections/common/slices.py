@@ -50,7 +50,7 @@ def _outcome(ctx: Context, words: str, search: SliceSearch, found: Sequence[Slic
     if search.rate == 0:
         return ctx.t("slices.section.nothing_fails")
     worth = "too_few" if search.detectable is None else "detectable"
-    sizes = {"rows": search.rows, "share": search.share, "detectable": search.detectable}
+    sizes = {"rows": search.rows, "detectable": search.detectable}
     return joined(
         [ctx.t("slices.section.none"), ctx.t(f"slices.section.{worth}", rate=ctx.t(f"{words}.rate"), **sizes)]
     )
