@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 from reportgen.document.model.blocks import Layout
@@ -43,9 +44,7 @@ class Profile:
     detail: bool = True  # False keeps a section to its main table
     unasked: bool = False  # shows what otherwise waits for an option, such as operating points
     for_review: bool = False  # its reader judges the model, and is not taught unless `explain` is full
-    chapter: bool = (
-        False  # part of a larger work, so it has no byline, no console talk and no lone subheading
-    )
+    chapter: bool = False  # part of a larger work: no byline, no console talk, no lone subheading
     theory_apart: bool = False  # teaching text moves to the end
     every_class: bool = False  # each class is worked out, and each compared model has its class table
     worked_terms: int = 12  # an average over more classes is worked from their sum
@@ -62,6 +61,16 @@ _ASKED_FOR = (*_PARTS, "folds", "mistakes")
 _COMPARED = ("matrices", "classes", "curves", "forecast", "groups", "folds")
 _CONCLUDING = ("gates", "findings", "summary")
 _CLOSING = ("signatures", "methods")
+
+_academic = partial(
+    Profile,
+    title="report.thesis_title",
+    intervals="published",
+    citations="apa",
+    bars=False,
+    figures=True,
+    chapter=True,
+)
 
 PROFILES = {
     "standard": Profile(
@@ -90,7 +99,7 @@ PROFILES = {
         unasked=True,
         for_review=True,
     ),
-    "thesis": Profile(
+    "thesis": _academic(
         (
             *(*_DATA, "history", "search", "folds", *_RESULTS, *_RISKS, "thresholds", "points", *_PARTS),
             *("mistakes", *_CONCLUDING, "methods"),
@@ -111,18 +120,12 @@ PROFILES = {
         ),
         Layout(look="thesis", margins=(4, 3, 3, 4), font_size=12, spacing=1.5),
         Room(narrow=True, matrix_width=64, matrices_width=76, metric_columns=4),
-        title="report.thesis_title",
         wordings=("formal",),
-        intervals="published",
-        citations="apa",
-        bars=False,
-        figures=True,
-        chapter=True,
         theory_apart=True,
         every_class=True,
         worked_terms=30,
     ),
-    "paper": Profile(
+    "paper": _academic(
         (
             *(*_DATA, "measures", "history", "search", "summary", "folds", "matrix", "classes", "scores"),
             *("errors", "forecast", "calibration", *_PARTS, "gates", "findings"),
@@ -141,15 +144,9 @@ PROFILES = {
             weakest_classes=12,
             models=20,
         ),
-        title="report.thesis_title",
         explain="none",
         wordings=("paper", "formal"),
-        intervals="published",
-        citations="apa",
-        bars=False,
-        figures=True,
         detail=False,
-        chapter=True,
     ),
     "brief": Profile(
         (*_OPENING, "samples", "matrix", "classes", "calibration", "forecast", "errors", "slices", "periods"),
