@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.periods import Decline
@@ -37,7 +38,7 @@ def decline_of(periods: Mapping[str, Evaluation], keys: Sequence[str]) -> Declin
     )
     if p > ALPHA or not is_material:
         return None
-    return Decline(found.metric, found.since, found.before, found.after, found.latest, p)
+    return replace(found, p=p)
 
 
 def _steepest(periods: Mapping[str, Evaluation], key: str) -> _Fall | None:
@@ -55,9 +56,8 @@ def _steepest(periods: Mapping[str, Evaluation], key: str) -> _Fall | None:
     rises = shapes @ (weights * worse)
     best = int(np.argmax(rises**2 / (shapes**2 @ weights) * np.sign(rises)))
     variance = float(shapes[best] ** 2 @ (weights**2 * variances))
-    if (
-        count >= _FEWEST_FOR_SCATTER
-    ):  # periods may differ by more than their intervals allow, without any trend
+    # Periods may differ by more than their intervals allow, without any trend.
+    if count >= _FEWEST_FOR_SCATTER:
         residuals = worse - shapes[best] * rises[best] / (shapes[best] ** 2 @ weights)
         variance *= max(
             1, float(weights @ residuals**2 / max(weights @ variances, 1e-300)) * count / (count - 2)

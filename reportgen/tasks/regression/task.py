@@ -38,9 +38,7 @@ def _deciles(before: Distribution, after: Distribution) -> Binned:
     return old, new
 
 
-REGRESSION = Task[
-    Quantities, Regression
-](
+REGRESSION: Task[Quantities, Regression] = Task(
     measure=measure,
     measure_in_full=measure_in_full,
     checks=CHECKS,
