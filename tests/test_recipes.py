@@ -43,7 +43,7 @@ RECIPES = {
             'regression_metric("rse", "squared / size", Ratio(RowErrors.squared, RowErrors.size)),',
         ),
         (
-            "language/locales/en/regression.toml",
+            "tasks/regression/locales/en/regression.toml",
             "",
             '[metrics.rse]\nname = "RSE"\nabout = "Squares by size."',
         ),

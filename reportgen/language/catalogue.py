@@ -1,5 +1,8 @@
 """Sentences from `locales/LANG/FILE.toml`, looked up as `FILE.table.key`.
 
+The shared sentences are in this package's `locales`, and a task's are in a folder of that name in its own
+package. Files of one name are read as one.
+
 A sentence may hold *italic*, **bold** and `code`, and placeholders with an optional style:
 
     {x}        by type: text as it is, a whole number grouped, a list joined with "and"
@@ -32,7 +35,9 @@ from reportgen.language.rich import Aside, Span, Term, Text, cite, joined, liter
 from reportgen.language.values import P_VALUE, Number, Style, Unit, inferred
 from reportgen.language.works import works
 
+_PACKAGE = Path(__file__).parents[1]
 LOCALES = Path(__file__).with_name("locales")
+BUILT_IN_LOCALES = (LOCALES, *sorted(_PACKAGE.glob("tasks/*/locales")))
 PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 CITATION = re.compile(r" ?\{@([\w,]+)\}")
 _TOKEN = re.compile(r"(\{\w+(?::[^{}]*)?\}| ?\{@[\w,]+\}|\[\[|\]\]|\*\*|\*|`)")
@@ -58,11 +63,11 @@ _STYLES: dict[str, Style] = {
 Filling = Param | Text | None
 
 
-def flattened(table: Mapping[str, Any], prefix: str) -> dict[str, str]:
+def _flattened(table: Mapping[str, Any], prefix: str) -> dict[str, str]:
     entries: dict[str, str] = {}
     for key, value in table.items():
         name = f"{prefix}.{key}"
-        entries |= flattened(value, name) if isinstance(value, dict) else {name: str(value)}
+        entries |= _flattened(value, name) if isinstance(value, dict) else {name: str(value)}
     return entries
 
 
@@ -71,7 +76,7 @@ def _entries(path: Path) -> dict[str, str]:
     if not path.is_file():
         return {}
     try:
-        return flattened(tomllib.loads(path.read_text("utf-8-sig")), path.stem)
+        return _flattened(tomllib.loads(path.read_text("utf-8-sig")), path.stem)
     except ValueError as error:
         raise InputError("errors.bad_toml", file=str(path), detail=str(error)) from None
 
@@ -85,15 +90,29 @@ def _find(folders: tuple[Path, ...], key: str) -> tuple[str, Path] | None:
 
 @cache
 def catalogue_files() -> list[str]:
-    return sorted(path.stem for path in (LOCALES / "en").glob("*.toml"))
+    """Returns the names of the built-in files, with which their keys begin."""
+    return sorted({path.stem for root in BUILT_IN_LOCALES for path in root.glob("en/*.toml")})
+
+
+def built_in_sentences(lang: str) -> dict[str, str]:
+    """Returns every built-in sentence of a language, under its key."""
+    files = (file for root in BUILT_IN_LOCALES for file in root.glob(f"{lang}/*.toml"))
+    return {key: sentence for file in files for key, sentence in _entries(file).items()}
+
+
+def _is_built_in(file: Path) -> bool:
+    return file.parents[1] in BUILT_IN_LOCALES
+
+
+def _wording_lists(file: Path) -> dict[str, str]:
+    """Returns `wordings.toml` in the language of a built-in file. A user's sentences are left as written."""
+    return _entries(LOCALES / file.parent.name / "wordings.toml") if _is_built_in(file) else {}
 
 
 @cache
 def _terms(file: Path, wordings: tuple[str, ...]) -> dict[str, str]:
-    """Returns the terms that the wordings exchange in a file's sentences. A user's are left as written."""
-    if not wordings or not file.is_relative_to(LOCALES):
-        return {}
-    lists = _entries(file.with_name("wordings.toml"))
+    """Returns the terms that the wordings exchange in a file's sentences."""
+    lists = _wording_lists(file) if wordings else {}
     for wording in wordings:
         if preferred := lists.get(f"wordings.terms_{wording}"):
             return dict(zip(lists["wordings.terms"].split(), preferred.split(), strict=True))
@@ -102,7 +121,7 @@ def _terms(file: Path, wordings: tuple[str, ...]) -> dict[str, str]:
 
 def _without_advice(text: str, file: Path, wordings: Sequence[str]) -> str:
     """Returns a built-in finding without the sentences that tell the author what to do, if a wording asks."""
-    lists = _entries(file.with_name("wordings.toml")) if file.is_relative_to(LOCALES) else {}
+    lists = _wording_lists(file)
     cues = next(filter(None, (lists.get(f"wordings.advice_{wording}") for wording in wordings)), None)
     if cues is None:
         return text
@@ -115,7 +134,7 @@ def _with_terms(words: str, terms: Mapping[str, str]) -> str:
 
 def _placeholder_error(file: Path, key: str, placeholder: str) -> Exception:
     """Returns the error for an unknown placeholder: a bug in a built-in file, bad input in a user's."""
-    if file.is_relative_to(LOCALES):
+    if _is_built_in(file):
         return KeyError(f"{placeholder} in {key}")
     return InputError(
         "common.unknown_placeholder", file=str(file), key=key.partition(".")[2], name=placeholder
@@ -183,14 +202,14 @@ class Catalogue:
         wordings: Sequence[str] = (),
         python: bool = False,
     ) -> None:
-        roots = [Path(locales), LOCALES] if locales else [LOCALES]
+        roots = [Path(locales), *BUILT_IN_LOCALES] if locales else BUILT_IN_LOCALES
         known = sorted({file.parent.name for root in roots for file in root.glob("*/*.toml")})
         if lang not in known:
             raise InputError("errors.unknown_language", lang=lang, known=known)
         self.lang = lang
         self._wordings = tuple(wordings)
         self._python = python
-        self._folders = (*(root / lang for root in roots), LOCALES / "en")
+        self._folders = (*(root / lang for root in roots), *(root / "en" for root in BUILT_IN_LOCALES))
         self.numbers = Numbers((decimal or self.plain("common.decimal")) == "comma", digits)
 
     def __contains__(self, key: str) -> bool:

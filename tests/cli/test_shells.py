@@ -7,13 +7,12 @@ import re
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
 
 from reportgen.cli import commands, streams
-from reportgen.language.catalogue import LOCALES, flattened
+from reportgen.language.catalogue import built_in_sentences
 
 
 def test_wildcards_are_expanded_in_inputs_only(cli, examples):
@@ -55,8 +54,8 @@ def test_commands_in_messages_work_in_every_shell():
     unsafe = re.compile(r"""--[a-z-]+ (['#]|[\w.\[\]]+[<>])|'[\w.\[\]]+[<>]=?[-\d]|&&""")
     found = {
         key: sentence
-        for file in LOCALES.glob("*/*.toml")
-        for key, sentence in flattened(tomllib.loads(file.read_text("utf-8")), file.stem).items()
+        for lang in ("en", "id")
+        for key, sentence in built_in_sentences(lang).items()
         if unsafe.search(sentence)
     }
     assert found == {}

@@ -4,13 +4,12 @@ Each `*_pairs.py` beside this file has `PAIRS`: a finding's code, and two functi
 """
 
 import re
-import tomllib
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
-from reportgen.language.catalogue import LOCALES, Catalogue, flattened
+from reportgen.language.catalogue import Catalogue, built_in_sentences
 from reportgen.language.terms import Terms
 
 MODULES = [
@@ -21,8 +20,7 @@ PAIRS = [pytest.param(code, *pair, id=code) for module in MODULES for code, pair
 
 def worded_codes():
     """A finding cannot be shown without its title, so the catalogue lists them all."""
-    files = (LOCALES / "en").glob("*.toml")
-    keys = (key for file in files for key in flattened(tomllib.loads(file.read_text("utf-8")), file.stem))
+    keys = built_in_sentences("en")
     return {match[1] for key in keys if (match := re.fullmatch(r"(?:\w+\.)?findings\.(\w+)\.title", key))}
 
 

@@ -1,10 +1,9 @@
 import re
-import tomllib
 
 import pytest
 
 from reportgen.errors import InputError
-from reportgen.language.catalogue import LOCALES, Catalogue, flattened
+from reportgen.language.catalogue import Catalogue, built_in_sentences
 from reportgen.language.keywords import for_python
 from reportgen.settings import OPTIONS, flag
 
@@ -28,9 +27,8 @@ def test_options_become_keywords(sentence, wanted):
 @pytest.mark.parametrize("lang", ["en", "id"])
 def test_no_sentence_keeps_an_option_for_python(lang):
     flags = set(map(flag, OPTIONS))
-    for file in (LOCALES / lang).glob("*.toml"):
-        for key, sentence in flattened(tomllib.loads(file.read_text("utf-8")), file.stem).items():
-            assert not flags.intersection(re.findall(r"--[a-z-]+", for_python(sentence))), key
+    for key, sentence in built_in_sentences(lang).items():
+        assert not flags.intersection(re.findall(r"--[a-z-]+", for_python(sentence))), key
 
 
 def test_a_users_text_is_never_taken_for_an_option():

@@ -1,21 +1,13 @@
 import re
-import tomllib
 
 import pytest
 
 from reportgen.contract.registry import METRICS
 from reportgen.errors import InputError
-from reportgen.language.catalogue import LOCALES, PLACEHOLDER, Catalogue, flattened
+from reportgen.language.catalogue import BUILT_IN_LOCALES, LOCALES, PLACEHOLDER, Catalogue, built_in_sentences
 from reportgen.language.terms import Terms
 from reportgen.settings import OPTIONS
 from reportgen.settings.run import Card
-
-FILES = sorted({path.name for path in LOCALES.glob("*/*.toml")})
-
-
-def sentences(lang, file):
-    path = LOCALES / lang / file
-    return flattened(tomllib.loads(path.read_text("utf-8")), path.stem)
 
 
 def placeholders(sentence):
@@ -23,9 +15,8 @@ def placeholders(sentence):
     return {match[1] for match in PLACEHOLDER.finditer(sentence) if "/" not in (match[2] or "")} - {"noun"}
 
 
-@pytest.mark.parametrize("file", FILES)
-def test_both_languages_have_the_same_keys_and_placeholders(file):
-    english, indonesian = sentences("en", file), sentences("id", file)
+def test_both_languages_have_the_same_keys_and_placeholders():
+    english, indonesian = built_in_sentences("en"), built_in_sentences("id")
     assert english.keys() == indonesian.keys()
     assert {key: placeholders(text) for key, text in english.items()} == {
         key: placeholders(text) for key, text in indonesian.items()
@@ -33,11 +24,22 @@ def test_both_languages_have_the_same_keys_and_placeholders(file):
 
 
 @pytest.mark.parametrize("lang", ["en", "id"])
-@pytest.mark.parametrize("file", FILES)
-def test_emphasis_is_always_closed(lang, file):
-    for key, sentence in sentences(lang, file).items():
+def test_emphasis_is_always_closed(lang):
+    for key, sentence in built_in_sentences(lang).items():
         assert sentence.count("`") % 2 == 0, key
         assert re.sub("`.*?`", "", sentence).count("*") % 2 == 0, key
+
+
+@pytest.mark.parametrize("lang", ["en", "id"])
+def test_files_of_one_name_can_be_joined_for_a_translation(lang, tmp_path):
+    (tmp_path / "xx").mkdir()
+    for root in BUILT_IN_LOCALES:
+        for file in root.glob(f"{lang}/*.toml"):
+            with (tmp_path / "xx" / file.name).open("ab") as joined:
+                joined.write(file.read_bytes())
+    copy, original = Catalogue("xx", locales=str(tmp_path)), Catalogue(lang)
+    keys = [key for key, sentence in built_in_sentences(lang).items() if "{" not in sentence]
+    assert [copy.plain(key) for key in keys] == [original.plain(key) for key in keys]
 
 
 def test_every_error_raised_has_a_message():

@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from pypdf import PdfReader
 
-from reportgen.language.catalogue import LOCALES
+from reportgen.language.catalogue import built_in_sentences
 from reportgen.render.latex.characters import escaped
 from tests import shapes
 from tests.render import documents
@@ -53,7 +53,7 @@ def test_a_script_that_pdflatex_lacks_is_named_with_a_warning(tmp_path, pdflatex
 
 
 def test_every_character_of_the_reports_own_text_has_a_glyph(tmp_path, pdflatex):
-    own = {c for file in LOCALES.glob("*/*.toml") for c in file.read_text("utf-8")}
+    own = {c for lang in ("en", "id") for c in "".join(built_in_sentences(lang).values())}
     characters = "".join(sorted(own)) + "−×≥βΣλΛ“”ₑ²\u2009·√ éïçšß"
     assert r"\rgchar" not in escaped(characters)
     (tmp_path / "a.tex").write_text(r"\def\rgbreak{\hspace{0pt}}\raggedright " + escaped(characters), "utf-8")

@@ -1,10 +1,10 @@
-import tomllib
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from reportgen.language.catalogue import built_in_sentences
 from reportgen.results.base import Finding
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.checks import CHECKS as COMMON
@@ -88,10 +88,7 @@ def test_unusable_settings_and_the_readers_findings_take_their_place():
 def test_every_declared_code_has_its_words_and_is_documented():
     declared = {code for check in (*COMMON, *CHECKS) for code in check.codes}
     root = Path(__file__).parents[3]
-    assert (
-        declared
-        == tomllib.loads((root / "reportgen/language/locales/en/findings.toml").read_text("utf-8")).keys()
-    )
+    assert declared == {key.split(".")[1] for key in built_in_sentences("en") if key.startswith("findings.")}
     assert [
         code for code in declared if f"`{code}`" not in (root / "docs/methods.md").read_text("utf-8")
     ] == []
