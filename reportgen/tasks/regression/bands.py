@@ -44,7 +44,7 @@ def band_terms(rows: RegressionData) -> dict[str, RowTerms]:
         for probability, quantile in rows.quantiles.items():
             total += pinball_losses(rows.truth, quantile, probability)
         by_row["pinball"] = total / len(rows.quantiles)
-    return {key: RowTerms(values, np.ones(rows.size)) for key, values in by_row.items()}
+    return {key: RowTerms(values) for key, values in by_row.items()}
 
 
 def share_estimate(uncertainty: Uncertainty, hits: Floats) -> Estimate:

@@ -88,7 +88,7 @@ def estimate_from_terms(uncertainty: Uncertainty, key: str, terms: RowTerms) -> 
     metric = METRICS[key]
     if metric.interval == "wilson":
         return share_estimate(uncertainty, terms.numerator)
-    ratio = Ratio(lambda _, at: terms.numerator[at], lambda _, at: terms.denominator[at])
+    ratio = Ratio.of_terms(terms)
     value = ratio.untransformed(uncertainty.errors)
     return _ratio_estimate(uncertainty, metric, ratio, value if isfinite(value) else None)
 

@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 from reportgen.contract.expression import Expression
 from reportgen.contract.metric import Metric, declare
 from reportgen.stats.arrays import Floats
-from reportgen.tasks.regression.row_errors import RowErrors, RowValues
+from reportgen.tasks.regression.row_errors import RowErrors, RowTerms, RowValues
 
 RowFunction = Callable[[RowErrors, slice], Floats]
 
@@ -36,6 +36,13 @@ class Ratio:
     numerator: RowFunction
     denominator: RowFunction = RowErrors.one
     transform: Transform = _IDENTITY
+
+    @classmethod
+    def of_terms(cls, terms: RowTerms) -> "Ratio":
+        numerator, denominator = terms
+        if denominator is None:
+            return cls(lambda _, at: numerator[at])
+        return cls(lambda _, at: numerator[at], lambda _, at: denominator[at])
 
     def row_values(self, errors: RowErrors) -> tuple[RowValues, RowValues]:
         """The numerator and the denominator, bound to these rows."""

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from reportgen.contract.rows import take_rows
 from reportgen.errors import InputError
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.chunks import dot, in_parallel, spans
@@ -25,13 +26,13 @@ _ROUNDING = 1e-13
 
 
 class RowTerms(NamedTuple):
-    """Each row's part in a metric that is the ratio of two weighted sums."""
+    """Each row's part in a metric that is the ratio of two weighted sums, or with no denominator a mean."""
 
     numerator: Floats
-    denominator: Floats
+    denominator: Floats | None = None
 
     def take(self, rows: Codes) -> "RowTerms":
-        return RowTerms(self.numerator[rows], self.denominator[rows])
+        return RowTerms(self.numerator[rows], take_rows(self.denominator, rows))
 
 
 class RowErrors:
@@ -82,6 +83,8 @@ class RowErrors:
         """How far one unit of each row's weight moves the ratio of two sums."""
         divisor = self.total(denominator)
         ratio = self.total(numerator) / divisor
+        if denominator == self.one:
+            return lambda at: (numerator(at) - ratio) / divisor
         return lambda at: (numerator(at) - ratio * denominator(at)) / divisor
 
     @cached_property

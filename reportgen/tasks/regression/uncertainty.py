@@ -1,6 +1,6 @@
 """Standard errors from each row's influence on an estimate, allowing for weights, clusters and dates."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import ceil, fsum, sqrt
 
@@ -26,6 +26,7 @@ class Uncertainty:
     horizon: int = 1  # how many dates ahead the forecasts look
     by_series: bool = False  # whether the design's clusters are the series
     one_window: bool = False  # whether each series was forecast once, so that its dates are no sample
+    _denominator_totals: dict[RowValues, Floats] = field(default_factory=dict)  # by cluster
 
     @cached_property
     def date_codes(self) -> Codes | None:
@@ -47,7 +48,7 @@ class Uncertainty:
         return design.kish > 1.5 and design.cluster_count != 1
 
     def of_estimate(self, influence: RowValues, denominator: RowValues | None = None) -> StandardError:
-        """The standard error for one model's estimate: the sample's, or the dates' if that is larger."""
+        """Returns the standard error of one model's estimate: the sample's, or the dates' if larger."""
         of_sample, of_dates = self._of_sample(influence, denominator), self._of_dates(influence)
         if of_dates is None or of_dates.margin <= of_sample.margin:
             return of_sample
@@ -56,7 +57,7 @@ class Uncertainty:
         return of_sample.widened(of_dates.value / of_sample.value)._replace(freedom=of_dates.freedom)
 
     def of_difference(self, influence: RowValues) -> StandardError:
-        """The standard error for two models' difference in loss: the dates', unless clusters widen it."""
+        """Returns the standard error of a difference in loss: the dates', unless clusters widen it."""
         of_dates = self._of_dates(influence)
         if of_dates is None:
             return self._of_sample(influence)
@@ -65,57 +66,61 @@ class Uncertainty:
         return max(of_dates, self._of_sample(influence), key=lambda error: error.margin)
 
     def _of_sample(self, influence: RowValues, denominator: RowValues | None = None) -> StandardError:
-        """The standard error of independent rows or clusters. A ratio's `denominator` adds its bias."""
+        """Returns the standard error of independent rows or clusters, with the bias of a ratio."""
         design = self.errors.design
-        if design.clusters is None:
-            error = self._of_rows(influence)
-        else:
-            error = cluster_error(self._cluster_totals(influence))
+        of_units = self._of_rows if design.clusters is None else self._of_clusters
+        error, covariance = of_units(influence, denominator)
         if denominator is not None and error.value:
-            covariance = self._covariance(influence, denominator) / self.errors.total(denominator)
-            error = error._replace(ratio_bias=covariance / error.value)
+            error = error._replace(ratio_bias=covariance / self.errors.total(denominator) / error.value)
         # Subjects may occur several times where no column says which rows those are.
         return error.widened(sqrt(design.repeats))
 
-    def _covariance(self, influence: RowValues, values: RowValues) -> float:
-        """The covariance of an estimate with the sum of these values."""
-        design = self.errors.design
-        if design.clusters is not None:
-            return dot(self._cluster_totals(influence), self._cluster_totals(values))
-        return fsum(
-            self.errors.each_chunk(lambda at: dot(design.weight_squared_of(at), influence(at) * values(at)))
-        )
+    def _of_rows(self, influence: RowValues, denominator: RowValues | None) -> tuple[StandardError, float]:
+        """Returns the linearised standard error, as R's `survey`, and the covariance with the denominator."""
+        design, counts = self.errors.design, self.errors.counts
+
+        def moments(at: slice) -> tuple[float, float, float]:
+            influences, weights = influence(at), design.weight_of(at)
+            covariance = 0.0
+            if denominator is not None:
+                covariance = dot(design.weight_squared_of(at), influences * denominator(at))
+            totals = influences if weights is None else influences * weights
+            # A row with a count is so many independent rows, each with its share of the total.
+            copies = None if counts is None else counts[at].astype(np.float64)
+            if copies is not None:
+                totals = totals / copies
+            squares = totals**2
+            return dot(copies, squares), dot(copies, squares * totals), covariance
+
+        squares, cubes, covariance = map(fsum, zip(*self.errors.each_chunk(moments), strict=True))
+        skewness = cubes / squares / sqrt(squares) if squares else 0.0
+        variance = squares * design.n / (design.n - 1)
+        return StandardError(sqrt(variance), design.n - 1, skewness=skewness), covariance
+
+    def _of_clusters(
+        self, influence: RowValues, denominator: RowValues | None
+    ) -> tuple[StandardError, float]:
+        """Returns the standard error between clusters, and the covariance with the denominator."""
+        totals = self._cluster_totals(influence)
+        if denominator is None:
+            return cluster_error(totals), 0.0
+        if denominator not in self._denominator_totals:
+            self._denominator_totals[denominator] = self._cluster_totals(denominator)
+        return cluster_error(totals), dot(totals, self._denominator_totals[denominator])
 
     def _cluster_totals(self, values: RowValues) -> Floats:
         clusters = self.errors.design.clusters
         assert clusters is not None
-        return np.bincount(clusters, self.errors.array(self._weighted(values))).astype(np.float64)
+        return np.bincount(clusters, self.errors.array(self._weighted(values))).astype(np.float64, copy=False)
 
     def _of_dates(self, influence: RowValues) -> StandardError | None:
+        """Returns the standard error of the dates' totals as a time series; None if they are no sample."""
         codes = None if self.one_window else self.date_codes
         if codes is None:
             return None
         weighted, count = self._weighted(influence), int(codes.max()) + 1
-        totals = np.sum(
-            self.errors.each_chunk(lambda at: np.bincount(codes[at], weighted(at), count)), axis=0
-        )
-        return series_error(totals, self.horizon)
-
-    def _of_rows(self, influence: RowValues) -> StandardError:
-        """The linearised standard error of independent rows, as R's `survey` gives it."""
-        weighted, counts = self._weighted(influence), self.errors.counts
-
-        def powers(at: slice) -> tuple[float, float]:
-            # A row with a count is so many independent rows, each with its share of the total.
-            copies = None if counts is None else counts[at].astype(np.float64)
-            totals = weighted(at) if copies is None else weighted(at) / copies
-            squares = totals**2
-            return dot(copies, squares), dot(copies, squares * totals)
-
-        squares, cubes = map(fsum, zip(*self.errors.each_chunk(powers), strict=True))
-        rows = self.errors.design.n
-        skewness = cubes / squares / sqrt(squares) if squares else 0.0
-        return StandardError(sqrt(squares * rows / (rows - 1)), rows - 1, skewness=skewness)
+        parts = self.errors.each_chunk(lambda at: np.bincount(codes[at], weighted(at), count))
+        return series_error(np.sum(parts, axis=0), self.horizon)
 
     def _weighted(self, values: RowValues) -> RowValues:
         weights = self.errors.design.weight

@@ -1,12 +1,14 @@
 """Each forecast's series, origin and horizon, and the values that were known by any time."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.stats.arrays import Codes, Floats
+from reportgen.stats.chunks import in_parallel, spans
 from reportgen.tasks.regression.data import RegressionData, TrainingValues
 from reportgen.tasks.regression.result import Assumption
 
@@ -51,9 +53,12 @@ def _calendar_season(unit: Unit, step: int) -> int:
 
 def keys_of(series: Codes, ticks: Codes) -> Codes:
     """Returns numbers that sort by series and then by time, and differ as the ticks do."""
-    keys = np.left_shift(series, _SERIES_SHIFT, dtype=np.int64)
-    keys += ticks
-    keys += _TICK_OFFSET
+    keys = np.empty(len(ticks), np.int64)
+
+    def fill(at: slice) -> None:
+        keys[at] = np.left_shift(series[at], _SERIES_SHIFT, dtype=np.int64) + ticks[at] + _TICK_OFFSET
+
+    in_parallel(fill, spans(len(keys)))
     return keys
 
 
@@ -95,16 +100,25 @@ class Backtest:
     training: KnownValues | None
     code_in_training: Codes  # of each series
 
-    def latest(self, ticks: Codes) -> tuple[Floats, Floats]:
-        """Returns each row's last actual value at or before its tick, and that value's age."""
-        values, ages = self.tested.latest(keys_of(self.series, ticks))
-        if self.training is None:
-            return values, ages
-        earlier, earlier_ages = self.training.latest(keys_of(self.code_in_training[self.series], ticks))
-        return np.where(earlier_ages < ages, earlier, values), np.minimum(ages, earlier_ages)
+    def latest(self, series: Codes, ticks: Codes) -> tuple[Floats, Floats]:
+        """Returns the last actual value of each series at or before each tick, and that value's age."""
+        values, ages = np.full(len(ticks), np.nan), np.full(len(ticks), np.inf)
 
+        def look_up(at: slice) -> None:
+            if self.training is not None:
+                keys = keys_of(self.code_in_training[series[at]], ticks[at])
+                values[at], ages[at] = self.training.latest(keys)
+            if (ticks[at] >= self.first_ticks[series[at]]).any():
+                tested, tested_ages = self.tested.latest(keys_of(series[at], ticks[at]))
+                np.copyto(values[at], tested, where=tested_ages <= ages[at])
+                np.minimum(ages[at], tested_ages, out=ages[at])
+
+        in_parallel(look_up, spans(len(ticks)))
+        return values, ages
+
+    @cached_property
     def first_ticks(self) -> Codes:
-        """Returns the first tested tick of each series."""
+        """The first tested tick of each series."""
         first = np.full(len(self.code_in_training), self.ticks.max())
         np.minimum.at(first, self.series, self.ticks)
         return first
@@ -127,7 +141,7 @@ def backtest_of(rows: RegressionData) -> tuple[Backtest, Origins] | None:
     if training:
         sampled = np.append(sampled, training.times[:_SAMPLED_ROWS])
     unit = "number" if rows.dates.numbered else _unit_of(sampled)
-    series = rows.series.codes if rows.series else np.zeros(rows.size, np.int8)
+    series = rows.series.codes.astype(np.intp) if rows.series else np.zeros(rows.size, np.int8)
     ticks = ticks_of(times, unit)
     keys = keys_of(series, ticks)
     order = _order(keys, times, rows.horizons if rows.origins is None else -rows.origins)
@@ -184,11 +198,10 @@ def _origins(rows: RegressionData, backtest: Backtest, unit: Unit) -> Origins:
         return made_at(origins, None)
     horizons = rows.horizons
     if backtest.training is not None:
-        before = backtest.first_ticks()[backtest.series] - 1
-        _, ages = backtest.latest(before)
-        holdout = made_at(
-            before - np.where(np.isfinite(ages), ages, step - 1).astype(np.int64), "training_end"
-        )
+        before = backtest.first_ticks - 1
+        _, ages = backtest.latest(np.arange(len(before)), before)
+        training_ends = before - np.where(np.isfinite(ages), ages, step - 1).astype(np.int64)
+        holdout = made_at(training_ends[backtest.series], "training_end")
         # One horizon that spans the whole test is the length of a single forecast.
         if horizons is None or (np.ptp(horizons) == 0 and holdout.horizons.max() <= horizons[0]):
             return holdout

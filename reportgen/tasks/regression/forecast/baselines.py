@@ -15,7 +15,7 @@ from reportgen.tasks.regression.uncertainty import uncertainty_of
 
 def naive_forecasts(backtest: Backtest, origins: Origins, season: int | None) -> dict[int, Floats]:
     """Returns each baseline's forecasts by its season, with NaN where it has none."""
-    last, ages = backtest.latest(origins.ticks)
+    last, ages = backtest.latest(backtest.series, origins.ticks)
     if origins.assumed is None and origins.horizons.max() > 1:
         # The forecaster knew a later value than this file holds, so an old one would flatter the model.
         last[ages >= backtest.step] = np.nan
@@ -24,7 +24,7 @@ def naive_forecasts(backtest: Backtest, origins: Origins, season: int | None) ->
     if length > 1:
         period = length * backtest.step
         seasons_back = -((origins.ticks - backtest.ticks) // period)
-        seasonal, ages = backtest.latest(backtest.ticks - seasons_back * period)
+        seasonal, ages = backtest.latest(backtest.series, backtest.ticks - seasons_back * period)
         seasonal[ages > 0] = np.nan
         if season or 2 * np.isfinite(seasonal).sum() >= np.isfinite(last).sum():
             forecasts[length] = seasonal

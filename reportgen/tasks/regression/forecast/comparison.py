@@ -30,7 +30,11 @@ def influences(
     by_metric = {}
     for key, (numerator, denominator) in terms.items():
         value = result.metrics[key].value if key in keys and key in result.metrics else None
-        if value is not None:
+        if value is None:
+            continue
+        if denominator is None:
+            by_metric[key] = (numerator - value) / design.total
+        else:
             by_metric[key] = (numerator - value * denominator) / dot(design.weight, denominator)
     return by_metric
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from reportgen.contract.rows import Column, design_of
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.arrays import Codes, Floats
+from reportgen.stats.chunks import in_parallel
 from reportgen.stats.means import autocorrelation
 from reportgen.study.parts import bare, rows_by
 from reportgen.tasks.regression.data import RegressionData
@@ -181,14 +182,18 @@ def _by_horizon(
     ranges = zip(steps[starts], steps[np.append(starts[1:], len(steps)).astype(int) - 1], strict=True)
     names = tuple(str(first) if first == last else f"{first}-{last}" for first, last in ranges)
     run_of_step = np.searchsorted(starts, np.arange(len(steps)), "right") - 1
-    whole, horizons = replace_rows(bare(rows), horizons=origins.horizons), {}
-    for code, places in rows_by(Column("horizon", names, run_of_step[step_codes])).items():
+    whole = replace_rows(bare(rows), horizons=origins.horizons)
+
+    def measure_part(places: Codes) -> Regression:
+        places = places.astype(np.intp)
         part = whole.take(places)
         uncertainty = uncertainty_of(part, design_of(part, repeats))
         result = measured(uncertainty, part)
         added = {key: estimate_from_terms(uncertainty, key, one.take(places)) for key, one in terms.items()}
-        horizons[names[code]] = replace(result, metrics=result.metrics | added)
-    return horizons
+        return replace(result, metrics=result.metrics | added)
+
+    parts = rows_by(Column("horizon", names, run_of_step[step_codes]))
+    return dict(zip(names, in_parallel(measure_part, list(parts.values()), rows.size), strict=True))
 
 
 def is_divided(rows: RegressionData) -> bool:

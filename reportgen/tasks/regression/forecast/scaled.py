@@ -10,7 +10,7 @@ from reportgen.stats.intervals import divide
 from reportgen.tasks.regression.bands import interval_scores
 from reportgen.tasks.regression.data import RegressionData
 from reportgen.tasks.regression.forecast.backtest import Backtest, KnownValues, keys_of, series_in
-from reportgen.tasks.regression.row_errors import RowTerms
+from reportgen.tasks.regression.row_errors import RowTerms, absolute_errors
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def _training_sums(backtest: Backtest, known: KnownValues, lag: int) -> Floats:
     codes = backtest.code_in_training
     size = max(int(series_in(known.keys[-1:])[0]), int(codes.max())) + 2  # the last is for the code -1
     ends = np.zeros(size, np.int64)
-    ends[codes] = keys_of(codes, backtest.first_ticks())
+    ends[codes] = keys_of(codes, backtest.first_ticks)
 
     def totals(at: slice) -> tuple[Codes, Floats]:
         keys = known.keys[at]
@@ -81,22 +81,23 @@ def series_means(values: Floats, series: Codes, weights: Floats | None, size: in
 def scaled_terms(rows: RegressionData, series: Codes, scales: Scales) -> dict[str, RowTerms]:
     """Returns the terms of each scaled metric. Every series with a scale counts alike, however long."""
     size = len(scales.absolute)
-    shares = np.where(np.isfinite(scales.absolute), 1 / np.bincount(series, minlength=size).clip(1), 0)[
-        series
-    ]
+    lengths = np.bincount(series, minlength=size).clip(1)
+    shares = np.where(np.isfinite(scales.absolute), 1 / lengths, 0)[series]
 
     def terms(losses: Floats, scale: Floats, power: int) -> RowTerms:
-        ratios = (series_means(losses, series, rows.weights, size) / scale)[series]
-        # A row's pull on its series' ratio sums to 0, so it gives the interval and leaves the value.
-        pull = losses / scale[series] - ratios
+        factors = np.nan_to_num(1 / scale)[series]
+        scaled = losses * factors
+        ratios = np.nan_to_num(series_means(scaled, series, rows.weights, size))
+        # The rows' influences on their series' ratio sum to 0, so they give the interval and leave the value.
+        influence = scaled - ratios[series]
         if scales.row_errors is not None:
-            pull -= ratios * np.nan_to_num(scales.row_errors**power / scale[series] - 1)
+            influence -= ratios[series] * np.nan_to_num(scales.row_errors**power * factors - 1)
         if power == 2:
             ratios = np.sqrt(ratios)
-            pull = np.nan_to_num(divide(pull, 2 * ratios))
-        return RowTerms(np.nan_to_num(ratios + pull, copy=False) * shares, shares)
+            influence *= np.nan_to_num(divide(1, 2 * ratios))[series]
+        return RowTerms((ratios[series] + influence) * shares, shares)
 
-    errors = np.abs(rows.predicted - rows.truth)
+    errors = absolute_errors(rows)
     by_metric = {"mase": terms(errors, scales.absolute, 1), "rmsse": terms(errors**2, scales.squared, 2)}
     if rows.bounds and rows.bounds[-1].level:
         by_metric["msis"] = terms(interval_scores(rows.truth, rows.bounds[-1]), scales.absolute, 1)
