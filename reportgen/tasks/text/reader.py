@@ -119,16 +119,18 @@ def _answers_and_references(shared: SharedColumns, pred: Slot) -> tuple[pl.Serie
         answers = data[pred]
     else:
         columns = list(map(_unlisted, columns))
-    rows = zip(*(_cleaned(column).to_list() for column in columns), strict=True)
-    references = [_filled_texts(SEPARATOR.join(row)) for row in rows]
-    if max(map(len, references)) > limits.REFERENCES:
+    references = _reference_lists(columns)
+    if (references.list.len() > limits.REFERENCES).any():
         raise InputError("text.errors.many_references", file=shared.dataset.file, limit=limits.REFERENCES)
-    return _cleaned(answers), pl.Series(references, dtype=pl.List(pl.String))
+    return _cleaned(answers), references
 
 
-def _filled_texts(joined: str) -> list[str]:
-    """Returns the texts that are not blank; or else one blank text, for a row that has no reference yet."""
-    return [text.strip() for text in joined.split(SEPARATOR) if text.strip()] or [""]
+def _reference_lists(columns: list[pl.Series]) -> pl.Series:
+    """Returns each row's references that are not blank; or one blank text, if it has no reference yet."""
+    joined = _cleaned(pl.select(pl.concat_str(columns, separator=SEPARATOR)).to_series())
+    text = pl.element().str.strip_chars()
+    filled = joined.str.split(SEPARATOR).list.eval(text.filter(text != ""))
+    return filled.list.join(SEPARATOR).str.split(SEPARATOR)  # an empty list becomes [""]
 
 
 def _unlisted(texts: pl.Series) -> pl.Series:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -16,6 +17,7 @@ from reportgen.tasks.text.metrics import CHARACTER_ORDERS, WORD_ORDERS, chrf
 
 _BATCH_CHARACTERS = 100_000
 Words = list[list[str]]
+Tokenize = Callable[[str], list[str]]
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Pairs:
         return np.lexsort((-merits, self.owners))[self.firsts]
 
     def highest(self, scores: Floats) -> Floats:
+        """Returns each answer's highest score among its pairs."""
         return scores[self.best(scores)]
 
 
@@ -57,12 +60,11 @@ def row_statistics(
         references.list.join("").str.len_chars().to_numpy() + answers.str.len_chars().to_numpy() * sizes
     )
     starts = np.unique(np.cumsum(characters) // _BATCH_CHARACTERS, return_index=True)[1].tolist()
-    batches = []
-    for start, stop in zip(starts, [*starts[1:], len(sizes)], strict=True):
+    tokenize, batches = _bleu_tokenize(tokenizer), []
+    for start, stop in pairwise([*starts, len(sizes)]):
         listed = [text for texts in references[start:stop].to_list() for text in texts]
-        batches.append(
-            _statistics(Pairs(answers[start:stop], pl.Series(listed), sizes[start:stop]), tokenizer)
-        )
+        pairs = Pairs(answers[start:stop], pl.Series(listed), sizes[start:stop])
+        batches.append(_statistics(pairs, tokenize))
         progress(stop, len(sizes))
     return {key: np.concatenate([batch[key] for batch in batches]).astype(np.float64) for key in batches[0]}
 
@@ -76,14 +78,23 @@ def signatures(tokenizer: str, references: pl.Series) -> dict[str, str]:
     return {key: str(scorer.get_signature()) for key, scorer in scorers.items()}
 
 
-def _statistics(pairs: Pairs, tokenizer: str) -> dict[str, Floats]:
+def _bleu_tokenize(name: str) -> Tokenize:
+    """Returns a function that splits a text as sacreBLEU's tokenizer of this name does."""
+    tokenizer = BLEU(tokenize=name).tokenizer
+    if name != "13a":
+        return lambda text: tokenizer(text).split()
+    # No rule of 13a looks past a space, and tokenizing each different word once is far quicker.
+    tokens_of = cache(lambda word: tokenizer(word).split())
+    return lambda text: [token for word in text.split(" ") for token in tokens_of(word)]
+
+
+def _statistics(pairs: Pairs, tokenize: Tokenize) -> dict[str, Floats]:
+    """Returns the terms by metric for one batch of answers, each against its best reference."""
     paired = pairs.answers.gather(pairs.owners)
     answers, references = paired.to_list(), pairs.references.to_list()
     is_exact = (paired == pairs.references).to_numpy()
-    plain_answers, plain_references = (
-        scripts.normalised_words(paired),
-        scripts.normalised_words(pairs.references),
-    )
+    plain_answers = scripts.normalised_words(paired)
+    plain_references = scripts.normalised_words(pairs.references)
     # Texts of nothing but punctuation match only if they are the same.
     is_alike = [
         bool(one) and one == other for one, other in zip(plain_answers, plain_references, strict=True)
@@ -104,7 +115,7 @@ def _statistics(pairs: Pairs, tokenizer: str) -> dict[str, Floats]:
     return {
         **{key: pairs.highest(values.astype(np.float64)) for key, values in scores.items()},
         **{key: terms[pairs.best(-_error_rates(terms))] for key, terms in edits.items()},
-        "bleu": _bleu_terms(pairs, tokenizer),
+        "bleu": _bleu_terms(pairs, tokenize),
         "chrf": character_ngrams[closest],
         "closest": (closest - pairs.firsts).astype(np.float64),
     }
@@ -121,6 +132,7 @@ def _pair_counts(tokens: ngrams.Tokens, orders: int) -> tuple[Codes, Codes, Code
 
 
 def _ngram_f1(answers: Words, references: Words, orders: int) -> Floats:
+    """Returns each pair's F-measure of n-grams, with a column for each n up to `orders`."""
     return _f_measure(*_pair_counts(ngrams.of_words([*answers, *references]), orders))
 
 
@@ -147,17 +159,17 @@ def _error_rates(edits: Floats) -> Floats:
 
 
 def _chrf_terms(answers: list[str], references: list[str]) -> Floats:
+    """Returns each pair's shared character n-grams by order, then its answer's, then its reference's."""
     tokens = ngrams.of_characters(["".join(text.split()) for text in (*answers, *references)])
     shared, in_answers, in_references = _pair_counts(tokens, CHARACTER_ORDERS)
     # As in sacreBLEU, an answer's n-grams do not count where the reference is too short to have any.
     return np.hstack([shared, np.where(in_references > 0, in_answers, 0), in_references], dtype=np.float64)
 
 
-def _bleu_terms(pairs: Pairs, tokenizer: str) -> Floats:
+def _bleu_terms(pairs: Pairs, tokenize: Tokenize) -> Floats:
     """Returns each answer's length, the nearest length of a reference, its matches, and its n-grams."""
-    tokenize = BLEU(tokenize=tokenizer).tokenizer
     texts = [*pairs.answers.to_list(), *pairs.references.to_list()]
-    tokens = ngrams.of_words([tokenize(text).split() for text in texts])
+    tokens = ngrams.of_words([tokenize(text) for text in texts])
     lengths, reference_lengths = np.split(tokens.lengths, [len(pairs.sizes)])
     gaps = reference_lengths - lengths[pairs.owners]
     nearest = pairs.best(-np.abs(gaps + 0.25))  # the shorter of two that are equally near

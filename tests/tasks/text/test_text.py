@@ -22,7 +22,24 @@ def values(result):
 
 def untidy(seed):
     rng = random.Random(seed)
-    words = ["a", "The", "the", "cat,", "it's", "3.5", "x-y", "sat.", "(on)", "mat"]
+    words = [
+        "a",
+        "The",
+        "the",
+        "cat,",
+        "it's",
+        "3.5",
+        "x-y",
+        "sat.",
+        "(on)",
+        "mat",
+        "3.",
+        ".5",
+        "1,",
+        "2-",
+        "&amp;",
+        "a.,b",
+    ]
     return [" ".join(rng.choices(words, k=rng.randint(1, 12))) for _ in range(80)]
 
 
@@ -39,6 +56,15 @@ def test_metrics_equal_the_libraries():
     } | {f"rouge_{n.lower()}": np.mean([row[f"rouge{n}"].fmeasure for row in rouge]) for n in "12L"}
     assert {key: values(result)[key] for key in expected} == pytest.approx(expected)
     assert result.data.overview.sums["wer"][:3] == (words.substitutions, words.deletions, words.insertions)
+
+
+def test_bleu_splits_at_line_breaks_and_tabs_as_sacrebleu_does():
+    rng = random.Random(0)
+    pieces = ["a", "b", "1", ".", ",", "-", " ", " ", "\n", "\t", "\xa0", "&quot;", "<skipped>"]
+    references, answers = ([f"a{''.join(rng.choices(pieces, k=30))}1." for _ in range(200)] for _ in "ra")
+    expected = sacrebleu.corpus_bleu(answers, [references])
+    sums = reportgen.evaluate(references, answers, task="text").data.overview.sums["bleu"]
+    assert sums == (expected.sys_len, expected.ref_len, *expected.counts, *expected.totals)
 
 
 @pytest.mark.parametrize("layout", ["columns", "lists", "printed"])
