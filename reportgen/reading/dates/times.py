@@ -21,7 +21,11 @@ class Dates:
 
 
 def epoch_seconds(times: pl.Series) -> Seconds:
-    return times.dt.epoch("s").fill_null(NONE).to_numpy()
+    if isinstance(times.dtype, pl.Datetime):  # three times as quick as `dt.epoch`
+        seconds = times.to_physical() // {"ms": 10**3, "us": 10**6, "ns": 10**9}[times.dtype.time_unit]
+    else:
+        seconds = times.dt.epoch("s")
+    return (seconds.fill_null(NONE) if seconds.has_nulls() else seconds).to_numpy()
 
 
 def is_evenly_spaced(numbers: NDArray[np.int64]) -> bool:

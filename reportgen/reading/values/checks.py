@@ -8,7 +8,7 @@ from reportgen.errors import InputError
 from reportgen.reading import cells, limits, names
 from reportgen.reading.values import amounts
 from reportgen.reading.values.columns import Coded
-from reportgen.reading.values.data import TRUTH, ColumnSpec, Data, Part, Slot
+from reportgen.reading.values.data import TRUTH, ColumnRole, ColumnSpec, Data, Part
 from reportgen.reading.values.profiles import ColumnProfile
 
 # A numeric column of groups may have this many values before it is binned.
@@ -16,7 +16,7 @@ _MOST_CATEGORIES = 1 << 20
 _FAULT_OF_ROLE = {"count": "bad_count", "weight": "bad_weight", "flag": "bad_flag", "date": "bad_date"}
 
 
-def refuse_many(slot: Slot, spec: ColumnSpec) -> None:
+def refuse_many(slot: ColumnRole, spec: ColumnSpec) -> None:
     """An early stop, with room for spellings that will merge. The exact limits are checked later."""
     column = spec.column
     place = {"file": column.scan.file, "column": column.name}
@@ -30,7 +30,7 @@ def refuse_many(slot: Slot, spec: ColumnSpec) -> None:
             raise InputError("reading.errors.many_groups", limit=limits.GROUPS, **place)
 
 
-def refuse_unfit(slot: Slot, column: ColumnProfile, written: Coded) -> None:
+def refuse_unfit(slot: ColumnRole, column: ColumnProfile, written: Coded) -> None:
     most = limits.LINE_BYTES if slot.role == "list" else limits.LABEL_LENGTH
     unfit = [
         code for code, value in enumerate(written.values) if len(value) > most or cells.UNDECODED in value
@@ -78,7 +78,7 @@ def _refuse_cut_label(last: ColumnProfile, labelled: dict[ColumnProfile, Coded],
         )
 
 
-def incomplete(part: Part, slots: list[Slot], row: int) -> InputError:
+def incomplete(part: Part, slots: list[ColumnRole], row: int) -> InputError:
     """The error for a row whose cells in these slots are missing or unreadable."""
     slot, spec = slots[0], part.wants[slots[0]]
     column, place = spec.column, spec.column.place(row)

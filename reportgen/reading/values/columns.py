@@ -85,6 +85,11 @@ class Coded:
 
 def distinct(series: pl.Series) -> tuple[list[str], Codes]:
     """A chunk's distinct values, and each row's index among them."""
+    if len(series) > _FIRST_ROWS and len(series.head(_FIRST_ROWS).rle()) < _FIRST_ROWS / 10:
+        # A sorted column comes in long runs, and only the first cell of each needs a look-up.
+        runs = series.rle().struct.unnest()
+        texts, run_codes = distinct(runs["value"])
+        return texts, np.repeat(run_codes, runs["len"].to_numpy())
     shortcut = _distinct_words if series.dtype == pl.String else _distinct_integers
     if series.len() and not series.has_nulls() and (found := shortcut(series)):
         return found

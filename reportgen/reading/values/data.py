@@ -24,7 +24,7 @@ Kind = Literal["label", "category", "number", "measure", "count", "vector", "key
 _ADDED_AT_ONCE = 1 << 20
 
 
-class Slot(NamedTuple):
+class ColumnRole(NamedTuple):
     """What a column is read for."""
 
     role: str
@@ -32,11 +32,12 @@ class Slot(NamedTuple):
     name: str = ""
 
 
+Slot = ColumnRole
 TRUTH, COUNT, WEIGHT, ID, FOLD, CLUSTER, LINE, INCOMPLETE, IGNORED = map(
-    Slot, ("truth", "count", "weight", "id", "fold", "cluster", "line", "incomplete", "ignored")
+    ColumnRole, ("truth", "count", "weight", "id", "fold", "cluster", "line", "incomplete", "ignored")
 )
-SAMPLE, SCENARIO, DATE, PENDING = map(Slot, ("sample", "scenario", "date", "pending"))
-SERIES, ORIGIN, HORIZON = map(Slot, ("series", "origin", "horizon"))
+SAMPLE, SCENARIO, DATE, PENDING = map(ColumnRole, ("sample", "scenario", "date", "pending"))
+SERIES, ORIGIN, HORIZON = map(ColumnRole, ("series", "origin", "horizon"))
 BOUND = "bound"  # the role of a prediction interval's limit, or of a quantile
 # The role of a key that two files share, read only to check that their rows are in the same order.
 ORDER = "order"
@@ -55,7 +56,7 @@ class Part:
     """A table, and the columns to load from it."""
 
     columns: Sequence[ColumnProfile]  # all that it has
-    wants: dict[Slot, ColumnSpec]
+    wants: dict[ColumnRole, ColumnSpec]
     log: Log = field(default_factory=Log)  # how they were chosen
 
     @property
@@ -63,14 +64,14 @@ class Part:
         return self.columns[0].scan
 
 
-Data = dict[Slot, Any]  # Coded, a NumPy array, or a Polars series of keys
+Data = dict[ColumnRole, Any]  # Coded, a NumPy array, or a Polars series of keys
 
 
 @dataclass
 class Loaded:
     data: Data
     log: Log = field(default_factory=Log)
-    left_out: Counter[Slot] = field(default_factory=Counter)  # rows, by INCOMPLETE and IGNORED
+    left_out: Counter[ColumnRole] = field(default_factory=Counter)  # rows, by INCOMPLETE and IGNORED
     gaps: list[int] = field(default_factory=list)  # how many rows came before each empty line
     dates_are_steps: bool = False  # only the numbers of periods, which no calendar holds
     fingerprint: tuple[Fingerprint, list[str]] | None = None  # with the value of each of its codes
@@ -95,7 +96,7 @@ def pruned(data: Data) -> Data:
     return {slot: column.pruned() if isinstance(column, Coded) else column for slot, column in data.items()}
 
 
-def without_unwanted(data: Data, left_out: Counter[Slot]) -> Data:
+def without_unwanted(data: Data, left_out: Counter[ColumnRole]) -> Data:
     """Without the rows that are ignored or incomplete, which it counts, and those that count for nothing."""
     counts = data.get(COUNT)
     unwanted = None if counts is None else counts == 0
@@ -106,7 +107,7 @@ def without_unwanted(data: Data, left_out: Counter[Slot]) -> Data:
     return data if unwanted is None or not unwanted.any() else taken(data, ~unwanted)
 
 
-def added_up(coded: Mapping[Slot, Coded], counts: NDArray[np.int64] | None) -> Data:
+def added_up(coded: Mapping[ColumnRole, Coded], counts: NDArray[np.int64] | None) -> Data:
     """One row for each combination of values, in sorted order, with its count."""
     shape = [len(column.values) for column in coded.values()]
     if np.prod(shape, dtype=float) <= 1 << 20:

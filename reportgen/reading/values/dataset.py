@@ -34,12 +34,12 @@ from reportgen.reading.values.data import (
     SUBJECT,
     TRUTH,
     WEIGHT,
+    ColumnRole,
     ColumnSpec,
     Data,
     Kind,
     Loaded,
     Part,
-    Slot,
     added_up,
     pruned,
     without_unwanted,
@@ -72,7 +72,7 @@ class Dataset:
 
     def __post_init__(self) -> None:
         options = self.options = replace(self.options, **self.implied)
-        single: list[tuple[Slot, str | None, Kind]] = [
+        single: list[tuple[ColumnRole, str | None, Kind]] = [
             (COUNT, options.count, "count"),
             (WEIGHT, options.weight, "number"),
             (ORIGIN, options.origin, "category"),
@@ -86,7 +86,7 @@ class Dataset:
         several = {FOLD: None if self._is_fold_per_file else options.fold, SCENARIO: options.scenario}
         for slot, entry in (several | {DATE: options.date, SERIES: options.series}).items():
             for position, column in enumerate(self._columns(entry, slot.role) if entry is not None else ()):
-                self._want(Slot(slot.role, position), column, "category")
+                self._want(ColumnRole(slot.role, position), column, "category")
         self._want_groups()
         self._want_measures()
         if options.id is not None:
@@ -98,7 +98,7 @@ class Dataset:
         if self.wants(SAMPLE) and not (self.wants(ID) or self.wants(CLUSTER)):
             self._want_subjects()
         for column in (column for entry in options.carry for column in self._columns(entry, "carry")):
-            self._want(Slot(CARRIED, name=column.name), column, "key")
+            self._want(ColumnRole(CARRIED, name=column.name), column, "key")
 
     @property
     def file(self) -> str:
@@ -116,13 +116,13 @@ class Dataset:
     def _is_fold_per_file(self) -> bool:
         return self.options.fold == _FOLD_PER_FILE and self.part.scan.table.find(_FOLD_PER_FILE) is None
 
-    def wants(self, slot: Slot) -> bool:
+    def wants(self, slot: ColumnRole) -> bool:
         return any(slot in part.wants for part in self.parts)
 
-    def column(self, slot: Slot) -> ColumnProfile:
+    def column(self, slot: ColumnRole) -> ColumnProfile:
         return next(part.wants[slot].column for part in self.parts if slot in part.wants)
 
-    def column_name(self, slot: Slot) -> str:
+    def column_name(self, slot: ColumnRole) -> str:
         if slot == FOLD and self._is_fold_per_file:
             return _FOLD_PER_FILE
         slots = [other for part in self.parts for other in part.wants if other.role == slot.role == DATE.role]
@@ -138,7 +138,7 @@ class Dataset:
         is_one = any(part.scan.table.find(entry) is not None for part in self.parts)
         return [self._column(name.strip(), option) for name in ([entry] if is_one else entry.split(","))]
 
-    def _want(self, slot: Slot, column: ColumnProfile, kind: Kind) -> None:
+    def _want(self, slot: ColumnRole, column: ColumnProfile, kind: Kind) -> None:
         holder = self.part if column.scan is self.part.scan else self.parts[-1]
         holder.wants[slot] = ColumnSpec(column, kind)
 
@@ -151,7 +151,7 @@ class Dataset:
             for column in columns:
                 is_binned = column.is_fractional and not column.has_at_most(FEW_VALUES)
                 is_binned = is_binned and column.stored.values.dtype.is_numeric()
-                self._want(Slot("by", name=column.name), column, "measure" if is_binned else "category")
+                self._want(ColumnRole("by", name=column.name), column, "measure" if is_binned else "category")
             self.by.append(tuple(column.name for column in columns))
 
     def _want_measures(self) -> None:
@@ -159,7 +159,7 @@ class Dataset:
         if entries and any(slot.model for slot in self.part.wants if slot.role in ("pred", "score")):
             raise InputError("rows.errors.measure_of_several", file=self.file)
         for place, entry in enumerate(entries):
-            self._want(Slot(MEASURE, place), self._column(measured_column(entry), MEASURE), "number")
+            self._want(ColumnRole(MEASURE, place), self._column(measured_column(entry), MEASURE), "number")
 
     def _want_features(self) -> None:
         searched = [column for entry in self.options.slice_by for column in self._columns(entry, "slice-by")]
@@ -171,7 +171,7 @@ class Dataset:
         monitored = [column for part in parts for column in monitored_columns(part, self.options)]
         for role, columns in ((FEATURE, searched), (MONITORED, monitored)):
             for column in columns:
-                if not self.wants(slot := Slot(role, name=column.name)):
+                if not self.wants(slot := ColumnRole(role, name=column.name)):
                     self._want(slot, column, "key")
 
     def _want_subjects(self) -> None:
@@ -185,7 +185,7 @@ class Dataset:
         named = [column for column in ids if names.consists_of(column.heading, "id", "subject")]
         if named:
             column = max(named, key=lambda column: names.mentions(column.heading, "subject"))
-            self._want(Slot(SUBJECT, name=column.name), column, "key")
+            self._want(ColumnRole(SUBJECT, name=column.name), column, "key")
 
     def read_columns(self) -> None:
         for part in self.parts:

@@ -25,9 +25,9 @@ from reportgen.reading.values.data import (
     SCENARIO,
     SUBJECT,
     WEIGHT,
+    ColumnRole,
     Data,
     Loaded,
-    Slot,
 )
 from reportgen.reading.values.dataset import Dataset, is_measure
 from reportgen.reading.values.profiles import FEW_VALUES
@@ -46,7 +46,7 @@ def side_columns(dataset: Dataset, loaded: Loaded, log: Log) -> dict[str, Any]:
     if WEIGHT in data and not data[WEIGHT].any():
         raise InputError("reading.errors.zero_weights", file=dataset.file, column=dataset.column_name(WEIGHT))
     by = {
-        name: _group(name, data[Slot("by", name=name)], counts, log)
+        name: _group(name, data[ColumnRole("by", name=name)], counts, log)
         for name in dict.fromkeys(name for listed in dataset.by for name in listed)
     }
     groups = tuple(

@@ -18,11 +18,11 @@ from reportgen.reading.values.data import (
     INCOMPLETE,
     ORDER,
     TRUTH,
+    ColumnRole,
     ColumnSpec,
     Data,
     Loaded,
     Part,
-    Slot,
     pruned,
     taken,
 )
@@ -123,7 +123,7 @@ def want_shared_keys(part: Part, truth: Part) -> None:
     keys = [name for name in shared if _is_key(mine[name]) and _is_key(theirs[name])]
     keys.sort(key=lambda name: not names.mentions(mine[name].heading, "id"))
     for name in keys[:_KEYS_CHECKED]:
-        slot = Slot(ORDER, name=mine[name].name)
+        slot = ColumnRole(ORDER, name=mine[name].name)
         part.wants[slot], truth.wants[slot] = ColumnSpec(mine[name], "key"), ColumnSpec(theirs[name], "key")
 
 

@@ -24,10 +24,10 @@ from reportgen.reading.values.data import (
     SAMPLE,
     TRUTH,
     WEIGHT,
+    ColumnRole,
     ColumnSpec,
     Loaded,
     Part,
-    Slot,
     pruned,
     taken,
 )
@@ -76,7 +76,7 @@ def load(part: Part, rules: Rules, *, lines: bool = False) -> Loaded:
     return loaded
 
 
-def _blank_flags(part: Part, faulty: dict[Slot, Mask]) -> Mask | None:
+def _blank_flags(part: Part, faulty: dict[ColumnRole, Mask]) -> Mask | None:
     """In a text file with a 0/1 column per label, a row of empty cells is a blank row."""
     flags = [slot for slot in part.wants if slot.role == "flag"]
     if not (flags and part.scan.table.head and all(slot in faulty for slot in flags)):
@@ -84,7 +84,9 @@ def _blank_flags(part: Part, faulty: dict[Slot, Mask]) -> Mask | None:
     return np.asarray(np.logical_and.reduce([part.wants[slot].column.is_empty for slot in flags]))
 
 
-def _incomplete(part: Part, faulty: dict[Slot, Mask], rules: Rules, left_out: Mask | None) -> Mask | None:
+def _incomplete(
+    part: Part, faulty: dict[ColumnRole, Mask], rules: Rules, left_out: Mask | None
+) -> Mask | None:
     """The rows with a value that is missing or unreadable. Raises if they are not to be dropped."""
     for slot in faulty:
         if slot.role in rules.may_be_empty:
@@ -104,7 +106,7 @@ def _incomplete(part: Part, faulty: dict[Slot, Mask], rules: Rules, left_out: Ma
     return incomplete
 
 
-def _converted(slot: Slot, spec: ColumnSpec, rules: Rules) -> tuple[Any, Mask | None]:
+def _converted(slot: ColumnRole, spec: ColumnSpec, rules: Rules) -> tuple[Any, Mask | None]:
     """The column's values, and the rows where they are missing or unreadable."""
     column, stored = spec.column, spec.column.stored
     if slot.role in AS_THEY_COME:
@@ -138,7 +140,7 @@ def _converted(slot: Slot, spec: ColumnSpec, rules: Rules) -> tuple[Any, Mask | 
     return values, unfit
 
 
-def _categories(slot: Slot, spec: ColumnSpec, missing: Collection[str]) -> tuple[Coded, Mask | None]:
+def _categories(slot: ColumnRole, spec: ColumnSpec, missing: Collection[str]) -> tuple[Coded, Mask | None]:
     column = spec.column
     checks.refuse_many(slot, spec)
     written = column.scan.as_written(column.position).coded

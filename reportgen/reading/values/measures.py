@@ -8,7 +8,7 @@ import polars as pl
 
 from reportgen.contract.measures import measure_metrics
 from reportgen.reading.values import columns
-from reportgen.reading.values.data import MEASURE, Data, Slot
+from reportgen.reading.values.data import MEASURE, ColumnRole, Data
 from reportgen.stats.arrays import Floats
 
 _VERDICTS = {
@@ -30,7 +30,7 @@ def measure_fields(entries: tuple[str, ...], data: Data) -> dict[str, Any]:
     """Returns the fields of `Rows` that hold the measures. A column of zeros and ones is a share."""
     metrics, statistics = [], {}
     for place, metric in enumerate(measure_metrics(entries)):
-        scores = statistics[metric.key] = data[Slot(MEASURE, place)]
+        scores = statistics[metric.key] = data[ColumnRole(MEASURE, place)]
         is_flag = np.isin(scores, (0, 1)).all()
         metrics.append(replace(metric, printed="percent", interval="wilson") if is_flag else metric)
     return {"extra_metrics": tuple(metrics), "statistics": statistics}

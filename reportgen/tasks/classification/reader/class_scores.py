@@ -13,7 +13,7 @@ from reportgen.reading.formats.table import Mask
 from reportgen.reading.log import Log
 from reportgen.reading.roles.score_columns import mostly_sum_to_one
 from reportgen.reading.values.columns import code_type, recoded
-from reportgen.reading.values.data import Slot
+from reportgen.reading.values.data import ColumnRole
 from reportgen.reading.values.rows import SharedColumns
 from reportgen.stats.arrays import Codes, Floats
 
@@ -32,7 +32,7 @@ class RawScores:
 
 
 def raw_scores(
-    rows: SharedColumns, slots: Sequence[Slot], classes: Sequence[str], *, asked: bool
+    rows: SharedColumns, slots: Sequence[ColumnRole], classes: Sequence[str], *, asked: bool
 ) -> RawScores:
     columns = list(map(rows.dataset.column, slots))
     arrays: list[Floats] = [rows.loaded.data[slot] for slot in slots]

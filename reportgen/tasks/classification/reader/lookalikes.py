@@ -5,7 +5,7 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.reading import cells, names
 from reportgen.reading.roles.relations import separates
-from reportgen.reading.values.data import TRUTH, Slot
+from reportgen.reading.values.data import TRUTH, ColumnRole
 from reportgen.reading.values.rows import SharedColumns
 from reportgen.stats.arrays import Codes
 from reportgen.tasks.classification.data import Scores
@@ -16,7 +16,7 @@ _FEWEST_ROWS = 10  # a real model may well be perfect on fewer
 
 def refuse_second_header(rows: SharedColumns) -> None:
     """Where files were pasted together, another header's words stand together, and nowhere else."""
-    data, pred = rows.loaded.data, Slot("pred")
+    data, pred = rows.loaded.data, ColumnRole("pred")
     if pred not in data or rows.dataset.truth_part or not rows.dataset.part.scan.table.head:
         return
     true, predicted = set(data[TRUTH].values), set(data[pred].values)

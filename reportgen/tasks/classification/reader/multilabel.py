@@ -16,7 +16,7 @@ from reportgen.reading.log import Log
 from reportgen.reading.roles.models import Model
 from reportgen.reading.roles.multilabel_columns import TRUE_SIDE, are_spaced, label_items
 from reportgen.reading.values.columns import Coded
-from reportgen.reading.values.data import Loaded, Slot
+from reportgen.reading.values.data import ColumnRole, Loaded
 from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.rows import SharedColumns
 from reportgen.settings.reading import ReadOptions
@@ -53,7 +53,7 @@ def _of_flags(flags: ByLabel) -> _Side:
 
 def _side(rows: SharedColumns, model: int) -> _Side | None:
     data = rows.loaded.data
-    lists: Coded | None = data.get(Slot("list", model))
+    lists: Coded | None = data.get(ColumnRole("list", model))
     if lists is None:
         flags = {slot.name: column for slot, column in data.items() if slot[:2] == ("flag", model)}
         return _of_flags(flags) if flags else None
@@ -74,7 +74,7 @@ def _side(rows: SharedColumns, model: int) -> _Side | None:
         raise InputError(
             "reading.errors.many_classes",
             file=rows.dataset.file,
-            column=rows.dataset.column_name(Slot("list", model)),
+            column=rows.dataset.column_name(ColumnRole("list", model)),
             limit=limits.CLASSES,
         )
     owners = np.repeat(np.arange(len(items)), [len(row) for row in items])

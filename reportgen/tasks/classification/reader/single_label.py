@@ -12,7 +12,7 @@ from reportgen.reading.extracting import suggestion_for
 from reportgen.reading.log import Log
 from reportgen.reading.roles.models import Model, score_slots
 from reportgen.reading.values.columns import Coded, recoded
-from reportgen.reading.values.data import COUNT, TRUTH, Loaded, Slot
+from reportgen.reading.values.data import COUNT, TRUTH, ColumnRole, Loaded
 from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.joins import share_incomplete
 from reportgen.reading.values.rows import SharedColumns
@@ -76,7 +76,7 @@ def _without_missing(
     return loaded
 
 
-def _label_column(rows: SharedColumns, slot: Slot) -> LabelColumn:
+def _label_column(rows: SharedColumns, slot: ColumnRole) -> LabelColumn:
     column = rows.dataset.column(slot)
     return LabelColumn(column.scan.file, column.name, rows.loaded.data[slot], rows.loaded.data.get(COUNT))
 
@@ -93,7 +93,7 @@ class _Builder:
         rows, options, data = self.rows, self.options, self.rows.loaded.data
         sides = rows.sides
         log = rows.log + self.labels.log
-        truth, pred = data[TRUTH], data.get(Slot("pred", self.index))
+        truth, pred = data[TRUTH], data.get(ColumnRole("pred", self.index))
         slots = score_slots(self.index, self.model)
         found = self.model.scores
         raw = class_scores.raw_scores(rows, slots, found.classes, asked=found.asked) if found else None
@@ -122,7 +122,7 @@ class _Builder:
         coded = self._codes(truth, classes)
         if pred is None and scores:
             self._ask_if_own_answer(coded, scores)
-        used = [TRUTH] if pred is None or threshold is not None else [TRUTH, Slot("pred", self.index)]
+        used = [TRUTH] if pred is None or threshold is not None else [TRUTH, ColumnRole("pred", self.index)]
         columns: dict[str, tuple[str, ...]] = {slot.role: (rows.dataset.column_name(slot),) for slot in used}
         columns["score"] = tuple(raw.names) if raw and scores else ()
         return ClassificationData(
@@ -188,7 +188,7 @@ class _Builder:
             raise InputError(
                 "reading.errors.other_labels",
                 file=dataset.file,
-                column=dataset.column_name(Slot("pred", self.index)),
+                column=dataset.column_name(ColumnRole("pred", self.index)),
                 truth=some(true),
                 predicted=some(predicted),
             )
