@@ -46,9 +46,10 @@ def graded(
         sizes = rows_under_null({name: observed[name] for name in (safer, riskier)})
         return fisher_mid_p(rates[riskier], sizes[riskier], rates[safer], sizes[safer])
 
+    p_values = {name: risk.p for name in named if (risk := members[name].risk)}
     return [*named, *(name for name in members if name not in named)], Grades(
         # At 2.5%, as one side of a 95% interval: at 5% the test raises over 5% of false alarms.
-        tuple(rejected({name: 2 * risk.p for name in named if (risk := members[name].risk)})),
+        tuple(rejected({name: 2 * p for name, p in p_values.items() if p is not None})),
         tuple((safer, riskier) for safer, riskier in pairwise(named) if rates[safer] > rates[riskier]),
         tuple(rejected({pair: order_p(*pair) for pair in combinations(named, 2)})),
         observed,

@@ -42,4 +42,5 @@ class Risk(Record):
     events: Count
     predicted: float  # the mean probability
     observed: Estimate  # the share of rows
-    p: float  # the Jeffreys test, one-sided: small where the predicted risk is too low
+    # The Jeffreys test of a part, such as a rating grade: one-sided, and small where the risk is too low.
+    p: float | None = None

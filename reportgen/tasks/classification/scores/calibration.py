@@ -118,7 +118,9 @@ def _calibrated(label: str | None, scored: ScoredRows, fits: CalibrationFits, in
         "calibration_intercept": _wald(fits.intercept, inflation),
         "observed_expected": _observed_expected(rate, rows_of_ratio, expected, sweep.total),
     }
-    events, p = as_count(sweep.positives.total), jeffreys_p(rate, rows, mean)
+    events = as_count(sweep.positives.total)
+    # Only grades show the test, and a report without parts is quicker for not loading SciPy.
+    p = None if in_full else jeffreys_p(rate, rows, mean)
     risk = None if label is None else Risk(label, events, mean, observed, p)
     if not in_full:
         return Calibrated(metrics, risk)
