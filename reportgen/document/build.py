@@ -18,6 +18,7 @@ from reportgen.document.model.numbering import numbered
 from reportgen.document.model.rewriting import reworded
 from reportgen.document.parts.model_names import with_printed_names
 from reportgen.document.parts.verdict import with_concerns
+from reportgen.document.selecting import selected
 from reportgen.document.words import glossary, magnitudes, page_words
 from reportgen.errors import InputError
 from reportgen.language.rich import Text, literal, without_asides
@@ -53,7 +54,7 @@ def context_for(result: Stored, options: Presentation, *, complete: bool) -> Con
     ctx = Context(options, shape=first.shape, complete=complete)
     # The models of a comparison, its groups and its folds follow what was chosen for the whole.
     ctx.metric = ctx.metric or (str(result.run.settings.get("metric", "")) if result.run else None)
-    ctx.names_files = not (ctx.keeps("narrative") and ctx.room.paged)
+
     ctx.sections = {section.name for section in chosen_sections(ctx, result, options.document)}
     if "provenance" in ctx.sections and result.run:
         ctx.record = saved_bytes(result)
@@ -64,7 +65,7 @@ def body(ctx: Context, result: Stored, chosen: Sequence[Section]) -> list[Block]
     """Returns the blocks about one result, not yet numbered."""
     result = with_printed_names(ctx, result)
     ctx.model_names = list(models_of(result))
-    return [*front.opening(ctx, result), *judged(ctx, result, _written(ctx, result, chosen))]
+    return [*selected(ctx, front.opening(ctx, result)), *judged(ctx, result, _written(ctx, result, chosen))]
 
 
 def finished(ctx: Context, blocks: Sequence[Block], options: Presentation, usual_title: str) -> Document:
@@ -132,17 +133,20 @@ def _names(typed: str | None) -> list[str]:
 
 
 def _written(ctx: Context, result: Stored, chosen: Sequence[Section]) -> list[Block]:
-    done: dict[Section, list[Block]] = {}
-    for own in sorted(chosen, key=lambda own: own.reads_body):
-        body = [[block for blocks in done.values() for block in blocks]] if own.reads_body else []
-        done[own] = allowed(ctx, list(own.write(ctx, result, *body)))
-        if ctx.keeps("narrative"):
-            done[own] = without_empty(map(_for_print, done[own]))
-    whole = [block for blocks in done.values() for block in blocks]
+    """Returns the sections' blocks in order. A section that reads the others is written after them."""
+    written: dict[Section, list[Block]] = {}
+
+    def so_far() -> list[Block]:
+        return [block for blocks in written.values() for block in blocks]
+
+    for section in sorted(chosen, key=lambda section: section.reads_body):
+        blocks = section.blocks(ctx, result, so_far()) if section.reads_body else section.blocks(ctx, result)
+        blocks = allowed(ctx, blocks)
+        written[section] = without_empty(map(_for_print, blocks)) if ctx.keeps("narrative") else blocks
     for section in chosen:
         if section.name == "summary":
-            done[section] = with_concerns(ctx, result, done[section], whole)
-    return [block for section in chosen for block in done[section]]
+            written[section] = with_concerns(ctx, result, written[section], so_far())
+    return [block for section in chosen for block in written[section]]
 
 
 def _for_print(block: Block) -> Block:

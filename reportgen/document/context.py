@@ -63,18 +63,22 @@ class Context(Terms):
         self.depth = document.explain or self.profile.explain
         self.intervals = "none" if document.intervals == "none" else "all"
         self.citations = document.citations or self.profile.citations
+        is_on_page = not complete
+        self.is_chapter = "narrative" in self.profile.keeps and is_on_page
+        # A chapter says each thing once, and leaves out what an examiner skips.
+        self.abridged = self.is_chapter and self.depth != "full"
         # Without formulas and worked examples: each metric is explained in a line beside its value.
-        self.condensed = self.keeps("sign_off") and self.depth != "full" and not complete
+        self.condensed = "sign_off" in self.profile.keeps and is_on_page and self.depth != "full"
         self.model_names: Sequence[str] = ()
         self.sections: set[str] = set()  # the names of those in this document
-        self.names_files = True  # and columns; the pages of a thesis or a paper do not
+
         self.record: bytes | None = None  # the saved result, if the document records its provenance
         self.attachment = ATTACHMENT  # the name under which a PDF carries it
         self.taught: set[str] = set()  # the metrics that an earlier part of a combined document explains
         # PDF/A-2 allows no attachment but another PDF.
         self.attaches = not (options.page.pdf_variant or "").startswith("pdf/a-2")
         # Whether the reader wants a section even though no option asked for what is in it.
-        self.unasked = self.keeps("optional_analyses") or bool(document.sections)
+        self.unasked = "optional_analyses" in self.profile.keeps or bool(document.sections)
         self.anonymous = document.anonymous
         self.auc_scale = document.auc_scale
         self.tripod = document.tripod
@@ -85,19 +89,20 @@ class Context(Terms):
             options.page, enc_hook=str
         )
 
+    @property
+    def contents(self) -> set[Content]:
+        """The kinds of content that this document keeps: the profile's, and those that the options add."""
+        derived: dict[Content, bool] = {
+            "workings": not self.condensed,
+            "elaborations": not self.abridged,
+            "sources": not self.is_chapter,
+            "reading_aids": True,
+        }
+        return {*self.profile.keeps, *(content for content, is_kept in derived.items() if is_kept)}
+
     def keeps(self, content: Content) -> bool:
-        """Whether the profile's reader wants this kind of content."""
-        return content in self.profile.keeps
-
-    @property
-    def in_full(self) -> bool:
-        """Whether everything is worked out, and shown in every way: `--explain full`."""
-        return self.depth == "full"
-
-    @property
-    def abridged(self) -> bool:
-        """Whether this is a chapter that says each thing once, and leaves out what an examiner skips."""
-        return self.keeps("narrative") and self.room.paged and not self.in_full
+        """Returns whether the document has this kind of content. To omit a block, tag it instead."""
+        return content in self.contents
 
     def shows(self, estimate: Estimate | None) -> bool:
         """Whether it has an interval that is printed."""
@@ -109,7 +114,7 @@ class Context(Terms):
         return self.amount(measure, estimate.value)
 
     def notes(self, source: Source) -> list[Text]:
-        told = tuple(note for note in source.notes if self.names_files or note.code in _OF_METHOD)
+        told = tuple(note for note in source.notes if self.keeps("sources") or note.code in _OF_METHOD)
         return super().notes(structs.replace(source, notes=told))
 
     def p_cell(self, p: float | None, test: str) -> Cell:

@@ -5,7 +5,9 @@ from importlib import import_module
 from typing import NamedTuple, TypeVar
 
 from reportgen.contract.registry import task_of
+from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block
+from reportgen.document.selecting import selected
 from reportgen.results.evaluation import Evaluation
 from reportgen.storage.stored import Stored, models_of
 
@@ -18,6 +20,10 @@ class Section(NamedTuple):
     task: type[Evaluation]
     reads_body: bool
     write: Callable[..., Iterable[Block]]
+
+    def blocks(self, ctx: Context, *subjects: object) -> list[Block]:
+        """Returns what the section writes, as far as the document keeps it."""
+        return selected(ctx, self.write(ctx, *subjects))
 
 
 DECLARED: list[Section] = []

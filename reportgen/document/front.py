@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block
+from reportgen.document.selecting import tagged
 from reportgen.errors import InputError
 from reportgen.language.catalogue import Catalogue
 from reportgen.language.names import shortened
@@ -50,11 +51,11 @@ def byline(ctx: Context, options: Presentation, run: Run | None, *, one_model: b
 def opening(ctx: Context, result: Stored) -> list[Block]:
     """A chapter has no byline, so its first sentence names the model and the data."""
     run = result.run
-    if ctx.keeps("run_notes") or ctx.anonymous or run is None:
+    if ctx.anonymous or run is None:
         return []
     given = {"model": given_name(result), "dataset": run.dataset}
     names = {kind: ctx.quoted(name) for kind, name in given.items() if name}
-    return [ctx.say(f"report.opening.{'_'.join(names)}", **names)] if names else []
+    return [tagged("narrative", ctx.say(f"report.opening.{'_'.join(names)}", **names))] if names else []
 
 
 def given_name(result: Stored) -> str:

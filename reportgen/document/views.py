@@ -1,6 +1,6 @@
 """What the sections that suit any task ask of one task. A task overrides what it has to say."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from importlib import import_module
 from typing import Any, Generic
 
@@ -10,6 +10,7 @@ from reportgen.document.model.blocks import Block, Cell
 from reportgen.language.rich import Text
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluated, Evaluation
+from reportgen.storage.stored import Stored, models_of
 
 
 class TaskView(Generic[Evaluated]):
@@ -56,6 +57,15 @@ class TaskView(Generic[Evaluated]):
     def test_set_blocks(self, ctx: Context, comparison: Comparison[Evaluated]) -> Iterable[Block]:
         """Returns what a comparison shows about its test sets."""
         return ()
+
+    def unsupported_findings(self, sections: Collection[str], printed: Collection[str]) -> Iterable[str]:
+        """Returns the codes of findings that a chapter with only these sections and metrics cannot defend."""
+        return ()
+
+
+def first_model(result: Stored) -> Evaluation:
+    """Returns the result itself, or the first model of a comparison."""
+    return next(iter(models_of(result).values()))
 
 
 def view_of(result: Evaluation) -> TaskView[Any]:

@@ -22,6 +22,7 @@ class Span(NamedTuple):
     source: Number | Interval | Label | Citation | None = None  # what the text prints
     aside: Aside = ""
     whole: str = ""  # the name that the text is a shortened form of
+    content: str = ""  # the kind of content that its sentence is, if only some profiles keep it
 
 
 class Text(tuple[Span, ...]):
@@ -36,7 +37,10 @@ class Text(tuple[Span, ...]):
         return Text(span._replace(bold=True) for span in self)
 
     def capitalised(self) -> "Text":
+        """Returns it with a capital first letter, unless its first word has its own, as chrF has."""
         first = self[0]
+        if re.match(r"[a-z]+[A-Z]", first.text):
+            return self
         return Text((first._replace(text=first.text[0].upper() + first.text[1:]), *self[1:]))
 
 
@@ -104,6 +108,28 @@ def without_asides(text: Text, kind: Aside, dropped: Callable[[Sequence[Span]], 
     if kept and kept[-1].text.endswith(" "):
         kept[-1] = kept[-1]._replace(text=kept[-1].text.rstrip())
     return Text(span for span in kept if span.text or span.source)
+
+
+def sentences_of(text: Text) -> list[Text]:
+    """Returns the sentences of a text. A full stop within quotation marks ends none."""
+    sentences: list[list[Span]] = [[]]
+    before = ""
+    for span in text:
+        start = 0
+        for space in re.finditer(" ", span.text):
+            words = before + span.text[: space.start()]
+            if words.endswith(".") and words.count("“") == words.count("”"):
+                sentences[-1].append(span._replace(text=span.text[start : space.start()]))
+                sentences.append([])
+                start = space.end()
+        sentences[-1].append(span._replace(text=span.text[start:]))
+        before += span.text
+    return [Text(span for span in spans if span.text or span.source) for spans in sentences]
+
+
+def without_sentences(text: Text, is_dropped: Callable[[Text], bool]) -> Text:
+    """Returns the text without the sentences for which `is_dropped` is true."""
+    return joined(sentence for sentence in sentences_of(text) if not is_dropped(sentence))
 
 
 def ref(key: str) -> Text:

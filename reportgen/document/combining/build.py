@@ -15,6 +15,7 @@ from reportgen.document.declaring import Section, sections_for
 from reportgen.document.finishing.withholding import allowed
 from reportgen.document.model.blocks import Block, Bullets, Document, Heading
 from reportgen.document.sections.common import methods, signatures
+from reportgen.document.selecting import selected
 from reportgen.language.rich import Text, literal
 from reportgen.results.source import Run
 from reportgen.settings import Presentation
@@ -40,13 +41,13 @@ def build_combined(
     ctx.card = structs.replace(ctx.card, signatures=ctx.card.signatures or _signers(parts))
     told = Told()
     sections = with_distinct_captions(parts, [_section(part, options, told) for part in parts])
-    blocks = list(opening(ctx, parts))
+    blocks = selected(ctx, opening(ctx, parts))
     if any("measures" in part.ctx.sections for part in parts):
         blocks += methods.measures(ctx, _reported_keys(parts, sections))
     blocks += (block for section in sections for block in section)
-    blocks += allowed(ctx, list(closing(ctx, parts)))
+    blocks += allowed(ctx, selected(ctx, closing(ctx, parts)))
     if any("signatures" in part.ctx.sections for part in parts):
-        blocks += signatures.write(ctx, parts[0].result)
+        blocks += selected(ctx, signatures.write(ctx, parts[0].result))
     if any("methods" in part.ctx.sections for part in parts):
         blocks += allowed(ctx, list(_methods(ctx, parts, sections, blocks)))
     latest = _latest_run(parts)
@@ -100,7 +101,7 @@ def _condensed(section: Section) -> Section:
     def write(ctx: Context, *subjects: object) -> Iterable[Block]:
         condensed = copy(ctx)
         condensed.condensed = True
-        return section.write(condensed, *subjects)
+        return section.blocks(condensed, *subjects)
 
     return section._replace(write=write)
 

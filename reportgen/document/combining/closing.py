@@ -9,6 +9,7 @@ from reportgen.document.context import Context, paragraph
 from reportgen.document.model.blocks import Block, Callout, Cell, Table
 from reportgen.document.model.rewriting import without_columns
 from reportgen.document.parts.model_names import with_printed_names
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, joined, literal, ref
 from reportgen.language.terms import DASH
 from reportgen.results.comparison import Comparison
@@ -42,15 +43,16 @@ def model_name(ctx: Context, result: Stored) -> str:
 
 def opening(ctx: Context, parts: Sequence[Part]) -> Iterator[Block]:
     """Yields the verdict on every part's requirements, and the sentence that names the experiments."""
-    if ctx.keeps("run_notes") and any(part.result.gates for part in parts):
+    if any(part.result.gates for part in parts):
         failed = any(part.failed_gates for part in parts)
-        yield Callout(
+        verdict = Callout(
             "critical" if failed else "info",
             ctx.t("audit.gates.fail" if failed else "audit.gates.pass"),
             ctx.t("combine.verdict.failed" if failed else "screen.verdict.passed"),
             _requirements(ctx, parts),
             verdict=True,
         )
+        yield tagged("run_notes", verdict)
     names = _names(ctx, parts)
     yield ctx.say("combine.opening", count=len(parts), names=names, table=ref(_TABLE))
 

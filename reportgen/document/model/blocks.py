@@ -15,8 +15,14 @@ from reportgen.settings.document import Profile
 from reportgen.settings.page import Paper
 
 
+@dataclass(frozen=True, kw_only=True)
+class Tagged:
+    # The kinds of content that a profile must keep to show the block.
+    contents: frozenset[str] = field(default=frozenset(), compare=False)
+
+
 @dataclass(frozen=True)
-class Heading:
+class Heading(Tagged):
     key: str
     text: Text
     level: Literal[1, 2, 3] = 1  # the third has no number
@@ -24,7 +30,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Prose:
+class Prose(Tagged):
     """A `lead` is set larger, a `note` smaller, and `code` as a command to copy.
 
     `teaching` is general text that holds no result, and reads well wherever it is moved. A `reference`
@@ -36,12 +42,12 @@ class Prose:
 
 
 @dataclass(frozen=True)
-class Bullets:
+class Bullets(Tagged):
     items: Sequence[Text]
 
 
 @dataclass(frozen=True)
-class Callout:
+class Callout(Tagged):
     """A finding. `label` names the severity in words."""
 
     severity: Severity
@@ -76,7 +82,7 @@ class Cell:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Numbered:
+class Numbered(Tagged):
     number: Label | None = None  # filled in when the document is numbered
 
     @property
@@ -122,7 +128,7 @@ class Formula(Numbered):
 
 
 @dataclass(frozen=True)
-class Widget:
+class Widget(Tagged):
     """Interactive, so only on screen: `templates/widgets/NAME.html.j2`, filled with `data`."""
 
     name: str
@@ -149,6 +155,12 @@ def spans_of(blocks: Iterable[Block]) -> Iterator[Span]:
                 yield from block.caption
                 yield from (span for cell in cells for span in (*cell.text, *cell.beneath))
                 yield from block.note
+
+
+def printed_metrics(blocks: Iterable[Block]) -> set[str]:
+    """Returns the keys of the metrics whose values the blocks print."""
+    values = (span.source for span in spans_of(blocks))
+    return {value.unit.metric for value in values if isinstance(value, Number) and value.unit.metric}
 
 
 PAPERS = {"a4": (21.0, 29.7), "letter": (21.59, 27.94)}  # cm

@@ -36,7 +36,7 @@ def _spelt(word: str) -> str:
 
 def with_printed_names(ctx: Context, result: Stored) -> Stored:
     """Returns the result as it is where the document names columns, or two models would share a name."""
-    if ctx.names_files or not isinstance(result, Comparison):
+    if ctx.keeps("sources") or not isinstance(result, Comparison):
         return result
     names = {name: printed_name(name) for name in result.models}
     return renamed(result, names) if len(set(names.values())) == len(names) else result

@@ -27,7 +27,7 @@ def as_read(
     ctx: Context, evaluation: Evaluation, source: Source, decided: Mapping[str, str | Text]
 ) -> Iterator[Block]:
     """`decided` holds the task's own rows, by their keys under `report.reading`."""
-    if not ctx.names_files:
+    if ctx.is_chapter:
         yield paragraph(*ctx.notes(source))
         return
     items: dict[str, str | Text] = {}

@@ -67,7 +67,7 @@ def metric_axis(ctx: Context, key: str) -> Axis:
 
 def in_print(ctx: Context) -> bool:
     """On the pages of a thesis or a paper, which say each thing once."""
-    return ctx.keeps("narrative") and ctx.room.paged and not ctx.unasked
+    return ctx.is_chapter and not ctx.unasked
 
 
 def left_to_experiment(ctx: Context, comparison: Comparison) -> bool:

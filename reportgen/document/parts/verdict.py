@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from reportgen.document.context import Context, paragraph
-from reportgen.document.model.blocks import Block, Heading, spans_of
+from reportgen.document.model.blocks import Block, Heading, printed_metrics
+from reportgen.document.views import first_model, view_of
 from reportgen.language.rich import Text, joined
-from reportgen.language.values import Number
 from reportgen.results.base import Finding
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
@@ -28,21 +28,24 @@ def headline_sample(ctx: Context, evaluation: Evaluation) -> Text | None:
 
 
 def relevant_findings(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) -> list[Finding]:
-    """The findings, without those about something that the document leaves out."""
+    """Returns the findings, without those about something that the document leaves out."""
     left_out = set(_ONLY_ABOUT_TESTS if ctx.intervals == "none" else ())
-    # A chapter must be defended from its own pages, and a comparison's curves give no slope or O/E.
-    sections = {block.key for block in body if isinstance(block, Heading) and block.level == 1}
-    if ctx.keeps("narrative") and "calibration" not in sections:
-        left_out.add("miscalibrated")
-    printed = {span.source.unit.metric for span in spans_of(body) if isinstance(span.source, Number)}
-    if ctx.keeps("narrative") and "log_loss" not in printed:
-        left_out.add("clipped_probabilities")
-    disputed = (
-        finding.params["metrics"] for finding in result.findings if finding.code == "metrics_disagree"
-    )
-    if ctx.keeps("narrative") and not any(isinstance(keys, list) and printed & {*keys} for keys in disputed):
-        left_out.add("metrics_disagree")
+    if ctx.keeps("narrative"):
+        left_out |= _unsupported(result, body)
     return [finding for finding in result.findings if finding.code not in left_out]
+
+
+def _unsupported(result: Evaluation | Comparison, body: Sequence[Block]) -> set[str]:
+    """Returns the codes of the findings that a chapter could not defend from its own pages."""
+    sections = {block.key for block in body if isinstance(block, Heading) and block.level == 1}
+    printed = printed_metrics(body)
+    codes = set(view_of(first_model(result)).unsupported_findings(sections, printed))
+    disputed = [
+        finding.params["metrics"] for finding in result.findings if finding.code == "metrics_disagree"
+    ]
+    if not any(isinstance(keys, list) and printed.intersection(keys) for keys in disputed):
+        codes.add("metrics_disagree")
+    return codes
 
 
 def with_concerns(
@@ -67,7 +70,7 @@ def concerns(ctx: Context, result: Evaluation | Comparison, findings: Sequence[F
     for severity in ("critical", "warning"):
         if alike := [finding for finding in findings if finding.severity == severity]:
             *first, last = _titles(ctx, result, alike)
-            if first and ctx.keeps("narrative") and len(first) + 1 == len(alike):
+            if first and len(first) + 1 == len(alike):
                 last = ctx.t("report.concerns.last", title=last)
             titles = joined([*first, last], "; ")
             sentences.append(ctx.t(f"report.concerns.{severity}", count=len(alike), titles=titles))

@@ -1,6 +1,6 @@
 """What a classifier adds to the sections that suit any task."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from reportgen.contract.registry import METRICS
 from reportgen.document.context import Context
@@ -69,6 +69,12 @@ class ClassificationView(TaskView[Classification]):
             return None
         threshold = file_score(result, result.source.threshold)
         return ctx.t(worded(result, "compare.data.threshold"), threshold=threshold)
+
+    def unsupported_findings(self, sections: Collection[str], printed: Collection[str]) -> Iterator[str]:
+        if "calibration" not in sections:
+            yield "miscalibrated"
+        if "log_loss" not in printed:
+            yield "clipped_probabilities"
 
     def test_set_blocks(self, ctx: Context, comparison: Comparison[Classification]) -> Iterator[Block]:
         return class_distribution(ctx, comparison)

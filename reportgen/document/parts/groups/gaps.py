@@ -6,6 +6,7 @@ from reportgen.contract.registry import METRICS
 from reportgen.document.context import Context, Line, paragraph
 from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.groups.grouping import Grouping
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, joined, ref
 from reportgen.language.terms import difference
 
@@ -114,7 +115,7 @@ def _widest(ctx: Context, grouping: Grouping) -> Table:
         rows,
         ctx.t("audit.gaps.note" if len(grouping.members) > 2 else "audit.gaps.note_two"),
         _in_points(ctx, grouping.gaps),
-        ctx.t("audit.gaps.oe") if ctx.keeps("narrative") and "observed_expected" in grouping.gaps else None,
+        tagged("narrative", ctx.t("audit.gaps.oe")) if "observed_expected" in grouping.gaps else None,
         _small_left_out(ctx, grouping),
         align="lll",
     )

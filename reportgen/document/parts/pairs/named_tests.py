@@ -10,6 +10,7 @@ from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Row, S
 from reportgen.document.parts.pairs.model_pair import ModelPair, model_name, p_heads, p_in_words, pairs_table
 from reportgen.document.parts.scenarios import in_print
 from reportgen.document.parts.teaching.formulas import Derived, equation
+from reportgen.document.selecting import tagged
 from reportgen.language.catalogue import Filling
 from reportgen.language.rich import Text, joined, ref
 from reportgen.language.values import P_VALUE, STATISTIC
@@ -30,11 +31,9 @@ def _topic(
 ) -> Iterator[Block]:
     """A chapter defines a test where its p-value first stands, which must be before the working."""
     yield from ctx.topic(anchor, f"compare.{test}", 2)
-    if ctx.keeps("narrative") and not ctx.abridged:
-        name, found = ctx.t(f"compare.test_names.{test}"), ctx.t.p_value(p, test)
-        yield ctx.say(
-            "compare.tests.opens", test=name, metric=ctx.name(key), p=found, **model_pair.names(ctx)
-        )
+    words = {"test": ctx.t(f"compare.test_names.{test}"), "metric": ctx.name(key), **model_pair.names(ctx)}
+    opening = ctx.say("compare.tests.opens", p=ctx.t.p_value(p, test), **words)
+    yield tagged("narrative", tagged("elaborations", opening))
 
 
 def mcnemar(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) -> Iterator[Block]:
@@ -43,7 +42,7 @@ def mcnemar(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) ->
         return
     model_pair, test = tested[0]
     names, (fixed, broken) = model_pair.names(ctx), _discordant(model_pair, test)
-    b, c = test.effective[:: model_pair.sign] if test.effective else (round(fixed), round(broken))
+
     yield from _topic(ctx, "mcnemar", "mcnemar", "accuracy", model_pair, test.p)
     yield paragraph(
         ctx.t("compare.mcnemar.intro", table=ref("mcnemar-table")),
@@ -52,22 +51,29 @@ def mcnemar(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) ->
         ctx.t("report.data.weighted") if model_pair.models[0].total_weight else None,
     )
     yield _two_by_two(ctx, model_pair, test)
-    if b + c and not ctx.abridged:
-        yield paragraph(
-            ctx.t("compare.mcnemar.effective", b=b, c=c) if test.effective else None,
-            ctx.t("compare.mcnemar.worked", formula=ref("formula-mcnemar"), n=b + c, m=min(b, c)),
-        )
-        yield Formula([_mid_p(Atom("variable", "n"), Atom("variable", "m"))], "formula-mcnemar")
-        n, m = (Atom("number", str(number)) for number in (b + c, min(b, c)))
-        bound, p = ctx.numbers.rounding(test.p, "p")
-        answer = Atom("operator", bound or "="), Atom("number", ctx.numbers.figures(p))
-        yield Formula([Row((*_mid_p(n, m).items, *answer))])
+    yield from tagged("elaborations", _mcnemar_worked(ctx, model_pair, test))
 
     def cells(model_pair: ModelPair, test: McNemar) -> Iterator[Cell]:
         return map(ctx.count_cell, _discordant(model_pair, test))
 
     heads = "compare.heads.only_a", "compare.heads.only_b"
     yield from _conclusion(ctx, comparison, "mcnemar", ctx.name("accuracy"), tested, heads, cells)
+
+
+def _mcnemar_worked(ctx: Context, model_pair: ModelPair, test: McNemar) -> Iterator[Block]:
+    """Yields the mid-p formula, and the same with the counts of the rows on which the two differ."""
+    b, c = test.effective[:: model_pair.sign] if test.effective else map(round, _discordant(model_pair, test))
+    if not b + c:
+        return
+    yield paragraph(
+        ctx.t("compare.mcnemar.effective", b=b, c=c) if test.effective else None,
+        ctx.t("compare.mcnemar.worked", formula=ref("formula-mcnemar"), n=b + c, m=min(b, c)),
+    )
+    yield Formula([_mid_p(Atom("variable", "n"), Atom("variable", "m"))], "formula-mcnemar")
+    substituted = _mid_p(Atom("number", str(b + c)), Atom("number", str(min(b, c))))
+    bound, p = ctx.numbers.rounding(test.p, "p")
+    answer = Atom("operator", bound or "="), Atom("number", ctx.numbers.figures(p))
+    yield Formula([Row((*substituted.items, *answer))])
 
 
 def _discordant(model_pair: ModelPair, test: McNemar) -> tuple[Count, Count]:

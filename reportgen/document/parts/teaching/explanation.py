@@ -72,7 +72,7 @@ def other_metrics(
     """A table of the metrics that have no section of their own, `also` first, with a line on each."""
     keys, metrics = [*also, *other_keys(evaluation)], evaluation.metrics
     explained = ctx.depth != "none" and not ctx.keeps("theory_part")
-    is_defined_apart = ctx.depth != "none" and ctx.keeps("theory_part")
+    is_defined_apart = ctx.depth != "none" and not explained
 
     def row(key: str, estimate: Estimate) -> list[Cell | Text]:
         if estimate.value is not None:

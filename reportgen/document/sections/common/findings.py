@@ -21,8 +21,7 @@ def write(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) 
         )
     if not shown:
         failed = any(not gate.passed for gate in result.gates)
-        hidden = result.findings and ctx.keeps("run_notes")  # which is silent about checks that pass
-        none = "report.findings.none_shown" if hidden else "report.findings.none"
+        none = "report.findings.none_shown" if result.findings else "report.findings.none"
         yield ctx.say("report.findings.only_gates" if failed else none)
     elif left := len(findings) - len(shown):
         yield ctx.say("report.findings.more", count=left)

@@ -87,7 +87,7 @@ def _intervals(ctx: Context, body: Sequence[Block]) -> Iterator[Block]:
     if ctx.abridged:  # which names each method where its first interval stands
         yield ctx.say("report.methods.intervals")
         return
-    if ctx.keeps("narrative") and ctx.room.paged:
+    if ctx.is_chapter:
         # A table here would take a number from the chapter.
         listed = (
             ctx.t("report.methods.used", method=methods[name], metrics=ctx.names(keys, whole=True))

@@ -9,6 +9,7 @@ from reportgen.document.model.blocks import Block, Cell, Figure, Table
 from reportgen.document.parts import timeline as lines
 from reportgen.document.parts.dates import dates_in_words
 from reportgen.document.parts.headline import main_keys
+from reportgen.document.selecting import tagged
 from reportgen.document.views import view_of
 from reportgen.language.rich import Text, ref
 from reportgen.language.values import DECIMAL, QUANTITY
@@ -29,27 +30,22 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     if len(timeline.spans) < 2:
         yield ctx.say("periods.section.single", length=ctx.t(f"periods.lengths.{timeline.length}"))
         return
-    wanted = [
-        *([timeline.decline.metric] if timeline.decline else []),
-        *timeline.tested,
-        *main_keys(ctx, evaluation),
-    ]
-    keys = [key for key in dict.fromkeys(wanted) if key != _OE and _is_defined(evaluation, key)][
-        :_MOST_METRICS
-    ]
-    figures = list(_metric_figures(ctx, evaluation, timeline, keys))[: None if ctx.keeps("details") else 1]
+    fallen = [timeline.decline.metric] if timeline.decline else []
+    wanted = dict.fromkeys([*fallen, *timeline.tested, *main_keys(ctx, evaluation)])
+    keys = [key for key in wanted if key != _OE and _is_defined(evaluation, key)][:_MOST_METRICS]
+    is_short = not ctx.keeps("details")
+    figures = list(_metric_figures(ctx, evaluation, timeline, keys[:2] if is_short else keys))
     yield paragraph(
         _extent(ctx, timeline),
         _pending(ctx, timeline),
         ctx.t("periods.section.shown", refs=ctx.refs(figures)) if figures else None,
         _decline(ctx, timeline),
-        None if ctx.keeps("details") or ctx.keeps("narrative") else _drift(ctx, timeline),
+        tagged("run_notes", _drift(ctx, timeline)) if is_short else None,
     )
     yield from figures
-    if ctx.keeps("details"):
-        yield from _circumstances(ctx, evaluation, timeline)
-        yield ctx.say("periods.section.listed", table=ref("period-metrics"))
-        yield _table(ctx, evaluation, timeline, keys)
+    yield from tagged("details", _circumstances(ctx, evaluation, timeline))
+    yield ctx.say("periods.section.listed", table=ref("period-metrics"))
+    yield tagged("details", _table(ctx, evaluation, timeline, keys))
 
 
 def _is_defined(evaluation: Evaluation, key: str) -> bool:

@@ -6,6 +6,7 @@ from reportgen.charts.specs import Axis, Forest, Intervals
 from reportgen.document.context import Context, paragraph, point, text_cell
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Bullets, Cell, Figure, Prose, Table
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, joined, ref
 from reportgen.language.slices import conditions_in_words
 from reportgen.language.values import PERCENT
@@ -36,13 +37,14 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     if not found:
         return
     yield Bullets([_sentence(ctx, words, number, own) for number, own in enumerate(found, 1)])
-    if ctx.keeps("details"):
-        yield ctx.say("slices.section.shown", table=ref("slice-rates"))
-        yield _table(ctx, words, found, weighted=evaluation.total_weight is not None)
-        if len(found) > 1 or ctx.keeps("run_notes"):
-            yield ctx.say("slices.section.drawn", figure=ref("slice-chart"))
-            yield _figure(ctx, words, search, found)
-        yield Prose(ctx.t("slices.section.caution"), "body" if ctx.keeps("narrative") else "note")
+    yield ctx.say("slices.section.shown", table=ref("slice-rates"))
+    yield tagged("details", _table(ctx, words, found, weighted=evaluation.total_weight is not None))
+    chart = tagged("details", _figure(ctx, words, search, found))
+    yield ctx.say("slices.section.drawn", figure=ref(chart.key))
+    yield chart if len(found) > 1 else tagged("run_notes", chart)
+    yield tagged(
+        "details", Prose(ctx.t("slices.section.caution"), "body" if ctx.keeps("narrative") else "note")
+    )
 
 
 def _meaning(ctx: Context, words: str, search: SliceSearch) -> Text:

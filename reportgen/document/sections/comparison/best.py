@@ -25,7 +25,7 @@ def write(ctx: Context, comparison: Comparison, body: Sequence[Block]) -> Iterat
     worked = [own for own in _WORKED if comparison.experiment or ctx.unasked or own not in _COMPARED]
     if ctx.condensed and ctx.keeps("narrative"):  # an earlier part of the chapter has worked them out
         worked.remove("metrics")
-    blocks = [block for own in worked if own in available for block in available[own].write(ctx, model)]
+    blocks = [block for own in worked if own in available for block in available[own].blocks(ctx, model)]
     if ctx.abridged and any(_is_about(block, "confusion-matrix-1") for block in body):
         blocks = [block for block in blocks if not _is_about(block, "confusion-matrix")]
     yield ctx.heading("best", f"experiment.best.heading_{kind}")

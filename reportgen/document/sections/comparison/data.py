@@ -10,6 +10,7 @@ from reportgen.document.model.blocks import Block, Bullets, Cell, Prose, Table
 from reportgen.document.parts.pairs.model_pair import ModelPair, model_name, model_pairs, pairs_table
 from reportgen.document.parts.reading import weighting
 from reportgen.document.parts.scenarios import left_to_experiment
+from reportgen.document.selecting import selected, tagged
 from reportgen.document.views import view_of
 from reportgen.language.rich import Text, ref
 from reportgen.language.terms import DASH
@@ -28,8 +29,6 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     found = model_pairs(comparison)
     yield ctx.heading("data", "report.data.heading")
     sizes = sorted(model.n for model in comparison.models.values())
-    # A thesis has no use for the names of files and columns.
-    sources = None if ctx.keeps("narrative") and ctx.room.paged else _sources(ctx, comparison)
     designed = left_to_experiment(ctx, comparison)  # and the design says which rows are shared
     is_shared = ctx.keeps("narrative") and all(pair.pairing in _SAME_ROWS for pair in comparison.pairs)
     is_shared = is_shared and not designed and sizes[0] == sizes[-1] and not comparison.candidates
@@ -45,9 +44,9 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         *(() if designed or is_shared else _pairing(ctx, comparison, found)),
         *weighting(ctx, found[0].models[0]),
         *_dropped(ctx, comparison),
-        ctx.t("compare.data.intro", table=ref("sources")) if sources else None,
+        tagged("sources", ctx.t("compare.data.intro", table=ref("sources"))),
     )
-    rest: list[Block] = [*([sources] if sources else ()), *_notes(ctx, comparison)]
+    rest = selected(ctx, [tagged("sources", _sources(ctx, comparison)), *_notes(ctx, comparison)])
     rest += view_of(found[0].models[0]).test_set_blocks(ctx, comparison)
     while rest and isinstance(following := rest[0], Prose):  # each is too short to stand alone
         opening, rest = paragraph(opening.text, following.text), rest[1:]
@@ -153,7 +152,7 @@ def _shift(ctx: Context, found: Sequence[ModelPair]) -> Iterator[Block]:
     if not found:
         return
     widest = max(model_pair.pair.shift.classes for model_pair in found if model_pair.pair.shift)
-    if ctx.keeps("narrative") and ctx.room.paged and psi_band(widest) == "small":
+    if ctx.is_chapter and psi_band(widest) == "small":
         return  # one more index to defend, with nothing to show
     yield from ctx.topic("test-set-shift", "compare.shift", 2)
     yield ctx.say(

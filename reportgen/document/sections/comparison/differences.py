@@ -21,6 +21,7 @@ from reportgen.document.parts.pairs.model_pair import (
 )
 from reportgen.document.parts.scenarios import in_print
 from reportgen.document.sections.comparison.leaderboard import shown_keys
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
 from reportgen.language.terms import difference
 from reportgen.language.values import P_VALUE
@@ -46,8 +47,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield from ctx.teach("compare.tests.teach_p", "brief")
     if any(model_pair.pair.paired for model_pair in found):
         yield from ctx.teach("compare.tests.teach_paired")
-    if opening := list(_opening(ctx, comparison, found)):
-        yield paragraph(*opening)
+    yield paragraph(*_opening(ctx, comparison, found))
     if differing:
         if not by_folds:
             yield from _leading_two(ctx, comparison, differing[0])
@@ -59,12 +59,11 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
 
 
 def _opening(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) -> Iterator[Text]:
-    if ctx.keeps("narrative"):
-        yield ctx.t("compare.tests.purpose")
+    yield tagged("narrative", ctx.t("compare.tests.purpose"))
     if comparison.candidates:
         yield ctx.t(f"compare.tests.{'chosen_runs' if comparison.experiment else 'chosen'}", count=len(found))
-    if (comparison.candidates or ctx.keeps("narrative")) and (note := holm_note(ctx, comparison)):
-        yield note
+    if note := holm_note(ctx, comparison):
+        yield note if comparison.candidates else tagged("narrative", note)
     if found[0].pair.identical:
         yield ctx.t("compare.tests.identical", **found[0].names(ctx))
 

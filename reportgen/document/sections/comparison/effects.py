@@ -7,6 +7,7 @@ from reportgen.contract.registry import METRICS
 from reportgen.document.context import Context, Heads, Line, paragraph
 from reportgen.document.model.blocks import Block, Figure, Table
 from reportgen.document.parts.scenarios import crossed, factor_name, metric_axis, setting_name
+from reportgen.document.selecting import tagged
 from reportgen.language.catalogue import Filling
 from reportgen.language.rich import Text, ref
 from reportgen.language.terms import difference
@@ -20,8 +21,7 @@ _MOST_CLASS_COLUMNS = 3
 
 def effect_of(ctx: Context, comparison: Comparison, factor: Factor, key: str) -> Iterator[Block]:
     name, effect = factor_name(ctx, factor), factor.effect
-    if ctx.keeps("details"):
-        yield ctx.heading(key, "experiment.effect.heading", 2, factor=name)
+    yield tagged("details", ctx.heading(key, "experiment.effect.heading", 2, factor=name))
     if effect is None:
         yield ctx.say("experiment.effect.confounded", factor=name)
         return
@@ -31,26 +31,25 @@ def effect_of(ctx: Context, comparison: Comparison, factor: Factor, key: str) ->
         "settings": effect.settings,
     }
     averaged = effect.settings > 1
-    tabled = averaged and ctx.keeps("details")
-    drawn = factor.ordered and len(effect.levels) > 2 and (ctx.keeps("details") or not averaged)
-    chart = _line(ctx, comparison, factor, effect, f"{key}-line", words) if drawn else None
+    is_drawn = factor.ordered and len(effect.levels) > 2
+    line_sentence, line = (
+        _line(ctx, comparison, factor, effect, f"{key}-line", words) if is_drawn else (None, None)
+    )
+    opening = "table" if ctx.keeps("details") else "means"
+    is_partial = effect.levels != factor.levels
     yield paragraph(
-        ctx.t(f"experiment.effect.{'table' if tabled else 'means'}", table=ref(f"{key}-means"), **words)
-        if averaged
-        else None,
-        ctx.t("experiment.effect.partial", levels=ctx.quoted_list(effect.levels))
-        if effect.levels != factor.levels
-        else None,
-        chart[0] if chart else None,
+        ctx.t(f"experiment.effect.{opening}", table=ref(f"{key}-means"), **words) if averaged else None,
+        ctx.t("experiment.effect.partial", levels=ctx.quoted_list(effect.levels)) if is_partial else None,
+        line_sentence,
         *_overall(ctx, comparison, factor, effect, words),
         *_dissents(ctx, comparison.metric, factor, effect),
         *_on_classes(ctx, factor, effect),
         None if effect.same_rows else ctx.t("experiment.effect.other_rows", **words),
     )
-    if tabled:
-        yield _means(ctx, comparison.metric, effect, f"{key}-means", words)
-    if chart:
-        yield chart[1]
+    if averaged:
+        yield tagged("details", _means(ctx, comparison.metric, effect, f"{key}-means", words))
+    if line:
+        yield tagged("details", line) if averaged else line
 
 
 def _overall(

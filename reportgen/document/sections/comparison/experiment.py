@@ -30,6 +30,7 @@ from reportgen.document.sections.comparison.leaderboard import (
     metric_bars,
     shown_keys,
 )
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, joined, literal, ref
 from reportgen.results.comparison import Comparison
 from reportgen.results.experiment import Experiment, Factor
@@ -69,7 +70,7 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
     sizes = [len(factor.levels) for factor in factors]
     kind = "some" if not whole or count != prod(sizes) else "grid" if len(factors) > 1 else "sweep"
     # A table of one row would only repeat the first column of the results.
-    tabled = ctx.keeps("details") and not (kind == "sweep" and in_print(ctx))
+    tabled = not (kind == "sweep" and in_print(ctx))
     kind = "span" if kind == "sweep" and factors[0].ordered else kind
     rows = sorted(model.n for model in comparison.models.values())
     sets = len(set(experiment.test_sets))
@@ -99,7 +100,7 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
         (factor_name(ctx, own), joined(own.levels, "; "), ctx.count_cell(len(own.levels))) for own in factors
     ]
     heads = (f"experiment.design.{name}" for name in ("factor", "levels", "count"))
-    yield ctx.table("design", "experiment.design.caption", heads, lines, align="ll")
+    yield tagged("details", ctx.table("design", "experiment.design.caption", heads, lines, align="ll"))
 
 
 def _held_constant(ctx: Context, comparison: Comparison) -> Text | None:
@@ -123,7 +124,9 @@ def _runs(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> It
         cells = (ctx.cell(key, models[name].metrics.get(key)).bolded(name in best[key]) for key in part)
         return (*(setting_of(models[name].scenario, factors) if by_factor else [name]), *cells)
 
-    parts = list(in_parts(ctx, keys, ctx.room.metric_columns + 2 * ctx.keeps("details") * ctx.room.narrow))
+    # Without intervals, the page of a thesis has room for as many metrics as a wide one.
+    most_metrics = ctx.room.metric_columns if ctx.profile.layout.columns > 1 else _MOST_COLUMNS
+    parts = list(in_parts(ctx, keys, most_metrics))
     pooled = ctx.t("experiment.runs.pooled") if any(model.folds for model in models.values()) else None
     tables = [
         ctx.table(
@@ -145,8 +148,7 @@ def _runs(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> It
         ctx.t("experiment.runs.twins", runs=twins) if twins else None,
     )
     yield from tables
-    if ctx.keeps("narrative"):
-        yield from meanings(ctx, keys)
+    yield from tagged("narrative", meanings(ctx, keys))
 
 
 def _twins(comparison: Comparison) -> list[list[str]]:
@@ -174,12 +176,11 @@ def _extremes(ctx: Context, comparison: Comparison) -> Iterator[Text]:
             count=len(names),
             value=value,
         )
-    if not ctx.keeps("details"):  # the other metrics are not reported
-        return
+
     leaders = set(best_on(comparison, key))
     winners = {other: set(best_on(comparison, other)) for other in shown_keys(ctx, comparison)}
     if others := [other for other, names in winners.items() if names and not names & leaders]:
-        yield ctx.t("experiment.runs.others", metrics=ctx.names(others))
+        yield tagged("details", ctx.t("experiment.runs.others", metrics=ctx.names(others)))
 
 
 def _grid(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> Iterator[Block]:
@@ -206,7 +207,7 @@ def _grid(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> It
     caption, note = ctx.t("experiment.grid.caption", **words), ctx.t("experiment.grid.note")
     table = ctx.table("grid", caption, heads, rows, note, align="l" * len(down))
     above = [*[Cell()] * len(down), Cell(factor_name(ctx, across), span=len(across.levels))]
-    drawn = ctx.keeps("details") and len(runs) * len(across.levels) <= MOST_BARS
+    drawn = len(runs) * len(across.levels) <= MOST_BARS
     yield paragraph(
         ctx.t("experiment.grid.intro", table=ref("grid"), **words),
         ctx.t("experiment.grid.chart", figure=ref("grid-bars")) if drawn else None,
@@ -219,4 +220,4 @@ def _grid(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> It
         ]
         title = " / ".join(str(factor_name(ctx, factor)) for factor in down)
         bars = Bars([" / ".join(setting) for setting in runs], series, metric_axis(ctx, key), title)
-        yield ctx.figure("grid-bars", "experiment.grid.chart", bars, **words)
+        yield tagged("details", ctx.figure("grid-bars", "experiment.grid.chart", bars, **words))

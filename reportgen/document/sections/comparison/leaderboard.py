@@ -11,6 +11,7 @@ from reportgen.document.parts.charts import interval_panel
 from reportgen.document.parts.headline import headline_keys, positive_note
 from reportgen.document.parts.pairs.model_pair import in_parts, model_name
 from reportgen.document.parts.scenarios import in_print, left_to_experiment, metric_axis
+from reportgen.document.selecting import tagged
 from reportgen.document.views import view_of
 from reportgen.language.rich import Text, ref
 from reportgen.results.comparison import Comparison
@@ -42,14 +43,12 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         *winners(ctx, comparison, keys, names),
     )
     yield from tables
-    if ctx.keeps("details"):
-        yield from meanings(ctx, keys)
-        if in_print(ctx):
-            yield from metric_bars(
-                ctx, comparison, [name for name in comparison.models if name in names], "model"
-            )
-        else:
-            yield from _forest(ctx, comparison, keys, names[:_MOST_DRAWN])
+    yield from tagged("details", meanings(ctx, keys))
+    if in_print(ctx):
+        chart = metric_bars(ctx, comparison, [name for name in comparison.models if name in names], "model")
+    else:
+        chart = _forest(ctx, comparison, keys, names[:_MOST_DRAWN])
+    yield from tagged("details", chart)
 
 
 def shown_keys(ctx: Context, comparison: Comparison) -> list[str]:

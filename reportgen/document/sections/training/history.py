@@ -128,7 +128,7 @@ def _best_epochs(
     """A row for each model: its epochs, its best one, and the values there."""
     held_out = {history.held_out for history in histories.values()}
     sides = {"training": "training", "validation": "test" if held_out == {"test"} else "validation"}
-    if not ctx.keeps("details"):  # one column of a paper
+    if ctx.profile.layout.columns > 1:
         del sides["training"]
     columns = [(key, side) for key in list(writers)[:_MOST_MEASURES] for side in sides]
 

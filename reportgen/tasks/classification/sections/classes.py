@@ -10,6 +10,7 @@ from reportgen.document.model.blocks import Block, Cell, Figure, Table
 from reportgen.document.parts.charts import interval_panel
 from reportgen.document.parts.headline import chosen_average
 from reportgen.document.parts.teaching.formulas import calculation
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
 from reportgen.results.base import Estimate
 from reportgen.tasks.classification.parts import examples
@@ -40,20 +41,21 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("classes", "report.classes.heading")
     yield ctx.say("report.classes.intro", table=ref("per-class"))
     table, bars = class_report(ctx, evaluation), _bars(ctx, evaluation)
-    with_intervals = ctx.keeps("details") and any(
-        ctx.shows(own.metrics["f1"]) for own in evaluation.per_class.values()
-    )
     if ctx.keeps("charts") and bars and not ctx.condensed:
         yield table
         yield from _drawn(ctx, evaluation, bars)
     else:
         yield replace(table, chart=bars)
-    if ctx.keeps("narrative") and not _works_out_metrics(ctx):
-        yield from _agreement(ctx, evaluation)
-    if with_intervals and not ctx.abridged:
-        yield from _chart(ctx, evaluation)
-    if ctx.keeps("details") and len(seen(evaluation)) > 1 and not ctx.condensed:
-        yield from _averages(ctx, evaluation)
+    if not _works_out_metrics(ctx):
+        yield from tagged("narrative", _agreement(ctx, evaluation))
+    yield from tagged("details", _details(ctx, evaluation))
+
+
+def _details(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    if any(ctx.shows(result.metrics["f1"]) for result in evaluation.per_class.values()):
+        yield from tagged("elaborations", _chart(ctx, evaluation))
+    if len(seen(evaluation)) > 1:
+        yield from tagged("workings", _averages(ctx, evaluation))
 
 
 def _works_out_metrics(ctx: Context) -> bool:
@@ -113,12 +115,12 @@ def _bars(ctx: Context, evaluation: Classification) -> Bars | None:
 def _drawn(ctx: Context, evaluation: Classification, bars: Bars) -> Iterator[Block]:
     words = "report.classes.bars" + "_cut" * (len(bars.groups) < len(seen(evaluation)))
     f1, spread = by_class(evaluation, "f1"), None
-    is_said = ctx.abridged and _works_out_metrics(ctx)
-    if not ctx.level("f1", f1) and not is_said:
+
+    if not ctx.level("f1", f1):
         spread = ctx.t("report.metrics.lowest", metric=ctx.name("f1"), **ctx.ends("f1", f1))
     yield paragraph(
         ctx.t(words, figure=ref("per-class-bars"), shown=len(bars.groups)),
-        spread,
+        tagged("elaborations", spread) if _works_out_metrics(ctx) else spread,
         _imbalance(ctx, evaluation),
     )
     yield ctx.figure("per-class-bars", words, bars, shown=len(bars.groups))
@@ -170,8 +172,7 @@ def _chart(ctx: Context, evaluation: Classification) -> Iterator[Block]:
 
 def _averages(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("averages", "report.averages.heading", 2)
-    if ctx.keeps("theory_part"):
-        yield from ctx.teach("report.averages.theory", "brief")
+    yield from tagged("theory_part", ctx.teach("report.averages.theory", "brief"))
     labels = seen(evaluation)
     for kind in ("macro", "weighted", "micro"):
         lines = (

@@ -8,6 +8,7 @@ from reportgen.document.context import Context, known, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Figure
 from reportgen.document.sections.comparison.leaderboard import meanings, metric_tables, which_models, winners
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
 from reportgen.results.comparison import Comparison
 from reportgen.stats.intervals import effective_n_of
@@ -48,8 +49,8 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield from tables
     yield from meanings(ctx, keys)
     yield from _ranking_curves(ctx, drawn)
-    if ctx.keeps("details") and with_calibration:
-        yield from _calibration(ctx, drawn)
+    if with_calibration:
+        yield from tagged("details", _calibration(ctx, drawn))
 
 
 def _extremes(ctx: Context, key: str, values: Mapping[str, float | None]) -> Text | None:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reportgen.charts.specs import Axis, Bars, BarSeries
-from reportgen.document.context import Context, Heads, known, paragraph, text_cell
+from reportgen.document.context import Context, known, paragraph, text_cell
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Figure, Table
+from reportgen.document.model.rewriting import without_columns
 from reportgen.document.parts.reading import as_read, weighting
 from reportgen.language.rich import Text, ref
 from reportgen.language.values import THRESHOLD
@@ -22,16 +23,7 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("data", "report.data.heading")
     support = {label: result.support for label, result in evaluation.per_class.items()}
     by_size = sorted(support, key=support.__getitem__, reverse=True)
-    table, bars = _distribution(ctx, evaluation, by_size), _bars(ctx, evaluation, by_size)
-    shown: list[Table | Figure] = [table]
-    if not ctx.keeps("charts") or (
-        ctx.abridged and ctx.keeps("details") and (ctx.condensed or len(set(support.values())) == 1)
-    ):
-        shown = [replace(table, chart=bars)]
-    elif bars and ctx.keeps("details"):
-        shown.append(ctx.figure("class-counts", "report.data.bars", bars))
-    elif bars and ctx.room.paged:
-        shown = [ctx.figure(table.key, "report.data.bars", bars)]
+    shown = _table_and_chart(ctx, evaluation, by_size)
     yield paragraph(
         _shape(ctx, evaluation, [label for label in by_size if support[label]] or by_size),
         ctx.t("report.data.bars", figure=ref("class-counts")) if shown[1:] else None,
@@ -41,6 +33,19 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield from shown
     if source := evaluation.source:
         yield from as_read(ctx, evaluation, source, dict(_decisions(ctx, evaluation)))
+
+
+def _table_and_chart(ctx: Context, evaluation: Classification, by_size: list[str]) -> list[Table | Figure]:
+    """Returns the class distribution as a table, as a bar chart, or as both."""
+    table, bars = _distribution(ctx, evaluation, by_size), _bars(ctx, evaluation, by_size)
+    if bars is None or not ctx.keeps("charts"):
+        return [replace(table, chart=bars)]
+    if not ctx.keeps("details"):  # a paper has room for one of the two
+        return [ctx.figure(table.key, "report.data.bars", bars) if ctx.room.paged else table]
+    is_even = len({result.support for result in evaluation.per_class.values()}) == 1
+    if ctx.abridged and (ctx.condensed or is_even):
+        return [replace(table, chart=bars)]
+    return [table, ctx.figure("class-counts", "report.data.bars", bars)]
 
 
 def _shape(ctx: Context, evaluation: Classification, present: list[str]) -> Text:
@@ -73,22 +78,22 @@ def _distribution(ctx: Context, evaluation: Classification, by_size: list[str]) 
         note = ctx.t("report.data.cut", shown=half, classes=len(by_size))
     largest = evaluation.per_class[by_size[0]].support or 1
 
-    def row(label: str, own: ClassResult) -> Iterator[Cell]:
+    def row(label: str, result: ClassResult) -> Iterator[Cell]:
         yield text_cell(label)
         if evaluation.total_weight:
-            yield ctx.count_cell(own.rows)
-        yield from (ctx.count_cell(own.support), ctx.share_cell(own.support / total(evaluation)))
+            yield ctx.count_cell(result.rows)
+        yield from (ctx.count_cell(result.support), ctx.share_cell(result.support / total(evaluation)))
         if evaluation.decides:
-            yield ctx.count_cell(known(own.tp) + known(own.fp))
-        if ctx.keeps("table_bars"):
-            yield Cell(bar=(None, 0, own.support / largest, None))
+            yield ctx.count_cell(known(result.tp) + known(result.fp))
+        yield Cell(bar=(None, 0, result.support / largest, None))
 
-    predicted = ["report.data.predicted"] * evaluation.decides
+    predicted = ["report.data.predicted"] if evaluation.decides else []
     counts = ["rows", count_head(evaluation)] if evaluation.total_weight else ["rows"]
-    heads: Heads = class_head(evaluation), *counts, "share", *predicted, *[Text()] * ctx.keeps("table_bars")
+    heads: list[str | Text] = [class_head(evaluation), *counts, "share", *predicted, Text()]
     weighted = ctx.t("audit.weights.note_classes") if evaluation.total_weight else None
     rows = (row(label, evaluation.per_class[label]) for label in labels)
-    return ctx.table("class-distribution", "report.data.caption", heads, rows, note, weighted)
+    table = ctx.table("class-distribution", "report.data.caption", heads, rows, note, weighted)
+    return table if ctx.keeps("table_bars") else without_columns(table, [len(heads) - 1])
 
 
 def _bars(ctx: Context, evaluation: Classification, by_size: list[str]) -> Bars | None:

@@ -9,6 +9,7 @@ from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Figure, Formula, Table
 from reportgen.document.parts.teaching.formulas import Derived, calculation, definition, worked
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import ref
 from reportgen.language.values import DECIMAL, PERCENT, THRESHOLD
 from reportgen.tasks.classification.parts.classes import rates_note
@@ -25,10 +26,9 @@ _OF_A_BAND = ("rate", "lift", "taken", "found", "ks")
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if thresholds := file_thresholds(evaluation):
         yield ctx.heading("gains", "audit.gains.heading")
-        if not ctx.condensed:
-            yield from _ks(ctx, evaluation, thresholds)
-            yield from _gini(ctx, evaluation)
-            yield ctx.heading("lift", "audit.gains.lift_heading", 2)
+        yield from tagged("workings", _ks(ctx, evaluation, thresholds))
+        yield from tagged("workings", _gini(ctx, evaluation))
+        yield tagged("workings", ctx.heading("lift", "audit.gains.lift_heading", 2))
         yield from _lift(ctx, evaluation, thresholds)
 
 

@@ -10,6 +10,7 @@ from reportgen.document.model.blocks import Block, Cell
 from reportgen.document.parts.groups.grouping import Grouping, groupings
 from reportgen.document.parts.groups.results import group_results, marked
 from reportgen.document.parts.teaching.formulas import Derived
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import ref
 from reportgen.language.values import DECIMAL, PERCENT
 from reportgen.tasks.classification.parts import examples
@@ -136,7 +137,9 @@ def _impact(ctx: Context, grouping: Grouping, favourable: str, *, first: bool) -
     heads = "audit.groups.group", "audit.impact.rate", "interval", "audit.impact.ratio", "interval"
     notes = ctx.t(f"audit.impact.note_{picked}"), ctx.t("audit.impact.note")
     yield ctx.table(key, caption, heads, map(row, grouping.rows), *notes)
-    if first and order and not ctx.condensed:
+    if first and order:
         values = {"own_rate": rates[order[0]], "reference_rate": rates[reference]}
         ratio, group = known(ratios[order[0]].value), grouping.named(order[0])
-        yield from _IMPACT.calculation(ctx, "audit.impact.worked", values, ratio, group=group)
+        yield from tagged(
+            "workings", _IMPACT.calculation(ctx, "audit.impact.worked", values, ratio, group=group)
+        )

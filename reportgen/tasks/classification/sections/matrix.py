@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from reportgen.document.context import Context, Heads, Line, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Bullets, Figure
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, literal, ref
 from reportgen.tasks.classification.parts.classes import class_head, count_head, table_rows
 from reportgen.tasks.classification.parts.confusion import confusion_block
@@ -21,16 +22,17 @@ Errors = list[tuple[int, int, int | float]]  # cells off the diagonal
 
 @section("matrix", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+    has_details = ctx.keeps("details")
     stands_alone = not evaluation.multilabel and len(evaluation.classes) <= _MOST_CLASSES_WITHOUT_DETAIL
     drawn = ctx.keeps("charts") and not evaluation.multilabel
-    if not evaluation.decides or not (ctx.keeps("details") or stands_alone or drawn):
+    if not evaluation.decides or not (has_details or stands_alone or drawn):
         return
     yield ctx.heading("matrix", "report.matrix.heading")
     cells = evaluation.cells()
     errors = [cell for cell in cells if cell[0] != cell[1]]
     # A small matrix shows its largest confusions at a glance.
     is_plain = ctx.abridged and len(evaluation.classes) <= _MOST_CLASSES_AT_A_GLANCE
-    lists_confusions = ctx.keeps("details") and len(evaluation.classes) > 2 and not is_plain
+    lists_confusions = has_details and len(evaluation.classes) > 2 and not is_plain
     if not evaluation.multilabel:
         yield from ctx.teach("report.matrix.teach", "brief")
         correct = sum(count for row, column, count in cells if row == column)
@@ -49,11 +51,9 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
             _commonest(ctx, evaluation, errors) if has_pattern and drawn and not lists_confusions else None,
         )
         yield matrix
-    if not ctx.keeps("details"):
-        return
-    if evaluation.multilabel or not ctx.condensed:
-        yield from _outcomes(ctx, evaluation)
-    yield from ctx.teach("report.matrix.teach_errors")
+    outcomes = tagged("details", _outcomes(ctx, evaluation))
+    yield from outcomes if evaluation.multilabel else tagged("workings", outcomes)
+    yield from tagged("details", ctx.teach("report.matrix.teach_errors"))
     if errors and lists_confusions:
         yield from _confusions(ctx, evaluation, errors)
 

@@ -15,6 +15,7 @@ from reportgen.document.parts.teaching.formulas import (
     textbook_formula,
 )
 from reportgen.document.parts.teaching.meanings import meaning_table
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import joined, ref
 from reportgen.results.base import Estimate
 from reportgen.tasks.classification.parts import examples
@@ -41,8 +42,10 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         return
     # Under a comparison's best model, this heading would have no more than this paragraph.
     is_nested = "best" in ctx.sections
-    if ctx.keeps("narrative") and not is_nested and (baseline := evaluation.baseline):
-        yield ctx.say("report.metrics.baseline", label=baseline_answer(ctx, baseline.label))
+    if not is_nested and (baseline := evaluation.baseline):
+        yield tagged(
+            "narrative", ctx.say("report.metrics.baseline", label=baseline_answer(ctx, baseline.label))
+        )
     tabulated = [key for key in taught_keys(evaluation) if _is_tabulated(ctx, evaluation, key)]
     for key in taught_keys(evaluation):
         if key in tabulated:

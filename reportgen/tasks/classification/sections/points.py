@@ -9,6 +9,7 @@ from reportgen.document.context import Context, TableRows, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Bullets, Table
 from reportgen.document.parts.teaching.formulas import Derived
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
 from reportgen.language.values import COUNT, PERCENT, THRESHOLD
 from reportgen.tasks.classification.parts import cuts
@@ -55,14 +56,16 @@ def _operating_points(ctx: Context, evaluation: Classification, thresholds: Thre
     ]:
         yield Bullets([_sentence(ctx, point) for point in told])
     for point in thresholds.points:
-        if point.cut and point.cost is not None and not ctx.condensed:
+        if point.cut and point.cost is not None:
             values = {
                 "fp": point.cut.fp,
                 "fn": point.cut.fn,
                 "cost_fp": point.cost_fp,
                 "cost_fn": point.cost_fn,
             }
-            yield from _COST.calculation(ctx, "audit.points.cost_worked", values, point.cost)
+            yield from tagged(
+                "workings", _COST.calculation(ctx, "audit.points.cost_worked", values, point.cost)
+            )
     yield from ctx.teach("audit.points.misleads")
 
 
@@ -122,9 +125,11 @@ def _prevalence(ctx: Context, evaluation: Classification, moved: AtPrevalence, l
     yield ctx.table(
         "at-prevalence", "audit.prevalence.caption", heads, rows, note, counts_note(ctx, evaluation)
     )
-    if (precision := moved.precision.value) is not None and not ctx.condensed:
+    if (precision := moved.precision.value) is not None:
         values = {key: own.metrics[key].value for key in ("recall", "fpr")} | {"prevalence": there}
-        yield from _PRECISION.calculation(ctx, "audit.prevalence.worked", values, precision)
+        yield from tagged(
+            "workings", _PRECISION.calculation(ctx, "audit.prevalence.worked", values, precision)
+        )
     sentence = "audit.prevalence.reading"
     yield paragraph(ctx.reading("precision", moved.precision, sentence, label=ctx.quoted(label), there=there))
     yield from ctx.teach("audit.prevalence.misleads")

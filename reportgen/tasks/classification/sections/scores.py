@@ -13,6 +13,7 @@ from reportgen.document.parts.charts import histogram_panel
 from reportgen.document.parts.teaching.explanation import advice, opening
 from reportgen.document.parts.teaching.formulas import calculation, definition, fits_a_subscript, worked
 from reportgen.document.parts.teaching.meanings import meaning_table
+from reportgen.document.selecting import tagged
 from reportgen.language.catalogue import Filling
 from reportgen.language.rich import Text, joined, ref
 from reportgen.tasks.classification.parts.classes import (
@@ -221,8 +222,7 @@ def _peak(ctx: Context, edges: Sequence[float], counts: Sequence[float]) -> Text
 
 def _spread(ctx: Context, histograms: dict[str, Histogram]) -> Iterator[Block]:
     label, first = next(iter(histograms.items()))
-    if not ctx.condensed:
-        yield ctx.heading("spread", "report.scores.spread_heading", 2)
+    yield tagged("workings", ctx.heading("spread", "report.scores.spread_heading", 2))
     own_peak, other_peak = (_peak(ctx, first.edges, side) for side in (first.positives, first.negatives))
     words: dict[str, Filling] = {
         "figure": ref("score-distribution"),

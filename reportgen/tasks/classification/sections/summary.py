@@ -9,6 +9,7 @@ from reportgen.document.model.blocks import Block
 from reportgen.document.parts.headline import chosen_average, headline_table, main_keys
 from reportgen.document.parts.verdict import headline_sample
 from reportgen.document.sections.common.folds import over_folds
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, joined, ref
 from reportgen.study.standing import estimate_of
 from reportgen.tasks.classification.parts.classes import REPORTED, by_class, total, value_of
@@ -85,9 +86,10 @@ def _averages(ctx: Context, evaluation: Classification) -> Iterator[Text]:
     keys = [
         key for key in main_keys(ctx, evaluation) if METRICS[key].average and METRICS[key].base in REPORTED
     ]
-    if keys and (ctx.keeps("narrative") or chosen_average(ctx, evaluation)):
+    if keys:
         figures = [joined([ctx.name(key), ctx.amount(key, evaluation.metrics[key].value)]) for key in keys]
-        yield ctx.t("report.summary.averages", figures=ctx.t.listing(figures))
+        sentence = ctx.t("report.summary.averages", figures=ctx.t.listing(figures))
+        yield sentence if chosen_average(ctx, evaluation) else tagged("narrative", sentence)
 
 
 def _classes(ctx: Context, evaluation: Classification) -> Iterator[Text]:

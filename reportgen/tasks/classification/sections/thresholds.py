@@ -9,6 +9,7 @@ from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Figure
 from reportgen.document.parts.teaching.formulas import Derived
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
 from reportgen.language.values import DECIMAL, THRESHOLD
 from reportgen.tasks.classification.parts import cuts
@@ -106,12 +107,13 @@ def _decision(
     if cut := min(candidates, key=lambda cut: abs(cut.threshold - prevalence), default=None):
         values = {"tp": cut.tp, "fp": cut.fp, "n": total(evaluation), "t": cut.threshold}
         benefit = benefits[cut.threshold]
-        if not ctx.condensed:
-            yield from _NET_BENEFIT.calculation(ctx, "audit.decision.defined", values, benefit)
+        yield from tagged(
+            "workings", _NET_BENEFIT.calculation(ctx, "audit.decision.defined", values, benefit)
+        )
         sentence = "audit.decision.reading" if benefit > 0 else "audit.decision.reading_harm"
         yield ctx.say(sentence, threshold=cut.threshold, cases=ctx.numbers.fixed(100 * benefit, 1))
-    elif not ctx.condensed:
-        yield from _NET_BENEFIT.calculation(ctx, "audit.decision.defined", None, None)
+    else:
+        yield from tagged("workings", _NET_BENEFIT.calculation(ctx, "audit.decision.defined", None, None))
     yield from ctx.teach("audit.decision.misleads")
 
 
