@@ -10,8 +10,9 @@ import pickle
 import subprocess
 import sys
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any, Self, TypeVar
 
 from reportgen.errors import InputError
@@ -21,11 +22,13 @@ _ENDED = (OSError, EOFError, pickle.UnpicklingError)  # what a pipe gives once i
 
 
 def collect_garbage_rarely() -> None:
-    """Imports and figures make many objects and little garbage: the usual rate costs a tenth of the time."""
+    """Slows the garbage collector, which at its usual rate takes a tenth of a short run."""
     gc.set_threshold(1_000_000, 20, 100)
 
 
 class Worker:
+    """The second process. It runs jobs in the order in which they were started."""
+
     def __init__(self) -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
@@ -73,7 +76,41 @@ class Worker:
         return answer
 
 
+class Preloader:
+    """Runs the jobs that need a slow library, in a worker that loaded it while the caller did other work.
+
+    `warm_up` is the job that loads it. Outside `ahead`, jobs run in the caller's process.
+    """
+
+    def __init__(self, library: str, warm_up: Callable[[], object]) -> None:
+        self._library, self._warm_up = library, warm_up
+        # Each thread has its own worker. A forked child has none, since the pipes are its parent's.
+        self._worker: ContextVar[Worker | None] = ContextVar(library, default=None)
+        if sys.platform != "win32":
+            os.register_at_fork(after_in_child=lambda: self._worker.set(None))
+
+    @contextmanager
+    def ahead(self) -> Iterator[None]:
+        """Starts a worker for the jobs of this block, unless this process has the library already."""
+        if self._library in sys.modules:
+            yield
+            return
+        with Worker() as worker:
+            worker.start(self._warm_up)
+            token = self._worker.set(worker)
+            try:
+                yield
+            finally:
+                self._worker.reset(token)
+
+    def start(self, job: Callable[[], Answer]) -> Callable[[], Answer]:
+        """Returns the function that gives the job's answer."""
+        worker = self._worker.get()
+        return worker.start(job) if worker else job
+
+
 def _outcome(job: Callable[[], object]) -> tuple[object, Exception | None]:
+    """Returns the job's answer and None, or None and the error that it raised."""
     try:
         return job(), None
     except Exception as error:

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from reportgen.api import run
 from reportgen.api.given import Given, by_model, is_matrix, is_pair, is_path, is_table, run_name, understood
-from reportgen.api.keywords import errors_in_python
 from reportgen.api.options import CompareOptions, EvaluateOptions
 from reportgen.api.result import ComparisonResult, Result
 from reportgen.api.settings import make_options
 from reportgen.errors import InputError
+from reportgen.language.messages import errors_in_python
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.experiment import ALGORITHM

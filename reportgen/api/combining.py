@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, TypeAlias, Unpack
 
 from reportgen.api import outputs, run
-from reportgen.api.keywords import errors_in_python
 from reportgen.api.options import AnyPath, SaveOptions
 from reportgen.api.rendering import CombinedRendering
 from reportgen.api.result import ComparisonResult, Presentable, Result
 from reportgen.api.settings import make_options
 from reportgen.errors import InputError
+from reportgen.language.messages import errors_in_python
 from reportgen.settings import CHANGE_THE_RESULT, Settings, flag
 from reportgen.storage.stored import Stored, is_stored
 

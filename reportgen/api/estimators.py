@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from reportgen.api import run
 from reportgen.api.given import COLUMN_ROLES, understood
-from reportgen.api.keywords import errors_in_python
 from reportgen.api.options import EvaluateOptions
 from reportgen.api.result import Result
 from reportgen.errors import InputError, nearest
+from reportgen.language.messages import errors_in_python
 from reportgen.tasks.classification.results.evaluation import Classification
 from reportgen.tasks.regression.result import Regression
 

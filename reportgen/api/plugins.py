@@ -10,7 +10,6 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-import reportgen.tasks  # noqa: F401 (enters the built-in tasks)
 from reportgen.contract.expression import Expression
 from reportgen.contract.metric import Metric
 from reportgen.contract.registry import (

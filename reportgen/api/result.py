@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, Unpack
 
 from reportgen.api import outputs
-from reportgen.api.keywords import errors_in_python
 from reportgen.api.options import SaveOptions
 from reportgen.api.rendering import DocumentOutputs, Rendering
 from reportgen.api.settings import make_options
 from reportgen.api.tasks import check_suits
 from reportgen.contract.registry import register_described
 from reportgen.errors import InputError
+from reportgen.language.messages import errors_in_python
 from reportgen.results.base import Estimate, Finding
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation

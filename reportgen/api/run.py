@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec.structs import replace
 
-import reportgen.tasks  # noqa: F401 (enters the built-in tasks)
 from reportgen.api import outputs, provenance
 from reportgen.api.redaction import readable
 from reportgen.api.result import ComparisonResult, Result

@@ -1,17 +1,19 @@
 """Options from keywords, the command line and `reportgen.toml`, checked the same way for all three."""
 
+import math
 import os
 import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import inspect
 
+from reportgen.api.plugins import with_plugins
+from reportgen.contract.measures import measure_metrics
+from reportgen.contract.registry import register_metrics
 from reportgen.errors import InputError, nearest
-from reportgen.language.catalogue import Catalogue
 from reportgen.settings import INPUT_PATHS, OPTIONS, OUTPUT_PATHS, Settings, flag
 from reportgen.settings.base import Option, options_of
 from reportgen.settings.run import Card
@@ -24,33 +26,25 @@ _READ_FROM_FOLDERS = {"locales": "*/*.toml", "truth_file": "*", "train": "*"}
 
 
 def make_options(given: Mapping[str, Any], base: Settings | None = None) -> Settings:
-    """`given` wins over the file that its `config` names, and that over `base`."""
+    """Returns checked settings. `given` wins over the file that its `config` names, and that over `base`.
+
+    Loads the plug-ins that they name.
+    """
     options = {name: value for name, value in given.items() if value is not None}
     extra_metrics = options.pop("extra_metrics", ())
     values = _checked(options, OPTIONS, "")
-    from_file = _from_file(Path(values["config"]), str) if values.get("config") else {}
-    settings = (base or Settings()).changed(**from_file | values)
+    if config := values.get("config"):
+        values = _from_file(Path(config), str) | values
+    settings = (base or Settings()).changed(**values)
     _check_inputs(settings)
-    _enter_measures(settings)
-    named = from_file | values
-    if extra_metrics or named.get("plugin") or named.get("task"):
-        from reportgen.api.plugins import with_plugins
-
-        return with_plugins(settings, named.get("plugin", ()), extra_metrics)
+    register_metrics(measure_metrics(settings.reading.measure))
+    if extra_metrics or values.get("plugin") or values.get("task"):
+        return with_plugins(settings, values.get("plugin", ()), extra_metrics)
     return settings
 
 
-def _enter_measures(settings: Settings) -> None:
-    # Imported here because they load NumPy, which `--help` does without.
-    import reportgen.tasks  # noqa: F401 (enters the built-in tasks)
-    from reportgen.contract.measures import measure_metrics
-    from reportgen.contract.registry import register_metrics
-
-    register_metrics(measure_metrics(settings.reading.measure))
-
-
-def found_settings(file: str) -> Settings:
-    """From a file in the current folder that nobody named, and that may be someone else's."""
+def discovered_settings(file: str) -> Settings:
+    """Returns the settings of a file that nobody named. It may be someone else's, so it is not trusted."""
     confined(file)
     values = _from_file(Path(file), UntrustedPath)
     if values.get("plugin"):
@@ -58,7 +52,8 @@ def found_settings(file: str) -> Settings:
     return Settings().changed(**values | {"config": file, "open": False})
 
 
-def _from_file(path: Path, marked: type[str]) -> dict[str, Any]:
+def _from_file(path: Path, path_type: type[str]) -> dict[str, Any]:
+    """Returns the checked options of a TOML file, with each path as a `path_type`."""
     try:
         table = tomllib.loads(path.read_text("utf-8-sig"))
     except (ValueError, RecursionError) as error:
@@ -66,8 +61,8 @@ def _from_file(path: Path, marked: type[str]) -> dict[str, Any]:
     values = _checked({key.replace("-", "_"): value for key, value in table.items()}, OPTIONS, str(path))
 
     def beside(name: str) -> str:
-        """Paths are relative to the file, so that it means the same from any folder."""
-        return name and marked(path.parent / name)
+        """Returns a path as seen from the file's folder, so that it means the same from anywhere."""
+        return name and path_type(path.parent / name)
 
     for name in values.keys() & {*INPUT_PATHS, *OUTPUT_PATHS}:
         value = values[name]
@@ -80,12 +75,14 @@ def _from_file(path: Path, marked: type[str]) -> dict[str, Any]:
 
 
 def _check_inputs(settings: Settings) -> None:
+    """Refuses an input path that does not exist, or an untrusted one that leads out of this folder."""
     paths = [(name, path) for name in INPUT_PATHS for path in settings.paths(name)]
     for name, path in (*paths, ("logo", settings.run.card.logo)):
         if isinstance(path, UntrustedPath):
             confined(path)
-            for file in Path(path).glob(_READ_FROM_FOLDERS[name]) if name in _READ_FROM_FOLDERS else ():
-                confined(file)
+            if pattern := _READ_FROM_FOLDERS.get(name):
+                for file in Path(path).glob(pattern):
+                    confined(file)
         if not path or name in ("truth_file", "train", "logo"):  # those have checks of their own
             continue
         exists = Path.is_dir if OPTIONS[name].names == "input folder" else Path.is_file
@@ -98,9 +95,7 @@ def _checked(values: Mapping[str, Any], known: Mapping[str, Option], file: str) 
     checked: dict[str, Any] = {}
     for name, value in values.items():
         if name not in known:
-            meant = "scores" if name == "y_score" else nearest(name, [*known, *OPTIONS])
-            code = "misplaced_key" if meant == name else "unknown_key" if file else "unknown_option"
-            raise InputError(f"errors.{code}", name=name, nearest=meant, file=file)
+            raise _unknown_option(name, known, file)
         option = known[name]
         if name == "card" and isinstance(value, Mapping):
             checked[name] = Card(**_checked(value, options_of(Card), file))
@@ -109,22 +104,30 @@ def _checked(values: Mapping[str, Any], known: Mapping[str, Option], file: str) 
             value = _assignments(value)
         items = list(value) if option.repeats and isinstance(value, list | tuple) else [value]
         try:
-            plain = [_plain(item, option) for item in items]
+            normalised = [_normalised(item, option) for item in items]
             converted = msgspec.convert(
-                {name: plain if option.repeats else plain[0]}, option.group, strict=False
+                {name: normalised if option.repeats else normalised[0]}, option.group, strict=False
             )
         except ValueError:
-            raise _refusal(option, value, f"{file}: {name}" if file else flag(name)) from None
+            raise _bad_value(option, value, f"{file}: {name}" if file else flag(name)) from None
         checked[name] = getattr(converted, name)
     return checked
+
+
+def _unknown_option(name: str, known: Mapping[str, Option], file: str) -> InputError:
+    meant = "scores" if name == "y_score" else nearest(name, [*known, *OPTIONS])
+    if meant == name:
+        return InputError("errors.misplaced_key", name=name, file=file)
+    code = "errors.unknown_key" if file else "errors.unknown_option"
+    return InputError(code, name=name, nearest=meant, file=file)
 
 
 def _assignments(table: Mapping[Any, Any]) -> list[str]:
     return [f"{key}={value}" for key, value in table.items()]
 
 
-def _plain(value: Any, option: Option) -> Any:
-    """Forgives how people write values: 1 for the label "1", a Path, 0,5 for 0.5, A4 for a4."""
+def _normalised(value: Any, option: Option) -> Any:
+    """Returns a value in the form that its option declares: "1" for the label 1, 0.5 for 0,5, a4 for A4."""
     value = value.tolist() if hasattr(value, "tolist") else value
     if option.usual and isinstance(value, str):
         return value.lower()
@@ -132,11 +135,8 @@ def _plain(value: Any, option: Option) -> Any:
         if "\0" in str(value):
             raise ValueError(value)
         return os.path.expanduser(value)  # noqa: PTH111 (unlike Path.expanduser, it never raises)
-    if (
-        option.name == "cells"
-        and isinstance(value, list | tuple)
-        and all(hasattr(row, "__len__") for row in value)
-    ):
+    has_rows = isinstance(value, list | tuple) and all(hasattr(row, "__len__") for row in value)
+    if option.name == "cells" and has_rows:
         return "; ".join(row if isinstance(row, str) else " ".join(map(str, row)) for row in value)
     if option.name in _LISTS_IN_TEXT and isinstance(value, Mapping | list | tuple):
         return ",".join(_assignments(value) if isinstance(value, Mapping) else map(str, value))
@@ -145,7 +145,7 @@ def _plain(value: Any, option: Option) -> Any:
     if isinstance(option.value_type, inspect.FloatType) and isinstance(value, str | float):
         text = str(value).strip().replace(",", ".")
         number = float(text[:-1]) / 100 if text.endswith("%") else float(text)
-        if number - number != 0:
+        if not math.isfinite(number):
             raise ValueError(value)
         return number
     if option.choices and isinstance(value, str):
@@ -153,7 +153,7 @@ def _plain(value: Any, option: Option) -> Any:
     return value
 
 
-def _refusal(option: Option, value: Any, typed: str) -> InputError:
+def _bad_value(option: Option, value: Any, typed: str) -> InputError:
     kind = option.value_type
     if option.choices:
         return InputError("errors.bad_choice", option=typed, value=str(value), choices=option.choices)
@@ -164,27 +164,3 @@ def _refusal(option: Option, value: Any, typed: str) -> InputError:
         return InputError(code, option=typed, value=str(value), limits=f" ({limits})" if limits else "")
     code = "errors.bad_switch" if option.is_switch else "errors.bad_value"
     return InputError(code, option=typed, value=str(value))
-
-
-@contextmanager
-def errors_told(lang: object, locales: object = None, *, python: bool = False) -> Iterator[None]:
-    """Gives each `InputError` its message, in the user's language, and makes one of a file error."""
-    try:
-        try:
-            yield
-        except OSError as error:
-            code = {FileNotFoundError: "not_found", PermissionError: "no_permission"}.get(
-                type(error), "file_error"
-            )
-            name = str(error.filename2 or error.filename or "")
-            detail = error.strerror or str(error)
-            raise InputError(f"errors.{code if name else 'system_error'}", file=name, detail=detail) from None
-    except InputError as error:
-        if error.args == (error.code,):
-            try:
-                folder = str(locales) if locales else None
-                message = Catalogue(str(lang or "en"), locales=folder, python=python).error(error)
-            except InputError:
-                message = Catalogue(python=python).error(error)
-            error.args = (message,)
-        raise

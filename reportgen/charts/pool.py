@@ -4,44 +4,22 @@ Loading matplotlib takes as long as reading and evaluating a usual file, so the 
 core do it meanwhile.
 """
 
-import os
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from reportgen.charts.specs import Axis, Chart, Drawing, Panel, Plot, Series, Style
-from reportgen.worker import Worker
-
-# Each thread has its own. A forked child has none, since the pipes are its parent's.
-_worker: ContextVar[Worker | None] = ContextVar("worker", default=None)
-if sys.platform != "win32":
-    os.register_at_fork(after_in_child=lambda: _worker.set(None))
-
-
-@contextmanager
-def drawing_ahead() -> Iterator[None]:
-    """Starts a process that loads matplotlib, and draws the charts of this block."""
-    with Worker() as worker:
-        worker.start(_warm_up)
-        before = _worker.set(worker)
-        try:
-            yield
-        finally:
-            _worker.reset(before)
+from reportgen.worker import Preloader
 
 
 def inline_svgs(charts: Sequence[Chart], style: Style, *, screen: bool) -> Callable[[], list[list[Drawing]]]:
     """Starts the drawing, and returns the function that waits for it."""
     if not charts:
         return list
-    job, worker = partial(_draw, charts, style, screen), _worker.get()
-    return worker.start(job) if worker else job
+    return _MATPLOTLIB.start(partial(_draw, charts, style, screen))
 
 
 def _warm_up() -> None:
-    """The first chart pays for loading matplotlib and its SVG writer."""
+    """Draws a small chart, since the first one pays for loading matplotlib and its SVG writer."""
     _draw([Plot([Panel(Axis(), Axis(), [Series("line", (0, 1), (0, 1), "a")])])], Style(), False)
 
 
@@ -49,3 +27,7 @@ def _draw(charts: Sequence[Chart], style: Style, screen: bool) -> list[list[Draw
     from reportgen.charts.inline import drawings
 
     return drawings(charts, style, screen=screen)
+
+
+_MATPLOTLIB = Preloader("matplotlib.backends.backend_svg", _warm_up)
+drawing_ahead = _MATPLOTLIB.ahead

@@ -40,6 +40,7 @@ def main() -> NoReturn:
 
 
 def _status(ctrl_c: _CtrlC) -> int:
+    """Runs the command, and returns its exit status whatever goes wrong."""
     try:
         # Nothing here needs BLAS threads, and starting them takes time from both cores.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -54,18 +55,18 @@ def _status(ctrl_c: _CtrlC) -> int:
     except BaseException:  # Polars panics with one that is no Exception
         status = INTERNAL_ERROR
         if not ctrl_c.pressed:
-            _tell_of_bug()
+            _report_bug()
     return INTERRUPTED if ctrl_c.pressed else status
 
 
-def _tell_of_bug() -> None:
+def _report_bug() -> None:
     import traceback
     from contextlib import suppress
 
     # What is broken may be the very code that tells of it.
     with suppress(Exception):
         traceback.print_exc()
-        from reportgen.cli.app import typed
-        from reportgen.cli.commands import own_words
+        from reportgen.cli.app import option_value
+        from reportgen.language.messages import built_in_catalogue
 
-        print(own_words(typed(sys.argv, "--lang")).plain("errors.internal"), file=sys.stderr)
+        print(built_in_catalogue(option_value(sys.argv, "--lang")).plain("errors.internal"), file=sys.stderr)

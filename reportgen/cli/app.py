@@ -7,11 +7,11 @@ from typing import Any
 
 import typer
 
-from reportgen.api.settings import errors_told
 from reportgen.cli import BAD_INPUT, commands
 from reportgen.cli.parameters import Command, parameters, with_signature
 from reportgen.errors import InputError, nearest
 from reportgen.language.catalogue import Catalogue
+from reportgen.language.messages import error_messages
 from reportgen.settings import OPTIONS
 from reportgen.version import __version__
 
@@ -23,10 +23,10 @@ _UsageError: Any = typer.BadParameter.__base__
 
 def run(arguments: Sequence[str]) -> int:
     """Runs the command line, and returns its exit status."""
-    lang, locales = typed(arguments, "--lang"), typed(arguments, "--locales")
+    lang, locales = option_value(arguments, "--lang"), option_value(arguments, "--locales")
     name, *words = arguments or ["--help"]
     try:
-        with errors_told(lang, locales):
+        with error_messages(lang, locales):
             if list(arguments) == ["--version"]:
                 print(f"reportgen {__version__}")
                 return 0
@@ -42,7 +42,7 @@ def run(arguments: Sequence[str]) -> int:
         return BAD_INPUT
 
 
-def typed(arguments: Sequence[str], flag: str) -> str | None:
+def option_value(arguments: Sequence[str], flag: str) -> str | None:
     """Returns an option's value, before parsing: help and usage errors need the language too."""
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith(flag) else [word])]
     return words[words.index(flag) + 1] if flag in words[:-1] else None

@@ -3,17 +3,17 @@
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import typer
 
-from reportgen.api.settings import errors_told, found_settings, make_options
 from reportgen.cli import BAD_INPUT, GATE_FAILED, questions
 from reportgen.errors import InputError, Question
 from reportgen.language.catalogue import Catalogue
+from reportgen.language.messages import built_in_catalogue, error_messages
 from reportgen.settings import OUTPUT_PATHS, Settings, flag
 from reportgen.settings.untrusted import UntrustedPath
 
@@ -21,18 +21,34 @@ CONFIG = "reportgen.toml"
 
 
 def _evaluate(command: str, files: Sequence[str] = (), **given: Any) -> int:
-    """Runs `report` or `compare`, again after each question that the user answers."""
-    found = _found_settings(given)
+    """Runs `report` or `compare`, and returns the exit status."""
+    with _loading_ahead(given.get("output", ())):
+        return _evaluate_until_answered(command, files, given)
+
+
+def _loading_ahead(outputs: Sequence[str]) -> ExitStack:
+    """Starts loading, on another core, the slow libraries that these outputs need."""
+    from reportgen.charts.pool import drawing_ahead
+
+    suffixes = {Path(output).suffix.lower() for output in outputs} or {".html"}
+    workers = ExitStack()
+    if suffixes & {".html", ".pdf"}:
+        workers.enter_context(drawing_ahead())
+    if ".pdf" in suffixes:
+        from reportgen.render.pdf.weasy import printing_ahead
+
+        workers.enter_context(printing_ahead())
+    return workers
+
+
+def _evaluate_until_answered(command: str, files: Sequence[str], given: dict[str, Any]) -> int:
+    """Writes the report, trying again after each question that the user answers."""
     answered = False
     while True:
-        quiet = given.get("quiet", False)
-        settings = make_options({name: value for name, value in given.items() if name != "quiet"}, found)
-        t = own_words(settings.document.lang)
-        # A settings file that was not asked for is named even when quiet.
-        if not answered and (found or not quiet):
-            _name_settings_file(settings)
+        settings, quiet = _settings(given, announce=not answered), given.get("quiet", False)
+        t = built_in_catalogue(settings.document.lang)
         try:
-            with errors_told(settings.document.lang, settings.document.locales):
+            with error_messages(settings.document.lang, settings.document.locales):
                 status = _write_report(command, [Path(file) for file in files], settings, quiet)
         except Question as question:
             reading = questions.ask(question, t) if questions.can_ask(files) else None
@@ -49,7 +65,11 @@ def _evaluate(command: str, files: Sequence[str] = (), **given: Any) -> int:
 
 def _write_report(command: str, sources: Sequence[Path], settings: Settings, quiet: bool) -> int:
     """Evaluates the sources, writes every output, prints the summary, and returns the exit status."""
-    from reportgen.charts.pool import drawing_ahead
+    from reportgen.api.outputs import save
+    from reportgen.api.rendering import Rendering
+    from reportgen.api.run import compare_files, report_files
+    from reportgen.cli import summary
+    from reportgen.cli.progress import progress_on
 
     if not sources and not settings.reading.cells:
         raise InputError("errors.no_input", command=command)
@@ -58,43 +78,37 @@ def _write_report(command: str, sources: Sequence[Path], settings: Settings, qui
             raise InputError("slices.errors.needs_file", option=flag(name))
     reports = settings.value("output") or (UntrustedPath(_default_output(command, sources)),)
     settings = settings.changed(output=reports)
-    pages = [path for path in map(Path, reports) if path.suffix.lower() in (".html", ".pdf")]
-    with drawing_ahead() if pages else nullcontext():
-        from reportgen.api.outputs import save
-        from reportgen.api.rendering import Rendering
-        from reportgen.api.run import compare_files, report_files
-        from reportgen.cli.progress import progress_on
-
-        evaluate = report_files if command == "report" else compare_files
-        with nullcontext() if quiet else progress_on(sources, reports, settings.document) as progress:
-            result = evaluate(sources, settings, progress)
-            written = save(Rendering(result.data, settings.presentation), settings, result.inputs)
-    from reportgen.cli import summary
-
+    evaluate = report_files if command == "report" else compare_files
+    with nullcontext() if quiet else progress_on(sources, reports, settings.document) as progress:
+        result = evaluate(sources, settings, progress)
+        written = save(Rendering(result.data, settings.presentation), settings, result.inputs)
     summary.show(result.data, settings.presentation, written, quiet=quiet)
     if settings.output.open:
+        pages = [path for path in map(Path, reports) if path.suffix.lower() in (".html", ".pdf")]
         _open((pages or written)[0])
     return 0 if result.passed else GATE_FAILED
 
 
-def _combine(
-    files: Sequence[str] = (), heading: Sequence[str] = (), quiet: bool = False, **given: Any
-) -> int:
-    """Writes one document from saved results. A failed gate in any of them is a failure of the whole."""
+def _combine(files: Sequence[str] = (), heading: Sequence[str] = (), **given: Any) -> int:
+    """Runs `combine`, and returns the exit status: a failed gate in any result fails the whole."""
+    with _loading_ahead(given.get("output", ())):
+        return _write_combined(files, heading, given)
+
+
+def _write_combined(files: Sequence[str], heading: Sequence[str], given: Mapping[str, Any]) -> int:
     from reportgen.api.combining import combined
     from reportgen.api.outputs import save
     from reportgen.api.rendering import CombinedRendering
     from reportgen.document.context import Context
     from reportgen.document.parts.gates import gate_lines
 
-    settings = make_options(given, _found_settings(given))
-    _name_settings_file(settings)
+    settings, quiet = _settings(given), given.get("quiet", False)
     # The outputs that a settings file names are those of one report, and must not be replaced by this.
     settings = settings.changed(
         **{name: Settings().value(name) for name in OUTPUT_PATHS if name not in given}
     )
     settings = settings.changed(output=settings.output.output or (UntrustedPath("combined.html"),))
-    with errors_told(settings.document.lang, settings.document.locales):
+    with error_messages(settings.document.lang, settings.document.locales):
         result = combined(files, heading, settings)
         rendering = CombinedRendering(result.parts, result.headings, settings.presentation)
         written = save(rendering, settings, result.inputs)
@@ -113,23 +127,17 @@ def _inspect(files: Sequence[str] = (), **given: Any) -> int:
     """Shows how the files would be read. An open question is shown as the commands that answer it."""
     from reportgen.cli import inspection
 
-    settings = make_options(given, _found_settings(given))
-    _name_settings_file(settings)
+    settings = _settings(given)
     try:
-        with errors_told(settings.document.lang, settings.document.locales):
+        with error_messages(settings.document.lang, settings.document.locales):
             if not files and not settings.reading.cells:
                 raise InputError("errors.no_input", command="inspect")
             inspection.show([Path(file) for file in files], settings)
     except Question as question:
         command = "compare" if settings.reading.scenario else "report"
-        questions.show_commands(question, command, files, given, own_words(settings.document.lang))
+        questions.show_commands(question, command, files, given, built_in_catalogue(settings.document.lang))
         return BAD_INPUT
     return 0
-
-
-def _name_settings_file(settings: Settings) -> None:
-    if file := settings.output.config:
-        print(own_words(settings.document.lang).plain("cli.config", file=str(file)), file=sys.stderr)
 
 
 def _open(path: Path) -> None:
@@ -141,27 +149,32 @@ def _open(path: Path) -> None:
         typer.launch(str(path))
 
 
-def _found_settings(given: Mapping[str, Any]) -> Settings | None:
-    """Returns the settings of this folder's `reportgen.toml`, unless another file is named."""
-    return found_settings(CONFIG) if "config" not in given and Path(CONFIG).is_file() else None
+def _settings(given: Mapping[str, Any], *, announce: bool = True) -> Settings:
+    """Returns the given options over those of this folder's `reportgen.toml`, unless another file is named.
 
+    With `announce`, it names the settings file on stderr. One that nobody asked for is named even when quiet.
+    """
+    from reportgen.api.settings import discovered_settings, make_options
 
-def own_words(lang: str | None) -> Catalogue:
-    """For what must be said whatever a folder of locales holds."""
-    try:
-        return Catalogue(lang or "en")
-    except InputError:
-        return Catalogue()
+    options = dict(given)
+    quiet = options.pop("quiet", False)
+    discovered = discovered_settings(CONFIG) if "config" not in given and Path(CONFIG).is_file() else None
+    settings = make_options(options, discovered)
+    if announce and (file := settings.output.config) and (discovered or not quiet):
+        print(built_in_catalogue(settings.document.lang).plain("cli.config", file=str(file)), file=sys.stderr)
+    return settings
 
 
 def _default_output(command: str, sources: Sequence[Path]) -> str:
+    """Returns the name of the report when none is given: usually the input's, ending in .html."""
     if command == "compare" and len(sources) > 1:
         return "comparison.html"
     if not sources or str(sources[0]) == "-":
         return "report.html"
     source = Path(os.path.abspath(sources[0]))  # noqa: PTH100 (Path.resolve would follow links)
     # The reader skips a name that starts with _, so it may stand among the parts of a data set.
-    return "_" * (source == Path.cwd()) + Path(source.name.removesuffix(".gz")).stem + ".html"
+    prefix = "_" if source == Path.cwd() else ""
+    return f"{prefix}{Path(source.name.removesuffix('.gz')).stem}.html"
 
 
 def _site(
@@ -171,6 +184,7 @@ def _site(
     pdf: bool = False,
     **given: Any,
 ) -> int:
+    from reportgen.api.settings import make_options
     from reportgen.site import build_site
 
     if not files:
@@ -194,6 +208,7 @@ def _verify(files: Sequence[str] = (), **given: Any) -> int:
 
 
 def _explain(metric: str | None = None, **given: Any) -> int:
+    from reportgen.api.settings import make_options
     from reportgen.cli import explain
 
     explain.show(metric, make_options(given).presentation)
@@ -213,7 +228,7 @@ def _init(output: str = CONFIG, lang: str = "en") -> int:
 
 
 def _schema() -> int:
-    import reportgen.tasks  # noqa: F401 (enters the built-in tasks)
+    import reportgen.api  # noqa: F401 (enters the built-in tasks)
     from reportgen.storage.schema import schema
 
     sys.stdout.write(schema())

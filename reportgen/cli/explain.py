@@ -3,7 +3,6 @@
 from rich.table import Table
 from rich.text import Text as Styled
 
-import reportgen.tasks  # noqa: F401 (enters the built-in tasks)
 from reportgen.cli.summary import plain_console
 from reportgen.contract.registry import METRICS, metric_key
 from reportgen.document.context import Context

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
-import reportgen.tasks  # noqa: F401 (enters the built-in tasks)
 from reportgen.errors import InputError
 from reportgen.language.catalogue import Catalogue
 from reportgen.reading import cells

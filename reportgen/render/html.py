@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
@@ -38,12 +38,8 @@ def html(
     medium: Literal["screen", "pdf"] = "screen",
     template: str = "report.html.j2",
     extra: Mapping[str, Any] = {},
-    meanwhile: Callable[[], object] = lambda: None,
 ) -> str:
-    """Returns the page. `template` may extend `report.html.j2`, and gets `extra` among its variables.
-
-    `meanwhile` is work to do while the charts are drawn.
-    """
+    """Returns the page. `template` may extend `report.html.j2`, and gets `extra` among its variables."""
     document = replace(document, blocks=[*_with_unique_keys(document.blocks)])
     layout = document.layout
     font = _font_stack(layout)
@@ -54,7 +50,6 @@ def html(
         jinja.bytecode_cache = CompiledTemplates(package_folder("reportgen.templates"))
     jinja.filters.update(rich=_rich, math=_math, linear=linear, css_string=_css_string)
     jinja.tests["long_worded"] = lambda text: bool(_LONG_WORD.search(str(text)))
-    meanwhile()
     with template_errors():
         # Compiled now, while the charts are being drawn.
         page, _ = jinja.get_template(template), jinja.get_template("blocks.html.j2")

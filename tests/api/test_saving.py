@@ -96,9 +96,9 @@ def draw_for_a_while():
         drawing.set()
         forked.wait(0.3)
 
-save("parent")
 drawing, forked = threading.Event(), threading.Event()
 with drawing_ahead():
+    save("parent")
     threading.Thread(target=draw_for_a_while).start()
     drawing.wait()
     if (child := os.fork()) == 0:

@@ -11,7 +11,6 @@ from typing import Any, TypedDict, Unpack
 from reportgen.api import run
 from reportgen.api.calls import compare_given, evaluate_given
 from reportgen.api.given import COLUMN_ROLES, Given, is_path, paths_in, understood
-from reportgen.api.keywords import errors_in_python
 from reportgen.api.options import AnyPath
 from reportgen.api.redaction import anonymised
 from reportgen.api.result import ComparisonResult, Result
@@ -25,6 +24,7 @@ from reportgen.contract.metric import Metric
 from reportgen.contract.registry import task_names, task_of
 from reportgen.errors import InputError
 from reportgen.language.catalogue import Catalogue
+from reportgen.language.messages import errors_in_python
 from reportgen.results.base import Note
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import FORMAT

@@ -18,6 +18,7 @@ _FACES = (("normal", 400), ("italic", 400), ("normal", 700), ("italic", 700))
 
 
 def pdf(document: Document, settings: PageSettings) -> bytes:
+    """Returns the document as the bytes of a PDF."""
     layout = document.layout
     fitted = replace(document, blocks=[_with_lines_that_fit(block, layout) for block in document.blocks])
     faces = _font_faces(document)
@@ -25,10 +26,10 @@ def pdf(document: Document, settings: PageSettings) -> bytes:
         "font_faces": [(*traits, file.as_uri()) for *traits, file in faces],
         "shrunk": partial(_shrunk_size, layout=layout),
     }
-    source = html(fitted, settings, medium="pdf", extra=extra, meanwhile=weasy.is_available)
+    source = html(fitted, settings, medium="pdf", extra=extra)
     fonts = [file for *_, file in faces]
-    if weasy.is_available():
-        return weasy.print_pdf(source, document, settings, fonts)
+    if printed := weasy.print_pdf(source, document, settings, fonts):
+        return printed
     from reportgen.render.pdf import browser
 
     return browser.print_pdf(source, document, settings, fonts)
