@@ -27,7 +27,7 @@ def _rows(case: Case[TextEvaluation]) -> TextData:
     return cast(TextData, case.rows)
 
 
-def _how_many(rows: TextData, flags: Flags) -> Params:
+def _count_and_share(rows: TextData, flags: Flags) -> Params:
     count = int(flags.sum() if rows.counts is None else rows.counts[flags].sum())
     return {"count": count, "share": count / design_of(rows).n}
 
@@ -42,7 +42,9 @@ def _empty_answers(case: Case[TextEvaluation]) -> Iterator[Finding]:
     is_empty = rows.columns["pred"] == ""
     if is_empty.any():
         yield Finding(
-            "empty_answers", "warning" if is_empty.mean() >= 0.01 else "info", _how_many(rows, is_empty)
+            "empty_answers",
+            "warning" if is_empty.mean() >= 0.01 else "info",
+            _count_and_share(rows, is_empty),
         )
 
 
@@ -58,17 +60,15 @@ def _cut_off_answers(case: Case[TextEvaluation]) -> Iterator[Finding]:
     }
     for variant, is_cut in signs.items():
         if is_cut.sum() >= _FEWEST_ROWS:
-            yield Finding("answers_cut_off", "warning", _how_many(rows, is_cut) | {"variant": variant})
+            yield Finding("answers_cut_off", "warning", _count_and_share(rows, is_cut) | {"variant": variant})
             return
 
 
 def _long_and_unfinished(answers: list[str], references: list[str]) -> Flags:
     """Returns the long answers that stop in mid-sentence, if most of the longest do and few short ones."""
     lengths = np.array([len(text) for text in answers])
-    is_open, should_end = (
-        np.array([not text.endswith(_SENTENCE_ENDS) for text in answers]),
-        np.array([text.endswith(_SENTENCE_ENDS) for text in references]),
-    )
+    is_open = np.array([not text.endswith(_SENTENCE_ENDS) for text in answers])
+    should_end = np.array([text.endswith(_SENTENCE_ENDS) for text in references])
     unfinished: Flags = is_open & should_end & (lengths > 0)
     short, long = np.quantile(lengths, [0.25, 0.9])
     is_pattern = unfinished[lengths >= long].mean() >= 0.5 and unfinished[lengths <= short].mean() <= 0.1
@@ -78,8 +78,9 @@ def _long_and_unfinished(answers: list[str], references: list[str]) -> Flags:
 def _at_a_limit(answers: list[str], references: list[str]) -> Flags:
     """Returns the answers that have the greatest length of any and a longer reference, if they are many."""
     for length_of in (len, lambda text: len(text.split())):
-        lengths, wanted = (np.array([length_of(text) for text in texts]) for texts in (answers, references))
-        at_limit: Flags = (lengths == lengths.max()) & (wanted > lengths)
+        lengths = np.array([length_of(text) for text in answers])
+        reference_lengths = np.array([length_of(text) for text in references])
+        at_limit: Flags = (lengths == lengths.max()) & (reference_lengths > lengths)
         # A model that always gives one reply has no limit to blame.
         if at_limit.mean() >= 0.05 and len(set(np.array(answers, object)[at_limit])) >= _FEWEST_ROWS:
             return at_limit
@@ -106,8 +107,8 @@ def _copied_references(case: Case[TextEvaluation]) -> Iterator[Finding]:
     # A transcriber comes near every reference. Only a leak matches some and is far from the rest.
     others = rows.statistics["rouge_l"][~is_copy]
     if is_copy.mean() >= 0.995 and rows.size >= 4 * _FEWEST_ROWS:
-        yield Finding("answers_copy_reference", "warning", _how_many(rows, is_copy))
+        yield Finding("answers_copy_reference", "warning", _count_and_share(rows, is_copy))
     elif (is_copy & is_long).sum() >= _FEWEST_ROWS and others.size and np.median(others) < 0.6:
         params: Params = {"variant": "long", "length": _TOO_LONG_FOR_CHANCE}
-        params |= _how_many(rows, is_copy & is_long)
+        params |= _count_and_share(rows, is_copy & is_long)
         yield Finding("answers_copy_reference", "warning", params)

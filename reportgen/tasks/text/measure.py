@@ -28,6 +28,7 @@ def total(rows: TextData, design: Design, key: str) -> tuple[float, ...]:
 
 
 def measure(rows: TextData, design: Design, options: AnalysisSettings) -> TextEvaluation:
+    """Returns the result of any part of the rows, to which the core adds the metrics."""
     lengths = {key: total(rows, design, key)[-1] for key in ("wer", "cer") if key in rows.statistics}
     return TextEvaluation(
         kind=rows.kind, lead=_lead(rows, options), reference_lengths=lengths, **envelope_fields(design)
@@ -35,6 +36,7 @@ def measure(rows: TextData, design: Design, options: AnalysisSettings) -> TextEv
 
 
 def _lead(rows: TextData, options: AnalysisSettings) -> str:
+    """Returns the metric that judges the model. Raises if the one asked for was not computed."""
     keys = [metric.key for metric in computed_metrics(rows)]
     if options.metric is None:
         return (HEADLINES[rows.kind] or keys)[0]
@@ -44,6 +46,7 @@ def _lead(rows: TextData, options: AnalysisSettings) -> str:
 
 
 def measure_in_full(rows: TextData, design: Design, options: AnalysisSettings) -> TextEvaluation:
+    """Returns the result of all the rows, with the sums and distributions that the report shows."""
     result = measure(rows, design, options)
     if rows.kind == "unreferenced":
         return result
@@ -61,6 +64,7 @@ def measure_in_full(rows: TextData, design: Design, options: AnalysisSettings) -
 
 
 def _histogram(scores: Floats, design: Design) -> tuple[float, ...]:
+    """Returns the share of the rows in each tenth of the scale."""
     # Rounding keeps a score such as 0.3 out of the bin below.
     bins = np.minimum(np.round(scores * SCORE_BINS, 9).astype(np.int64), SCORE_BINS - 1)
     return tuple((np.bincount(bins, design.weight, SCORE_BINS) / design.total).tolist())
@@ -73,9 +77,11 @@ def _by_length(rows: TextData, key: str, design: Design, options: AnalysisSettin
     count = min(_MOST_BANDS, rows.size // (2 * fewest))
     cuts = np.unique(np.quantile(lengths, np.arange(1, count) / max(count, 1), method="lower"))
     bands, whole = np.searchsorted(cuts, lengths), bare(rows)
-    members = [np.flatnonzero(bands == band) for band in range(len(cuts) + 1)]
     shown = []
-    for places in (places for places in members if len(places) >= fewest):
+    for band in range(len(cuts) + 1):
+        places = np.flatnonzero(bands == band)
+        if len(places) < fewest:
+            continue
         part = whole.take(places)
         part_design = design_of(part, design.repeats)
         score = estimate_metric(METRICS[key], part, part_design, options.seed)

@@ -10,11 +10,12 @@ from reportgen.stats.intervals import divide
 
 WORD_ORDERS = 4  # BLEU's longest n-gram
 CHARACTER_ORDERS = 6  # chrF's
-_MEAN_F = "sum(2 * m[i] / (a[i] + r[i])) / n"
+_MEAN_F = "1 / n * sum(2 * m[i] / (a[i] + r[i]))"
 _ERROR_RATE = "(S + D + I) / R"
 
 
 def error_rate(substitutions: Any, deletions: Any, insertions: Any, length: Any) -> Any:
+    """Returns WER or CER from the totals of the edits and of the references' length."""
     return divide(substitutions + deletions + insertions, length)
 
 
@@ -32,11 +33,12 @@ def sacrebleu_score(*totals: float) -> Any:
 
 
 def bleu(*totals: Any) -> Any:
+    """Returns BLEU as a share, from totals as `sacrebleu_score` takes them. Each may be an array."""
     return np.vectorize(lambda *sums: min(sacrebleu_score(*sums).score / 100, 1.0))(*totals)
 
 
 def chrf_precision_recall(*totals: Any) -> tuple[Any, Any]:
-    """Returns both as means over the orders that have n-grams.
+    """Returns chrF's precision and recall, as means over the orders that have n-grams.
 
     The totals are each order's matches, then its n-grams in the answers, then those in the references.
     """
@@ -48,6 +50,7 @@ def chrf_precision_recall(*totals: Any) -> tuple[Any, Any]:
 
 
 def chrf(*totals: Any) -> Any:
+    """Returns the F-score in which recall counts twice as much as precision."""
     precision, recall = chrf_precision_recall(*totals)
     return np.nan_to_num(divide(5 * precision * recall, 4 * precision + recall))
 

@@ -18,12 +18,14 @@ class Tokens(NamedTuple):
 
 
 def of_words(texts: Sequence[Sequence[str]]) -> Tokens:
+    """Returns the texts with a number for each different word."""
     words = list(chain.from_iterable(texts))
     numbers = dict(zip(dict.fromkeys(words), count()))
     return Tokens(np.fromiter(map(numbers.get, words), np.int64, len(words)), _lengths(texts))
 
 
 def of_characters(texts: Sequence[str]) -> Tokens:
+    """Returns the texts with each character's code point."""
     codes = np.frombuffer("".join(texts).encode("utf-32-le"), np.uint32)
     return Tokens(codes.astype(np.int64), _lengths(texts))
 

@@ -11,7 +11,7 @@ import polars as pl
 from reportgen.errors import InputError
 from reportgen.reading import declared, limits
 from reportgen.reading.readers import LoadedPlans, class_option
-from reportgen.reading.values.data import PENDING, TRUTH, Loaded, Slot
+from reportgen.reading.values.data import PENDING, TRUTH, ColumnRole, Loaded
 from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.joins import share_incomplete
 from reportgen.reading.values.rows import SharedColumns
@@ -30,6 +30,7 @@ prediction_fingerprints = declared.prediction_fingerprints
 
 
 def assemble(read: LoadedPlans, options: ReadOptions, *, add_up: bool) -> list[TextData]:
+    """Returns each model's rows, with every row's terms of every metric."""
     if option := class_option(options) or (options.ignore and "--ignore"):
         raise InputError("plugins.errors.not_for_task", option=option, task="text")
     for dataset, loaded, _ in read:
@@ -41,9 +42,9 @@ def assemble(read: LoadedPlans, options: ReadOptions, *, add_up: bool) -> list[T
     for dataset, loaded, models in read:
         shared = SharedColumns(dataset, dataset.complete(loaded))
         for index, model in enumerate(models):
-            pred = Slot("pred", index)
+            pred = ColumnRole("pred", index)
             rows = _scored(shared, pred) if TRUTH in loaded.data else _unreferenced(shared, pred)
-            slots = {"truth": _reference_slots(loaded), "pred": [pred] if pred in loaded.data else []}
+            slots = {"truth": _reference_roles(loaded), "pred": [pred] if pred in loaded.data else []}
             named = {role: tuple(map(dataset.column_name, slots[role])) for role in slots}
             source = shared.source(named, None, truth_fingerprint(rows, keep_case=True), shared.log)
             assembled.append(
@@ -53,17 +54,17 @@ def assemble(read: LoadedPlans, options: ReadOptions, *, add_up: bool) -> list[T
 
 
 def truth_fingerprint(rows: TextData, *, keep_case: bool) -> str:
-    """Returns nothing where neither references, questions nor ids tell one test set from another."""
+    """Returns the test set's hash, or "" if it has no references, questions or ids to be known by."""
     is_known = rows.ids is not None or any(rows.columns["truth"])
     return declared.truth_fingerprint(rows, keep_case=keep_case) if is_known else ""
 
 
-def _reference_slots(loaded: Loaded) -> list[Slot]:
+def _reference_roles(loaded: Loaded) -> list[ColumnRole]:
     return [slot for slot in loaded.data if slot.role in ("truth", "reference")]
 
 
 def _refuse_long_texts(dataset: Dataset, loaded: Loaded) -> None:
-    """Aligning two texts takes time by the product of their lengths."""
+    """Raises for a text past the limit, since aligning two takes time by the product of their lengths."""
     for slot in loaded.data if TRUTH in loaded.data else ():
         if slot.role in ("truth", "reference", "pred"):
             column = dataset.column(slot)
@@ -74,14 +75,18 @@ def _refuse_long_texts(dataset: Dataset, loaded: Loaded) -> None:
                 )
 
 
-def _unreferenced(shared: SharedColumns, pred: Slot) -> TextData:
+def _unreferenced(shared: SharedColumns, pred: ColumnRole) -> TextData:
+    """Returns rows that have no references, and so only the scores that `--measure` names."""
     blank = pl.Series([""] * shared.loaded.height)
-    questions, answers = (_cleaned(shared.loaded.data.get(slot, blank)) for slot in (Slot("question"), pred))
+    questions, answers = (
+        _cleaned(shared.loaded.data.get(slot, blank)) for slot in (ColumnRole("question"), pred)
+    )
     columns = {"truth": questions.to_numpy(), "pred": answers.to_numpy()}
     return TextData(columns, kind="unreferenced", **shared.sides)
 
 
-def _scored(shared: SharedColumns, pred: Slot) -> TextData:
+def _scored(shared: SharedColumns, pred: ColumnRole) -> TextData:
+    """Returns one model's rows, scored against their references."""
     from reportgen.tasks.text import scoring  # loads sacreBLEU
 
     answers, references = _answers_and_references(shared, pred)
@@ -100,6 +105,7 @@ def _scored(shared: SharedColumns, pred: Slot) -> TextData:
 
 
 def _kind(references: pl.Series, splits_characters: bool) -> Kind:
+    """Returns whether the references are short answers or sentences, by their median number of words."""
     lengths = scripts.words(references).list.len().to_numpy()
     median = np.median(lengths[lengths > 0]) if lengths.any() else 0
     if splits_characters:
@@ -107,10 +113,10 @@ def _kind(references: pl.Series, splits_characters: bool) -> Kind:
     return "short" if median <= _SHORT_WORDS else "long"
 
 
-def _answers_and_references(shared: SharedColumns, pred: Slot) -> tuple[pl.Series, pl.Series]:
+def _answers_and_references(shared: SharedColumns, pred: ColumnRole) -> tuple[pl.Series, pl.Series]:
     """Returns a text and a list of texts for each row. Where answers are lists too, lists are plain text."""
     data = shared.loaded.data
-    columns = [data[slot] for slot in _reference_slots(shared.loaded)]
+    columns = [data[slot] for slot in _reference_roles(shared.loaded)]
     answers = _unlisted(data[pred])
     if answers.str.contains(SEPARATOR, literal=True).any():
         if data[pred].str.contains(SEPARATOR, literal=True).any():
@@ -144,4 +150,5 @@ def _unlisted(texts: pl.Series) -> pl.Series:
 
 
 def _cleaned(texts: pl.Series) -> pl.Series:
+    """Returns the texts trimmed, in Unicode NFC."""
     return texts.str.normalize("NFC").str.strip_chars()

@@ -14,6 +14,13 @@ HEADLINES: dict[Kind, tuple[str, ...]] = {
     "unspaced": ("rouge_l", "chrf", "bleu", "cer"),
     "unreferenced": (),
 }
+# What else a thesis or a paper on such texts is expected to give.
+SECONDARY: dict[Kind, tuple[str, ...]] = {
+    "short": ("wer",),
+    "long": ("rouge_1", "rouge_2", "cer"),
+    "unspaced": ("rouge_1", "rouge_2"),
+    "unreferenced": (),
+}
 SCORE_BINS = 10
 
 
@@ -27,7 +34,7 @@ class LengthBand(Record):
 
 
 class Overview(Record):
-    """What only the rows as a whole get."""
+    """The figures that are stored for all the rows, but not for each group, fold or period."""
 
     sums: dict[str, tuple[float, ...]]  # by metric: the weighted totals that give it
     signatures: dict[str, str]  # sacreBLEU's, by metric

@@ -9,6 +9,7 @@ _ALPHANUMERIC_WORD = rf"[{_UNSPACED}--\p{{P}}]\p{{M}}*|[\p{{L}}\p{{M}}\p{{N}}--{
 
 
 def words(texts: pl.Series) -> pl.Series:
+    """Returns each text's words. In a script without spaces, each character is one."""
     return texts.str.extract_all(_WORD)
 
 

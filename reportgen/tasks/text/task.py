@@ -1,4 +1,4 @@
-"""Text, as `study` sees it."""
+"""The text task: its metrics, result, reader, sections and checks, as the core receives them."""
 
 import numpy as np
 
@@ -22,10 +22,22 @@ def _group_metrics(result: TextEvaluation) -> GroupMetrics:
 
 
 def _group_weight(group: TextEvaluation, key: str) -> float:
+    """Returns the denominator of the metric in this group: its references' length, or its rows."""
     return group.reference_lengths.get(key, group.metrics[key].n or 0)
 
 
+def _same_references(one: TextData, other: TextData) -> bool:
+    return np.array_equal(one.columns["truth"], other.columns["truth"])
+
+
+def _references_recur(rows: TextData) -> bool:
+    """Returns whether the references are too few in kind to show that two files' rows are in one order."""
+    references = rows.columns["truth"]
+    return 10 * len(set(references)) < rows.size or not any(references)
+
+
 def _conditions(result: TextEvaluation, path: str, in_full: bool) -> Conditions:
+    """Yields each path in a stored result, with whether its value is sound."""
     yield f"{path}.lead", result.lead in result.metrics
     if result.kind == "unreferenced":
         yield f"{path}.overview", result.overview is None
@@ -46,17 +58,12 @@ TASK = Task[TextData, TextEvaluation](
     DECLARED,
     result=TextEvaluation,
     reader="reportgen.tasks.text.reader",
-    view="reportgen.tasks.text.sections.view",
+    view="reportgen.tasks.text.sections",
     sections="reportgen.tasks.text.sections",
     measure=measure,
     measure_in_full=measure_in_full,
     checks=CHECKS,
     validate=_conditions,
     groups=GroupRules(group_metrics=_group_metrics, group_weight=_group_weight),
-    comparison=ComparisonRules(
-        same_truth=lambda one, other: np.array_equal(one.columns["truth"], other.columns["truth"]),
-        truth_is_sorted=lambda rows: (
-            10 * len(set(rows.columns["truth"])) < rows.size or not any(rows.columns["truth"])
-        ),
-    ),
+    comparison=ComparisonRules(same_truth=_same_references, truth_is_sorted=_references_recur),
 )

@@ -14,7 +14,7 @@ from reportgen.language.values import DECIMAL
 from reportgen.results.drift import Drift, FeatureDrift
 from reportgen.results.evaluation import Evaluation
 
-_MOST_TOLD = 4  # columns that get a sentence, and a place in the chart
+_MOST_DESCRIBED = 4  # columns that get a sentence, and a place in the chart
 _MOST_LISTED = 25
 _MOST_SAMPLES_DRAWN = 8
 
@@ -31,6 +31,7 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
 
 
 def _between(ctx: Context, evaluation: Evaluation, drift: Drift) -> Iterator[Block]:
+    """Yields the account, table and chart of the drift between the periods, or between the samples."""
     words = f"drift.{drift.between}"
     if not drift.features:
         yield _nothing_compared(ctx, drift)
@@ -51,10 +52,10 @@ def _between(ctx: Context, evaluation: Evaluation, drift: Drift) -> Iterator[Blo
         if skipped
         else None,
         ctx.t("drift.section.found" if drift.drifted else "drift.section.none", count=len(drift.drifted)),
-        ctx.t("drift.section.first", count=_MOST_TOLD) if len(drift.drifted) > _MOST_TOLD else None,
+        ctx.t("drift.section.first", count=_MOST_DESCRIBED) if len(drift.drifted) > _MOST_DESCRIBED else None,
     )
     if drift.drifted:
-        yield Bullets([_sentences(ctx, evaluation, drift, one) for one in drift.drifted[:_MOST_TOLD]])
+        yield Bullets([_sentences(ctx, evaluation, drift, one) for one in drift.drifted[:_MOST_DESCRIBED]])
     if not ctx.keeps("details"):
         return
     table = _table(ctx, drift)
@@ -65,15 +66,16 @@ def _between(ctx: Context, evaluation: Evaluation, drift: Drift) -> Iterator[Blo
 
 
 def _nothing_compared(ctx: Context, drift: Drift) -> Prose:
+    """Returns the sentence that says why: too few rows, or no other columns."""
     if min(drift.reference_rows, max(drift.rows.values(), default=0)) < drift.fewest_rows:
         return ctx.say(f"drift.{drift.between}.too_few", fewest=drift.fewest_rows)
     return ctx.say("drift.section.no_columns")
 
 
 def _sentences(ctx: Context, evaluation: Evaluation, drift: Drift, feature: FeatureDrift) -> Text:
-    """Where the column drifted, what changed most, and whether it is also in a weak slice."""
+    """Returns where the column drifted, what changed most, and whether it is also in a weak slice."""
     parts, peak = feature.drifted_in, feature.parts[feature.peak]
-    said = [
+    sentences = [
         ctx.t(
             f"drift.{drift.between}.{'once' if len(parts) == 1 else 'often'}",
             column=feature.column,
@@ -85,67 +87,60 @@ def _sentences(ctx: Context, evaluation: Evaluation, drift: Drift, feature: Feat
     ]
     if change := feature.change:
         condition = condition_in_words(ctx.t, change.condition)
-        said.append(
+        sentences.append(
             ctx.t("drift.section.change", condition=condition, before=change.before, after=change.after)
         )
-    is_told = change is not None and peak.new_categories == (change.condition.value,) and peak.new_count == 1
-    if is_told:
-        said.append(ctx.t("drift.section.is_new"))
+    if change and peak.new_count == 1 and peak.new_categories == (change.condition.value,):
+        sentences.append(ctx.t("drift.section.is_new"))
     elif peak.new_count:
         key = "new_named" if len(peak.new_categories) == peak.new_count else "new"
         names = ctx.quoted_list(peak.new_categories)
-        said.append(ctx.t(f"drift.section.{key}", count=peak.new_count, names=names, share=peak.new_share))
+        sentences.append(
+            ctx.t(f"drift.section.{key}", count=peak.new_count, names=names, share=peak.new_share)
+        )
     slices = [
         str(number)
         for number, weak in enumerate(evaluation.slices, 1)
         if any(condition.column == feature.column for condition in weak.conditions)
     ]
     if slices:
-        said.append(ctx.t("drift.section.weak", count=len(slices), slices=slices))
-    return joined(said)
+        sentences.append(ctx.t("drift.section.weak", count=len(slices), slices=slices))
+    return joined(sentences)
 
 
 def _table(ctx: Context, drift: Drift) -> Table:
+    """Returns a row for each column, with its figures in the period or sample where it moved most."""
     features, words = ctx.at_most(drift.features, _MOST_LISTED), f"drift.{drift.between}"
-    missing = list(map(_furthest_missing_share, features))
-    new = [max(part.new_share for part in one.parts.values()) for one in features]
+    peaks = [feature.parts[feature.peak] for feature in features]
     columns: dict[str, Sequence[Cell]] = {
-        "drift.table.column": [text_cell(one.column) for one in features],
-        f"{words}.head": [text_cell(one.peak) for one in features],
-        "drift.table.psi": [ctx.cell(DECIMAL, one.parts[one.peak].psi) for one in features],
+        "drift.table.column": [text_cell(feature.column) for feature in features],
+        f"{words}.head": [text_cell(feature.peak) for feature in features],
+        "drift.table.psi": [ctx.cell(DECIMAL, peak.psi) for peak in peaks],
         "drift.table.drifted": [
-            text_cell(ctx.t(f"drift.table.{'yes' if one.drifted_in else 'no'}")) for one in features
+            text_cell(ctx.t("drift.table.yes" if peak.drifted else "drift.table.no")) for peak in peaks
         ],
     }
-    notes = [
+    if any(one.missing_share for one in (*features, *peaks)):
+        columns["drift.table.missing_before"] = [ctx.share_cell(one.missing_share) for one in features]
+        columns[f"{words}.missing"] = [ctx.share_cell(peak.missing_share) for peak in peaks]
+    if any(peak.new_share for peak in peaks):
+        columns["drift.table.new"] = [ctx.share_cell(peak.new_share) for peak in peaks]
+    parts = [part for feature in features for part in feature.parts.values()]
+    has_missing = any(one.missing_share for one in (*features, *parts))
+    notes = (
         ctx.t(f"{words}.note"),
         ctx.t("drift.table.test"),
         ctx.cut("drift.table.cut", features, drift.features),
-    ]
-    has_missing = any(missing) or any(one.missing_share for one in features)
-    if has_missing:
-        columns["drift.table.missing_before"] = [ctx.share_cell(one.missing_share) for one in features]
-        columns["drift.table.missing"] = [ctx.share_cell(share) for share in missing]
-    else:
-        notes.append(ctx.t("drift.table.none_missing"))
-    if any(new):
-        columns["drift.table.new"] = [ctx.share_cell(share) for share in new]
-    else:
-        notes.append(ctx.t("drift.table.none_new"))
-    if has_missing or any(new):
-        notes.append(ctx.t(f"{words}.furthest"))
+        None if has_missing else ctx.t("drift.table.none_missing"),
+        None if any(part.new_share for part in parts) else ctx.t("drift.table.none_new"),
+    )
     rows = zip(*columns.values(), strict=True)
     return ctx.table(f"drift-{drift.between}", f"{words}.caption", columns, rows, *notes, align="ll")
 
 
-def _furthest_missing_share(feature: FeatureDrift) -> float:
-    shares = (part.missing_share for part in feature.parts.values())
-    return max(shares, key=lambda share: abs(share - feature.missing_share))
-
-
 def _chart(ctx: Context, evaluation: Evaluation, drift: Drift) -> Chart:
-    """The PSI of the columns that moved most: lines over several periods, and otherwise bars."""
-    features, timeline = drift.features[:_MOST_TOLD], evaluation.timeline
+    """Returns the PSI of the columns that moved most: lines over several periods, and otherwise bars."""
+    features, timeline = drift.features[:_MOST_DESCRIBED], evaluation.timeline
     names = list(features[0].parts)
     psi = {one.column: {name: part.psi for name, part in one.parts.items()} for one in features}
     axis = Axis("PSI", (0, max(0.3, *(1.05 * max(by_part.values()) for by_part in psi.values()))))

@@ -29,6 +29,7 @@ def write(ctx: Context, evaluation: TextEvaluation) -> Iterator[Block]:
 
 
 def _spread(ctx: Context, overview: Overview) -> Iterator[Block]:
+    """Yields the histogram of the rows' scores."""
     shares, metric = overview.histogram, ctx.name(overview.drawn)
     edges = [step / SCORE_BINS for step in range(SCORE_BINS + 1)]
     across = Axis(str(ctx.title(overview.drawn)), (0, 1), percent=True)
@@ -41,6 +42,7 @@ def _spread(ctx: Context, overview: Overview) -> Iterator[Block]:
 
 
 def _by_length(ctx: Context, evaluation: TextEvaluation, overview: Overview) -> Iterator[Block]:
+    """Yields the chart of the mean score in each band of the references' length."""
     key, bands = overview.drawn, overview.by_length
 
     def label(band: LengthBand) -> str:
@@ -61,13 +63,14 @@ def _by_length(ctx: Context, evaluation: TextEvaluation, overview: Overview) -> 
 
 
 def _edits(ctx: Context, overview: Overview) -> Iterator[Block]:
+    """Yields the table of substitutions, deletions and insertions."""
     keys = ["cer"] if overview.splits_characters else ["wer", "cer"]
 
-    def row(place: int, name: str) -> Line:
+    def row(name: str) -> Line:
         yield ctx.t(f"text.edits.{name}")
         for key in keys:
             *edits, length = overview.sums[key]
-            count = [*edits, sum(edits)][place]
+            count = sum(edits) if name == "total" else edits[_EDITS.index(name)]
             yield ctx.count_cell(as_count(count))
             yield ctx.share_cell(count / length if length else None)
 
@@ -78,5 +81,4 @@ def _edits(ctx: Context, overview: Overview) -> Iterator[Block]:
         ctx.t(f"text.edits.most_{commonest}", share=max(characters) / sum(characters)),
     )
     heads = ["text.edits.kind", *(f"text.edits.{key}_{part}" for key in keys for part in ("count", "share"))]
-    rows = [row(place, name) for place, name in enumerate(_EDITS)]
-    yield ctx.table("edits", "text.edits.caption", heads, rows, footer=[row(len(_EDITS), "total")])
+    yield ctx.table("edits", "text.edits.caption", heads, map(row, _EDITS), footer=[row("total")])

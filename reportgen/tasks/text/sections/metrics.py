@@ -13,12 +13,13 @@ from reportgen.document.parts.teaching.meanings import meaning_table
 from reportgen.language.rich import Text, cited, ref
 from reportgen.results.comparison import Comparison
 from reportgen.tasks.text.metrics import WORD_ORDERS, chrf_precision_recall, sacrebleu_score
-from reportgen.tasks.text.result import Overview, TextEvaluation
+from reportgen.tasks.text.result import SECONDARY, Overview, TextEvaluation
 
 
 @section("metrics", TextEvaluation)
 def write(ctx: Context, evaluation: TextEvaluation) -> Iterator[Block]:
-    keys = dict.fromkeys([*main_keys(ctx, evaluation), *evaluation.metrics])
+    rest = () if ctx.abridged else evaluation.metrics
+    keys = dict.fromkeys([*main_keys(ctx, evaluation), *SECONDARY[evaluation.kind], *rest])
     yield ctx.heading("metrics", "report.metrics.heading")
     if ctx.condensed:
         estimates = {key: evaluation.metrics[key] for key in keys}
@@ -39,7 +40,7 @@ def write(ctx: Context, evaluation: TextEvaluation) -> Iterator[Block]:
 
 @section("measures", TextEvaluation, Comparison, task=TextEvaluation)
 def write_measures(ctx: Context, result: TextEvaluation | Comparison[TextEvaluation]) -> Iterator[Block]:
-    """The formulas of the headline metrics, for a paper, which has no room to work them out."""
+    """Yields the formulas of the headline metrics, for a paper, which has no room to work them out."""
     first = next(iter(result.models.values())) if isinstance(result, Comparison) else result
     yield ctx.heading("measures", "report.measures.heading")
     for key in main_keys(ctx, first):
@@ -52,6 +53,7 @@ def write_measures(ctx: Context, result: TextEvaluation | Comparison[TextEvaluat
 
 
 def _signatures(ctx: Context, evaluation: TextEvaluation, *keys: str) -> Iterator[Text]:
+    """Yields a sentence with sacreBLEU's signature for each of these metrics that has one."""
     signatures = evaluation.overview.signatures if evaluation.overview else {}
     for key in keys:
         if key in signatures:
@@ -62,6 +64,7 @@ def _signatures(ctx: Context, evaluation: TextEvaluation, *keys: str) -> Iterato
 def _worked_example(
     ctx: Context, evaluation: TextEvaluation, overview: Overview, key: str
 ) -> Iterator[Block]:
+    """Yields the metric's formula, and the same with this result's sums filled in."""
     metric, sums = METRICS[key], overview.sums[key]
     values = _values(key, sums, evaluation.total_weight or evaluation.n)
     line = worked(ctx, key, metric.from_sums or metric.formula, values, evaluation.metrics[key].value)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
-from reportgen.document.parts.headline import chosen_metric, headline_table
+from reportgen.document.parts.headline import chosen_metric, headline_table, main_keys
 from reportgen.document.parts.reading import as_read, weighting
 from reportgen.document.parts.verdict import headline_sample
 from reportgen.document.sections.common.folds import over_folds
 from reportgen.language.rich import Text, ref
-from reportgen.tasks.text.result import TextEvaluation
+from reportgen.tasks.text.result import SECONDARY, TextEvaluation
 
 
 @section("summary", TextEvaluation)
@@ -20,17 +20,25 @@ def write_summary(ctx: Context, evaluation: TextEvaluation) -> Iterator[Block]:
     yield paragraph(*opening, *_sentences(ctx, evaluation), lead=not ctx.condensed)
     yield ctx.say("report.summary.table", table=ref("headline"))
     yield headline_table(ctx, evaluation)
+    others = [key for key in SECONDARY[evaluation.kind] if key not in main_keys(ctx, evaluation)]
+    if others and "measures" in ctx.profile.one_model:  # a paper, which gives them nowhere else
+        yield paragraph(*(_in_words(ctx, evaluation, key) for key in others))
 
 
 def _sentences(ctx: Context, evaluation: TextEvaluation) -> Iterator[Text]:
     """Yields the two leading metrics and the user's own in words, and what they cannot show."""
-    leading = [chosen_metric(ctx, evaluation) or evaluation.lead, *evaluation.headline]
-    for key in dict.fromkeys([*list(dict.fromkeys(leading))[:2], *evaluation.custom_metrics]):
-        sentence = "plugins.value" if key in evaluation.custom_metrics else f"text.summary.{key}"
-        yield ctx.reading(key, evaluation.metrics[key], sentence, metric=ctx.name(key))
-    yield ctx.t(
-        "text.summary.overlap" if evaluation.overview else "text.summary.unreferenced", n=evaluation.n
-    )
+    first = chosen_metric(ctx, evaluation) or evaluation.lead
+    others = [key for key in evaluation.headline if key != first]
+    for key in dict.fromkeys([first, *others[:1], *evaluation.custom_metrics]):
+        yield _in_words(ctx, evaluation, key)
+    caveat = "overlap" if evaluation.overview else "unreferenced"
+    yield ctx.t(f"text.summary.{caveat}", n=evaluation.n)
+
+
+def _in_words(ctx: Context, evaluation: TextEvaluation, key: str) -> Text:
+    """Returns the sentence that gives one metric's value."""
+    sentence = "plugins.value" if key in evaluation.custom_metrics else f"text.summary.{key}"
+    return ctx.reading(key, evaluation.metrics[key], sentence, metric=ctx.name(key))
 
 
 @section("data", TextEvaluation)
@@ -44,6 +52,7 @@ def write_data(ctx: Context, evaluation: TextEvaluation) -> Iterator[Block]:
 
 
 def _references(ctx: Context, evaluation: TextEvaluation) -> Iterator[Text]:
+    """Yields sentences on the references' length, script and number."""
     overview = evaluation.overview
     if overview is None:
         return
