@@ -4,12 +4,21 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from numbers import Number
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Unpack, cast, overload
+from typing import Any, Literal, Unpack, cast, overload
 
 from msgspec.structs import replace
 
 from reportgen.api import run
-from reportgen.api.given import Given, by_model, is_matrix, is_pair, is_path, is_table, run_name, understood
+from reportgen.api.given import (
+    Arguments,
+    by_model,
+    is_matrix,
+    is_pair,
+    is_path,
+    is_table,
+    parse_arguments,
+    run_name,
+)
 from reportgen.api.options import CompareOptions, EvaluateOptions
 from reportgen.api.result import ComparisonResult, Result
 from reportgen.api.settings import make_options
@@ -18,12 +27,12 @@ from reportgen.language.messages import errors_in_python
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.experiment import ALGORITHM
+from reportgen.settings import Settings
 from reportgen.storage.stored import is_stored
 from reportgen.tasks.classification.results.evaluation import Classification
 from reportgen.tasks.regression.result import Regression
 
-if TYPE_CHECKING:
-    from reportgen.api.run import Entry
+_Scenarios = dict[str, dict[str, str]]  # each run's level of each factor
 
 
 @overload
@@ -60,10 +69,13 @@ def evaluate(y_true: Any = None, y_pred: Any = None, *, scores: Any = None, **op
     `cluster`, `id`, `sample` and `date` take a column's name or its values. Bad input raises `InputError`.
     """
     with errors_in_python(options.get("lang"), options.get("locales")):
-        return evaluate_given(y_true, y_pred, scores, understood(y_true, y_pred is scores is None, options))
+        return evaluate_given(
+            y_true, y_pred, scores, parse_arguments(y_true, y_pred is scores is None, options)
+        )
 
 
-def evaluate_given(y_true: Any, y_pred: Any, scores: Any, given: Given) -> Result[Any]:
+def evaluate_given(y_true: Any, y_pred: Any, scores: Any, given: Arguments) -> Result[Any]:
+    """Does the work of `evaluate`, once its arguments are sorted out."""
     settings, alone = given.settings, y_pred is scores is None
     if given.sources or (settings.reading.cells and alone and (y_true is None or is_matrix(y_true))):
         result = run.report_files(given.sources, settings, training=given.training, keep_rows=True)
@@ -72,10 +84,10 @@ def evaluate_given(y_true: Any, y_pred: Any, scores: Any, given: Given) -> Resul
         return result
     from reportgen.reading import read_data
 
-    run.check(settings, ())
+    run.check_settings(settings, ())
     training = run.read_training(settings, given.training)
     rows = read_data(y_true, y_pred, scores, settings.read_options, given.columns)
-    return run.evaluated(rows, None, settings, training, keep_rows=True)
+    return run.evaluate_rows(rows, None, settings, training, keep_rows=True)
 
 
 @overload
@@ -117,39 +129,54 @@ def compare(y_true: Any, y_pred: Any = None, *, scores: Any = None, **options: A
 
 
 def compare_given(y_true: Any, y_pred: Any, scores: Any, options: Mapping[str, Any]) -> ComparisonResult[Any]:
+    """Does the work of `compare`, and leaves the wording of errors to its caller."""
     from reportgen.reading import read_data_models
 
     alone = y_pred is scores is None
     runs = _runs(y_true) if alone else None
-    keys = next((list(own) for own in (runs, y_pred, scores) if isinstance(own, Mapping)), [])
+    keys = next((list(value) for value in (runs, y_pred, scores) if isinstance(value, Mapping)), [])
     scenarios = _scenarios(keys, options.get("scenario"))
-    options = {**options, "scenario": None} if scenarios else options
-    if scenarios and all(isinstance(key, Number) for key in keys):  # "k=7", since "7" names nothing
-        named = [f"{factor}={level}" for own in scenarios.values() for factor, level in own.items()]
-        algorithm = options.get("name")
-        if isinstance(algorithm, str):
-            scenarios = {key: {ALGORITHM: algorithm, **scenario} for key, scenario in scenarios.items()}
-        options = {**options, "name": named} if isinstance(algorithm, str | None) else options
-    given = understood(y_true if runs is None else {}, alone, options)
+    if scenarios:
+        options = {**options, "scenario": None}
+    if scenarios and all(isinstance(key, Number) for key in keys):
+        scenarios, names = _named_sweep(scenarios, options.get("name"))
+        options = {**options, "name": names}
+    given = parse_arguments(y_true if runs is None else {}, alone, options)
     settings = given.settings
     if given.sources:
         return run.compare_files(given.sources, settings, training=given.training)
-    run.check(settings, (), several=True)
-    models: Sequence[Entry]
+    run.check_settings(settings, (), several=True)
+    models: Sequence[run.Entry]
     if runs is None:
         order = settings.read_options
         models = read_data_models(y_true, by_model(y_pred), by_model(scores), order, given.columns)
-        return run.compared(models, None, settings, scenarios=scenarios, training=given.training)
+        return run.compare_entries(models, None, settings, scenarios=scenarios, training=given.training)
     values = list((by_model(runs) if keys else dict(enumerate(runs))).values())
     models = [_entry(value, given) for value in values]
-    result = run.compared(models, None, settings, [run_name(key) for key in keys], scenarios, given.training)
+    result = run.compare_entries(
+        models, None, settings, [run_name(key) for key in keys], scenarios, given.training
+    )
     inputs = [Path(value).expanduser().absolute() for value in values if is_path(value)]
     inputs += [path for value in values if isinstance(value, Result) for path in value.inputs]
     return ComparisonResult(_with_training(result.data, values), result.settings, inputs)
 
 
+def _named_sweep(scenarios: _Scenarios, name: Any) -> tuple[_Scenarios, Any]:
+    """Returns the scenarios and names of runs whose keys are numbers: "k=7", since "7" names nothing.
+
+    A single `name` is the algorithm of them all, and a list of names stays as it is.
+    """
+    names = [f"{factor}={level}" for scenario in scenarios.values() for factor, level in scenario.items()]
+    if isinstance(name, str):
+        return {key: {ALGORITHM: name, **scenario} for key, scenario in scenarios.items()}, names
+    return scenarios, names if name is None else name
+
+
 def _with_training(comparison: Comparison[Any], values: Sequence[Any]) -> Comparison[Any]:
-    """A result that was evaluated again from its rows gets back its history and its search."""
+    """Returns the comparison with the history and search of each `Result` among `values`.
+
+    Evaluating a result again from its rows loses them.
+    """
     from reportgen.study.training import restored
 
     earlier = zip(comparison.models, values, strict=True)
@@ -157,16 +184,11 @@ def _with_training(comparison: Comparison[Any], values: Sequence[Any]) -> Compar
 
 
 def _runs(first: Any) -> Mapping[Any, Any] | Sequence[Any] | None:
-    """None for a table, whose values are columns, and for a list of paths."""
+    """Returns `first` if it is a mapping or list of runs; None for a table of columns or a list of paths."""
 
     def is_run(value: Any) -> bool:
-        return (
-            isinstance(value, Result)
-            or is_path(value)
-            or is_table(value)
-            or is_matrix(value)
-            or is_pair(value)
-        )
+        kinds = (is_path, is_table, is_matrix, is_pair)
+        return isinstance(value, Result) or any(is_kind(value) for is_kind in kinds)
 
     if isinstance(first, Mapping):
         return first if first and all(map(is_run, first.values())) else None
@@ -174,33 +196,34 @@ def _runs(first: Any) -> Mapping[Any, Any] | Sequence[Any] | None:
     return list(first) if listed else None
 
 
-def _scenarios(keys: Sequence[Any], factors: Any) -> dict[str, dict[str, str]]:
-    """`scenario` names what the keys are, or the parts of tuple keys."""
+def _scenarios(keys: Sequence[Any], factors: Any) -> _Scenarios:
+    """Returns each run's factors and levels, where `factors` names what the keys or their parts are."""
     if factors is None or not keys:
         return {}
     names = [str(name).strip() for name in (factors.split(",") if isinstance(factors, str) else factors)]
     parts = [key if isinstance(key, tuple) else (key,) for key in keys]
-    if any(not len(own) == len(set(names)) == len(names) for own in parts):
+    if len(set(names)) < len(names) or any(len(levels) != len(names) for levels in parts):
         raise InputError("errors.factor_count", names=names)
-    return {run_name(own): dict(zip(names, map(str, own), strict=True)) for own in parts}
+    return {run_name(levels): dict(zip(names, map(str, levels), strict=True)) for levels in parts}
 
 
-def _entry(value: Any, given: Given) -> "Entry":
+def _entry(value: Any, given: Arguments) -> run.Entry:
+    """Returns one run of a comparison as rows, or as an evaluation where its rows are not at hand."""
     from reportgen.reading import read, read_data
 
     settings = given.settings
     if isinstance(value, Result):
         # Its rows allow paired tests, if evaluating them again gives the same figures.
-        own, wanted = (replace(s.analysis, metric=None, require=()) for s in (value.settings, settings))
-        if value.rows is None or replace(own, keep_points=wanted.keep_points) != wanted:
+        harmless = {"metric": None, "require": (), "keep_points": False}
+        same_figures = replace(value.settings.analysis, **harmless) == replace(settings.analysis, **harmless)
+        if value.rows is None or not same_figures:
             return cast(Evaluation, value.data)
         return dataclasses.replace(value.rows, name=value.data.run.model if value.data.run else "")
-    typed = settings.reading.matrix and isinstance(value, str) and not Path(value).suffix
-    if typed or (is_matrix(value) and (settings.reading.matrix or not isinstance(value, tuple))):
+    if _is_given_as_matrix(value, settings):
         return read([], make_options({"cells": value}, settings).read_options)
     if is_path(value):
         path = Path(value).expanduser()
-        saved = run.opened(path) if is_stored(path) else read([path], settings.read_options)
+        saved = run.open_saved(path) if is_stored(path) else read([path], settings.read_options)
         if isinstance(saved, Comparison):
             raise InputError("errors.is_comparison", file=str(path))
         return saved
@@ -208,8 +231,15 @@ def _entry(value: Any, given: Given) -> "Entry":
     return read_data(y_true, y_pred, scores, settings.read_options, given.columns)
 
 
+def _is_given_as_matrix(value: Any, settings: Settings) -> bool:
+    """Whether a run is a confusion matrix. Without `matrix=`, a tuple is (y_true, y_pred)."""
+    if not settings.reading.matrix:
+        return is_matrix(value) and not isinstance(value, tuple)
+    return is_matrix(value) or (isinstance(value, str) and not Path(value).suffix)
+
+
 def load(path: str | Path, **options: Unpack[EvaluateOptions]) -> Result | ComparisonResult:
     """Opens a saved JSON result."""
     with errors_in_python(options.get("lang"), options.get("locales")):
-        given = understood(path, True, options)
-        return run.reopened(given.sources[0], given.settings, given.training)
+        given = parse_arguments(path, True, options)
+        return run.report_saved(given.sources[0], given.settings, given.training)

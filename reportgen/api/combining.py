@@ -83,4 +83,4 @@ def _opened(result: Combinable) -> tuple[Stored, Sequence[Path]]:
     path = Path(result).expanduser()
     if path.exists() and not is_stored(path):
         raise InputError("combine.errors.not_saved", file=str(path))
-    return run.opened(path), [path.absolute()]
+    return run.open_saved(path), [path.absolute()]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.api import run
-from reportgen.api.given import COLUMN_ROLES, understood
+from reportgen.api.given import COLUMN_ROLES, parse_arguments
 from reportgen.api.options import EvaluateOptions
 from reportgen.api.result import Result
 from reportgen.errors import InputError, nearest
@@ -68,12 +68,12 @@ def evaluate_model(model: Any, X: Any, y: Any, cv: Any = None, **options: Any) -
         if cv is None and _is_fitted_search(model):
             defaults["search"] = model
         by = _names_in_by(X, options.get("by"))
-        given = understood(None, False, defaults | options | _named_columns(X, options, by))
+        given = parse_arguments(None, False, defaults | options | _named_columns(X, options, by))
         settings, columns = given.settings, dict(given.columns)
         if (settings.reading.slices or settings.reading.drift) and "slice_by" not in columns:
             columns["inputs"] = _as_table(X)
         _check_row_order(X if hasattr(X, "iloc") else y, {"y": y} | columns)
-        run.check(settings, ())
+        run.check_settings(settings, ())
         training = run.read_training(settings, given.training)
 
         if cv is None:
@@ -89,7 +89,7 @@ def evaluate_model(model: Any, X: Any, y: Any, cv: Any = None, **options: Any) -
         )
         rows = read_data(y, outputs.predicted, outputs.scores, settings.read_options, columns)
         rows = dataclasses.replace(rows, test_to_train=test_to_train)
-        return run.evaluated(rows, None, settings, training, keep_rows=True)
+        return run.evaluate_rows(rows, None, settings, training, keep_rows=True)
 
 
 def _check_model(model: Any, X: Any) -> None:
@@ -118,7 +118,7 @@ def _is_reordered(index: Any, other: Any) -> bool:
 
 
 def _as_table(X: Any) -> Any:
-    """X itself, if it has columns that can be searched for slices."""
+    """Returns X, or refuses it if it has no columns that can be searched for slices."""
     dimensions = 1 if isinstance(X, list | tuple) else len(getattr(X, "shape", ()))
     is_sparse = hasattr(X, "toarray")
     if dimensions not in (1, 2) or is_sparse:
@@ -127,13 +127,13 @@ def _as_table(X: Any) -> Any:
 
 
 def _is_fitted_search(model: Any) -> bool:
-    """`RFECV` and `RidgeCV` have `cv_results_` too, but list no candidates' parameters."""
+    """Whether it is a fitted parameter search. `RFECV` and `RidgeCV` have `cv_results_`, but are none."""
     results = getattr(model, "cv_results_", None)
     return isinstance(results, Mapping) and "params" in results
 
 
 def _final_estimator(model: Any) -> Any:
-    """The estimator inside a search or at the end of a pipeline."""
+    """Returns the estimator inside a search or at the end of a pipeline."""
     if hasattr(model, "refit") and hasattr(model, "estimator"):
         return _final_estimator(getattr(model, "best_estimator_", model.estimator))
     if isinstance(getattr(model, "steps", None), list):
@@ -142,14 +142,14 @@ def _final_estimator(model: Any) -> Any:
 
 
 def _task(model: Any) -> str | None:
-    """None for a model that does not say whether it is a classifier or a regressor."""
+    """Returns "classification" or "regression", or None for a model that does not say which it is."""
     tags = model.__sklearn_tags__() if hasattr(model, "__sklearn_tags__") else None
     kind = getattr(tags, "estimator_type", None) or getattr(model, "_estimator_type", "")
     return {"regressor": "regression", "classifier": "classification"}.get(str(kind))
 
 
 def _names_in_by(X: Any, by: Any) -> tuple[str, ...]:
-    """The entries of `by` if they name columns, as "age" or "age,sex" do. Empty if it holds values."""
+    """Returns the entries of `by` if they name columns, as "age" or "age,sex" do; none if it holds values."""
     if isinstance(by, str):
         return (by,)
     if not isinstance(by, list | tuple) or not all(isinstance(entry, str) for entry in by):
@@ -159,7 +159,7 @@ def _names_in_by(X: Any, by: Any) -> tuple[str, ...]:
 
 
 def _named_columns(X: Any, options: Mapping[str, Any], by: tuple[str, ...]) -> dict[str, Any]:
-    """The options that name columns of X, with those columns' values in place of the names."""
+    """Returns the options that name columns of X, with those columns' values in place of the names."""
     labels = {str(label): label for label in getattr(X, "columns", ())}
 
     def column(name: str, role: str) -> Any:
@@ -183,7 +183,7 @@ def _named_columns(X: Any, options: Mapping[str, Any], by: tuple[str, ...]) -> d
 
 
 def _predict(model: Any, X: Any, y: Any) -> _Outputs:
-    """Scores come from `predict_proba`, else `decision_function`, else a network's `predict`."""
+    """Returns the predictions, with scores from `predict_proba`, `decision_function` or `predict` itself."""
     output = model.predict(X)
     predicted = np.asarray(getattr(output, "predictions", output))
     if predicted.ndim == 2 and predicted.shape[1] == 1:
@@ -200,7 +200,7 @@ def _predict(model: Any, X: Any, y: Any) -> _Outputs:
 
 
 def _are_scores(output: Array, truth: Array) -> bool:
-    """A network's `predict` gives a score for each class, or for the second of two, or a quantity."""
+    """Whether a network's output is scores of classes, as opposed to labels or quantities."""
     if output.dtype.kind != "f" or not output.size:
         return False
     values = set(truth.ravel().tolist())
@@ -212,13 +212,13 @@ def _are_scores(output: Array, truth: Array) -> bool:
 
 
 def _is_one_against_one(model: Any) -> bool:
-    """Then the columns are pairs of classes, and say nothing of a single class."""
+    """Whether the columns of its `decision_function` are pairs of classes, and so no class's score."""
     shape = getattr(_final_estimator(model), "decision_function_shape", "")
     return shape == "ovo" and len(model.classes_) > 2
 
 
 def _class_scores(model: Any, output: Any) -> Scores:
-    """Each class's scores by its name, or the bare array if the model does not name its columns."""
+    """Returns each class's scores by its name, or the bare array if the model does not name its columns."""
     scores, classes = np.asarray(output), list(getattr(model, "classes_", ()))
     if scores.ndim == 1 and len(classes) == 2:
         scores = np.column_stack([-scores / 2, scores / 2])  # their difference is the model's score
@@ -228,7 +228,7 @@ def _class_scores(model: Any, output: Any) -> Scores:
 
 
 def _label_scores(model: Any, output: Any) -> Scores:
-    """A column for each label of a multilabel model: the score that the label applies."""
+    """Returns a column for each label of a multilabel model: the score that the label applies."""
     if not isinstance(output, list) or np.ndim(output[0]) != 2:
         return np.asarray(output)
     # One array for each label, with a column for each of its values that was seen in training.
@@ -240,7 +240,10 @@ def _label_scores(model: Any, output: Any) -> Scores:
 
 
 def _splits(model: Any, X: Any, y: Any, cv: Any, columns: Mapping[str, Any]) -> Splits:
-    """A number gives the folds of `cross_val_score`, but never parts the rows of one cluster."""
+    """Returns each fold's training and test rows.
+
+    A number gives the folds of `cross_val_score`, except that the rows of one cluster stay together.
+    """
     try:
         from sklearn.model_selection import GroupKFold, StratifiedGroupKFold, check_cv
         from sklearn.utils.multiclass import type_of_target
@@ -262,7 +265,7 @@ def _splits(model: Any, X: Any, y: Any, cv: Any, columns: Mapping[str, Any]) -> 
 
 
 def _predict_folds(model: Any, X: Any, y: Any, splits: Splits) -> _Outputs:
-    """The outputs for each fold's test rows, one fold after another."""
+    """Returns the outputs for each fold's test rows, one fold after another."""
     from sklearn.model_selection import cross_validate
 
     folds: list[_Outputs] = []
@@ -281,7 +284,10 @@ def _predict_folds(model: Any, X: Any, y: Any, splits: Splits) -> _Outputs:
 
 
 def _joined_scores(folds: list[_Outputs]) -> Scores | None:
-    """A class that a fold never saw has a probability of 0 there, but no raw score at all."""
+    """Returns the folds' scores end to end, or None if some are missing.
+
+    A class that a fold never saw has a probability of 0 there, but no raw score at all.
+    """
     scores: list[Any] = [fold.scores for fold in folds]
     if any(fold is None for fold in scores):
         return None
@@ -299,7 +305,7 @@ def _joined_scores(folds: list[_Outputs]) -> Scores | None:
 
 
 def _test_rows(y: Any, columns: Mapping[str, Any], splits: Splits) -> tuple[Any, dict[str, Any]]:
-    """The truth and the other columns in the order of `_predict_folds`, with a column for the fold."""
+    """Returns the truth and the other columns in the order of `_predict_folds`, with a fold column."""
     order = np.concatenate([test for _, test in splits])
 
     def take(values: Any) -> Any:

@@ -34,7 +34,7 @@ TRAINING = ("history", "search")
 
 
 @dataclass(frozen=True)
-class Given:
+class Arguments:
     settings: Settings
     sources: list[Path] = field(default_factory=list)
     columns: dict[str, Any] = field(default_factory=dict)  # by role: those given as values, not by name
@@ -50,7 +50,7 @@ def is_table(value: Any) -> bool:
 
 
 def is_matrix(value: Any) -> bool:
-    """A square array, a list of lists, or either as Python prints it."""
+    """Whether it is a square array, a square list of lists, or either as Python prints it."""
     if isinstance(value, str):
         return bool(_PRINTOUT.fullmatch(value))
     if isinstance(value, list | tuple):
@@ -60,7 +60,7 @@ def is_matrix(value: Any) -> bool:
 
 
 def is_pair(value: Any) -> bool:
-    """(y_true, y_pred), or those and the scores."""
+    """Whether it is (y_true, y_pred) or (y_true, y_pred, scores)."""
     return isinstance(value, tuple | list) and len(value) in (2, 3) and _is_sequence(value[0])
 
 
@@ -69,7 +69,10 @@ def _is_sequence(value: Any) -> bool:
 
 
 def paths_in(first: Any, alone: bool) -> list[Path]:
-    """A list of strings is a list of paths only when no labels or scores come with it."""
+    """Returns the paths that the first argument names, if any.
+
+    A list of strings is paths only when it comes `alone`, without predictions or scores.
+    """
     if is_path(first):
         if not alone:
             raise InputError("errors.path_and_data")
@@ -79,8 +82,13 @@ def paths_in(first: Any, alone: bool) -> list[Path]:
     return []
 
 
-def understood(first: Any, alone: bool, keywords: Mapping[str, Any], base: Settings | None = None) -> Given:
-    """`alone`: no predictions or scores come with `first`. A file's or table's columns are named."""
+def parse_arguments(
+    first: Any, alone: bool, keywords: Mapping[str, Any], base: Settings | None = None
+) -> Arguments:
+    """Returns a call's arguments sorted into settings, paths and values.
+
+    `alone` means that no predictions or scores come with the first argument.
+    """
     options, sources = dict(keywords), paths_in(first, alone)
     for name, meant in (("truth", "y_true"), ("pred", "y_pred"), ("score", "scores")):
         if options.get(name) is not None and not (sources or is_table(first)):
@@ -99,7 +107,7 @@ def understood(first: Any, alone: bool, keywords: Mapping[str, Any], base: Setti
     objects = [name for name in TRAINING if options.get(name) is not None and not _are_paths(options[name])]
     training = {name: options.pop(name) for name in objects}
     table = options.pop("train") if is_table(options.get("train")) else None
-    return Given(replace(make_options(options, base), training_table=table), sources, columns, training)
+    return Arguments(replace(make_options(options, base), training_table=table), sources, columns, training)
 
 
 def _are_paths(value: Any) -> bool:
@@ -107,10 +115,12 @@ def _are_paths(value: Any) -> bool:
 
 
 def run_name(key: Any) -> str:
+    """Returns the name of the run under this key of a mapping: "SVM / SMOTE" for a tuple."""
     return " / ".join(map(str, key)) if isinstance(key, tuple) else str(key)
 
 
 def by_model(given: Any) -> dict[str, Any]:
+    """Returns the columns of a mapping or a table by model name."""
     if given is None:
         return {}
     if not is_table(given):

@@ -22,44 +22,45 @@ def check(settings: OutputSettings, inputs: Sequence[Path]) -> None:
             raise InputError("errors.unknown_format", file=str(path), known=FORMATS)
     if settings.bibliography and Path(settings.bibliography).suffix.lower() not in (".ris", ".bib"):
         raise InputError("references.not_a_bibliography", file=settings.bibliography)
-    for _, name in _named(settings):
+    for _, name in _output_paths(settings):
         if isinstance(name, UntrustedPath):
             confined(name)
-    files = [name for option, name in _named(settings) if option not in _FOLDERS]
+    files = [name for option, name in _output_paths(settings) if option not in _FOLDERS]
     _check_files(map(Path, files), inputs)
     ownership.check_replaceable(Path(name) for name in files if isinstance(name, UntrustedPath))
-    for folder in (Path(name) for option, name in _named(settings) if option in _FOLDERS):
+    for folder in (Path(name) for option, name in _output_paths(settings) if option in _FOLDERS):
         _check_folder(folder, folder)
         if folder.resolve() in (Path(name).resolve() for name in files):
             raise InputError("errors.written_twice", file=str(folder))
 
 
-def save(rendering: DocumentOutputs, every: Settings, sources: Sequence[Path]) -> list[Path]:
-    """Never over one of the `sources`, nor over a file that the settings name."""
-    settings, inputs = every.output, [*sources, *every.input_files]
+def save(rendering: DocumentOutputs, all_settings: Settings, sources: Sequence[Path]) -> list[Path]:
+    """Writes every output that the settings name, never over an input, and returns the paths."""
+    settings, inputs = all_settings.output, [*sources, *all_settings.input_files]
     check(settings, inputs)
     files: list[tuple[Path, bytes]] = []
-    unasked: dict[Path, bytes] = {}
-    for option, name in _named(settings):
+    untrusted: dict[Path, bytes] = {}
+    for option, name in _output_paths(settings):
         made = rendering.files(option, Path(name), settings)
         files += made.items()
         if isinstance(name, UntrustedPath):
-            unasked |= made
+            untrusted |= made
     paths = [path for path, _ in files]
     _check_files(paths, inputs)
-    ownership.check_replaceable(unasked)
-    write_all(dict(files) | ownership.ledger_with(unasked))
+    ownership.check_replaceable(untrusted)
+    write_all(dict(files) | ownership.ledger_with(untrusted))
     return paths
 
 
-def _named(settings: OutputSettings) -> Iterator[tuple[str, str]]:
-    """Each path that is set, with its option."""
+def _output_paths(settings: OutputSettings) -> Iterator[tuple[str, str]]:
+    """Yields each output option that is set, with each of its paths."""
     for option in OUTPUT_PATHS:
         value = getattr(settings, option)
         yield from ((option, name) for name in (value if isinstance(value, tuple) else [value]) if name)
 
 
 def _check_files(paths: Iterable[Path], inputs: Sequence[Path]) -> None:
+    """Refuses a path that is an input, is no plain file, is named twice or cannot be written."""
     read = [path for path in inputs if path.exists()]
     folders = {path.resolve() for path in inputs if path.is_dir()}
     taken: set[Path] = set()
@@ -82,6 +83,7 @@ def _check_files(paths: Iterable[Path], inputs: Sequence[Path]) -> None:
 
 
 def _check_folder(folder: Path, wanted: Path) -> None:
+    """Refuses the `wanted` path if its folder can neither be written to nor made."""
     nearest = next(filter(os.path.lexists, (folder.absolute(), *folder.absolute().parents)))
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         raise InputError("errors.unwritable", file=str(wanted))

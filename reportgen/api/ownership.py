@@ -25,6 +25,7 @@ _REPORT = re.compile(
 
 
 def check_replaceable(paths: Iterable[Path]) -> None:
+    """Refuses a path that holds a file which reportgen did not write."""
     for path in paths:
         if not confined(path).exists():
             continue
@@ -34,7 +35,7 @@ def check_replaceable(paths: Iterable[Path]) -> None:
 
 
 def ledger_with(files: Mapping[Path, bytes]) -> dict[Path, bytes]:
-    """The ledger to write along with these files, if they need one."""
+    """Returns the ledger to write along with these files, by its path; nothing if they need none."""
     entries = {_name(path): _hash(data) for path, data in files.items() if not _REPORT.match(data)}
     if not entries:
         return {}

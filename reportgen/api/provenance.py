@@ -26,8 +26,8 @@ from reportgen.version import __version__
 _DEFAULTS = Settings()
 
 
-def deciding(reading: ReadingSettings, analysis: AnalysisSettings) -> dict[str, Any]:
-    """The settings that decide the numbers, where they are not at their defaults."""
+def result_settings(reading: ReadingSettings, analysis: AnalysisSettings) -> dict[str, Any]:
+    """Returns the settings that decide the numbers and are not at their defaults."""
     values = asdict(reading) | asdict(analysis)
     for option in ("truth_file", "train"):
         if values[option]:
@@ -40,8 +40,8 @@ def deciding(reading: ReadingSettings, analysis: AnalysisSettings) -> dict[str, 
 
 
 def new_run(command: str, sources: Sequence[str | Path] | None, model: str, settings: Settings) -> Run:
-    """`sources` is None for data in memory, which no command can reproduce."""
-    chosen = deciding(settings.reading, settings.analysis)
+    """Returns the record of a run. `sources` is None for data in memory, which has no command."""
+    chosen = result_settings(settings.reading, settings.analysis)
     words = ["reportgen", command, *(Path(source).name for source in sources or ())]
     words += _words(chosen | _side_files(command, settings) | {"name": list(settings.run.name)})
     words += _words({"plugin": [Path(plugin).name for plugin in settings.run.plugin]})
@@ -53,11 +53,11 @@ def new_run(command: str, sources: Sequence[str | Path] | None, model: str, sett
         command=() if sources is None else tuple(words),
         versions={"reportgen": __version__, "python": platform.python_version(), "numpy": np.__version__},
     )
-    return described(run, settings.run)
+    return with_run_settings(run, settings.run)
 
 
 def with_later_options(run: Run, settings: Settings) -> Run:
-    """A saved run, with the requirements and side files that were given on opening it again."""
+    """Returns a saved run with the requirements and side files that were given on opening it again."""
     required = {"require": list(settings.analysis.require)} if settings.analysis.require else {}
     command = list(run.command)
     if len(command) > 1:
@@ -72,7 +72,7 @@ def with_later_options(run: Run, settings: Settings) -> Run:
 
 
 def _side_files(command: str, settings: Settings) -> dict[str, Any]:
-    """The names of the other files that the result draws on, by option."""
+    """Returns the names of the other files that the result draws on, by option."""
     options = ["history", "search"]
     if command == "report" and any(gate.scope for gate in parse_gates(settings.analysis.require, ("diff",))):
         options.append("baseline")
@@ -80,7 +80,7 @@ def _side_files(command: str, settings: Settings) -> dict[str, Any]:
 
 
 def _words(options: Mapping[str, Any]) -> list[str]:
-    """The options as they are typed."""
+    """Returns the options as they are typed."""
     words = []
     for name, value in options.items():
         for item in value if isinstance(value, list) else [value]:
@@ -88,8 +88,8 @@ def _words(options: Mapping[str, Any]) -> list[str]:
     return words
 
 
-def described(run: Run, settings: RunSettings) -> Run:
-    """The run with the names, time, tags and model card that the settings give."""
+def with_run_settings(run: Run, settings: RunSettings) -> Run:
+    """Returns the run with the names, time, tags and model card that the settings give."""
     tags = dict(run.tags)
     for tag in settings.tag:
         key, equals, value = tag.partition("=")
@@ -107,13 +107,13 @@ def described(run: Run, settings: RunSettings) -> Run:
 
 
 def marked_reopened(saved: Stored, content: bytes) -> Stored:
-    """`content` is the JSON that it was read from."""
-    found = msgspec.json.decode(content, type=_Versioned).format
+    """Returns the result marked as opened from a file, with the format of that file's `content`."""
+    version = msgspec.json.decode(content, type=_Versioned).format
 
     def marked(result: Any) -> Any:
         if not (run := result.run):
             return result
-        first = run.first_format or (found if found < FORMAT else None)
+        first = run.first_format or (version if version < FORMAT else None)
         return replace(result, run=replace(run, reopened=True, first_format=first))
 
     if isinstance(saved, Comparison):
@@ -126,6 +126,7 @@ class _Versioned(msgspec.Struct):
 
 
 def _time(given: str | None) -> str:
+    """Returns the run's time in UTC: the one given, or else SOURCE_DATE_EPOCH, or else now."""
     epoch = os.environ.get("SOURCE_DATE_EPOCH")
     try:
         if given:

@@ -33,8 +33,8 @@ _PATH = re.compile(
 _HOME = re.compile(r"(?i)(^|[/\\])(home|users|~\w*)[/\\]")
 
 
-def readable(result: Data) -> Data:
-    """A file name or an argument can hold bytes that are not text, which no format can store."""
+def with_valid_text(result: Data) -> Data:
+    """Returns the result with U+FFFD for any bytes of a file name or an argument that are not text."""
     try:
         msgspec.json.encode(result)
     except UnicodeEncodeError:
@@ -43,8 +43,8 @@ def readable(result: Data) -> Data:
     return result
 
 
-def unsigned(settings: Presentation) -> Presentation:
-    """Without what the author wrote or styled, since a name may stand anywhere in it."""
+def without_authorship(settings: Presentation) -> Presentation:
+    """Returns the settings without what the author wrote or styled, since a name may stand in any of it."""
     return replace(
         settings,
         document=replace(settings.document, title=None, author=None),
@@ -54,14 +54,17 @@ def unsigned(settings: Presentation) -> Presentation:
 
 
 def anonymised(result: Stored) -> Stored:
-    """Without file names, paths, remarks quoted from the files, the command, the run's names and the card."""
+    """Returns the result without what could name its author.
+
+    That is file names, paths, remarks quoted from the files, the command, the run's names and the card.
+    """
     if isinstance(result, Comparison):
         return _without_paths(_anonymous_comparison(result))
     return _without_paths(_without_names(result, _numbered_files([result])))
 
 
 def _without_paths(result: Stored) -> Stored:
-    """The result with a number for each path, in whichever of its texts one stands."""
+    """Returns the result with a number in place of each path, in whichever of its texts one stands."""
     # A class such as /m/09x0r is what the results are about, and says nothing of their author.
     labels = (
         label for model in models_of(result).values() for label in task_of(model).classes.by_class(model)
@@ -85,7 +88,7 @@ def _without_paths(result: Stored) -> Stored:
 
 def _anonymous_comparison(result: Comparison) -> Comparison:
     models = result.models.values()
-    hidden = _without_names(result, _numbered_files(models))
+    hidden: Comparison = _without_names(result, _numbered_files(models))
     if len({model.source.files for model in models if model.source}) < 2:
         return hidden
     if _named_after_files(result):
@@ -94,7 +97,7 @@ def _anonymous_comparison(result: Comparison) -> Comparison:
 
 
 def _named_after_files(result: Comparison) -> bool:
-    """As models from different files are, unless the user named them."""
+    """Whether the models take their names from their files, and not from the user."""
     if result.run and result.run.command:
         return "--name" not in result.run.command
     return any(
@@ -105,7 +108,10 @@ def _named_after_files(result: Comparison) -> bool:
 
 
 def _without_bare_levels(result: Comparison) -> Comparison:
-    """A setting such as k=7 stays. The rest of a file's name, held by its position, does not."""
+    """Returns the comparison with numbers for the levels that are only parts of file names.
+
+    A level that was written as a setting, such as k=7, stays.
+    """
     bare = dict.fromkeys(
         level
         for name, model in result.models.items()
@@ -119,18 +125,21 @@ def _without_bare_levels(result: Comparison) -> Comparison:
             record, **{name: tuple(swapped(list(getattr(record, name)), numbers)) for name in fields}
         )
 
-    def factor(own: Factor) -> Factor:
-        effect = own.effect and hide(own.effect, "levels", "best", "worst", "step")
-        return replace(hide(own, "levels"), effect=effect) if own.name.isdigit() else own
+    def hide_in_factor(factor: Factor) -> Factor:
+        effect = factor.effect and hide(factor.effect, "levels", "best", "worst", "step")
+        return replace(hide(factor, "levels"), effect=effect) if factor.name.isdigit() else factor
 
-    def scenario(own: Mapping[str, str]) -> dict[str, str]:
-        return {key: numbers.get(level, level) if key.isdigit() else level for key, level in own.items()}
+    def hide_in_model(model: Evaluation) -> Evaluation:
+        bare_levels = {
+            key: numbers.get(level, level) for key, level in model.scenario.items() if key.isdigit()
+        }
+        return replace(model, scenario={**model.scenario, **bare_levels})
 
     experiment = result.experiment
     return replace(
         result,
-        models={name: replace(own, scenario=scenario(own.scenario)) for name, own in result.models.items()},
-        experiment=experiment and replace(experiment, factors=tuple(map(factor, experiment.factors))),
+        models={name: hide_in_model(model) for name, model in result.models.items()},
+        experiment=experiment and replace(experiment, factors=tuple(map(hide_in_factor, experiment.factors))),
     )
 
 
@@ -139,11 +148,8 @@ def _numbered_files(models: Iterable[Evaluation]) -> dict[str, str]:
     return {name: f"#{index}" for index, name in enumerate(names, 1)}
 
 
-def _without_names(result: Data, files: Mapping[str, str]) -> Data:
-    return cast(Data, _nameless(result, files))
-
-
-def _nameless(result: Any, files: Mapping[str, str]) -> Any:
+def _without_names(result: Any, files: Mapping[str, str]) -> Any:
+    """Returns the result with `files` renamed as given, and without the names and command of its run."""
     gates = tuple(
         replace(gate, baseline=gate.baseline and replace(gate.baseline, name="#baseline"))
         for gate in result.gates
@@ -162,8 +168,10 @@ def _nameless(result: Any, files: Mapping[str, str]) -> Any:
             result, models={name: _without_names(model, files) for name, model in result.models.items()}
         )
     for name in ("history", "search"):
-        if (own := getattr(result, name)) and own.file and own.file.name:
-            result = replace(result, **{name: replace(own, file=replace(own.file, name=f"#{name}"))})
+        if (training := getattr(result, name)) and training.file and training.file.name:
+            result = replace(
+                result, **{name: replace(training, file=replace(training.file, name=f"#{name}"))}
+            )
     if not (source := result.source):
         return result
     inputs = tuple(replace(file, name=files[file.name]) for file in source.files)
@@ -178,5 +186,5 @@ def _nameless(result: Any, files: Mapping[str, str]) -> Any:
 
 
 def _unquoted(note: Note) -> Note:
-    """A remark under a table often says who prepared it."""
+    """Returns the note without the remarks under a table, which often say who prepared it."""
     return replace(note, params=note.params | {"rows": ["…"]}) if note.code == "footer_rows" else note

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from reportgen.api.redaction import anonymised, unsigned
+from reportgen.api.redaction import anonymised, without_authorship
 from reportgen.contract.registry import register_described
 from reportgen.errors import InputError
 from reportgen.settings import Presentation, flag
@@ -26,7 +26,7 @@ class DocumentOutputs(ABC):
     """The outputs that are made from a document."""
 
     def __init__(self, settings: Presentation) -> None:
-        self.settings = unsigned(settings) if settings.document.anonymous else settings
+        self.settings = without_authorship(settings) if settings.document.anonymous else settings
         self._built: dict[bool, Document] = {}
 
     @abstractmethod
@@ -48,14 +48,16 @@ class DocumentOutputs(ABC):
         tables = tables_of(self._with_every_table())
         if name not in tables:
             raise InputError("errors.unknown_table", name=name, known=", ".join(tables))
-        found: dict[str, list[Any]] = {}
-        for at, (head, *entries) in enumerate(tables[name], 1):
+        columns: dict[str, list[Any]] = {}
+        for position, (head, *entries) in enumerate(tables[name], 1):
             key = str(head.value or "")
-            found[key if key and key not in found else f"{key} {at}".strip()] = [own.value for own in entries]
-        return found
+            if not key or key in columns:
+                key = f"{key} {position}".strip()
+            columns[key] = [entry.value for entry in entries]
+        return columns
 
     def files(self, option: str, path: Path, settings: OutputSettings) -> dict[Path, bytes]:
-        """What an output option puts at its path, in it or beside it."""
+        """Returns the files, by path, that one output option writes for `path`."""
         match option:
             case "output":
                 return self._report(path)

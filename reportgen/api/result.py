@@ -42,7 +42,7 @@ Data = TypeVar("Data", bound=Evaluation | Comparison[Any], covariant=True)
 
 @contextmanager
 def _with_options(settings: Settings, options: Mapping[str, Any]) -> Iterator[Settings]:
-    """The settings with these options on top. Naming any output drops those that were set before."""
+    """Yields the settings with these options on top. Naming any output drops those set before."""
     lang, locales = (options.get(name, settings.value(name)) for name in ("lang", "locales"))
     with errors_in_python(lang, locales):
         too_late = [name for name in options if name in (*CHANGE_THE_RESULT, "extra_metrics")]
@@ -69,12 +69,12 @@ class Presentable(ABC):
             return outputs.save(self._rendering(settings), settings, self.inputs)
 
     def table(self, name: str, **options: Unpack[SaveOptions]) -> dict[str, list[Any]]:
-        """A table as a dict of unrounded columns, by the name that `--tables` gives its file."""
+        """Returns a table as a dict of unrounded columns, by the name that `--tables` gives its file."""
         with _with_options(self.settings, options) as settings:
             return self._rendering(settings).table(name)
 
     def figures(self, **options: Unpack[SaveOptions]) -> "dict[str, Figure]":
-        """The report's charts as matplotlib figures, by the names that `--figures` gives their files."""
+        """Returns the charts as matplotlib figures, by the names that `--figures` gives their files."""
         from reportgen.charts.draw import draw
         from reportgen.render.exports import charts_of
 
@@ -83,6 +83,7 @@ class Presentable(ABC):
             return {key: draw(chart, document.layout.charts) for key, chart in charts_of(document).items()}
 
     def html(self, **options: Unpack[SaveOptions]) -> str:
+        """Returns the report as one HTML page."""
         with _with_options(self.settings, options) as settings:
             return self._rendering(settings).html()
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from msgspec.structs import replace
 
 from reportgen.api import outputs, provenance
-from reportgen.api.redaction import readable
+from reportgen.api.redaction import with_valid_text
 from reportgen.api.result import ComparisonResult, Result
 from reportgen.api.tasks import check_suits
 from reportgen.api.training import Training, with_each_training
@@ -22,7 +22,7 @@ from reportgen.render.saved import decode_for_display
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluated, Evaluation
 from reportgen.results.experiment import ALGORITHM
-from reportgen.results.source import InputFile
+from reportgen.results.source import InputFile, Run
 from reportgen.settings import Settings, flag
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.storage.stored import Stored, is_stored, models_of
@@ -45,17 +45,18 @@ def report_files(
     training: Mapping[str, Any] | None = None,
     keep_rows: bool = False,
 ) -> Result[Any] | ComparisonResult[Any]:
-    check(settings, sources)
+    """Returns the result of one model's files, or the result that a saved file holds."""
+    check_settings(settings, sources)
     if saved := [source for source in sources if is_stored(source)]:
         if len(sources) > 1:
             raise InputError("errors.saved_among_parts", file=str(saved[0]))
-        return reopened(saved[0], settings, training or {})
+        return report_saved(saved[0], settings, training or {})
     from reportgen.reading import read
 
     _wants_baseline(settings)  # refuses a bad requirement before a long read
     trained = read_training(settings, training or {})
     rows = read(sources, settings.read_options, progress=progress)
-    return evaluated(rows, sources, settings, trained, keep_rows=keep_rows)
+    return evaluate_rows(rows, sources, settings, trained, keep_rows=keep_rows)
 
 
 def compare_files(
@@ -65,11 +66,12 @@ def compare_files(
     *,
     training: Mapping[str, Any] | None = None,
 ) -> ComparisonResult[Any]:
+    """Returns the comparison of the models in prediction files, saved results or both."""
     from reportgen.reading import read, read_models
 
-    check(settings, sources, several=True)
+    check_settings(settings, sources, several=True)
     if not any(map(is_stored, sources)):
-        return compared(
+        return compare_entries(
             read_models(sources, settings.read_options, progress=progress),
             sources,
             settings,
@@ -78,14 +80,15 @@ def compare_files(
     models: list[Entry] = []
     for source in sources:
         models += (
-            models_of(opened(source)).values()
+            models_of(open_saved(source)).values()
             if is_stored(source)
             else [read([source], settings.read_options)]
         )
-    return compared(models, sources, settings, training=training)
+    return compare_entries(models, sources, settings, training=training)
 
 
-def check(settings: Settings, sources: Sequence[Path], *, several: bool = False) -> None:
+def check_settings(settings: Settings, sources: Sequence[Path], *, several: bool = False) -> None:
+    """Refuses bad outputs and settings before any data is read. `several` is for a comparison."""
     outputs.check(settings.output, [*sources, *settings.input_files])
     # A saved result may describe metrics that are not known yet.
     if settings.analysis.metric and not any(map(is_stored, sources)):
@@ -95,7 +98,7 @@ def check(settings: Settings, sources: Sequence[Path], *, several: bool = False)
         raise InputError("training.errors.one_model", option=flag(of_one_model[0]))
 
 
-def _trained(evaluation: Evaluated, training: Training) -> Evaluated:
+def _with_training(evaluation: Evaluated, training: Training) -> Evaluated:
     if not any(training):
         return evaluation
     from reportgen.study.training import with_training
@@ -104,7 +107,7 @@ def _trained(evaluation: Evaluated, training: Training) -> Evaluated:
 
 
 def _for_analysis(settings: Settings) -> AnalysisSettings:
-    """The settings, widened to the rows that only an output needs. Saving leaves those rows out."""
+    """Returns the analysis settings, keeping also the rows that an output needs but saving leaves out."""
     analysis = settings.analysis
     if settings.document.profile == "thesis":
         analysis = replace(analysis, keep_points=True)
@@ -124,7 +127,7 @@ def _wants_baseline(settings: Settings) -> bool:
 
 
 def _baseline(settings: Settings, name: str) -> Baseline | None:
-    """What the `diff.` requirements on the model `name` subtract, or None if there are none."""
+    """Returns what the `diff.` requirements on the model `name` subtract, or None if there are none."""
     if not _wants_baseline(settings):
         return None
     path = Path(settings.output.baseline or "")
@@ -142,7 +145,7 @@ def _inputs(sources: Sequence[Path] | None) -> list[Path]:
     return [source.absolute() for source in sources or ()]
 
 
-def evaluated(
+def evaluate_rows(
     rows: "Rows[Any]",
     sources: Sequence[Path] | None,
     settings: Settings,
@@ -150,21 +153,21 @@ def evaluated(
     *,
     keep_rows: bool,
 ) -> Result[Any]:
-    """`sources` is None for data in memory."""
+    """Returns the result of one model's rows. `sources` is None for data in memory."""
     from reportgen.study.evaluate import evaluate_predictions
 
     check_suits(settings, rows.task)
-    [name] = _counted(settings.run.name, 1) or [rows.name]
+    [name] = _checked_names(settings.run.name, 1) or [rows.name]
     run = provenance.new_run("report", sources, name, settings)
     rows = _with_extra_metrics(rows, settings)
     evaluation = evaluate_predictions(rows, _for_analysis(settings), _baseline(settings, name))
-    evaluation = _trained(replace(evaluation, run=run), training)
+    evaluation = _with_training(replace(evaluation, run=run), training)
     # A copy, since the rows may share memory with arrays that the caller goes on to change.
     kept = copy.deepcopy(rows) if keep_rows and rows.size <= _MOST_ROWS_KEPT else None
-    return Result(readable(evaluation), settings, _inputs(sources), kept)
+    return Result(with_valid_text(evaluation), settings, _inputs(sources), kept)
 
 
-def compared(
+def compare_entries(
     models: Sequence[Entry],
     sources: Sequence[Path] | None,
     settings: Settings,
@@ -172,39 +175,56 @@ def compared(
     scenarios: Mapping[str, Mapping[str, str]] | None = None,
     training: Mapping[str, Any] | None = None,
 ) -> ComparisonResult[Any]:
-    """`names` are the models' own, where the caller knows them; `scenarios` go by those."""
+    """Returns the comparison of the models.
+
+    `names` are their names where the caller knows them, and `scenarios` gives their factors by those names.
+    """
     from reportgen.study.comparison import compare_models
-    from reportgen.study.comparison.scenarios import scenarios_of
 
     if models:
         check_suits(settings, models[0].task)
-    own = names or _own_names(models, sources)
-    known = {name: model.scenario for name, model in zip(own, models, strict=True)} | dict(scenarios or {})
-    # "k=7" says what a run is, whatever it is to be called.
-    runs = scenarios_of(known)
-    if len(settings.run.name) == 1 and all(runs.values()):  # one name for all runs is their algorithm's
-        names, known = own, {name: {ALGORITHM: settings.run.name[0], **runs[name]} for name in runs}
-    else:
-        names = _counted(settings.run.name, len(models)) or own
-        known = known if names == own else dict(runs)
+    named = _name_models(models, names or _default_names(models, sources), settings.run.name, scenarios or {})
     entries = {
-        name: _in_scenario(
-            model if isinstance(model, Evaluation) else _with_extra_metrics(model, settings), known[was]
-        )
-        for name, was, model in zip(names, own, models, strict=True)
+        name: model if isinstance(model, Evaluation) else _with_extra_metrics(model, settings)
+        for name, model in named.items()
     }
     comparison: Comparison[Any] = compare_models(entries, _for_analysis(settings))
     comparison = with_each_training(comparison, settings, training or {})
-    run = provenance.new_run("compare", sources, " / ".join(names), settings)
-    # A saved model keeps the name that it has elsewhere, such as on a site.
-    named = {
-        name: model
-        if model.run and model.run.reopened
-        else replace(model, run=replace(model.run or run, model=name))
-        for name, model in comparison.models.items()
-    }
-    run = replace(run, reopened=any(model.run.reopened for model in named.values()))
-    return ComparisonResult(readable(replace(comparison, models=named, run=run)), settings, _inputs(sources))
+    run = provenance.new_run("compare", sources, " / ".join(entries), settings)
+    return ComparisonResult(with_valid_text(_with_run(comparison, run)), settings, _inputs(sources))
+
+
+def _name_models(
+    models: Sequence[Entry],
+    default_names: Sequence[str],
+    chosen_names: Sequence[str],
+    scenarios: Mapping[str, Mapping[str, str]],
+) -> dict[str, Entry]:
+    """Returns the models by their final names, each with the factors and levels of its run."""
+    from reportgen.study.comparison.scenarios import scenarios_of
+
+    stated = {name: model.scenario for name, model in zip(default_names, models, strict=True)} | dict(
+        scenarios
+    )
+    # A name such as "k=7" says what a run is, whatever it is to be called.
+    implied = scenarios_of(stated)
+    if len(chosen_names) == 1 and all(implied.values()):  # one name for all runs is their algorithm's
+        names = default_names
+        factors = [{ALGORITHM: chosen_names[0], **implied[name]} for name in default_names]
+    else:
+        names = _checked_names(chosen_names, len(models)) or default_names
+        factors = [dict((stated if names == default_names else implied)[name]) for name in default_names]
+    return dict(zip(names, map(_in_scenario, models, factors), strict=True))
+
+
+def _with_run(comparison: Comparison[Any], run: Run) -> Comparison[Any]:
+    """Returns the comparison and its models with their runs. A saved model keeps its name, as on a site."""
+    models = dict(comparison.models)
+    for name, model in models.items():
+        if not (model.run and model.run.reopened):
+            models[name] = replace(model, run=replace(model.run or run, model=name))
+    any_saved = any(model.run.reopened for model in models.values())
+    return replace(comparison, models=models, run=replace(run, reopened=any_saved))
 
 
 def _with_extra_metrics(rows: "Rows[Any]", settings: Settings) -> "Rows[Any]":
@@ -218,47 +238,46 @@ def _in_scenario(model: Entry, scenario: Mapping[str, str]) -> Entry:
     return dataclasses.replace(model, scenario=scenario)
 
 
-def _counted(names: Sequence[str], models: int) -> Sequence[str]:
+def _checked_names(names: Sequence[str], models: int) -> Sequence[str]:
+    """Returns the user's names, or refuses them unless there is a different one for each model."""
     if names and not len(set(names)) == len(names) == models:
         raise InputError("errors.name_count", names=len(set(names)), models=models)
     return names
 
 
-def _own_names(models: Sequence[Entry], sources: Sequence[Path] | None) -> list[str]:
-    own = [
+def _default_names(models: Sequence[Entry], sources: Sequence[Path] | None) -> list[str]:
+    """Returns distinct names for the models: their own, their files', their folders', or else numbers."""
+    stated = [
         (model.run.model if model.run else "") if isinstance(model, Evaluation) else model.name
         for model in models
     ]
-    candidates = [own]
+    candidates = [stated]
     if sources and len(sources) == len(models):
         candidates += [[path.stem for path in sources], [path.absolute().parent.name for path in sources]]
-    numbered = [f"{name} {index}".strip() for index, name in enumerate(own, 1)]
+    numbered = [f"{name} {index}".strip() for index, name in enumerate(stated, 1)]
     return next((names for names in candidates if all(names) and len(set(names)) == len(names)), numbered)
 
 
-def opened(path: Path) -> Stored:
-    """A saved result, marked as one."""
+def open_saved(path: Path) -> Stored:
+    """Returns the result in a saved file, marked as reopened."""
     content = path.read_bytes()
     return provenance.marked_reopened(decode_for_display(content, str(path)), content)
 
 
-def reopened(
+def report_saved(
     path: Path, settings: Settings, training: Mapping[str, Any]
 ) -> Result[Any] | ComparisonResult[Any]:
-    saved = opened(path)
+    """Returns a saved result with the gates, names and training files that the settings add.
+
+    Refuses a setting that would change its figures, since that takes the data.
+    """
+    saved = open_saved(path)
     check_suits(settings, next(iter(models_of(saved).values())).task)
-    used = saved.run.settings if saved.run else {}
-    for name, value in provenance.deciding(settings.reading, settings.analysis).items():
-        free = name == "require" or (name == "metric" and not isinstance(saved, Comparison))
-        if not free and used.get(name) != value:
-            raise InputError("errors.needs_data", option=flag(name), file=str(path))
-    for metric in settings.extra_metrics:
-        if any(metric.key not in model.metrics for model in models_of(saved).values()):
-            raise InputError("errors.needs_data", option=metric.key, file=str(path))
-    run = saved.run and provenance.described(saved.run, settings.run)
+    _check_needs_no_data(saved, settings, str(path))
     require = settings.analysis.require
-    if run:
-        run = provenance.with_later_options(run, settings)
+    run = saved.run and provenance.with_later_options(
+        provenance.with_run_settings(saved.run, settings.run), settings
+    )
     if isinstance(saved, Comparison):
         from reportgen.study.comparison import check_comparison_gates
 
@@ -268,5 +287,17 @@ def reopened(
     run = replace(run, model=settings.run.name[0]) if run and settings.run.name else run
     baseline = _baseline(settings, run.model if run else "")
     gates = check_gates(saved, parse_gates(require, ("diff",)), baseline) or saved.gates
-    evaluation = _trained(replace(saved, run=run, gates=gates), read_training(settings, training))
-    return Result(readable(evaluation), settings, _inputs([path]))
+    evaluation = _with_training(replace(saved, run=run, gates=gates), read_training(settings, training))
+    return Result(with_valid_text(evaluation), settings, _inputs([path]))
+
+
+def _check_needs_no_data(saved: Stored, settings: Settings, file: str) -> None:
+    """Refuses a setting or a user's metric that the saved result was not computed with."""
+    used = saved.run.settings if saved.run else {}
+    changeable = ("require",) if isinstance(saved, Comparison) else ("require", "metric")
+    for name, value in provenance.result_settings(settings.reading, settings.analysis).items():
+        if name not in changeable and used.get(name) != value:
+            raise InputError("errors.needs_data", option=flag(name), file=file)
+    for metric in settings.extra_metrics:
+        if any(metric.key not in model.metrics for model in models_of(saved).values()):
+            raise InputError("errors.needs_data", option=metric.key, file=file)

@@ -18,17 +18,21 @@ _DEFAULTS = Settings()
 
 
 def check_suits(settings: Settings, task: str) -> None:
-    for owner, names in _ONLY_FOR.items():
-        given = [flag(name) for name in names if settings.value(name) != _DEFAULTS.value(name)]
-        if (metric := settings.analysis.metric) and METRICS[metric_key(metric)].task == owner:
-            given.append(f"{flag('metric')} {metric}")
-        gates = parse_gates(settings.analysis.require, scopes=("diff",))
-        given += [
-            f'{flag("require")} "{gate.expression}"'
-            for gate in gates
-            if METRICS[gate.metric].task == owner and gate.metric not in _OF_ANY_TASK
-        ]
-        if given and owner != task and not {owner, task} <= {"classification", "regression"}:
-            raise InputError("plugins.errors.not_for_task", option=given[0], task=task)
-        if given and owner != task:
-            raise InputError(f"errors.only_for_{owner}", option=given[0], metric=metric or "")
+    """Refuses an option, a metric or a gate that belongs to another task."""
+    for owner in _ONLY_FOR:
+        if owner == task or not (given := _given_for(owner, settings)):
+            continue
+        if {owner, task} == {"classification", "regression"}:  # a file of one is easily read as the other
+            raise InputError(f"errors.only_for_{owner}", option=given[0])
+        raise InputError("plugins.errors.not_for_task", option=given[0], task=task)
+
+
+def _given_for(task: str, settings: Settings) -> list[str]:
+    """Returns the settings that only this task takes, as they are typed."""
+    given = [flag(name) for name in _ONLY_FOR[task] if settings.value(name) != _DEFAULTS.value(name)]
+    if (metric := settings.analysis.metric) and METRICS[metric_key(metric)].task == task:
+        given.append(f"{flag('metric')} {metric}")
+    for gate in parse_gates(settings.analysis.require, scopes=("diff",)):
+        if METRICS[gate.metric].task == task and gate.metric not in _OF_ANY_TASK:
+            given.append(f'{flag("require")} "{gate.expression}"')
+    return given

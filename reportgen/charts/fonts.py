@@ -7,7 +7,7 @@ SANS = "Source Sans Pro"
 
 
 def package_folder(name: str) -> Path:
-    """Where a package is installed, without the cost of importing it."""
+    """Returns where a package is installed, without the cost of importing it."""
     spec = find_spec(name)
     assert spec and spec.origin
     return Path(spec.origin).parent
@@ -18,5 +18,5 @@ def sans_file(face: str) -> Path:
 
 
 def serif_file(face: str) -> Path:
-    """STIX, a Times-like face that comes with matplotlib."""
+    """Returns a file of STIX, a Times-like typeface that comes with matplotlib."""
     return package_folder("matplotlib") / "mpl-data" / "fonts" / "ttf" / f"STIXGeneral{face}.ttf"

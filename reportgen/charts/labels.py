@@ -30,7 +30,7 @@ class Label(NamedTuple):
     rotated: bool = False
 
     def baselines(self) -> Iterator[tuple[str, float, float]]:
-        """Each line, and how many points it stands from the place."""
+        """Yields each line, and how many points to the right and up it stands from the label's place."""
         lines = self.text.split("\n")
         above = {"top": 0, "center": 0.5, "bottom": 1}[self.va] * len(lines)
         for index, line in enumerate(lines):

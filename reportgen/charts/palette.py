@@ -30,7 +30,7 @@ def tone(index: int, ink_only: bool) -> Tone:
 
 
 def fill(index: int) -> tuple[str, str]:
-    """Colour and hatch of a bar."""
+    """Returns the colour and hatch of a bar."""
     return _FILLS[index % len(_FILLS)], _HATCHES[index % len(_HATCHES)]
 
 
@@ -43,7 +43,7 @@ def _darkness(share: float) -> float:
 
 
 def shade(share: float, ink_only: bool) -> tuple[str, str]:
-    """Background and text colour of a matrix cell."""
+    """Returns the background and text colour of a matrix cell."""
     full = (70, 70, 70) if ink_only else (23, 89, 140)
     background = "#" + "".join(f"{round(255 + (end - 255) * _darkness(share)):02x}" for end in full)
     return background, "#000000" if share < DEEP else "#ffffff"

@@ -46,13 +46,13 @@ class Frame:
         return segments(lines, color=palette.GRID, linewidth=0.6, zorder=0)
 
     def title_gaps(self) -> tuple[float, float]:
-        """In inches from the box to the titles of x and y."""
+        """Returns the inches from the box to the titles of x and y."""
         return _tick_label_margin(self.x, horizontal=True) + _TITLE_PAD, _tick_label_margin(
             self.y, horizontal=False
         ) + _TITLE_PAD
 
     def axis_labels(self) -> Iterator[Label]:
-        """The names of the ticks, and the titles."""
+        """Yields the names of the ticks, and the titles."""
         x, y = self.x, self.y
         below, beside = (-72 * gap for gap in self.title_gaps())
         for at, name in zip(x.ticks, x.names, strict=True):
@@ -104,7 +104,7 @@ def _tick_label_margin(axis: AxisLayout, *, horizontal: bool) -> float:
 
 
 def segments(ends: Sequence[tuple[tuple[float, float], tuple[float, float]]], **look: Any) -> Line2D:
-    """Separate strokes as one line."""
+    """Returns separate strokes as one line."""
     points = np.array([(*pair, (nan, nan)) for pair in ends]).reshape(-1, 2)
     return Line2D(*points.T, solid_capstyle="butt", **look)
 

@@ -27,7 +27,7 @@ class Style:
         return self.inches < 4.5
 
     def points(self, size: float) -> float:
-        """The serif face looks smaller than its size."""
+        """Returns a font size in points: larger for the serif face, which looks small."""
         return size * (1.06 if self.serif else 1)
 
 

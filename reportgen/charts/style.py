@@ -34,7 +34,7 @@ _FALLBACKS = (
 
 
 def font_families(chart: Chart, style: Style) -> list[str]:
-    """The fonts for matplotlib to set a chart's text in."""
+    """Returns the fonts for matplotlib to set a chart's text in."""
     _add_bundled_font()
     # The second has the raised digits of a tick such as 2×10⁻⁸.
     usual = ["STIXGeneral" if style.serif else SANS, "DejaVu Sans"]

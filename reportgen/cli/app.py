@@ -49,7 +49,7 @@ def option_value(arguments: Sequence[str], flag: str) -> str | None:
 
 
 def _run_command(name: str, words: Sequence[str], t: Catalogue) -> int:
-    """Typer is given only the command that is run, since building the others would slow every start."""
+    """Runs one command, and returns its exit status. Building the others too would slow every start."""
     declared = parameters(name, t, show_all="--help-all" in words)
     some_hidden = any(parameter.default.hidden for parameter in declared)
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)

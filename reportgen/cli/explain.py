@@ -1,5 +1,6 @@
 """`reportgen explain`."""
 
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text as Styled
 
@@ -36,4 +37,4 @@ def show(metric: str | None, settings: Presentation) -> None:
 
 
 def _styled(text: Text) -> Styled:
-    return Styled.assemble(*((span.text, "bold " * span.bold + "italic" * span.italic) for span in text))
+    return Styled.assemble(*((span.text, Style(bold=span.bold, italic=span.italic)) for span in text))

@@ -43,11 +43,11 @@ def show(result: Stored, settings: Presentation, written: Sequence[Path], *, qui
         sys.stdout.flush()
         for finding in result.findings:
             label = ctx.t(f"report.findings.{finding.severity}")
-            for said in allowed(
+            for callout in allowed(
                 ctx, [blocks.Callout(finding.severity, label, *ctx.finding(finding, result))]
             ):
-                assert isinstance(said, blocks.Callout)
-                print(f"{said.label}: {said.title}. {said.text}", file=sys.stderr)
+                assert isinstance(callout, blocks.Callout)
+                print(f"{callout.label}: {callout.title}. {callout.text}", file=sys.stderr)
         print(ctx.t.plain("cli.wrote", files=[str(path) for path in written]))
     for line in gate_lines(ctx, result, quiet=quiet):
         print(line, file=sys.stderr)

@@ -45,10 +45,10 @@ class Checks(list[Check]):
 
 
 def findings_of(case: Case[Any], checks: Iterable[Check]) -> tuple[Finding, ...]:
-    """Those of the checks, and those made while reading."""
+    """Returns the findings of the checks and those made while reading, the most serious first."""
     ordered = sorted(checks, key=lambda check: get_args(Topic).index(check.topic))
-    found = [finding for check in ordered if check.applies(case.result) for finding in check.look(case)]
-    return most_serious_first([*found, *case.rows.findings])
+    findings = [finding for check in ordered if check.applies(case.result) for finding in check.look(case)]
+    return most_serious_first([*findings, *case.rows.findings])
 
 
 def most_serious_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:

@@ -61,12 +61,12 @@ class Expression:
         return tuple(dict.fromkeys(_names(self.tree)))
 
     def evaluate(self, values: Mapping[str, Any]) -> Any:
-        """On numbers or arrays. NaN where the formula is undefined."""
+        """Returns the formula's value for numbers or arrays, with NaN where it is undefined."""
         with np.errstate(all="ignore"):
             return _compiled(self.tree)(values)
 
     def denominator(self, values: Mapping[str, Any]) -> Any:
-        """What a formula that is one fraction divides by."""
+        """Returns what a formula that is one fraction divides by."""
         assert isinstance(self.tree, ast.BinOp) and isinstance(self.tree.op, ast.Div)
         return _compiled(self.tree.right)(values)
 

@@ -83,7 +83,7 @@ def _entries(path: Path) -> dict[str, str]:
 
 @cache
 def _find(folders: tuple[Path, ...], key: str) -> tuple[str, Path] | None:
-    """The sentence, and the first file that has it."""
+    """Returns the sentence and the first file that has it, or None."""
     files = (folder / f"{key.partition('.')[0]}.toml" for folder in folders)
     return next(((_entries(file)[key], file) for file in files if key in _entries(file)), None)
 

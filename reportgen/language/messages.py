@@ -30,7 +30,7 @@ def error_messages(lang: object, locales: object = None, *, python: bool = False
 
 @contextmanager
 def errors_in_python(lang: object, locales: object = None) -> Iterator[None]:
-    """As `error_messages`, with keywords for options. A question ends with a line for each reading."""
+    """Gives errors their messages for a Python caller. A question ends with a line for each reading."""
     try:
         with error_messages(lang, locales, python=True):
             yield

@@ -23,7 +23,7 @@ def _cut_to(names: tuple[str, ...], length: int) -> dict[str, str]:
 
 
 def abridged(names: Sequence[str], fits: Callable[[str], bool]) -> list[str]:
-    """Each name cut until it fits, so that names which differ still differ.
+    """Returns each name cut until it fits, so that names which differ still differ.
 
     A cut is in the middle. Names that would then be alike keep the part where they differ instead, and
     failing that they get their place in the list.
@@ -59,7 +59,7 @@ def _clashing(short: dict[str, str]) -> list[str]:
 
 
 def _common_prefix_length(one: str, other: str) -> int:
-    """The length of their common opening."""
+    """Returns how many opening characters the two share."""
     differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
     return next(differing, min(len(one), len(other)))
 
@@ -74,7 +74,7 @@ def _cut_middle(name: str, size: int) -> str:
 
 
 def _cut_around(name: str, at: int, size: int) -> str:
-    """The opening, and the stretch that holds the character `at`, from the start of its word if that fits."""
+    """Returns the name's opening and the part around position `at`, from its word's start if that fits."""
     room = size - size // 3 - 1
     word = max(name.rfind(mark, 0, at) for mark in " _-/") + 1
     start = word if at - word < room - 2 else at - min(_LEAD_IN, room // 3)

@@ -68,7 +68,7 @@ class Numbers:
         return max(self.digits + 1, 2)
 
     def quantity_places(self, value: float) -> int:
-        """The usual decimals, or as many more as leave two significant figures beyond them."""
+        """Returns the decimals for a quantity: the usual ones, or more where it is small."""
         if not value or abs(value) >= _WHOLE_FROM:
             return 0
         return max(self.digits, self.digits + 1 - Decimal(f"{value:.15g}").adjusted())
@@ -86,7 +86,7 @@ class Numbers:
         return sign + relation + gap + self.figures(number) + suffix
 
     def rounding(self, value: float, style: Style) -> tuple[str, Decimal]:
-        """The number that is printed, after "<" or ">" where it is only a bound."""
+        """Returns "<", ">" or nothing, and the rounded number. A sign means that it is only a bound."""
         match style:
             case "percent" | "points":
                 return _round_away_from_limits(value, self.digits, 100)
@@ -134,7 +134,7 @@ class Numbers:
         return f"{Decimal(repr(value)).normalize():f}".replace(".", "," if self.comma else ".")
 
     def count(self, value: float) -> str:
-        """A count of rows, or a sum of weights."""
+        """Returns a count of rows, or a sum of weights, as text."""
         return self.written(value, COUNT)
 
     def percent(self, share: float) -> str:
@@ -144,7 +144,7 @@ class Numbers:
         return self.written(value, DECIMAL)
 
     def p_value(self, p: float) -> str:
-        """With its relation, to follow "p": "= 0.027" or "< 0.001"."""
+        """Returns a p-value with its relation, to follow "p": "= 0.027" or "< 0.001"."""
         relation, number = self.rounding(p, "p")
         return f"{relation or '='} {self.figures(number)}"
 

@@ -96,7 +96,7 @@ STYLES: dict[str, type[Apa | Ieee]] = {"apa": Apa, "ieee": Ieee}
 
 
 def _names(author: str) -> tuple[str, str]:
-    """The family name and the initials."""
+    """Returns the family name and the initials."""
     family, _, given = author.partition(", ")
     return family, re.sub(r"(\w)[\w.]*", r"\1.", given)
 

@@ -28,7 +28,7 @@ def unit_of(measure: Measure) -> Unit:
 
 
 def difference(key: str, *, signed: bool = True) -> Unit:
-    """The unit of a difference in a metric: percentage points for a share."""
+    """Returns the unit of a difference in a metric: percentage points for a share."""
     return Unit("points" if METRICS[key].percent else METRICS[key].printed, signed)
 
 
@@ -40,7 +40,7 @@ class Terms:
         self._shape = shape
 
     def entry(self, key: str, part: str) -> Text | None:
-        """One part of a metric's explanation, if it has that part."""
+        """Returns one part of a metric's explanation, such as "name", or None if it lacks that part."""
         metric = METRICS.get(key) or Metric(key, family="")
         if metric.is_custom:
             words = metric.words(part, self.t.lang)
@@ -50,7 +50,7 @@ class Terms:
         return self.t(path, k=metric.k) if path in self.t else None
 
     def worded(self, task: str, key: str, /, **params: Filling) -> Text:
-        """A sentence, in the task's own words if its file has them under the same key."""
+        """Returns a sentence, in the task's own words if its file has them under the same key."""
         file = task if task in built_in_tasks() else "plugins"
         return self.t(self._first_known_key(f"{file}.{key}", key), **params)
 
@@ -72,7 +72,7 @@ class Terms:
         return self.name(key).capitalised()
 
     def symbol(self, key: str) -> Text:
-        """The short name, for formulas and narrow columns."""
+        """Returns a metric's short name, for formulas and narrow columns."""
         if (metric := METRICS[key]).average:
             short = self.entry(metric.base, "symbol") or Text(self.name(metric.base))
             return self.t(f"metrics.{metric.average}.name", metric=short).capitalised()
@@ -108,7 +108,7 @@ class Terms:
         return Text([Span(text, source=Interval(estimate.low, estimate.high, unit, estimate.method))])
 
     def estimate(self, measure: Measure, estimate: Estimate) -> Text:
-        """For a sentence: "64.29% (95% CI 38.76%–83.66%)"."""
+        """Returns a value with its interval, for a sentence: "64.29% (95% CI 38.76%–83.66%)"."""
         value, interval = self.amount(measure, estimate.value), self.interval(measure, estimate)
         return self.t("report.estimate", value=value, interval=interval) if interval else value
 
@@ -123,29 +123,29 @@ class Terms:
         return self.t("inference.own", method=words) if words and name in OWN_METHODS else words
 
     def sources(self, *keys: str) -> Text:
-        """The citation of the works that these metrics are known from."""
+        """Returns the citation of the works that these metrics are known from."""
         works_by_metric = (METRICS[key].sources or METRICS[METRICS[key].base].sources for key in keys)
         return cite(*dict.fromkeys(work for works in works_by_metric for work in works))
 
     def reading(self, key: str, estimate: Estimate, sentence: str, **params: Filling) -> Text:
-        """The sentence that reads an estimate, or the reason why there is none."""
+        """Returns the sentence that interprets an estimate, or says why it is undefined."""
         if estimate.value is None:
             return self.t("report.undefined", metric=self.name(key), reason=self.reason(estimate))
         return self.t(sentence, estimate=self.estimate(key, estimate), **params)
 
     def quoted(self, name: str) -> Text:
-        """A class, group or model in a sentence, where a name such as + or 1 needs its quotation marks."""
+        """Returns a name in quotation marks, which a class such as + or 1 needs in a sentence."""
         return self.t("report.quoted", text=literal(name))
 
     def quoted_list(self, names: Iterable[str]) -> Text:
         return self.t.listing([self.quoted(name) for name in names])
 
     def names(self, keys: Iterable[str], *, whole: bool = False) -> Text:
-        """Metrics, listed in a sentence."""
+        """Returns the metrics' names as a list for a sentence."""
         return self.t.listing([self.name(key) for key in keys], whole=whole)
 
     def group(self, name: str, group: Evaluation) -> str:
-        """A group's name in this language. `name` is the one that it is stored under."""
+        """Returns a group's name in this language. `name` is the one that it is stored under."""
         if group.pooled:
             return self.t.plain("analysis.groups.pool")
         return " × ".join(
@@ -158,7 +158,7 @@ class Terms:
         return value or self.t.plain("audit.groups.empty")
 
     def notes(self, source: Source) -> list[Text]:
-        """The decisions made while reading."""
+        """Returns a sentence for each decision made while reading."""
         keys = (note.code if "." in note.code else f"reading.notes.{note.code}" for note in source.notes)
         return [self.t(key, **note.params) for key, note in zip(keys, source.notes, strict=True)]
 
@@ -173,7 +173,7 @@ class Terms:
         return variant if f"{variant}.text" in self.t else table
 
     def finding(self, finding: Finding, result: Evaluation | Comparison | None = None) -> tuple[Text, Text]:
-        """Its title and its text. Groups are named in this language from the `result` that holds them."""
+        """Returns a finding's title and text. Groups are named from the `result` that holds them."""
         params: dict[str, Filling] = dict(finding.params)
         models = finding.params.get("of_models")
         if isinstance(result, Comparison):

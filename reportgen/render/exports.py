@@ -16,7 +16,7 @@ Column = list[Entry]  # its name comes first
 
 
 def charts_of(document: Document) -> dict[str, Chart]:
-    """The figures, and the tables that can also be drawn."""
+    """Returns the charts of the figures and of the tables that can also be drawn, by key."""
     return {b.key: b.chart for b in document.blocks if isinstance(b, Figure | Table) and b.chart}
 
 
@@ -32,7 +32,7 @@ def figure_files(document: Document, kind: PictureKind, *, tables: bool = True) 
 
 
 def tables_of(document: Document) -> dict[str, list[Column]]:
-    """The columns of each exported table, by the name of its file."""
+    """Returns the columns of each exported table, by the name of its file."""
     return {name: columns for _, name, columns in _exported_tables(document)}
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def write_all(files: Mapping[Path, bytes]) -> None:
-    """All or none: every file is drafted beside its place, and if one cannot move in, the others go back."""
+    """Writes all of the files or none: each is drafted beside its place, and then moved in."""
     # Through a link, to the file that it names.
     targets = {path: path.resolve() for path in files}
     with ExitStack() as cleanup, ExitStack() as undo:

@@ -99,7 +99,7 @@ def _width_limits(table: Table, measure: Measure) -> tuple[list[float], list[flo
 
 
 def gutter(table: Table, at: int) -> float:
-    """Extra space before text that would otherwise touch the numbers on its left."""
+    """Returns the extra space before text that would otherwise touch the numbers on its left."""
     return 0.8 if table.align[:at].endswith("r") and table.align[at] == "l" else 0
 
 
@@ -109,7 +109,7 @@ def cell_width(cell: Cell, measure: Measure) -> float:
 
 
 def break_formula(line: Math, room: float, measure: Measure = ems) -> list[Row]:
-    """A formula as lines that fit: each further one opening with an operator."""
+    """Returns a formula as lines that fit, each further one opening with an operator."""
     rest = room - INDENT - 1.5
     lines: list[list[Math]] = [[]]
     for part in _split_at_operators(

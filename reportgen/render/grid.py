@@ -8,13 +8,13 @@ from reportgen.language.rich import Text, joined
 
 
 def spread(row: Sequence[Cell], columns: int) -> list[Cell]:
-    """One cell for each column: those that a span covers are empty."""
+    """Returns one cell for each column; those that a span covers are empty."""
     cells = dict(placed(row))
     return [cells.get(column, Cell(Text())) for column in range(columns)]
 
 
 def static_blocks(document: Document) -> list[Block]:
-    """Without what only a browser can show: widgets, and columns of bars."""
+    """Returns the blocks without what only a browser can show: widgets, and columns of bars."""
     blocks = (block for block in document.blocks if not isinstance(block, Widget))
     return [_without_bars(block) if isinstance(block, Table) else block for block in blocks]
 
@@ -31,7 +31,7 @@ def unshaded_note(table: Table) -> Text:
 
 
 def single_header(table: Table) -> list[Text]:
-    """The header rows folded into one. A lone matrix names both of its axes in its corner."""
+    """Returns the header rows folded into one. A lone matrix names both of its axes in its corner."""
     stacks: list[list[Text]] = [[] for _ in table.align]
     for row in table.header:
         for at, cell in placed(row):

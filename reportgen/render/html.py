@@ -118,7 +118,7 @@ def _row_header_count(table: Table) -> int:
 
 
 def stylesheet(name: str, settings: PageSettings) -> Markup:
-    """A CSS or JavaScript file from the templates, as it is."""
+    """Returns a CSS or JavaScript file from the templates, safe to stand inside a page."""
     jinja = environment(settings.templates)
     assert jinja.loader
     return _safe_css(jinja.loader.get_source(jinja, name)[0])

@@ -98,5 +98,5 @@ def _fence(text: str) -> str:
 
 
 def _math(line: Math) -> str:
-    """In TeX's notation, or nothing if a name holds a character that GitHub's maths cannot escape."""
+    """Returns a formula in TeX, or nothing if a name holds a character that GitHub cannot escape there."""
     return "" if re.search(r"[\\{}$&#_~`<>\n]", linear(line)) else tex_math(line, str)

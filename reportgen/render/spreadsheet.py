@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 
 
 def csv_bytes(rows: Iterable[Sequence[Value]]) -> bytes:
-    """UTF-8, with the byte order mark that Excel needs to read it as such."""
+    """Returns the rows as CSV in UTF-8, with the byte order mark that Excel needs."""
     file = StringIO()
     csv.writer(file).writerows(map(_csv_value, row) for row in rows)
     return file.getvalue().encode("utf-8-sig", "replace")
@@ -36,7 +36,7 @@ def _csv_value(value: Value) -> Value:
 
 
 def xlsx_bytes(rows: Sequence[Sequence[Entry]], name: str, title: str, time: datetime | None) -> bytes:
-    """One sheet, whose first row is its header."""
+    """Returns a workbook of one sheet, whose first row is its header."""
     from xlsxwriter import Workbook
 
     file = BytesIO()

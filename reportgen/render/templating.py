@@ -28,7 +28,7 @@ _safe_attributes: dict[tuple[type, str], bool] = {}
 
 class _Sandbox(SandboxedEnvironment):
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        """Jinja allows every public method, and those of a path or a NumPy number write files."""
+        """Whether a template may use it. Jinja would allow the methods of a path, which write files."""
         key = (type(obj), attr)
         if (safe := _safe_attributes.get(key)) is None:
             package = type(obj).__module__.partition(".")[0]
@@ -78,7 +78,7 @@ def template_errors() -> Iterator[None]:
 
 
 def _users_line(error: Exception) -> str:
-    """The last line of a user's template on the way to the error, if there is one."""
+    """Returns the last file and line of a user's template on the way to the error, if there is one."""
     built_in = package_folder("reportgen.templates")
     lines = [
         f"{Path(frame.f_code.co_filename).name}:{number}"

@@ -136,7 +136,7 @@ class Pair(Record):
         return bool(self.mcnemar and (self.mcnemar.only_a or self.mcnemar.only_b))
 
     def turned(self, difference: Estimate, first: str) -> Estimate:
-        """One of this pair's differences, as the model `first` minus the other."""
+        """Returns one of this pair's differences, as the model `first` minus the other."""
         if first == self.a:
             return difference
         ends = (difference.value, difference.high, difference.low)
@@ -164,6 +164,6 @@ class Comparison(Record, Generic[Model]):
         return self.candidates or len(self.pairs)
 
     def pair(self, one: str, other: str) -> Pair:
-        """An empty one, if the two were not set against each other."""
-        found = (pair for pair in self.pairs if {pair.a, pair.b} == {one, other})
-        return next(found, Pair(one, other, "no_rows", {}))
+        """Returns the pair of these two models; an empty one if they were not set against each other."""
+        matches = (pair for pair in self.pairs if {pair.a, pair.b} == {one, other})
+        return next(matches, Pair(one, other, "no_rows", {}))

@@ -46,5 +46,5 @@ Grain = Literal["step", "year", "month", "time"]
 
 
 def moment(seconds: int) -> datetime:
-    """A stored time, which is counted from 1970 on the file's own clock."""
+    """Returns a stored time, which is counted in seconds from 1970 on the file's own clock."""
     return datetime(1970, 1, 1) + timedelta(seconds=seconds)

@@ -40,7 +40,7 @@ class Source(Record):
 
 
 def cut_note(label: str, threshold: float, replaced: bool, low_is_positive: bool) -> Note:
-    """How a score gave the predictions, which may have `replaced` those of the file."""
+    """Returns the note on how a score gave the predictions, which may have `replaced` the file's."""
     code = ("replaced" if replaced else "predicted") + "_low" * low_is_positive
     return Note(code, {"label": label, "threshold": 0 - threshold if low_is_positive else threshold})
 

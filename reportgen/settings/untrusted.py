@@ -15,7 +15,7 @@ class UntrustedPath(str):
 
 
 def confined(path: str | Path) -> Path:
-    """Where the path leads, which must be inside the current folder and outside Git's, with its tokens."""
+    """Returns the real path, or refuses one outside the current folder or inside .git, which holds tokens."""
     here, real = Path.cwd().resolve(), Path(os.path.realpath(path))
     if not real.is_relative_to(here) or ".git" in map(str.lower, real.relative_to(here).parts):
         raise InputError("errors.out_of_reach", file=str(path))

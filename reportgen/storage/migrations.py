@@ -23,7 +23,7 @@ def migrated(tree: Tree) -> Tree:
 
 
 def _to_format_2(tree: Tree) -> Tree:
-    """Format 1 knew only classifiers, and kept a group's columns and values only in its name."""
+    """Returns format 1 as format 2, which adds the task, and each group's columns and values."""
     if "models" in tree:
         return tree | {
             "format": 2,
@@ -68,7 +68,7 @@ def _with_coordinates(members: Tree, columns: list[str], binned: list[str]) -> T
 
 
 def _to_format_3(tree: Tree) -> Tree:
-    """Format 3 adds only fields with defaults. Figures stay as the older methods computed them."""
+    """Returns format 2 as format 3, which adds only fields with defaults. Figures stay as computed."""
     tree = tree | {"format": 3}
     for field in ("models", "folds", "samples", "periods"):
         if field in tree:

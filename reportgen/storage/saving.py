@@ -28,7 +28,7 @@ class Printing(Record):
 
 
 def attachments(result: Stored, presentation: Presentation, logo: bytes | None) -> dict[str, bytes]:
-    """The files that a PDF carries, by name. They name no file of the author's."""
+    """Returns the files that a PDF carries, by name. They name no file of the author's."""
     printing = Printing(with_paths(presentation), logo, bool(result.run and result.run.reopened))
     return {ATTACHMENT: saved_bytes(result), PRINTING: msgspec.json.encode(printing)}
 
@@ -46,7 +46,7 @@ def with_paths(
     css: str | None = None,
     logo: str = "",
 ) -> Presentation:
-    """The presentation with these paths in place of all its own."""
+    """Returns the presentation with these paths in place of all its own."""
     return replace(
         presentation,
         document=replace(presentation.document, locales=locales),
@@ -68,7 +68,7 @@ def result_hash(data: bytes) -> str:
 
 
 def rows_asked(model: Evaluation, *others: Run | None) -> int:
-    """How many rows --mistakes lists. More may have been found for `--mistakes-file`."""
+    """Returns how many rows --mistakes lists. More may have been kept for `--mistakes-file`."""
     if model.run is None:
         return sys.maxsize
     return max(cast(int, run.settings.get("mistakes", 0)) for run in (model.run, *others) if run)

@@ -10,7 +10,7 @@ from typing import Any, TypedDict, Unpack
 
 from reportgen.api import run
 from reportgen.api.calls import compare_given, evaluate_given
-from reportgen.api.given import COLUMN_ROLES, Given, is_path, paths_in, understood
+from reportgen.api.given import COLUMN_ROLES, Arguments, is_path, parse_arguments, paths_in
 from reportgen.api.options import AnyPath
 from reportgen.api.redaction import anonymised
 from reportgen.api.result import ComparisonResult, Result
@@ -178,12 +178,12 @@ def _recomputed(
         scores = keywords.pop("scores", None)
         if several:
             return compare_given(y_true, y_pred, scores, keywords).data, same_medium
-        given = understood(y_true, y_pred is None and scores is None, keywords)
+        given = parse_arguments(y_true, y_pred is None and scores is None, keywords)
         return evaluate_given(y_true, y_pred, scores, given).data, same_medium
     files = assign_files(claim, paths, options.keys())
     if not same_medium:
         settings = _side_columns(claim) | settings
-    given = understood(files.sources, True, settings | files.options | dict(options))
+    given = parse_arguments(files.sources, True, settings | files.options | dict(options))
     try:
         if several:
             return _compare_again(claim, given), same_medium
@@ -209,7 +209,7 @@ def _require_plugins(claim: Claim, options: Mapping[str, Any]) -> None:
         raise InputError("plugins.errors.verify", name=missing[0])
 
 
-def _compare_again(claim: Claim, given: Given) -> Stored:
+def _compare_again(claim: Claim, given: Arguments) -> Stored:
     """Compares the files again.
 
     An anonymous result has lost its command, so it lends its model names where the files give others.
@@ -243,7 +243,7 @@ def _side_columns(claim: Claim) -> dict[str, Any]:
 
 
 def _matched_to_saved(claim: Claim, fresh: Stored, notes: list[Note]) -> Stored:
-    """The new result under the saved one's names, with what the caller could not give again."""
+    """Returns the new result under the saved one's names, with what the caller could not give again."""
     saved = claim.result
     if not isinstance(saved, Comparison) and not isinstance(fresh, Comparison):
         history = None if fresh.history else saved.history
@@ -275,7 +275,7 @@ def _matched_to_saved(claim: Claim, fresh: Stored, notes: list[Note]) -> Stored:
 def _verification(
     t: Catalogue, claim: Claim, verdict: str, differences: list[Difference], checked: int, notes: list[Note]
 ) -> Verification:
-    """The outcome with its message: the verdict, the differences, and what was not checked."""
+    """Returns the outcome with its message: the verdict, the differences, and what was not checked."""
     count = len(differences)
     lines = [t.plain(f"verify.{verdict}", file=claim.name, count=count, checked=checked, format=claim.format)]
     if verdict != "older":

@@ -44,7 +44,7 @@ def input_files(result: Stored) -> list[InputFile]:
 
 
 def side_files(result: Stored) -> dict[str, InputFile]:
-    """The files beside the predictions that a result draws on, by option: "history", or "history 2"."""
+    """Returns the other files that a result draws on, by option: "history", or "history 2"."""
     sources = [model.source for model in models_of(result).values() if model.source]
     training_file = next((source.train for source in sources if source.train), None)
     train = {"train": training_file} if training_file else {}
@@ -69,6 +69,7 @@ def _training_files(comparison: Comparison, option: str) -> dict[str, InputFile]
 
 
 def read_claim(path: Path) -> Claim:
+    """Returns the saved result in a JSON file or a PDF, as a tree and as a record."""
     content, name = path.read_bytes(), str(path)
     pdf = read_pdf(content, name) if content.startswith(b"%PDF") else None
     if pdf:
@@ -88,7 +89,7 @@ def read_claim(path: Path) -> Claim:
 
 
 def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> Tree:
-    """Programs differ on which value of a repeated key counts, so a reader might see an unchecked one."""
+    """Returns the pairs as a dict, and raises on a repeated key: a reader might see its unchecked value."""
     tree = dict(pairs)
     if len(tree) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)

@@ -54,7 +54,7 @@ class TreeComparer:
         self.checked = 0
 
     def differences(self, saved: Tree, fresh: Tree) -> list[Difference]:
-        """Files with another hash come first, each once."""
+        """Returns the differences. Files with another hash come first, each once."""
         differences = list(self._compare(saved, fresh, ()))
         files = dict.fromkeys(difference for difference in differences if difference.is_file)
         return [*files, *(difference for difference in differences if not difference.is_file)]
@@ -92,7 +92,7 @@ class TreeComparer:
             yield Difference(_path(keys), ", ".join(saved), ", ".join(fresh))
 
     def _compare_files(self, saved: Tree, fresh: Tree, keys: Keys) -> Iterator[Difference]:
-        """A file is known by its contents, whatever it is called now."""
+        """Yields the differences of two files' records, whose hashes count and whose names do not."""
         if saved.get("sha256") != fresh["sha256"]:
             name = fresh["name"] or _path(keys)
             yield Difference(f"sha256:{name}", saved.get("sha256"), fresh["sha256"])
@@ -117,7 +117,7 @@ class TreeComparer:
 
 
 def _arguments(command: list[str]) -> dict[str, list[str]]:
-    """The words after each option. Those before the first option are under ""."""
+    """Returns the words after each option. Those before the first option are under ""."""
     arguments: dict[str, list[str]] = {"": []}
     option = ""
     for word in command:
@@ -144,7 +144,7 @@ def _path(keys: Keys) -> str:
 
 
 def _brief(value: Any) -> Any:
-    """A record is shown by its most telling field."""
+    """Returns a value as a message shows it: a record by its most telling field."""
     if value is _ABSENT:
         return None
     if value is None:

@@ -72,7 +72,7 @@ def _describe_file(path: Path) -> InputFile | None:
 
 
 def _stored_positions(offered: Sequence[InputFile | None], stored: Sequence[InputFile]) -> list[int]:
-    """Each file's place among the stored ones: by its hash, else by its name, else the next free one."""
+    """Returns each file's place among the stored ones: by hash, else by name, else the next free one."""
     places: dict[int, int] = {}
     for keys in (("sha256", "name"), ("sha256",), ("name",)):
         for index, file in enumerate(offered):

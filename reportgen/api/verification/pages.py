@@ -70,7 +70,7 @@ def _read_page(page: Any) -> Page:
 
 
 def page_differences(pdf: Pdf, name: str, settings: Settings, fresh: Stored) -> list[Difference]:
-    """The first difference on each page. Styles, templates and locales come from the caller's `settings`."""
+    """Returns the first difference on each page. Styles, templates and locales come from `settings`."""
     if pdf.printing is None:
         return [Difference(PRINTING, None, "{…}")]
     expected = read_pdf(_printed_again(pdf.result, pdf.printing, name, settings, fresh), name)

@@ -107,7 +107,7 @@ def _squares(heatmap: Heatmap) -> Iterator[Mark]:
 
 
 def _colour(opacity: float) -> tuple[float, float, float, float]:
-    """One colour, more or less opaque, so that on any background a larger share stands out more."""
+    """Returns the cells' one colour at this opacity, which stands out on any background."""
     return to_rgba(palette.COLOURS[0], opacity)
 
 

@@ -74,7 +74,7 @@ def _frame(panel: Panel, slot: float, square: bool, style: Style) -> Frame:
 
 
 def _overhang(x: AxisLayout, across: float) -> float:
-    """How far the name of the last tick reaches past the frame."""
+    """Returns how far the name of the last tick reaches past the frame."""
     if not x.ticks:
         return 0
     return text_width(x.names[-1]) / 2 - across * (x.end - x.ticks[-1]) / (x.end - x.start)

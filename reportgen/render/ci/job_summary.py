@@ -40,7 +40,7 @@ def summary(result: Stored, baseline: Stored | None, settings: Presentation) -> 
 
 
 def _baselines_by_model(result: Stored, baseline: Stored | None) -> Mapping[str, Evaluation]:
-    """Each model's baseline: the only one there is, or else the model of its name."""
+    """Returns each model's baseline: the only one there is, or else the model of its name."""
     names = models_of(result)
     if baseline is None or isinstance(baseline, Evaluation):
         return dict.fromkeys(names, baseline) if baseline else {}

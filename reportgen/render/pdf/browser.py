@@ -121,5 +121,5 @@ def _with_metadata(pages: bytes, document: Document) -> bytes:
 
 @cache
 def _warn_once(message: str) -> None:
-    """A site prints a PDF for each run."""
+    """Logs a warning once, though a site prints a PDF for each run."""
     logging.getLogger("reportgen").warning(message)

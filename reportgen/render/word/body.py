@@ -146,9 +146,10 @@ class Body:
         return paragraph(f"Finding{severity}", opening, text(block.text))
 
     def _table(self, block: Table) -> Child:
-        """Word repeats header rows unchanged, so the first page hides "(continued)" under a white strip.
+        """Returns a table, with its caption and note.
 
-        The hidden words can still be searched and copied, so only a table that is sure to continue has them.
+        Word repeats header rows unchanged, so the first page hides "(continued)" under a white strip. The
+        hidden words can still be searched and copied, so only a table that is sure to continue has them.
         """
         page, references = self._page, self._references
         if not block.label or not will_continue(block, page):

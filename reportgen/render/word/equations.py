@@ -42,7 +42,7 @@ def equation(block: Formula, page: Page, references: References, *, keep: bool) 
 
 
 def _lines(whole: Math, room: float) -> Iterator[tuple[Row, bool, bool]]:
-    """Each line, whether it continues another, and whether another continues it."""
+    """Yields each line, whether it continues another, and whether another continues it."""
     lines = break_formula(whole, room)
     return ((line, index > 0, index < len(lines) - 1) for index, line in enumerate(lines))
 
@@ -80,13 +80,13 @@ def _math(math: Math) -> Child:
 
 
 def _centred(math: Math) -> Child:
-    """LibreOffice sets whatever opens with literal text flush left, hence a space of no width."""
+    """Returns a centred formula. It opens with a space of no width, or LibreOffice may set it flush left."""
     edge = _run("\u200b", literal=False)
     return [edge, _math(math), edge]
 
 
 def _run(text: str, *, literal: bool, italic: bool = False) -> Element:
-    """Literal text is upright, has no space after a decimal comma, and is never read as a command."""
+    """Returns literal text: upright, with no space after a decimal comma, and never read as a command."""
     if literal:
         # LibreOffice wraps it in straight quotation marks, and does not escape those inside.
         safe = text.replace('"', "″").replace("\\", "∖")

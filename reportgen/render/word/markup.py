@@ -12,7 +12,7 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
 
 def node(tag: str, /, *children: Child, **attributes: object) -> Element:
-    """Children may be nested in lists, and None is left out."""
+    """Returns an XML element. Children may be nested in lists, and None is left out."""
     element = Element(tag, {name: str(value) for name, value in attributes.items()})
     element.extend(flatten(children))
     return element

@@ -45,9 +45,9 @@ class Package:
     def drawing(
         self, png: bytes, alt: str, width: float, height: float, preferred_height: float = inf
     ) -> Element:
-        """A run that shows the picture at its own size, or smaller to fit the box.
+        """Returns a run that shows the picture at its own size, or smaller to fit the box.
 
-        It also shrinks towards the `preferred_height` height, as far as its text stays easy to read.
+        It also shrinks towards `preferred_height`, as far as its text stays easy to read.
         """
         part = self._package.get_or_add_image_part(BytesIO(png))
         preferred_scale = max(_LEAST_SCALE, preferred_height * _EMU / part.image.height)
@@ -56,7 +56,7 @@ class Package:
         return w("r", w("drawing", node("wp:inline", content, **_NO_MARGINS)))
 
     def blank(self, width: float, height: float) -> Element:
-        """A run that lays white over whatever follows its paragraph."""
+        """Returns a run that lays white over whatever follows its paragraph."""
         png = BytesIO()
         Image.new("RGB", (1, 1), "white").save(png, "PNG")
         extent, *rest = self._picture(

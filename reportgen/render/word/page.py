@@ -37,7 +37,7 @@ class Page:
         return "000000" if self.thesis else _COLOURS.get(name, _COLOURS["muted"])[1:].upper()
 
     def section(self, footer: str, *, title: bool = False) -> Element:
-        """With `title`, the section that runs across the columns."""
+        """Returns a section's page settings; with `title`, those of the one that runs across the columns."""
         divided = self.columns > 1 and not title
         across, down = map(twips, _PAPER[self.layout.paper])
         top, right, bottom, left = (twips(side * CM) for side in self.layout.margins)

@@ -41,7 +41,7 @@ class References:
         return [w("bookmarkStart", id=number, name=self._name(block)), content, w("bookmarkEnd", id=number)]
 
     def label(self, block: Table | Figure | Formula) -> Child:
-        """ "Tabel 4.1", whose last number is a field."""
+        """Returns a label such as "Tabel 4.1", whose last number is a field."""
         label, bold = block.number, not isinstance(block, Formula)
         assert label
         # Pasted into a thesis, a chapter still counts from 1.
@@ -56,7 +56,7 @@ class References:
     def listing(
         self, blocks: Sequence[Heading] | Sequence[Table] | Sequence[Figure], depth: int = 2
     ) -> Iterator[Element]:
-        """Only a word processor knows the page numbers, so they are fields that it fills in."""
+        """Yields a list of contents, tables or figures, with page numbers as fields for Word to fill in."""
         words: Child
         for block in blocks:
             if isinstance(block, Heading):
@@ -78,5 +78,5 @@ class References:
 
 
 def _sequence(block: Table | Figure | Formula) -> str:
-    """The caption's own word, which is what Insert Caption calls its counter."""
+    """Returns the caption's own word, such as "Tabel", which is what Word calls its counter."""
     return "".join(filter(str.isalpha, block.label)) or ("Equation" if isinstance(block, Formula) else "Item")
