@@ -18,8 +18,8 @@ from reportgen.reading.values.data import (
     INCOMPLETE,
     PENDING,
     TRUTH,
+    ColumnRole,
     Loaded,
-    Slot,
 )
 from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.fingerprint import fingerprint_of, values_fingerprint
@@ -44,7 +44,7 @@ def assemble(read: LoadedPlans, options: ReadOptions, *, add_up: bool) -> list[R
         forecast, training_file = forecast_sides(dataset, rows.loaded)
         truth, digest = loaded.data[TRUTH], ""
         for index, model in enumerate(models):
-            pred = Slot("pred", index)
+            pred = ColumnRole("pred", index)
             one = RegressionData(truth, loaded.data[pred], name=model.name, **rows.sides, **forecast)
             one = _with_bounds(one, loaded, index)
             digest = digest or fingerprint_of(truth, [""], one)
@@ -62,7 +62,7 @@ def _with_bounds(rows: RegressionData, loaded: Loaded, model: int) -> Regression
     return replace(rows, quantiles=quantiles, unstated=unstated)
 
 
-def _value_slots(loaded: Loaded) -> list[Slot]:
+def _value_slots(loaded: Loaded) -> list[ColumnRole]:
     return [slot for slot in loaded.data if slot.role in ("truth", "pred", BOUND)]
 
 

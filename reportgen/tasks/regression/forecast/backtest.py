@@ -31,15 +31,31 @@ def ticks_of(times: Codes, unit: Unit) -> Codes:
     return times
 
 
-def _unit_of(times: Codes) -> Unit:
-    distinct = np.unique(times)
-    gaps = np.diff(distinct)
-    if not len(gaps):
+def _neighbouring_times(series: Codes, times: Codes) -> Codes:
+    """Returns a row for each of some times and the next time in its series."""
+    first, last = int(series.min()), int(series.max())
+    sample = np.flatnonzero(series <= first + (last - first) * _SAMPLED_ROWS // len(series))[:_SAMPLED_ROWS]
+    sample = sample[np.lexsort((times[sample], series[sample]))]
+    pairs = np.column_stack([times[sample[:-1]], times[sample[1:]]])
+    return np.asarray(pairs[np.diff(series[sample]) == 0])
+
+
+def _unit_of(rows: RegressionData, series: Codes) -> Unit:
+    """Returns the unit that spaces each series evenly. Two series need not fall on the same days."""
+    assert rows.dates is not None
+    if rows.dates.numbered:
+        return "number"
+    times = rows.dates.times.view(np.int64)
+    pairs = _neighbouring_times(series, times)
+    if rows.training:
+        pairs = np.concatenate([pairs, _neighbouring_times(rows.training.series, rows.training.times)])
+    pairs = pairs[pairs[:, 0] < pairs[:, 1]]
+    if not len(pairs):
         return "second"
-    months = ticks_of(distinct, "month")
-    if gaps.min() >= 28 * _DAY and gaps.max() > 28 * _DAY and np.diff(months).all():
+    gaps = np.diff(pairs)
+    if gaps.min() >= 28 * _DAY and gaps.max() > 28 * _DAY and np.diff(ticks_of(pairs, "month")).all():
         return "month"
-    skips_weekends = np.is_busday((distinct // _DAY).view("M8[D]")).all() and np.ptp(distinct) > _WEEK
+    skips_weekends = np.is_busday((pairs // _DAY).view("M8[D]")).all() and np.ptp(pairs) > _WEEK
     return "weekday" if gaps.min() == _DAY and skips_weekends else "second"
 
 
@@ -123,6 +139,13 @@ class Backtest:
         np.minimum.at(first, self.series, self.ticks)
         return first
 
+    @cached_property
+    def training_ends(self) -> Floats:
+        """The tick of each series' last value before its test, or NaN if it has none."""
+        before = self.first_ticks - 1
+        _, ages = self.latest(np.arange(len(before)), before)
+        return np.where(np.isfinite(ages), before - ages, np.nan)
+
 
 @dataclass(frozen=True)
 class Origins:
@@ -137,11 +160,8 @@ def backtest_of(rows: RegressionData) -> tuple[Backtest, Origins] | None:
     times, training = rows.dates.times.view(np.int64), rows.training
     if (rows.size < _FEWEST_ROWS and not training) or (rows.counts is not None and rows.counts.max() > 1):
         return None
-    sampled = times[:_SAMPLED_ROWS]
-    if training:
-        sampled = np.append(sampled, training.times[:_SAMPLED_ROWS])
-    unit = "number" if rows.dates.numbered else _unit_of(sampled)
     series = rows.series.codes.astype(np.intp) if rows.series else np.zeros(rows.size, np.int8)
+    unit = _unit_of(rows, series)
     ticks = ticks_of(times, unit)
     keys = keys_of(series, ticks)
     order = _order(keys, times, rows.horizons if rows.origins is None else -rows.origins)
@@ -150,10 +170,14 @@ def backtest_of(rows: RegressionData) -> tuple[Backtest, Origins] | None:
     tested = KnownValues(keys[order], rows.truth[order])
     earlier = _known_in_training(training, unit) if training else None
     gaps = np.concatenate([known.gaps() for known in (tested, earlier) if known])
-    sizes, counts = np.unique(gaps, return_counts=True)
-    step = int(sizes[counts.argmax()]) if len(gaps) else 1
+    if not len(gaps) and rows.origins is not None:  # each series has one date
+        gaps = ticks - ticks_of(rows.origins, unit)
+    sizes, counts = np.unique(gaps[gaps > 0], return_counts=True)
+    step = int(sizes[counts.argmax()]) if len(sizes) else 1
     codes = training.code_of_tested if training else np.full(int(series.max()) + 1, -1)
     backtest = Backtest(series, ticks, order, step, _calendar_season(unit, step), tested, earlier, codes)
+    if training and np.isnan(backtest.training_ends).all():
+        raise InputError("regression.errors.training_too_late", file=training.file)
     return backtest, _origins(rows, backtest, unit)
 
 
@@ -198,10 +222,8 @@ def _origins(rows: RegressionData, backtest: Backtest, unit: Unit) -> Origins:
         return made_at(origins, None)
     horizons = rows.horizons
     if backtest.training is not None:
-        before = backtest.first_ticks - 1
-        _, ages = backtest.latest(np.arange(len(before)), before)
-        training_ends = before - np.where(np.isfinite(ages), ages, step - 1).astype(np.int64)
-        holdout = made_at(training_ends[backtest.series], "training_end")
+        ends = np.where(np.isnan(backtest.training_ends), backtest.first_ticks - step, backtest.training_ends)
+        holdout = made_at(ends.astype(np.int64)[backtest.series], "training_end")
         # One horizon that spans the whole test is the length of a single forecast.
         if horizons is None or (np.ptp(horizons) == 0 and holdout.horizons.max() <= horizons[0]):
             return holdout

@@ -16,7 +16,7 @@ from reportgen.reading.formats.inputs import Input, expanded
 from reportgen.reading.formats.opening import open_tables
 from reportgen.reading.formats.table import Table
 from reportgen.reading.values.columns import Coded, recoded
-from reportgen.reading.values.data import DATE, HORIZON, ORIGIN, SERIES, TRUTH, Loaded, Slot
+from reportgen.reading.values.data import DATE, HORIZON, ORIGIN, SERIES, TRUTH, ColumnRole, Loaded
 from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.decimal_mark import numbers_of
 from reportgen.reading.values.profiles import ColumnProfile, profiles_of
@@ -42,19 +42,20 @@ def forecast_sides(dataset: Dataset, loaded: Loaded) -> tuple[dict[str, Any], In
         crossed = _crossed([loaded.data[slot] for slot in keys])
         name = ", ".join(map(dataset.column_name, keys))
         sides["series"] = Column(name, tuple(crossed.values), crossed.codes)
-    if ORIGIN in loaded.data:
-        column, origins = dataset.column(ORIGIN), loaded.data[ORIGIN]
-        sides["origins"] = _times_of_texts(origins.values, column, dataset, loaded)[origins.codes]
+    training_file = None
     if options.training_table is not None:
         table = arrays.table_of("train", "model", arrays.named_columns(options.training_table, "train"))
         sides["training"] = _training([table], dataset, loaded, sides.get("series"))
-    if not options.train:
-        return sides, None
-    inputs = [Input(part) for part in expanded(options.train)]
-    with ThreadPoolExecutor(1) as pool:
-        described = pool.submit(inputs[0].described)
-        sides["training"] = _training(_tables(inputs, options), dataset, loaded, sides.get("series"))
-    return sides, described.result()
+    elif options.train:
+        inputs = [Input(part) for part in expanded(options.train)]
+        with ThreadPoolExecutor(1) as pool:
+            described = pool.submit(inputs[0].described)
+            sides["training"] = _training(_tables(inputs, options), dataset, loaded, sides.get("series"))
+        training_file = described.result()
+    if ORIGIN in loaded.data:
+        column, origins = dataset.column(ORIGIN), loaded.data[ORIGIN]
+        sides["origins"] = _times_of_texts(origins.values, column, dataset, loaded)[origins.codes]
+    return sides, training_file
 
 
 def _horizons(dataset: Dataset, loaded: Loaded) -> Codes | None:
@@ -82,7 +83,7 @@ def _crossed(columns: Sequence[Coded]) -> Coded:
     return crossed
 
 
-def _columns_in(dataset: Dataset, role: Slot) -> list[ColumnProfile]:
+def _columns_in(dataset: Dataset, role: ColumnRole) -> list[ColumnProfile]:
     return [
         spec.column for part in dataset.parts for slot, spec in part.wants.items() if slot.role == role.role
     ]
@@ -93,12 +94,32 @@ def _times_of_texts(texts: list[str], column: ColumnProfile, dataset: Dataset, l
     first, *other_parts = _columns_in(dataset, DATE)
     is_typed = first.stored.values.dtype.is_temporal()
     beside = [] if other_parts or is_typed else first.stored.coded.values
+    if loaded.dates_are_steps:
+        beside = ["1"]  # so that no number passes for a year
     cells = pl.Series([text or None for text in (*texts, *beside)], dtype=pl.String)
     dates = parse_dates({column.name: cells}, dataset.options.date_order)
+    if dates.numbered and not loaded.dates_are_steps and beside:
+        _read_as_steps(cells[len(texts) :], dates.seconds[len(texts) :], dates.seconds[: len(texts)], loaded)
     return _checked(dates.seconds[: len(texts)], dates.numbered, column, loaded)
 
 
+def _read_as_steps(cells: pl.Series, steps: Codes, earlier_steps: Codes, loaded: Loaded) -> None:
+    """Turns the test's dates back into the numbers in their cells, if those go on from the earlier steps.
+
+    By themselves, days 1914 to 1941 of a series pass for years.
+    """
+    is_step = steps != NONE
+    if not is_step.any() or steps[is_step].min() > earlier_steps.max() + 1:
+        return
+    order = np.argsort(steps[is_step])
+    times = parse_dates({"": cells.filter(is_step)}, None).seconds[order]
+    if np.isin(loaded.data[DATE], times).all():
+        loaded.data[DATE] = steps[is_step][order][np.searchsorted(times, loaded.data[DATE])]
+        loaded.dates_are_steps = True
+
+
 def _checked(seconds: Codes, numbered: bool, column: ColumnProfile, loaded: Loaded) -> Codes:
+    """Returns the times, unless some are no dates, or they are steps beside dates or dates beside steps."""
     if numbered != loaded.dates_are_steps or seconds.min() == NONE:
         raise InputError("regression.errors.other_dates", file=column.scan.file, column=column.name)
     return seconds
