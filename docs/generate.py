@@ -42,7 +42,7 @@ def option_row(option):
     return f"`{usage}`", f"{ctx.t(f'options.{option.name}')}{only}"
 
 
-def own_rows(command, shared=()):
+def argument_rows(command, shared=()):
     for parameter in parameters(command, ctx.t):
         if parameter.name not in shared:
             declared = parameter.default
@@ -62,16 +62,15 @@ def cli_page():
         "The summary goes to stdout; findings, progress and errors go to stderr.",
         table(["Exit status", "Meaning"], STATUSES.items()),
         "## Questions",
-        "Where the input can be read in several ways, reportgen asks. On a terminal it shows each reading"
-        " with a few values, takes a number, and prints the command that skips the question next time.",
-        "Anywhere else, and for piped data, it exits with status 2. Each reading is then one line of stderr"
-        " that starts with `reportgen` after its indent, and keeps your other options. A reading that needs"
-        " the other command leaves out `--name`, and the options that it does not take.",
+        "If a file can be read in several ways, reportgen asks which you mean. On a terminal, you pick a"
+        " number from a menu, and it prints the command that skips the question next time.",
+        "In a script, or with piped data, it exits with status 2 instead. It prints a ready command for each"
+        " reading, as a line of stderr that starts with `reportgen` after its indent.",
         "## `report` and `compare`",
         "Each option in the groups below is also a key of `reportgen.toml` and a keyword of the"
         " [Python API](python.md), with `_` for `-`. The command line wins over the file, and every switch"
         " has a `--no-` form for that purpose.",
-        table(["Argument", "Meaning"], own_rows("report", OPTIONS)),
+        table(["Argument", "Meaning"], argument_rows("report", OPTIONS)),
     ]
     for group, names in GROUPS.items():
         rows = [option_row(OPTIONS[name]) for name in names if name != "card"]
@@ -79,7 +78,8 @@ def cli_page():
     card = [(f"`{name}`", ctx.t(f"options.card.{name}")) for name in options_of(Card)]
     parts += ["### The `[card]` table of `reportgen.toml`", table(["Key", "Meaning"], card)]
     profiles = [
-        (f"`{name}`", ", ".join(own.one_model), ", ".join(own.comparison)) for name, own in PROFILES.items()
+        (f"`{name}`", ", ".join(profile.one_model), ", ".join(profile.comparison))
+        for name, profile in PROFILES.items()
     ]
     parts += [
         "### Sections",
@@ -97,30 +97,28 @@ def cli_page():
         " prints the commands that answer it, and exits with status 2.",
     ]
     for command in ("verify", "site", "explain", "init"):
-        parts += [f"## `{command}`", table(["Argument", "Meaning"], own_rows(command))]
+        parts += [f"## `{command}`", table(["Argument", "Meaning"], argument_rows(command))]
     return parts
 
 
-def metrics_page():
+def metric_row(metric):
     better = {True: "higher", False: "lower", None: "neither"}
-    rows = [
-        (
-            f"`{key}`",
-            ", ".join(f"`{alias}`" for alias in metric.aliases),
-            f"{ctx.title(key)}. {ctx.about(key)}",
-            f"`{linear(definition(ctx, key, metric.formula)).partition(' = ')[2]}`",
-            better[metric.higher_is_better] if metric.target is None else f"near {metric.target:g}",
-        )
-        for key, metric in METRICS.items()
-    ]
+    return (
+        ", ".join(f"`{name}`" for name in (metric.key, *metric.aliases)),
+        f"{ctx.title(metric.key)}. {ctx.about(metric.key)}",
+        f"`{linear(definition(ctx, metric.key, metric.formula)).partition(' = ')[2]}`",
+        better[metric.higher_is_better] if metric.target is None else f"near {metric.target:g}",
+    )
+
+
+def metrics_page():
     return [
         "# Metrics",
         NOTICE,
-        "These keys name the metrics in saved results, `--require`, `--metric` and `reportgen explain`."
-        " The last three take the other names too."
-        " In the formulas, `k` runs over the `K` classes, `i` over the `N` rows, `t` over thresholds and"
-        " `b` over bins. [Methods](methods.md) covers their intervals.",
-        table(["Key", "Other names", "Meaning", "Formula", "Better"], rows),
+        "The first name of each metric is its key in saved results. `--require`, `--metric` and"
+        " `reportgen explain` take any of its names. In the formulas, `k` runs over the `K` classes, `i` over"
+        " the `N` rows, `t` over thresholds and `b` over bins. [Methods](methods.md) covers their intervals.",
+        table(["Names", "Meaning", "Formula", "Better"], map(metric_row, METRICS.values())),
     ]
 
 

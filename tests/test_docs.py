@@ -10,16 +10,52 @@ import reportgen
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.md")])
 
+JOB_PAGES = ["ci", "combine", "dashboard", "requirements", "results", "thesis", "where-and-when"]
+
 
 def test_the_generated_references_are_current():
     for path, text in runpy.run_path(str(ROOT / "docs/generate.py"))["files"]().items():
         assert path.read_text("utf-8") == text, "run python docs/generate.py"
 
 
+def anchors(page):
+    """Returns the anchors that GitHub gives the page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_links_lead_to_files(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor and page.name != "CHANGELOG.md":
+            assert anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_index_leads_to_every_page():
+    index = (ROOT / "docs/README.md").read_text("utf-8")
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"]({page.name})" not in index] == ["README.md"]
+
+
+def test_the_manual_names_only_real_options():
+    def options(page):
+        return set(re.findall(r"`(--[a-z-]+)[ `]", page.read_text("utf-8")))
+
+    reference = options(ROOT / "docs/cli.md")
+    users_pages = [page for page in ROOT.glob("docs/*.md") if page.stem not in ("speed", "development")]
+    assert {option for page in users_pages for option in options(page)} - reference == set()
+
+
+@pytest.mark.parametrize("page", JOB_PAGES)
+def test_the_commands_of_a_job_run(cli, tmp_path, page):
+    """Commands on files that only the reader has are passed over."""
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    text = (ROOT / f"docs/{page}.md").read_text("utf-8")
+    blocks = [block for block in re.findall(r"```sh\n(.*?)```", text, re.S) if "examples/" in block]
+    commands = re.findall(r"(?m)^reportgen (.*)", "".join(blocks))
+    statuses = {command: cli(*shlex.split(command)).status for command in commands}
+    assert set(statuses.values()) == {0}, statuses
 
 
 def test_the_python_examples_run(tmp_path, monkeypatch):

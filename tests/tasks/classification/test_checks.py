@@ -90,5 +90,5 @@ def test_every_declared_code_has_its_words_and_is_documented():
     root = Path(__file__).parents[3]
     assert declared == {key.split(".")[1] for key in built_in_sentences("en") if key.startswith("findings.")}
     assert [
-        code for code in declared if f"`{code}`" not in (root / "docs/methods.md").read_text("utf-8")
+        code for code in declared if f"`{code}`" not in (root / "docs/findings.md").read_text("utf-8")
     ] == []
