@@ -1,7 +1,7 @@
 """Scores that the rows already have, which `--measure` names."""
 
 import re
-from collections.abc import Iterable
+from typing import Any
 
 from reportgen.contract.metric import Metric
 from reportgen.contract.registry import METRICS, find_key
@@ -22,7 +22,7 @@ def measured_column(entry: str) -> str:
     return entry.removesuffix(_LOWER)
 
 
-def measure_metrics(entries: Iterable[str]) -> list[Metric]:
+def measure_metrics(entries: Any) -> list[Metric]:
     """Returns the mean of each column as a metric, whose key is the column's name as far as a key allows."""
     metrics: dict[str, Metric] = {}
     for place, entry in enumerate(entries, 1):

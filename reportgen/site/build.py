@@ -19,12 +19,13 @@ from reportgen.document.context import catalogue_for
 from reportgen.errors import InputError
 from reportgen.results.comparison import Comparison
 from reportgen.settings import Presentation
-from reportgen.site import paths, saved
+from reportgen.site import paths
 from reportgen.site.folder import Folder, locked_folder
 from reportgen.site.frame import Frame, with_language
 from reportgen.site.front_page import front_page
 from reportgen.site.model_page import model_badge, model_page
 from reportgen.site.run_page import Owner, run_page, run_pdf
+from reportgen.site.saved import Saved, find_results, open_results
 from reportgen.site.workers import Job, run_jobs
 from reportgen.study.history.building import Recorded, history
 from reportgen.study.history.releases import Model
@@ -52,18 +53,17 @@ def build_site(
     frames = _frames(settings, languages, pdf)
     # matplotlib loads on another core while the results are read.
     with drawing_ahead(), locked_folder(folder) as site:
-        return _build(paths, site, frames)
+        return _build(find_results(paths, folder, site.generated_files()), site, frames)
 
 
-def _build(paths: Sequence[Path], site: Folder, frames: Sequence[Frame]) -> Built:
+def _build(inputs: Sequence[Path], site: Folder, frames: Sequence[Frame]) -> Built:
     """Renders the files that are out of date, and publishes them in the locked folder."""
     settings = frames[0].settings
-    inputs = saved.find_results(paths, site.root, site.generated_files())
-    results = saved.open_results(inputs)
-    described = [model for opened in results for model in opened.models.values() if model.custom_metrics]
+    results = open_results(inputs)
+    described = [model for saved in results for model in saved.models.values() if model.custom_metrics]
     register_described(described)
     metrics = list({key: METRICS[key] for model in described for key in model.custom_metrics}.values())
-    models = history(Recorded(opened.page, opened.result, opened.models) for opened in results)
+    models = history(Recorded(saved.page, saved.result, saved.models) for saved in results)
     _check_metric(models, settings.metric)
     setup = _hash(_software_contents(settings), frames)
     owners = _owners(models)
@@ -102,7 +102,7 @@ def _check_metric(models: Sequence[Model], asked: str | None) -> None:
 
 
 def _owners(models: Iterable[Model]) -> dict[str, list[Owner]]:
-    """The releases that each saved result belongs to, by its address."""
+    """Returns the releases that each saved result belongs to, by its address."""
     owners = defaultdict(list)
     for model in models:
         for release in model.releases:
@@ -120,7 +120,7 @@ def _owners(models: Iterable[Model]) -> dict[str, list[Owner]]:
 
 
 def _run_files(
-    result: saved.Saved, owners: Sequence[Owner], frames: Sequence[Frame], setup: str
+    result: Saved, owners: Sequence[Owner], frames: Sequence[Frame], setup: str
 ) -> Iterator[_File]:
     """Yields one saved result's files: its JSON, and its report in each language."""
     key = _hash(setup, result.digest, list(result.models), owners)
@@ -132,7 +132,7 @@ def _run_files(
 
 
 def _pages(
-    results: Sequence[saved.Saved], models: Sequence[Model], frames: Sequence[Frame], setup: str
+    results: Sequence[Saved], models: Sequence[Model], frames: Sequence[Frame], setup: str
 ) -> Iterator[_File]:
     """Yields the models' pages and badges, and last the front page."""
     for model in models:
@@ -146,12 +146,12 @@ def _pages(
 
 
 def _page_inputs(model: Model) -> list[object]:
-    """What a model's pages depend on. A run's address holds a hash of its content."""
+    """Returns what a model's pages depend on. A run's address holds a hash of its content."""
     return [(model.name, entry.addresses, entry.test_set) for entry in model.entries]
 
 
 def _software_contents(settings: Presentation) -> list[object]:
-    """The content of the code, words and templates: an install from git changes without a new version."""
+    """Returns the bytes of the code, words and templates, which can change without a new version."""
     folders = [package_folder("reportgen"), package_folder("reportgen.templates")]
     folders += [Path(folder) for folder in (settings.page.templates, settings.document.locales) if folder]
     contents = [

@@ -62,7 +62,7 @@ def path(points: Iterable[tuple[float, float]]) -> str:
 
 
 def trace(spans: Mapping[Entry, Span], xs: Mapping[Entry, float], y: Scale) -> Trace:
-    """A line and a band for each test set, and a bridge to where each is first used."""
+    """Returns a line and a band for each test set, and a bridge to where each is first used."""
 
     def edge(entries: Sequence[Entry], part: int) -> list[tuple[float, float]]:
         return [(xs[entry], y(spans[entry][part])) for entry in entries]
@@ -81,7 +81,7 @@ def trace(spans: Mapping[Entry, Span], xs: Mapping[Entry, float], y: Scale) -> T
 
 
 def axis(ctx: Context, values: Iterable[float], *, percent: bool) -> tuple[Scale, Ticks]:
-    """A vertical scale, and round ticks that enclose the values."""
+    """Returns a vertical scale, and round ticks that enclose the values."""
     ordered = sorted(values)
     low, high = ordered[0], ordered[-1]
     rough = (high - low or abs(high) / 10 or 1) / _STEPS
@@ -100,7 +100,7 @@ def axis(ctx: Context, values: Iterable[float], *, percent: bool) -> tuple[Scale
 
 
 def labelled_positions(xs: Mapping[Position, float]) -> list[Position]:
-    """The places along the bottom of a chart that have room for a name. The latest is always one."""
+    """Returns the places along the bottom of a chart that have room for a name. The latest is always one."""
     labelled: list[Position] = []
     for position in reversed(list(xs)):
         if not labelled or xs[labelled[0]] - xs[position] >= _LABEL_WIDTH:
@@ -111,7 +111,7 @@ def labelled_positions(xs: Mapping[Position, float]) -> list[Position]:
 def chart(
     key: str, caption: Text, traces: Sequence[Trace], x: Ticks, y: Ticks, *, tabbed: bool = False
 ) -> Widget:
-    """A chart widget. The Tab key stops only in a `tabbed` one, since every chart links to the same runs."""
+    """Returns a chart. Only a `tabbed` one has Tab stops, since all charts link to the same runs."""
     places = sorted({point.x for line in traces for point in line.points})
     # No point's link may be wider than this, or it would cover its neighbour.
     gap = round(min((right - left for left, right in pairwise(places)), default=100), 1)
@@ -129,7 +129,7 @@ class Sparkline(NamedTuple):
 
 
 def sparkline(ctx: Context, entries: Sequence[Entry], key: str) -> Sparkline | None:
-    """The metric over the latest entries, or None if it is never defined."""
+    """Returns the metric over the latest entries, or None if it is never defined."""
     on_last_set = [entry for entry in entries if entry.test_set == entries[-1].test_set]
     if on_last_set != entries[-len(on_last_set) :]:
         # Test sets that take turns would tangle in so small a space.

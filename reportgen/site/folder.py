@@ -60,11 +60,12 @@ class Folder:
             raise InputError("site.errors.bad_manifest", file=str(file)) from None
 
     def generated_files(self) -> set[Path]:
+        """Returns the files that an earlier build wrote, and that nobody has changed since."""
         root = self.root.resolve()
         return {root / name for name in self._generated}
 
     def outdated(self, keys: Mapping[str, str]) -> list[str]:
-        """The paths that must be made again. Refuses if any other file is in the place of one."""
+        """Returns the paths that must be made again. Refuses if any other file is in the place of one."""
         for name in keys:
             file = self.root / name
             if name not in self._generated and (file.exists() or file.is_symlink()):

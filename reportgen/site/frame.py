@@ -46,16 +46,14 @@ class Frame:
         return str(literal(self.settings.document.title or ctx.t("site.title")))
 
     def document(self, ctx: Context, title: str, byline: Sequence[str], blocks: Sequence[Block]) -> Document:
-        """One of the site's own pages. A profile is for the reports, so these keep the standard look."""
-        charts = replace(
-            layout_for(self.settings, comma=ctx.numbers.comma).charts, serif=False, ink_only=False
-        )
+        """Returns one of the site's own pages, in the standard look whatever the reports' profile."""
+        charts = layout_for(self.settings, comma=ctx.numbers.comma).charts
         return Document(
             literal(title),
             numbered(blocks, ctx.t, None, headings=False),
             lang=self.settings.document.lang,
             byline=[str(literal(item)) for item in byline],
-            layout=Layout(charts=charts),
+            layout=Layout(charts=replace(charts, serif=False, ink_only=False)),
             words=page_words(ctx.t),
         )
 
@@ -90,5 +88,5 @@ class Frame:
 
 
 def updated_line(ctx: Context, run: Run) -> list[str]:
-    """For a byline: the date of the latest run, if it has one."""
+    """Returns the byline's item with the run's date, or no item if it has none."""
     return [ctx.t.plain("site.front.updated", date=written_date(ctx.t, run.moment))] if run.moment else []

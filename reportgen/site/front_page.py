@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from reportgen.document.context import Context, point
 from reportgen.document.model.blocks import Block, Heading
@@ -23,6 +22,7 @@ _MOST_SETS = 3  # of one release
 
 
 def front_page(frame: Frame, models: Sequence[Model], comparisons: Sequence[Saved]) -> bytes:
+    """Returns the HTML of the counts, and of the tables of models, rankings, comparisons and runs."""
     entries = oldest_first(entry for model in models for entry in model.entries)
     ctx = context_for(frame.settings, (entry.evaluation for entry in entries))
     items, ranked = Items(ctx, frame, entries), rankings(models, ctx.metric)
@@ -39,6 +39,7 @@ def front_page(frame: Frame, models: Sequence[Model], comparisons: Sequence[Save
 
 
 def _count_tiles(ctx: Context, models: Sequence[Model], entries: Sequence[Entry]) -> Block:
+    """Returns the tiles that count models, runs, test sets, and models that pass."""
     runs = sum(len(model.releases) for model in models)
     counts = {"models": len(models), "runs": runs, "test_sets": len(by_test_set(entries))}
     shown = {name: Item(ctx.count_cell(count).text) for name, count in counts.items()}
@@ -55,7 +56,7 @@ def _count_tiles(ctx: Context, models: Sequence[Model], entries: Sequence[Entry]
 
 
 def _model_table(items: Items, models: Sequence[Model], ranked: Sequence[Ranking]) -> Iterator[Block]:
-    """A row for each test set of each latest release. Models go by rank, on the latest test set first."""
+    """Yields the table of the models by rank, with a row for each test set of a latest release."""
     ctx = items.ctx
     shown = {model: model.latest.worst_first(ctx.metric)[:_MOST_SETS] for model in models}
     keys = {entry: main_metric(entry.evaluation, ctx.metric) for some in shown.values() for entry in some}
@@ -73,7 +74,7 @@ def _model_table(items: Items, models: Sequence[Model], ranked: Sequence[Ranking
             items.value(entry, keys[entry], named=len(distinct) > 1),
             items.change(entry, keys[entry]),
             *([ranks[entry]] if ranked else []),
-            items.trend(model.entries[: model.entries.index(entry) + 1], keys[entry]),
+            items.trend(model.entries_until(entry), keys[entry]),
             items.findings(entry.evaluation, entry.address, titled=True),
             items.test_set(entry),
             items.run(entry, dated=True),
@@ -96,7 +97,7 @@ def _model_table(items: Items, models: Sequence[Model], ranked: Sequence[Ranking
 
 
 def _run_count_text(ctx: Context, model: Model) -> str:
-    """How many runs a model has, and on how many test sets the latest was tried."""
+    """Returns how many runs a model has, and on how many test sets the latest was tried."""
     runs, sets = ctx.t.plain("site.runs", count=len(model.releases)), len(by_test_set(model.latest.entries))
     return ctx.t.plain("site.front.on_sets", runs=runs, count=sets) if sets > 1 else runs
 
@@ -104,6 +105,7 @@ def _run_count_text(ctx: Context, model: Model) -> str:
 def _ranking_tables(
     items: Items, ranked: Sequence[Ranking], verdicts: Mapping[Entry, Item]
 ) -> Iterator[Block]:
+    """Yields a table of the models in rank order for each test set that several share."""
     ctx = items.ctx
     if ranked:
         yield ctx.heading("rankings", "site.ranking.heading")
@@ -130,7 +132,7 @@ def _ranking_tables(
 
 
 def _interval_bars(entries: Sequence[Entry], key: str) -> Iterator[Item]:
-    """Each result's value and interval as a bar, all on one scale."""
+    """Yields each result's value and interval as a bar, all on one scale."""
     points = [point(estimate_of(entry.evaluation, key)) for entry in entries]
     ends = [end for span in points for end in span or ()]
     start, width = min(ends, default=0), max(ends, default=0) - min(ends, default=0)
@@ -145,6 +147,7 @@ def _interval_bars(entries: Sequence[Entry], key: str) -> Iterator[Item]:
 def _comparison_table(
     items: Items, comparisons: Sequence[Saved], entries: Sequence[Entry]
 ) -> Iterator[Block]:
+    """Yields the table of saved comparisons, the latest first."""
     rows, entries_by_page = [], defaultdict(list)
     for entry in entries:
         for address in entry.addresses:
@@ -152,17 +155,11 @@ def _comparison_table(
     for saved in reversed(comparisons):
         names, run = _compared_names(items, saved, entries_by_page[saved.page]), saved.result.run
         label, text = run.label if run else "", items.name_list(names)
-        link = Item(text, literal(shortened(label)), sort=str(text), href=items.frame.file(saved.page))
-        rows.append(
-            [
-                replace(
-                    link, terms=[*names, *models_of(saved.result), label, *(tags_of(run) if run else ())]
-                ),
-                items.gates(saved.result.gates),
-                items.time(run),
-                items.findings(saved.result, saved.page, titled=True),
-            ]
-        )
+        terms = [*names, *models_of(saved.result), label, *(tags_of(run) if run else ())]
+        href = items.frame.file(saved.page)
+        link = Item(text, literal(shortened(label)), sort=str(text), terms=terms, href=href)
+        findings = items.findings(saved.result, saved.page, titled=True)
+        rows.append([link, items.gates(saved.result.gates), items.time(run), findings])
     if rows:
         yield items.ctx.heading("comparisons", "site.front.comparisons")
         columns = items.columns(models="name wider", gates="status", time="date", findings="words")
@@ -170,7 +167,7 @@ def _comparison_table(
 
 
 def _compared_names(items: Items, saved: Saved, entries: Sequence[Entry]) -> list[str]:
-    """The names of a comparison's models: by model and run, if the site knows them from elsewhere."""
+    """Returns the names of a comparison's models: by model and run, if the site knows them from elsewhere."""
     given = list(models_of(saved.result))
     if len(entries) != len(given) or all(entry.address == saved.page for entry in entries):
         return given
@@ -178,6 +175,7 @@ def _compared_names(items: Items, saved: Saved, entries: Sequence[Entry]) -> lis
 
 
 def _run_table(items: Items, entries: Sequence[Entry], verdicts: Mapping[Entry, Item]) -> Iterator[Block]:
+    """Yields the table of every model's results."""
     keys = [main_metric(entry.evaluation, items.ctx.metric) for entry in entries]
     distinct = set(keys)
     rows = [

@@ -1,7 +1,7 @@
 """The site's tables and tiles, whose cells hold links, marks and sparklines."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from math import isfinite
 from typing import Any
@@ -71,7 +71,13 @@ def listing(
 
 
 def tiles(shown: Sequence[Tile], intro: Sequence[Item] = ()) -> Widget:
+    """Returns a row of tiles, under a line of `intro`."""
     return Widget("site-tiles", {"tiles": shown, "intro": intro})
+
+
+def shown_of(ctx: Context, key: str, shown: Sized, whole: Sized) -> Text | None:
+    """Returns the sentence that says how many of the whole are shown, unless all are."""
+    return ctx.t(key, shown=len(shown), total=len(whole)) if len(shown) < len(whole) else None
 
 
 class Items:
@@ -94,7 +100,7 @@ class Items:
         return Column(self.ctx.title(*keys) if len(keys) == 1 else self.t("site.heads.result"), "figure")
 
     def name_list(self, names: Sequence[str]) -> Text:
-        """The first few names, and how many more there are."""
+        """Returns the first few names, and how many more there are."""
         rest = len(names) - _MOST_NAMES
         shown = [*names[:_MOST_NAMES], self.t.plain("site.others", count=rest)] if rest > 1 else names
         return self.t.listing([shortened(name, among=shown) for name in shown])
@@ -103,15 +109,16 @@ class Items:
         return entry.run.label or self.t.plain("site.run", number=entry.release)
 
     def short(self, name: str) -> str:
-        """A run's name or tag, cut to fit a cell."""
+        """Returns a run's name or tag, cut to fit a cell."""
         return self._short.get(name, name)
 
     def model(self, name: str, beneath: str = "") -> Item:
+        """Returns a link to a model's page."""
         href = self.frame.file(paths.model_page(name))
         return Item(literal(shortened(name, 120)), literal(beneath), sort=name, terms=[name], href=href)
 
     def run(self, entry: Entry, *, dated: bool = False) -> Item:
-        """A link to a run, over its tags; or if `dated`, over its date and sorted by that."""
+        """Returns a link to a run, over its tags; or if `dated`, over its date and sorted by that."""
         name, tags, time = self.run_name(entry), tags_of(entry.run), self.time(entry.run)
         numbered = [other.t.plain("site.run", number=entry.release) for other in self._languages]
         return Item(
@@ -123,21 +130,24 @@ class Items:
         )
 
     def time(self, run: Run | None) -> Item:
+        """Returns a run's date over its time of day."""
         if not run or not (time := run.moment):
             return NOTHING
         return Item(literal(time.date().isoformat()), literal(f"{time:%H:%M} UTC"), sort=time.timestamp())
 
     def test_set(self, entry: Entry) -> Item:
+        """Returns a test set's name over its number of rows."""
         name, rows = self.set_name(entry), self.t("site.rows", n=entry.evaluation.n)
         if samples := entry.evaluation.sample_summary:
             rows = self.t("site.samples.rows", rows=rows, sample=self.ctx.quoted(samples.headline))
         return Item(literal(name), rows, sort=name, terms=[entry.run.dataset])
 
     def set_name(self, entry: Entry) -> str:
+        """Returns a test set's letter, and its --dataset if it has one."""
         return " · ".join(filter(None, (entry.test_set, shortened(entry.run.dataset, 40))))
 
     def value(self, entry: Entry, key: str, *, named: bool = False) -> Item:
-        """A metric's value over its interval. `named` adds its symbol, for a column that mixes several."""
+        """Returns a metric's value over its interval. `named` adds the metric's symbol."""
         estimate = standing.estimate_of(entry.evaluation, key)
         beneath = joined([self.ctx.symbol(key) if named else "", self.ctx.interval(key, estimate)], " · ")
         return Item(
@@ -145,21 +155,19 @@ class Items:
         )
 
     def change(self, entry: Entry, key: str) -> Item:
-        """A metric's change since the previous release, with an arrow and a verdict."""
+        """Returns a metric's change since the previous release, with an arrow and a verdict."""
         if entry.previous is None:
             return Item(self.t("site.change.first"), tone="quiet")
         if (change := entry.change(key)) is None:
             return Item(self.t("site.change.new_set"), tone="quiet") if entry.across_sets else NOTHING
-        arrow = ""
-        if change.value:
-            arrow = "▲" if change.value > 0 else "▼"
+        arrow = "▲" if change.value > 0 else "▼"
         words = [] if change.verdict == "unclear" else [f"site.change.{change.verdict}"]
         if entry.across_sets:
             words.append("site.change.across")
         # Another test set may be easier or harder, so the model gets neither the credit nor all the blame.
         tones = {"worse": "warn"} if entry.across_sets else {"better": "good", "worse": "bad"}
         return Item(
-            joined([arrow, short_amount(self.ctx, difference(key), change.value)]),
+            joined([arrow if change.value else "", short_amount(self.ctx, difference(key), change.value)]),
             joined(map(self.t, words), ", "),
             sort=change.value,
             among=_sort_group(entry, key),
@@ -168,7 +176,7 @@ class Items:
         )
 
     def trend(self, entries: Sequence[Entry], key: str) -> Item:
-        """A sparkline. Across test sets its ends are written too: a slow fall shows in no single change."""
+        """Returns a sparkline. Across test sets its ends are written too, to show a slow fall."""
         spark = sparkline(self.ctx, entries, key)
         if not spark or not spark.across_sets:
             return Item(sparkline=spark)
@@ -200,14 +208,14 @@ class Items:
         )
 
     def release_verdict(self, release: Release) -> Item:
-        """The gates of a whole release, so that its good results never stand beside a green mark."""
+        """Returns the gates of a whole release, so that its good results never stand beside a green mark."""
         item = self._verdict(release.gates, release.status, release.entries)
         if release.failed_on and len(by_test_set(release.entries)) > 1:
             return replace(item, beneath=self.t("site.set.on", name=self.name_list(release.failed_on)))
         return item
 
     def model_verdict(self, model: Model) -> Item:
-        """The verdict on the latest release, with any earlier failure that still counts."""
+        """Returns the verdict on the latest release, with any earlier failure that still counts."""
         if model.status == "skipped":
             reason = self.t("site.gates.left", sets=self.name_list(model.skipped_failures))
             return replace(self.gates(model.latest.gates), beneath=reason, tone="warn")
@@ -219,7 +227,7 @@ class Items:
         return replace(self._verdict(gates, model.status, entries), beneath=reason)
 
     def _verdict(self, gates: Sequence[GateResult], status: Status, entries: Sequence[Entry]) -> Item:
-        """A failure links to the report that recorded it."""
+        """Returns the pill for a status. A failure links to the report that recorded it."""
         item = self.gates(gates)
         if status == "unconfirmed":
             text = self.t("site.gates.passed", total=len(gates))
@@ -228,13 +236,13 @@ class Items:
         return replace(item, href=self.frame.file(addresses[-1])) if addresses else item
 
     def verdicts(self, models: Sequence[Model]) -> Mapping[Entry, Item]:
-        """The verdict that stands beside each result."""
+        """Returns the verdict that stands beside each result."""
         items = {release: self.release_verdict(release) for model in models for release in model.releases}
         items |= {model.latest: self.model_verdict(model) for model in models}
         return {entry: item for release, item in items.items() for entry in release.entries}
 
     def findings(self, result: Evaluation | Comparison[Any], page: str, *, titled: bool = False) -> Item:
-        """A result's findings, counted by severity. `titled` adds the title of the most serious."""
+        """Returns a result's findings, counted by severity. `titled` adds the title of the most serious."""
         if not result.findings:
             return Item(self.t("site.findings.none"), sort=0, tone="quiet")
         counts = Counter(finding.severity for finding in result.findings)
@@ -250,5 +258,5 @@ class Items:
 
 
 def _sort_group(entry: Entry, key: str) -> str:
-    """The cells that sort together: one metric, and one test set if it may be in the truth's unit."""
+    """Returns the cells that sort together: one metric, and one test set if it may be in the truth's unit."""
     return key if all(map(isfinite, METRICS[key].range)) else f"{key} {entry.test_set}"

@@ -15,7 +15,6 @@ from reportgen.results.gates import GateResult
 from reportgen.site import paths, trends
 from reportgen.site.frame import Frame, Link, updated_line, with_language
 from reportgen.site.listing import Item, Items, Tile, listing, tiles
-from reportgen.site.periods import periods
 from reportgen.site.set_changes import set_changes
 from reportgen.study import standing
 from reportgen.study.history.releases import Entry, Model, by_test_set, oldest_first
@@ -24,14 +23,15 @@ _MOST_SETS = 3  # of the latest release, shown in full
 
 
 def model_page(frame: Frame, model: Model) -> bytes:
+    """Returns the HTML of one model's page."""
     entries = model.entries
     ctx = context_for(frame.settings, [entries[-1].evaluation])
     items, page = Items(ctx, frame, entries), paths.model_page(model.name)
     keys = standing.shown_metrics(entries[-1].evaluation, ctx.metric)
     blocks = [
         *_latest_release(items, model),
-        *periods(items, entries[-1], keys),
-        *trends.sections(items, entries, keys),
+        *trends.over_periods(items, entries[-1], keys),
+        *trends.over_results(items, entries, keys),
         *set_changes(items, entries),
         *_run_table(items, model, keys[0]),
         *_earlier_failures(items, model),
@@ -48,7 +48,7 @@ def model_page(frame: Frame, model: Model) -> bytes:
 
 
 def model_badge(frame: Frame, model: Model) -> bytes:
-    """An SVG of the latest release at its worst, in the model's status. One serves every language."""
+    """Returns an SVG of the latest release at its worst, in the model's status. One serves every language."""
     settings = with_language(next(iter(frame.languages)), frame.settings)
     worst = model.latest.worst_first(settings.metric)[0].evaluation
     gated = replace(worst, gates=tuple(gate for gate, _ in model.gates))
@@ -56,12 +56,14 @@ def model_badge(frame: Frame, model: Model) -> bytes:
 
 
 def _badge_snippet(frame: Frame, model: Model) -> Block:
+    """Returns the badge, with the Markdown that embeds it."""
     page, picture = paths.model_page(model.name), b64encode(model_badge(frame, model)).decode()
     data = {"image": f"{page}.svg", "page": frame.file(page), "alt": paths.slug(model.name)}
     return Widget("site-badge", data | {"picture": picture})
 
 
 def _latest_release(items: Items, model: Model) -> Iterator[Block]:
+    """Yields the latest release's verdict and gates, and its figures on each test set."""
     ctx, release = items.ctx, model.latest
     results = release.worst_first(ctx.metric)
     name = ctx.quoted(items.run_name(results[0]))
@@ -72,13 +74,13 @@ def _latest_release(items: Items, model: Model) -> Iterator[Block]:
         failed_first = sorted(model.gates, key=lambda pair: pair[0].passed)
         yield _gate_list(items, "gate-list", ctx.t("site.heads.gates"), failed_first)
     for entry in results[:_MOST_SETS]:
-        yield from _result_blocks(items, model.entries[: model.entries.index(entry) + 1])
+        yield from _result_blocks(items, model.entries_until(entry))
     if len(results) > _MOST_SETS:
         yield ctx.say("site.model.more", shown=_MOST_SETS, total=len(results))
 
 
 def _earlier_failures(items: Items, model: Model) -> Iterator[Block]:
-    """The failed gates that a newer release has cleared, the latest first."""
+    """Yields the failed gates that a newer release has cleared, the latest first."""
     superseded = model.releases[: -len(model.current)]
     failures = [
         (gate, entry) for release in superseded for entry in release.entries for gate in entry.failures
@@ -109,7 +111,7 @@ def _gate_row(items: Items, gate: GateResult, entry: Entry) -> list[Item]:
 
 
 def _result_blocks(items: Items, entries: Sequence[Entry]) -> Iterator[Block]:
-    """The last entry's figures and findings. The entries before it give its trend."""
+    """Yields the last entry's figures and findings. The entries before it give its trend."""
     ctx, entry = items.ctx, entries[-1]
     title = ctx.t("site.ranking.set", name=items.set_name(entry), n=entry.evaluation.n)
     yield Heading(f"set-{entry.test_set}", title, 2)
@@ -124,6 +126,7 @@ def _result_blocks(items: Items, entries: Sequence[Entry]) -> Iterator[Block]:
 
 
 def _run_table(items: Items, model: Model, key: str) -> Iterator[Block]:
+    """Yields the table of the model's results, each ranked among those on its test set."""
     ctx, verdicts = items.ctx, items.verdicts([model])
     places = {}
     for test_set, members in by_test_set(model.entries).items():

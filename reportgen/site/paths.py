@@ -23,6 +23,7 @@ def slug(name: str) -> str:
 
 
 def _stem(name: str) -> str:
+    """Returns the name's ASCII letters and digits, in lower case with hyphens."""
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     return "-".join(re.findall(r"[a-z0-9]+", letters))[:_LONGEST_STEM].rstrip("-") or "model"
 

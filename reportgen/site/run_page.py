@@ -29,7 +29,7 @@ class Owner(NamedTuple):
 
 
 def run_page(frame: Frame, saved: Saved, owners: Sequence[Owner]) -> bytes:
-    """The report as HTML, under an alert for each of its models that fails in another result."""
+    """Returns the report as HTML, under an alert for each of its models that fails in another result."""
     ctx = Context(frame.settings)
     names = list(dict.fromkeys(owner.name for owner in owners))[:_MOST_MODELS]
     trail = [Link(name, frame.file(paths.model_page(name))) for name in names]
@@ -45,27 +45,25 @@ def run_page(frame: Frame, saved: Saved, owners: Sequence[Owner]) -> bytes:
 
 
 def run_pdf(frame: Frame, saved: Saved, owners: Sequence[Owner]) -> bytes:
-    """The report as a PDF. It is read away from the site, so it names the gates that failed elsewhere."""
+    """Returns the report as a PDF, which names any gates that its model failed in other results."""
     ctx, document = Context(frame.settings), _document(frame, saved, owners)
-    blocks = list(document.blocks)
     for name, gates in _failed_elsewhere(owners).items():
         title = ctx.t("site.gates.elsewhere", model=name)
         text = ctx.t("site.gates.which", count=len(gates), gates=joined(map(code, gates), ", "))
-        is_first = document.verdict is None
-        blocks.insert(
-            0 if is_first else 1, Callout("critical", ctx.t("audit.gates.fail"), title, text, is_first)
-        )
-        document = dataclasses.replace(document, blocks=list(blocks))
+        is_verdict, blocks = document.verdict is None, list(document.blocks)
+        alert = Callout("critical", ctx.t("audit.gates.fail"), title, text, is_verdict)
+        blocks.insert(0 if is_verdict else 1, alert)
+        document = dataclasses.replace(document, blocks=blocks)
     return pdf(document, frame.settings.page)
 
 
 def _failed_elsewhere(owners: Sequence[Owner]) -> dict[str, tuple[str, ...]]:
-    """By the model's name, the failed gates that only other results show."""
+    """Returns the failed gates that only other results show, by the model's name."""
     return {owner.name: owner.failed_elsewhere for owner in owners if owner.failed_elsewhere}
 
 
 def _title(ctx: Context, saved: Saved) -> Text:
-    """A title that tells one tab or bookmark from another."""
+    """Returns a title that tells one tab or bookmark from another."""
     names = [shortened(name, _LONGEST_IN_TITLE, saved.models) for name in saved.models]
     subject = names[0]
     if isinstance(saved.result, Comparison):
@@ -78,7 +76,7 @@ def _title(ctx: Context, saved: Saved) -> Text:
 
 
 def _document(frame: Frame, saved: Saved, owners: Sequence[Owner]) -> Document:
-    """The report as it would be on its own, but without a mark of passing if its release fails."""
+    """Returns the report as it would be on its own, but without a mark of passing if its release fails."""
     # The title and the metric are the site's.
     untitled = replace(frame.settings.document, title=None)
     document = build(saved.result, replace(frame.settings, document=untitled, metric=None))

@@ -67,7 +67,7 @@ def _json_files(folder: Path) -> Iterator[Path]:
 
 
 def _is_result(file: Path) -> bool:
-    """Whether a JSON file may be a result: flat metrics are not, but broken JSON may be."""
+    """Returns whether a JSON file may be a result: flat metrics are not, but broken JSON may be."""
     try:
         keys = msgspec.json.decode(file.read_bytes(), type=dict[str, msgspec.Raw] | list[msgspec.Raw])
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
@@ -76,7 +76,7 @@ def _is_result(file: Path) -> bool:
 
 
 def open_results(files: Sequence[Path]) -> list[Saved]:
-    """The distinct results, oldest first. Runs of the same time go by label, then by path."""
+    """Returns the distinct results, oldest first. Runs of the same time go by label, then by path."""
     results = sorted(map(_open_result, files), key=lambda saved: natural_order(str(saved.path.resolve())))
     unique: dict[str, Saved] = {}
     for saved in results:

@@ -14,7 +14,7 @@ from reportgen.language.values import Unit
 from reportgen.render.ci.wording import short_amount
 from reportgen.results.evaluation import Evaluation
 from reportgen.site.drawing import Scale, Trace, axis, chart, path
-from reportgen.site.listing import Item, Items, Tile, tiles
+from reportgen.site.listing import Item, Items, Tile, shown_of, tiles
 from reportgen.study.history.releases import Entry, by_test_set
 from reportgen.study.shift import psi_band, shift
 
@@ -24,7 +24,7 @@ _TONES = {"small": "", "moderate": "warn", "large": "bad"}
 
 
 def set_changes(items: Items, runs: Sequence[Entry]) -> Iterator[Block]:
-    """A section on how the data moved at each new test set, the latest first."""
+    """Yields a section on how the data moved at each new test set, the latest first."""
     ctx = items.ctx
     first_uses = {entries[0] for entries in by_test_set(runs).values()}
     pairs = [(before, after) for before, after in pairwise(runs) if after in first_uses]
@@ -32,18 +32,14 @@ def set_changes(items: Items, runs: Sequence[Entry]) -> Iterator[Block]:
     if not changes:
         return
     yield ctx.heading("test-sets", "site.shift.heading")
-    yield paragraph(
-        ctx.t("site.shift.intro"),
-        ctx.t("site.shift.more", shown=_MOST_CHANGES, total=len(changes))
-        if len(changes) > _MOST_CHANGES
-        else None,
-    )
-    for before, after in changes[:_MOST_CHANGES]:
+    shown = changes[:_MOST_CHANGES]
+    yield paragraph(ctx.t("site.shift.intro"), shown_of(ctx, "site.shift.more", shown, changes))
+    for before, after in shown:
         yield from _change_blocks(items, before, after)
 
 
 def _has_shift(old: Evaluation, new: Evaluation) -> bool:
-    """Whether two results are of one task, and both store how their truth is distributed."""
+    """Returns whether two results are of one task, and both store how their truth is distributed."""
     distributions = task_of(old).monitoring.distributions
     if old.task != new.task or distributions is None:
         return False
@@ -74,7 +70,7 @@ def _change_blocks(items: Items, before: Entry, after: Entry) -> Iterator[Block]
 
 
 def _class_shares(ctx: Context, key: str, sides: Mapping[str, ClassViews]) -> Table:
-    """A table of the classes whose share of the rows moved most."""
+    """Returns a table of the classes whose share of the rows moved most."""
     old, new = (side.shares for side in sides.values())
     gaps = {label: new.get(label, 0) - old.get(label, 0) for label in (*old, *new)}
     labels = sorted(gaps, key=lambda label: -round(abs(gaps[label]), 12))[:_MOST_CLASSES]
@@ -96,7 +92,7 @@ def _class_shares(ctx: Context, key: str, sides: Mapping[str, ClassViews]) -> Ta
 
 
 def _score_chart(ctx: Context, key: str, sides: Mapping[str, ClassViews]) -> Iterator[Block]:
-    """A chart of both test sets' scores, if they are scores of the same thing."""
+    """Yields a chart of both test sets' scores, if they are scores of the same thing."""
     histograms = {name: side.scores for name, side in sides.items() if side.scores}
     labels = {histogram.label for histogram in histograms.values()}
     if len(histograms) < len(sides) or len(labels) > 1:
@@ -107,15 +103,13 @@ def _score_chart(ctx: Context, key: str, sides: Mapping[str, ClassViews]) -> Ite
         tops = zip(pairwise(edges), counts, strict=True)
         corners = [(edge, count / sum(counts)) for ends, count in tops for edge in ends]
         steps[name] = [(edges[0], 0.0), *corners, (edges[-1], 0.0)]
-    score = (
-        ctx.t("site.shift.confidence")
-        if label is None
-        else ctx.t("site.shift.score", label=ctx.quoted(label))
-    )
+    score = ctx.t("site.shift.confidence")
+    if label is not None:
+        score = ctx.t("site.shift.score", label=ctx.quoted(label))
     scores, shares = zip(*(corner for corners in steps.values() for corner in corners), strict=True)
-    upright, ticks = axis(ctx, scores, percent=False)
+    vertical, ticks = axis(ctx, scores, percent=False)
     y, levels = axis(ctx, shares, percent=True)
-    x = Scale(upright.end, upright.start)
+    x = Scale(vertical.end, vertical.start)  # a vertical scale runs downwards
     outlines = {name: path((x(at), y(share)) for at, share in corners) for name, corners in steps.items()}
     traces = [Trace(name, outline, outline) for name, outline in outlines.items()]
     caption = ctx.t("site.shift.spread", score=score)

@@ -15,7 +15,7 @@ _MOST_WORKERS = 8
 
 
 def run_jobs(jobs: Sequence[Job]) -> Generator[bytes, None, None]:
-    """Each job's bytes, in order."""
+    """Yields each job's bytes, in order."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     count = min(cores, len(jobs) // _MIN_JOBS_PER_WORKER, _MOST_WORKERS)
     if count < 2:

@@ -81,10 +81,12 @@ def drift_of(
 
 
 def _with_pending(rows: Rows[Any]) -> list[Rows[Any]]:
+    """Returns the rows, and then those that have no truth yet if there are any."""
     return [rows] if rows.pending is None else [rows, rows.pending]
 
 
 def _joined(arrays: Sequence[NDArray[Any] | None]) -> NDArray[Any] | None:
+    """Returns the arrays end to end, or None if there are none."""
     present = [array for array in arrays if array is not None]
     return np.concatenate(present) if present else None
 
@@ -99,10 +101,8 @@ def _subjects(rows: Rows[Any]) -> NDArray[Any] | None:
 def _sides(division: _Division) -> tuple[Side, dict[str, Side]]:
     """Returns the reference, and each other sample or period. Rows of no weight are in none."""
     pieces, names = division.pieces, division.column.values
-    counts, weights = (
-        _joined([piece.counts for piece in pieces]),
-        _joined([piece.weights for piece in pieces]),
-    )
+    counts = _joined([piece.counts for piece in pieces])
+    weights = _joined([piece.weights for piece in pieces])
     subjects = _joined([_subjects(piece) for piece in pieces])
 
     def side(rows: Codes) -> Side:
@@ -117,6 +117,7 @@ def _sides(division: _Division) -> tuple[Side, dict[str, Side]]:
 
 
 def _ranked(pieces: Sequence[Rows[Any]], comparison: Comparison) -> tuple[FeatureDrift, ...]:
+    """Returns each column's drift: those that drifted first, and then by their largest PSI."""
     if not comparison.parts:
         return ()
     columns = list(zip(*(piece.monitored or () for piece in pieces), strict=True))
@@ -127,6 +128,7 @@ def _ranked(pieces: Sequence[Rows[Any]], comparison: Comparison) -> tuple[Featur
 
 
 def _end_to_end(pieces: Sequence[Feature]) -> Feature:
+    """Returns one column's values in all the pieces of rows, joined."""
     first, values = pieces[0], [piece.values for piece in pieces]
     joined: NDArray[Any] = np.concatenate([one.codes if isinstance(one, Column) else one for one in values])
     if isinstance(first.values, Column):
@@ -136,7 +138,7 @@ def _end_to_end(pieces: Sequence[Feature]) -> Feature:
 
 @CHECKS.declare("features_drifted", topic="data", applies=lambda result: result.drift)
 def _features_drifted(case: Case[Evaluation]) -> Iterator[Finding]:
-    """One finding for all columns, told by the one that moved most."""
+    """Yields one finding for all the columns, with the figures of the one that moved most."""
     drifted = [(drift, feature) for drift in case.result.drift for feature in drift.drifted]
     if not drifted:
         return

@@ -28,7 +28,7 @@ class Side:
 
     @cached_property
     def weight(self) -> Floats | None:
-        """How much each row counts."""
+        """Each row's weight times its count, or None if all are 1."""
         if self.weights is None:
             return self.counts
         return self.weights if self.counts is None else self.weights * self.counts

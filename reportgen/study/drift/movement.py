@@ -21,6 +21,8 @@ _MOST_NAMED = 5  # of the new categories
 
 @dataclass(frozen=True)
 class Comparison:
+    """The rows that every column is compared on."""
+
     reference: Side
     parts: Mapping[str, Side]
     tests: int  # how many p-values are judged together
@@ -44,11 +46,12 @@ def feature_drift(feature: Feature, comparison: Comparison) -> FeatureDrift:
 
 
 def _share(flags: Codes, side: Side) -> float:
+    """Returns the weighted share of a side's rows that are flagged."""
     return float(np.average(flags, weights=side.weight))
 
 
 def _movement(comparison: Comparison, part: Side, before: Floats, after: Floats, ranked: int = 0) -> Movement:
-    """Judges effective counts, of which the last is that of the missing values."""
+    """Returns the PSI and test of two sides' effective counts. The last bin is of missing values."""
     psi = stability_index(before, after, comparison.reference.n, part.n)
     p = homogeneity_p(before / comparison.repeats, after / comparison.repeats, ranked)
     p = min(1, p * comparison.tests)
@@ -56,11 +59,10 @@ def _movement(comparison: Comparison, part: Side, before: Floats, after: Floats,
 
 
 def _of_numbers(values: Floats, comparison: Comparison) -> dict[str, Movement]:
+    """Returns a numeric column's movement in each part, over the reference's deciles."""
     cuts = _cuts(values, comparison.reference)
-    bins = np.zeros(len(values), np.int8)
-    for cut in cuts:  # quicker than a search, for so few
-        bins += values > cut
-    bins[np.isnan(values)] = ranked = len(cuts) + 1
+    ranked = len(cuts) + 1  # the bins of known values, which that of the missing ones follows
+    bins = np.where(np.isnan(values), ranked, np.searchsorted(cuts, values)).astype(np.int8)
 
     def counts(side: Side) -> Floats:
         return side.effective_counts(bins[side.rows], ranked + 1)
@@ -85,6 +87,7 @@ def _cuts(values: Floats, reference: Side) -> list[float]:
 
 
 def _of_categories(column: Column, comparison: Comparison) -> dict[str, Movement]:
+    """Returns a categorical column's movement in each part, with the categories that are new there."""
     reference, size = comparison.reference, len(column.values)
     reference_codes = column.codes[reference.rows]
     is_missing = np.array([not value for value in column.values])
@@ -139,7 +142,7 @@ def _largest_change(feature: Feature, part: Side, comparison: Comparison) -> Sha
     ]
 
     def size_of(change: ShareChange) -> tuple[float, bool]:
-        """A rise is told in place of the fall that mirrors it."""
+        """Returns a sort key that prefers a rise to the fall that mirrors it."""
         return round(abs(change.after - change.before), 9), change.after > change.before
 
     return max(changes, key=size_of, default=None)

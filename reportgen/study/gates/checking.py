@@ -22,7 +22,7 @@ _OPERATORS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": opera
 def check_gates(
     evaluation: Evaluation, gates: Sequence[GateResult], baseline: Baseline | None = None
 ) -> tuple[GateResult, ...]:
-    """The gates with their values and outcomes. Those with `diff.` need the `baseline`."""
+    """Returns the gates with their values and outcomes. Those with `diff.` need the `baseline`."""
     allowances = [gate for gate in gates if _is_allowance(gate)]
 
     def lacks_rows(model: Evaluation) -> bool:
@@ -32,8 +32,9 @@ def check_gates(
         return not (allowed and all(allowed))
 
     def checked(gate: GateResult) -> GateResult:
-        worst = min(_check_each_part(evaluation, gate, baseline), key=_worst_first_key)
         models = [evaluation, baseline.evaluation] if baseline and gate.scope else [evaluation]
+        parts = (_failed_if_merged(part, models) for part in _check_each_part(evaluation, gate, baseline))
+        worst = min(parts, key=_worst_first_key)
         if gate not in allowances and any(map(lacks_rows, models)):
             return _failed(worst, "rows_dropped")
         if baseline and gate.scope and not _same_test_set(evaluation, baseline):
@@ -46,37 +47,25 @@ def check_gates(
 
 
 def _is_allowance(gate: GateResult) -> bool:
-    """Whether the gate says how many of all the rows may lack a prediction, as `answered>=0.99` does."""
+    """Returns whether the gate limits the share of rows without a prediction, as `answered>=0.99` does."""
     on_all_rows = gate.column is None and not gate.scope
     return gate.metric == "answered" and on_all_rows and gate.operator in (">=", ">")
 
 
 def _check_each_part(evaluation: Evaluation, gate: GateResult, baseline: Baseline | None) -> list[GateResult]:
-    """The gate, decided for each part that it names."""
+    """Returns the gate, decided for each part that it names."""
     if METRICS[gate.metric].family == "drift":
-        return [_check_drift(evaluation, *valued) for valued in drift_values(evaluation, gate)]
+        return [_with_value(part, Estimate(value)) for part, value in drift_values(evaluation, gate)]
     shift = baseline.pair.shift if baseline and baseline.pair else None
     if shift and gate.metric == "psi" and gate.column is None:
         return [_with_value(gate, Estimate(shift.scores))]
     gate = replace(gate, across_folds=across_folds(evaluation, gate))
-    return [_check_part(evaluation, one, baseline) for one in resolve_parts(evaluation, gate)]
-
-
-def _check_part(evaluation: Evaluation, gate: GateResult, baseline: Baseline | None) -> GateResult:
-    """Returns a gate on one part, with its value and whether it passes."""
-    reason = _merged_part_reason(evaluation, gate)
-    if gate.scope:
-        assert baseline is not None
-        gate = _with_value(replace(gate, baseline=baseline.file), difference_for(evaluation, baseline, gate))
-        reason = reason or _merged_part_reason(baseline.evaluation, gate)
-    else:
-        gate = _with_value(gate, estimate_for(evaluation, gate))
-    return _failed(gate, reason) if reason else gate
-
-
-def _check_drift(evaluation: Evaluation, gate: GateResult, value: float | None) -> GateResult:
-    gate, reason = _with_value(gate, Estimate(value)), _merged_part_reason(evaluation, gate)
-    return _failed(gate, reason) if reason else gate
+    parts = resolve_parts(evaluation, gate)
+    if not gate.scope:
+        return [_with_value(part, estimate_for(evaluation, part)) for part in parts]
+    assert baseline is not None
+    parts = [replace(part, baseline=baseline.file) for part in parts]
+    return [_with_value(part, difference_for(evaluation, baseline, part)) for part in parts]
 
 
 def _with_value(gate: GateResult, estimate: Estimate | None) -> GateResult:
@@ -94,24 +83,28 @@ def _failed(gate: GateResult, reason: Reason) -> GateResult:
 
 
 def _worst_first_key(gate: GateResult) -> tuple[bool, float]:
-    """Sorts failures first, and then by how far the value is on the right side of the limit."""
+    """Returns a key that sorts failures first, and then by the margin on the right side of the limit."""
     if gate.value is None:
         return False, -inf
     return gate.passed, gate.value - gate.limit if gate.operator[0] == ">" else gate.limit - gate.value
 
 
-def _merged_part_reason(evaluation: Evaluation, gate: GateResult) -> Reason | None:
-    """Why the gate's part has no figure of its own, if it was merged with others for privacy."""
+def _failed_if_merged(gate: GateResult, models: Sequence[Evaluation]) -> GateResult:
+    """Returns the gate as failed if its part was merged with others for privacy, and so has no figure."""
     if gate.column is None or gate.part is None:
-        return None
-    if group := evaluation.groups.get(gate.column, {}).get(gate.part):
-        return "groups_pooled" if group.pooled else None
-    timeline = evaluation.timeline
-    span = timeline.spans.get(gate.part) if timeline and gate.column == timeline.column else None
-    return "periods_joined" if span and span.joined else None
+        return gate
+    for model in models:
+        group, timeline = model.groups.get(gate.column, {}).get(gate.part), model.timeline
+        span = timeline.spans.get(gate.part) if timeline and gate.column == timeline.column else None
+        if group and group.pooled:
+            return _failed(gate, "groups_pooled")
+        if not group and span and span.joined:
+            return _failed(gate, "periods_joined")
+    return gate
 
 
 def _same_test_set(evaluation: Evaluation, baseline: Baseline) -> bool:
+    """Returns whether the model and its baseline were measured on the same rows."""
     if baseline.pair and baseline.pair.pairing != "no_rows":
         return baseline.pair.paired
     return comparable(evaluation, baseline.evaluation) and evaluation.n == baseline.evaluation.n

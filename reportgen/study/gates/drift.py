@@ -15,9 +15,11 @@ from reportgen.results.periods import LATEST
 from reportgen.study.gates.syntax import EVERY
 from reportgen.study.naming import named
 
+_PSI = "sum((share[b] - reference_share[b]) * ln(share[b] / reference_share[b]))"
+
 
 def _metric(key: str, formula: str, printed: Printed, highest: float) -> Metric:
-    """A gate names a column where it would name a class."""
+    """Returns a metric of drift. It is `per_class`, since a gate names a column where it would a class."""
     return Metric(
         key,
         formula=Expression(formula),
@@ -32,12 +34,7 @@ def _metric(key: str, formula: str, printed: Printed, highest: float) -> Metric:
 
 
 DECLARED = (
-    _metric(
-        "feature_psi",
-        "sum((share[b] - reference_share[b]) * ln(share[b] / reference_share[b]))",
-        "decimal",
-        inf,
-    ),
+    _metric("feature_psi", _PSI, "decimal", inf),
     _metric("missing_share", "missing / n", "percent", 1),
     _metric("new_share", "new / n", "percent", 1),
 )
@@ -56,6 +53,7 @@ def drift_values(evaluation: Evaluation, gate: GateResult) -> list[tuple[GateRes
     if gate.column is not None:
         by_name = {name: drift for drift in drifts for name in (drift.between, drift.column)}
         drifts = (by_name[named(gate.column, by_name, "column", setting)],)
+    field = gate.metric.removeprefix("feature_")  # of `Movement`
     values: list[tuple[GateResult, float | None]] = []
     for drift in drifts:
         features = {feature.column: feature for feature in drift.features}
@@ -63,12 +61,12 @@ def drift_values(evaluation: Evaluation, gate: GateResult) -> list[tuple[GateRes
             column = named(gate.label or "", features, "column", setting)
             features = {column: features[column]}
         for placed in _places(evaluation, drift, gate, setting):
-            movements = {
-                name: one.parts[placed.part] for name, one in features.items() if placed.part in one.parts
-            }
-            field = gate.metric.removeprefix("feature_")
-            found = [(replace(placed, label=name), getattr(one, field)) for name, one in movements.items()]
-            values += found or [(placed, None)]
+            by_column = [
+                (replace(placed, label=name), getattr(feature.parts[placed.part], field))
+                for name, feature in features.items()
+                if placed.part in feature.parts
+            ]
+            values += by_column or [(placed, None)]
     return values or [(gate, None)]
 
 

@@ -15,7 +15,7 @@ from reportgen.study.naming import named
 
 
 def resolve_parts(evaluation: Evaluation, gate: GateResult) -> list[GateResult]:
-    """The gate with its names as they are stored: once, or for `*` once for each part."""
+    """Returns the gate with its names as they are stored: once, or for `*` once for each part."""
     if gate.metric == "psi" and gate.column is None:
         gate = _with_default_part(evaluation, gate)
     if gate.column is None or gate.part is None:
@@ -44,7 +44,7 @@ def _as_typed(gate: GateResult) -> str:
 
 
 def _with_default_part(evaluation: Evaluation, gate: GateResult) -> GateResult:
-    """A bare `psi` is that of the headline sample, or else of the latest period."""
+    """Returns a bare `psi` gate, placed in the headline sample or else in the latest period."""
     if summary := evaluation.sample_summary:
         return replace(gate, column=summary.column, part=summary.headline)
     if timeline := evaluation.timeline:
@@ -53,7 +53,7 @@ def _with_default_part(evaluation: Evaluation, gate: GateResult) -> GateResult:
 
 
 def _columns_named(evaluation: Evaluation, gate: GateResult) -> Mapping[str, Collection[str]]:
-    """The parts of the column that the gate names, or of every column if it names none."""
+    """Returns the parts of the column that the gate names, or of every column if it names none."""
     columns: Mapping[str, Collection[str]]
     columns = psi_by_part(evaluation) if gate.metric == "psi" else measured_parts(evaluation, gate.metric)
     if gate.column == PERIOD and PERIOD not in columns and not evaluation.timeline:
@@ -71,7 +71,7 @@ def _columns_named(evaluation: Evaluation, gate: GateResult) -> Mapping[str, Col
 
 
 def _is_bare_reference(evaluation: Evaluation, column: str, part: str) -> bool:
-    """Whether PSI is measured against this part, and the part has no PSI itself."""
+    """Returns whether PSI is measured against this part, and the part has no PSI itself."""
     summary, timeline = evaluation.sample_summary, evaluation.timeline
     if timeline and column == timeline.column:
         return part in timeline.reference and psi_by_part(evaluation)[column][part] is None

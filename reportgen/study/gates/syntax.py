@@ -24,6 +24,7 @@ def parse_gates(texts: Iterable[str], scopes: Sequence[str] = ()) -> tuple[GateR
 
 
 def _parse(text: str, pattern: re.Pattern[str]) -> GateResult:
+    """Returns one gate. Raises for an unknown metric, or a limit outside its range."""
     match = pattern.fullmatch(text)
     if match is None:
         raise InputError("analysis.errors.gate_syntax", gate=text)
@@ -53,7 +54,10 @@ def _parse(text: str, pattern: re.Pattern[str]) -> GateResult:
 
 
 def _parse_brackets(inside: str | None, key: str) -> tuple[str | None, str | None, str | None]:
-    """The class, column and part in [CLASS], [COLUMN=PART] or [CLASS][COLUMN=PART]. Column "" is unsaid."""
+    """Returns the class, column and part in [CLASS], [COLUMN=PART] or [CLASS][COLUMN=PART].
+
+    A column of "" stands for whichever column has that part.
+    """
     is_contrast = METRICS[key].family == "contrast"
     if inside is None:
         return (None, "", EVERY) if key == "impact_ratio" else (None, None, None)

@@ -25,7 +25,7 @@ class Baseline(NamedTuple):
 
 
 def estimate_for(evaluation: Evaluation, gate: GateResult) -> Estimate | None:
-    """The model's estimate, or None if it has none. Thresholds tuned on this data are out of reach."""
+    """Returns the model's estimate for the gate, or None. It is never at a threshold tuned on this data."""
     estimate = _pooled_estimate(evaluation, gate)
     if estimate is None or not across_folds(evaluation, gate):
         return estimate
@@ -34,7 +34,7 @@ def estimate_for(evaluation: Evaluation, gate: GateResult) -> Estimate | None:
 
 
 def difference_for(evaluation: Evaluation, baseline: Baseline, gate: GateResult) -> Estimate | None:
-    """The model's estimate minus the baseline's, or None if either has none."""
+    """Returns the model's estimate minus the baseline's, or None if either has none."""
     earlier, pair = baseline.evaluation, baseline.pair
     new, old = _pooled_estimate(evaluation, gate), _pooled_estimate(earlier, gate)
     if new is None or old is None:
@@ -52,22 +52,22 @@ def difference_for(evaluation: Evaluation, baseline: Baseline, gate: GateResult)
 
 
 def _stored_difference(evaluation: Evaluation, pair: Pair | None, gate: GateResult) -> Estimate | None:
-    """The paired difference. A comparison holds one only for the metrics that it was asked about."""
+    """Returns the paired difference. A comparison holds one only for the metrics that it was asked about."""
     if pair is None or gate.column is not None:
         return None
-    stored = (
-        pair.differences if gate.label is None else pair.per_class.get(_class_named(evaluation, gate), {})
-    )
+    stored = pair.differences
+    if gate.label is not None:
+        stored = pair.per_class.get(_class_named(evaluation, gate), {})
     return pair.turned(stored[gate.metric], pair.b) if gate.metric in stored else None
 
 
 def across_folds(evaluation: Evaluation, gate: GateResult) -> bool:
-    """Whether the gate is on a limit of an interval that has to allow for folds."""
+    """Returns whether the gate is on a limit of an interval that has to allow for folds."""
     return gate.bound != "value" and len(evaluation.folds) > 1
 
 
 def _fold_values(evaluation: Evaluation, gate: GateResult) -> list[float | None]:
-    """What each fold gives for the gate. Folds are not divided into groups."""
+    """Returns what each fold gives for the gate. Folds are not divided into groups."""
     label, by_class = gate.label and _class_named(evaluation, gate), task_of(evaluation).classes.by_class
 
     def value(fold: Evaluation) -> float | None:
@@ -78,7 +78,7 @@ def _fold_values(evaluation: Evaluation, gate: GateResult) -> list[float | None]
 
 
 def measured_parts(evaluation: Evaluation, key: str) -> dict[str, Mapping[str, Evaluation]]:
-    """The measured parts of the rows that a gate on this metric can name, by column."""
+    """Returns the measured parts of the rows that a gate on this metric can name, by column."""
     summary, timeline = evaluation.sample_summary, evaluation.timeline
     samples = {summary.column: evaluation.samples} if summary else {}
     periods = {timeline.column: evaluation.periods} if timeline else {}
@@ -88,7 +88,7 @@ def measured_parts(evaluation: Evaluation, key: str) -> dict[str, Mapping[str, E
 
 
 def psi_by_part(evaluation: Evaluation) -> dict[str, dict[str, float | None]]:
-    """The PSI of each sample and period, by column. It is None for a lone reference, or for few rows."""
+    """Returns the PSI by column and sample or period; None for a lone reference, or for few rows."""
     by_column = {}
     if summary := evaluation.sample_summary:
         by_column[summary.column] = {name: sample.psi for name, sample in summary.samples.items()}
@@ -100,7 +100,7 @@ def psi_by_part(evaluation: Evaluation) -> dict[str, dict[str, float | None]]:
 
 
 def _pooled_estimate(evaluation: Evaluation, gate: GateResult) -> Estimate | None:
-    """The estimate from the rows of all folds together."""
+    """Returns the estimate from the rows of all folds together."""
     if gate.metric == "psi":
         return Estimate(psi_by_part(evaluation).get(gate.column or "", {}).get(gate.part or ""))
     if gate.column is None:

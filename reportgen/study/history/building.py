@@ -12,7 +12,7 @@ from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Run
 from reportgen.study import standing
-from reportgen.study.history.identity import Reports, same_figures, same_predictions
+from reportgen.study.history.identity import Reports, same_figures, with_same_predictions
 from reportgen.study.history.releases import Entry, Model, Release, natural_order, oldest_first, time_of
 from reportgen.study.naming import letter_name
 
@@ -27,7 +27,7 @@ class Recorded(NamedTuple):
 
 
 def history(results: Iterable[Recorded]) -> list[Model]:
-    """The models that the results hold, by name."""
+    """Returns the models that the results hold, by name."""
     entries = oldest_first(_entries(list(results)))
     _name_test_sets(entries)
     by_name = defaultdict(list)
@@ -40,13 +40,9 @@ def history(results: Iterable[Recorded]) -> list[Model]:
 
 
 def _entries(results: Sequence[Recorded]) -> list[Entry]:
-    """An entry for each report, and for each compared model that repeats none."""
-    reported = [
-        _entry(saved, name)
-        for saved in results
-        for name in saved.models
-        if not isinstance(saved.result, Comparison)
-    ]
+    """Returns an entry for each report, and for each compared model that repeats none."""
+    single = [saved for saved in results if not isinstance(saved.result, Comparison)]
+    reported = [_entry(saved, name) for saved in single for name in saved.models]
     reports = Reports(reported)
     unreported: list[Entry] = []
     for saved in results:
@@ -56,7 +52,7 @@ def _entries(results: Sequence[Recorded]) -> list[Entry]:
 
 
 def _entry(saved: Recorded, name: str) -> Entry:
-    """One model of a saved result, with the gates that judge it."""
+    """Returns one model of a saved result, with the gates that judge it."""
     result, evaluation = saved.result, saved.models[name]
     is_judged = not isinstance(result, Comparison) or name == standing.on_trial(result)
     return Entry(
@@ -79,10 +75,8 @@ def _record_comparison(
     for name, entry in compared.items():
         repeated = repeats[entry]
         if not (repeated or entry.gates):  # such as the baseline of many comparisons
-            namesakes = (earlier for earlier in reversed(unreported) if earlier.model == entry.model)
-            repeated = [
-                earlier for earlier in namesakes if same_predictions(earlier.evaluation, entry.evaluation)
-            ][:1]
+            namesakes = [earlier for earlier in unreported if earlier.model == entry.model]
+            repeated = with_same_predictions(entry, namesakes)[-1:]
         for known in repeated:
             known.addresses.append(saved.address)
             known.gates = entry.gates | known.gates
@@ -96,13 +90,13 @@ def _record_comparison(
 
 
 def _is_losing_search_run(name: str, comparison: Comparison[Any]) -> bool:
-    """Whether a model is one of an experiment's many runs, and not the best."""
+    """Returns whether a model is one of an experiment's many runs, and not the best."""
     is_search = bool(comparison.models[name].scenario) or len(comparison.models) > _MOST_MODELS
     return is_search and name != comparison.ranking[0]
 
 
 def _with_selection_warning(name: str, comparison: Comparison[Any]) -> Evaluation:
-    """A compared model's evaluation. The best of a search gets the finding that its figures flatter it."""
+    """Returns a compared model's evaluation, with `chosen_on_test_data` if it won a search."""
     evaluation: Evaluation = comparison.models[name]
     if name != comparison.ranking[0]:
         return evaluation
@@ -125,7 +119,7 @@ def _name_test_sets(entries: Sequence[Entry]) -> None:
 
 
 def _releases(entries: Sequence[Entry]) -> list[Release]:
-    """One model's entries as its releases, oldest first."""
+    """Returns one model's entries as its releases, oldest first."""
     releases: list[Release] = []
     by_run: dict[Hashable, Release] = {}
     for entry in entries:
@@ -139,7 +133,10 @@ def _releases(entries: Sequence[Entry]) -> list[Release]:
 
 
 def _joins_unlabelled_release(entry: Entry, release: Release) -> bool:
-    """Whether a result with no --run joins a release of its time: on another test set, or as a repeat."""
+    """Returns whether a result with no --run belongs to a release of the same time.
+
+    It does if it is on another test set, or repeats that release's figures.
+    """
     on_same_set = (other for other in release.entries if other.test_set == entry.test_set)
     return bool(entry.run.time) and all(
         same_figures(other.evaluation, entry.evaluation) for other in on_same_set
@@ -147,7 +144,7 @@ def _joins_unlabelled_release(entry: Entry, release: Release) -> bool:
 
 
 def _release_order(release: Release) -> tuple[datetime, bool, str]:
-    """A sort key: the time of its first report, or else of its last comparison.
+    """Returns a sort key: the time of its first report, or else of its last comparison.
 
     Where times cannot tell, a comparison comes last, so that no report clears its failure by chance.
     """

@@ -19,27 +19,16 @@ class Reports:
         self._first_runs = {(entry.model, entry.run.label): entry.run for entry in reversed(self._entries)}
 
     def repeated_by(self, compared: Sequence[Entry]) -> dict[Entry, list[Entry]]:
-        """For each model of one comparison, the reports that it repeats: at most one of each name."""
-        matches = {
-            entry: [
-                candidate
-                for candidate in self._entries
-                if same_predictions(candidate.evaluation, entry.evaluation)
-            ]
-            for entry in compared
-        }
+        """Returns the reports that each model of one comparison repeats: at most one of each name."""
+        matches = {entry: with_same_predictions(entry, self._entries) for entry in compared}
         # Two models can make equally many mistakes of each kind, so a recorded link goes before a match.
         linked = {entry: _linked_reports(entry, reports) for entry, reports in matches.items()}
         taken = {report for reports in linked.values() for report in reports}
-        return {
-            entry: self._closest(
-                entry, linked[entry] or [candidate for candidate in reports if candidate not in taken]
-            )
-            for entry, reports in matches.items()
-        }
+        free = {entry: [report for report in matches[entry] if report not in taken] for entry in compared}
+        return {entry: self._closest(entry, linked[entry] or free[entry]) for entry in compared}
 
     def is_new_release(self, compared: Entry, repeated: Sequence[Entry]) -> bool:
-        """Whether a compared model is a further release of the reported model whose name it has.
+        """Returns whether a compared model is a further release of the reported model whose name it has.
 
         It is if it repeats none of that model's reports, or only a superseded one and under another --run.
         """
@@ -50,7 +39,7 @@ class Reports:
         return compared.run.label not in ("", report.run.label) and self._release_start(report) < max(starts)
 
     def _closest(self, compared: Entry, reports: Sequence[Entry]) -> list[Entry]:
-        """Each model's report of the release that the comparison names, or else of its latest at the time."""
+        """Returns one report of each model: of the comparison's own run, or else its latest by then."""
         run = compared.run
 
         def closeness(report: Entry) -> tuple[object, ...]:
@@ -62,12 +51,13 @@ class Reports:
         return list({report.model: report for report in sorted(reports, key=closeness)}.values())
 
     def _release_start(self, report: Entry) -> tuple[datetime, str]:
+        """Returns the time and label of the first report of this one's release."""
         label = report.run.label
         return run_order(self._first_runs[report.model, label] if label else report.run)
 
 
 def _linked_reports(compared: Entry, reports: Sequence[Entry]) -> list[Entry]:
-    """Of reports of the same predictions: those of this name, or else those of this run or input."""
+    """Returns those of the reports that have this model's name, or else its run or input."""
     namesakes = [report for report in reports if report.model == compared.model]
     return namesakes or [
         report
@@ -76,8 +66,12 @@ def _linked_reports(compared: Entry, reports: Sequence[Entry]) -> list[Entry]:
     ]
 
 
+def with_same_predictions(entry: Entry, others: Sequence[Entry]) -> list[Entry]:
+    return [other for other in others if same_predictions(other.evaluation, entry.evaluation)]
+
+
 def same_predictions(one: Evaluation, other: Evaluation) -> bool:
-    """Whether two results have one input or one fingerprint. Without fingerprints, equal figures stand in."""
+    """Returns whether two results have one input or fingerprint or, lacking that, equal figures."""
     if _same_input(one, other):
         return True
     first, second = (result.source.predictions if result.source else {} for result in (one, other))
@@ -86,19 +80,18 @@ def same_predictions(one: Evaluation, other: Evaluation) -> bool:
 
 
 def same_figures(one: Evaluation, other: Evaluation) -> bool:
-    """Whether two results have one test set, and equal values of the metrics that they share."""
+    """Returns whether two results have one test set, and equal values of the metrics that they share."""
     if standing.basis(one) != standing.basis(other):
         return False
-    return all(
-        one.metrics[key].value == other.metrics[key].value for key in one.metrics.keys() & other.metrics
-    )
+    shared = one.metrics.keys() & other.metrics
+    return all(one.metrics[key].value == other.metrics[key].value for key in shared)
 
 
 def _same_input(one: Evaluation, other: Evaluation) -> bool:
-    """Whether two results read their predictions from the same columns of the same table."""
-    if not (one.source and other.source and one.source.files) or _table_identity(one) != _table_identity(
-        other
-    ):
+    """Returns whether two results read their predictions from the same columns of the same table."""
+    if not (one.source and other.source and one.source.files):
+        return False
+    if _table_identity(one) != _table_identity(other):
         return False
     first, second = one.source.columns, other.source.columns
     roles = [role for role in ("pred", "score") if role in first and role in second]
@@ -107,7 +100,7 @@ def _same_input(one: Evaluation, other: Evaluation) -> bool:
 
 
 def _table_identity(result: Evaluation) -> tuple[object, ...]:
-    """The files' hashes, the sheet, and the run's part of a long table."""
+    """Returns the files' hashes, the sheet, and the run's part of a long table."""
     assert result.source
     sheets = [note.params for note in result.source.notes if note.code == "sheet"]
     scenario = result.scenario if "scenario" in result.source.columns else {}
@@ -115,6 +108,6 @@ def _table_identity(result: Evaluation) -> tuple[object, ...]:
 
 
 def _same_run(one: Run, other: Run) -> bool:
-    """Whether two runs are equal but for what changes when a saved result is compared."""
+    """Returns whether two runs are equal but for what changes when a saved result is compared."""
     first, second = (replace(run, model="", reopened=False, first_format=None) for run in (one, other))
     return first == second

@@ -17,7 +17,7 @@ class Ranking(NamedTuple):
 
 
 def rankings(models: Iterable[Model], metric: str | None) -> list[Ranking]:
-    """A ranking for each test set that several models share, the most recently used first."""
+    """Returns a ranking for each test set that several models share, the most recently used first."""
     latest = {(entry.test_set, model.name): entry for model in models for entry in model.entries}
     test_sets = by_test_set(reversed(oldest_first(latest.values()))).values()
     return [_ranking(entries, metric) for entries in test_sets if len(entries) > 1]
@@ -33,7 +33,7 @@ def _ranking(entries: Sequence[Entry], asked: str | None) -> Ranking:
 
 
 def in_rank_order(models: Iterable[Model], ranked: Sequence[Ranking]) -> list[Model]:
-    """The models by their place in the first ranking that has them. Those in none come last."""
+    """Returns the models by their place in the first ranking that has them. Those in none come last."""
     order: dict[str, tuple[float, float]] = {}
     for index, ranking in enumerate(ranked):
         for entry, place in ranking.places.items():

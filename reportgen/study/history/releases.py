@@ -51,7 +51,7 @@ class Entry:
         return self.previous is not None and self.previous.test_set != self.test_set
 
     def change(self, key: str) -> standing.Change | None:
-        """The change in a metric since the previous result. None if there is none that means the same."""
+        """Returns a metric's change since the previous result, or None if they cannot be compared."""
         if self.previous is None:
             return None
         return standing.change_across_sets(key, self.previous.evaluation, self.evaluation)
@@ -83,7 +83,7 @@ class Release:
         return "unconfirmed" if self.gates else "ungated"
 
     def worst_first(self, metric: str | None) -> list[Entry]:
-        """The last result on each test set: those that failed, then got worse there, then the newest."""
+        """Returns the last result on each test set: first the failed, then the worsened, then the newest."""
         failed_on = set(self.failed_on)
 
         def trouble(entry: Entry) -> tuple[bool, bool]:
@@ -106,6 +106,9 @@ class Model:
     @property
     def entries(self) -> list[Entry]:
         return [entry for release in self.releases for entry in release.entries]
+
+    def entries_until(self, last: Entry) -> list[Entry]:
+        return self.entries[: self.entries.index(last) + 1]
 
     @property
     def current(self) -> list[Release]:
@@ -149,17 +152,17 @@ class Model:
 
 
 def time_of(run: Run | None) -> datetime:
-    """The run's time. One that records none is the oldest."""
+    """Returns the run's time. One that records none is the oldest."""
     return (run and run.moment) or _LONG_AGO
 
 
 def run_order(run: Run | None) -> tuple[datetime, str]:
-    """A sort key: by time, then by label."""
+    """Returns a sort key: by time, then by label."""
     return time_of(run), natural_order(run.label if run else "")
 
 
 def natural_order(text: str) -> str:
-    """A sort key that puts run-9 before run-10."""
+    """Returns a sort key that puts run-9 before run-10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), text)
 
 
@@ -168,7 +171,7 @@ def oldest_first(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def by_test_set(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    """The entries on each test set, in the order given."""
+    """Returns the entries on each test set, in the order given."""
     sets = defaultdict(list)
     for entry in entries:
         sets[entry.test_set].append(entry)

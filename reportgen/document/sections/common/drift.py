@@ -8,6 +8,7 @@ from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Bullets, Cell, Prose, Table
 from reportgen.document.parts.dates import date_axis
 from reportgen.document.parts.timeline import period_line, reference_in_words
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, joined, ref
 from reportgen.language.slices import condition_in_words
 from reportgen.language.values import DECIMAL
@@ -27,7 +28,7 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     for drift in evaluation.drift:
         yield from _between(ctx, evaluation, drift)
     if any(drift.drifted for drift in evaluation.drift):
-        yield Prose(ctx.t("drift.section.caution"), "body" if ctx.keeps("narrative") else "note")
+        yield ctx.say("drift.section.caution")
 
 
 def _between(ctx: Context, evaluation: Evaluation, drift: Drift) -> Iterator[Block]:
@@ -56,13 +57,10 @@ def _between(ctx: Context, evaluation: Evaluation, drift: Drift) -> Iterator[Blo
     )
     if drift.drifted:
         yield Bullets([_sentences(ctx, evaluation, drift, one) for one in drift.drifted[:_MOST_DESCRIBED]])
-    if not ctx.keeps("details"):
-        return
     table = _table(ctx, drift)
     figure = ctx.figure(f"drift-{drift.between}-chart", f"{words}.chart", _chart(ctx, evaluation, drift))
     yield ctx.say("drift.section.shown", table=ref(table.key), figure=ref(figure.key))
-    yield table
-    yield figure
+    yield from tagged("details", [table, figure])
 
 
 def _nothing_compared(ctx: Context, drift: Drift) -> Prose:
@@ -120,13 +118,14 @@ def _table(ctx: Context, drift: Drift) -> Table:
             text_cell(ctx.t("drift.table.yes" if peak.drifted else "drift.table.no")) for peak in peaks
         ],
     }
-    if any(one.missing_share for one in (*features, *peaks)):
+    missing_in_reference = any(feature.missing_share for feature in features)
+    if missing_in_reference or any(peak.missing_share for peak in peaks):
         columns["drift.table.missing_before"] = [ctx.share_cell(one.missing_share) for one in features]
         columns[f"{words}.missing"] = [ctx.share_cell(peak.missing_share) for peak in peaks]
     if any(peak.new_share for peak in peaks):
         columns["drift.table.new"] = [ctx.share_cell(peak.new_share) for peak in peaks]
     parts = [part for feature in features for part in feature.parts.values()]
-    has_missing = any(one.missing_share for one in (*features, *parts))
+    has_missing = missing_in_reference or any(part.missing_share for part in parts)
     notes = (
         ctx.t(f"{words}.note"),
         ctx.t("drift.table.test"),

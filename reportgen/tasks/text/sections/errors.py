@@ -6,6 +6,7 @@ from reportgen.charts.specs import Axis, Forest, Intervals, Panel, Plot, Series
 from reportgen.document.context import Context, Line, paragraph, point
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import ref
 from reportgen.stats.intervals import as_count
 from reportgen.tasks.text.result import SCORE_BINS, LengthBand, Overview, TextEvaluation
@@ -20,12 +21,10 @@ def write(ctx: Context, evaluation: TextEvaluation) -> Iterator[Block]:
         return
     yield from ctx.topic("errors", "text.spread")
     yield from _spread(ctx, overview)
-    if not ctx.keeps("details"):
-        return
     if overview.by_length:
-        yield from _by_length(ctx, evaluation, overview)
+        yield from tagged("details", _by_length(ctx, evaluation, overview))
     if any(overview.sums["cer"][:-1]):
-        yield from _edits(ctx, overview)
+        yield from tagged("details", _edits(ctx, overview))
 
 
 def _spread(ctx: Context, overview: Overview) -> Iterator[Block]:
