@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import redirect_stdout
@@ -28,6 +29,14 @@ from tests.benchmarks.timing import (
 PEERS = {
     "evidently": (["evidently==0.7.23", "pandas<3.1"], "Evidently"),
     "sklearn": (["scikit-learn", "pandas", "matplotlib"], "scikit-learn script"),
+    "forecast": (["utilsforecast", "pandas", "pyarrow", "matplotlib"], "utilsforecast script"),
+    "text": (["sacrebleu", "jiwer", "rouge-score", "pandas"], "sacreBLEU, jiwer and rouge-score"),
+}
+# A small input of each peer's kind.
+WARM_UPS = {
+    "evidently_regression": "regression-1000.csv",
+    "forecast_page": "panel-20.parquet --train history-20.parquet",
+    "text_table": "sentences-100.csv",
 }
 INPUT = re.compile(r"[a-z]+-\d[\d-]*\..+")
 
@@ -40,6 +49,11 @@ def peer(script):
         subprocess.run([sys.executable, "-m", "venv", WORK / name], check=True)
         subprocess.run([python, "-m", "pip", "install", "-q", *PEERS[name][0]], check=True, stdout=sys.stderr)
     return python, Path(__file__).with_name("peers") / f"{script}.py"
+
+
+def inputs(arguments):
+    """The input files among the arguments, made and in the page cache."""
+    return [cached(data(word)) for word in arguments.split() if INPUT.fullmatch(word)]
 
 
 def command(arguments):
@@ -55,9 +69,9 @@ def plain():
 @cache
 def warm_up(script, output):
     """Every tool gets the same: one small run that is not timed, to compile and cache its libraries."""
-    small = data("regression-1000.csv" if "regression" in script else "binary-1000.csv")
-    once(*peer(script), small, "peer.html")
-    once(REPORTGEN, "report", small, "-o", output)
+    small = WARM_UPS.get(script, "binary-1000.csv")
+    once(*peer(script), *inputs(small), "peer.html")
+    once(*command(f"report {small} -o {output}"))
 
 
 def peers(wanted):
@@ -68,15 +82,15 @@ def peers(wanted):
             warm_up(script, race.output)
         # They take turns, so that a slow minute slows them all.
         for _ in range(race.rounds):
-            ours.append(once(*command(f"report {race.file} -o {race.output}")))
+            ours.append(once(*command(f"report {race.arguments} -o {race.output}")))
             for script, timings in theirs.items():
-                timings.append(once(*peer(script), cached(data(race.file)), "peer.html"))
+                timings.append(once(*peer(script), *inputs(race.arguments), "peer.html"))
         seconds, megabytes = median(ours)
-        own = race.title, f"{seconds:.2f} s", f"{megabytes:,.0f} MB"
+        cells = race.title, f"{seconds:.2f} s", f"{megabytes:,.0f} MB"
         for script, goal in race.goals.items():
             other, name = median(theirs[script]).seconds, PEERS[script.partition("_")[0]][1]
-            row(*own, name, f"{other:.1f} s", f"{other / seconds:.1f}x", f"{goal}x" if goal else "")
-            own = "", "", ""
+            row(*cells, name, f"{other:.1f} s", f"{other / seconds:.1f}x", f"{goal}x" if goal else "")
+            cells = "", "", ""
 
 
 def beside_plain(listed, wanted):
@@ -98,10 +112,24 @@ def options(wanted):
     table("Option", "Without", "With", "More", "Ratio", "Goal, at most", "Peak memory")
     for title, (arguments, added, goal) in cases.OPTIONS.items():
         if wanted(title):
-            rounds = [[once(*command(own)) for own in (arguments, f"{arguments} {added}")] for _ in range(3)]
+            rounds = [
+                [once(*command(words)) for words in (arguments, f"{arguments} {added}")] for _ in range(3)
+            ]
             (before, _), (after, megabytes) = map(median, zip(*rounds, strict=True))
             times = (f"{seconds:.2f} s" for seconds in (before, after, after - before))
             row(title, *times, f"{after / before:.1f}x", goal, f"{megabytes:,.0f} MB")
+
+
+def interfaces(wanted):
+    table("Input", "Command", "Python script")
+    shutil.copy(Path(__file__).with_name("user_metrics.py"), WORK)
+    for arguments in cases.SAVED:
+        once(*command(arguments))
+    for title, (arguments, call) in cases.INTERFACES.items():
+        if wanted(title):
+            script = f"import reportgen; reportgen.{call}.save('out.html')"
+            timings = timed(*command(arguments)), timed(sys.executable, "-c", script)
+            row(title, *(f"{timing.seconds:.2f} s" for timing in timings))
 
 
 def memory(_):
@@ -116,6 +144,7 @@ TABLES = {
     "width": lambda wanted: beside_plain(cases.WIDE, wanted),
     "options": options,
     "features": lambda wanted: beside_plain(cases.FEATURES, wanted),
+    "interfaces": interfaces,
     "memory": memory,
     "scale": lambda wanted: beside_plain(cases.PARQUET, wanted),
     "reading": lambda _: print(module("reading_overhead"), end=""),
@@ -124,13 +153,12 @@ TABLES = {
 
 def prepare():
     for race in cases.RACES:
-        data(race.file)
+        inputs(race.arguments)
         for script in race.goals:
             warm_up(script, race.output)
     listed = cases.WIDE | cases.FEATURES | cases.PARQUET
-    for arguments in (*listed.values(), *(own[0] for own in cases.OPTIONS.values())):
-        for name in filter(INPUT.fullmatch, arguments.split()):
-            data(name)
+    for arguments in (*listed.values(), *(case[0] for case in cases.OPTIONS.values())):
+        inputs(arguments)
 
 
 class Echoed(StringIO):

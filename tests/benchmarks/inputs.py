@@ -1,6 +1,7 @@
 """Writes one synthetic input: python -m tests.benchmarks.inputs FUNCTION-ARGUMENT-ARGUMENT.EXTENSION
 
-The first argument is the number of rows. A word before the extension, as in `.7.parquet`, only seeds it.
+The first argument is the number of rows, or of series.
+A word before the extension, as in `.7.parquet`, only seeds it.
 """
 
 import gzip
@@ -139,6 +140,52 @@ def features(rows):
     truth = binary(rows)["y_true"]
     predicted, score = scored(truth, np.where(weak, 0.3, 1.6))
     return {"y_true": truth, "y_pred": predicted, "score": score} | columns
+
+
+def sentences(rows, words=20):
+    """References from a Zipf vocabulary, and answers with about a fifth of the words changed or left out."""
+    lengths = random.integers(2, 10, 5000)
+    vocabulary = np.array(["".join(random.choice(list(ascii_lowercase), length)) for length in lengths])
+    shares = 1 / np.arange(1, len(vocabulary) + 1)
+    truth, others = random.choice(vocabulary, (2, rows, 2 * words), p=shares / shares.sum())
+    predicted = np.where(random.random(truth.shape) < 0.15, others, truth)
+    is_in_truth = np.arange(2 * words) < random.integers(words // 2, 3 * words // 2 + 1, (rows, 1))
+    is_in_answer = is_in_truth & (random.random(truth.shape) > 0.05)
+
+    def joined(table, is_kept):
+        return [" ".join(row[kept]).capitalize() + "." for row, kept in zip(table, is_kept, strict=True)]
+
+    return {"y_true": joined(truth, is_in_truth), "y_pred": joined(predicted, is_in_answer)}
+
+
+def drifting(rows):
+    """The ten other columns over 365 days, in whose second half `x1` is higher."""
+    columns, days = features(rows), random.integers(0, 365, rows)
+    return columns | {"x1": columns["x1"] + 15 * (days > 180), "day": np.datetime64("2026-01-01") + days}
+
+
+def sites(rows, count, group_count):
+    return models(rows, count) | {"site": named("site ", random.integers(0, group_count, rows))}
+
+
+def sales(series, days, first_day):
+    """Daily counts, and their means: those of a series are the same in its history and its test."""
+    means = np.repeat(np.random.default_rng(0).lognormal(1, 1, series), days)
+    dates = np.datetime64("2024-01-01", "us") + np.timedelta64(1, "D") * (first_day + np.arange(days))
+    ids = named("item_", np.repeat(np.arange(series), days))
+    return {"unique_id": ids, "ds": np.tile(dates, series), "y": random.poisson(means).astype(float)}, means
+
+
+def history(series):
+    return sales(series, 365, 0)[0]
+
+
+def panel(series):
+    """Forecasts of the 28 days after `history`, with an 80% interval."""
+    columns, means = sales(series, 28, 365)
+    forecast = means * random.lognormal(0, 0.1, len(means))
+    margin = 1.28 * np.sqrt(forecast)
+    return columns | {"ETS": forecast, "ETS-lo-80": forecast - margin, "ETS-hi-80": forecast + margin}
 
 
 def truth(rows):
