@@ -8,8 +8,8 @@ from reportgen.contract.registry import METRICS, find_key
 
 _LOWER = ":lower"
 _ABOUT = {
-    "en": "The mean of a score that the input already gives for each row.",
-    "id": "Rata-rata skor yang sudah tercantum pada setiap baris data masukan.",
+    "en": "The input gives this score for each row.",
+    "id": "Skor ini sudah tercantum pada setiap baris data masukan.",
 }
 _DIRECTIONS = {
     True: {"en": "Higher is taken to be better.", "id": "Nilai yang lebih tinggi dianggap lebih baik."},

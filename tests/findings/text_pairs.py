@@ -33,5 +33,9 @@ PAIRS = {
     "empty_answers": (scored(["", *sentences(1)[1:]]), scored(sentences(1))),
     "answers_cut_off": (scored([text[:80] for text in sentences(1)]), scored(sentences(1))),
     "case_and_punctuation": (scored([text.upper() for text in sentences(0)]), scored(sentences(1))),
+    "answers_contain_reference": (
+        scored([f"It is the {word}." for word in WORDS], WORDS),
+        scored([f"It is the {word}side." for word in WORDS], WORDS),
+    ),
     "answers_copy_reference": (scored(sentences(0)), scored(sentences(0)[:30] + sentences(1)[30:])),
 }

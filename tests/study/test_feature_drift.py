@@ -173,3 +173,9 @@ def test_a_saved_result_verifies_and_names_the_weak_slice(tmp_path):
     result.save(tmp_path / "result.md")
     assert reportgen.verify(tmp_path / "result.json", file)
     assert "also helps to define weak slice" in (tmp_path / "result.md").read_text("utf-8")
+
+
+def test_a_difference_in_drift_is_refused(tmp_path):
+    evaluated(log()).save(tmp_path / "old.json")
+    with pytest.raises(InputError, match="leave out any"):
+        evaluated(log(), baseline=tmp_path / "old.json", require="diff.feature_psi<1")

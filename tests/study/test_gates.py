@@ -1,6 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
+import reportgen
 from reportgen.errors import InputError
 from reportgen.language.catalogue import Catalogue
 from reportgen.results.base import Estimate
@@ -71,3 +72,15 @@ def test_a_limit_over_100_percent_needs_its_percent_sign():
     assert gate.limit == 1.5
     with pytest.raises(InputError, match="gate_limit"):
         parse_gates(["mape<=150"])
+
+
+def test_a_difference_fails_where_the_baseline_pooled_the_group(tmp_path):
+    sites = ["a"] * 90 + ["b"] * 5 + ["c"] * 5
+    table = {"y_true": [0, 1] * 50, "y_pred": [0, 1] * 50, "site": sites}
+    old = reportgen.evaluate(table, by="site", min_group=10)
+    old.save(tmp_path / "old.json")
+    (pooled,) = (name for name, group in old.data.groups["site"].items() if group.pooled)
+    table["site"] = ["a"] * 80 + [pooled] * 20
+    require = f"diff.accuracy[site={pooled}]>=0"
+    new = reportgen.evaluate(table, by="site", baseline=tmp_path / "old.json", require=require)
+    assert new.data.gates[0].reason == "groups_pooled"

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import cast
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from reportgen.contract.checks import Case, Checks
 from reportgen.contract.rows import design_of
 from reportgen.results.base import Finding, Params, Severity
+from reportgen.tasks.text import scripts
 from reportgen.tasks.text.data import TextData
 from reportgen.tasks.text.measure import total
 from reportgen.tasks.text.metrics import error_rate
@@ -97,6 +99,22 @@ def _case_and_punctuation(case: Case[TextEvaluation]) -> Iterator[Finding]:
     elif normalised - exact >= _NOTABLE_GAP:
         severity: Severity = "warning" if rows.kind == "short" else "info"
         yield Finding("case_and_punctuation", severity, {"exact": exact, "normalised": normalised})
+
+
+@CHECKS.declare(
+    "answers_contain_reference", topic="performance", applies=lambda result: result.kind == "short"
+)
+def _wordy_answers(case: Case[TextEvaluation]) -> Iterator[Finding]:
+    rows = _rows(case)
+    references, answers = (scripts.normalised_words(pl.Series(texts)) for texts in rows.as_texts())
+    is_wordy = np.array(list(map(_is_longer_and_contains, answers, references)))
+    if is_wordy.sum() >= _FEWEST_ROWS and is_wordy.mean() >= _NOTABLE_GAP:
+        yield Finding("answers_contain_reference", "warning", _count_and_share(rows, is_wordy))
+
+
+def _is_longer_and_contains(answer: list[str], reference: list[str]) -> bool:
+    """Returns whether the reference's words stand together in an answer of over twice as many."""
+    return 0 < 2 * len(reference) < len(answer) and f" {' '.join(reference)} " in f" {' '.join(answer)} "
 
 
 @CHECKS.declare("answers_copy_reference", topic="performance", applies=_has_references)

@@ -150,6 +150,26 @@ def test_a_long_text_is_refused():
         reportgen.evaluate(["a", "b"], ["a", "b" * 50_001], task="text")
 
 
+@pytest.mark.parametrize(
+    ("references", "answers", "code"),
+    [
+        ([["a"] * 1001, ["b"]], ["a", "b"], "many_references"),
+        (["a", "b"], [["a", "c"], ["b"]], "several_answers"),
+    ],
+)
+def test_lists_that_cannot_be_scored_are_refused(references, answers, code):
+    with pytest.raises(reportgen.InputError) as caught:
+        reportgen.evaluate(pl.DataFrame({"reference": references, "response": answers}), task="text")
+    assert caught.value.code == f"text.errors.{code}"
+
+
+def test_a_chapter_gives_the_metrics_that_suit_its_texts(tmp_path):
+    for profile in ("thesis", "paper"):
+        reportgen.evaluate(REFERENCES, ANSWERS, profile=profile).save(tmp_path / "report.md")
+        text = (tmp_path / "report.md").read_text()
+        assert "ROUGE-2" in text and "Exact match" not in text
+
+
 @pytest.mark.parametrize("profile", ["standard", "audit", "thesis", "paper", "brief"])
 def test_a_report_holds_no_text(profile, tmp_path):
     result = reportgen.evaluate(

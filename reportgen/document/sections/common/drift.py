@@ -28,7 +28,7 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     for drift in evaluation.drift:
         yield from _between(ctx, evaluation, drift)
     if any(drift.drifted for drift in evaluation.drift):
-        yield ctx.say("drift.section.caution")
+        yield tagged("details", ctx.say("drift.section.caution"))
 
 
 def _between(ctx: Context, evaluation: Evaluation, drift: Drift) -> Iterator[Block]:

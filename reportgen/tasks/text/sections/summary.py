@@ -9,6 +9,7 @@ from reportgen.document.parts.headline import chosen_metric, headline_table, mai
 from reportgen.document.parts.reading import as_read, weighting
 from reportgen.document.parts.verdict import headline_sample
 from reportgen.document.sections.common.folds import over_folds
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
 from reportgen.tasks.text.result import SECONDARY, TextEvaluation
 
@@ -28,17 +29,21 @@ def write_summary(ctx: Context, evaluation: TextEvaluation) -> Iterator[Block]:
 def _sentences(ctx: Context, evaluation: TextEvaluation) -> Iterator[Text]:
     """Yields the two leading metrics and the user's own in words, and what they cannot show."""
     first = chosen_metric(ctx, evaluation) or evaluation.lead
-    others = [key for key in evaluation.headline if key != first]
+    values = {key: estimate.value for key, estimate in evaluation.metrics.items()}
+    others = [key for key in evaluation.headline if values[key] != values[first]]
     for key in dict.fromkeys([first, *others[:1], *evaluation.custom_metrics]):
         yield _in_words(ctx, evaluation, key)
-    caveat = "overlap" if evaluation.overview else "unreferenced"
-    yield ctx.t(f"text.summary.{caveat}", n=evaluation.n)
+    if evaluation.overview:
+        yield tagged("run_notes", ctx.t("text.summary.size", n=evaluation.n))
+        yield ctx.t("text.summary.overlap")
+    else:
+        yield ctx.t("text.summary.unreferenced", n=evaluation.n)
 
 
 def _in_words(ctx: Context, evaluation: TextEvaluation, key: str) -> Text:
     """Returns the sentence that gives one metric's value."""
-    sentence = "plugins.value" if key in evaluation.custom_metrics else f"text.summary.{key}"
-    return ctx.reading(key, evaluation.metrics[key], sentence, metric=ctx.name(key))
+    sentence = "custom" if key in evaluation.custom_metrics else key
+    return ctx.reading(key, evaluation.metrics[key], f"text.summary.{sentence}", metric=ctx.name(key))
 
 
 @section("data", TextEvaluation)
