@@ -80,6 +80,11 @@ class Evaluation(Record, kw_only=True, tag_field="task"):
         return self.task
 
     @property
+    def wording(self) -> str:
+        """The key in `Metric.worded_as` under which this result's metrics may have other names."""
+        return self.shape
+
+    @property
     def headline(self) -> list[str]:
         """The few metrics that stand for this result, wherever there is room for only a few."""
         return list(self.metrics)[:_HEADLINE_METRICS]

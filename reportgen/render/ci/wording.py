@@ -13,7 +13,7 @@ from reportgen.settings import Presentation
 
 
 def context_for(settings: Presentation, evaluations: Iterable[Evaluation]) -> Context:
-    shapes = {evaluation.shape for evaluation in evaluations}
+    shapes = {evaluation.wording for evaluation in evaluations}
     return Context(settings, shape=shapes.pop() if len(shapes) == 1 else "")
 
 

@@ -149,7 +149,8 @@ def _bands(case: Case[Regression]) -> Iterator[Finding]:
     assert bands is not None
     if narrow := list(filter(_is_too_narrow, bands.intervals)):
         level, (coverage, _, high) = narrow[-1].level, spread(narrow[-1].coverage)
-        params: Params = {"coverage": coverage, "level": level or _USUAL_LEVEL, "rests_on": "coverage"}
+        percent = round(100 * (level or _USUAL_LEVEL), 4)
+        params: Params = {"coverage": coverage, "percent": percent, "rests_on": "coverage"}
         if level is None:
             yield Finding("intervals_too_narrow", "warning", params | {"variant": "unstated"})
         else:

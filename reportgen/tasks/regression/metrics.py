@@ -212,8 +212,13 @@ DECLARED = (
         "mae / (sum(abs(y[t] - y[t - m])) / (T - m))",
         from_sums="(absolute / n) / (steps / stepped)",
         aliases=("mean_absolute_scaled_error",),
+        worded_as={"scaled_on_test": "test_mase"},
     ),
-    _of_forecasts("rmsse", "sqrt(mse / (sum((y[t] - y[t - m])**2) / (T - m)))"),
+    _of_forecasts(
+        "rmsse",
+        "sqrt(mse / (sum((y[t] - y[t - m])**2) / (T - m)))",
+        worded_as={"scaled_on_test": "test_rmsse"},
+    ),
     _of_bands(
         "coverage",
         "k / n",
@@ -231,6 +236,9 @@ DECLARED = (
         aliases=("pinball_loss", "quantile_loss", "mqloss"),
     ),
     _of_forecasts(
-        "msis", "interval_score / (sum(abs(y[t] - y[t - m])) / (T - m))", sources=("gneiting2007",)
+        "msis",
+        "interval_score / (sum(abs(y[t] - y[t - m])) / (T - m))",
+        sources=("gneiting2007",),
+        worded_as={"scaled_on_test": "test_msis"},
     ),
 )

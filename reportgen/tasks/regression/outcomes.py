@@ -39,7 +39,7 @@ def failures(rows: RegressionData) -> Failures:
 
 def _scaling(rows: RegressionData) -> Scaling | None:
     """How errors grow with the prediction, or None where they hardly do."""
-    growth = growth_of(rows, Uncertainty(RowErrors(rows, design_of(rows)), dates=None))
+    growth = growth_of(rows, Uncertainty(RowErrors(rows, design_of(rows))))
     if growth is None or growth.exponent is None or not growth.is_relative:
         return None
     size = np.average(np.abs(rows.predicted), weights=rows.counts)

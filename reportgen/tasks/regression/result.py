@@ -9,6 +9,7 @@ from reportgen.results.periods import Grain, moment
 
 _RELATIVE_EXPONENT = 1 / 3  # below the 1/2 of counts, and clear of the 0 of constant errors
 _ROUNDING_SHARE = 0.001
+MASE_BINS = 12  # at most; the last of so many holds all higher values too
 
 # What is taken as given where nothing says when the forecasts were made.
 Assumption = Literal["one_step", "training_end"]
@@ -161,7 +162,7 @@ class AcrossSeries(Record):
     beating: Estimate | None  # the share of series with a lower MAE than their baseline's
     worst: tuple[SeriesFigures, ...]  # by MASE, of those with `min_group` rows
     quartiles: tuple[float, ...] = ()  # of MASE, rounded
-    distribution: Distribution | None = None  # of MASE; the last bin has no end
+    distribution: Distribution | None = None  # of MASE
 
 
 class Forecast(Record):
@@ -187,6 +188,7 @@ class Forecast(Record):
     scale_lag: int = 1  # of the naive errors that scale MASE, RMSSE and MSIS
     scaled_on_training: bool = False
     by_series: bool = False  # whether intervals and tests take the series as their units
+    by_origin: bool = False  # whether intervals also take the origins as theirs
     across: AcrossSeries | None = None
 
     @property
@@ -233,6 +235,7 @@ class Trace(Record):
     predicted: tuple[float, ...]
     bands: tuple[DrawnBand, ...]
     complete: bool  # or else only its last dates
+    is_median: bool = False  # drawn as a typical series, and not for its high MASE
 
 
 class Points(Record):
@@ -290,6 +293,10 @@ class Regression(Evaluation, kw_only=True, tag="regression"):
         return "quantities"
 
     @property
+    def wording(self) -> str:
+        return "scaled_on_test" if self.forecast and not self.forecast.scaled_on_training else self.shape
+
+    @property
     def headline(self) -> list[str]:
         has_mape = "mape" in self.metrics and self.metrics["mape"].reason != "zero_truth"
         return ["mae", "rmse", "mape" if has_mape else "wape", "r2"]
@@ -312,6 +319,11 @@ class Regression(Evaluation, kw_only=True, tag="regression"):
     @property
     def naive(self) -> Reference | None:
         return self.forecast.naive if self.forecast else None
+
+    @property
+    def level(self) -> float | None:
+        """The share of the truth that the widest prediction interval claims to hold, if that is known."""
+        return self.bands.intervals[-1].level if self.bands and self.bands.intervals else None
 
     @property
     def baselines(self) -> list[Reference]:

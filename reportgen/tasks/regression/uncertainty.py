@@ -3,43 +3,51 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import ceil, fsum, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from reportgen.contract.rows import Dates
 from reportgen.stats.arrays import Codes, Floats
-from reportgen.stats.chunks import dot
+from reportgen.stats.chunks import dot, in_parallel, spans
 from reportgen.stats.design import Design
 from reportgen.stats.means import StandardError, cluster_error, series_error
 from reportgen.tasks.regression.data import RegressionData
 from reportgen.tasks.regression.row_errors import RowErrors, RowValues, sample_of
 
-_MOST_DATES = 20_000
+_MOST_PERIODS = 20_000
 _FEWEST_DATES = 6
+_FEWEST_ORIGINS = 3
 _FEWEST_SERIES = 20  # to stand as the units of an interval or a test
+
+
+class Timeline(NamedTuple):
+    """The rows' dates or origins, whose totals make a time series."""
+
+    codes: Codes  # of each row's period, in order
+    horizon: int  # errors overlap, and so may be correlated, at any shorter lag
 
 
 @dataclass(frozen=True)
 class Uncertainty:
+    """Gives the standard error of any estimate from these rows."""
+
     errors: RowErrors
-    dates: Dates | None
+    dates: Dates | None = None
     horizon: int = 1  # how many dates ahead the forecasts look
+    origins: Timeline | None = None  # where each of several origins forecasts several dates
     by_series: bool = False  # whether the design's clusters are the series
     one_window: bool = False  # whether each series was forecast once, so that its dates are no sample
     _denominator_totals: dict[RowValues, Floats] = field(default_factory=dict)  # by cluster
 
     @cached_property
     def date_codes(self) -> Codes | None:
-        """Each row's date, numbered in order, or None for too few. Very many are numbered in runs."""
-        if self.dates is None:
-            return None
-        times = self.dates.times.view(np.int64)
-        distinct = np.unique(times[sample_of(len(times), 10 * _MOST_DATES)])
-        if len(distinct) < _FEWEST_DATES:
-            return None
-        cuts = distinct[:: ceil(len(distinct) / _MOST_DATES)][1:]
-        parts = self.errors.each_chunk(lambda at: np.searchsorted(cuts, times[at], "right").astype(np.int16))
-        return np.concatenate(parts)
+        """Each row's date, numbered in order, or None if there are too few dates."""
+        return None if self.dates is None else _period_codes(self.dates.times.view(np.int64), _FEWEST_DATES)
+
+    @property
+    def _date_timeline(self) -> Timeline | None:
+        return None if self.one_window or self.date_codes is None else Timeline(self.date_codes, self.horizon)
 
     @property
     def possible(self) -> bool:
@@ -48,22 +56,25 @@ class Uncertainty:
         return design.kish > 1.5 and design.cluster_count != 1
 
     def of_estimate(self, influence: RowValues, denominator: RowValues | None = None) -> StandardError:
-        """Returns the standard error of one model's estimate: the sample's, or the dates' if larger."""
-        of_sample, of_dates = self._of_sample(influence, denominator), self._of_dates(influence)
-        if of_dates is None or of_dates.margin <= of_sample.margin:
+        """Returns the standard error of one model's estimate: the sample's, or that over time if larger."""
+        of_sample = self._of_sample(influence, denominator)
+        if (timeline := self.origins or self._date_timeline) is None:
+            return of_sample
+        over_time = self._over_time(influence, timeline)
+        if over_time.margin <= of_sample.margin:
             return of_sample
         if not of_sample.value:
-            return of_dates
-        return of_sample.widened(of_dates.value / of_sample.value)._replace(freedom=of_dates.freedom)
+            return over_time
+        return of_sample.widened(over_time.value / of_sample.value)._replace(freedom=over_time.freedom)
 
     def of_difference(self, influence: RowValues) -> StandardError:
         """Returns the standard error of a difference in loss: the dates', unless clusters widen it."""
-        of_dates = self._of_dates(influence)
-        if of_dates is None:
+        if (timeline := self._date_timeline) is None:
             return self._of_sample(influence)
+        over_time = self._over_time(influence, timeline)
         if self.errors.design.independent:
-            return of_dates
-        return max(of_dates, self._of_sample(influence), key=lambda error: error.margin)
+            return over_time
+        return max(over_time, self._of_sample(influence), key=lambda error: error.margin)
 
     def _of_sample(self, influence: RowValues, denominator: RowValues | None = None) -> StandardError:
         """Returns the standard error of independent rows or clusters, with the bias of a ratio."""
@@ -113,14 +124,12 @@ class Uncertainty:
         assert clusters is not None
         return np.bincount(clusters, self.errors.array(self._weighted(values))).astype(np.float64, copy=False)
 
-    def _of_dates(self, influence: RowValues) -> StandardError | None:
-        """Returns the standard error of the dates' totals as a time series; None if they are no sample."""
-        codes = None if self.one_window else self.date_codes
-        if codes is None:
-            return None
+    def _over_time(self, influence: RowValues, timeline: Timeline) -> StandardError:
+        """Returns the standard error that takes the periods' totals as a time series."""
+        codes, horizon = timeline
         weighted, count = self._weighted(influence), int(codes.max()) + 1
         parts = self.errors.each_chunk(lambda at: np.bincount(codes[at], weighted(at), count))
-        return series_error(np.sum(parts, axis=0), self.horizon)
+        return series_error(np.sum(parts, axis=0), horizon)
 
     def _weighted(self, values: RowValues) -> RowValues:
         weights = self.errors.design.weight
@@ -131,23 +140,53 @@ def uncertainty_of(rows: RegressionData, design: Design) -> Uncertainty:
     """Returns the uncertainty of these rows. Where there are many series, each is one observation."""
     horizon = _dates_ahead(rows)
     lengths = np.bincount(rows.series.codes) if rows.series else np.zeros(0)
-    count = np.count_nonzero(lengths)
-    if rows.series is None or count < _FEWEST_SERIES or design.clusters is not None:
-        return Uncertainty(RowErrors(rows, design), rows.dates, horizon)
-    if count < rows.size:
+    series_count = np.count_nonzero(lengths)
+    by_series = bool(series_count >= _FEWEST_SERIES) and design.clusters is None
+    if by_series and rows.series and series_count < rows.size:
         design = replace(design, clusters=(np.cumsum(lengths > 0) - 1)[rows.series.codes])
-    one_window = bool(lengths.max() <= horizon)
-    return Uncertainty(RowErrors(rows, design), rows.dates, horizon, by_series=True, one_window=one_window)
+    one_window = by_series and bool(lengths.max() <= horizon)
+    origins = None if one_window else _origin_timeline(rows)
+    return Uncertainty(RowErrors(rows, design), rows.dates, horizon, origins, by_series, one_window)
+
+
+def _period_codes(times: Codes, fewest: int) -> Codes | None:
+    """Returns the times numbered in order, very many in runs; or None if under `fewest` are distinct."""
+    distinct = np.unique(times[sample_of(len(times), 10 * _MOST_PERIODS)])
+    if len(distinct) < fewest:
+        return None
+    cuts = distinct[:: ceil(len(distinct) / _MOST_PERIODS)][1:]
+    parts = in_parallel(
+        lambda at: np.searchsorted(cuts, times[at], "right").astype(np.int16), spans(len(times))
+    )
+    return np.concatenate(parts)
+
+
+def _sampled_forecasts(dates: Dates, origins: Codes) -> tuple[Codes, Codes]:
+    """Returns the origins and the dates of some of the rows."""
+    sample = sample_of(len(origins), _MOST_PERIODS)
+    return origins[sample], dates.times.view(np.int64)[sample]
 
 
 def _dates_ahead(rows: RegressionData) -> int:
     """Returns over how many of the tested dates one forecast reaches, which makes their errors related."""
     if rows.dates and rows.origins is not None:
-        sample = sample_of(rows.size, _MOST_DATES)
-        times, origins = rows.dates.times.view(np.int64)[sample], rows.origins[sample]
+        origins, times = _sampled_forecasts(rows.dates, rows.origins)
         dates = np.unique(times)
         reach = np.searchsorted(dates, times, "right") - np.searchsorted(dates, origins, "right")
         return int(reach.max(initial=1))
     if rows.horizons is not None:
         return int(rows.horizons.max(initial=1))
     return rows.size if rows.training else 1
+
+
+def _origin_timeline(rows: RegressionData) -> Timeline | None:
+    """Returns the origins as periods, if each forecasts several dates: those rise and fall together."""
+    if rows.dates is None or rows.origins is None:
+        return None
+    origins, times = _sampled_forecasts(rows.dates, rows.origins)
+    distinct = np.unique(origins)
+    if len(distinct) >= len(np.unique(times)):
+        return None
+    codes = _period_codes(rows.origins, _FEWEST_ORIGINS)
+    overlap = np.searchsorted(distinct, times) - np.searchsorted(distinct, origins)
+    return None if codes is None else Timeline(codes, int(overlap.max(initial=1)))

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from reportgen.document.context import Context
+from reportgen.document.model.blocks import Block
 from reportgen.document.views import TaskView
 from reportgen.language.rich import Text
+from reportgen.results.comparison import Comparison
 from reportgen.tasks.regression.result import Regression
 from reportgen.tasks.regression.sections.bands import coverage_sentence
-from reportgen.tasks.regression.sections.summary import against_naive
+from reportgen.tasks.regression.sections.baselines import naive_verdict
+from reportgen.tasks.regression.sections.data import compared_dates
 
 
 class RegressionView(TaskView[Regression]):
@@ -18,7 +21,7 @@ class RegressionView(TaskView[Regression]):
         return ctx.t(f"regression.summary.note_{result.kind_of(result.baseline)}", season=season)
 
     def terminal_lines(self, ctx: Context, result: Regression) -> Iterator[Text]:
-        yield from filter(None, [self.baseline_note(ctx, result), against_naive(ctx, result)])
+        yield from filter(None, [self.baseline_note(ctx, result), naive_verdict(ctx, result)])
         if result.bands and result.bands.intervals:
             yield coverage_sentence(ctx, result.bands.intervals[-1])
 
@@ -28,6 +31,11 @@ class RegressionView(TaskView[Regression]):
             yield "regression.rules.baseline"
             if result.forecast:
                 yield "regression.rules.dates"
+            if result.forecast and result.forecast.by_origin:
+                yield "regression.rules.origins"
+
+    def test_set_blocks(self, ctx: Context, comparison: Comparison[Regression]) -> Iterator[Block]:
+        return compared_dates(ctx, comparison)
 
 
 VIEW = RegressionView()

@@ -6,11 +6,14 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, ttest_1samp
 from utilsforecast import losses
 
 import reportgen
+from reportgen.document.build import build
 from reportgen.errors import InputError, Question
+from tests.document.audited import words
+from tests.settings import presentation
 
 
 def panel(every="1d", series=4, history=40, ahead=8, start="2023-01-02"):
@@ -166,3 +169,66 @@ def test_a_days_range_of_prices_is_no_prediction_interval():
     _, test = panel()
     names = {"y": "Price", "MSTL": "Predicted Price", "MSTL-lo-80": "Low Price", "MSTL-hi-80": "High Price"}
     assert reportgen.evaluate(test.select(*names).rename(names)).data.bands is None
+
+
+def numbered(frames, last_trained):
+    """Returns the frames with days numbered so that the training rows end at this number."""
+    end = frames[0]["ds"].max()
+    return [frame.with_columns(ds=(pl.col("ds") - end).dt.total_days() + last_trained) for frame in frames]
+
+
+def test_monthly_series_may_fall_on_different_days():
+    shift = pl.duration(days=5 * pl.col("unique_id").str.slice(1).cast(int))
+    train, test = (frame.with_columns(ds=pl.col("ds") + shift) for frame in panel("1mo"))
+    result = reportgen.evaluate(test, train=train, season=12).data
+    assert result.metrics["mase"].value == pytest.approx(
+        losses.mase(test, ["MSTL"], 12, train)["MSTL"].mean()
+    )
+    assert result.forecast.steps_ahead == (1, 8)
+
+
+@pytest.mark.parametrize("with_origin", [False, True])
+def test_day_numbers_that_look_like_years_go_on_from_the_training_file(with_origin):
+    train, test = numbered(panel(history=1913), 1913)
+    tested = test.with_columns(cutoff=1913) if with_origin else test
+    result = reportgen.evaluate(tested, train=train, season=7).data
+    assert result.metrics["mase"].value == pytest.approx(losses.mase(test, ["MSTL"], 7, train)["MSTL"].mean())
+    assert (result.forecast.start, result.forecast.grain, result.forecast.steps_ahead) == (
+        1914,
+        "step",
+        (1, 8),
+    )
+
+
+def test_a_test_that_numbers_its_periods_anew_is_refused():
+    train, test = numbered(panel(), 40)
+    with pytest.raises(InputError, match="no value from before"):
+        reportgen.evaluate(test.with_columns(ds=pl.col("ds") - 40), train=train)
+
+
+def test_one_date_of_each_series_is_one_step_from_its_origin():
+    _, test = panel(series=6, ahead=1)
+    result = reportgen.evaluate(
+        test.with_columns(cutoff=pl.col("ds").dt.offset_by("-1d")), series="unique_id"
+    )
+    assert result.data.forecast.steps_ahead == (1, 1)
+
+
+def test_origins_are_the_observations_where_each_forecasts_several_dates():
+    rng, day = np.random.default_rng(0), np.arange(1, 61)
+    window = (day - 1) // 10
+    errors = np.array([3, -1, 2, -4, 1, 0])[window] + rng.normal(0, 0.1, 60)
+    frame = pl.DataFrame({"ds": day, "cutoff": 10 * window, "y": 50.5 + day, "yhat": 50.5 + day + errors})
+    bias = reportgen.evaluate(frame).data.metrics["bias"]
+    expected = ttest_1samp(errors.reshape(6, 10).mean(axis=1), 0).confidence_interval()
+    assert (bias.low, bias.high) == pytest.approx(tuple(expected))
+
+
+def test_the_text_says_why_each_series_is_drawn():
+    train, test = panel(series=9)
+    result = reportgen.evaluate(test, train=train).data
+    ranked = losses.mase(test, ["MSTL"], 1, train).sort("MSTL", descending=True)["unique_id"].to_list()
+    assert [trace.name for trace in result.traces] == [*ranked[:3], ranked[4]]
+    text = words(build(result, presentation()))
+    assert "The three series with the highest MASE" in text
+    assert f"“{ranked[4]}”, whose MASE is typical" in text

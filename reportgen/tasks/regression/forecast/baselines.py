@@ -9,7 +9,7 @@ from reportgen.tasks.regression.forecast.backtest import Backtest, Origins
 from reportgen.tasks.regression.measure import estimate_from_terms, ratio_values
 from reportgen.tasks.regression.paired import significant_lead
 from reportgen.tasks.regression.result import Reference
-from reportgen.tasks.regression.row_errors import RowErrors, RowTerms
+from reportgen.tasks.regression.row_errors import RowErrors, RowTerms, absolute_errors
 from reportgen.tasks.regression.uncertainty import uncertainty_of
 
 
@@ -39,11 +39,12 @@ def judging_season(truth: Floats, forecasts: dict[int, Floats], season: int | No
     return min(forecasts, key=lambda length: np.abs(forecasts[length] - truth).sum(where=shared))
 
 
-def relative_terms(rows: RegressionData, naive: Floats) -> RowTerms:
+def paired_errors(rows: RegressionData, naive: Floats) -> tuple[Floats, Floats]:
     """Returns the model's and the baseline's absolute errors, both 0 where the baseline has no forecast."""
-    has_baseline = np.isfinite(naive)
-    model, baseline = (np.where(has_baseline, np.abs(one - rows.truth), 0) for one in (rows.predicted, naive))
-    return RowTerms(model, baseline)
+    model, baseline = absolute_errors(rows), absolute_errors(RegressionData(rows.truth, naive))
+    lacks_baseline = np.isnan(naive)
+    model[lacks_baseline] = baseline[lacks_baseline] = 0
+    return model, baseline
 
 
 def reference_of(rows: RegressionData, naive: Floats, repeats: float) -> Reference | None:
@@ -55,7 +56,7 @@ def reference_of(rows: RegressionData, naive: Floats, repeats: float) -> Referen
         return None
     uncertainty = uncertainty_of(rows, design)
     model, baseline = uncertainty.errors, RowErrors(RegressionData(rows.truth, naive), design)
-    relative = estimate_from_terms(uncertainty, "relative_mae", relative_terms(rows, naive))
+    relative = estimate_from_terms(uncertainty, "relative_mae", RowTerms(*paired_errors(rows, naive)))
     is_clear = relative.high is not None and relative.high < 1
     lead = None if is_clear else significant_lead(uncertainty, baseline, RowErrors.absolute)
     values = ratio_values(baseline) | {"relative_mae": None if relative.value is None else 1.0}

@@ -1,9 +1,11 @@
 """The series over time: as means that can be stored, and as values that are only drawn."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.contract.rows import Dates
 from reportgen.results.periods import Grain
+from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.tasks.regression.data import RegressionData
 from reportgen.tasks.regression.forecast.backtest import Backtest
@@ -13,19 +15,35 @@ from reportgen.tasks.regression.uncertainty import Uncertainty
 
 _MOST_STRETCHES = 200
 _FEWEST_DATES = 3
-_FIRST_ROWS = 10_000
-LONGEST_WHOLE = 400
+_FIRST_ROWS = 100_000
+_LONGEST_WHOLE = 400
+_WORST_DRAWN = 3
 _DATES_OF_A_FAN = 120
 _MOST_BANDS = 3
 
 
-def trace_of(rows: RegressionData, backtest: Backtest, code: int) -> Trace:
+def traces_of(
+    rows: RegressionData, backtest: Backtest, ranked: list[int], options: AnalysisSettings
+) -> tuple[Trace, ...]:
+    """Returns the worst of the ranked series and the median one, to be drawn value by value."""
+    if options.min_group > AnalysisSettings().min_group and not options.keep_points:
+        return ()  # the user has asked for more privacy than usual
+    if not rows.series and not rows.bounds and len(np.unique(backtest.ticks[:_FIRST_ROWS])) > _LONGEST_WHOLE:
+        return ()  # its means are drawn instead
+    traces = [_trace_of(rows, backtest, code) for code in ranked[: _WORST_DRAWN + 1]]
+    if len(ranked) > 2 * _WORST_DRAWN:
+        traces[-1] = replace(_trace_of(rows, backtest, ranked[len(ranked) // 2]), is_median=True)
+    return tuple(trace for trace in traces if len(trace.times) >= _FEWEST_DATES)
+
+
+def _trace_of(rows: RegressionData, backtest: Backtest, code: int) -> Trace:
     """Returns a short series whole, or the end of a long one, with the latest forecast of each date."""
     assert rows.dates is not None
-    ordered = np.arange(rows.size)[backtest.order]
-    ordered = ordered[backtest.series[ordered] == code]
+    ordered: Codes = np.flatnonzero(backtest.series[backtest.order] == code)
+    if not isinstance(backtest.order, slice):
+        ordered = backtest.order[ordered]
     ordered = ordered[np.append(True, np.diff(backtest.ticks[ordered]) > 0)]
-    is_whole = len(ordered) <= LONGEST_WHOLE
+    is_whole = len(ordered) <= _LONGEST_WHOLE
     shown = rows.take(ordered if is_whole else ordered[-_DATES_OF_A_FAN:])
     assert shown.dates is not None
     return Trace(

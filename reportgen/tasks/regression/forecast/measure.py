@@ -14,19 +14,17 @@ from reportgen.study.parts import bare, rows_by
 from reportgen.tasks.regression.data import RegressionData
 from reportgen.tasks.regression.forecast import baselines
 from reportgen.tasks.regression.forecast.backtest import Backtest, Origins, backtest_of
-from reportgen.tasks.regression.forecast.drawing import LONGEST_WHOLE, grain_of, stretches_of, trace_of
+from reportgen.tasks.regression.forecast.drawing import grain_of, stretches_of, traces_of
 from reportgen.tasks.regression.forecast.panel import across_series
 from reportgen.tasks.regression.forecast.scaled import Scales, scaled_terms, scales_of
 from reportgen.tasks.regression.measure import estimate_from_terms, measured
-from reportgen.tasks.regression.result import Forecast, Lag, Regression, Trace
+from reportgen.tasks.regression.result import Forecast, Lag, Regression
 from reportgen.tasks.regression.row_errors import RowTerms
 from reportgen.tasks.regression.spread import runs_of
 from reportgen.tasks.regression.uncertainty import Uncertainty, uncertainty_of
 
 _LONGEST_LAG = 7
 _MOST_HORIZONS = 400
-_WORST_DRAWN = 3
-_MANY_ROWS = 100_000
 
 
 def with_forecast(
@@ -44,7 +42,7 @@ def with_forecast(
     scales = scales_of(rows, backtest, options.season or 1)
     forecast = _described(forecast, rows, backtest, origins, scales, options.season or 1)
     forecast, naive = _with_baselines(forecast, rows, backtest, origins, options, repeats)
-    relative = None if naive is None else baselines.relative_terms(rows, naive)
+    relative = None if naive is None else baselines.paired_errors(rows, naive)
 
     metrics = dict(result.metrics)
     if forecast.naive and forecast.naive.relative:
@@ -53,18 +51,16 @@ def with_forecast(
         for key, terms in scaled_terms(rows, backtest.series, scales).items():
             metrics[key] = estimate_from_terms(uncertainty, key, terms)
 
-    drawn = [int(backtest.series[0])]
+    forecast = replace(forecast, by_series=uncertainty.by_series, by_origin=uncertainty.origins is not None)
+    ranked = [int(backtest.series[0])]
     if forecast.series_count > 1:
         across, ranked = across_series(rows, scales, relative, options.min_group)
-        forecast = replace(forecast, across=across, by_series=uncertainty.by_series)
-        typical = [ranked[len(ranked) // 2]] if len(ranked) > 2 * _WORST_DRAWN else []
-        drawn = [*ranked[: _WORST_DRAWN if typical else _WORST_DRAWN + 1], *typical]
+        forecast = replace(forecast, across=across)
     horizons = {}
     if origins.assumed != "one_step":
-        horizons = _by_horizon(
-            rows, origins, _terms_by_row(rows, backtest, scales, relative), options, repeats
-        )
-    traces = _traces(rows, backtest, drawn, options)
+        terms_by_metric = _terms_by_row(rows, backtest, scales, relative)
+        horizons = _by_horizon(rows, origins, terms_by_metric, options, repeats)
+    traces = traces_of(rows, backtest, ranked, options)
     return replace(result, metrics=metrics, forecast=forecast, horizons=horizons, traces=traces)
 
 
@@ -78,7 +74,7 @@ def forecast_terms(rows: RegressionData, result: Regression) -> dict[str, RowTer
     if forecast.naive:
         season = forecast.season if forecast.judged_by_season else 1
         naive = baselines.naive_forecasts(backtest, origins, season)[season]
-        terms["relative_mae"] = baselines.relative_terms(rows, naive)
+        terms["relative_mae"] = RowTerms(*baselines.paired_errors(rows, naive))
     return terms
 
 
@@ -153,10 +149,10 @@ def _closest_lag(rows: RegressionData, backtest: Backtest) -> Lag | None:
 
 
 def _terms_by_row(
-    rows: RegressionData, backtest: Backtest, scales: Scales, relative: RowTerms | None
+    rows: RegressionData, backtest: Backtest, scales: Scales, relative: tuple[Floats, Floats] | None
 ) -> dict[str, RowTerms]:
     """Returns terms that hold for any part of the rows, with each series' scale as given."""
-    terms = {"relative_mae": relative} if relative else {}
+    terms = {"relative_mae": RowTerms(*relative)} if relative else {}
     scaled = np.abs(rows.predicted - rows.truth) / scales.absolute[backtest.series]
     if (has_scale := np.isfinite(scaled)).any():
         terms["mase"] = RowTerms(np.where(has_scale, scaled, 0), has_scale.astype(np.float64))
@@ -199,15 +195,3 @@ def _by_horizon(
 def is_divided(rows: RegressionData) -> bool:
     """Whether the result also holds figures for groups, folds or periods."""
     return bool(rows.groups or rows.fold or (rows.dates and rows.dates.asked))
-
-
-def _traces(
-    rows: RegressionData, backtest: Backtest, codes: list[int], options: AnalysisSettings
-) -> tuple[Trace, ...]:
-    """Returns the series to draw value by value; none for a user who asked for larger groups than usual."""
-    if options.min_group > AnalysisSettings().min_group and not options.keep_points:
-        return ()
-    if not rows.series and not rows.bounds and len(np.unique(backtest.ticks[:_MANY_ROWS])) > LONGEST_WHOLE:
-        return ()  # its means are drawn instead
-    traces = (trace_of(rows, backtest, code) for code in codes)
-    return tuple(trace for trace in traces if len(trace.times) > 2)

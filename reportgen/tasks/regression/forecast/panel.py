@@ -9,21 +9,20 @@ from reportgen.stats.distributions import beta_below
 from reportgen.stats.intervals import divide, estimate, wilson
 from reportgen.tasks.regression.data import RegressionData
 from reportgen.tasks.regression.forecast.scaled import Scales, series_means
-from reportgen.tasks.regression.result import AcrossSeries, Distribution, SeriesFigures
-from reportgen.tasks.regression.row_errors import RowTerms
+from reportgen.tasks.regression.result import MASE_BINS, AcrossSeries, Distribution, SeriesFigures
+from reportgen.tasks.regression.row_errors import absolute_errors
 
 _MOST_WORST = 5
-_BINS = 12
 _BIN_WIDTHS = np.outer(10.0 ** np.arange(-2, 13), (1, 2.5, 5)).ravel()
 
 
 def across_series(
-    rows: RegressionData, scales: Scales, relative: RowTerms | None, fewest: int
+    rows: RegressionData, scales: Scales, relative: tuple[Floats, Floats] | None, fewest: int
 ) -> tuple[AcrossSeries, list[int]]:
     """Returns the summary, and the codes of the series with a MASE and `fewest` rows, the worst first."""
     assert rows.series is not None
     series, size = rows.series.codes, len(scales.absolute)
-    maes = series_means(np.abs(rows.predicted - rows.truth), series, rows.weights, size)
+    maes = series_means(absolute_errors(rows), series, rows.weights, size)
     mases = maes / scales.absolute
     ratios, beating = np.full(size, np.nan), None
     if relative is not None:
@@ -56,9 +55,9 @@ def across_series(
 
 def _histogram(mases: Floats) -> Distribution:
     """Returns counts in bins of a round width. The last bin also holds all that lie beyond it."""
-    place = np.searchsorted(_BIN_WIDTHS, np.quantile(mases, 0.95) / (_BINS - 1))
+    place = np.searchsorted(_BIN_WIDTHS, np.quantile(mases, 0.95) / (MASE_BINS - 1))
     width = float(_BIN_WIDTHS[min(int(place), len(_BIN_WIDTHS) - 1)])
-    counts = np.bincount(np.minimum(mases / width, _BINS - 1).astype(np.int64))
+    counts = np.bincount(np.minimum(mases / width, MASE_BINS - 1).astype(np.int64))
     edges = np.round(width * np.arange(len(counts) + 1), 3)
     return Distribution(tuple(edges.tolist()), tuple(counts.tolist()))
 
@@ -73,9 +72,7 @@ def share_of(hits: float, total: float) -> Estimate | None:
 def wins_between(one: RegressionData, other: RegressionData, series: Codes) -> SeriesWins:
     """Returns on how many series each model has the lower MAE, with the exact two-sided sign test."""
     size = int(series.max()) + 1
-    first, second = (
-        series_means(np.abs(rows.predicted - rows.truth), series, rows.weights, size) for rows in (one, other)
-    )
+    first, second = (series_means(absolute_errors(rows), series, rows.weights, size) for rows in (one, other))
     wins, losses = int((first < second).sum()), int((first > second).sum())
     fewer, more = sorted((wins, losses))
     p = min(1.0, 2 * beta_below(0.5, more, fewer + 1)) if more else 1.0

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, TableRows, known, paragraph
 from reportgen.document.model.blocks import Block
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
 from reportgen.tasks.regression.result import BandFigures, Bands, Regression
 
@@ -28,16 +29,37 @@ def prediction_intervals(ctx: Context, evaluation: Regression) -> Iterator[Block
     yield from ctx.teach("forecasts.bands.teach", "brief")
     if bands.intervals:
         yield from _intervals(ctx, bands)
-    if bands.quantiles and ctx.keeps("details"):
-        pinball = ctx.estimate("pinball", evaluation.metrics["pinball"])
-        yield ctx.say("forecasts.bands.quantiles", figure=ref("quantile-calibration"), pinball=pinball)
-        yield ctx.figure("quantile-calibration", "forecasts.bands.chart", _calibration(ctx, bands))
+    if bands.quantiles:
+        furthest = max(
+            bands.quantiles, key=lambda quantile: abs(known(quantile.under.value) - quantile.probability)
+        )
+        yield tagged(
+            "details",
+            ctx.say(
+                "forecasts.bands.quantiles",
+                figure=ref("quantile-calibration"),
+                quantile=level_in_words(ctx, furthest.probability),
+                share=furthest.under.value,
+                pinball=ctx.estimate("pinball", evaluation.metrics["pinball"]),
+            ),
+        )
+        yield tagged(
+            "details", ctx.figure("quantile-calibration", "forecasts.bands.chart", _calibration(ctx, bands))
+        )
+
+
+def _against_level(ctx: Context, band: BandFigures) -> Text:
+    """Returns the sentence that says whether the coverage differs from the level that is claimed."""
+    level, coverage = band.level, band.coverage
+    if level is None or coverage.low is None or coverage.high is None:
+        return coverage_sentence(ctx, band)
+    side = "under" if coverage.high < level else "over" if coverage.low > level else "near"
+    return ctx.t(f"forecasts.bands.{side}", level=level_in_words(ctx, level), coverage=coverage.value)
 
 
 def _intervals(ctx: Context, bands: Bands) -> Iterator[Block]:
     yield paragraph(
-        coverage_sentence(ctx, bands.intervals[-1]),
-        ctx.t("forecasts.bands.intro", table=ref("interval-levels")),
+        ctx.t("forecasts.bands.intro", table=ref("interval-levels")), _against_level(ctx, bands.intervals[-1])
     )
     rows: TableRows = (
         [

@@ -7,9 +7,11 @@ from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
 from reportgen.document.parts.dates import period_in_words
 from reportgen.document.parts.reading import as_read, weighting
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
 from reportgen.language.values import QUANTITY
-from reportgen.tasks.regression.result import Regression
+from reportgen.results.comparison import Comparison
+from reportgen.tasks.regression.result import Forecast, Regression
 
 
 @section("data", Regression)
@@ -21,8 +23,8 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
         # The bias is the mean error, cleared of floating-point noise.
         means = spread.truth.mean, spread.predicted.mean, evaluation.metrics["bias"].value
         rows = (
-            (ctx.t(f"regression.heads.{name}"), ctx.cell(QUANTITY, mean), ctx.cell(QUANTITY, own.sd))
-            for (name, own), mean in zip(variables.items(), means, strict=True)
+            (ctx.t(f"regression.heads.{name}"), ctx.cell(QUANTITY, mean), ctx.cell(QUANTITY, variable.sd))
+            for (name, variable), mean in zip(variables.items(), means, strict=True)
         )
         heads = "regression.heads.quantity", "regression.heads.mean", "regression.heads.sd"
         yield ctx.table("description", "regression.data.caption", heads, rows, ctx.t("regression.data.note"))
@@ -30,17 +32,34 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
         yield from as_read(ctx, evaluation, source, {})
 
 
-def _sentences(ctx: Context, evaluation: Regression) -> Iterator[Text]:
+def _sentences(ctx: Context, evaluation: Regression) -> Iterator[Text | None]:
     if forecast := evaluation.forecast:
         start, end = period_in_words(ctx, (forecast.start, forecast.end), forecast.grain)
         kind = "numbered" if forecast.grain == "step" else "dated"
         yield ctx.t(f"regression.data.{kind}", n=evaluation.n, start=start, end=end)
+        yield _series_count(ctx, forecast)
     else:
         yield ctx.t("regression.data.rows", n=evaluation.n)
     if spread := evaluation.spread:
         truth = spread.truth
         yield ctx.t("regression.data.spread", table=ref("description"), mean=truth.mean, sd=truth.sd)
-    if evaluation.traces and not evaluation.points and ctx.keeps("run_notes"):
-        yield ctx.t("forecasts.drawn.disclosed")
-    if evaluation.points and ctx.keeps("run_notes"):
-        yield ctx.t("regression.data.holds_rows", count=len(evaluation.points.truth))
+    if evaluation.points:
+        yield tagged("run_notes", ctx.t("regression.data.holds_rows", count=len(evaluation.points.truth)))
+    elif evaluation.traces:
+        yield tagged("run_notes", ctx.t("forecasts.drawn.disclosed"))
+
+
+def compared_dates(ctx: Context, comparison: Comparison[Regression]) -> Iterator[Block]:
+    """Yields the dates and the number of series of a comparison, if all of its models share them."""
+    forecasts = [model.forecast for model in comparison.models.values()]
+    extents = {forecast and (forecast.start, forecast.end, forecast.series_count) for forecast in forecasts}
+    forecast = forecasts[0]
+    if forecast is None or len(extents) > 1:
+        return
+    start, end = period_in_words(ctx, (forecast.start, forecast.end), forecast.grain)
+    kind = "numbered" if forecast.grain == "step" else "dated"
+    yield paragraph(ctx.t(f"forecasts.compared.{kind}", start=start, end=end), _series_count(ctx, forecast))
+
+
+def _series_count(ctx: Context, forecast: Forecast) -> Text | None:
+    return ctx.t("regression.data.series", count=forecast.series_count) if forecast.series_count > 1 else None

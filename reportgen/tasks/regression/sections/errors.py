@@ -7,6 +7,7 @@ from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
 from reportgen.document.parts.charts import histogram_panel
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
 from reportgen.language.values import QUANTITY, STATISTIC, Unit
 from reportgen.tasks.regression.result import Band, Grid, Regression, Spread
@@ -18,10 +19,10 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
         return
     yield ctx.heading("errors", "regression.charts.heading")
     yield from _scatter(ctx, evaluation, spread)
-    if ctx.keeps("details") or ctx.keeps("charts"):
+    # A paper on a forecast needs its room for horizons and baselines.
+    if ctx.keeps("details") or (ctx.keeps("charts") and evaluation.forecast is None):
         yield from _distribution(ctx, spread, evaluation.metrics["bias"].value)
-    if ctx.keeps("details"):
-        yield from _by_size(ctx, spread.bands)
+    yield from tagged("details", _by_size(ctx, spread.bands))
 
 
 def _axis(ctx: Context, name: str, limits: tuple[float, float] | None = None) -> Axis:
@@ -59,13 +60,10 @@ def _scatter(ctx: Context, evaluation: Regression, spread: Spread) -> Iterator[B
         ),
         Panel(_axis(ctx, "predicted"), _axis(ctx, "error"), [residuals, level]),
     ]
-    # A paper's column has room for one panel.
-    alone = ctx.room.narrow and not ctx.keeps("details")
-    words, panels = (
-        ("regression.charts.agreement", panels[:1]) if alone else ("regression.charts.scatter", panels)
-    )
-    if ctx.keeps("details"):
-        yield ctx.heading("agreement", "regression.charts.scatter_heading", 2)
+    words = "regression.charts.scatter"
+    if ctx.room.narrow and not ctx.keeps("details"):  # a paper's column has room for one panel
+        words, panels = "regression.charts.agreement", panels[:1]
+    yield tagged("details", ctx.heading("agreement", "regression.charts.scatter_heading", 2))
     yield from ctx.teach("regression.charts.scatter_teach")
     yield paragraph(
         ctx.t(words, figure=ref("predicted-actual")),
@@ -87,8 +85,7 @@ def _distribution(ctx: Context, spread: Spread, bias: float | None) -> Iterator[
     )
     line = Series("guide", ends, ends, ctx.t.plain("regression.charts.normal"))
     dots = Series("dots", quantiles.normal, quantiles.errors)
-    if ctx.keeps("details"):
-        yield ctx.heading("error-distribution", "regression.charts.shape_heading", 2)
+    yield tagged("details", ctx.heading("error-distribution", "regression.charts.shape_heading", 2))
     yield from ctx.teach("regression.charts.shape_teach")
     low, high, normal = (
         ctx.number(STATISTIC, abs(z)) for z in (quantiles.errors[0], quantiles.errors[-1], ends[1])

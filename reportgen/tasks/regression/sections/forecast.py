@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.contract.registry import family_keys
@@ -9,15 +10,21 @@ from reportgen.document.context import Context, Heads, TableRows, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Heading
 from reportgen.document.parts.dates import date_axis, date_range, period_in_words
-from reportgen.document.parts.teaching.meanings import meaning_table
+from reportgen.document.parts.teaching.explanation import sources_note
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
 from reportgen.results.comparison import Comparison
 from reportgen.stats.significance import holm
-from reportgen.tasks.regression.result import Forecast, Points, Reference, Regression, Stretches, Trace
+from reportgen.tasks.regression.result import Forecast, Points, Regression, Stretches, Trace
 from reportgen.tasks.regression.sections.bands import level_in_words, prediction_intervals
-from reportgen.tasks.regression.sections.horizons import across_series, by_horizon, horizon_chart
-from reportgen.tasks.regression.sections.metrics import explained
-from reportgen.tasks.regression.sections.summary import against_naive
+from reportgen.tasks.regression.sections.baselines import (
+    against_baselines,
+    naive_in_words,
+    related_rows_sentence,
+    scale_sentence,
+    scaled_errors,
+)
+from reportgen.tasks.regression.sections.horizons import across_series, by_horizon, compared_by_horizon
 
 _MOST_MODELS = 4
 _MOST_PAIRS = 15
@@ -30,19 +37,20 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
     if (forecast := evaluation.forecast) is None:
         yield from prediction_intervals(ctx, evaluation)
         return
-    series = [*_series(ctx, evaluation, forecast)]
-    is_detailed = ctx.keeps("details")
-    if not (evaluation.bands or (is_detailed and (forecast.naive or forecast.series_count))):
+    series = list(_series(ctx, evaluation, forecast))
+    has_room = ctx.keeps("details") or ctx.is_chapter
+    has_baselines = bool(forecast.naive or forecast.series_count)
+    if not (evaluation.bands or (has_room and has_baselines)):
         yield from series
         return
     yield ctx.heading("forecast", "regression.forecast.heading")
     yield from (replace(block, level=2) if isinstance(block, Heading) else block for block in series)
-    if is_detailed:
-        yield from _baselines(ctx, evaluation, forecast)
-        yield from _scaled(ctx, evaluation, forecast)
+    if has_room:
+        yield from against_baselines(ctx, evaluation, forecast)
+        yield from scaled_errors(ctx, evaluation, forecast)
         yield from by_horizon(ctx, evaluation)
         yield from across_series(ctx, forecast)
-        yield from _worst_drawn(ctx, evaluation, forecast)
+        yield from tagged("details", _worst_drawn(ctx, evaluation, forecast))
     yield from prediction_intervals(ctx, evaluation)
     yield from _fan(ctx, evaluation, forecast)
 
@@ -54,32 +62,39 @@ def write_compared(ctx: Context, comparison: Comparison[Regression]) -> Iterator
     keys = family_keys("series", "bands", among={key for model in models.values() for key in model.metrics})
     if not keys:
         return
-    keys = [key for key in keys if key != "interval_score" or "msis" not in keys]
+    if "msis" in keys:  # it is the interval score, scaled
+        keys = [key for key in keys if key != "interval_score"]
     yield ctx.heading("forecast-metrics", "forecasts.compared.heading")
-    forecast = next(iter(models.values())).forecast
-    notes = (
-        [_scale_sentence(ctx, forecast), *_units(ctx, forecast)] if forecast and forecast.series_count else []
-    )
-    yield paragraph(ctx.t("forecasts.compared.intro", table=ref("forecast-table")), *notes)
+    sentences: list[Text | None] = [ctx.t("forecasts.compared.intro", table=ref("forecast-table"))]
+    forecast = comparison.models[comparison.ranking[0]].forecast
+    if forecast and forecast.series_count:
+        if forecast.naive:
+            sentences.append(ctx.t("forecasts.compared.relative", baseline=naive_in_words(ctx, forecast)))
+        sentences += [scale_sentence(ctx, forecast, keys), related_rows_sentence(ctx, forecast)]
+    yield paragraph(*sentences)
     rows: TableRows = (
         [name, *(ctx.cell(key, model.metrics.get(key)) for key in keys)] for name, model in models.items()
     )
     heads: Heads = ["regression.forecast.model", *map(ctx.symbol, keys)]
-    levels = [
-        ctx.t("forecasts.compared.level", model=ctx.quoted(name), level=level_in_words(ctx, level))
-        for name, model in models.items()
-        if model.bands and model.bands.intervals and (level := model.bands.intervals[-1].level)
-    ]
-    yield ctx.table("forecast-table", "forecasts.compared.table", heads, rows, *levels)
-    if by_steps := [(name, model) for name, model in models.items() if len(model.horizons) > 1]:
-        yield ctx.say("forecasts.compared.horizons", figure=ref("horizon-chart"))
-        yield ctx.figure(
-            "horizon-chart", "forecasts.horizons.chart", horizon_chart(ctx, dict(by_steps[:_MOST_MODELS]))
-        )
+    notes = *_claimed_levels(ctx, models), sources_note(ctx, keys)
+    yield ctx.table("forecast-table", "forecasts.compared.table", heads, rows, *notes)
+    yield from compared_by_horizon(ctx, dict(islice(models.items(), _MOST_MODELS)))
     yield from _wins(ctx, comparison)
 
 
+def _claimed_levels(ctx: Context, models: Mapping[str, Regression]) -> list[Text]:
+    """Returns the level of the models' widest intervals, in one sentence if they all have the same."""
+    levels = {name: level_in_words(ctx, model.level) for name, model in models.items() if model.level}
+    if len(set(levels.values())) == 1:
+        return [ctx.t("forecasts.compared.same_level", level=next(iter(levels.values())))]
+    return [
+        ctx.t("forecasts.compared.level", model=ctx.quoted(name), level=level)
+        for name, level in levels.items()
+    ]
+
+
 def _wins(ctx: Context, comparison: Comparison[Regression]) -> Iterator[Block]:
+    """Yields the table of the series that each model of a pair wins."""
     pairs = [(pair, pair.wins) for pair in comparison.pairs if pair.wins]
     if not pairs:
         return
@@ -94,18 +109,30 @@ def _wins(ctx: Context, comparison: Comparison[Regression]) -> Iterator[Block]:
         ]
         for (pair, wins), p in zip(pairs, holm([wins.p for _, wins in pairs]), strict=True)
     ]
+    pair, wins = pairs[0]
+    yield ctx.say(
+        "forecasts.compared.wins",
+        a=ctx.quoted(pair.a),
+        b=ctx.quoted(pair.b),
+        wins=wins.a,
+        count=wins.a + wins.b + wins.ties,
+        table=ref("series-wins"),
+    )
     shown = ctx.at_most(rows, _MOST_PAIRS)
     heads: Heads = [f"forecasts.heads.{name}" for name in ("a", "b", "a_wins", "b_wins", "win_rate", "p")]
-    yield ctx.say("forecasts.compared.wins", table=ref("series-wins"))
-    note = ctx.cut("forecasts.compared.cut", shown, rows)
-    yield ctx.table("series-wins", "forecasts.compared.wins_table", heads, shown, note, align="ll")
+    notes = (
+        ctx.t("forecasts.compared.sign_test"),
+        ctx.t("forecasts.compared.holm") if len(pairs) > 1 else None,
+        ctx.cut("forecasts.compared.cut", shown, rows),
+    )
+    yield ctx.table("series-wins", "forecasts.compared.wins_table", heads, shown, *notes, align="ll")
 
 
 def _compared_series(ctx: Context, comparison: Comparison[Regression]) -> Iterator[Block]:
     """The best models that forecast the same series as the leader."""
     drawn = {name: _drawn(comparison.models[name]) for name in comparison.ranking}
     leader, first = comparison.models[comparison.ranking[0]], drawn[comparison.ranking[0]]
-    alike = [name for name, own in drawn.items() if (own.times, own.truth) == (first.times, first.truth)]
+    alike = [name for name, line in drawn.items() if (line.times, line.truth) == (first.times, first.truth)]
     if leader.forecast is None or not first.times or len(alike) < 2:
         return
     shown = alike[:_MOST_MODELS]
@@ -146,8 +173,11 @@ def _chart(ctx: Context, forecast: Forecast, drawn: Drawn, models: Mapping[str, 
         Series("line", drawn.times, values, name, tone, x_names=dates)
         for tone, (name, values) in enumerate(named)
     ]
-    steps = Axis(ctx.t.plain("regression.heads.step"), whole=True)
-    across = steps if forecast.grain == "step" else date_axis(ctx)
+    across, period = date_axis(ctx), ctx.t.plain("regression.heads.step")
+    if forecast.grain == "step":
+        across = Axis(period, whole=True)
+    elif forecast.grain != "time":
+        across = replace(across, label=period)
     up = Axis(ctx.t.plain("screen.chart.mean" if isinstance(drawn, Stretches) else "report.heads.value"))
     return Plot([Panel(across, up, lines)])
 
@@ -209,72 +239,21 @@ def _fan(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[B
 
 
 def _worst_drawn(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[Block]:
-    if forecast.series_count < 2 or not evaluation.traces:
-        return
+    """Yields the series with the highest MASE and a typical one, two to a figure."""
     traces = evaluation.traces
-    figures = [
-        ctx.figure(
-            f"single-series-{start}",
-            "forecasts.drawn.series",
-            Plot([_fan_panel(ctx, forecast, trace, trace.name) for trace in traces[start : start + 2]]),
-            names=ctx.quoted_list(trace.name for trace in traces[start : start + 2]),
-        )
-        for start in range(0, len(traces), 2)
-    ]
-    latest = ctx.t("forecasts.drawn.latest") if forecast.overlapping else None
+    worst = [trace for trace in traces if not trace.is_median]
+    if forecast.series_count < 2 or not worst:
+        return
+    figures = []
+    for start in range(0, len(traces), 2):
+        pair = traces[start : start + 2]
+        chart = Plot([_fan_panel(ctx, forecast, trace, trace.name) for trace in pair])
+        names = ctx.quoted_list(trace.name for trace in pair)
+        figures.append(ctx.figure(f"single-series-{start}", "forecasts.drawn.series", chart, names=names))
+    words = "forecasts.drawn.worst_and_median" if traces[-1].is_median else "forecasts.drawn.worst"
     yield paragraph(
-        ctx.t("forecasts.drawn.worst", figures=ctx.refs(figures)), _shading(ctx, traces[0]), latest
+        ctx.t(words, count=len(worst), figures=ctx.refs(figures), median=ctx.quoted(traces[-1].name)),
+        _shading(ctx, traces[0]),
+        ctx.t("forecasts.drawn.latest") if forecast.overlapping else None,
     )
     yield from figures
-
-
-def _baselines(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[Block]:
-    if forecast.naive is None:
-        if forecast.series_count:
-            yield ctx.say("forecasts.baselines.none")
-        return
-    keys = evaluation.headline
-    rivals = {"model": {key: estimate.value for key, estimate in evaluation.metrics.items()}}
-    baselines: list[Reference | None] = [forecast.last_value, forecast.last_season, evaluation.mean_baseline]
-    rivals |= {evaluation.kind_of(baseline): baseline.metrics for baseline in baselines if baseline}
-    rows: TableRows = (
-        [
-            Cell(ctx.t(f"regression.forecast.{name}", season=forecast.season)),
-            *(ctx.cell(key, values[key]) for key in keys),
-        ]
-        for name, values in rivals.items()
-    )
-    yield ctx.heading("last-value", "regression.forecast.baselines_heading", 2)
-    yield paragraph(
-        ctx.t("regression.forecast.baselines", table=ref("baselines"), mae=evaluation.metrics["mae"].value),
-        against_naive(ctx, evaluation),
-        *_units(ctx, forecast),
-    )
-    heads: Heads = [ctx.t("report.methods.method"), *map(ctx.symbol, keys)]
-    notes = (
-        ctx.t("regression.forecast.baselines_note"),
-        None if forecast.within is None else ctx.t("regression.forecast.within", column=forecast.within),
-    )
-    yield ctx.table("baselines", "regression.forecast.baselines_caption", heads, rows, *notes)
-
-
-def _units(ctx: Context, forecast: Forecast) -> list[Text]:
-    return [ctx.t("forecasts.baselines.by_series")] if forecast.by_series and ctx.intervals != "none" else []
-
-
-def _scale_sentence(ctx: Context, forecast: Forecast) -> Text:
-    return ctx.t(
-        f"forecasts.scaled.on_{'training' if forecast.scaled_on_training else 'test'}", lag=forecast.scale_lag
-    )
-
-
-def _scaled(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[Block]:
-    if "mase" not in evaluation.metrics:
-        return
-    rows = "training" if forecast.scaled_on_training else "test"
-    yield ctx.heading("scaled-errors", f"forecasts.scaled.heading_{rows}", 2)
-    yield paragraph(ctx.t("forecasts.scaled.intro", table=ref("scaled")), _scale_sentence(ctx, forecast))
-    estimates = {key: evaluation.metrics[key] for key in family_keys("series", among=evaluation.metrics)}
-    yield meaning_table(ctx, "scaled", "forecasts.scaled.table", estimates)
-    if not ctx.condensed:
-        yield from explained(ctx, evaluation, "mase")

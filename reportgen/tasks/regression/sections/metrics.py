@@ -12,9 +12,11 @@ from reportgen.document.model.blocks import Block, Heading
 from reportgen.document.parts.teaching.explanation import advice, opening, other_metrics
 from reportgen.document.parts.teaching.formulas import calculation, worked
 from reportgen.document.parts.teaching.meanings import meaning_table
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
 from reportgen.language.values import Unit
-from reportgen.tasks.regression.result import Regression, Sums
+from reportgen.results.base import Estimate
+from reportgen.tasks.regression.result import Forecast, Regression, Sums
 
 _FIGURES = 6  # as the `general` style prints a sum
 _LEWIS = (0.1, 0.2, 0.5)
@@ -34,10 +36,9 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
         yield from explained(ctx, evaluation, key)
     yield from other_metrics(ctx, evaluation)
     for key in others:
-        if ctx.abridged and key in ("wape", "smape") and key != ctx.metric:
-            continue
         if METRICS[key].from_sums and evaluation.metrics[key].value is not None:
-            yield from _worked(ctx, evaluation, key)
+            blocks = _worked(ctx, evaluation, key)
+            yield from blocks if key == ctx.metric else tagged("elaborations", blocks)
 
 
 def _sums(ctx: Context, evaluation: Regression, sums: Sums) -> Iterator[Block]:
@@ -77,14 +78,23 @@ def _worked(ctx: Context, evaluation: Regression, key: str) -> Iterator[Block]:
 
 def _reading(ctx: Context, evaluation: Regression, key: str) -> Iterator[Text]:
     estimate, baseline = evaluation.metrics[key], evaluation.baseline
+    if key == "mase" and evaluation.forecast:
+        yield _mase_reading(ctx, estimate, evaluation.forecast)
+        return
     value = estimate.value
-    negative = key == "r2" and value is not None and value < 0
-    yield ctx.reading(key, estimate, f"regression.worked.{'r2_negative' if negative else key}", share=value)
-    if value is None or baseline is None or key == "mase":
+    words = "r2_negative" if key == "r2" and (value or 0) < 0 else key
+    yield ctx.reading(key, estimate, f"regression.worked.{words}", share=value)
+    if value is None or baseline is None:
         return
     kind = evaluation.kind_of(baseline)
     if (floor := baseline.metrics.get(key)) is not None and (key, kind) != ("r2", "mean"):
         yield ctx.t(f"regression.worked.against_{kind}", baseline=ctx.number(key, floor))
-    if key == "mape" and ctx.keeps("narrative"):
+    if key == "mape":
         band = ctx.t.plain("regression.worked.lewis_bands").split("|")[bisect(_LEWIS, value)]
-        yield ctx.t("regression.worked.lewis", mape=value, band=band)
+        yield tagged("narrative", ctx.t("regression.worked.lewis", mape=value, band=band))
+
+
+def _mase_reading(ctx: Context, mase: Estimate, forecast: Forecast) -> Text:
+    words = "mase_of_several" if forecast.series_count > 1 else "mase"
+    data = ctx.t(f"forecasts.scaled.{'training' if forecast.scaled_on_training else 'test'}")
+    return ctx.reading("mase", mase, f"regression.worked.{words}", data=data)

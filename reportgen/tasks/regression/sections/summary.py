@@ -8,9 +8,10 @@ from reportgen.document.model.blocks import Block
 from reportgen.document.parts.headline import headline_table, main_keys
 from reportgen.document.parts.verdict import headline_sample
 from reportgen.document.sections.common.folds import over_folds
-from reportgen.language.rich import Text, joined, ref
-from reportgen.tasks.regression.result import Reference, Regression
+from reportgen.language.rich import Text, ref
+from reportgen.tasks.regression.result import Regression
 from reportgen.tasks.regression.sections.bands import coverage_sentence
+from reportgen.tasks.regression.sections.baselines import lead_sentence, naive_verdict
 
 
 @section("summary", Regression)
@@ -24,53 +25,25 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
     yield headline_table(ctx, evaluation, keys)
 
 
-def _sentences(ctx: Context, evaluation: Regression) -> Iterator[Text]:
+def _sentences(ctx: Context, evaluation: Regression) -> Iterator[Text | None]:
     metrics = evaluation.metrics
     kind = "weighted" if evaluation.total_weight else "mae"
     yield ctx.t(f"regression.summary.{kind}", n=evaluation.n, mae=ctx.estimate("mae", metrics["mae"]))
-    if (key := next((key for key in ("mape", "wape") if metrics[key].value is not None), None)) is not None:
-        yield ctx.t(f"regression.summary.{key}", value=metrics[key].value)
-    if (r2 := metrics["r2"].value) is not None and evaluation.mean_baseline:
-        outcome = "beats" if evaluation.mean_baseline.beaten else "unproven" if r2 > 1e-12 else "trails"
-        yield ctx.t(f"regression.summary.mean_{outcome}", r2=ctx.estimate("r2", metrics["r2"]))
-        yield from _lead(ctx, evaluation.mean_baseline, "mean")
-    if sentence := against_naive(ctx, evaluation):
-        yield sentence
+    percentage = "wape" if metrics["mape"].value is None else "mape"
+    if metrics[percentage].value is not None:
+        yield ctx.t(f"regression.summary.{percentage}", value=metrics[percentage].value)
+    yield from _against_mean(ctx, evaluation)
+    yield naive_verdict(ctx, evaluation)
     if evaluation.bands and evaluation.bands.intervals:
         yield coverage_sentence(ctx, evaluation.bands.intervals[-1])
 
 
-def against_naive(ctx: Context, evaluation: Regression) -> Text | None:
-    """Returns the verdict on the naive forecast, with the horizon that it rests on."""
-    forecast, naive = evaluation.forecast, evaluation.naive
-    if forecast is None or naive is None:
-        return None
-    relative = naive.relative or evaluation.metrics["mase"]
-    if relative.value is None:
-        return None
-    if naive.beaten:
-        outcome = "beats"
-    elif abs(relative.value - 1) < 1e-9:
-        outcome = "ties"
-    else:
-        outcome = "unproven" if relative.value < 1 else "trails"
-    kind = "season" if forecast.judged_by_season else "last"
-    verdict = ctx.t(
-        f"regression.summary.{kind}_{outcome}", baseline=naive.metrics["mae"], season=forecast.season
-    )
-    ratio = ctx.t(
-        "regression.summary.relative",
-        ratio=ctx.estimate("relative_mae", relative),
-        n=relative.n or evaluation.n,
-    )
-    shortest, longest = forecast.steps_ahead
-    horizon = forecast.assumed or ("one_horizon" if shortest == longest else "horizons")
-    timing = ctx.t(f"forecasts.baselines.{horizon}", shortest=shortest, longest=longest)
-    return joined([verdict, ratio, *_lead(ctx, naive, "last"), timing])
-
-
-def _lead(ctx: Context, baseline: Reference, kind: str) -> Iterator[Text]:
-    """The test behind a verdict that the interval alone does not bear out."""
-    if lead := baseline.lead:
-        test, p = ctx.t(f"compare.test_names.{lead.test}"), ctx.t.p_value(lead.p, lead.test)
-        yield ctx.t(f"regression.summary.{kind}_lead", test=test, p=p)
+def _against_mean(ctx: Context, evaluation: Regression) -> Iterator[Text | None]:
+    r2, baseline, forecast = evaluation.metrics["r2"], evaluation.mean_baseline, evaluation.forecast
+    if r2.value is None or baseline is None:
+        return
+    if baseline.beaten and forecast and forecast.naive and forecast.series_count > 1:
+        return  # any model beats one mean for series of different sizes
+    outcome = "beats" if baseline.beaten else "unproven" if r2.value > 1e-12 else "trails"
+    yield ctx.t(f"regression.summary.mean_{outcome}", r2=ctx.estimate("r2", r2))
+    yield lead_sentence(ctx, baseline, "mean")

@@ -1,0 +1,148 @@
+"""A forecast beside the naive ones: the verdict, the table of baselines, and the scaled errors."""
+
+from collections.abc import Iterator, Sequence
+
+from reportgen.contract.registry import family_keys
+from reportgen.document.context import Context, Heads, TableRows, paragraph
+from reportgen.document.model.blocks import Block, Cell
+from reportgen.document.parts.teaching.meanings import meaning_table
+from reportgen.document.selecting import tagged
+from reportgen.language.rich import Text, joined, ref
+from reportgen.results.base import Estimate
+from reportgen.tasks.regression.result import Forecast, Reference, Regression
+from reportgen.tasks.regression.sections.metrics import explained
+
+
+def naive_verdict(ctx: Context, evaluation: Regression) -> Text | None:
+    """Returns the sentence that says whether the model beats the naive forecast, and at what horizon."""
+    forecast, naive = evaluation.forecast, evaluation.naive
+    if forecast is None or naive is None:
+        return None
+    relative = _relative_mae(evaluation, naive)
+    if relative.value is None:
+        return None
+    outcome = ctx.t(
+        f"forecasts.verdict.{_outcome(naive, relative.value)}",
+        horizon=_horizon_words(ctx, "verdict", forecast),
+        baseline=naive_in_words(ctx, forecast),
+    )
+    rows = "on_some" if _skips_rows(evaluation, naive) else "on_all"
+    ratio = ctx.estimate("relative_mae", relative)
+    verdict = ctx.t(f"forecasts.verdict.{rows}", outcome=outcome, ratio=ratio, n=relative.n)
+    return joined([verdict, lead_sentence(ctx, naive, "last")])
+
+
+def naive_in_words(ctx: Context, forecast: Forecast) -> Text:
+    """Returns the name of the naive forecast that the verdict rests on."""
+    return ctx.t(f"forecasts.verdict.{_naive_kind(forecast)}", season=forecast.season)
+
+
+def lead_sentence(ctx: Context, baseline: Reference, kind: str) -> Text | None:
+    """Returns the paired test's result, where the verdict rests on it and not on the interval."""
+    if (lead := baseline.lead) is None:
+        return None
+    test, p = ctx.t(f"compare.test_names.{lead.test}"), ctx.t.p_value(lead.p, lead.test)
+    return ctx.t(f"regression.summary.{kind}_lead", test=test, p=p)
+
+
+def _relative_mae(evaluation: Regression, naive: Reference) -> Estimate:
+    return naive.relative or evaluation.metrics["mase"]  # formats 1 and 2 judged by MASE
+
+
+def _skips_rows(evaluation: Regression, naive: Reference) -> bool:
+    """Whether the naive forecast has no value for some rows."""
+    total = evaluation.total_weight or evaluation.n
+    return naive.relative is not None and (naive.relative.n or total) < total
+
+
+def _naive_kind(forecast: Forecast) -> str:
+    return "season" if forecast.judged_by_season else "last"
+
+
+def _outcome(naive: Reference, relative_mae: float) -> str:
+    if naive.beaten:
+        return "beats"
+    if abs(relative_mae - 1) < 1e-9:
+        return "ties"
+    return "unproven" if relative_mae < 1 else "trails"
+
+
+def _horizon_words(ctx: Context, table: str, forecast: Forecast) -> Text:
+    """Returns the words, from that table of the catalogue, for the horizon that was given or assumed."""
+    shortest, longest = forecast.steps_ahead
+    kind = forecast.assumed or ("one_horizon" if shortest == longest else "horizons")
+    return ctx.t(f"forecasts.{table}.{kind}", shortest=shortest, longest=longest)
+
+
+def against_baselines(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[Block]:
+    """Yields the table of the model and its baselines, with the figures behind the verdict."""
+    if forecast.naive is None:
+        if forecast.series_count:
+            yield ctx.say("forecasts.baselines.none")
+        return
+    keys = evaluation.headline
+    naives = [baseline for baseline in (forecast.last_value, forecast.last_season) if baseline]
+    methods = {"model": {key: estimate.value for key, estimate in evaluation.metrics.items()}}
+    for baseline in filter(None, [*naives, evaluation.mean_baseline]):
+        methods[evaluation.kind_of(baseline)] = baseline.metrics
+    rows: TableRows = (
+        [
+            Cell(ctx.t(f"regression.forecast.{name}", season=forecast.season)),
+            *(ctx.cell(key, values[key]) for key in keys),
+        ]
+        for name, values in methods.items()
+    )
+    yield ctx.heading("last-value", "regression.forecast.baselines_heading", 2)
+    yield paragraph(
+        ctx.t("regression.forecast.baselines", table=ref("baselines"), mae=evaluation.metrics["mae"].value),
+        tagged("details", _verdict_in_full(ctx, evaluation, forecast, forecast.naive)),
+        related_rows_sentence(ctx, forecast),
+    )
+    heads: Heads = [ctx.t("report.methods.method"), *map(ctx.symbol, keys)]
+    is_partial = any(naive.relative is None or _skips_rows(evaluation, naive) for naive in naives)
+    note = ctx.t("regression.forecast.baselines_note") if is_partial else None
+    yield ctx.table("baselines", "regression.forecast.baselines_caption", heads, rows, note)
+
+
+def _verdict_in_full(
+    ctx: Context, evaluation: Regression, forecast: Forecast, naive: Reference
+) -> Text | None:
+    relative = _relative_mae(evaluation, naive)
+    if relative.value is None:
+        return None
+    words = f"regression.summary.{_naive_kind(forecast)}_{_outcome(naive, relative.value)}"
+    verdict = ctx.t(words, baseline=naive.metrics["mae"], season=forecast.season)
+    ratio = ctx.t(
+        f"regression.summary.{'relative_on_some' if _skips_rows(evaluation, naive) else 'relative'}",
+        ratio=ctx.estimate("relative_mae", relative),
+        mae=naive.model_mae,
+        n=relative.n,
+    )
+    horizon = _horizon_words(ctx, "baselines", forecast)
+    return joined([verdict, ratio, lead_sentence(ctx, naive, "last"), horizon])
+
+
+def related_rows_sentence(ctx: Context, forecast: Forecast) -> Text | None:
+    """Returns the remark that intervals and tests allow for the series, if they do."""
+    return ctx.t("forecasts.baselines.by_series") if forecast.by_series and ctx.intervals != "none" else None
+
+
+def scale_sentence(ctx: Context, forecast: Forecast, keys: Sequence[str]) -> Text | None:
+    """Returns what those of these metrics that are scaled are divided by."""
+    if not (scaled := [key.upper() for key in ("mase", "rmsse", "msis") if key in keys]):
+        return None
+    words = f"forecasts.scaled.on_{'training' if forecast.scaled_on_training else 'test'}"
+    return ctx.t(words, metrics=ctx.t.listing(scaled), lag=forecast.scale_lag)
+
+
+def scaled_errors(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[Block]:
+    """Yields the table of relative MAE, MASE, RMSSE and MSIS, and MASE worked out."""
+    if "mase" not in evaluation.metrics:
+        return
+    keys = family_keys("series", among=evaluation.metrics)
+    yield ctx.heading("scaled-errors", "forecasts.scaled.heading", 2)
+    yield paragraph(ctx.t("forecasts.scaled.intro", table=ref("scaled")), scale_sentence(ctx, forecast, keys))
+    yield meaning_table(
+        ctx, "scaled", "forecasts.scaled.table", {key: evaluation.metrics[key] for key in keys}
+    )
+    yield from tagged("details", tagged("workings", explained(ctx, evaluation, "mase")))
