@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,7 +81,8 @@ class BootstrapBudget:
 
     size: int = 1
     asked: frozenset[str] = frozenset()  # metrics whose intervals the user's settings need
-    shown: bool = True  # whether a report prints their intervals
+    # Whose intervals a report uses: those of the headline metrics, of the one that ranks models, or none.
+    shown: Literal["headline", "ranking", "none"] = "headline"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -199,8 +200,8 @@ def design_of(data: Rows[Any], repeats: float = 1) -> Design:
         weight = weights if counts is None else weights * counts
         weight_squared = weight * weights
     n = rows if counts is None else int(counts.sum())
-    clusters = _clusters(data)
-    return Design(rows, n, weight, weight_squared, weights is not None, clusters, repeats, data.budget.size)
+    weighted, siblings = weights is not None, data.budget.size
+    return Design(rows, n, weight, weight_squared, weighted, _clusters(data), repeats, siblings, counts)
 
 
 def _clusters(data: Rows[Any]) -> Codes | None:

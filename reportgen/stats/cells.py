@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from math import prod
 from typing import Any
 
@@ -16,7 +17,7 @@ from reportgen.stats.intervals import divide
 # More clusters than this are pooled at random, which keeps their variance and bounds the cost of a draw.
 _MOST_CLUSTERS = 1000
 # From this many entries, SciPy's product saves more time than loading it takes.
-_WORTH_SCIPY = 20_000
+_FEWEST_FOR_SCIPY = 20_000
 _BATCH = 1_000_000
 
 
@@ -25,24 +26,28 @@ class Incidence:
 
     def __init__(self, targets: Codes, sources: Codes, size: int, factors: Floats | None = None) -> None:
         # A stable sort of narrow integers is a radix sort.
-        order = np.argsort(targets.astype(np.min_scalar_type(size)), kind="stable")
+        order = targets.astype(np.min_scalar_type(size)).argsort(kind="stable")
         self.size = size
         self.sources = sources[order]
         self._factors = None if factors is None else factors[order]
         sizes = np.bincount(targets, minlength=size)
-        self._bounds = np.append(0, sizes.cumsum())
+        self._bounds = np.concatenate([[0], sizes.cumsum()])
         self._targets = sizes.nonzero()[0]
 
     def __call__(self, amounts: Floats) -> Floats:
-        """`amounts` holds sources on its first axis, and any draws on its second."""
-        if amounts.ndim == 2 and len(self.sources) >= _WORTH_SCIPY:
+        """Returns each target's sum. `amounts` has the sources on its first axis, and then any draws."""
+        if amounts.ndim == 2 and len(self.sources) >= _FEWEST_FOR_SCIPY:
             product: Floats = self._matrix @ amounts[: self._matrix.shape[1]]
             return product
         terms = amounts[self.sources]
         if self._factors is not None:
             terms = (terms.T * self._factors).T
         sums = np.zeros((self.size, *amounts.shape[1:]))
-        sums[self._targets] = np.add.reduceat(terms, self._bounds[self._targets], axis=0)
+        if amounts.ndim == 2 and amounts.shape[1] > 20 * self.size:  # `reduceat` is slow on long rows
+            for target, (start, end) in enumerate(pairwise(self._bounds.tolist())):
+                terms[start:end].sum(axis=0, out=sums[target])
+        else:
+            sums[self._targets] = np.add.reduceat(terms, self._bounds[self._targets], axis=0)
         return sums
 
     def columns(self, sources: slice) -> Floats:
@@ -80,7 +85,7 @@ class Cells:
 
 
 def count_cells(columns: Sequence[Codes], sizes: Sequence[int], design: Design) -> Cells:
-    """Cross any columns of codes, such as truth with the predictions of one model or of two."""
+    """Returns the cross-tabulation of columns of codes, such as the truth and a model's predictions."""
     keys, weight, weight_squared = _cross(columns, sizes, design)
     codes = np.unravel_index(keys, sizes)
     if design.clusters is None:
@@ -94,7 +99,10 @@ def count_cells(columns: Sequence[Codes], sizes: Sequence[int], design: Design) 
 
 
 def numbered(columns: Iterable[Codes], sizes: Iterable[int]) -> tuple[Codes, Codes]:
-    """Numbers each row's combination of codes, in their order, with few gaps. Also a row for each number."""
+    """Returns a number for each row's combination of codes, and an example row for each number.
+
+    The numbers follow the order of the codes, with few gaps.
+    """
     keys: Any = np.int64(0)
     count = 1
     for column, size in zip(columns, sizes, strict=True):
@@ -113,6 +121,7 @@ def numbered(columns: Iterable[Codes], sizes: Iterable[int]) -> tuple[Codes, Cod
 
 
 def _cross(columns: Sequence[Codes], sizes: Sequence[int], design: Design) -> tuple[Any, Any, Any]:
+    """Returns the flat index of each cell that occurs, with its sums of weight and of squared weight."""
     size = prod(sizes)
 
     def count(rows: slice) -> tuple[Any, Any, Any]:
@@ -132,18 +141,19 @@ def _cross(columns: Sequence[Codes], sizes: Sequence[int], design: Design) -> tu
 def _summed(
     keys: Codes, size: int, weight: Floats | None, weight_squared: Floats | None
 ) -> tuple[Any, Any, Any]:
+    """Returns the distinct keys, which are below `size`, and the two sums of each."""
     if size <= 4 * len(keys):
         rows = np.bincount(keys)
-        found = kept = np.flatnonzero(rows)
+        distinct_keys = kept = np.flatnonzero(rows)
     else:
-        found, keys, rows = np.unique(keys, return_inverse=True, return_counts=True)
-        kept = np.arange(len(found))
+        distinct_keys, keys, rows = np.unique(keys, return_inverse=True, return_counts=True)
+        kept = np.arange(len(distinct_keys))
     if weight is None:
         counted = rows[kept].astype(np.float64)
-        return found, counted, counted
-    return found, np.bincount(keys, weight)[kept], np.bincount(keys, weight_squared)[kept]
+        return distinct_keys, counted, counted
+    return distinct_keys, np.bincount(keys, weight)[kept], np.bincount(keys, weight_squared)[kept]
 
 
 def row_weight(weight: Any, weight_squared: Any, otherwise: Any) -> Any:
-    """The typical weight of the rows that were summed, or `otherwise` where there are none."""
+    """Returns the typical weight of the rows that were summed, or `otherwise` where there are none."""
     return np.where((weight > 0) & (weight_squared > 0), divide(weight_squared, weight), otherwise)

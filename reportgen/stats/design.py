@@ -21,10 +21,13 @@ from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.chunks import dot
 from reportgen.stats.distributions import Z, t_critical
 
+# Some formulas multiply four sums of weights, and that must not underflow.
+_SMALLEST_WEIGHT = 1e-50
+
 
 @dataclass(frozen=True)
 class Design:
-    """`weight` and `weight_squared` are None when every row counts once."""
+    """The sampling design of some rows. `weight` and `weight_squared` are None when each counts once."""
 
     rows: int
     n: int  # rows, with counts expanded
@@ -34,6 +37,7 @@ class Design:
     clusters: Codes | None = None  # numbered from 0, without gaps
     repeats: float = 1  # how many times each subject occurs, where no column says which rows those are
     siblings: int = 1  # how many sets of rows are measured side by side
+    counts: Codes | None = None  # how many rows each stands for, whatever its sampling weight
 
     @cached_property
     def total(self) -> float:
@@ -78,19 +82,22 @@ class Design:
         return None if self.weight_squared is None else self.weight_squared[rows]
 
     def inflation(self, residuals: Callable[[], Floats]) -> float:
-        """`residuals` gives each row's influence on an estimate, with mean 0. Only clusters need it."""
+        """Returns the design effect of clusters and repeats on an estimate.
+
+        `residuals` gives each row's influence on it, with mean 0, and is called only for clusters.
+        """
         if self.clusters is None or not self.total:
             return self.repeats
         count, influence = self.cluster_count, residuals()
-        apart = dot(self.weight_squared, influence**2)
-        if count < 2 or apart < 1e-24 * self.total_weight_squared:
+        unclustered = dot(self.weight_squared, influence**2)
+        if count < 2 or unclustered < 1e-24 * self.total_weight_squared:
             # Nothing shows how alike the rows of a cluster are, so they are taken to be copies.
             return self.repeats * self.cluster_size
         sums = np.bincount(self.clusters, influence if self.weight is None else influence * self.weight)
-        return self.repeats * max(1, dot(sums, sums) / apart * few_clusters_factor(count))
+        return self.repeats * max(1, dot(sums, sums) / unclustered * few_clusters_factor(count))
 
     def variance(self, influence: Floats) -> float:
-        """Of an estimate, from how far one unit of each row's weight moves it."""
+        """Returns an estimate's variance, from how far one unit of each row's weight moves it."""
         return dot(self.weight_squared, influence**2) * self.inflation(lambda: influence * self.total)
 
 
@@ -100,8 +107,19 @@ def few_clusters_factor(count: int) -> float:
     return count / (count - 1) * (t_critical(count - 1) / Z) ** 2
 
 
+def rescaled_weights(weights: Floats) -> Floats | None:
+    """Returns the weights over the largest, if some are too small to compute with, and otherwise None.
+
+    Only their ratios matter to a metric. Those that are still too small become 0.
+    """
+    if not ((weights > 0) & (weights < _SMALLEST_WEIGHT)).any():
+        return None
+    relative = weights / weights.max()
+    return np.where(relative < _SMALLEST_WEIGHT, 0, relative)
+
+
 def id_numbers(ids: NDArray[Any]) -> NDArray[Any]:
-    """Text ids as 64-bit hashes, which sort many times faster."""
+    """Returns text ids as 64-bit hashes, which sort many times faster, and other ids as they are."""
     if ids.dtype.kind != "U":
         return ids
     letters = np.ascontiguousarray(ids).view(np.uint32).reshape(len(ids), -1)

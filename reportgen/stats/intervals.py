@@ -16,22 +16,25 @@ Spread = tuple[float, float, float]  # a value, and its lower and upper limit
 
 
 def divide(top: Any, bottom: Any) -> Any:
-    """NaN, never 0 or infinity, where the denominator is zero."""
+    """Returns the quotient, which is NaN and never infinite where the denominator is zero."""
     zero = bottom == 0
     return np.divide(top, np.where(zero, np.nan, bottom) if np.count_nonzero(zero) else bottom)
 
 
 def as_count(amount: float) -> Count:
+    """Returns the amount as a whole number if it is one."""
     return int(amount) if amount == int(amount) else float(amount)
 
 
 def as_counts(amounts: Any) -> tuple[Count, ...]:
-    amounts = np.asarray(amounts)
-    whole = np.minimum(amounts, 2**53).astype(np.int64)
-    return tuple((whole if (whole == amounts).all() else amounts).tolist())
+    """Returns the amounts as whole numbers if all of them are, and otherwise as floats."""
+    values = np.asarray(amounts, np.float64).tolist()
+    are_whole = all(map(float.is_integer, values)) and max(values, default=0) <= 2**53
+    return tuple(map(int, values) if are_whole else values)
 
 
 def undefined(reason: str, n: float | None = None) -> Estimate:
+    """Returns an estimate that has no value, for this reason."""
     return Estimate(None, n=None if n is None else as_count(n), reason=reason)
 
 
@@ -44,7 +47,7 @@ def estimate(
     se: float | None = None,
     effective_n: float | None = None,
 ) -> Estimate:
-    """The interval is widened to hold the value, and both are kept `within` the metric's range."""
+    """Returns an estimate whose interval holds its value, with both kept `within` the metric's range."""
     (lowest, highest), (low, high) = within, limits
     value = float(min(max(value, lowest), highest))
     if not (isfinite(low) and isfinite(high)):
@@ -54,9 +57,9 @@ def estimate(
 
 
 def wilson(share: Any, n: Any, z: float = Z) -> tuple[Any, Any]:
-    """On numbers or arrays."""
+    """Returns Wilson's score limits for a share of `n` rows, as numbers or as arrays."""
     centre = share * n + z * z / 2
-    margin = z * np.sqrt(np.maximum(share * (1 - share), 0) * n + z * z / 4)
+    margin = z * (abs(share * (1 - share)) * n + z * z / 4) ** 0.5
     return (centre - margin) / (n + z * z), (centre + margin) / (n + z * z)
 
 
@@ -107,14 +110,14 @@ def _of_no_rows(reason: str) -> Estimate:
 
 
 def effective_n_of(share: Estimate) -> float:
-    """The number of independent rows that a share rests on."""
+    """Returns the number of independent rows that a share rests on."""
     return share.effective_n or share.n or 0
 
 
 def auc_limits(
     auc: float, variance: float | None, positives: float, negatives: float, inflation: float
 ) -> Limits:
-    """On each side, the wider of DeLong's interval on the logit scale and Newcombe's score interval."""
+    """Returns on each side the wider of DeLong's limit on the logit scale and Newcombe's score limit."""
     low, high = logit_limits(auc, sqrt((variance or 0) * inflation))
     lowest, highest = (_newcombe(auc, end, positives, negatives, inflation) for end in (0, 1))
     return min(low, lowest), max(high, highest)
@@ -122,6 +125,7 @@ def auc_limits(
 
 @lru_cache(maxsize=1 << 14)  # small classes have few possible values
 def _newcombe(auc: float, outside: float, positives: float, negatives: float, inflation: float) -> float:
+    """Returns Newcombe's score limit between the AUC and `outside`, which is 0 or 1, by bisection."""
     inside = auc
     for _ in range(48):
         middle = (inside + outside) / 2
@@ -133,12 +137,13 @@ def _newcombe(auc: float, outside: float, positives: float, negatives: float, in
 
 
 def auc_variance_at(auc: float, positives: float, negatives: float) -> float:
-    """Newcombe's variance of an AUC whose true value is given."""
+    """Returns Newcombe's variance of an AUC whose true value is given."""
     pairs = ((positives + negatives) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))
     return auc * (1 - auc) * (1 + pairs) / (positives * negatives)
 
 
 def logit_limits(share: float, se: float) -> Limits:
+    """Returns a share's normal limits on the logit scale."""
     if not 0 < share < 1:
         return share, share
     centre, margin = log(share / (1 - share)), min(Z * se / (share * (1 - share)), 100)
@@ -155,7 +160,7 @@ def gamma_limits(mean: float, variance: float, worst_row: float) -> Limits:
 
 
 def combined_limits(terms: Iterable[tuple[float, float, float, float]]) -> Limits:
-    """For a sum of independent terms (factor, value, low, high), from their own limits: Zou's MOVER."""
+    """Returns the limits of a sum of independent terms (factor, value, low, high), by Zou's MOVER."""
     total, down, up = 0.0, 0.0, 0.0
     for factor, value, low, high in terms:
         below, above = (value - low, high - value) if factor > 0 else (high - value, value - low)
@@ -164,7 +169,7 @@ def combined_limits(terms: Iterable[tuple[float, float, float, float]]) -> Limit
 
 
 def ratio_limits(top: Spread, bottom: Spread) -> Limits:
-    """For the ratio of two independent estimates (value, low, high), by Donner and Zou's MOVER."""
+    """Returns the limits of the ratio of two independent estimates, by Donner and Zou's MOVER."""
     (a, a_low, a_high), (b, b_low, b_high) = top, bottom
     if b_low <= 0:
         return (a_low / b_high if b_high else 0), inf

@@ -18,15 +18,17 @@ Name = TypeVar("Name")
 
 
 class PairedShares(NamedTuple):
+    """The difference in accuracy between two ways of answering, with McNemar's test."""
+
     gap: float
     limits: Limits
     p: float
     inflation: float
-    rows_per_weight: float  # what the rows on which the two differ are worth
+    rows_per_weight: float  # the effective rows in a unit of weight, where the two differ
 
 
 def paired_shares(cells: Cells, signs: Floats, of_rows: Callable[[], Floats], design: Design) -> PairedShares:
-    """Sets two ways of answering against each other on the same rows, by how often each is right.
+    """Returns the difference in how often two ways of answering are right on the same rows.
 
     `signs` is 1 for the cells that only the first gets right, -1 for those that only the second does,
     and otherwise 0. `of_rows` gives the same for each row, which only clusters need.
@@ -43,7 +45,7 @@ def paired_shares(cells: Cells, signs: Floats, of_rows: Callable[[], Floats], de
 
 
 def mcnemar_mid_p(fixed: float, broken: float) -> float:
-    """Two-sided, from the rows that only one of two models gets right. Effective counts are rounded."""
+    """Returns the two-sided mid-p, from the rows that only one model gets right. Counts are rounded."""
     fewer, more = sorted((round(fixed), round(broken)))
     total = fewer + more
     if not total:
@@ -54,7 +56,7 @@ def mcnemar_mid_p(fixed: float, broken: float) -> float:
 
 
 def _bonett_price(fixed: float, broken: float, n: float) -> Limits:
-    """Bonett and Price's interval for a difference of two shares of the same rows."""
+    """Returns Bonett and Price's limits for a difference of two shares of the same rows."""
     gained, lost = (fixed + 1) / (n + 2), (broken + 1) / (n + 2)
     margin = Z * sqrt(max(0, gained + lost - (gained - lost) ** 2) / (n + 2))
     return max(-1, gained - lost - margin), min(1, gained - lost + margin)
@@ -88,21 +90,21 @@ def fisher_mid_p(share: float, size: float, other_share: float, other_size: floa
     point = exp(ways - _log_choose(rows + other_rows, all_hits))
     steps = _downwards(hits, max(0, all_hits - other_rows), rows)
     ratios = steps * (other_rows - all_hits + steps) / ((rows - steps + 1) * (all_hits - steps + 1))
-    return min(1.0, point * (0.5 + float(np.cumprod(ratios).sum())))
+    return min(1.0, point * (0.5 + float(ratios.cumprod().sum())))
 
 
 def jeffreys_p(observed: float, rows: float, predicted: float) -> float:
-    """One-sided, for a predicted share that is too low: the chance that the true share is no higher."""
+    """Returns the one-sided p-value for a predicted share being too low, under Jeffreys' prior."""
     return beta_below(predicted, observed * rows + 0.5, (1 - observed) * rows + 0.5)
 
 
 def rejected(p_values: Mapping[Name, float]) -> list[Name]:
-    """The tests of one family that are significant after Holm's correction."""
+    """Returns the tests of one family that are significant after Holm's correction."""
     return [name for name, p in zip(p_values, holm(list(p_values.values())), strict=True) if p < ALPHA]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjusted so that the chance of any false alarm is at most the level that they are compared with."""
+    """Returns the p-values adjusted by Holm's method, in the order given."""
     adjusted, running = [1.0] * len(p_values), 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         running = max(running, min(1.0, (len(p_values) - rank) * p_values[index]))
@@ -111,7 +113,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def _downwards(start: int, end: int, trials: int) -> Floats:
-    """The terms of a lower tail that matter: ten standard deviations' worth."""
+    """Returns the counts of a lower tail that matter, falling: ten standard deviations of them."""
     return np.arange(start, max(end, start - 50 - int(5 * sqrt(trials))), -1, dtype=np.float64)
 
 

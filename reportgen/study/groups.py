@@ -1,7 +1,6 @@
 """How groups differ, and which are worse by more than chance would make some group look."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from math import log, sqrt
 from operator import sub
 from typing import NamedTuple
@@ -35,8 +34,7 @@ _RATE = "selection_rate"
 Members = Mapping[str, Evaluation]
 
 
-@dataclass(frozen=True)
-class _Contrast:
+class _Contrast(NamedTuple):
     """One group's metric against that of all other rows, or of the reference group."""
 
     gap: Estimate
@@ -47,37 +45,41 @@ class _Contrast:
 def disparities(
     whole: Evaluation, groups: Mapping[str, Members], options: AnalysisSettings, grades: Mapping[str, Grades]
 ) -> dict[str, Disparity]:
-    """Bands of a score differ in its metrics by design, so columns of `grades` have their own tests."""
+    """Returns, for each column of groups, each group's gaps from the rest and which of them are real.
+
+    Bands of a score differ in its metrics by design, so columns of `grades` are not tested here.
+    """
     compared, tested, _ = _group_metrics(replace(whole, groups=groups))
     given = _references(options.reference, groups)
     favourable = _favourable(whole, options.favourable) if groups else None
+    small = {column: _small_groups(members) for column, members in groups.items()}
     contrasts = {
         (column, name, key): contrast
         for column, members in groups.items()
         for key in compared
-        for name, contrast in _contrasts(key, whole, members, given.get(column)).items()
+        for name, contrast in _contrasts(key, whole, members, small[column], given.get(column)).items()
     }
     # One family of tests for the whole report, however many columns and metrics it covers.
     tests = [place for place in contrasts if place[2] in tested and place[0] not in grades]
     worse = set(rejected({place: contrasts[place].p for place in tests}))
     scaled = [place for place in tests if contrasts[place].allowance > 1]
-    found = {}
+    by_column = {}
     for column, members in groups.items():
         rates = _rates(whole, members, favourable)
-        reference = given.get(column, _highest(_sizeable(rates, members)))
+        reference = given.get(column, _highest(_sizeable(rates, small[column])))
         standings = {}
-        for name, group in members.items():
+        for name in members:
             keys = [key for key in compared if (column, name, key) in contrasts]
             standings[name] = GroupStanding(
-                _is_small(group),
+                name in small[column],
                 {key: contrasts[column, name, key].gap for key in keys},
                 tuple(key for key in keys if (column, name, key) in worse),
                 _impact_ratio(rates, name, reference) if rates and reference is not None else None,
                 None if favourable is None else rates[name],
             )
-        found[column] = Disparity(
+        by_column[column] = Disparity(
             standings,
-            {key: gap for key in compared if (gap := _widest_gap(key, members))},
+            {key: gap for key in compared if (gap := _widest_gap(key, members, small[column]))},
             reference,
             column in given,
             favourable,
@@ -85,7 +87,7 @@ def disparities(
             grades.get(column),
             tuple(dict.fromkeys(key for place, _, key in scaled if place == column)),
         )
-    return found
+    return by_column
 
 
 def _group_metrics(whole: Evaluation) -> GroupMetrics:
@@ -98,18 +100,19 @@ def _group_metrics(whole: Evaluation) -> GroupMetrics:
 
 
 def _references(asked: Sequence[str], groups: Mapping[str, Members]) -> dict[str, str]:
-    """From COLUMN=VALUE, or a bare value where there is one column."""
-    found = {}
+    """Returns each column's reference group, from COLUMN=VALUE or, with one column, a bare value."""
+    references = {}
     for text in asked if groups else ():
         column, equals, value = text.partition("=")
         if len(groups) == 1 and (not equals or text in next(iter(groups.values()))):
             column, value = next(iter(groups)), text
         column = named(column, groups, "column", f"--reference {text}")
-        found[column] = named(value, groups[column], "group", f"--reference {text}")
-    return found
+        references[column] = named(value, groups[column], "group", f"--reference {text}")
+    return references
 
 
 def _favourable(whole: Evaluation, asked: str | None) -> str | None:
+    """Returns the class that --favourable names, if any."""
     if asked is None:
         return None
     by_class = task_of(whole).classes.by_class(whole)
@@ -118,7 +121,7 @@ def _favourable(whole: Evaluation, asked: str | None) -> str | None:
 
 
 def _rates(whole: Evaluation, members: Members, favourable: str | None) -> dict[str, Estimate]:
-    """What impact ratios divide: how often each group gets the favourable class, or else the task's rate."""
+    """Returns what impact ratios divide: each group's rate of the favourable class, or the task's rate."""
     task = task_of(whole)
     if favourable is not None:
         return {name: task.classes.by_class(group)[favourable][_RATE] for name, group in members.items()}
@@ -126,9 +129,15 @@ def _rates(whole: Evaluation, members: Members, favourable: str | None) -> dict[
     return {name: group.metrics[key] for name, group in members.items()} if key else {}
 
 
-def _is_small(group: Evaluation) -> bool:
-    few = min(group.n, group.effective_n or group.n) < FEWEST_ROWS or group.total_weight == 0
-    return few or task_of(group).groups.lacks_rows(group)
+def _small_groups(members: Members) -> set[str]:
+    """Returns the groups that have too few rows, or too few of some kind, for a normal approximation."""
+    return {
+        name
+        for name, group in members.items()
+        if min(group.n, group.effective_n or group.n) < FEWEST_ROWS
+        or group.total_weight == 0
+        or task_of(group).groups.lacks_rows(group)
+    }
 
 
 def _defined(key: str, members: Members) -> dict[str, Estimate]:
@@ -149,11 +158,11 @@ def _rests(
 ) -> dict[str, _Rest]:
     """Returns for each group the pooled metric of all the others, or that of the reference group."""
     lowest, highest = METRICS[key].range
+    group_weight = task_of(next(iter(members.values()))).groups.group_weight
     sums = {}
     for name, variance in variances.items():
-        group = members[name]
-        size = task_of(group).groups.group_weight(group, key)
-        sums[name] = (size, size * spread(group.metrics[key])[0], size**2 * variance)
+        size = group_weight(members[name], key)
+        sums[name] = (size, size * spread(members[name].metrics[key])[0], size**2 * variance)
     totals = [sum(column) for column in zip(*sums.values(), strict=True)]
     rests = {}
     for name, group_sums in sums.items():
@@ -163,7 +172,9 @@ def _rests(
     return rests
 
 
-def _contrasts(key: str, whole: Evaluation, members: Members, reference: str | None) -> dict[str, _Contrast]:
+def _contrasts(
+    key: str, whole: Evaluation, members: Members, small: set[str], reference: str | None
+) -> dict[str, _Contrast]:
     """Returns each group's gap from the other rows, or from the reference group, with its test."""
     estimates = _defined(key, members)
     if len(estimates) < 2 or reference not in (None, *estimates):
@@ -179,7 +190,7 @@ def _contrasts(key: str, whole: Evaluation, members: Members, reference: str | N
         pooled = rest.value, rest.value - margin, rest.value + margin
         rival = _rival(name, estimates, reference, pooled)
         gap = _difference(key, spreads[name], rival, estimates[name].n or 0)
-        if _is_small(members[name]) or (reference is not None and _is_small(members[reference])):
+        if name in small or reference in small:
             p = 1.0  # the normal approximation needs more rows
         elif metric.higher_is_better is None:
             p = _off_target_p(estimates[name], rest.value, gap, metric.target or 0)
@@ -196,13 +207,15 @@ def _contrasts(key: str, whole: Evaluation, members: Members, reference: str | N
 def _share_contrasts(
     key: str, members: Members, shares: Mapping[str, Estimate], reference: str | None
 ) -> dict[str, _Contrast]:
-    """As `_contrasts`, for a share. Its variances are kept as 1 / rows, without the factor p(1 - p)."""
+    """Returns `_contrasts` for a share. Its variances are kept as 1 / rows, without the factor p(1 - p)."""
     rows = rows_under_null(shares)
     for name, share in shares.items():
         if share.kish_n and share.kish_n < FEWEST_ROWS:  # too few to show that heavy rows vary less
             rows[name] = min(rows[name], share.kish_n)
     shown = _rests(key, members, {name: 1 / effective_n_of(shares[name]) for name in shares}, reference)
-    tested = _rests(key, members, {name: 1 / rows[name] for name in shares}, reference)
+    tested = shown
+    if any(share.kish_n for share in shares.values()):
+        tested = _rests(key, members, {name: 1 / rows[name] for name in shares}, reference)
     contrasts = {}
     for name, share in shares.items():
         if name not in shown or name not in tested:
@@ -218,7 +231,7 @@ def _share_contrasts(
 
 
 def _allowances(key: str, whole: Evaluation, members: Members, reference: str | None) -> dict[str, float]:
-    """For each group, its expected level over that of all other rows, or of the reference group."""
+    """Returns each group's expected level over that of all other rows, or of the reference group."""
     task = task_of(whole)
     levels = {name: task.groups.expected_level(whole, group, key) for name, group in members.items()}
     if len(set(levels.values())) == 1:
@@ -246,7 +259,7 @@ def _rival(name: str, estimates: Mapping[str, Estimate], reference: str | None, 
 
 
 def _normal_p(key: str, group: Evaluation, gap: Estimate, rest_variance: float) -> float:
-    """The one-sided p-value for the group being worse than the rest."""
+    """Returns the one-sided p-value for the group being worse than the rest."""
     estimate, least_variance = group.metrics[key], task_of(group).groups.least_variance
     difference = spread(gap)[0]
     shortfall = -difference if METRICS[key].higher_is_better else difference
@@ -257,56 +270,62 @@ def _normal_p(key: str, group: Evaluation, gap: Estimate, rest_variance: float) 
     return normal_tail(shortfall / sqrt(variance + rest_variance))
 
 
-def _off_target_p(own: Estimate, rest: float, gap: Estimate, target: float) -> float:
-    """Two-sided. The group must be shown to miss the target, and to lie beyond the rest on that side."""
-    value, low, high = spread(own)
+def _off_target_p(figure: Estimate, rest: float, gap: Estimate, target: float) -> float:
+    """Returns a two-sided p-value that the group misses the target, and by more than the rest do."""
+    value, low, high = spread(figure)
     is_ratio = min(target, value, rest) > 0
-    own_miss, rest_miss = (abs(log(x / target) if is_ratio else x - target) for x in (value, rest))
-    if own_miss <= rest_miss:
+    group_miss, rest_miss = (abs(log(x / target) if is_ratio else x - target) for x in (value, rest))
+    if group_miss <= rest_miss:
         return 1.0
     return max(p_from_interval(Estimate(value - target, low - target, high - target)), p_from_interval(gap))
 
 
 def _difference(key: str, first: Spread, second: Spread, n: float) -> Estimate:
+    """Returns the first minus the second of two independent estimates."""
     limits, (low, high) = combined_limits([(1, *first), (-1, *second)]), METRICS[key].range
     return estimate(first[0] - second[0], limits, "combined", n, (low - high, high - low))
 
 
-def _sizeable(estimates: Mapping[str, Estimate], members: Members) -> dict[str, Estimate]:
-    """The groups that are not small, or all of them when fewer than two are left."""
-    found = {name: own for name, own in estimates.items() if own.value is not None}
-    large = {name: own for name, own in found.items() if not _is_small(members[name])}
-    return large if len(large) > 1 else found
+def _sizeable(estimates: Mapping[str, Estimate], small: set[str]) -> dict[str, Estimate]:
+    """Returns the defined estimates of the groups that are not small, or of all if under two are left."""
+    defined = {name: figure for name, figure in estimates.items() if figure.value is not None}
+    large = {name: figure for name, figure in defined.items() if name not in small}
+    return large if len(large) > 1 else defined
 
 
-def _widest_gap(key: str, members: Members) -> Gap | None:
-    found = _sizeable(_defined(key, members), members)
-    if len(found) < 2:
+def _widest_gap(key: str, members: Members, small: set[str]) -> Gap | None:
+    """Returns the gap between the highest and the lowest group, or None with fewer than two."""
+    estimates = _sizeable(_defined(key, members), small)
+    if len(estimates) < 2:
         return None
-    lowest, *_, highest = sorted(found, key=lambda name: spread(found[name])[0])
+    lowest, *_, highest = sorted(estimates, key=lambda name: spread(estimates[name])[0])
     # Bonferroni over every pair, because these two were picked for being the furthest apart.
-    z = z_critical(ALPHA / (len(found) * (len(found) - 1) / 2))
+    z = z_critical(ALPHA / (len(estimates) * (len(estimates) - 1) / 2))
 
-    def widened(own: Estimate) -> Spread:
-        value, low, high = spread(own)
-        if own.method == "wilson" and METRICS[key].range == (0, 1):
-            return value, *wilson(value, effective_n_of(own), z)
+    def widened(figure: Estimate) -> Spread:
+        value, low, high = spread(figure)
+        if figure.method == "wilson" and METRICS[key].range == (0, 1):
+            return value, *wilson(value, effective_n_of(figure), z)
         return value, value - (value - low) * z / Z, value + (high - value) * z / Z
 
-    top, bottom = found[highest], found[lowest]
+    top, bottom = estimates[highest], estimates[lowest]
     return Gap(
         highest, lowest, _difference(key, widened(top), widened(bottom), (top.n or 0) + (bottom.n or 0))
     )
 
 
 def _highest(rates: Mapping[str, Estimate]) -> str | None:
+    """Returns the group with the highest rate."""
     return max(rates, key=lambda name: spread(rates[name])[0], default=None)
 
 
 def _impact_ratio(rates: Mapping[str, Estimate], name: str, reference: str) -> Estimate:
-    own, top = rates[name], rates[reference]
-    if own.value is None or not top.value:
-        return undefined("no_rows" if own.value is None else "never_predicted", own.n)
+    """Returns a group's rate over the reference group's."""
+    figure, top = rates[name], rates[reference]
+    if figure.value is None or not top.value:
+        return undefined("no_rows" if figure.value is None else "never_predicted", figure.n)
     if name == reference:
-        return Estimate(1.0, n=own.n)
-    return estimate(own.value / top.value, ratio_limits(spread(own), spread(top)), "combined", own.n or 0)
+        return Estimate(1.0, n=figure.n)
+    return estimate(
+        figure.value / top.value, ratio_limits(spread(figure), spread(top)), "combined", figure.n or 0
+    )

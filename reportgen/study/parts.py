@@ -13,12 +13,9 @@ from reportgen.contract.rows import BootstrapBudget, Column, Predicted, Rows, de
 from reportgen.results.evaluation import Evaluated
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.arrays import Codes
-from reportgen.stats.chunks import CHUNK, in_parallel, spans
+from reportgen.stats.chunks import CHUNK, batches, in_parallel, spans
 from reportgen.study.computing import with_computed_metrics
 from reportgen.study.gates import parse_gates
-
-# Small parts are measured together, up to about a chunk of rows at a time.
-_MOST_IN_A_BATCH = 250
 
 
 def measure(rows: Rows[Evaluated], options: AnalysisSettings, repeats: float = 1) -> Evaluated:
@@ -29,6 +26,7 @@ def measure(rows: Rows[Evaluated], options: AnalysisSettings, repeats: float = 1
 def _measure_each(
     parts: Sequence[Rows[Evaluated]], options: AnalysisSettings, repeats: float
 ) -> list[Evaluated]:
+    """Returns `measure` for each of some parts, all at once if their task can do that."""
     task, designed = task_of(parts[0]), [(rows, design_of(rows, repeats)) for rows in parts]
     if task.measure_parts:
         results = task.measure_parts(designed, options)
@@ -45,18 +43,17 @@ def measure_by(
 ) -> dict[str, Evaluated]:
     """Returns `measure` for the rows of each value of a column, in its display order."""
     parts = rows_by(column)
-    # A comparison prints only the values of its models' folds.
-    shown = column is not rows.fold or rows.budget.size == 1
-    whole = sharing_budget(bare(rows), len(parts), options, shown=shown)
-
+    whole = sharing_budget(bare(rows), len(parts), options)
+    if rows.budget.size > 1:  # a comparison prints less about the parts of its models
+        budget = dataclasses.replace(whole.budget, shown="none" if column is rows.fold else "ranking")
+        whole = dataclasses.replace(whole, budget=budget)
     codes = list(parts)
 
     def measured(batch: slice) -> list[Evaluated]:
         taken = [whole.take(parts[code].astype(np.intp)) for code in codes[batch]]
         return _measure_each(taken, options, repeats)
 
-    batch_size = int(np.clip(CHUNK * len(codes) // max(rows.size, 1), 1, _MOST_IN_A_BATCH))
-    results = chain.from_iterable(in_parallel(measured, spans(len(codes), batch_size), rows.size))
+    results = chain.from_iterable(in_parallel(measured, batches(len(codes), rows.size), rows.size))
     return {
         column.values[code]: replace(result, coordinates=column.coordinates_of(code))
         for code, result in zip(codes, results, strict=True)
@@ -64,7 +61,7 @@ def measure_by(
 
 
 def rows_by(column: Column) -> dict[int, Codes]:
-    """The rows of each code that has any."""
+    """Returns the rows of each code that has any."""
     count, width = len(column.values), np.min_scalar_type(len(column.codes))
 
     def divided(rows: slice) -> list[Codes]:
@@ -92,10 +89,10 @@ def bare(rows: Predicted) -> Predicted:
     return dataclasses.replace(rows, ids=rows.ids if rows.fold else None, **unused)
 
 
-def sharing_budget(rows: Predicted, size: int, options: AnalysisSettings, *, shown: bool = True) -> Predicted:
+def sharing_budget(rows: Predicted, size: int, options: AnalysisSettings) -> Predicted:
     """Returns the rows as one of `size` sets that share a bootstrap budget, within any shared already."""
     asked = {gate.metric for gate in parse_gates(options.require, ("diff",))}
     asked |= {metric_key(options.metric)} if options.metric else set()
     return dataclasses.replace(
-        rows, budget=BootstrapBudget(rows.budget.size * size, rows.budget.asked | asked, shown)
+        rows, budget=BootstrapBudget(rows.budget.size * size, rows.budget.asked | asked)
     )

@@ -27,7 +27,7 @@ _TOLERANCE = 1e-7
 
 
 def withheld(part: Evaluated) -> Evaluated:
-    """The part without the metrics that, over a few rows, would show their own numbers."""
+    """Returns the part without the metrics that, over a few rows, would show their own numbers."""
     hidden = {key: undefined("withheld", part.n) for key in part.metrics if METRICS[key].shows_rows}
     return replace(part, metrics=part.metrics | hidden)
 
@@ -35,14 +35,14 @@ def withheld(part: Evaluated) -> Evaluated:
 def protected_folds(
     rows: Rows[Any], folds: Mapping[str, Evaluated], fewest: int
 ) -> tuple[dict[str, Evaluated], dict[str, Evaluated]]:
-    """The folds as they may be shown, and as they may be averaged.
+    """Returns the folds as they may be shown, and as they may be averaged.
 
     The mean over folds weighs a row by the size of its fold and the pooled value does not, so the two
     together tell apart withheld folds of different sizes.
     """
     assert rows.fold is not None
     sizes = _sizes(rows, rows.fold)
-    pool = _groups_to_pool(sizes, fewest)
+    pool = groups_to_pool(sizes, fewest)
     hidden = {rows.fold.values[code] for code in np.flatnonzero(pool)}
     shown = {name: withheld(fold) if name in hidden else fold for name, fold in folds.items()}
     distinct_sizes, counts = np.unique(sizes[pool], return_counts=True)
@@ -52,7 +52,7 @@ def protected_folds(
 
 
 def protected_calendar(rows: Rows[Any], fewest: int) -> Calendar:
-    """The periods, joined until neither one of them nor their difference from folds has few rows."""
+    """Returns the periods, joined until neither one of them nor their difference from folds has few rows."""
     calendar = calendar_of(rows, fewest)
     if rows.fold is None or fewest < 2:
         return calendar
@@ -74,7 +74,7 @@ def protected_calendar(rows: Rows[Any], fewest: int) -> Calendar:
 
 
 def with_small_groups_pooled(rows: Predicted, fewest: int) -> Predicted:
-    """The rows, with groups pooled until no sum or difference of groups, periods and folds has few."""
+    """Returns the rows with groups pooled until no sum or difference of parts has few rows."""
     if not rows.groups or fewest < 2:
         return rows
     fixed = [_fold_parts(rows, rows.fold, fewest)] if rows.fold else []
@@ -82,7 +82,7 @@ def with_small_groups_pooled(rows: Predicted, fewest: int) -> Predicted:
         fixed.append(protected_calendar(rows, fewest).codes)
     cells, sizes = _cross_tabulate(rows, [*(column.codes for column in rows.groups), *fixed])
     totals = [_sizes(rows, column) for column in rows.groups]
-    pools = [_groups_to_pool(total, fewest) for total in totals]
+    pools = [groups_to_pool(total, fewest) for total in totals]
     while True:
         shown = cells.copy()
         for column, pool in enumerate(pools):
@@ -97,26 +97,38 @@ def with_small_groups_pooled(rows: Predicted, fewest: int) -> Predicted:
             pools[column][code] = True
 
 
+def without_small_difference(selected: Flags, parts: Codes, counts: Codes | None, fewest: int) -> Flags:
+    """Returns the selected rows, or else the whole `parts` from which they differ by under `fewest` rows.
+
+    Otherwise the figures of those parts, taken from those of the selection, would show these few rows.
+    """
+    inside, outside = (
+        np.bincount(parts, side if counts is None else side * counts) for side in (selected, ~selected)
+    )
+    is_mostly_inside: Flags = inside >= outside
+    return is_mostly_inside[parts] if 0 < np.minimum(inside, outside).sum() < fewest else selected
+
+
 def _sizes(rows: Rows[Any], column: Column) -> Floats:
-    """The number of rows with each of the column's values."""
+    """Returns the number of rows with each of the column's values."""
     return np.bincount(column.codes, rows.row_counts(), len(column.values)).astype(np.float64)
 
 
 def _fold_parts(rows: Rows[Any], fold: Column, fewest: int) -> Codes:
-    """Each row's fold. The withheld folds share a code, since the whole minus the rest gives their sum."""
-    pool = _groups_to_pool(_sizes(rows, fold), fewest)
+    """Returns each row's fold. Withheld folds share a code, as the whole minus the rest gives their sum."""
+    pool = groups_to_pool(_sizes(rows, fold), fewest)
     return np.where(pool[fold.codes], pool.argmax(), fold.codes)
 
 
 def _cross_tabulate(rows: Rows[Any], columns: Sequence[Codes]) -> tuple[Codes, Floats]:
-    """The cells of all the columns crossed: each column's codes for them, and their numbers of rows."""
+    """Returns the cells of all the columns crossed: each column's codes, and their numbers of rows."""
     keys, examples = numbered(columns, (int(codes.max()) + 1 for codes in columns))
     sizes = np.bincount(keys, rows.row_counts(), len(examples)).astype(np.float64)
     return np.array([codes[examples[sizes > 0]] for codes in columns], np.int64), sizes[sizes > 0]
 
 
-def _groups_to_pool(sizes: NDArray[Any], fewest: int) -> Flags:
-    """The small groups, and as many of the next smallest as it takes to fill the pool."""
+def groups_to_pool(sizes: NDArray[Any], fewest: int) -> Flags:
+    """Returns which groups to pool: the small ones, and the next smallest until the pool is not small."""
     pool: Flags = (sizes > 0) & (sizes < fewest)
     for code in np.argsort(sizes, kind="stable"):
         if 0 < sizes[pool].sum() < fewest and sizes[code]:
@@ -125,7 +137,7 @@ def _groups_to_pool(sizes: NDArray[Any], fewest: int) -> Flags:
 
 
 def _exposed_cells(shown: Codes, sizes: Floats, fewest: int) -> list[int]:
-    """The cells whose rows may lie in a small set that sums and differences of the parts would single out.
+    """Returns the cells whose rows may lie in a small set that sums and differences of parts single out.
 
     `shown` holds each column's part for each cell. Such a set is in the span of the parts. So the projection
     of any one of its rows on that span adds up to 1 over the set, and it is enough that no `fewest` - 1 rows
@@ -156,7 +168,7 @@ def _exposed_cells(shown: Codes, sizes: Floats, fewest: int) -> list[int]:
 def _smallest_neighbour(
     shares: Flags, cells: Codes, pools: Sequence[Flags], totals: Sequence[NDArray[Any]]
 ) -> tuple[int, int] | None:
-    """The column and code of the smallest named group that overlaps an exposed cell's in another column.
+    """Returns the column and code of the smallest named group that overlaps an exposed cell's in another.
 
     The most finely divided column gives way first. `shares` says, for each column, which cells are in one
     group with the exposed one.

@@ -279,7 +279,7 @@ def _grades(case: Case[Classification]) -> Iterator[Finding]:
             continue
         members = case.result.groups[column]
         if risks := {name: risk for name in grades.too_low if (risk := members[name].risk)}:
-            worst = min(risks, key=lambda name: risks[name].p)
+            worst = min(risks, key=lambda name: risks[name].p or 0)
             params: Params = {"column": column, "groups": list(risks), "worst": worst}
             params |= {"predicted": risks[worst].predicted, "observed": risks[worst].observed.value or 0}
             yield Finding("grades_too_low", "warning", params)

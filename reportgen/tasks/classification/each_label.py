@@ -1,7 +1,7 @@
 """Each label of multilabel data as a two-class problem: its calibration, losses and thresholds."""
 
 from collections.abc import Iterator, Mapping
-from statistics import fmean
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from reportgen.contract.checks import Case, Checks
 from reportgen.results.base import Finding
 from reportgen.settings.analysis import AnalysisSettings
-from reportgen.stats.chunks import in_parallel
+from reportgen.stats.chunks import batches, in_parallel
 from reportgen.stats.design import Design
 from reportgen.stats.intervals import estimate, spread
 from reportgen.stats.significance import rejected
@@ -21,7 +21,7 @@ from reportgen.tasks.classification.results.thresholds import OperatingPoint, Ru
 from reportgen.tasks.classification.scores.calibration import Calibrated, calibrate, miss_p
 from reportgen.tasks.classification.scores.losses import measure_losses
 from reportgen.tasks.classification.scores.ranking import is_class
-from reportgen.tasks.classification.scores.sweep import sweep_of
+from reportgen.tasks.classification.scores.sweep import Sweep, sweep_of
 from reportgen.tasks.classification.scores.thresholds import asked_rules, operating_point
 
 _OF_A_CUT = ("precision", "recall", "f1")
@@ -37,42 +37,49 @@ class _Label(NamedTuple):
 def with_each_label(
     result: Classification, predictions: ClassificationData, design: Design, options: AnalysisSettings
 ) -> Classification:
+    """Returns a multilabel result with each label's thresholds and calibration, and any other as it is."""
     scores = predictions.scores
     if not predictions.multilabel or scores is None or not design.total:
         return result
     rules: list[Rule] = ["best_f1", *asked_rules(options)]
     probability = scores.kind == "probability"
 
-    def measured(code: int) -> _Label:
-        score, carried = scores.by_class[code], is_class(predictions, code)
-        label, sweep = predictions.classes[code], sweep_of(score, carried, design)
-        points = [operating_point(sweep, rule, probability, options) for rule in rules if sweep.two_sided]
-        if not probability:
-            return _Label(Calibrated({}), points)
-        alone = ClassificationData(
-            ("", label), carried.view(np.int8), None, Scores(scores.kind, {1: score}), 1
-        )
-        [calibrated] = calibrate(
-            [(alone, design, sweep)], in_full=result.per_class[label].ranking is not None
-        )
-        losses = measure_losses(
-            alone, design, np.array([sweep.negatives.total, sweep.positives.total])
-        ).metrics
-        return _Label(
-            calibrated._replace(
-                metrics=calibrated.metrics | {key: losses[key] for key in ("brier", "log_loss")}
-            ),
-            points,
-        )
+    def measured(codes: list[int]) -> list[_Label]:
+        parts = [_as_two_classes(predictions, scores, code, design) for code in codes]
+        calibrations = calibrate(parts, in_full=codes[0] in drawn)
+        labels = []
+        for (rows, _, sweep), calibrated in zip(parts, calibrations, strict=True):
+            points = [operating_point(sweep, rule, probability, options) for rule in rules if sweep.two_sided]
+            if probability:
+                losses = measure_losses(
+                    rows, design, np.array([sweep.negatives.total, sweep.positives.total])
+                )
+                calibrated.metrics.update({key: losses.metrics[key] for key in ("brier", "log_loss")})
+            labels.append(_Label(calibrated, points))
+        return labels
 
-    codes = range(len(predictions.classes))
-    labels = dict(zip(predictions.classes, in_parallel(measured, codes, design.rows), strict=True))
+    # The labels that get curves are measured in full, one by one, and the others in batches.
+    drawn = [code for code, of_class in enumerate(result.per_class.values()) if of_class.ranking]
+    others = [code for code in range(len(predictions.classes)) if code not in drawn]
+    jobs = [[code] for code in drawn]
+    jobs += [others[batch] for batch in batches(len(others), len(others) * design.rows)]
+    results = in_parallel(measured, jobs, len(predictions.classes) * design.rows)
+    by_code = dict(zip(chain(*jobs), chain(*results), strict=True))
+    labels = {label: by_code[code] for code, label in enumerate(predictions.classes)}
     result = replace(result, label_thresholds=tuple(_thresholds(result, labels)))
-    return (
-        _with_calibration(result, {label: of_label.calibrated for label, of_label in labels.items()})
-        if probability
-        else result
-    )
+    if not probability:
+        return result
+    return _with_calibration(result, {label: of_label.calibrated for label, of_label in labels.items()})
+
+
+def _as_two_classes(
+    predictions: ClassificationData, scores: Scores, code: int, design: Design
+) -> tuple[ClassificationData, Design, Sweep]:
+    """Returns one label as two-class data, in the form that `calibrate` takes."""
+    score, has_label = scores.by_class[code], is_class(predictions, code)
+    classes = ("", predictions.classes[code])
+    rows = ClassificationData(classes, has_label.view(np.int8), None, Scores(scores.kind, {1: score}), 1)
+    return rows, design, sweep_of(score, has_label, design)
 
 
 def _thresholds(result: Classification, labels: Mapping[str, _Label]) -> Iterator[LabelThresholds]:
@@ -99,9 +106,7 @@ def _thresholds(result: Classification, labels: Mapping[str, _Label]) -> Iterato
 def _with_calibration(result: Classification, labels: Mapping[str, Calibrated]) -> Classification:
     """Returns the result with each label's calibration, their mean ECE, and the labels that are off."""
     # The labels' errors are not independent, and the mean of their limits holds however they are related.
-    ece, *limits = map(
-        fmean, zip(*(spread(calibrated.metrics["ece"]) for calibrated in labels.values()), strict=True)
-    )
+    ece, low, high = np.mean([spread(label.metrics["ece"]) for label in labels.values()], axis=0).tolist()
     total = result.total_weight or result.n
     expected = {
         label: calibrated.risk.predicted * total for label, calibrated in labels.items() if calibrated.risk
@@ -109,25 +114,24 @@ def _with_calibration(result: Classification, labels: Mapping[str, Calibrated]) 
     faults = rejected(
         {(label, fault): p for label, calibrated in labels.items() for fault, p in _tests(calibrated).items()}
     )
-    off = {
-        fault: tuple(label for label, kind in faults if kind == fault) for fault in ("too_high", "too_low")
-    }
-    off["off_slope"] = tuple(
-        label
-        for label, kind in faults
-        if kind == "off_slope" and label not in off["too_high"] + off["too_low"]
+    too_high, too_low, off_slope = (
+        tuple(label for label, kind in faults if kind == fault)
+        for fault in ("too_high", "too_low", "off_slope")
     )
+    off_slope = tuple(label for label in off_slope if label not in too_high + too_low)
     bins = {
         label: calibrated.calibration.bins for label, calibrated in labels.items() if calibrated.calibration
     }
     return replace(
         result,
-        metrics=result.metrics | {"ece": estimate(ece, (limits[0], limits[1]), "ece_bound", total, (0, 1))},
+        metrics=result.metrics | {"ece": estimate(ece, (low, high), "ece_bound", total, (0, 1))},
         per_class={
             label: replace(of_class, metrics=of_class.metrics | labels[label].metrics)
             for label, of_class in result.per_class.items()
         },
-        label_calibration=LabelCalibration(expected, bins, **off),
+        label_calibration=LabelCalibration(
+            expected, bins, too_high=too_high, too_low=too_low, off_slope=off_slope
+        ),
     )
 
 

@@ -32,20 +32,21 @@ from reportgen.tasks.classification.scores.calibration import Calibrated, calibr
 from reportgen.tasks.classification.scores.losses import Losses, has_probabilities, measure_losses
 from reportgen.tasks.classification.scores.ranking import Ranked, focus_class, gini_of, rank
 
+RANKING_BY_LABELS = ("f1", "f1_macro")  # what ranks models, unless another metric is asked for
 _LARGEST_MATRIX = 200
 # With more classes, a group or fold keeps less about each, so that results stay small.
 _MANY_CLASSES = 12
 _BRIEF_PER_CLASS = ("precision", "recall", "f1")
-# With more classes in a crowd of parts, or of whole models, only the intervals that are used are drawn.
+# With more classes among all the parts, or among whole models, only the intervals that are used are drawn.
 _MOST_IN_FULL, _MOST_OF_MODELS_IN_FULL = 600, 5000
-# Of the classes of a whole crowd: about a gigabyte.
+# Of the classes of all models and parts: about a gigabyte.
 _MOST_ESTIMATES = 3_000_000
 
 Part = tuple[ClassificationData, Design]
 
 
 class Measured(NamedTuple):
-    """The working that an evaluation, and the rest of a full report, is built from."""
+    """The intermediate results that an evaluation, and the rest of a full report, is built from."""
 
     predictions: ClassificationData
     design: Design
@@ -62,58 +63,63 @@ def measure(predictions: ClassificationData, design: Design, options: AnalysisSe
 
 def measure_parts(parts: Sequence[Part], options: AnalysisSettings) -> list[Classification]:
     """Returns what `measure` gives for each of some groups, folds or periods of one model."""
-    return [evaluation for evaluation, _ in measure_with_workings(parts, options, with_curves=False)]
+    return [evaluation for evaluation, _ in measure_with_workings(parts, options, in_full=False)]
 
 
 def measure_with_workings(
-    parts: Sequence[Part], options: AnalysisSettings, with_curves: bool
+    parts: Sequence[Part], options: AnalysisSettings, in_full: bool
 ) -> list[tuple[Classification, Measured]]:
     """Returns each part's evaluation. Labels and calibration fits are worked out for all parts at once."""
-    workings = [_workings(predictions, design, options, with_curves) for predictions, design in parts]
-    labels = _label_estimates(workings, options, with_curves)
+    workings = [_workings(predictions, design, options, in_full) for predictions, design in parts]
+    labels = _label_estimates(workings, options, in_full)
     swept = [(part.predictions, part.design, part.ranked.sweep) for part in workings]
     return [
-        (_evaluation(part, of_labels, calibrated, options, with_curves), part)
-        for part, of_labels, calibrated in zip(workings, labels, calibrate(swept, with_curves), strict=True)
+        (_evaluation(part, of_labels, calibrated, options, in_full), part)
+        for part, of_labels, calibrated in zip(workings, labels, calibrate(swept, in_full), strict=True)
     ]
 
 
 def _workings(
-    predictions: ClassificationData, design: Design, options: AnalysisSettings, with_curves: bool
+    predictions: ClassificationData, design: Design, options: AnalysisSettings, in_full: bool
 ) -> Measured:
+    """Returns the label counts, rankings and losses of one part."""
     counted = None if predictions.predicted is None else count_labels(predictions, design, options)
     support = counted.weight["support"] if counted else class_support(predictions, design)
-    ranked = rank(predictions, design, support, with_curves)
+    ranked = rank(predictions, design, support, in_full)
     losses = measure_losses(predictions, design, support) if has_probabilities(predictions) else None
     return Measured(predictions, design, support, counted, ranked, losses)
 
 
 def _label_estimates(
-    parts: Sequence[Measured], options: AnalysisSettings, whole: bool
+    parts: Sequence[Measured], options: AnalysisSettings, in_full: bool
 ) -> list[LabelEstimates]:
     """Returns each part's estimates of labels, which are empty where the model predicts none."""
     predictions, counts = parts[0].predictions, [part.counted for part in parts if part.counted]
     if not counts:
         return [LabelEstimates({}, [{} for _ in predictions.classes]) for _ in parts]
-    keys = _keys(predictions, options, whole)
+    keys = _keys(predictions, options, in_full)
     has_clusters = any(part.design.clusters is not None for part in parts)
     batches = [[counted] for counted in counts] if has_clusters else [counts]
     return [estimates for batch in batches for estimates in label_estimates(batch, keys, options.seed)]
 
 
-def _is_brief(predictions: ClassificationData, options: AnalysisSettings, whole: bool) -> bool:
+def _is_brief(predictions: ClassificationData, options: AnalysisSettings, in_full: bool) -> bool:
     """Whether this is a part with so many classes that it keeps less about each."""
     singles_one_out = predictions.positive is not None or options.favourable
-    return not whole and not singles_one_out and len(predictions.classes) > _MANY_CLASSES
+    return not in_full and not singles_one_out and len(predictions.classes) > _MANY_CLASSES
 
 
 def _evaluation(
-    workings: Measured, labels: LabelEstimates, calibrated: Calibrated, options: AnalysisSettings, whole: bool
+    workings: Measured,
+    labels: LabelEstimates,
+    calibrated: Calibrated,
+    options: AnalysisSettings,
+    in_full: bool,
 ) -> Classification:
     """Returns one part's estimates of labels and of scores, put together as a result."""
     predictions, design, support, counted, ranked, losses = workings
     classes, positive = predictions.classes, predictions.positive
-    brief = _is_brief(predictions, options, whole)
+    brief = _is_brief(predictions, options, in_full)
     metrics, per_class = labels
     for code, of_scores in ranked.per_class.items():
         per_class[code] |= of_scores
@@ -150,20 +156,25 @@ def _evaluation(
     )
 
 
-def _keys(predictions: ClassificationData, options: AnalysisSettings, whole: bool) -> Keys:
-    """Returns the metrics of labels to work out, and those that a crowd of parts leaves without draws."""
-    brief = _is_brief(predictions, options, whole)
+def _keys(predictions: ClassificationData, options: AnalysisSettings, in_full: bool) -> Keys:
+    """Returns the metrics of labels to work out, and those that very many parts leave without draws."""
+    brief = _is_brief(predictions, options, in_full)
     overall, budget = overall_keys(predictions.multilabel, options), predictions.budget
     per_class, classes = _BRIEF_PER_CLASS if brief else class_keys(options), len(predictions.classes)
     if budget.size > (limit := _MOST_ESTIMATES // (classes * len(per_class))):
         raise InputError("scale.errors.crowd", count=budget.size, classes=classes, limit=limit)
-    if budget.size == 1 or budget.size * classes <= (_MOST_OF_MODELS_IN_FULL if whole else _MOST_IN_FULL):
+    if budget.size == 1 or budget.size * classes <= (_MOST_OF_MODELS_IN_FULL if in_full else _MOST_IN_FULL):
         return Keys(overall, per_class)
-    if whole:
+    if in_full:
         used = {*_BRIEF_PER_CLASS, *budget.asked} if predictions.positive is None else set(per_class)
         return Keys(overall, per_class, {*per_class} - used)
-    headline = HEADLINES[shape_of(predictions.multilabel, predictions.positive is not None)]
-    used = {*headline, "balanced_accuracy", *budget.asked} if budget.shown else set()
+    used = set(HEADLINES[shape_of(predictions.multilabel, predictions.positive is not None)])
+    if budget.shown == "none":
+        used = set()
+    elif budget.shown == "ranking" and budget.size * classes > _MOST_OF_MODELS_IN_FULL:
+        used = used.intersection(RANKING_BY_LABELS) | budget.asked
+    else:
+        used |= {"balanced_accuracy", *budget.asked}
     return Keys(overall, per_class, {*overall, *per_class} - used)
 
 
@@ -174,6 +185,7 @@ def _class_rows(predictions: ClassificationData) -> list[int | None]:
 
 
 def _prevalence(predictions: ClassificationData, design: Design, ranked: Ranked) -> Estimate | None:
+    """Returns the positive class's share beside a raw score, which has no `Risk` to hold it."""
     scores, focus = predictions.scores, focus_class(predictions)
     if scores is None or scores.kind != "raw" or focus is None or ranked.sweep is None:
         return None
@@ -188,6 +200,7 @@ def _class_results(
     counted: Counted | None,
     ranked: Ranked,
 ) -> list[ClassResult]:
+    """Returns each class's counts, metrics and curves."""
     outcomes = {name: as_counts(counted.weight[name]) for name in OUTCOMES} if counted else {}
     return [
         ClassResult(
@@ -202,6 +215,7 @@ def _class_results(
 
 
 def _matrix(counted: Counted, classes: int, brief: bool) -> dict[str, Any]:
+    """Returns the result's fields for the confusion matrix, which is sparse if it is large or `brief`."""
     weight, valid = counted.cells.weight, counted.predicted < classes
     unanswered = np.bincount(counted.truth[~valid], weight[~valid], classes)
     invalid_field = {"invalid": as_counts(unanswered) if unanswered.any() else ()}

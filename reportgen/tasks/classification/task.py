@@ -21,7 +21,12 @@ from reportgen.tasks.classification.checks import CHECKS
 from reportgen.tasks.classification.data import ClassificationData
 from reportgen.tasks.classification.distributions import binned, class_views, distributions
 from reportgen.tasks.classification.grades import graded
-from reportgen.tasks.classification.measure import measure, measure_parts, measure_with_workings
+from reportgen.tasks.classification.measure import (
+    RANKING_BY_LABELS,
+    measure,
+    measure_parts,
+    measure_with_workings,
+)
 from reportgen.tasks.classification.mistakes import mistakes_of
 from reportgen.tasks.classification.paired import matching
 from reportgen.tasks.classification.paired.influence import influences
@@ -33,15 +38,14 @@ from reportgen.tasks.classification.scores.ranking import plain_delong
 from reportgen.tasks.classification.scores.thresholds import at_prevalence, thresholds_of
 from reportgen.tasks.classification.validation import conditions
 
-_OF_LABELS = ("f1", "f1_macro")
-_OF_SCORES = ("roc_auc", "roc_auc_macro")
+_RANKING_BY_SCORES = ("roc_auc", "roc_auc_macro")
 
 
 def measure_in_full(
     predictions: ClassificationData, design: Design, options: AnalysisSettings
 ) -> Classification:
     """Returns all that a report shows about one model's rows as a whole."""
-    [(core, measured)] = measure_with_workings([(predictions, design)], options, with_curves=True)
+    [(core, measured)] = measure_with_workings([(predictions, design)], options, in_full=True)
     thresholds, separation = thresholds_of(core, measured, options)
     result = replace(
         core,
@@ -64,7 +68,9 @@ def _ranking_metrics(models: Sequence[Classification]) -> tuple[str, ...]:
         source and source.threshold is not None and not source.threshold_given for source in sources
     )
     by_scores = unchosen or any(model.risks_only for model in models)
-    return (*_OF_SCORES, *_OF_LABELS) if by_scores else (*_OF_LABELS, *_OF_SCORES)
+    return (
+        (*_RANKING_BY_SCORES, *RANKING_BY_LABELS) if by_scores else (*RANKING_BY_LABELS, *_RANKING_BY_SCORES)
+    )
 
 
 def _is_telling(result: Classification, key: str) -> bool:
@@ -83,7 +89,7 @@ TASK = Task[ClassificationData, Classification](
     measure_parts=measure_parts,
     measure_in_full=measure_in_full,
     checks=[*CHECKS, *each_label.CHECKS],
-    default_metrics=(*_OF_LABELS, *_OF_SCORES),
+    default_metrics=(*RANKING_BY_LABELS, *_RANKING_BY_SCORES),
     is_telling=_is_telling,
     classes=ClassRules(
         by_class=lambda result: {label: figures.metrics for label, figures in result.per_class.items()},
@@ -101,7 +107,7 @@ TASK = Task[ClassificationData, Classification](
     samples=SampleRules(
         settled=decisions.settled,
         with_threshold_from=decisions.with_threshold_from,
-        steady_metrics=(*_OF_SCORES, "balanced_accuracy"),
+        steady_metrics=(*_RANKING_BY_SCORES, "balanced_accuracy"),
         binned=binned,
     ),
     monitoring=MonitoringRules(

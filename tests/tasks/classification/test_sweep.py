@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from reportgen.stats.design import Design
-from reportgen.tasks.classification.scores.areas import areas, placements
+from reportgen.tasks.classification.scores.areas import placements, roc_auc
 from reportgen.tasks.classification.scores.sweep import sweep_of
 
 
@@ -17,7 +17,7 @@ def test_placements_and_variance_match_delongs_definition(seed):
     np.testing.assert_allclose(placed[positive], wins.mean(axis=1))
     np.testing.assert_allclose(placed[~positive], wins.mean(axis=0))
     variance = sum(np.var(side, ddof=1) / len(side) for side in (placed[positive], placed[~positive]))
-    assert areas(sweep).variance == pytest.approx(variance)
+    assert roc_auc(sweep)[1] == pytest.approx(variance)
 
 
 @pytest.mark.parametrize("decimals", [0, 3])

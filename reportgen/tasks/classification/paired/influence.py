@@ -86,7 +86,7 @@ def _average_precision_influence(sweep: Sweep, value: float, rows: int) -> Float
     A row changes the precision at every step at or below its score, and a positive adds its own.
     """
     positives, negatives = sweep.sides
-    steps = sweep.all_steps()
+    steps = sweep.all_steps
     called = steps.tp + steps.fp
     leverage = (steps.tp - steps.tp_above) / called**2
     row_influence = np.zeros(rows)

@@ -1,6 +1,8 @@
-"""The interval of average precision, for one class and for a mean over classes."""
+"""Average precision and its interval, for one class and for a mean over classes."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,32 +14,35 @@ from reportgen.tasks.classification.scores.sweep import Sweep
 _BIAS_POINTS = 250
 
 
-@dataclass(frozen=True)
-class Precision:
-    """An average precision, the rows that it is worth as a share, and how much it flatters."""
-
+class AveragePrecision(NamedTuple):
     value: float
-    rows: float
-    bias: float
+    effective_n: float  # as if it were a share of so many rows
+    bias: float  # how far it is expected to lie above the true value
 
     def estimate(self, n: float) -> Estimate:
-        limits = wilson(max(0, self.value - self.bias), self.rows)[0], wilson(self.value, self.rows)[1]
-        return estimate(self.value, limits, "wilson_positives", n, (0, 1))
+        """Returns it with Wilson's limits, the lower of which allows for the bias."""
+        low = wilson(max(0, self.value - self.bias), self.effective_n)[0]
+        high = wilson(self.value, self.effective_n)[1]
+        return estimate(self.value, (low, high), "wilson_positives", n, (0, 1))
 
 
-def precision_of(sweep: Sweep, value: float, inflation: float) -> Precision:
+def average_precision(sweep: Sweep, inflation: float) -> AveragePrecision:
+    """Returns the average precision of a two-sided sweep."""
     positives, negatives = sweep.sides
-    own, other = (side.total_weight_squared / side.total for side in sweep.sides)
+    sums = sweep.map_steps(lambda steps: dot(steps.tp - steps.tp_above, steps.tp / (steps.tp + steps.fp)))
+    value = min(1.0, sum(sums) / positives.total)
     # Where negatives weigh more than positives, each false positive moves the precision further.
-    rows = positives.total / max(own, (1 - value) * own + value * other) / inflation
+    row_weight = max(positives.row_weight, (1 - value) * positives.row_weight + value * negatives.row_weight)
     # Each positive is counted in the precision at its own score, which matters when there are few.
     thresholds = positives.quantiles(_BIAS_POINTS)
     tp, fp = positives.at_least(thresholds), negatives.at_least(thresholds)
-    bias = dot(-np.diff(tp, append=0), own * fp / (tp + fp) ** 2) / positives.total
-    return Precision(value, rows, bias * inflation)
+    gained = tp - np.concatenate([tp[1:], [0]])
+    bias = dot(gained, positives.row_weight * fp / (tp + fp) ** 2) / positives.total
+    return AveragePrecision(value, positives.total / row_weight / inflation, bias * inflation)
 
 
-def mean_precision(classes: list[Precision]) -> Precision:
-    value, spread_per_row, bias = np.mean([(own.value, 1 / own.rows, own.bias) for own in classes], axis=0)
-    # A row that is ranked wrongly counts against two classes, so they are worth half as many.
-    return Precision(value, max(1, len(classes) / 2) / spread_per_row, bias)
+def mean_average_precision(classes: Sequence[AveragePrecision]) -> AveragePrecision:
+    values, sizes, biases = zip(*classes, strict=True)
+    # A row that is ranked wrongly counts against two classes, so they count as half as many.
+    effective_n = max(1, len(classes) / 2) / fmean([1 / size for size in sizes])
+    return AveragePrecision(fmean(values), effective_n, fmean(biases))

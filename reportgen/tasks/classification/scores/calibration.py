@@ -1,7 +1,6 @@
 """Whether probabilities mean what they say, and how often the true class is among the likeliest few."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from math import inf, pi, sqrt
 from typing import Any, NamedTuple
 
@@ -30,7 +29,7 @@ from reportgen.stats.significance import jeffreys_p
 from reportgen.tasks.classification.data import ClassificationData
 from reportgen.tasks.classification.metrics.of_scores import TOP_K
 from reportgen.tasks.classification.results.calibration import Calibration, CalibrationBin, Risk
-from reportgen.tasks.classification.scores.bands import ScoredRows
+from reportgen.tasks.classification.scores.bands import ScoredRows, band_rates
 from reportgen.tasks.classification.scores.cuts import MANY_ROWS, bound_above
 from reportgen.tasks.classification.scores.logistic import CalibrationFits, Fit, calibration_fits, log_odds
 from reportgen.tasks.classification.scores.ranking import focus_class
@@ -57,16 +56,22 @@ class _Judged(NamedTuple):
     scored: ScoredRows
 
 
+class _Binned(NamedTuple):
+    bins: tuple[CalibrationBin, ...]  # those that hold rows
+    observed: Estimate  # the share of positive rows in all of them
+
+
 def calibrate(
     parts: Sequence[tuple[ClassificationData, Design, Sweep | None]], in_full: bool
 ) -> list[Calibrated]:
     """Returns the calibration of each part, which is empty for one that has no probabilities to judge."""
     judged = {place: chosen for place, part in enumerate(parts) if (chosen := _judged(*part, in_full))}
-    fits = dict(zip(judged, calibration_fits([scored.sweep for _, scored in judged.values()]), strict=True))
-    return [
-        _calibrated(*judged[place], fits[place], in_full) if place in judged else Calibrated({})
-        for place in range(len(parts))
-    ]
+    calibrated = {}
+    if scored := [part.scored for part in judged.values()]:
+        fits, binned = calibration_fits([part.sweep for part in scored]), _binned(scored, _equal_widths(BINS))
+        for (place, part), its_fits, its_bins in zip(judged.items(), fits, binned, strict=True):
+            calibrated[place] = _calibrated(part, its_fits, its_bins, in_full)
+    return [calibrated.get(place) or Calibrated({}) for place in range(len(parts))]
 
 
 def _judged(
@@ -95,7 +100,9 @@ def _judged(
     return _Judged(None, ScoredRows(sweep_of(confidence, right, design), confidence, lambda: right, design))
 
 
-def _calibrated(label: str | None, scored: ScoredRows, fits: CalibrationFits, in_full: bool) -> Calibrated:
+def _calibrated(judged: _Judged, fits: CalibrationFits, binned: _Binned, in_full: bool) -> Calibrated:
+    """Returns one part's metrics of calibration and its risk; `in_full`, also what its chart shows."""
+    (label, scored), (bins, observed) = judged, binned
     sweep, probability, outcome, design = scored.sweep, scored.score, scored.is_positive, scored.design
 
     def residuals(by_log_odds: bool) -> Any:
@@ -105,7 +112,6 @@ def _calibrated(label: str | None, scored: ScoredRows, fits: CalibrationFits, in
         return missed - dot(design.weight, missed) / design.total
 
     inflation = design.inflation(lambda: residuals(False))
-    bins, observed = _bins(scored, _equal_widths(BINS)), scored.prevalence()
     expected = sum(part.expected * part.count for part in bins)
     rate, mean = spread(observed)[0], expected / sweep.total
     # O/E is a ratio of two weighted sums, so the predicted risks have their part in its variance.
@@ -124,14 +130,14 @@ def _calibrated(label: str | None, scored: ScoredRows, fits: CalibrationFits, in
     risk = None if label is None else Risk(label, events, mean, observed, p)
     if not in_full:
         return Calibrated(metrics, risk)
-    deciles = _bins(scored, _equal_counts(sweep)) if _is_crowded(bins, sweep) else ()
+    deciles = _binned([scored], _equal_counts(sweep))[0].bins if _is_crowded(bins, sweep) else ()
     equal_counts = len(deciles) > 2
-    fine = _equal_widths(_HISTOGRAM_BINS)
+    starts = _bin_starts(_equal_widths(_HISTOGRAM_BINS))
     calibration = Calibration(
         label,
         BINS,
         _blurred(deciles if equal_counts else bins),
-        as_counts(sum(-np.diff(side.weight_from(_cuts(side, fine))) for side in sweep.sides)),
+        as_counts(sum(-np.diff(side.at_least(starts)) for side in sweep.sides)),
         events,
         expected,
         equal_counts,
@@ -145,6 +151,7 @@ def _equal_widths(bins: int) -> list[float]:
 
 
 def _equal_counts(sweep: Sweep) -> list[float]:
+    """Returns the edges of bins that each hold a tenth of the rows."""
     inner = (bound_above(sweep, score, True) for score in sweep.cutoffs(TENTHS).tolist())
     return [0.0, *sorted({*inner, bound_above(sweep, sweep.extent[1], True)})]
 
@@ -158,33 +165,43 @@ def _is_crowded(bins: tuple[CalibrationBin, ...], sweep: Sweep) -> bool:
     return enough and mixed and fullest.count >= _CROWDED * sweep.total
 
 
-def _cuts(side: Side, edges: list[float]) -> Any:
-    """Where each bin starts. A bin holds its upper edge, as in scikit-learn."""
-    return np.concatenate([[0], np.searchsorted(side.scores, edges[1:-1], "right"), [len(side)]])
+def _bin_starts(edges: list[float]) -> Floats:
+    """Returns the lowest score of each bin, then infinity. A bin holds its upper edge, as in scikit-learn."""
+    return np.array([-np.inf, *np.nextafter(edges[1:-1], np.inf), np.inf])
 
 
-def _bins(scored: ScoredRows, edges: list[float]) -> tuple[CalibrationBin, ...]:
-    def sums(side: Side) -> Floats:
-        cuts = _cuts(side, edges)
-        parts = [slice(*ends) for ends in pairwise(cuts)]
-        scores = [
-            dot(None if side.weight is None else side.weight[part], side.scores[part]) for part in parts
-        ]
-        return np.array([-np.diff(side.weight_from(cuts)), scores])
+def _binned(parts: Sequence[ScoredRows], edges: list[float]) -> list[_Binned]:
+    """Returns each part's mean probability and observed share in the bins between these edges."""
+    starts = _bin_starts(edges)
+    low, high = starts[:-1], starts[1:]
+    # One more band holds all the rows.
+    rates = band_rates(parts, np.append(low, -np.inf), np.append(high, np.inf))
+    binned = []
+    for part, (*observed, overall) in zip(parts, rates, strict=True):
+        positive, negative = (_probability_sums(side, starts) for side in part.sweep.sides)
+        rows = part.row_counts(low, high)[0] if part.design.weighted else [None] * len(low)
+        columns = zip(edges, edges[1:], (positive + negative).tolist(), observed, rows, strict=False)
+        bins = tuple(
+            CalibrationBin(lowest, highest, rate.n, expected / rate.n, rate, count)
+            for lowest, highest, expected, rate, count in columns
+            if rate.n
+        )
+        binned.append(_Binned(bins, overall))
+    return binned
 
-    weight, expected = sums(scored.sweep.positives) + sums(scored.sweep.negatives)
-    starts = np.array([-np.inf, *np.nextafter(edges[1:-1], np.inf), np.inf])
-    observed = scored.rates(starts[:-1], starts[1:])
-    rows = scored.row_counts(starts[:-1], starts[1:])[0] if scored.design.weighted else [None] * len(weight)
-    return tuple(
-        CalibrationBin(low, high, as_count(weight[i]), float(expected[i] / weight[i]), observed[i], rows[i])
-        for i, (low, high) in enumerate(pairwise(edges))
-        if weight[i]
-    )
+
+def _probability_sums(side: Side, starts: Floats) -> Floats:
+    """Returns the weighted sum of one side's probabilities in each bin."""
+    cuts = side.scores.searchsorted(starts)
+    has_rows = cuts[:-1] < cuts[1:]
+    terms = side.scores if side.weight is None else side.scores * side.weight
+    sums = np.zeros(len(has_rows))
+    sums[has_rows] = np.add.reduceat(terms, cuts[:-1][has_rows])
+    return sums
 
 
 def _blurred(bins: tuple[CalibrationBin, ...]) -> tuple[CalibrationBin, ...]:
-    """The mean of a few rows is as good as their scores, and the others' exact means would leave it over."""
+    """Returns the bins with rounded means if any has few rows, whose scores exact means would give away."""
     few = [min(part.rows or part.count, part.observed.effective_n or inf) < MANY_ROWS - 1e-6 for part in bins]
     if not any(few):
         return bins
@@ -195,7 +212,7 @@ def _blurred(bins: tuple[CalibrationBin, ...]) -> tuple[CalibrationBin, ...]:
 
 
 def _ece(bins: tuple[CalibrationBin, ...], total: float) -> Estimate:
-    """Noise alone gives an ECE above zero, so the lower limit takes off as much as noise could add."""
+    """Returns the expected calibration error. Its lower limit takes off as much as noise alone could add."""
     value, errors = 0.0, []
     for part in bins:
         share, rows, observed = part.count / total, effective_n_of(part.observed), spread(part.observed)[0]
@@ -208,6 +225,7 @@ def _ece(bins: tuple[CalibrationBin, ...], total: float) -> Estimate:
 
 
 def _wald(fit: Fit | None, inflation: float) -> Estimate:
+    """Returns a fitted coefficient with its normal interval."""
     if fit is None:
         return undefined("no_fit")
     se = sqrt(fit.variance * inflation)
@@ -227,7 +245,7 @@ def _unexplained_share(sweep: Sweep, ratio: float) -> float:
             residual_squares += dot(weight, (outcome - ratio * side.scores[rows]) ** 2)
     outcome_squares = positives.total * negatives.total / sweep.total
     # One more row that the risks miss: few rows may hold none, and would then show no variance.
-    missed_row = min(side.total_weight_squared / side.total for side in sweep.sides if side.total)
+    missed_row = min(side.row_weight for side in sweep.sides if side.total)
     return (residual_squares + missed_row) / (outcome_squares + missed_row)
 
 
@@ -240,6 +258,7 @@ def _observed_expected(rate: float, rows: float, expected: float, total: float) 
 
 
 def top_k(predictions: ClassificationData, design: Design) -> dict[str, Estimate]:
+    """Returns the top-k accuracies, where three or more classes all have scores."""
     scores, classes = predictions.scores, len(predictions.classes)
     if scores is None or predictions.multilabel or len(scores.by_class) < max(classes, 3):
         return {}

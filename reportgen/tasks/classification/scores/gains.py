@@ -106,7 +106,7 @@ def _net_benefit_limits(sweep: Sweep, thresholds: Floats, inflation: float) -> t
     for side in sweep.sides:
         start, extra = (
             np.searchsorted(side.scores, thresholds),
-            inflation * side.total_weight_squared / side.total,
+            inflation * side.row_weight,
         )
         weights.append(side.weight_from(start) + extra)
         squares.append(inflation * side.weight_squared_from(start) + extra**2)

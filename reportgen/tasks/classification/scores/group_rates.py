@@ -6,6 +6,7 @@ import numpy as np
 
 from reportgen.contract.rows import design_of
 from reportgen.stats.arrays import Codes, Floats
+from reportgen.study.pooling import groups_to_pool
 from reportgen.tasks.classification.data import ClassificationData
 from reportgen.tasks.classification.results.thresholds import BandRate, ScoreBands
 from reportgen.tasks.classification.scores.bands import ScoredRows
@@ -41,9 +42,12 @@ def score_bands(predictions: ClassificationData, whole: ScoredRows, focus: int, 
 
 
 def _band_rates(scored: ScoredRows, starts: Floats, min_rows: int) -> tuple[BandRate | None, ...]:
+    """Returns the rows and the observed rate of each band, or None for one that is empty or hidden."""
     ends = np.append(starts[1:], np.inf)
     row_counts, _ = scored.row_counts(starts, ends)
+    # One small band alone could be read off the group's totals, so the next smallest are hidden with it.
+    hidden = groups_to_pool(np.array(row_counts), min_rows)
     return tuple(
-        BandRate(rows, rate) if rows >= max(min_rows, 1) else None
-        for rows, rate in zip(row_counts, scored.rates(starts, ends), strict=True)
+        BandRate(rows, rate) if rows and not is_hidden else None
+        for rows, rate, is_hidden in zip(row_counts, scored.rates(starts, ends), hidden, strict=True)
     )

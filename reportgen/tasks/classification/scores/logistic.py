@@ -100,7 +100,7 @@ class _Regression:
         """Returns it with the larger of its two variances: the sandwich falls short on few rows."""
         if fitted is None:
             return None
-        typical_weight = min(side.total_weight_squared / side.total for side in self.sides)
+        typical_weight = min(side.row_weight for side in self.sides)
         variance = max(fitted.covariance[-1, -1] * typical_weight, fitted.sandwich[-1, -1])
         return Fit(float(fitted.coefficients[-1]), float(variance), total)
 
@@ -165,7 +165,7 @@ def summarised(sweep: Sweep) -> tuple[Floats, Floats, Floats] | None:
 
 
 def _inner(side: Side) -> slice:
-    return slice(*np.searchsorted(side.scores, [1e-300, 1]).tolist())
+    return slice(*side.scores.searchsorted([1e-300, 1]).tolist())
 
 
 def _summary(outcome: int, side: Side, kept: slice) -> _Rows:

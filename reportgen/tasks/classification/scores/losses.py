@@ -1,7 +1,6 @@
 """The Brier score and log loss, and how they stand against giving every row the class shares."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from math import inf, log
 from typing import NamedTuple
@@ -17,8 +16,7 @@ from reportgen.tasks.classification.data import ClassificationData
 from reportgen.tasks.classification.scores.rowwise import row_losses
 
 
-@dataclass(frozen=True)
-class Losses:
+class Losses(NamedTuple):
     metrics: dict[str, Estimate]
     baseline: dict[str, float]
     clipped: int
@@ -34,8 +32,10 @@ class _Moments(NamedTuple):
 
 
 class _Sums(NamedTuple):
-    moments: dict[str, _Moments]  # of `brier`, `log_loss`, and the `baseline`'s Brier score
-    brier_by_baseline: float  # weight_squared times both Brier scores
+    """The sums over one chunk of rows."""
+
+    moments: Floats  # the `_Moments` of the Brier score, the log loss, and the baseline's Brier score
+    brier_by_baseline: float  # of weight_squared times both Brier scores
     worst_log_loss: float
     clipped: int
 
@@ -50,6 +50,7 @@ def has_probabilities(predictions: ClassificationData) -> bool:
 
 
 def measure_losses(predictions: ClassificationData, design: Design, support: Floats) -> Losses:
+    """Returns the Brier score, log loss and Brier skill, and the baseline's two losses."""
     if not design.total:
         return Losses(dict.fromkeys(("brier", "log_loss", "brier_skill"), undefined("no_rows", 0)), {}, 0)
     share = support / (design.total if predictions.multilabel else support.sum())
@@ -60,20 +61,22 @@ def measure_losses(predictions: ClassificationData, design: Design, support: Flo
     worst_brier = 2 if outcomes.shape[1] > 2 else 1
     reference = partial(_reference, predictions, share)
 
-    sums = _added(in_parallel(lambda rows: _sums(predictions, design, reference, rows), spans(design.rows)))
-    brier, base = sums.moments["brier"], sums.moments["baseline"]
+    chunks = in_parallel(lambda rows: _sums(predictions, design, reference, rows), spans(design.rows))
+    brier, log_loss, base = map(_Moments._make, np.add.reduce([chunk.moments for chunk in chunks]).tolist())
 
-    def mean_loss(key: str, worst: float, limit: float) -> Estimate:
-        mean, variance, rows = _mean_and_variance(sums.moments[key], design)
+    def mean_loss(key: str, moments: _Moments, worst: float, limit: float) -> Estimate:
+        mean, variance, rows = _mean_and_variance(moments, design)
         inflation = design.inflation(lambda: row_losses(predictions).by_key[key] - mean)
         limits = gamma_limits(mean, variance * inflation, worst * inflation / rows)
         return estimate(mean, limits, "gamma", design.total, (0, limit))
 
     # A model may be surer of a wrong answer than any row has shown, but the log loss has no worst case.
-    worst_log_loss = max(sums.worst_log_loss, log(outcomes.shape[1] * design.kish + 1))
+    worst_log_loss = max(
+        log(outcomes.shape[1] * design.kish + 1), *(chunk.worst_log_loss for chunk in chunks)
+    )
     metrics = {
-        "brier": mean_loss("brier", worst_brier, worst_brier),
-        "log_loss": mean_loss("log_loss", worst_log_loss, inf),
+        "brier": mean_loss("brier", brier, worst_brier, worst_brier),
+        "log_loss": mean_loss("log_loss", log_loss, worst_log_loss, inf),
         "brier_skill": undefined("one_class", design.total),
     }
     if np.count_nonzero(outcomes) > len(outcomes):
@@ -81,7 +84,8 @@ def measure_losses(predictions: ClassificationData, design: Design, support: Flo
         inflation = design.inflation(
             lambda: row_losses(predictions).by_key["brier"] - ratio * reference(slice(None))
         )
-        spread = max(0, brier.second - 2 * ratio * sums.brier_by_baseline + ratio**2 * base.second)
+        products = sum(chunk.brier_by_baseline for chunk in chunks)
+        spread = max(0, brier.second - 2 * ratio * products + ratio**2 * base.second)
         _, _, rows = _mean_and_variance(brier, design)
         worst_row = worst_brier * design.total / base.total * inflation / rows
         low, high = gamma_limits(ratio, spread / base.total**2 * inflation, worst_row)
@@ -91,7 +95,7 @@ def measure_losses(predictions: ClassificationData, design: Design, support: Flo
         "brier": max(0.0, base.total / design.total),
         "log_loss": abs(dot(present, np.log(present))) / len(outcomes),
     }
-    return Losses(metrics, baseline, sums.clipped)
+    return Losses(metrics, baseline, sum(chunk.clipped for chunk in chunks))
 
 
 def _mean_and_variance(moments: _Moments, design: Design) -> tuple[float, float, float]:
@@ -105,7 +109,7 @@ def _mean_and_variance(moments: _Moments, design: Design) -> tuple[float, float,
 
 
 def _reference(predictions: ClassificationData, share: Floats, rows: slice) -> Floats:
-    """Each row's Brier score, if it were given the shares of the classes."""
+    """Returns each row's Brier score if it were given the shares of the classes."""
     truth, gaps, squares = predictions.truth[rows], 1 - 2 * share, dot(share, share)
     if predictions.sets:
         places, labels = predictions.sets.items(truth)
@@ -117,26 +121,17 @@ def _sums(
     predictions: ClassificationData, design: Design, reference: Callable[[slice], Floats], rows: slice
 ) -> _Sums:
     weight, weight_squared = design.weight_of(rows), design.weight_squared_of(rows)
-    own, clipped = row_losses(predictions, rows)
-    losses = own | {"baseline": reference(rows)}
-    scaled = {key: loss if weight_squared is None else loss * weight_squared for key, loss in losses.items()}
-    moments = {
-        key: _Moments(
-            dot(weight, loss), dot(None, scaled[key]), dot(scaled[key], loss), dot(weight, loss * loss)
-        )
-        for key, loss in losses.items()
-    }
-    worst = float(losses["log_loss"].max(initial=0, where=True if weight is None else weight > 0))
-    return _Sums(moments, dot(scaled["baseline"], losses["brier"]), worst, clipped)
+    by_key, clipped = row_losses(predictions, rows)
+    losses = np.array([by_key["brier"], by_key["log_loss"], reference(rows)])
 
+    def weighted_sums(factor: Floats | None) -> tuple[Floats, Floats]:
+        """Returns the sum of each loss, and of each product of two."""
+        scaled = losses if factor is None else losses * factor
+        return scaled.sum(axis=1), np.einsum("ji,ki->jk", scaled, losses)
 
-def _added(parts: list[_Sums]) -> _Sums:
-    return _Sums(
-        {
-            key: _Moments(*map(sum, zip(*(part.moments[key] for part in parts), strict=True)))
-            for key in parts[0].moments
-        },
-        sum(part.brier_by_baseline for part in parts),
-        max(part.worst_log_loss for part in parts),
-        sum(part.clipped for part in parts),
-    )
+    total, plain_products = first, products = weighted_sums(weight)
+    if design.weighted:
+        first, products = weighted_sums(weight_squared)
+    moments = np.array([total, first, products.diagonal(), plain_products.diagonal()]).T
+    worst = float(losses[1].max(initial=0, where=True if weight is None else weight > 0))
+    return _Sums(moments, float(products[0, 2]), worst, clipped)

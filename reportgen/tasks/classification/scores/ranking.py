@@ -1,8 +1,9 @@
 """How well scores rank rows: AUC and average precision, for each class and averaged."""
 
 from dataclasses import dataclass, field
-from functools import partial
+from functools import reduce
 from math import sqrt
+from operator import iadd
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,11 +25,11 @@ from reportgen.stats.intervals import (
 from reportgen.tasks.classification.data import ClassificationData
 from reportgen.tasks.classification.results.evaluation import Ranking
 from reportgen.tasks.classification.scores import curves
-from reportgen.tasks.classification.scores.areas import areas, influence, placements, reweighted_placements
+from reportgen.tasks.classification.scores.areas import influence, placements, reweighted_placements, roc_auc
 from reportgen.tasks.classification.scores.average_precision import (
-    Precision,
-    mean_precision,
-    precision_of,
+    AveragePrecision,
+    average_precision,
+    mean_average_precision,
 )
 from reportgen.tasks.classification.scores.sweep import Sweep, sweep_of
 
@@ -40,6 +41,8 @@ _AVERAGES = ("roc_auc_macro", "roc_auc_weighted", "roc_auc_ovo", "average_precis
 
 @dataclass(frozen=True)
 class Ranked:
+    """The ranking metrics of some rows, overall and by class code."""
+
     overall: dict[str, Estimate] = field(default_factory=dict)
     per_class: dict[int, dict[str, Estimate]] = field(default_factory=dict)
     curves: dict[int, Ranking] = field(default_factory=dict)
@@ -49,7 +52,7 @@ class Ranked:
 
 
 def focus_class(predictions: ClassificationData) -> int | None:
-    """The class whose score speaks for two-class data: the positive one, or else the last with a score."""
+    """Returns the class whose score stands for two-class data: the positive one, or else the last scored."""
     scores = predictions.scores
     if scores is None or not scores.by_class or predictions.multilabel or len(predictions.classes) > 2:
         return None
@@ -57,53 +60,56 @@ def focus_class(predictions: ClassificationData) -> int | None:
 
 
 def is_class(predictions: ClassificationData, code: int) -> Any:
+    """Returns whether each row truly has this class or label."""
     return predictions.sets.holds(predictions.truth, code) if predictions.sets else predictions.truth == code
 
 
 def class_sweep(predictions: ClassificationData, code: int, design: Design, keep_rows: bool = False) -> Sweep:
-    """One class against the rest, in the order that ranking metrics use."""
+    """Returns the sweep of one class against the rest, in the order that ranking metrics use."""
     assert predictions.scores is not None
     score = predictions.scores.ranked_by.get(code, predictions.scores.by_class[code])
     return sweep_of(score, is_class(predictions, code), design, keep_rows)
 
 
-class _Class(NamedTuple):
+class _ClassRanking(NamedTuple):
     """What one class's score shows."""
 
     metrics: dict[str, Estimate]
     inflation: float
-    precision: Precision | None = None  # None: the class has no positive or no negative rows
+    precision: AveragePrecision | None = None  # None: the class has no positive or no negative rows
     curves: Ranking | None = None
     shown: Sweep | None = None  # as `Ranked.sweep`
 
 
 def rank(predictions: ClassificationData, design: Design, support: Floats, with_curves: bool) -> Ranked:
+    """Returns AUC and average precision for each scored class, and their averages."""
     if predictions.scores is None or not predictions.scores.by_class:
         return Ranked()
     ranker = _Ranker(predictions, design, support, with_curves)
     codes = sorted(predictions.scores.by_class)
     lanes = [codes[lane::_LANES] for lane in range(min(_LANES, len(codes)))]
-    parts, sums = zip(*in_parallel(ranker.rank_classes, lanes, design.rows * len(codes)), strict=True)
-    found: dict[int, _Class] = dict(sorted(item for part in parts for item in part.items()))
-    focus = _Class({}, design.repeats) if ranker.focus is None else found[ranker.focus]
-    overall = {
-        key: own for key, own in focus.metrics.items() if key == "roc_auc" or predictions.positive is not None
-    }
-    precisions = {code: own.precision for code, own in found.items() if own.precision}
+    of_lanes, sums = zip(*in_parallel(ranker.rank_classes, lanes, design.rows * len(codes)), strict=True)
+    by_class: dict[int, _ClassRanking] = dict(sorted(item for lane in of_lanes for item in lane.items()))
+    focus = _ClassRanking({}, design.repeats) if ranker.focus is None else by_class[ranker.focus]
+    overall = dict(focus.metrics)
+    if predictions.positive is None:
+        overall.pop("average_precision", None)
+    precisions = {code: ranking.precision for code, ranking in by_class.items() if ranking.precision}
     if ranker.averaged:
-        aucs = {code: found[code].metrics["roc_auc"] for code in precisions}
-        overall |= ranker.averages(aucs, list(precisions.values()), sum(sums[1:], sums[0]))
+        aucs = {code: by_class[code].metrics["roc_auc"] for code in precisions}
+        overall |= ranker.averages(aucs, list(precisions.values()), reduce(iadd, sums))
     elif focus.precision:
         # Both classes of a lone score have the same AUC, so every average of it is that AUC.
         overall |= dict.fromkeys(_AVERAGES, focus.metrics["roc_auc"])
-        overall["average_precision_macro"] = mean_precision(list(precisions.values())).estimate(design.total)
-    per_class = {code: own.metrics for code, own in found.items()}
-    drawn = {code: own.curves for code, own in found.items() if own.curves}
+        mean = mean_average_precision(list(precisions.values()))
+        overall["average_precision_macro"] = mean.estimate(design.total)
+    per_class = {code: ranking.metrics for code, ranking in by_class.items()}
+    drawn = {code: ranking.curves for code, ranking in by_class.items() if ranking.curves}
     return Ranked(overall, per_class, drawn, focus.shown, focus.inflation)
 
 
 class _Ranker:
-    """What the lanes share. They only read it."""
+    """Ranks the classes of one set of rows. Several threads may use it, since they only read it."""
 
     def __init__(
         self, predictions: ClassificationData, design: Design, support: Floats, with_curves: bool
@@ -114,51 +120,50 @@ class _Ranker:
         self.focus = focus_class(predictions)
         self.averaged = len(scores.by_class) > 1 or predictions.multilabel
         # Hand and Till's AUC needs a score for every class that occurs.
-        self.pairwise = not predictions.multilabel and set(np.flatnonzero(support)) <= set(scores.by_class)
-        largest = sorted(
-            scores.by_class, key=lambda code: (code != predictions.positive, -support[code], code)
-        )
-        self.drawn = set(largest[:MOST_CURVES] if with_curves else ())
+        occurring = support.nonzero()[0].tolist()
+        self.pairwise = not predictions.multilabel and all(code in scores.by_class for code in occurring)
+        self.drawn: list[int] = []
+        if with_curves:
+            by_size = sorted(scores.by_class, key=lambda code: (-support[code], code))
+            self.drawn = sorted(by_size, key=lambda code: code != predictions.positive)[:MOST_CURVES]
         if self.averaged and self.pairwise:
             # Weighted so that each class adds up to 1, the rest stands for every other class at once.
             self.class_share = np.nan_to_num(divide(1, support))[predictions.truth]
             self.balanced = self.class_share if design.weight is None else self.class_share * design.weight
 
-    def rank_classes(self, codes: list[int]) -> tuple[dict[int, _Class], Floats]:
-        """Also returns each row's summed influence on the macro, weighted and pairwise AUC."""
+    def rank_classes(self, codes: list[int]) -> tuple[dict[int, _ClassRanking], Floats]:
+        """Returns their rankings, and each row's summed influence on the macro, weighted and pairwise AUC."""
         sums = np.zeros((3, self.design.rows if self.averaged else 0))
-        ranked: dict[int, _Class] = {}
+        ranked: dict[int, _ClassRanking] = {}
         for code in codes:
             ranked |= self._rank_class(code, sums)
         return ranked, sums
 
-    def _rank_class(self, code: int, sums: Floats) -> dict[int, _Class]:
-        design, found = self.design, {}
+    def _rank_class(self, code: int, sums: Floats) -> dict[int, _ClassRanking]:
+        """Returns the ranking of this class, and of the other class too where two share a lone score."""
+        design = self.design
         by_rows = self.averaged or design.clusters is not None
         sweep, inflation = class_sweep(self.predictions, code, design, by_rows), design.repeats
         if not sweep.two_sided:
-            own = _Class(_one_sided(sweep.positives.total, sweep.total), inflation)
-            return {code: self._with_shown(own, code, sweep)}
-        area = areas(sweep)
+            return {code: self._with_shown(_ClassRanking(_one_sided(sweep), inflation), code, sweep)}
+        value, variance = roc_auc(sweep)
         if by_rows:
             placed = placements(sweep, design.rows)
-            moved = influence(sweep, placed, area.roc_auc)
-            inflation = design.inflation(partial(np.multiply, moved, design.total))
+            moved = influence(sweep, placed, value)
+            inflation = design.inflation(lambda: moved * design.total)
         if self.averaged:
             self._add_influence(sums, sweep, placed, moved)
-        sides = sweep.positives.effective, sweep.negatives.effective
-        auc = _auc(area.roc_auc, area.variance, sides, sweep.total, inflation)
-
-        def ranked(own: Sweep, value: float) -> _Class:
-            return _two_sided(auc, precision_of(own, value, inflation), own.positives.total, inflation)
-
+        limits = auc_limits(value, variance, sweep.positives.effective, sweep.negatives.effective, inflation)
+        se = None if variance is None else sqrt(variance * inflation)
+        auc = estimate(value, limits, "delong_newcombe", sweep.total, (0, 1), se)
+        rankings = {code: self._with_shown(_two_sided(sweep, auc, inflation), code, sweep)}
         if code == self.focus and not self.averaged:
-            # A lone score ranks the other of two classes as well, in reverse.
             with sweep.mirrored(design) as other:
-                found[1 - code] = ranked(other, areas(other).average_precision)
-        return found | {code: self._with_shown(ranked(sweep, area.average_precision), code, sweep)}
+                rankings[1 - code] = _two_sided(other, auc, inflation)
+        return rankings
 
     def _add_influence(self, sums: Floats, sweep: Sweep, placed: Floats, moved: Floats) -> None:
+        """Adds one class to the `sums` of `rank_classes`. It overwrites `placed` and `moved`."""
         macro, weighted, pairwise = sums
         macro += moved
         moved *= sweep.positives.total
@@ -167,27 +172,27 @@ class _Ranker:
             placed[sweep.positives.rows] = reweighted_placements(sweep, self.balanced)
             pairwise += placed
 
-    def _with_shown(self, own: _Class, code: int, sweep: Sweep) -> _Class:
-        """Adds what rests on the scores as the reader knows them."""
+    def _with_shown(self, ranking: _ClassRanking, code: int, sweep: Sweep) -> _ClassRanking:
+        """Returns the ranking with any curves, and the focus class's sweep of the scores as printed."""
         is_drawn, is_focus = code in self.drawn and sweep.two_sided, code == self.focus
         if not (is_drawn or is_focus):
-            return own
+            return ranking
         shown = sweep
         if code in self.scores.ranked_by:
             shown = sweep_of(self.scores.by_class[code], is_class(self.predictions, code), self.design)
         probability = self.scores.kind == "probability"
         drawn = curves.ranking(sweep, shown, probability, with_reach=not is_focus) if is_drawn else None
-        return own._replace(curves=drawn, shown=shown if is_focus else None)
+        return ranking._replace(curves=drawn, shown=shown if is_focus else None)
 
     def averages(
-        self, found: dict[int, Estimate], precisions: list[Precision], sums: Floats
+        self, by_class: dict[int, Estimate], precisions: list[AveragePrecision], sums: Floats
     ) -> dict[str, Estimate]:
-        """Over the classes that have both positive and negative rows, from the AUC `found` for each."""
-        codes, (on_macro, on_weighted, on_pairwise) = list(found), sums
+        """Returns the averages over the classes that have an AUC, which is given `by_class`."""
+        codes, (on_macro, on_weighted, on_pairwise) = list(by_class), sums
         if not codes:
             keys = [key for key in _AVERAGES if self.pairwise or key != "roc_auc_ovo"]
             return dict.fromkeys(keys, undefined("one_class", self.design.total))
-        aucs, support = np.array([spread(auc) for auc in found.values()]), self.support[codes]
+        aucs, support = np.array([spread(auc) for auc in by_class.values()]), self.support[codes]
         equal, by_support = np.full(len(codes), 1 / len(codes)), support / support.sum()
         macro, weighted = float(aucs[:, 0].mean()), dot(by_support, aucs[:, 0])
         # The shares of the classes are estimates too.
@@ -204,17 +209,18 @@ class _Ranker:
         }
         if self.pairwise:
             averages["roc_auc_ovo"] = self._average(*self._hand_till(on_pairwise, len(codes)), equal, aucs)
-        return averages | {
-            "average_precision_macro": mean_precision(precisions).estimate(float(support.sum()))
-        }
+        precision = mean_average_precision(precisions).estimate(float(support.sum()))
+        return averages | {"average_precision_macro": precision}
 
     def _hand_till(self, placed: Floats, classes: int) -> tuple[float, Floats]:
+        """Returns Hand and Till's one-against-one AUC, and each row's influence on it."""
         truth, pairs = self.predictions.truth, classes * (classes - 1)
         means = np.bincount(truth, placed * self.balanced)
         # Each pair of classes is counted from its positives and again from its negatives.
         return float(means.sum()) / (2 * pairs), (placed - means[truth]) * self.class_share / pairs
 
     def _average(self, value: float, moved: Floats, factors: Floats, aucs: Floats) -> Estimate:
+        """Returns an average AUC with its interval, from each row's influence and each class's limits."""
         se = sqrt(self.design.variance(moved))
         low, high = logit_limits(value, se)
         # Rows show no variance where a class is ranked perfectly, but its own limits still do.
@@ -225,6 +231,7 @@ class _Ranker:
 
 
 def gini_of(auc: Estimate) -> Estimate:
+    """Returns the Gini coefficient, 2 * AUC - 1, with its interval."""
     if auc.value is None:
         return auc
     value, low, high = (2 * x - 1 for x in spread(auc))
@@ -232,25 +239,22 @@ def gini_of(auc: Estimate) -> Estimate:
 
 
 def plain_delong(auc: Estimate | None, design: Design) -> Estimate | None:
-    """The symmetric interval that other programs give, which knows no weights or clusters."""
+    """Returns the symmetric interval that other programs give. None with weights or clusters."""
     if auc is None or auc.value is None or auc.se is None or design.weighted or not design.independent:
         return None
     limits = auc.value - Z * auc.se, auc.value + Z * auc.se
     return estimate(auc.value, limits, "plain_delong", design.total, (0, 1), auc.se)
 
 
-def _two_sided(auc: Estimate, precision: Precision, positives: float, inflation: float) -> _Class:
-    return _Class({"roc_auc": auc, "average_precision": precision.estimate(positives)}, inflation, precision)
+def _two_sided(sweep: Sweep, auc: Estimate, inflation: float) -> _ClassRanking:
+    """Returns the ranking of a class that has both positive and negative rows."""
+    precision = average_precision(sweep, inflation)
+    metrics = {"roc_auc": auc, "average_precision": precision.estimate(sweep.positives.total)}
+    return _ClassRanking(metrics, inflation, precision)
 
 
-def _one_sided(positives: float, total: float) -> dict[str, Estimate]:
+def _one_sided(sweep: Sweep) -> dict[str, Estimate]:
+    """Returns the undefined metrics of a class that has only positive or only negative rows."""
+    positives = sweep.positives.total
     missing = undefined("no_negatives" if positives else "no_positives", positives)
-    return {"roc_auc": undefined("one_class", total), "average_precision": missing}
-
-
-def _auc(
-    auc: float, variance: float | None, sides: tuple[float, float], total: float, inflation: float
-) -> Estimate:
-    """`sides` are the effective numbers of positives and of negatives."""
-    se = None if variance is None else sqrt(variance * inflation)
-    return estimate(auc, auc_limits(auc, variance, *sides, inflation), "delong_newcombe", total, (0, 1), se)
+    return {"roc_auc": undefined("one_class", sweep.total), "average_precision": missing}

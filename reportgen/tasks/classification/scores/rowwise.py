@@ -12,17 +12,17 @@ SMALLEST_PROBABILITY = 2.0**-52
 
 
 def score_of(columns: dict[int, Floats], labels: Codes, rows: slice = slice(None)) -> Floats:
-    """Each row's score for the class that `labels` gives it."""
+    """Returns each row's score for the class that `labels` gives it."""
     chosen = labels[rows]
-    found = np.zeros(len(chosen))
+    scores = np.zeros(len(chosen))
     for code, column in columns.items():
         picked = np.flatnonzero(chosen == code)
-        found[picked] = column[rows][picked]
-    return found
+        scores[picked] = column[rows][picked]
+    return scores
 
 
 def probability_of(columns: dict[int, Floats], labels: Codes, rows: slice = slice(None)) -> Floats:
-    """As `score_of`, where a lone column also gives the other class's probability."""
+    """Returns `score_of`, where a lone column also gives the other class's probability."""
     if len(columns) > 1:
         return score_of(columns, labels, rows)
     ((code, column),) = columns.items()
@@ -36,31 +36,33 @@ class RowLosses(NamedTuple):
 
 
 def row_losses(predictions: ClassificationData, rows: slice = slice(None)) -> RowLosses:
+    """Returns the Brier score and log loss of each of these rows."""
     assert predictions.scores is not None
     columns = predictions.scores.by_class
     truth, sets = predictions.truth[rows], predictions.sets
     if sets:
         # Each label is a yes or no of its own, and a row's loss is the mean of theirs.
-        brier, log_loss, hopeless = np.zeros(len(truth)), np.zeros(len(truth)), np.zeros(len(truth), bool)
+        brier, log_loss, is_clipped = np.zeros(len(truth)), np.zeros(len(truth)), np.zeros(len(truth), bool)
         for code, column in columns.items():
-            own = np.abs(column[rows] - ~sets.holds(truth, code))
-            hopeless |= own < SMALLEST_PROBABILITY
-            brier += np.square(1 - own)
-            log_loss += _log_loss(own)
+            of_truth = np.abs(column[rows] - ~sets.holds(truth, code))
+            is_clipped |= of_truth < SMALLEST_PROBABILITY
+            brier += np.square(1 - of_truth)
+            log_loss += _log_loss(of_truth)
         brier, log_loss = brier / len(columns), log_loss / len(columns)
     else:
-        own = probability_of(columns, predictions.truth, rows)
-        hopeless, brier = own < SMALLEST_PROBABILITY, _brier(columns, own, rows)
-        log_loss = _log_loss(own)
+        of_truth = probability_of(columns, predictions.truth, rows)
+        is_clipped, brier = of_truth < SMALLEST_PROBABILITY, _brier(columns, of_truth, rows)
+        log_loss = _log_loss(of_truth)
     counts = predictions.counts
-    clipped = np.count_nonzero(hopeless) if counts is None else counts[rows][hopeless].sum()
+    clipped = np.count_nonzero(is_clipped) if counts is None else counts[rows][is_clipped].sum()
     return RowLosses({"brier": brier, "log_loss": log_loss}, int(clipped))
 
 
-def _brier(columns: dict[int, Floats], own: Floats, rows: slice) -> Floats:
-    brier = np.square(1 - own)
+def _brier(columns: dict[int, Floats], of_truth: Floats, rows: slice) -> Floats:
+    """Returns each row's Brier score, given the probability of its true class."""
+    brier = np.square(1 - of_truth)
     if len(columns) > 1:
-        others = -np.square(own)
+        others = -np.square(of_truth)
         for column in columns.values():
             others += np.square(column[rows])
         brier += np.maximum(others, 0)
@@ -69,17 +71,17 @@ def _brier(columns: dict[int, Floats], own: Floats, rows: slice) -> Floats:
     return brier
 
 
-def _log_loss(own: Floats) -> Floats:
-    """Overwrites the probabilities."""
-    np.clip(own, SMALLEST_PROBABILITY, 1 - SMALLEST_PROBABILITY, out=own)
-    return np.negative(np.log(own, out=own), out=own)
+def _log_loss(of_truth: Floats) -> Floats:
+    """Returns minus the logarithm of the probabilities, in their own array."""
+    of_truth.clip(SMALLEST_PROBABILITY, 1 - SMALLEST_PROBABILITY, out=of_truth)
+    return np.negative(np.log(of_truth, out=of_truth), out=of_truth)
 
 
 def rank_of_truth(columns: dict[int, Floats], truth: Codes, rows: slice = slice(None)) -> Codes:
-    """How many classes outscore the true one. As in scikit-learn, a tie goes to the later class."""
-    own, labels = score_of(columns, truth, rows), truth[rows]
-    ahead = np.zeros(len(own), np.int32)
+    """Returns how many classes outscore the true one. As in scikit-learn, a tie goes to the later class."""
+    of_truth, labels = score_of(columns, truth, rows), truth[rows]
+    ahead = np.zeros(len(of_truth), np.int32)
     for code, column in columns.items():
         score = np.ascontiguousarray(column[rows])
-        ahead += (score > own) | ((score == own) & (labels < code))
+        ahead += (score > of_truth) | ((score == of_truth) & (labels < code))
     return ahead

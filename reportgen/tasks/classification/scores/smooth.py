@@ -61,7 +61,7 @@ def _basis(x: Floats, knots: Floats) -> Floats:
 
 def _fitted(basis: Floats, outcome: Floats, weight: Floats, sweep: Sweep) -> Fitted | None:
     """Returns the spline's fit, or None where the outcomes are separated."""
-    positive_weight, negative_weight = (side.total_weight_squared / side.total for side in sweep.sides)
+    positive_weight, negative_weight = (side.row_weight for side in sweep.sides)
 
     def sums(coefficients: Floats) -> Floats:
         fitted = _chance(np.einsum("j,ji->i", coefficients, basis))

@@ -16,22 +16,19 @@ from reportgen.stats.design import Design
 from reportgen.tasks.classification.label_sets import ranges
 
 Result = TypeVar("Result")
+_FEW_ROWS = 500  # too few to gain from a quicker sort
 
 
 class Side:
     """The scores of the positive rows, or of the negative ones, rising."""
 
     def __init__(self, scores: Floats, design: Design, rows: Codes | None = None) -> None:
-        self.scores = scores
-        self.rows = rows
-        self.weight = None if rows is None else design.weight_of(rows)
-        self.weight_squared = (
-            design.weight_squared_of(rows) if design.weighted and rows is not None else self.weight
-        )
-        self._top_weight = _running_from_top(self.weight)
-        self._top_weight_squared = (
-            _running_from_top(self.weight_squared) if design.weighted else self._top_weight
-        )
+        self.scores, self.rows, self._counts = scores, rows, design.counts
+        self.weight = self.weight_squared = None if rows is None else design.weight_of(rows)
+        self._top_weight = self._top_weight_squared = _running_from_top(self.weight)
+        if design.weighted and rows is not None:
+            self.weight_squared = design.weight_squared_of(rows)
+            self._top_weight_squared = _running_from_top(self.weight_squared)
         self.total = float(self.weight_from(0))
         self.total_weight_squared = float(self.weight_squared_from(0))
         self.effective = self.total**2 / self.total_weight_squared if self.total else 0.0
@@ -39,39 +36,55 @@ class Side:
     def __len__(self) -> int:
         return len(self.scores)
 
+    @property
+    def row_weight(self) -> float:
+        """The typical weight of a row."""
+        return self.total_weight_squared / self.total
+
     def weight_from(self, index: Any) -> Any:
+        """Returns the weight of the rows from this index up."""
         return self._from(self._top_weight, index)
 
     def weight_squared_from(self, index: Any) -> Any:
         return self._from(self._top_weight_squared, index)
 
     def at_least(self, thresholds: Any) -> Any:
-        return self.weight_from(np.searchsorted(self.scores, thresholds))
+        """Returns the weight of the rows with score >= each threshold."""
+        return self.weight_from(self.scores.searchsorted(thresholds))
 
     def above(self, thresholds: Any) -> Any:
-        return self.weight_from(np.searchsorted(self.scores, thresholds, "right"))
+        """Returns the weight of the rows with score > each threshold."""
+        return self.weight_from(self.scores.searchsorted(thresholds, "right"))
 
     def rows_between(self, low: Floats, high: Floats) -> Codes:
         """Returns the number of rows with low <= score < high, with counts expanded but without weights."""
-        start, end = np.searchsorted(self.scores, low), np.searchsorted(self.scores, high)
-        if self.weight is None or self.weight_squared is None:
+        start, end = self.scores.searchsorted(low), self.scores.searchsorted(high)
+        if self._counts is None:
             return end - start
-        running = np.append(
-            0, np.cumsum(np.rint(self.weight * (self.weight / self.weight_squared)).astype(np.int64))
-        )
+        running = np.append(0, np.cumsum(self._counts[self.rows]))
         return np.asarray(running[end] - running[start])
 
     def quantiles(self, parts: int) -> Floats:
-        """The distinct scores that cut the weight into equal parts, with the lowest and highest, rising."""
+        """Returns the distinct scores that cut the weight into equal parts, with both ends, rising."""
+        if self._top_weight is None and len(self) <= parts:
+            return self.scores[_run_starts(self.scores)[:-1]]
         targets = np.arange(parts + 1) * self.total / parts
-        taken = np.ceil(targets) if self._top_weight is None else np.searchsorted(self._top_weight, targets)
-        return np.unique(self.scores[len(self) - np.clip(taken, 1, len(self)).astype(np.int64)])
+        taken = np.ceil(targets) if self._top_weight is None else self._top_weight.searchsorted(targets)
+        return np.unique(self.scores[len(self) - taken.clip(1, len(self)).astype(np.int64)])
 
     def _from(self, running: Floats | None, index: Any) -> Any:
-        return np.subtract(float(len(self)), index) if running is None else running[len(self) - index]
+        return float(len(self.scores)) - index if running is None else running[len(self.scores) - index]
+
+
+def _run_starts(rising: Floats) -> Codes:
+    """Returns where each run of equal values starts, and then where the last one ends."""
+    is_start = np.ones(len(rising) + 1, bool)
+    np.not_equal(rising[1:], rising[:-1], out=is_start[1:-1])
+    return is_start.nonzero()[0]
 
 
 def _running_from_top(amounts: Floats | None) -> Floats | None:
+    """Returns the sums of the last 0, 1, 2 ... amounts."""
     if amounts is None:
         return None
     running = np.zeros(len(amounts) + 1)
@@ -103,6 +116,8 @@ class Steps:
 
 @dataclass(frozen=True)
 class Sweep:
+    """The sorted scores of a class's rows, and of all the others."""
+
     positives: Side
     negatives: Side
 
@@ -120,18 +135,20 @@ class Sweep:
 
     @property
     def effective(self) -> float:
+        """Kish's effective number of rows."""
         return self.total**2 / (self.positives.total_weight_squared + self.negatives.total_weight_squared)
 
     @property
     def extent(self) -> tuple[float, float]:
+        """The lowest and the highest score."""
         ends = [float(side.scores[end]) for side in self.sides if len(side) for end in (0, -1)]
         return min(ends), max(ends)
 
     @contextmanager
     def mirrored(self, design: Design) -> Iterator["Sweep"]:
-        """The other class's sweep, where its score is this one turned round.
+        """Yields the other class's sweep, in which the scores are negated.
 
-        It needs no new sort and no new memory: it borrows the scores, so this sweep is of no use meanwhile.
+        It borrows this sweep's memory in place of a new sort, so this one is of no use meanwhile.
         """
         in_parallel(_turn, self.sides, design.rows)
         negatives, positives = (
@@ -141,18 +158,20 @@ class Sweep:
         in_parallel(_turn, self.sides, design.rows)
 
     def map_steps(self, work: Callable[[Steps], Result]) -> list[Result]:
-        """Over runs of steps, from the lowest scores up."""
+        """Returns `work` of each run of steps, from the lowest scores up."""
         return in_parallel(lambda ranks: work(Steps(self, ranks)), self._ranks)
 
+    @cached_property
     def all_steps(self) -> Steps:
+        """All the runs of steps as one."""
         starts, left, right = zip(*self._ranks, strict=True)
         joined = np.concatenate([*(run[:-1] for run in starts), starts[-1][-1:]])
         return Steps(self, Ranks(joined, np.concatenate(left), np.concatenate(right)))
 
     def cutoffs(self, shares: Floats) -> Floats:
-        """For each share, the highest score such that the rows at or above it make up that share."""
+        """Returns for each share the highest score at or above which the rows make up that share."""
         targets = shares * self.total * (1 - 1e-12)
-        found = np.full(len(shares), -np.inf)
+        cutoffs = np.full(len(shares), -np.inf)
         for side in self.sides:
             # Bisection for the number of this side's scores that are low enough.
             low, high = np.zeros(len(shares), np.int64), np.full(len(shares), len(side))
@@ -161,28 +180,29 @@ class Sweep:
                 scores = side.scores[middle - 1]
                 enough = self.positives.at_least(scores) + self.negatives.at_least(scores) >= targets
                 low, high = np.where(enough, middle, low), np.where(enough, high, np.maximum(middle - 1, low))
-            found = np.maximum(found, np.where(low > 0, side.scores[low - 1], -np.inf))
-        return found
+            cutoffs = np.maximum(cutoffs, np.where(low > 0, side.scores[low - 1], -np.inf))
+        return cutoffs
 
     @cached_property
     def _ranks(self) -> list[Ranks]:
         scores = self.positives.scores
-        cuts = sorted({*np.searchsorted(scores, scores[::CHUNK]).tolist(), len(scores)})
+        cuts = sorted({*scores.searchsorted(scores[::CHUNK]).tolist(), len(scores)})
         return in_parallel(self._rank, list(pairwise(cuts)))
 
     def _rank(self, run: tuple[int, int]) -> Ranks:
+        """Returns the ranks of the positives from one index up to another."""
         scores, negatives = self.positives.scores[run[0] : run[1]], self.negatives.scores
-        starts = np.flatnonzero(np.concatenate([[True], scores[1:] != scores[:-1], [True]]))
+        starts = _run_starts(scores)
         distinct = scores[starts[:-1]]
         # Searching only the negatives in this run's range keeps the search inside the cache.
-        offset = np.searchsorted(negatives, distinct[0])
-        near = negatives[offset : np.searchsorted(negatives, distinct[-1], "right") + 1]
-        width = np.int32 if len(self.positives) + len(negatives) < 2**31 else np.int64
-        found = np.searchsorted(near, distinct)
-        left = right = (found + offset).astype(width)
-        if len(near) and len(tied := np.flatnonzero(near.take(found, mode="clip") == distinct)):
+        offset = int(negatives.searchsorted(distinct[0]))
+        near = negatives[offset : negatives.searchsorted(distinct[-1], "right") + 1]
+        width: type[np.integer[Any]] = np.int32 if len(self.positives) + len(negatives) < 2**31 else np.int64
+        places = near.searchsorted(distinct)
+        left = right = (places + offset).astype(width)
+        if len(near) and len(tied := (near.take(places, mode="clip") == distinct).nonzero()[0]):
             right = left.copy()
-            right[tied] = np.searchsorted(near, distinct[tied], "right") + offset
+            right[tied] = near.searchsorted(distinct[tied], "right") + offset
         return Ranks((starts + run[0]).astype(width), left, right)
 
 
@@ -194,7 +214,7 @@ def _turn(side: Side) -> None:
 
 
 def sweep_of(score: Floats, positive: NDArray[np.bool_], design: Design, keep_rows: bool = False) -> Sweep:
-    """`keep_rows` remembers where each score came from, which placements need. It sorts slower."""
+    """Returns the sorted scores. `keep_rows` also keeps the row of each, which sorts slower."""
 
     def side(wanted: bool) -> Side:
         if design.weight is None and not keep_rows:
@@ -210,26 +230,29 @@ def sweep_of(score: Floats, positive: NDArray[np.bool_], design: Design, keep_ro
 
 
 def _picked(score: Floats, positive: NDArray[np.bool_], wanted: bool) -> Floats:
-    """As `score[positive == wanted]`, but faster, and without an index as long as the data."""
+    """Returns `score[positive == wanted]`, but faster, and without an index as long as the data."""
     count = int(np.count_nonzero(positive))
     picked, filled = np.empty(count if wanted else len(score) - count), 0
     for rows in spans(len(score)):
-        part = score[rows][np.flatnonzero(positive[rows] == wanted)]
+        part = score[rows].compress(positive[rows] == wanted)
         picked[filled : filled + len(part)] = part
         filled += len(part)
     return picked
 
 
 def _ordered(score: Floats, rows: Codes) -> tuple[Codes, Floats]:
-    """Rising `rows` in the order of their scores, and those scores.
+    """Returns rising `rows` in the order of their scores, and those scores.
 
     As a stable `argsort`, but faster: a plain sort of the leading bits, with the row in the rest.
     """
-    row_bits = (1 << len(score).bit_length()) - 1
     scores = score[rows]
+    if len(rows) < _FEW_ROWS:
+        places = scores.argsort(kind="stable")
+        return rows[places], scores[places]
+    row_bits = (1 << len(score).bit_length()) - 1
     scores += 0.0  # makes -0.0 equal to 0.0
     keys = scores.view(np.int64)
-    if len(keys) and keys.min() < 0:
+    if keys.min() < 0:
         keys ^= (keys >> 63) & np.iinfo(np.int64).max  # negative floats sort backwards as integers
     keys &= ~row_bits
     keys |= rows
