@@ -87,7 +87,7 @@ class _SharedOptions(SaveOptions, total=False):
     cluster: Any
     sample: Any
     date: Any
-    date_order: Literal["day-first", "month-first", "month-year", "year-first"] | None
+    date_order: Literal["day-first", "excel", "month-first", "month-year", "numbered", "year-first"] | None
     period: Literal["day", "month", "quarter", "week", "year"] | None
     series: Any
     origin: Any

@@ -25,6 +25,8 @@ _STRAYS = re.compile(r"""(?P<mark>\*{1,3}|["'`]|)(?P<bare>.*?[^.*])\.?(?P=mark)\
 
 def clean(text: str) -> str:
     """Trimmed and NFC, with one space for any run of white space and nothing invisible."""
+    if text.isascii() and text.isprintable() and " " not in text:
+        return text
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 

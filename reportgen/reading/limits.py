@@ -2,6 +2,7 @@
 
 CLASSES = 20_000
 GROUPS = 1_000
+SAMPLES = 20
 MODELS = 200
 FEATURES = 500  # that are searched for slices
 COLUMNS = 50_000

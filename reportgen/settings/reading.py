@@ -43,7 +43,9 @@ class ReadingSettings(Group):
     sample: Column | None = None
     scenario: Annotated[Column | None, COMPARE_ONLY] = None
     date: Column | None = None
-    date_order: Literal["day-first", "month-first", "year-first", "month-year"] | None = None
+    date_order: (
+        Literal["day-first", "month-first", "year-first", "month-year", "excel", "numbered"] | None
+    ) = None
     period: Period | None = None
     series: Column | None = None
     origin: Column | None = None

@@ -10,8 +10,8 @@ from reportgen.language.catalogue import Catalogue
 from reportgen.reading.dates import NONE, date_parts, is_dates, parse_dates
 
 
-def parsed(values, order=None):
-    return parse_dates({"d": pl.Series(list(values))}, order)
+def parsed(values, order=None, name="date"):
+    return parse_dates({name: pl.Series(list(values))}, order)
 
 
 def shown(dates):
@@ -23,9 +23,9 @@ def seconds(times):
     return times.to_numpy().astype("M8[s]").view(np.int64).tolist()
 
 
-def orders(values):
+def orders(values, name="date"):
     with pytest.raises(Question) as raised:
-        parsed(values)
+        parsed(values, name=name)
     return [reading.options["date_order"] for reading in raised.value.readings]
 
 
@@ -93,7 +93,28 @@ def test_what_the_values_cannot_settle_is_a_question():
     assert orders(["Jan-25", "Feb-25", "Mar-25"]) == ["month-year", "month-first"]
     assert orders(["01-Oct", "01-Jan", "01-Apr", "01-Jul"]) == ["year-first", "day-first"]
     assert shown(parsed(["Jan-25", "Feb-25"], "month-year")) == ["2025-01-01", "2025-02-01"]
-    assert shown(parsed(["Nov-24", "Dec-24", "Jan-25"])) == ["2024-11-01", "2024-12-01", "2025-01-01"]
+    assert shown(parsed(["Oct-24", "Nov-24", "Dec-24", "Jan-25"]))[2:] == ["2024-12-01", "2025-01-01"]
+
+
+def test_three_dates_are_too_few_to_show_their_steps():
+    # With the year first, these quarter ends would be nine months apart.
+    assert orders(["31.03.08", "30.06.08", "31.12.08"]) == ["day-first", "year-first"]
+
+
+@pytest.mark.parametrize("dtype", [int, float, str])
+def test_five_digits_that_may_be_other_than_excel_days(dtype):
+    monthly = list(map(dtype, [50125, 50225, 50325, 50425]))
+    assert orders(monthly) == ["day-first", "month-first", "year-first", "excel"]
+    assert shown(parsed(monthly, "day-first"))[-1] == "2025-04-05"
+    assert shown(parsed(monthly, "excel"))[0] == "2037-03-26"
+    assert shown(parsed(map(dtype, [20243, 20244, 20251, 20252])))[1:3] == ["2024-10-01", "2025-01-01"]
+    consecutive = list(map(dtype, range(45658, 45670)))
+    assert shown(parsed(consecutive))[0] == "2025-01-01"
+    assert orders(consecutive, name="t") == ["excel", "numbered"]
+    steps = parsed(consecutive, "numbered")
+    assert (steps.numbered, steps.seconds[0]) == (True, 45658)
+    assert parsed(map(dtype, range(85000, 85500))).numbered
+    assert shown(parsed(map(dtype, [45658, 45689, 45717, 45748]), name="Period"))[-1] == "2025-04-01"
 
 
 @pytest.mark.parametrize("lang", ["en", "id"])
@@ -103,14 +124,14 @@ def test_what_the_values_cannot_settle_is_a_question():
         (["13/02/2026", "02/13/2026"], None, "mixed"),
         (["01/02/2026", "13/02/2026"], "month-first", "wrong_order"),
         (["01/02/2026"], None, "which_order"),
-        (pd.date_range("2025-03-05", periods=365).strftime("%d-%b"), "day-first", "no_year"),
+        (sorted(pd.date_range("2025-03-05", periods=365).strftime("%d-%b")), None, "no_year"),
     ],
 )
 def test_refusals_name_the_column(values, order, code, lang):
     with pytest.raises(InputError) as raised:
         parsed(values, order)
     assert raised.value.code == f"dates.errors.{code}"
-    assert " d: " in Catalogue(lang).error(raised.value)
+    assert " date: " in Catalogue(lang).error(raised.value)
 
 
 @pytest.mark.parametrize("style", ["%d-%b", "%b %d", "%d %B"])
@@ -122,6 +143,13 @@ def test_dates_without_a_year_keep_their_steps(style, start, periods, days):
     assert dates.numbered
     assert set(np.diff(dates.seconds)) == {-days}
     assert all(note.code in Catalogue() for note in dates.notes)
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+@pytest.mark.parametrize(("style", "periods", "step"), [("%B", 12, "MS"), ("%d-%b", 365, "D")])
+def test_a_whole_year_begins_where_its_rows_do(style, periods, step, direction):
+    fiscal_year = pd.date_range("2025-07-01", periods=periods, freq=step).strftime(style)
+    assert set(np.diff(parsed(fiscal_year[::direction]).seconds)) == {direction}
 
 
 def test_steps_and_month_names_are_numbered():

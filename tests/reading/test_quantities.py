@@ -285,3 +285,10 @@ def test_other_numbers_are_steps_only_on_request(files):
 
 def test_a_dash_is_an_empty_cell(files):
     assert values(files.read(f"Aktual,Prediksi\n8.5,-\n{ROWS}-,15.5\n")) == VALUES
+
+
+@pytest.mark.parametrize(("usual", "odd"), [("%", ""), ("", "%")])
+def test_a_column_with_and_without_percent_signs_is_refused(files, usual, odd):
+    rows = [f"{4 + row},50{odd if row == 2 else usual};{4 + row},25{usual}" for row in range(6)]
+    error = files.error("\n".join(["Aktual;Prediksi", f"0;0,5{usual}", *rows]))
+    assert (error["code"], error["line"], error["value"]) == ("values.errors.mixed_percent", 5, f"6,50{odd}")

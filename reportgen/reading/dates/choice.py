@@ -9,7 +9,7 @@ from reportgen.errors import InputError, Question, Reading
 from reportgen.reading.dates.formats import Format
 from reportgen.reading.dates.text import YEARLESS
 from reportgen.reading.dates.times import DAY, NONE, Seconds, is_evenly_spaced
-from reportgen.reading.dates.yearless import counted_from_new_year
+from reportgen.reading.dates.yearless import step_numbers
 from reportgen.results.base import Note
 
 _ORDERS = {
@@ -17,10 +17,14 @@ _ORDERS = {
     Format.DAY_MONTH: "day-first",
     Format.MONTH_DAY_YEAR: "month-first",
     Format.MONTH_DAY: "month-first",
+    Format.YEAR_QUARTER: "year-first",
     Format.YEAR_MONTH: "year-first",
     Format.YEAR_MONTH_DAY: "year-first",
     Format.MONTH_YEAR: "month-year",
+    Format.EXCEL_DAY: "excel",
+    Format.STEP: "numbered",
 }
+_FEWEST_REGULAR = 4  # three misread dates are too often evenly spaced by chance
 
 
 def chosen_format(
@@ -41,7 +45,9 @@ def chosen_format(
     if _give_same_times(fitting, times):
         return fitting[0], ()
 
-    left = [form for form in fitting if _has_regular_steps(form, times[form])] or fitting
+    left = fitting
+    if len(np.unique(times[fitting[0]])) >= _FEWEST_REGULAR:
+        left = [form for form in left if _has_regular_steps(form, times[form])] or left
     left = [form for form in left if not _is_implausible(form, times[form], written)] or left
     by_order: dict[str, Format] = {}
     for form in left:
@@ -84,10 +90,14 @@ def _is_implausible(form: Format, times: Seconds, written: pl.Series) -> bool:
 
 def _has_regular_steps(form: Format, times: Seconds) -> bool:
     """Whether the times are evenly spaced by the clock or the calendar, or are a run of working days."""
+    if form == Format.STEP:
+        return bool((np.diff(np.unique(times)) == 1).all())
     if form in YEARLESS:
-        counted = counted_from_new_year(np.unique(times))
-        if counted is not None:
-            return is_evenly_spaced(counted)
+        steps = step_numbers(times)
+        if steps is not None:
+            return is_evenly_spaced(steps)
+        if len(np.unique(times // DAY)) >= 365:
+            return True
     days = np.unique(times // DAY).view("M8[D]")
     if is_evenly_spaced(times) or is_evenly_spaced(days.view(np.int64)):
         return True
@@ -104,8 +114,11 @@ def _has_regular_steps(form: Format, times: Seconds) -> bool:
 
 def _examples(form: Format, times: Seconds, written: pl.Series) -> list[str]:
     """A few texts with the days that they mean, as in `05/01/26 = 2026-01-05`."""
+    rows = written.arg_sort().gather(sorted({0, len(written) // 2, len(written) - 1}))
+    if form == Format.STEP:
+        return [f"{written[row]} = #{times[row]}" for row in rows]
     examples = []
-    for row in written.arg_sort().gather(sorted({0, len(written) // 2, len(written) - 1})):
+    for row in rows:
         day = str(times[row].view("M8[s]").astype("M8[D]"))
         examples.append(f"{written[row]} = {'????' + day[4:] if form in YEARLESS else day}")
     return examples

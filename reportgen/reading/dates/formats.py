@@ -14,6 +14,7 @@ class Format(Enum):
     ANY = auto()  # 2026-01-31 or 31 January 2026: the same day, however the other cells are read
     DAY_MONTH_YEAR = auto()
     MONTH_DAY_YEAR = auto()
+    YEAR_QUARTER = auto()  # 20263
     YEAR_MONTH = auto()  # 202601, 26-Jan
     YEAR_MONTH_DAY = auto()
     MONTH_YEAR = auto()  # Jan-26
@@ -22,6 +23,8 @@ class Format(Enum):
     ISO_WEEK = auto()
     WEEK_FROM_ONE = auto()  # counted from 1 January, so that any year has a week 53
     WEEK_FROM_ZERO = auto()
+    EXCEL_DAY = auto()  # 46251
+    STEP = auto()  # the number of a period, and no date
 
 
 _MONTH_NAMES = (
@@ -85,16 +88,19 @@ def _candidates(text: str) -> dict[Format, date | None]:
 
 
 def _days_from_digits(digits: str) -> dict[Format, date | None]:
+    """Returns the days that a plain number such as 2026, 202601, 310126 or 20260131 can mean."""
     if len(digits) == 4:
         return {Format.ANY: _day(digits)}
     if len(digits) not in (5, 6, 7, 8):
         return {}
-    digits = digits.zfill(len(digits) + len(digits) % 2)  # a column of numbers has lost its leading zero
-    if len(digits) == 8 and (day := _day(digits[:4], digits[4:6], digits[6:])):
+    padded = digits.zfill(len(digits) + len(digits) % 2)  # a column of numbers has lost its leading zero
+    if len(padded) == 8 and (day := _day(padded[:4], padded[4:6], padded[6:])):
         return {Format.ANY: day}
-    days = _days_from_three_numbers(digits[:2], digits[2:4], digits[4:])
-    if len(digits) == 6 and digits.startswith(("19", "20")):
+    days = _days_from_three_numbers(padded[:2], padded[2:4], padded[4:])
+    if len(padded) == 6 and digits.startswith(("19", "20")):
         days[Format.YEAR_MONTH] = _day(digits[:4], digits[4:])
+        if len(digits) == 5:
+            days[Format.YEAR_QUARTER] = _day(digits[:4], 3 * int(digits[4]) - 2)
     return days
 
 

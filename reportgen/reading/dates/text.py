@@ -31,7 +31,7 @@ def tidied(texts: pl.Series) -> pl.Series:
 
 def typed_if_iso(texts: pl.Series) -> pl.Series:
     """As a typed column if it is all in one ISO form, which is many times quicker to read."""
-    iso = _ISO.fullmatch(texts.drop_nulls().first() or "")  # type: ignore[arg-type]
+    iso = _ISO.fullmatch(str(texts.drop_nulls().first())) if texts.dtype == pl.String else None
     if not iso:
         return texts
     separator, seconds, fraction = iso.groups()

@@ -21,11 +21,13 @@ class Dates:
 
 
 def epoch_seconds(times: pl.Series) -> Seconds:
-    if isinstance(times.dtype, pl.Datetime):  # three times as quick as `dt.epoch`
-        seconds = times.to_physical() // {"ms": 10**3, "us": 10**6, "ns": 10**9}[times.dtype.time_unit]
-    else:
-        seconds = times.dt.epoch("s")
-    return (seconds.fill_null(NONE) if seconds.has_nulls() else seconds).to_numpy()
+    """Returns the seconds from 1970 to each date or time, and NONE for a null."""
+    if not isinstance(times.dtype, pl.Datetime) or times.has_nulls():
+        return times.dt.epoch("s").fill_null(NONE).to_numpy()
+    # One copy of a long column, where `dt.epoch` makes three.
+    seconds: Seconds = np.concatenate([piece.to_numpy() for piece in times.to_physical().get_chunks()])
+    seconds //= {"ms": 10**3, "us": 10**6, "ns": 10**9}[times.dtype.time_unit]
+    return seconds
 
 
 def is_evenly_spaced(numbers: NDArray[np.int64]) -> bool:

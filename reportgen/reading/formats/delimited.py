@@ -2,10 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -49,7 +50,8 @@ class DelimitedTable(Table):
         self.units = layout.units
         self._skipped = records[layout.start][0] if layout.start < len(records) else text.count("\n")
         # Polars keeps the quotes of a field that follows a space.
-        self._spaced = bool(re.search(f'{re.escape(self.separator)} "(?!")', text)) or self.separator == " "
+        has_padded_quote = re.search(f'{re.escape(self.separator)} "(?!")', text) is not None
+        self._has_padded_fields = has_padded_quote or self.separator == " "
 
     def grid(self) -> list[Row]:
         text = b"".join(self._source.lines(self._encoding, BLOCK_BYTES)).decode(errors="replace")
@@ -60,8 +62,10 @@ class DelimitedTable(Table):
     def chunks(self, columns: Sequence[int], *, as_text: bool = False) -> Iterator[Chunk]:
         types = {column: pl.String if as_text else self._column_type(column) for column in columns}
         line = self._skipped
-        for block, last in self._blocks(max(BLOCK_BYTES, min(len(columns), 1000) * BLOCK_BYTES >> 7)):
-            chunk = self._chunk(block, line, types, last)
+        # Each column of a block has a fixed cost, so many columns get larger blocks.
+        size = max(BLOCK_BYTES, BLOCK_BYTES * min(len(columns), 1000) // 128)
+        for block, is_last in self._blocks(size):
+            chunk = self._chunk(block, line, types, is_last)
             yield chunk
             line += block.count(b"\n") if b'"' in block else chunk.height
 
@@ -108,7 +112,7 @@ class DelimitedTable(Table):
             yield held, True
 
     def _column_type(self, column: int) -> PolarsType:
-        """The quickest type that the first rows allow. A block that belies it is read again as text."""
+        """Returns the quickest type that the first rows allow. A block that belies it is read as text."""
         values = set(self.first_values(column))
         if not values or not all(map(_PLAIN_FLOAT.fullmatch, values)):
             return pl.String
@@ -118,51 +122,46 @@ class DelimitedTable(Table):
         shows_point = any("." in value and not re.match(MAY_BE_GROUPED, value) for value in values)
         return pl.Float64 if shows_point else pl.String
 
-    def _chunk(self, block: bytes, line: int, types: dict[int, PolarsType], last: bool) -> Chunk:
+    def _chunk(self, block: bytes, line: int, types: dict[int, PolarsType], is_last: bool) -> Chunk:
         """Parses one block. `line` is the number of lines before it."""
 
         @cache
         def records() -> list[Record]:
             return list(dialect.records(block.decode(errors="replace"), self.separator))
 
-        quoted = b'"' in block
+        has_quotes = b'"' in block
         # Most programs write tab-separated text as it is, so a quotation mark there may be only text.
-        as_typed = quoted and self.separator == "\t" and self._has_whole_lines(block)
+        quotes_are_text = has_quotes and self.separator == "\t" and self._has_whole_lines(block)
         # After an unpaired quotation mark, the rows that Polars 1.35 finds depend on the columns asked for.
-        needs_python = self._spaced or (quoted and not as_typed and block.count(b'"') % 2 == 1)
-        frame = None if needs_python else self._parse_with_polars(block, types, as_typed=as_typed)
+        has_unpaired_quote = has_quotes and not quotes_are_text and block.count(b'"') % 2 == 1
+        frame = None
+        if not (self._has_padded_fields or has_unpaired_quote):
+            frame = self._parse_lines(block, types) if quotes_are_text else self._parse_typed(block, types)
         if frame is None:
-            frame, as_typed = self._parse_with_python(block, records(), line, list(types)), False
+            frame, quotes_are_text = self._parse_with_python(block, records(), line, list(types)), False
+
         lines: range | NDArray[np.int64] = range(line + 1, line + frame.height + 1)
-        if quoted and frame.height < block.count(b"\n"):
+        if has_quotes and frame.height < block.count(b"\n"):
             self._refuse_swallowed_rows(block, line, list(types))
             starts = dialect.row_starts(block)
-            lines = (
-                line + 1 + (starts if len(starts) == frame.height else np.array([s for s, _ in records()]))
-            )
+            if len(starts) != frame.height:
+                starts = np.array([start for start, _ in records()])
+            lines = line + 1 + starts
 
         def row_cells(rows: Indices) -> list[Row]:
-            if quoted and not as_typed:
+            if has_quotes and not quotes_are_text:
                 return [_cleaned(records()[row][1]) for row in rows]
             split = block.split(b"\n")
             texts = (split[row].decode(errors="replace") + "\n" for row in rows)
             return [_cleaned(next(dialect.records(text, self.separator))[1]) for text in texts]
 
-        return Chunk(
-            dict(zip(types, frame.get_columns(), strict=False)),
-            frame.height,
-            lines,
-            row_cells,
-            last,
-            last and self._source.ends_mid_line,
-        )
+        columns = {column: frame[str(column)] for column in types}
+        return Chunk(columns, frame.height, lines, row_cells, is_last, is_last and self._source.ends_mid_line)
 
     def _has_whole_lines(self, block: bytes) -> bool:
-        """Whether the block has as many tabs as one row to a line would give."""
-        tabs = len(self.header) - 1
-        return block.count(b"\t") == tabs * (
-            block.count(b"\n") - block.count(b"\n\n") - block.count(b"\n\r\n")
-        )
+        """Returns whether the block has as many tabs as one row to a line would give."""
+        filled_lines = block.count(b"\n") - block.count(b"\n\n") - block.count(b"\n\r\n")
+        return block.count(b"\t") == (len(self.header) - 1) * filled_lines
 
     def _refuse_swallowed_rows(self, block: bytes, line: int, columns: list[int]) -> None:
         """Raises if two stray quotation marks made one field of all the rows between them."""
@@ -184,37 +183,45 @@ class DelimitedTable(Table):
                 opened = block.count(b"\n", 0, block.rfind(b'"', 0, start))
                 raise InputError("reading.errors.open_quote", file=self.file, line=line + opened + 1)
 
-    def _parse_with_polars(
-        self, block: bytes, types: dict[int, PolarsType], *, as_typed: bool
-    ) -> pl.DataFrame | None:
-        """Parses a block with Polars; None if it needs Python.
-
-        A spare column catches rows that are too long.
-        """
-        spare, texts = len(self.header), dict.fromkeys(types, pl.String)
-        integers = [column for column, kind in types.items() if kind.is_integer()]
+    def _parse_typed(self, block: bytes, types: dict[int, PolarsType]) -> pl.DataFrame | None:
+        """Parses a block with Polars, as these types or else as text. Returns None if it needs Python."""
+        width = len(self.header)
+        integers = [column for column, dtype in types.items() if dtype.is_integer()]
         # In a wide table, reading them as text is quicker than looking for a reason to.
-        if integers and (spare > 3 * len(integers) or dialect.has_leading_zero(block, self.separator)):
+        if integers and (width > 3 * len(integers) or dialect.has_leading_zero(block, self.separator)):
             types = types | dict.fromkeys(integers, pl.String)
-        for attempt in (texts,) if as_typed else (types, texts):
-            schema = {str(column): attempt.get(column, pl.String) for column in range(spare + 1)}
-            scan = pl.scan_csv(
-                (self.separator.join(schema) + "\n").encode() + block,
-                separator=self.separator,
-                schema=schema,
-                quote_char=None if as_typed else '"',
-                encoding="utf8" if attempt is types else "utf8-lossy",
-                truncate_ragged_lines=True,
-            )
-            with suppress(pl.exceptions.PolarsError):
-                frame = scan.select(
-                    *map(str, types), pl.col(str(spare)).is_not_null().alias("spare")
-                ).collect()
-                if as_typed:
-                    unquoted = pl.col(pl.String).str.replace(r'^"(.*)"$', "${1}")
-                    frame = frame.with_columns(unquoted.str.replace_all('""', '"', literal=True))
-                return None if frame["spare"].any() else frame
+        with suppress(pl.exceptions.PolarsError, OSError):  # OSError: its first bytes passed for compression
+            if len(types) < width or block[:1].isspace():  # Polars 1.35 would skip a blank first line
+                return self._parse_columns(block, types, encoding="utf8")
+            # Asked for every column, Polars refuses a row that is too long by itself.
+            schema = {str(column): types[column] for column in range(width)}
+            return pl.scan_csv(block, has_header=False, separator=self.separator, schema=schema).collect()
+        with suppress(pl.exceptions.PolarsError):
+            return self._parse_columns(block, dict.fromkeys(types, pl.String), encoding="utf8-lossy")
         return None
+
+    def _parse_lines(self, block: bytes, columns: Iterable[int]) -> pl.DataFrame | None:
+        """Parses a block as one row of text to a line. Returns None if it needs Python."""
+        texts: dict[int, PolarsType] = dict.fromkeys(columns, pl.String)
+        with suppress(pl.exceptions.PolarsError):
+            frame = self._parse_columns(block, texts, encoding="utf8-lossy", quote_char=None)
+            if frame is not None:
+                unquoted = pl.all().str.replace(r'^"(.*)"$', "${1}")
+                return frame.select(unquoted.str.replace_all('""', '"', literal=True))
+        return None
+
+    def _parse_columns(
+        self, block: bytes, types: dict[int, PolarsType], **options: Any
+    ) -> pl.DataFrame | None:
+        """Returns some columns of a block, or None if a row is too long, which a spare column shows."""
+        spare = len(self.header)
+        schema = {str(column): types.get(column, pl.String) for column in range(spare + 1)}
+        with_header = (self.separator.join(schema) + "\n").encode() + block
+        scan = pl.scan_csv(
+            with_header, separator=self.separator, schema=schema, truncate_ragged_lines=True, **options
+        )
+        frame = scan.select(*map(str, types), pl.col(str(spare)).is_not_null()).collect()
+        return None if frame.drop_in_place(str(spare)).any() else frame
 
     def _parse_with_python(
         self, block: bytes, records: list[Record], line: int, columns: list[int]
@@ -228,9 +235,8 @@ class DelimitedTable(Table):
         lines = block.decode(errors="replace").split("\n")
         ends = [start for start, _ in records[1:]] + [len(lines) - 1]
         for (start, row), end in zip(records, ends, strict=True):
-            if (end - start > 1 or "".join(row).endswith("\n")) and not dialect.is_well_quoted(
-                lines[start:end], self.separator
-            ):
+            spans_lines = end - start > 1 or "".join(row).endswith("\n")
+            if spans_lines and not dialect.is_well_quoted(lines[start:end], self.separator):
                 raise InputError("reading.errors.open_quote", file=self.file, line=line + start + 1)
         texts = {
             str(column): [row[column] if column < len(row) else None for _, row in records]

@@ -107,6 +107,8 @@ def has_leading_zero(block: bytes, separator: str) -> bool:
         opens = part[:-2] < ord(".")  # line ends, spaces, quotes, signs, commas and tabs
         if separator > ".":
             opens |= part[:-2] == ord(separator)
-        if (opens & (part[1:-1] == ord("0")) & (part[2:] - ord("0") < 10)).any():
+        opens &= part[1:-1] == ord("0")
+        opens &= part[2:] - ord("0") < 10
+        if opens.any():
             return True
     return block[:1] == b"0" and block[1:2].isdigit()

@@ -37,7 +37,7 @@ _OTHER_KINDS = {
     ),
 }
 _PARQUET_FAULTS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
-_FOLDER = r"([^/\\]+)[/\\][^/\\]+\.\w{2,4}$"
+_FOLDER = r"(?:^|[/\\])([^/\\]+)[/\\][^/\\]+\.\w{2,4}$"
 
 
 class ParquetTable(FrameTable):

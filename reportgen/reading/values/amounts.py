@@ -53,21 +53,26 @@ class Amounts(NamedTuple):
 
 
 def read_amounts(series: pl.Series) -> Amounts:
+    """Returns the series' numbers under each decimal mark, without their currency signs and units."""
     if series.dtype.is_numeric():
-        return Amounts(numbers := columns.numbers(series), numbers)
+        numbers = columns.numbers(series)
+        return Amounts(numbers, numbers)
     text = as_text(series).str.strip_chars()
     plain = text.cast(pl.Float64, strict=False)
-    unread = text.filter(plain.is_null() & ~text.is_in(columns.EMPTY)).drop_nulls()
-    pointed = text.filter(plain.is_not_null() & text.str.contains(".", literal=True))
-    may_be_grouped = len(pointed) > 0 and pointed.str.contains(MAY_BE_GROUPED).all()
-    if not (may_be_grouped or unread.str.contains("[0-9]").any()):
-        return Amounts(numbers := plain.to_numpy(), numbers)
-    signs = [mark for sign, mark in _CURRENCIES.items() if unread.str.contains(f"(?i){sign}").any()]
+    cell, is_plain = pl.lit(text), pl.lit(plain).is_not_null()
+    with_point = cell.filter(is_plain & cell.str.contains(".", literal=True))
+    may_be_grouped = (with_point.len() > 0) & with_point.str.contains(MAY_BE_GROUPED).all()
+    not_plain = cell.filter(~is_plain & ~cell.is_in(columns.EMPTY))
+    if not pl.select(may_be_grouped | not_plain.str.contains("[0-9]").any()).item():
+        numbers = plain.to_numpy()
+        return Amounts(numbers, numbers)
+    unread = pl.select(not_plain).to_series()
+    marks = (mark for sign, mark in _CURRENCIES.items() if unread.str.contains(f"(?i){sign}").any())
     units = unread.str.replace(f"{_CURRENCY}$", "").str.extract(_UNIT).drop_nulls()
     unit = str(units.mode().min() or "")
     text = columns.unwrapped(text).str.strip_suffix(unit).str.replace_all(rf"{_CURRENCY}|[\s']|,-$", "")
     text = text.str.replace(_OWED, "-${1}")
-    return Amounts(_read(text, ".", ","), _read(text, ",", "."), unit, next(iter(signs), None))
+    return Amounts(_read(text, ".", ","), _read(text, ",", "."), unit, next(marks, None))
 
 
 def _read(text: pl.Series, decimal: str, thousands: str) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.reading import cells, limits, names
+from reportgen.reading.formats.table import as_text
 from reportgen.reading.values import amounts
 from reportgen.reading.values.columns import Coded
 from reportgen.reading.values.data import TRUTH, ColumnRole, ColumnSpec, Data, Part
@@ -96,9 +97,17 @@ def incomplete(part: Part, slots: list[ColumnRole], row: int) -> InputError:
     if spec.kind == "amount" and column.amounts.unit and value[:1].isdigit():
         return InputError("reading.errors.other_unit", value=value, unit=column.amounts.unit, **place)
     code = "missing_label" if spec.kind == "label" else _FAULT_OF_ROLE.get(slot.role, "bad_number")
+    if spec.kind != "label" and amounts.is_amount(value) and _mixes_percentages(column):
+        return InputError("values.errors.mixed_percent", value=value, **place)
     if code == "bad_number" and amounts.is_amount(value) and "e" not in value.lower():
         code = "unclear_number"
     return InputError(f"reading.errors.{code}", value=value, **place)
+
+
+def _mixes_percentages(column: ColumnProfile) -> bool:
+    """Returns whether some of a column's nonzero numbers have a % sign, and others have none."""
+    texts = as_text(column.stored.values)
+    return texts.filter(texts.str.contains("[1-9]")).str.contains("%").n_unique() > 1
 
 
 def continuous(file: str, column: str, values: Iterable[str], role: str) -> InputError:

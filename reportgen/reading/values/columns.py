@@ -1,7 +1,8 @@
 """A column's cells as arrays: codes for categories, floats for numbers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -12,21 +13,23 @@ from reportgen.contract.rows import Array
 from reportgen.reading import cells
 from reportgen.reading.formats.table import SAMPLE_ROWS, Indices, Mask, as_text
 from reportgen.stats.arrays import Codes, Floats
+from reportgen.stats.chunks import CHUNK, spans
 
 EMPTY = ["", "-", "–", *cells.MISSING - {"inf", "-inf"}]
-_FEW_WORDS = 4
-_FIRST_ROWS = 10_000
+FIRST_ROWS = 10_000  # looked at first, since they refute most claims about every row
+_FEW_VALUES = 4  # up to here, comparing every row with each value is quicker than hashing or binning it
 _DENSE_RANGE = 1 << 16
 _GROUPED = r"^[-+]?[1-9][0-9]{0,2}%s[0-9]{3}$"
 _BRACKETS = r"^\s*(?:\w+\()?[\[(]+|[\])]+(?:, \w+=.*\))?\s*$"
 
 
 def code_type(size: int) -> np.dtype[np.signedinteger[Any]]:
+    """Returns the narrowest signed type that holds the codes of `size` values."""
     return np.min_scalar_type(-max(size, 1))
 
 
 def recoded(codes: Codes, lookup: Sequence[int] | Codes) -> Codes:
-    """`lookup[codes]` in the narrowest type."""
+    """Returns `lookup[codes]` in the narrowest type."""
     table = np.asarray(lookup, dtype=np.int64)
     table = table.astype(code_type(int(table.max(initial=0)) + 1))
     if (table == np.arange(len(table))).all():
@@ -35,26 +38,31 @@ def recoded(codes: Codes, lookup: Sequence[int] | Codes) -> Codes:
 
 
 def looked_up(codes: Codes, table: Array) -> Array:
-    """`table[codes]`, without NumPy's 64-bit copy of all the codes."""
+    """Returns `table[codes]`, without NumPy's 64-bit copy of all the codes."""
     result: Array = np.empty_like(table, shape=(len(codes), *table.shape[1:]))
-    for start in range(0, len(codes), _DENSE_RANGE):
-        rows = slice(start, start + _DENSE_RANGE)
+    for rows in spans(len(codes)):
         np.take(table, codes[rows], axis=0, out=result[rows], mode="clip")
     return result
 
 
 def tally(codes: Codes, size: int, counts: NDArray[np.int64] | None = None) -> NDArray[np.int64]:
-    """How many rows hold each code."""
-    if size <= _FEW_WORDS and counts is None:  # several times quicker than bincount
+    """Returns how many rows hold each code, from 0 to `size` - 1."""
+    if size <= _FEW_VALUES and counts is None:
         return np.array([np.count_nonzero(codes == code) for code in range(size)], dtype=np.int64)
     totals = np.zeros(size, dtype=np.int64)
-    for start in range(0, len(codes), 1 << 20):
-        rows = slice(start, start + (1 << 20))
+    for rows in spans(len(codes), max(CHUNK, 4 * size)):
         totals += np.bincount(codes[rows], None if counts is None else counts[rows], size).astype(np.int64)
     return totals
 
 
+def without_unused(codes: Codes, size: int) -> tuple[Mask, Codes]:
+    """Returns which of the `size` codes some row holds, and the rows' codes renumbered among those."""
+    is_held = tally(codes, size) > 0
+    return is_held, recoded(codes, np.maximum(np.cumsum(is_held) - 1, 0))
+
+
 def rows_in(mask: Mask, counts: NDArray[np.int64] | None) -> int:
+    """Returns how many rows the mask selects, each counted as often as `counts` says."""
     return int(np.count_nonzero(mask) if counts is None else counts[mask].sum())
 
 
@@ -72,41 +80,46 @@ class Coded:
         return len(self.codes)
 
     def pruned(self) -> Self:
-        """Without the values that no row holds any more."""
-        held = tally(self.codes, len(self.values)) > 0
-        kept = [value for value, is_held in zip(self.values, held, strict=True) if is_held]
-        return type(self)(kept, recoded(self.codes, np.maximum(np.cumsum(held) - 1, 0)))
+        """Returns the column without the values that no row holds any more."""
+        is_held, codes = without_unused(self.codes, len(self.values))
+        return type(self)(list(compress(self.values, is_held)), codes)
 
     def renamed(self, values: Sequence[str]) -> Self:
-        """With these in place of its values. Those that become equal are merged."""
+        """Returns the column with these in place of its values. Those that become equal are merged."""
         codes = {value: code for code, value in enumerate(dict.fromkeys(values))}
         return type(self)(list(codes), recoded(self.codes, [codes[value] for value in values]))
 
 
-def distinct(series: pl.Series) -> tuple[list[str], Codes]:
-    """A chunk's distinct values, and each row's index among them."""
-    if len(series) > _FIRST_ROWS and len(series.head(_FIRST_ROWS).rle()) < _FIRST_ROWS / 10:
+def encode(series: pl.Series, expected: Sequence[str] = ()) -> Coded:
+    """Returns the series as codes into its distinct texts, with "" for an empty cell.
+
+    Text is coded more quickly if the `expected` values are given, but the result may then list them all.
+    """
+    is_text = series.dtype == pl.String
+    if len(series) and not series.has_nulls():
+        coded = _encode_few_words(series) if is_text else _encode_small_integers(series)
+        if coded is not None:
+            return coded
+    text = series if is_text and not series.has_nulls() else as_text(series).fill_null("")
+    first = text.head(FIRST_ROWS)
+    if len(text) > FIRST_ROWS and len(first.rle()) < FIRST_ROWS / 10:
         # A sorted column comes in long runs, and only the first cell of each needs a look-up.
-        runs = series.rle().struct.unnest()
-        texts, run_codes = distinct(runs["value"])
-        return texts, np.repeat(run_codes, runs["len"].to_numpy())
-    shortcut = _distinct_words if series.dtype == pl.String else _distinct_integers
-    if series.len() and not series.has_nulls() and (found := shortcut(series)):
-        return found
-    text = as_text(series).fill_null("") if series.has_nulls() or series.dtype != pl.String else series
-    # Most chunks hold nothing that their first rows lack, and then one pass is enough.
-    values = text.head(_FIRST_ROWS).unique(maintain_order=True)
+        runs = text.rle().struct.unnest()
+        coded = encode(runs["value"])
+        return Coded(coded.values, np.repeat(coded.codes, runs["len"].to_numpy()))
+    # Most series hold nothing that their first rows lack, and then one pass is enough.
+    values = pl.Series(expected) if expected and is_text else first.unique(maintain_order=True)
     codes = text.cast(pl.Enum(values), strict=False)
     if codes.has_nulls():
         values = pl.concat([values, text.filter(codes.is_null()).unique(maintain_order=True)])
         codes = text.cast(pl.Enum(values))
-    return values.to_list(), codes.to_physical().to_numpy()
+    return Coded(values.to_list(), codes.to_physical().to_numpy())
 
 
-def _distinct_words(series: pl.Series) -> tuple[list[str], Codes] | None:
-    """Comparing with a few known words is quicker than hashing every cell."""
-    words = series.head(SAMPLE_ROWS).unique().sort().to_list()
-    if len(words) > _FEW_WORDS:
+def _encode_few_words(series: pl.Series) -> Coded | None:
+    """Returns the codes of a series that holds only the few words of its first rows, or else None."""
+    words = sorted(set(series.head(SAMPLE_ROWS).to_list()))
+    if len(words) > _FEW_VALUES:
         return None
     matches = [series == word for word in words]
     if sum(int(match.sum()) for match in matches) < len(series):
@@ -114,10 +127,11 @@ def _distinct_words(series: pl.Series) -> tuple[list[str], Codes] | None:
     codes = np.zeros(len(series), dtype=np.int8)
     for code, match in enumerate(matches[1:], start=1):
         codes += match.cast(pl.Int8).to_numpy() * np.int8(code)
-    return words, codes
+    return Coded(words, codes)
 
 
-def _distinct_integers(series: pl.Series) -> tuple[list[str], Codes] | None:
+def _encode_small_integers(series: pl.Series) -> Coded | None:
+    """Returns the codes of booleans, or of whole numbers in a narrow range; None for any other series."""
     if series.dtype == pl.Boolean:
         numbers = series.cast(pl.Int8).to_numpy()
     elif series.dtype.is_integer() and series.dtype not in (pl.Int128, pl.UInt128):
@@ -127,29 +141,33 @@ def _distinct_integers(series: pl.Series) -> tuple[list[str], Codes] | None:
     else:
         return None
     low, high = int(numbers.min()), int(numbers.max())
-    if high - low >= _DENSE_RANGE or abs(high) >= 1 << 30:
+    size = high - low + 1
+    if size > _DENSE_RANGE or abs(high) >= 1 << 30:
         return None
-    offsets = (numbers.astype(np.int32) - low if low else numbers).astype(
-        code_type(high - low + 1), copy=False
-    )
-    held = np.ones(high - low + 1, dtype=bool) if high - low < 2 else tally(offsets, high - low + 1) > 0
-    spell: Callable[[int], object] = bool if series.dtype == pl.Boolean else int
-    values = [str(spell(low + int(offset))) for offset in np.flatnonzero(held)]
-    return values, recoded(offsets, np.cumsum(held, dtype=np.int64) - 1)
+    offsets = numbers.astype(np.int32) - low if low else numbers
+    codes, values = offsets.astype(code_type(size), copy=False), np.arange(low, high + 1)
+    if size > 2:  # the lowest and the highest are surely held
+        is_held, codes = without_unused(codes, size)
+        values = values[is_held]
+    return Coded(list(map(str, (values > 0 if series.dtype == pl.Boolean else values).tolist())), codes)
 
 
 def _without_tensors(text: pl.Series) -> pl.Series:
+    """Returns the texts with 0.5 for `tensor(0.5)` or `np.float64(0.5)`."""
     return text.str.replace_all(cells.SCALAR, "${1}") if text.str.contains("(", literal=True).any() else text
 
 
 def unwrapped(text: pl.Series) -> pl.Series:
-    """Without PyTorch's `tensor()`, Weka's star, or the brackets of Keras's list of one number."""
+    """Returns the texts without PyTorch's `tensor()`, Weka's star, or Keras's brackets around one number."""
     bare = _without_tensors(text).str.strip_chars().str.strip_prefix("*")
     return bare.str.replace(r"^\[\s*(\S+?)\s*\]$", "${1}").str.replace("−", "-", literal=True)
 
 
 def numbers(series: pl.Series) -> Floats:
-    """NaN where a cell is empty or unreadable. Takes decimal commas and percentages."""
+    """Returns each cell's number, or NaN if it is empty or unreadable.
+
+    It takes decimal commas and percentages.
+    """
     if series.dtype.is_numeric() or series.dtype == pl.Boolean:
         return series.cast(pl.Float64).to_numpy()
     text = as_text(series)
@@ -163,12 +181,18 @@ def numbers(series: pl.Series) -> Floats:
     comma_proved = (bare.str.contains(",", literal=True) & ~comma_grouped).any()
     doubtful = bare.str.contains(_GROUPED % r"\.") if comma_proved else comma_grouped
     written = bare.str.replace(",", ".", literal=True)
-    values = (written + "e-2").zip_with(text.str.ends_with("%").fill_null(False), written)
-    return values.cast(pl.Float64, strict=False).set(doubtful.fill_null(False), None).to_numpy()
+    is_percent = text.str.ends_with("%").fill_null(False)
+    values = (written + "e-2").zip_with(is_percent, written).cast(pl.Float64, strict=False)
+    if is_percent.any():
+        # Beside 4.5%, a 4.7 may be 4.7% or 470%, so the rarer way of writing is not read. Zero is zero.
+        is_nonzero = values != 0
+        are_percentages = 2 * (is_nonzero & is_percent).sum() > is_nonzero.sum()
+        doubtful |= is_nonzero & (is_percent != are_percentages)
+    return values.set(doubtful.fill_null(False), None).to_numpy()
 
 
 def whole_numbers(series: pl.Series) -> Floats:
-    """NaN unless a cell is a count. 70.000 is refused: it is seventy to some, seventy thousand to others."""
+    """Returns each cell's count, or NaN. So it is for 70.000: seventy to some, seventy thousand to others."""
     values = numbers(series)
     valid = (values >= 0) & (values == np.floor(values))
     if not series.dtype.is_numeric():
@@ -177,7 +201,7 @@ def whole_numbers(series: pl.Series) -> Floats:
 
 
 def flags(series: pl.Series) -> tuple[NDArray[np.int8], Mask]:
-    """0/1 or false/true as 0/1, and the rows that hold anything else."""
+    """Returns 0/1 or false/true as 0/1, and a mask of the rows that hold anything else."""
     if series.dtype == pl.String:
         series = series.str.strip_chars().str.to_lowercase().replace({"true": "1", "false": "0"})
     values = numbers(series)
@@ -185,7 +209,7 @@ def flags(series: pl.Series) -> tuple[NDArray[np.int8], Mask]:
 
 
 def vectors(series: pl.Series, width: int) -> Floats:
-    """Rows by `width`. A row is NaN unless its cell lists exactly that many numbers."""
+    """Returns a matrix of rows by `width`. A row is NaN unless its cell lists exactly that many numbers."""
     if isinstance(series.dtype, pl.Array):
         series = series.arr.to_list()
     if not (isinstance(series.dtype, pl.List) and series.dtype.inner.is_numeric()):
@@ -202,7 +226,7 @@ def vectors(series: pl.Series, width: int) -> Floats:
 
 
 def keys(series: pl.Series) -> pl.Series:
-    """Ids as integers or trimmed text, null where empty."""
+    """Returns ids as integers or as trimmed text, with null where a cell is empty."""
     if series.dtype.is_integer():
         return series
     text = as_text(series).str.strip_chars().str.normalize("NFC").str.replace(r"^(-?[0-9]+)\.0$", "${1}")
@@ -210,6 +234,7 @@ def keys(series: pl.Series) -> pl.Series:
 
 
 def is_empty(series: pl.Series) -> Mask:
+    """Returns which cells are blank, or hold a word such as NA."""
     if series.dtype.is_numeric():
         return np.asarray(np.isnan(series.cast(pl.Float64).to_numpy()))
     if series.dtype.is_temporal() or series.dtype.is_nested():

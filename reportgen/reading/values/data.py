@@ -13,15 +13,14 @@ from reportgen.reading.formats.table import Mask
 from reportgen.reading.log import Log
 from reportgen.reading.values import columns
 from reportgen.reading.values.columns import Coded
-from reportgen.reading.values.fingerprint import Fingerprint
+from reportgen.reading.values.fingerprint import TruthFingerprint
 from reportgen.reading.values.profiles import ColumnProfile
 from reportgen.reading.values.scan import Scan
-from reportgen.stats.chunks import spans
+from reportgen.stats.chunks import CHUNK, spans
 
 # How a column is loaded. A `measure` is a number that may be empty; a `key` has any number of values;
 # an `amount` is a number that may have a currency sign or thousands separators.
 Kind = Literal["label", "category", "number", "measure", "count", "vector", "key", "amount", "text"]
-_ADDED_AT_ONCE = 1 << 20
 
 
 class ColumnRole(NamedTuple):
@@ -74,7 +73,7 @@ class Loaded:
     left_out: Counter[ColumnRole] = field(default_factory=Counter)  # rows, by INCOMPLETE and IGNORED
     gaps: list[int] = field(default_factory=list)  # how many rows came before each empty line
     dates_are_steps: bool = False  # only the numbers of periods, which no calendar holds
-    fingerprint: tuple[Fingerprint, list[str]] | None = None  # with the value of each of its codes
+    fingerprint: tuple[TruthFingerprint, list[str]] | None = None  # with the value of each of its codes
 
     @property
     def height(self) -> int:
@@ -112,7 +111,7 @@ def added_up(coded: Mapping[ColumnRole, Coded], counts: NDArray[np.int64] | None
     shape = [len(column.values) for column in coded.values()]
     if np.prod(shape, dtype=float) <= 1 << 20:
         totals = np.zeros(int(np.prod(shape)), dtype=np.int64)
-        for rows in spans(len(coded[TRUTH]), _ADDED_AT_ONCE):
+        for rows in spans(len(coded[TRUTH]), max(CHUNK, 4 * len(totals))):
             keys = np.zeros(len(coded[TRUTH].codes[rows]), dtype=np.int32)
             for column, size in zip(coded.values(), shape, strict=True):
                 keys *= size

@@ -45,7 +45,7 @@ from reportgen.reading.values.data import (
     without_unwanted,
 )
 from reportgen.reading.values.features import feature_columns, monitored_columns
-from reportgen.reading.values.fingerprint import Fingerprint
+from reportgen.reading.values.fingerprint import TruthFingerprint
 from reportgen.reading.values.load import Rules, load
 from reportgen.reading.values.profiles import FEW_VALUES, ColumnProfile
 from reportgen.reading.values.samples import split_sample
@@ -272,8 +272,7 @@ def _add_up(loaded: Loaded) -> None:
     """Makes one row of all that are equal, if they hold nothing but labels and groups."""
     coded = {slot: column for slot, column in loaded.data.items() if slot != COUNT}
     if all(isinstance(column, Coded) for column in coded.values()):
-        fingerprint = Fingerprint()
-        fingerprint.add(coded[TRUTH].codes, loaded.data.get(COUNT))
+        fingerprint = TruthFingerprint(coded[TRUTH].codes, loaded.data.get(COUNT), None)
         loaded.fingerprint = fingerprint, coded[TRUTH].values
         loaded.data = added_up(coded, loaded.data.get(COUNT))
 

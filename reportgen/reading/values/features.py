@@ -1,5 +1,6 @@
 """Other columns, for weak slices and for drift: numbers, categories, or the length of a text."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +12,12 @@ from reportgen.reading import cells, limits, names
 from reportgen.reading.formats.table import as_text
 from reportgen.reading.values import columns
 from reportgen.reading.values.data import Part
-from reportgen.reading.values.profiles import ColumnProfile, loaded
+from reportgen.reading.values.profiles import FEW_VALUES, ColumnProfile, loaded
 from reportgen.settings.reading import ReadOptions
 from reportgen.stats.arrays import Floats
 
-_FEW_VALUES = 20
+_SERIAL_NAME = re.compile(r" (no|nr|number)$|^(no|nomor) (?!of )")  # `account_no`, `no_rekening`
+_SERIAL_DIGITS = 10
 _LONGEST_CATEGORY = 40  # characters, on average
 _MOST_UNREADABLE = 0.05  # of the filled cells, in a column of numbers
 
@@ -72,16 +74,18 @@ def feature_of(name: str, series: pl.Series, *, asked: bool) -> Feature | None:
     if series.dtype.is_nested() or series.dtype.is_temporal():
         return None
     numbers = None if series.dtype == pl.Boolean else _numbers(series)
+    if numbers is not None and _are_serial_numbers(name, numbers):
+        return None
     if numbers is not None and not _are_codes(name, numbers):
         return Feature(name, numbers, asked=asked)
     text = as_text(series).fill_null("")
     distinct = text.unique()
-    if len(distinct) > _FEW_VALUES and names.mentions(name, "id"):
+    if len(distinct) > FEW_VALUES and names.mentions(name, "id"):
         return None
-    is_varied = len(distinct) > max(_FEW_VALUES, len(text) / 5)
+    is_varied = len(distinct) > max(FEW_VALUES, len(text) / 5)
     is_long = np.mean(distinct.str.len_chars().to_numpy()) > _LONGEST_CATEGORY
     spaces = np.mean(distinct.str.count_matches(" ", literal=True).to_numpy())
-    if not (is_varied or is_long or (spaces >= 2 and len(distinct) > _FEW_VALUES)):
+    if not (is_varied or is_long or (spaces >= 2 and len(distinct) > FEW_VALUES)):
         return Feature(name, _categories(name, text), asked=asked)
     if spaces < 0.5 and text.str.contains("[0-9]").mean() == 1:
         return None
@@ -102,6 +106,18 @@ def _numbers(series: pl.Series) -> Floats | None:
     return numbers if known.all() else np.where(known, numbers, np.nan)
 
 
+def _are_serial_numbers(name: str, numbers: Floats) -> bool:
+    """Returns whether whole numbers name accounts or the like: by their heading, or as phone numbers do."""
+    known = numbers[~np.isnan(numbers)]
+    is_named = _SERIAL_NAME.search(" ".join(names.plain_words(name))) is not None
+    are_long = len(known) > 0 and known.min() >= 10 ** (_SERIAL_DIGITS - 1)
+    if not (is_named or are_long) or (known != np.floor(known)).any():
+        return False
+    distinct = np.unique(known)
+    have_one_length = len(distinct) > 0 and len(f"{distinct[0]:.0f}") == len(f"{distinct[-1]:.0f}")
+    return len(distinct) > FEW_VALUES and (is_named or (have_one_length and len(distinct) == len(known)))
+
+
 def _are_codes(name: str, numbers: Floats) -> bool:
     """Whole numbers whose order means nothing: a flag, a `region` or a `user_id`."""
     known = numbers[~np.isnan(numbers)]
@@ -112,8 +128,8 @@ def _are_codes(name: str, numbers: Floats) -> bool:
 
 def _categories(name: str, text: pl.Series) -> Column:
     """In the order of their values, so that the order of the rows decides nothing."""
-    values, codes = columns.distinct(text)
-    spelled = [cells.canonical(cells.clean(value)) for value in values]
+    coded = columns.encode(text)
+    spelled = [cells.canonical(cells.clean(value)) for value in coded.values]
     spelled = ["" if value in cells.MISSING else value for value in spelled]
     places = {value: place for place, value in enumerate(sorted(set(spelled)))}
-    return Column(name, tuple(places), columns.recoded(codes, [places[value] for value in spelled]))
+    return Column(name, tuple(places), columns.recoded(coded.codes, [places[value] for value in spelled]))

@@ -1,13 +1,15 @@
 """The planned columns of one table as arrays, each checked for what its role accepts."""
 
 from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.reading import cells, limits
-from reportgen.reading.dates import NONE, parse_dates
+from reportgen.reading.dates import NONE, Dates, parse_dates
 from reportgen.reading.formats.table import Mask
 from reportgen.reading.values import checks, columns
 from reportgen.reading.values.columns import Coded
@@ -54,7 +56,7 @@ def load(part: Part, rules: Rules, *, lines: bool = False) -> Loaded:
         if slot.role != DATE.role:
             data[slot], faults[slot] = _converted(slot, spec, rules)
     if date_columns := [spec.column for slot, spec in part.wants.items() if slot.role == DATE.role]:
-        dates = parse_dates({c.name: c.stored.series for c in date_columns}, rules.options.date_order)
+        dates = _dates(date_columns, rules)
         data[DATE], faults[DATE] = dates.seconds, dates.seconds == NONE
         loaded.dates_are_steps = dates.numbered
         loaded.log.notes += dates.notes
@@ -74,6 +76,16 @@ def load(part: Part, rules: Rules, *, lines: bool = False) -> Loaded:
     if is_blank is not None:
         loaded.data = pruned(taken(data, ~is_blank))
     return loaded
+
+
+def _dates(date_columns: list[ColumnProfile], rules: Rules) -> Dates:
+    """Returns each row's time. Of a lone column, each distinct cell is parsed once."""
+    parse = partial(parse_dates, order=rules.options.date_order, is_forecast=bool(rules.amounts))
+    if len(date_columns) > 1:
+        return parse({column.name: column.stored.series for column in date_columns})
+    [column] = date_columns
+    dates = parse({column.name: column.date_values})
+    return replace(dates, seconds=column.stored.per_row(dates.seconds))
 
 
 def _blank_flags(part: Part, faulty: dict[ColumnRole, Mask]) -> Mask | None:
@@ -112,7 +124,7 @@ def _converted(slot: ColumnRole, spec: ColumnSpec, rules: Rules) -> tuple[Any, M
     if slot.role in AS_THEY_COME:
         return stored.series, None
     if spec.kind in ("label", "category"):
-        return _categories(slot, spec, rules.missing)
+        return _categories(slot, spec, rules)
     if spec.kind == "text":  # an empty answer is an answer, but an empty truth is missing
         return column.texts, (column.texts.str.strip_chars() == "").to_numpy() if slot == TRUTH else None
     if spec.kind == "key":
@@ -140,15 +152,21 @@ def _converted(slot: ColumnRole, spec: ColumnSpec, rules: Rules) -> tuple[Any, M
     return values, unfit
 
 
-def _categories(slot: ColumnRole, spec: ColumnSpec, missing: Collection[str]) -> tuple[Coded, Mask | None]:
+def _categories(slot: ColumnRole, spec: ColumnSpec, rules: Rules) -> tuple[Coded, Mask | None]:
+    """Returns a column of labels or groups, and the rows that lack a value which its role needs."""
     column = spec.column
     checks.refuse_many(slot, spec)
     written = column.scan.as_written(column.position).coded
+    if slot.role == "pred" and rules.options.extract is not None:
+        # A long reply in which no answer was found is an invalid answer, and no fault of the file.
+        written = written.renamed([cells.shortened(value, limits.LABEL_LENGTH) for value in written.values])
     checks.refuse_unfit(slot, column, written)
     spell = cells.clean if slot.role == "list" else column.scan.table.label
     labels = list(map(spell, written.values))
     if spec.kind == "label":
-        labels = ["" if label in missing else label for label in labels]
+        labels = ["" if label in rules.missing else label for label in labels]
     coded = written.renamed(labels)
     is_required = spec.kind == "label" or slot.role in (FOLD.role, SAMPLE.role)
-    return coded, coded.codes == coded.values.index("") if is_required and "" in labels else None
+    if is_required and "" in labels:
+        return coded, coded.codes == coded.values.index("")
+    return coded, None

@@ -9,10 +9,11 @@ import numpy as np
 import polars as pl
 
 from reportgen.reading import cells, limits, names
-from reportgen.reading.dates import is_dates
+from reportgen.reading.dates.text import is_dates, typed_if_iso
 from reportgen.reading.formats.table import Mask, as_text, vector_items
 from reportgen.reading.values import columns
 from reportgen.reading.values.amounts import Amounts, read_amounts
+from reportgen.reading.values.columns import FIRST_ROWS
 from reportgen.reading.values.scan import Scan
 from reportgen.reading.values.stored import StoredColumn
 from reportgen.stats.arrays import Floats
@@ -23,7 +24,6 @@ ColumnType = Literal[
 FEW_VALUES = 20  # up to here, whole numbers may be numbered classes or the points of a rating scale
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _BITS = {"true": "1", "false": "0"}
-_FIRST_ROWS = 10_000  # looked at first, since they refute most claims about every row
 
 
 class ColumnProfile:
@@ -120,13 +120,15 @@ class ColumnProfile:
         dtype = self.stored.values.dtype
         if dtype.is_numeric() or dtype.is_temporal() or dtype.is_nested():
             return dtype.is_numeric() and (bool(self.first_values) or self.filled > 0)
+        if self.first_values and self._opens_with_iso_dates and is_dates(self.date_values):
+            return False  # which spares reading every date as an amount
         return 2 * self.stored.count(np.isfinite(self._numbers_by_value)) > self.filled
 
     @cached_property
     def is_fractional(self) -> bool:
         if not self.is_numeric:
             return False
-        parts = (self._numbers_by_value[:_FIRST_ROWS], self._numbers_by_value)
+        parts = (self._numbers_by_value[:FIRST_ROWS], self._numbers_by_value)
         return any((part > np.floor(part)).any() for part in parts)
 
     @property
@@ -187,7 +189,7 @@ class ColumnProfile:
     @cached_property
     def is_unique(self) -> bool:
         """Whether every row has a value of its own."""
-        first = self._filled_values.head(_FIRST_ROWS)
+        first = self._filled_values.head(FIRST_ROWS)
         return self.filled == len(self._filled_values) > 1 and first.is_unique().all() and (
             self.distinct == self.filled
         )  # fmt: skip
@@ -216,13 +218,20 @@ class ColumnProfile:
 
     @cached_property
     def is_date(self) -> bool:
-        return not self.is_numeric and is_dates(self.stored.values)
+        return not self.is_numeric and is_dates(self.date_values)
+
+    @cached_property
+    def date_values(self) -> pl.Series:
+        """`stored.values`, parsed if they are all ISO dates."""
+        return typed_if_iso(self.stored.values)
+
+    @property
+    def _opens_with_iso_dates(self) -> bool:
+        return all(map(_ISO_DATE.match, self.first_values))
 
     @property
     def has_iso_dates(self) -> bool:
-        if not all(map(_ISO_DATE.match, self.first_values)):
-            return False
-        return self.is_date
+        return self._opens_with_iso_dates and self.is_date
 
     @cached_property
     def list_length(self) -> int:

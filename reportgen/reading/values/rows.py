@@ -30,7 +30,7 @@ from reportgen.reading.values.data import (
 )
 from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.features import feature_of
-from reportgen.reading.values.fingerprint import Fingerprint
+from reportgen.reading.values.fingerprint import TruthFingerprint
 from reportgen.reading.values.groups import side_columns
 from reportgen.reading.values.measures import measure_fields
 from reportgen.results.source import Source
@@ -85,8 +85,7 @@ class SharedColumns:
 
     def digest(self, truth: Coded, spellings: Mapping[str, str]) -> str:
         if self.loaded.fingerprint is None:
-            fingerprint = Fingerprint()
-            fingerprint.add(truth.codes, self.sides["counts"], self.sides["ids"])
+            fingerprint = TruthFingerprint(truth.codes, self.sides["counts"], self.sides["ids"])
             self.loaded.fingerprint = fingerprint, truth.values
         fingerprint, values = self.loaded.fingerprint
         named = [spellings.get(value, value) for value in values]

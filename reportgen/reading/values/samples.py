@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.contract.rows import Column, Samples
 from reportgen.errors import InputError, Question, Reading
-from reportgen.reading import cells, names
+from reportgen.reading import cells, limits, names
 from reportgen.reading.formats.table import Mask, Table
 from reportgen.reading.values.columns import Coded, recoded
 from reportgen.results.coordinates import SampleKind
@@ -16,7 +16,6 @@ _KINDS: dict[str, SampleKind] = {
     names.compact(value): kind for kind, values in cells.VOCABULARY["samples"].items() for value in values
 }
 _PADDING_WORDS = ("data", "set", "dataset", "split", "df", "csv", "xlsx", "json", "parquet")
-_MOST_SAMPLES = 20
 _BITS = {"0": 0, "false": 0, "1": 1, "true": 1}
 
 
@@ -55,8 +54,8 @@ def samples_of(
     values = sorted(
         spelling.values(), key=lambda value: (order.index(kind_of(value)), cells.natural_order(value))
     )
-    if len(values) > _MOST_SAMPLES:
-        raise InputError("reading.errors.many_groups", file=file, column=name, limit=_MOST_SAMPLES)
+    if len(values) > limits.SAMPLES:
+        raise InputError("values.errors.many_samples", file=file, column=name, limit=limits.SAMPLES)
     codes = recoded(coded.codes, [values.index(spelling[names.compact(one) or one]) for one in coded.values])
     kinds = tuple(map(kind_of, values))
     if wanted is None:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from reportgen.errors import InputError
 from reportgen.reading import cells, names
 from reportgen.reading.formats.table import Chunk, Indices, Mask, Row, Table
-from reportgen.reading.values.stored import StoredColumn
+from reportgen.reading.values.stored import ColumnBuilder, StoredColumn
 
 # Takes how many are done, how many there are, and the stage: "reading" files or "scoring" rows.
 Progress = Callable[[int, int, str], None]
@@ -108,22 +108,23 @@ class Scan:
         return {"file": table.file, "line": int(self.lines()[row]), "column": self.table.name(column)}
 
     def _read(self, columns: list[int], *, as_text: bool = False) -> dict[int, StoredColumn]:
+        """Reads these columns of every part. The first such pass also finds the layout."""
         layout = self._layout or Layout()
-        pieces: dict[int, list[StoredColumn]] = {column: [] for column in columns}
-        position = 0
+        builders = {column: ColumnBuilder() for column in columns}
+        chunks_read = 0
         for done, table in enumerate(self.tables, start=1):
             places = {column: self._column_in(table, column) for column in columns}
             for chunk in _prefetched(table.chunks(list(places.values()), as_text=as_text)):
-                read = {
-                    place: StoredColumn.of(chunk.columns[place], like=next(iter(pieces[column]), None))
+                pieces = {
+                    place: StoredColumn.of(chunk.columns[place], like=builders[column].first)
                     for column, place in places.items()
                 }
                 if self._layout is None:
-                    self._lay_out(layout, table, chunk, read)
-                kept = layout.kept[position]
-                position += 1
+                    self._lay_out(layout, table, chunk, pieces)
+                kept = layout.kept[chunks_read]
+                chunks_read += 1
                 for column, place in places.items():
-                    pieces[column].append(read[place] if kept is None else read[place].take(kept))
+                    builders[column].add(pieces[place] if kept is None else pieces[place].take(kept))
             if self._layout is None:
                 layout.part_ends.append(layout.height)
                 if self._progress:
@@ -131,7 +132,7 @@ class Scan:
         if not layout.height:
             raise InputError("reading.errors.empty", file=self.file)
         self._layout = layout
-        return {column: StoredColumn.joined(pieces.pop(column)) for column in columns}
+        return {column: builders.pop(column).column() for column in columns}
 
     def _column_in(self, part: Table, column: int) -> int:
         """The position in a later part of a column of the first: by its name, or by what the name means."""
@@ -176,8 +177,10 @@ class Scan:
         if chunk.cells is None:
             return {}
         suspects: Indices = np.arange(0)
-        for position, (column, stored) in enumerate(read.items()):
-            heading = table.header[column]
+        # A short list of values, or numbers, usually clear the chunk before any long text is looked at.
+        by_cost = sorted(read, key=lambda at: read[at].codes is None and read[at].values.dtype == pl.String)
+        for position, column in enumerate(by_cost):
+            heading, stored = table.header[column], read[column]
             rows = stored.rows_holding(["", heading, heading.lower(), heading.upper(), heading.title()])
             suspects = np.intersect1d(suspects, rows) if position else rows
             if not len(suspects):

@@ -12,10 +12,8 @@ from numpy.typing import NDArray
 from reportgen.contract.rows import Array
 from reportgen.reading.formats.table import Indices, Mask, as_text
 from reportgen.reading.values import columns
-from reportgen.reading.values.columns import Coded
+from reportgen.reading.values.columns import FIRST_ROWS, Coded
 from reportgen.stats.arrays import Codes
-
-_ROWS_TRIED = 10_000
 
 
 @dataclass(frozen=True)
@@ -27,33 +25,16 @@ class StoredColumn:
 
     @classmethod
     def of(cls, series: pl.Series, like: "StoredColumn | None" = None) -> "StoredColumn":
-        """Coded if its cells repeat, or if `like`, an earlier piece of the same column, is."""
+        """Returns the series, coded if its cells repeat or if `like`, an earlier piece of its column, is."""
         if not (series.dtype == pl.String or series.dtype.is_integer()):
             return cls(series)
-        first = series.head(_ROWS_TRIED)
+        first = series.head(FIRST_ROWS)
         repeats = 2 * first.n_unique() <= len(first) if like is None else like.codes is not None
         if not repeats:
             return cls(series)
-        texts, codes = columns.distinct(series)
-        return cls(pl.Series([text or None for text in texts], dtype=pl.String).cast(series.dtype), codes)
-
-    @classmethod
-    def joined(cls, pieces: list["StoredColumn"]) -> "StoredColumn":
-        """The pieces end to end, as text unless all hold numbers."""
-        if len(pieces) == 1:
-            return pieces[0]
-        if any(piece.codes is None for piece in pieces):
-            return cls(_concatenated([piece.series for piece in pieces]))
-        listed = _concatenated([piece.values for piece in pieces])
-        texts, lookup = columns.distinct(listed)
-        codes = np.empty(sum(map(len, pieces)), dtype=columns.code_type(len(texts)))
-        row = position = 0
-        for piece in pieces:
-            assert piece.codes is not None
-            renumbered = columns.recoded(piece.codes, lookup[position : position + len(piece.values)])
-            codes[row : row + len(piece)] = renumbered
-            row, position = row + len(piece), position + len(piece.values)
-        return cls(listed.gather(np.unique(lookup, return_index=True)[1]), codes)
+        coded = columns.encode(series, expected=like.coded.values if like else ())
+        values = pl.Series([text or None for text in coded.values], dtype=pl.String)
+        return cls(values.cast(series.dtype), coded.codes)
 
     def __len__(self) -> int:
         return len(self.values if self.codes is None else self.codes)
@@ -65,9 +46,10 @@ class StoredColumn:
 
     @cached_property
     def coded(self) -> Coded:
+        """The column as codes into its distinct texts."""
         if self.codes is None:
-            return Coded(*columns.distinct(self.values))
-        return Coded(as_text(self.values).fill_null("").to_list(), self.codes)
+            return columns.encode(self.values)
+        return Coded([text or "" for text in as_text(self.values).to_list()], self.codes)
 
     @cached_property
     def row_counts(self) -> NDArray[np.int64] | None:
@@ -77,49 +59,89 @@ class StoredColumn:
     @property
     def is_whole(self) -> bool:
         """For a column that is stored as numbers: whether none has a fraction."""
-        return all((part.floor() == part).all() for part in (self.values.head(_ROWS_TRIED), self.values))
+        return all((part.floor() == part).all() for part in (self.values.head(FIRST_ROWS), self.values))
 
     def per_row(self, by_value: Array) -> Array:
-        """An array that has an entry for each of `values`, with one for each row."""
-        if self.codes is None:
-            return by_value
-        return columns.looked_up(self.codes, by_value)
+        """Expands an array that has an entry for each of `values` to one with an entry for each row."""
+        return by_value if self.codes is None else columns.looked_up(self.codes, by_value)
 
     def count(self, by_value: Mask) -> int:
-        """How many rows hold the values that are marked."""
+        """Returns how many rows hold one of the `values` that the mask selects."""
         return columns.rows_in(by_value, self.row_counts) if by_value.any() else 0
 
     def rows_with(self, by_value: Mask) -> Indices:
-        """The rows that hold the values that are marked."""
+        """Returns the rows that hold one of the `values` that the mask selects."""
         return np.flatnonzero(self.per_row(by_value)) if by_value.any() else np.arange(0)
 
+    def matches(self, texts: Sequence[str]) -> Mask:
+        """Returns which of `values`, trimmed, are among the texts. An empty cell is ""."""
+        dtype = self.values.dtype
+        if dtype == pl.String or (dtype.is_numeric() and any(map(str.isdecimal, texts))):
+            is_match = pl.lit(as_text(self.values)).fill_null("").str.strip_chars().is_in(texts)
+            return pl.select(is_match).to_series().to_numpy()
+        return self.values.is_null().to_numpy()
+
     def rows_holding(self, texts: Sequence[str]) -> Indices:
-        """The rows whose cell, trimmed, is one of the texts. An empty cell is ""."""
-        if self.values.dtype == pl.String:
-            return self.rows_with(self.values.fill_null("").str.strip_chars().is_in(texts).to_numpy())
-        if self.values.dtype.is_numeric() and any(map(str.isdecimal, texts)):
-            return StoredColumn(as_text(self.values), self.codes).rows_holding(texts)
-        return self.rows_with(self.values.is_null().to_numpy()) if self.values.has_nulls() else np.arange(0)
+        """Returns the rows whose cell, trimmed, is one of the texts."""
+        return self.rows_with(self.matches(texts))
 
     def text_at(self, row: int) -> str:
+        """Returns a row's cell as text, in which a float's NaN shows."""
         cell: Any = self.values.gather([row if self.codes is None else int(self.codes[row])])
-        return str(cell[0] if cell.dtype.is_float() and cell[0] is not None else as_text(cell)[0] or "")
+        if cell.dtype.is_float() and cell[0] is not None:
+            return str(cell[0])
+        return as_text(cell)[0] or ""
 
     def take(self, kept: Mask) -> "StoredColumn":
+        """Returns the column with only the rows that the mask keeps."""
         if self.codes is None:
             return StoredColumn(self.values.filter(kept))
-        codes = self.codes[kept]
-        held = columns.tally(codes, len(self.values)) > 0
-        return StoredColumn(self.values.filter(held), columns.recoded(codes, np.cumsum(held) - 1))
+        is_held, codes = columns.without_unused(self.codes[kept], len(self.values))
+        return StoredColumn(self.values.filter(is_held), codes)
+
+
+class ColumnBuilder:
+    """Joins the pieces of a column while they are read, so that its codes are never held twice."""
+
+    def __init__(self) -> None:
+        self.first: StoredColumn | None = None
+        self._values: list[pl.Series] = []  # while it is coded, only the cells that are new in each piece
+        self._code_of: dict[str, int] | None = {}  # None once some piece is not coded
+        self._codes = bytearray()  # which, unlike an array, grows in place
+
+    def add(self, piece: StoredColumn) -> None:
+        self.first = self.first or piece
+        if piece.codes is None and self._code_of is not None:
+            self._values = [self.column().series] if self._values else []
+            self._code_of = None
+        if self._code_of is None:
+            self._values.append(piece.series)
+            return
+        code_of, texts = self._code_of, piece.coded.values
+        old_type = columns.code_type(len(code_of))
+        self._values.append(piece.values.filter(np.array([text not in code_of for text in texts], bool)))
+        lookup = [code_of.setdefault(text, len(code_of)) for text in texts]
+        new_type = columns.code_type(len(code_of))
+        if new_type != old_type:
+            self._codes = bytearray(np.frombuffer(self._codes, old_type).astype(new_type).data)
+        self._codes += columns.recoded(piece.coded.codes, lookup).astype(new_type, copy=False).data
+
+    def column(self) -> StoredColumn:
+        """Returns the pieces end to end, as text unless all hold numbers."""
+        values = _concatenated(self._values)
+        if self._code_of is None:
+            return StoredColumn(values)
+        return StoredColumn(values, np.frombuffer(self._codes, columns.code_type(len(values))))
 
 
 def _concatenated(pieces: list[pl.Series]) -> pl.Series:
+    """Returns the series end to end. Numbers become one array, which NumPy can then use without a copy."""
     types = {piece.dtype for piece in pieces}
-    if len(types) > 1 and not all(dtype.is_numeric() for dtype in types):
+    are_numbers = all(dtype.is_numeric() for dtype in types)
+    if len(types) > 1 and not are_numbers:
         pieces = list(map(as_text, pieces))
-    # Numbers become one array, which NumPy can then use without a copy.
-    rechunk = pieces[0].dtype.is_numeric()
-    if len(types) == 1:
-        return pl.concat(pieces, rechunk=rechunk)
-    frames = [piece.to_frame("cell") for piece in pieces]
-    return pl.concat(frames, how="vertical_relaxed", rechunk=rechunk).to_series()
+    elif len(types) > 1:  # only frames are concatenated to a common type
+        frame = pl.concat([piece.to_frame("cell") for piece in pieces], how="vertical_relaxed")
+        pieces = frame.get_columns()
+    joined = pl.concat(pieces)
+    return joined.rechunk() if are_numbers else joined

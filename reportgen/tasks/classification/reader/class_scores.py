@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -29,6 +30,11 @@ class RawScores:
     percent: bool
     asked: bool
     nameless: bool = False  # a lone column headed 0, which is what pandas calls any unnamed column
+
+    @cached_property
+    def range(self) -> tuple[float, float]:
+        """The lowest and the highest score in any column."""
+        return float(min(map(np.min, self.arrays))), float(max(map(np.max, self.arrays)))
 
 
 def raw_scores(
@@ -176,7 +182,7 @@ def arg_max(by_class: Mapping[int, Floats]) -> tuple[Codes, Floats]:
     (first, top), *others = by_class.items()
     best, top = np.full(len(top), first, dtype=code_type(max(by_class) + 1)), top.copy()
     for code, score in others:
-        np.putmask(best, score > top, code)
+        best += (score > top) * (code - best)  # twice as quick as assigning through the mask
         np.maximum(top, score, out=top)
     return best, top
 

@@ -1,22 +1,27 @@
 """Fingerprints of a classifier's truth and of its outputs."""
 
+from functools import partial
+
 import numpy as np
 
+from reportgen.reading.values.columns import code_type, tally
 from reportgen.reading.values.fingerprint import (
     STEP,
-    counted,
+    add_by_code,
     digest_of,
     fingerprint_of,
     mixed,
     number_hashes,
+    times_counts,
 )
 from reportgen.stats.arrays import Codes, Floats
-from reportgen.stats.chunks import spans
+from reportgen.stats.chunks import in_parallel, spans
 from reportgen.tasks.classification.data import ClassificationData
 from reportgen.tasks.classification.reader.multilabel import as_texts
 
 
 def truth_fingerprint(rows: ClassificationData, *, keep_case: bool) -> str:
+    """Returns what identifies the test set, however its classes are coded."""
     truth, labels = rows.truth, list(rows.classes)
     if rows.sets:
         sets = as_texts(rows.sets, truth, labels)
@@ -25,17 +30,17 @@ def truth_fingerprint(rows: ClassificationData, *, keep_case: bool) -> str:
 
 
 def prediction_fingerprints(rows: ClassificationData) -> dict[str, str]:
-    """Classes and score columns count without their names or order, which options can change."""
+    """Returns hashes of the scores and of the labels. They ignore the classes' names and order."""
     fingerprints = {}
     if columns := _scores_as_given(rows):
-        fingerprints["scores"] = digest_of([_score_sum(column, rows) for column in columns])
+        fingerprints["scores"] = digest_of(in_parallel(partial(_score_sum, rows=rows), columns, rows.size))
     if rows.predicted is not None and rows.source.threshold is None:  # or else an option made the labels
         fingerprints["labels"] = digest_of([_label_sum(rows.predicted, rows)])
     return fingerprints
 
 
 def _scores_as_given(rows: ClassificationData) -> list[Floats]:
-    """The score columns, but for their sign, in a form that --positive and --score-kind leave alone."""
+    """Returns the score columns, but for their sign, in a form that --positive and --score-kind keep."""
     scores = rows.scores
     if scores is None:
         return []
@@ -53,25 +58,21 @@ def _scores_as_given(rows: ClassificationData) -> list[Floats]:
 
 
 def _score_sum(scores: Floats, rows: ClassificationData) -> int:
-    """A hash of which sizes of score occur in each true class."""
+    """Returns a hash of which absolute scores occur in each true class."""
     sums = np.zeros(_code_count(rows), np.uint64)
     for span in spans(rows.size, STEP):
-        hashes = counted(number_hashes(np.abs(scores[span])), rows, span)
-        np.add.at(sums, rows.truth[span].astype(np.intp), hashes)
+        add_by_code(sums, rows.truth[span], times_counts(number_hashes(np.abs(scores[span])), rows, span))
     return int(mixed(sums).sum())
 
 
 def _label_sum(predicted: Codes, rows: ClassificationData) -> int:
-    """A hash of each class's true positives, false negatives and predictions."""
+    """Returns a hash of each class's false negatives, true positives and predictions."""
     size = _code_count(rows)
-    outcomes, calls = np.zeros(2 * size), np.zeros(size)
-    for span in spans(rows.size, max(STEP, size)):
-        truth, counts = rows.truth[span], None if rows.counts is None else rows.counts[span]
-        outcomes += np.bincount(2 * truth.astype(np.intp) + (truth == predicted[span]), counts, 2 * size)
-        calls += np.bincount(predicted[span], counts, size)
+    outcomes = 2 * rows.truth.astype(code_type(2 * size)) + (rows.truth == predicted)
+    misses, hits = tally(outcomes, 2 * size, rows.counts).reshape(size, 2).T
     hashes = np.zeros(size, np.uint64)
-    for tally in (outcomes[0::2], outcomes[1::2], calls):
-        hashes = mixed(hashes + tally.astype(np.uint64))
+    for totals in (misses, hits, tally(predicted, size, rows.counts)):
+        hashes = mixed(hashes + totals.astype(np.uint64))
     return int(hashes.sum())
 
 

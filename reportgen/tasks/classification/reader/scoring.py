@@ -13,7 +13,7 @@ from reportgen.reading.classes.naming import NEGATIONS, Finder
 from reportgen.reading.formats.table import Mask
 from reportgen.reading.log import Log
 from reportgen.reading.roles.score_columns import named_class, off_by_more_than_rounding
-from reportgen.reading.values.columns import rows_in
+from reportgen.reading.values.columns import FIRST_ROWS, rows_in
 from reportgen.results.source import cut_note
 from reportgen.settings.reading import ReadOptions
 from reportgen.stats.arrays import Codes, Floats
@@ -30,10 +30,7 @@ _MOSTLY, _FEW_ROWS = 0.9, 10
 
 
 def kind_of(raw: RawScores, options: ReadOptions) -> Kind:
-    low, high = (
-        min(float(array.min()) for array in raw.arrays),
-        max(float(array.max()) for array in raw.arrays),
-    )
+    low, high = raw.range
     declared = options.score_kind if len(raw.arrays) == 1 or options.score_kind != "confidence" else None
     inside = low >= 0 and high <= 1
     if not inside and (declared in ("probability", "confidence") or (raw.percent and not declared)):
@@ -126,11 +123,8 @@ class Scoring:
             return self._reversed(score, kind, named)
         declared = raw.asked or self.options.score_kind or self.options.threshold is not None
         varied = self._answers is not None and self._answers.min() < self._answers.max()
-        if (
-            varied
-            and not (declared or names.mentions(raw.names[0], "confidence"))
-            and score.min() == score.max()
-        ):
+        is_constant = raw.range[0] == raw.range[1]
+        if varied and is_constant and not (declared or names.mentions(raw.names[0], "confidence")):
             self.log.note("score_unused", column=raw.names[0])
             return None
         if len(self.classes) != 2:
@@ -192,12 +186,10 @@ class Scoring:
         """Stops at a score that may be a confidence, or whose name the predictions contradict."""
         place = {"file": self.raw.file, "column": self.raw.names[0]}
         score = self.raw.arrays[0]
-        mostly_high = len(score) >= _FEW_ROWS and np.mean(score >= HALF) >= _MOSTLY
-        like_confidence = kind == "probability" and (
-            mostly_high or names.mentions(place["column"], "confidence")
-        )
-        if named is None and followed is None and like_confidence and not self.options.score_kind:
-            raise self._which_kind("score_unfollowed")
+        if named is None and followed is None and kind == "probability" and not self.options.score_kind:
+            mostly_high = len(score) >= _FEW_ROWS and np.mean(score >= HALF) >= _MOSTLY
+            if mostly_high or names.mentions(place["column"], "confidence"):
+                raise self._which_kind("score_unfollowed")
         if named is not None and followed is not None and self.classes[followed] != named:
             raise InputError(
                 "reading.errors.score_contradicted", label=named, other=self.classes[followed], **place
@@ -254,7 +246,7 @@ class Scoring:
         """A confidence is high for both classes: from a threshold t for one, and 1 - t for the other."""
         if self.options.score_kind:
             return False
-        high = bool(score.min() >= HALF)
+        high = self.raw.range[0] >= HALF
         by_name = high and names.mentions(self.raw.names[0], "confidence")
         if by_name or self._answers is None:
             return by_name
@@ -300,8 +292,10 @@ class Scoring:
                 return int(differing == 0)
         if score.min() == score.max():
             return None
-        if _gap(score, second) or _gap(score, ~second):
-            return int(bool(_gap(score, second)))
+        if _gap(score, second):
+            return 1
+        if _gap(score, ~second):
+            return 0
         if kind == "probability":
             low, high = (float(np.mean(score[rows] >= HALF)) for rows in (~second, second))
             if min(low, high) > HALF:
@@ -384,6 +378,10 @@ def _margins(by_class: dict[int, Floats]) -> dict[int, Floats]:
 
 
 def _gap(score: Floats, chosen: Mask) -> tuple[float, float] | None:
-    """The highest score left out and the lowest chosen, if one threshold between them explains the choice."""
-    low, high = float(score[~chosen].max()), float(score[chosen].min())
-    return (low, high) if low <= high and score.min() < score.max() else None
+    """Returns the highest score left out and the lowest chosen, if one threshold explains the choice."""
+    for rows in (slice(FIRST_ROWS), slice(None)):
+        low = float(score[rows].compress(~chosen[rows]).max(initial=-np.inf))
+        high = float(score[rows].compress(chosen[rows]).min(initial=np.inf))
+        if low > high:
+            return None
+    return (low, high) if low < high or score.min() < score.max() else None
