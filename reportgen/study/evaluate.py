@@ -57,11 +57,12 @@ def evaluate_predictions(
         timeline = timeline_of(rows, calendar, result, periods, first_periods)
         result = replace(result, periods=periods, timeline=timeline)
     result = replace(result, drift=drift_of(given, rows, calendar, result, unseen, options.min_group))
+    period_codes = calendar.codes if calendar else None
     if rows.features is not None and (failures := task.monitoring.failures(rows)):
-        slices, search = weak_slices(rows, failures, options)
+        slices, search = weak_slices(rows, failures, options, period_codes)
         result = replace(result, slices=slices, slice_search=search)
     if isinstance(result, RowScored) and isinstance(rows, ColumnData):
-        result = with_worst_rows(result, rows, options)
+        result = with_worst_rows(result, rows, options, period_codes)
     if "answered" in result.metrics:
         result = replace(result, metrics=result.metrics | {"answered": with_dropped_rows(result)})
     findings = findings_of(
@@ -74,6 +75,7 @@ def evaluate_predictions(
 def _with_groups(
     result: Evaluated, rows: Rows[Evaluated], options: AnalysisSettings, repeats: float
 ) -> Evaluated:
+    """Returns the result with the groups of each column, and their disparities."""
     groups, grades = {}, {}
     for column in rows.groups:
         groups[column.name] = members = measure_by(rows, column, options, repeats)

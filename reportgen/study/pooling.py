@@ -106,7 +106,9 @@ def without_small_difference(selected: Flags, parts: Codes, counts: Codes | None
         np.bincount(parts, side if counts is None else side * counts) for side in (selected, ~selected)
     )
     is_mostly_inside: Flags = inside >= outside
-    return is_mostly_inside[parts] if 0 < np.minimum(inside, outside).sum() < fewest else selected
+    is_close = 0 < np.minimum(inside, outside).sum() < fewest
+    whole_parts = is_mostly_inside[parts]
+    return whole_parts if is_close and 0 < whole_parts.sum() < len(parts) else selected
 
 
 def _sizes(rows: Rows[Any], column: Column) -> Floats:

@@ -11,7 +11,7 @@ from reportgen.contract.task import Failures
 from reportgen.errors import InputError
 from reportgen.results.evaluation import ListedRow, RowScored
 from reportgen.settings.analysis import AnalysisSettings
-from reportgen.stats.arrays import Floats
+from reportgen.stats.arrays import Codes, Floats
 from reportgen.study.computing import computed_metrics, row_terms
 from reportgen.study.slices.finding import weak_slices
 
@@ -26,7 +26,9 @@ class RowScores(NamedTuple):
     perfect: float  # the best merit that there can be
 
 
-def with_worst_rows(result: Scored, rows: ColumnData, options: AnalysisSettings) -> Scored:
+def with_worst_rows(
+    result: Scored, rows: ColumnData, options: AnalysisSettings, periods: Codes | None
+) -> Scored:
     """Returns the result with the slices and the mistakes that the options ask for."""
     if rows.features is None and not options.mistakes:
         return result
@@ -35,9 +37,8 @@ def with_worst_rows(result: Scored, rows: ColumnData, options: AnalysisSettings)
     if rows.features is None:
         return result
     limit = _limit(scores.merits, rows)
-    slices, search = weak_slices(
-        rows, Failures(scores.merits <= limit, np.zeros(rows.size, np.int8)), options
-    )
+    failures = Failures(scores.merits <= limit, np.zeros(rows.size, np.int8))
+    slices, search = weak_slices(rows, failures, options, periods)
     failing = scores.values[scores.merits == limit]
     worst_from = float(f"{failing[0]:.3g}") if failing.size else None
     return replace(

@@ -17,6 +17,14 @@ Flags = NDArray[np.bool_]
 
 # A header that says that its values name or number things: `customer_id`, `patientName`, `nama_pasien`.
 _NAMING_WORDS = frozenset({"id", "name", "nama", "no", "nomor", "number"})
+# A whole header that says that its values are people, whose first names look like any other word.
+_PEOPLE = re.compile(
+    r"""(?ix) (?: operator | agent | user | username | customer | client | patient | doctor | nurse | driver
+        | employee | staff | student | teacher | author | owner | annotator | reviewer | rater | speaker
+        | person | petugas | pengguna | pelanggan | nasabah | pasien | dokter | perawat | pengemudi
+        | karyawan | pegawai | siswa | mahasiswa | guru | dosen | responden | kasir ) s?
+        | .+ \s (?: by | oleh )"""
+)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 # An address, a path, or a serial number.
 _IDENTIFIER = re.compile(
@@ -26,17 +34,20 @@ _IDENTIFIER = re.compile(
 
 @dataclass(frozen=True)
 class Binned:
+    """A column as a few bins, and the conditions on it, each of which is a set of those bins."""
+
     name: str
     bins: Codes  # of each row
     conditions: list[Condition]
     members: Flags  # conditions by bins
 
     def rows(self, condition: int) -> Flags:
+        """Returns which rows meet this condition."""
         return np.take(self.members[condition], self.bins)
 
 
-def binned(feature: Feature, searched: Codes | slice) -> Binned:
-    """The bins suit the `searched` rows, and cover all."""
+def binned(feature: Feature, searched: Codes) -> Binned:
+    """Returns the feature in bins that suit the `searched` rows, and cover all the rows."""
     if isinstance(feature.values, Column):
         return _categories(feature.values, searched, named=feature.asked or not may_identify(feature.values))
     values = feature.values
@@ -63,7 +74,8 @@ def may_identify(column: Column) -> bool:
     values = [value for value in column.values if value]
     if len(values) > _PARTS:
         return True
-    if _NAMING_WORDS & {word.lower() for word in _WORD.findall(column.name)}:
+    header = [word.lower() for word in _WORD.findall(column.name)]
+    if _NAMING_WORDS.intersection(header) or _PEOPLE.fullmatch(" ".join(header)):
         return True
     proper_names = sum(map(_is_proper_name, values))
     return proper_names > len(values) / 2 or any(map(_IDENTIFIER.search, values))
@@ -75,11 +87,12 @@ def _is_proper_name(value: str) -> bool:
 
 
 def _spells_a_number(cut: float) -> bool:
+    """Whether a cut has so many digits that it could be somebody's account or phone number."""
     return cut == floor(cut) and len(str(abs(int(cut))).rstrip("0")) > _MOST_DIGITS
 
 
-def _categories(column: Column, searched: Codes | slice, *, named: bool) -> Binned:
-    """A condition for each of the commonest values, which unless `named` goes by its rank."""
+def _categories(column: Column, searched: Codes, *, named: bool) -> Binned:
+    """Returns a bin and a condition for each of the commonest values. Unless `named`, they go by rank."""
     sizes = np.bincount(column.codes[searched], minlength=len(column.values))
     kept = [code for code in np.argsort(-sizes, kind="stable")[:_PARTS].tolist() if sizes[code]]
     lookup = np.full(len(sizes), len(kept), np.int8)
@@ -99,9 +112,9 @@ def _categories(column: Column, searched: Codes | slice, *, named: bool) -> Binn
 
 
 def _cuts(values: Floats) -> list[float]:
-    """Near each fifth percentile, the roundest number; or one between each two values, where they are few."""
+    """Returns the roundest number near each fifth percentile, or between each two of a few values."""
     ordered = np.sort(values[np.isfinite(values)])
-    distinct = np.unique(ordered)
+    distinct = ordered[np.diff(ordered, prepend=-np.inf) > 0]
     if len(distinct) <= _PARTS:
         lows, highs = distinct[:-1], distinct[1:]
     else:
@@ -114,7 +127,7 @@ def _cuts(values: Floats) -> list[float]:
 
 
 def _roundest(low: float, high: float) -> float:
-    """The number with the fewest digits that is above `low`, and at most `high`."""
+    """Returns the number with the fewest digits that is above `low`, and at most `high`."""
     if low < 0 <= high:
         return 0
     for power in range(floor(log10(max(abs(low), abs(high)))), -320, -1):
@@ -127,20 +140,28 @@ def _roundest(low: float, high: float) -> float:
     return high
 
 
-def gives_away(column: Binned, target: Codes, searched: Codes | slice) -> bool:
+def gives_away(column: Binned, target: Codes, searched: Codes) -> bool:
     """Whether the column explains half the entropy of the target, as a copy or a result of it would."""
-    bins, codes = column.bins[searched].astype(np.int64), target[searched].astype(np.int64)
-    width = column.members.shape[1]
-    joint = np.bincount(codes * width + bins, minlength=(codes.max() + 1) * width).reshape(-1, width)
-    whole = _entropy(joint.sum(axis=1))
+    joint = _cross_table(column, target, searched)
+    by_target, by_bin = joint.sum(axis=1), joint.sum(axis=0)
+    whole = _entropy(by_target)
     # Miller and Madow's correction, since among few rows any fine column explains something.
-    luck = (
-        (np.count_nonzero(joint) - sum(np.count_nonzero(joint.sum(axis=side)) for side in (0, 1)) + 1)
-        / 2
-        / len(bins)
-    )
-    explained = whole + _entropy(joint.sum(axis=0)) - _entropy(joint.ravel()) - max(luck, 0)
+    freedom = np.count_nonzero(joint) - np.count_nonzero(by_target) - np.count_nonzero(by_bin) + 1
+    explained = whole + _entropy(by_bin) - _entropy(joint) - max(freedom, 0) / (2 * len(searched))
     return bool(whole > 0 and explained >= min(whole, np.log(_PARTS)) / 2)
+
+
+def conditional_entropy(column: Binned, target: Codes, searched: Codes) -> float:
+    """Returns the entropy of the target within the column's bins."""
+    joint = _cross_table(column, target, searched)
+    return _entropy(joint) - _entropy(joint.sum(axis=0))
+
+
+def _cross_table(column: Binned, target: Codes, searched: Codes) -> Codes:
+    """Returns the number of searched rows, by the target's code and the column's bin."""
+    codes, width = target[searched].astype(np.intp), column.members.shape[1]
+    cells = np.bincount(codes * width + column.bins[searched], minlength=(codes.max() + 1) * width)
+    return cells.reshape(-1, width)
 
 
 def _entropy(counts: Codes) -> float:

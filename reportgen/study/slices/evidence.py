@@ -22,6 +22,8 @@ _SAMPLED = 100_000
 
 @dataclass(frozen=True)
 class Evidence:
+    """All the rows of a search, with what it takes to test a slice of them."""
+
     failures: Failures
     columns: Sequence[Binned]
     weight: Floats | None  # how many rows each stands for
@@ -31,22 +33,24 @@ class Evidence:
     fewest: int  # rows, or clusters, in a slice
 
     def tally(self, rows: Flags) -> Floats:
-        """These rows in each stratum."""
+        """Returns how many of these rows are in each stratum."""
         strata, weight = self.failures.strata, None if self.weight is None else self.weight[rows]
         return np.bincount(strata[rows], weight, int(strata.max()) + 1).astype(np.float64)
 
     def expected_failures(self, rows: Flags) -> float:
-        """If these rows failed as often as their strata do."""
+        """Returns how many of these rows would fail, if they failed as often as their strata do."""
         rates = self.tally(self.failures.failed) / np.maximum(self.tally(self.scope(None)), 1)
         return float(self.tally(rows) @ rates)
 
     def scope(self, stratum: int | None) -> Flags:
+        """Returns which rows are in this stratum, or all for None."""
         strata = self.failures.strata
         return np.ones(len(strata), bool) if stratum is None else strata == stratum
 
     def rows(self, conjunction: Conjunction) -> Flags:
-        found: Flags = np.logical_and.reduce([self.columns[at].rows(one) for at, one in conjunction])
-        return found
+        """Returns which rows meet all the conditions."""
+        meets = [self.columns[at].rows(condition) for at, condition in conjunction]
+        return np.asarray(np.logical_and.reduce(meets))
 
     def p(self, rows: Flags, among: Flags) -> float:
         """Returns the one-sided p-value that these rows fail more often than the others `among` them."""
@@ -97,15 +101,15 @@ class Evidence:
         return np.bincount(self.clusters, values if self.weight is None else values * self.weight)
 
     def tries(self, depth: int, stratum: int | None) -> float:
-        """How many slices had this one's chance. Half the 5% is for all rows, and half for single classes."""
+        """Returns how many slices had this one's chance. Single classes share half of the 5% between them."""
         apart = len(self.strata_apart)
         searches = (2 if stratum is None else 2 * apart) if apart else 1
-        return (
-            searches * _DEPTHS * max(1, comb(sum(len(column.conditions) for column in self.columns), depth))
-        )
+        conditions = sum(len(column.conditions) for column in self.columns)
+        return searches * _DEPTHS * max(1, comb(conditions, depth))
 
     @property
     def strata_apart(self) -> range:
+        """The true classes that are also searched one by one."""
         classes = len(self.failures.classes)
         return range(classes if 1 < classes <= _MOST_CLASSES_APART else 0)
 
@@ -123,8 +127,10 @@ def distinct_rows(rows: Rows[Any], failures: Failures, clustered: bool, rng: np.
 
 
 def _copies(features: Sequence[Feature], failures: Failures) -> Codes | None:
-    """A key that equal rows share. None unless some are equal in columns too varied for that to be luck."""
-    arrays = [own.values.codes if isinstance(own.values, Column) else own.values for own in features]
+    """Returns a key that equal rows share, or None if luck explains the rows that are equal."""
+    arrays = [
+        feature.values.codes if isinstance(feature.values, Column) else feature.values for feature in features
+    ]
     keys = failures.strata.astype(np.uint64)
     for array in arrays:
         keys = (keys ^ array.astype(np.float64).view(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
@@ -135,5 +141,5 @@ def _copies(features: Sequence[Feature], failures: Failures) -> Codes | None:
         return None
     # The chance that two rows agree in every column, if the columns were unrelated.
     shares = (np.unique(array[:_SAMPLED], return_counts=True)[1] / len(array[:_SAMPLED]) for array in arrays)
-    by_chance = len(keys) ** 2 / 2 * np.prod([own @ own for own in shares])
+    by_chance = len(keys) ** 2 / 2 * np.prod([share @ share for share in shares])
     return keys if repeats > 20 * by_chance or by_chance < 0.05 * len(keys) else None

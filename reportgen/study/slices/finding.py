@@ -1,11 +1,11 @@
 """From failures and features to the slices that hold up when the search is allowed for."""
 
 from math import log, sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from reportgen.contract.rows import Rows, design_of
+from reportgen.contract.rows import Rows, design_of, take_rows
 from reportgen.contract.task import Failures
 from reportgen.results.slices import Mix, Slice, SliceSearch
 from reportgen.settings.analysis import AnalysisSettings
@@ -13,18 +13,26 @@ from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.chunks import in_parallel
 from reportgen.stats.distributions import ALPHA, z_critical
 from reportgen.stats.intervals import estimate, wilson
-from reportgen.study.slices.conditions import Binned, Flags, binned, gives_away
+from reportgen.study.pooling import without_small_difference
+from reportgen.study.slices.conditions import Binned, Flags, binned, conditional_entropy, gives_away
 from reportgen.study.slices.evidence import Evidence, distinct_rows
-from reportgen.study.slices.search import MOST_SLICES, Conjunction, Searched, candidates
+from reportgen.study.slices.search import MOST_SLICES, Amounts, Conjunction, Searched, candidates
 
 _MOST_SEARCHED = 100_000
 _FEWEST_ROWS = 10
 _EXAMPLE_SHARE = 0.1
 
 
+class _Confirmed(NamedTuple):
+    p: float  # allowing for the search
+    conjunction: Conjunction
+    stratum: int | None  # the true class that it lies within
+
+
 def weak_slices(
-    rows: Rows[Any], failures: Failures, options: AnalysisSettings
+    rows: Rows[Any], failures: Failures, options: AnalysisSettings, periods: Codes | None = None
 ) -> tuple[tuple[Slice, ...], SliceSearch]:
+    """Returns the weak slices, and what was searched. `periods` holds each row's, if a report shows any."""
     rng = np.random.default_rng(options.seed)
     clusters = design_of(rows).clusters
     distinct = distinct_rows(rows, failures, clusters is not None, rng)
@@ -54,7 +62,20 @@ def weak_slices(
         large_error=failures.large_error,
         scaling=failures.scaling,
     )
-    return tuple(_confirmed(evidence)) if kept and 0 < rate < 1 else (), search
+    shown_parts = [column.codes for column in (*rows.groups, rows.fold) if column]
+    shown_parts += [] if periods is None else [periods]
+
+    def described(confirmed: _Confirmed) -> Slice:
+        scope = np.flatnonzero(evidence.scope(confirmed.stratum))
+        inside, counts = evidence.rows(confirmed.conjunction)[scope], take_rows(rows.row_counts(), scope)
+        for parts in shown_parts:
+            inside = without_small_difference(inside, parts[scope], counts, options.min_group)
+        selected = np.zeros(rows.size, bool)
+        selected[scope] = inside
+        return _described(evidence, confirmed, selected)
+
+    confirmed = _confirmed(evidence) if kept and 0 < rate < 1 else []
+    return tuple(in_parallel(described, confirmed, rows.size)), search
 
 
 def _leaks(column: Binned, failures: Failures, searched: Codes) -> bool:
@@ -64,50 +85,49 @@ def _leaks(column: Binned, failures: Failures, searched: Codes) -> bool:
     echoes = [echo for echo in failures.echoes if gives_away(column, echo, searched)]
     if failures.predictions is None or not echoes:
         return bool(echoes)
-    of_predictions = _unexplained(column, failures.predictions, searched)
-    return any(_unexplained(column, echo, searched) < of_predictions for echo in echoes)
-
-
-def _unexplained(column: Binned, target: Codes, searched: Codes) -> float:
-    """The entropy of the target within the column's bins."""
-    bins, codes = column.bins[searched].astype(np.int64), target[searched].astype(np.int64)
-    cells = bins * (codes.max() + 1) + codes
-    return float(-np.log(np.bincount(cells)[cells] / np.bincount(bins)[bins]).mean())
+    of_predictions = conditional_entropy(column, failures.predictions, searched)
+    return any(conditional_entropy(column, echo, searched) < of_predictions for echo in echoes)
 
 
 def _candidates(evidence: Evidence, stratum: int | None) -> list[Conjunction]:
+    """Returns the most promising slices among the searched rows of one stratum, or of all."""
     rows = evidence.searched[evidence.scope(stratum)[evidence.searched]]
     if len(rows) < 2:
         return []
-    strata, weight = (
-        evidence.failures.strata[rows],
-        None if evidence.weight is None else evidence.weight[rows],
-    )
-    failed = np.where(evidence.failures.failed[rows], 1.0 if weight is None else weight, 0.0)
+    strata, weight = evidence.failures.strata[rows], take_rows(evidence.weight, rows)
+    count = 1.0 if weight is None else weight
+    failed = evidence.failures.failed[rows] * count
     rates = np.bincount(strata, failed) / np.maximum(np.bincount(strata, weight), 1)
-    expected = rates[strata] * (1.0 if weight is None else weight)
-    bins = [column.bins[rows].astype(np.intp) for column in evidence.columns]
+    bins = [column.bins[rows] for column in evidence.columns]
     design_effect = evidence.design_effect(evidence.distinct)
-    amounts = (weight, failed, expected)
+    amounts = Amounts(weight, failed, rates[strata] * count)
     return candidates(Searched(evidence.columns, bins, amounts, evidence.fewest, design_effect))
 
 
-def _confirmed(evidence: Evidence) -> list[Slice]:
-    """The strongest first. A later slice must also hold without the rows of the earlier ones."""
+def _confirmed(evidence: Evidence) -> list[_Confirmed]:
+    """Returns the slices that pass their test, the strongest first.
+
+    A later slice must also pass without the rows of the earlier ones.
+    """
     scopes, everything = [None, *evidence.strata_apart], evidence.scope(None)
-    found = in_parallel(lambda stratum: _candidates(evidence, stratum), scopes, len(evidence.searched))
-    pairs = [
-        (conjunction, stratum) for stratum, own in zip(scopes, found, strict=True) for conjunction in own
+    by_scope = in_parallel(lambda stratum: _candidates(evidence, stratum), scopes, len(evidence.searched))
+    proposed = [
+        (conjunction, stratum)
+        for stratum, conjunctions in zip(scopes, by_scope, strict=True)
+        for conjunction in conjunctions
     ]
-    proposed = list(dict.fromkeys(in_parallel(lambda own: _widened(evidence, *own), pairs, len(everything))))
+    widened = in_parallel(lambda candidate: _widened(evidence, *candidate), proposed, len(everything))
+    proposed = list(dict.fromkeys(widened))
 
     def adjusted(conjunction: Conjunction, stratum: int | None, among: Flags) -> float:
         p = evidence.p(evidence.rows(conjunction), evidence.scope(stratum) & among)
         return p * evidence.tries(len(conjunction), stratum)
 
-    first = in_parallel(lambda own: adjusted(*own, everything), proposed, len(everything))
-    passing = [(p, *own) for p, own in zip(first, proposed, strict=True) if p <= ALPHA]
-    passing.sort(key=lambda entry: (entry[0], -_strength(evidence, *entry[1:])))
+    p_values = in_parallel(lambda candidate: adjusted(*candidate, everything), proposed, len(everything))
+    passing = [
+        _Confirmed(p, *candidate) for p, candidate in zip(p_values, proposed, strict=True) if p <= ALPHA
+    ]
+    passing.sort(key=lambda entry: (entry.p, -_strength(evidence, entry.conjunction, entry.stratum)))
     # Another value of the same column tells less than a slice of a new kind, so it waits its turn.
     kinds = [({at for at, _ in conjunction}, stratum) for _, conjunction, stratum in passing]
     left, kept = everything, list[int]()
@@ -116,28 +136,30 @@ def _confirmed(evidence: Evidence) -> list[Slice]:
         if len(kept) < MOST_SLICES and (not kept or adjusted(conjunction, stratum, left) <= ALPHA):
             kept.append(place)
             left = left & ~(evidence.rows(conjunction) & evidence.scope(stratum))
-    return in_parallel(lambda place: _described(evidence, *passing[place]), sorted(kept), len(everything))
+    return [passing[place] for place in sorted(kept)]
 
 
 def _widened(
     evidence: Evidence, conjunction: Conjunction, stratum: int | None
 ) -> tuple[Conjunction, int | None]:
-    """A slice that was found within one class is about all of them, if the others fail there too."""
+    """Returns a slice of one class as a slice of all of them, if the others fail there too."""
     is_general = stratum is None or evidence.p(evidence.rows(conjunction), ~evidence.scope(stratum)) <= ALPHA
     return conjunction, None if is_general else stratum
 
 
 def _strength(evidence: Evidence, conjunction: Conjunction, stratum: int | None) -> float:
-    """Among large files many a p is too small to hold. This orders those: excess failures, standardised."""
+    """Returns the standardised excess of failures, which orders slices whose p-values underflow."""
     rows, failed = evidence.rows(conjunction) & evidence.scope(stratum), evidence.failures.failed
     expected = evidence.expected_failures(rows)
     return float(evidence.tally(rows & failed).sum() - expected) / sqrt(expected + 1)
 
 
-def _described(evidence: Evidence, p: float, conjunction: Conjunction, stratum: int | None) -> Slice:
+def _described(evidence: Evidence, confirmed: _Confirmed, rows: Flags) -> Slice:
+    """Returns the slice with the figures of these rows."""
+    p, conjunction, stratum = confirmed
     failures, scope, tally = evidence.failures, evidence.scope(stratum), evidence.tally
-    rows, failed = evidence.rows(conjunction) & scope, failures.failed
-    size, wrong, rest = (float(tally(own).sum()) for own in (rows, rows & failed, scope & ~rows))
+    failed = failures.failed
+    size, wrong, rest = (float(tally(part).sum()) for part in (rows, rows & failed, scope & ~rows))
     z = z_critical(ALPHA / evidence.tries(len(conjunction), stratum))
     limits = wilson(wrong / size, evidence.effective_rows(rows), z)
     maes, sizes = _means(evidence, failures.errors, rows), _means(evidence, failures.sizes, rows)
@@ -159,7 +181,7 @@ def _described(evidence: Evidence, p: float, conjunction: Conjunction, stratum: 
 
 
 def _means(evidence: Evidence, values: Floats | None, rows: Flags) -> tuple[float, float] | None:
-    """The mean of the values in these rows, and in the others."""
+    """Returns the mean of the values in these rows, and in the others."""
     if values is None:
         return None
     counts = evidence.weight
@@ -171,23 +193,24 @@ def _means(evidence: Evidence, values: Floats | None, rows: Flags) -> tuple[floa
 
 
 def _commonest(evidence: Evidence, failing: Flags) -> Mix | None:
+    """Returns the commonest mistake among these failing rows."""
     failures = evidence.failures
     if failures.answers is None:
         return None
     kinds = len(failures.answer_names)
-    keys = failures.answers[failing] + (
-        failures.strata[failing].astype(np.int64) * kinds if failures.classes else 0
-    )
-    found, places = np.unique(keys, return_inverse=True)
+    keys = failures.answers[failing].astype(np.int64)
+    if failures.classes:
+        keys += failures.strata[failing].astype(np.int64) * kinds
+    distinct, places = np.unique(keys, return_inverse=True)
     sizes = np.bincount(places, None if evidence.weight is None else evidence.weight[failing])
-    truth, answer = divmod(int(found[sizes.argmax()]), kinds)
+    truth, answer = divmod(int(distinct[sizes.argmax()]), kinds)
     return Mix(
         failures.answer_names[answer], int(sizes.max()), failures.classes[truth] if failures.classes else None
     )
 
 
 def _detectable(rate: float, size: float, evidence: Evidence) -> float | None:
-    """The rate at which a two-condition slice of a tenth of the rows would be found four times in five."""
+    """Returns the rate at which a two-condition slice of a tenth of the rows is found four times in five."""
     rows, z = _EXAMPLE_SHARE * size, z_critical(2 * ALPHA / evidence.tries(2, None)) + z_critical(0.4)
     if rows < evidence.fewest or not 0 < rate < 1:
         return None

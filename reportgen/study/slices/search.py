@@ -1,13 +1,13 @@
 """The conditions under which rows fail most beyond what their strata would lead one to expect."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import combinations_with_replacement
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, combinations_with_replacement, starmap
 from math import log
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from reportgen.contract.rows import take_rows
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.study.slices.conditions import Binned, Flags
 
@@ -21,36 +21,46 @@ Conjunction = tuple[tuple[int, int], ...]  # a column and one of its conditions,
 Scored = tuple[float, Conjunction]
 
 
-@dataclass(frozen=True)
-class Searched:
-    """The rows that are searched. `amounts` holds their number, their failures and those expected."""
+class Amounts(NamedTuple):
+    """For each of some rows: how many it stands for (None: one), its failures, and those expected."""
+
+    count: Floats | None
+    failures: Floats
+    expected: Floats
+
+    def take(self, rows: Codes | slice) -> "Amounts":
+        return Amounts(take_rows(self.count, rows), self.failures[rows], self.expected[rows])
+
+    def sums(self, keys: Codes, size: int) -> Floats:
+        """Returns the three sums for each of `size` keys."""
+        keys = keys.astype(np.intp, copy=False)
+        return np.array([np.bincount(keys, amount, size) for amount in self], np.float64)
+
+
+class Searched(NamedTuple):
+    """The rows that are searched, with their bin in each column."""
 
     columns: Sequence[Binned]
     bins: Sequence[Codes]
-    amounts: tuple[Floats | None, Floats, Floats]
+    amounts: Amounts
     fewest: float
     design_effect: float
 
-    def sums(self, keys: Codes, size: int, rows: Codes | slice = slice(None)) -> Floats:
-        found = [np.bincount(keys[rows], None if own is None else own[rows], size) for own in self.amounts]
-        return np.array(found, np.float64)
-
     def rows(self, conjunction: Conjunction) -> Flags:
-        found: Flags = np.logical_and.reduce(
-            [self.columns[at].members[one][self.bins[at]] for at, one in conjunction]
-        )
-        return found
+        """Returns which rows meet all the conditions."""
+        meets = [self.columns[at].members[condition].take(self.bins[at]) for at, condition in conjunction]
+        return np.asarray(np.logical_and.reduce(meets))
 
 
 def candidates(searched: Searched) -> list[Conjunction]:
-    """Up to five, the strongest first, each with half its rows in none of those before it."""
+    """Returns up to five slices, the strongest first, each with half its rows in none of those before."""
     columns, bins = searched.columns, searched.bins
-    totals = searched.sums(np.zeros(len(bins[0]), np.int8), 1)[:, 0]
+    totals = searched.amounts.sums(np.zeros(len(bins[0]), np.int8), 1)[:, 0]
     fewest = max(searched.fewest, _SMALLEST_SHARE * totals[0])
     penalty = log(max(2, sum(len(column.conditions) for column in columns)))
 
     def best(sums: Floats, conjunction: Conjunction, at: Sequence[int]) -> Iterator[Scored]:
-        """`sums` has an axis of conditions for each of the columns `at`."""
+        """Yields the three best slices. `sums` has an axis of conditions for each of the columns `at`."""
         scores = _likelihood_ratio(sums, totals, fewest) / searched.design_effect
         scores -= penalty * (len(conjunction) + len(at) - 1)
         # Of slices that fit about equally well, the larger owes less to luck.
@@ -61,25 +71,27 @@ def candidates(searched: Searched) -> list[Conjunction]:
                 yield score, tuple(sorted((*conjunction, *added)))
 
     def extended(conjunction: Conjunction) -> Iterator[Scored]:
+        """Yields the best slices that add a condition on one column to these."""
         rows = np.flatnonzero(searched.rows(conjunction)) if conjunction else slice(None)
+        amounts = searched.amounts.take(rows)
         for at, column in enumerate(columns):
-            yield from best(
-                searched.sums(bins[at], column.members.shape[1], rows) @ column.members.T, conjunction, [at]
-            )
+            sums = amounts.sums(bins[at][rows], column.members.shape[1])
+            yield from best(sums @ column.members.T, conjunction, [at])
 
     def crossed(one: int, other: int) -> Iterator[Scored]:
+        """Yields the best slices that have a condition on each of two columns."""
         first, second = (columns[at].members.astype(np.float64) for at in (one, other))
-        keys = bins[one] * second.shape[1] + bins[other]
-        table = searched.sums(keys, first.shape[1] * second.shape[1]).reshape(3, first.shape[1], -1)
+        keys = bins[one].astype(np.intp) * second.shape[1] + bins[other]
+        table = searched.amounts.sums(keys, first.shape[1] * second.shape[1]).reshape(3, first.shape[1], -1)
         return best(first @ table @ second.T, (), [one, other])
 
     singles = _strongest(extended(()))
     leading = dict.fromkeys([*(conjunction[0][0] for _, conjunction in singles), *range(len(columns))])
     chosen = sorted(list(leading)[:_PAIRED_COLUMNS])
-    pairs = _strongest(found for two in combinations_with_replacement(chosen, 2) for found in crossed(*two))
-    triples = (found for _, conjunction in pairs[:MOST_SLICES] for found in extended(conjunction))
+    pairs = _strongest(chain.from_iterable(starmap(crossed, combinations_with_replacement(chosen, 2))))
+    triples = chain.from_iterable(extended(conjunction) for _, conjunction in pairs[:MOST_SLICES])
     kept, covered = list[Conjunction](), np.zeros(len(bins[0]), bool)
-    for _, conjunction in _strongest(iter([*singles, *pairs, *triples])):
+    for _, conjunction in _strongest([*singles, *pairs, *triples]):
         rows = searched.rows(conjunction)
         if 2 * np.count_nonzero(rows & ~covered) >= np.count_nonzero(rows) and len(kept) < MOST_SLICES:
             kept.append(conjunction)
@@ -87,12 +99,13 @@ def candidates(searched: Searched) -> list[Conjunction]:
     return kept
 
 
-def _strongest(found: Iterator[Scored]) -> list[Scored]:
-    return sorted(dict.fromkeys(found), key=lambda entry: -entry[0])[:_KEPT]
+def _strongest(scored: Iterable[Scored]) -> list[Scored]:
+    """Returns the distinct slices with the highest scores."""
+    return sorted(dict.fromkeys(scored), key=lambda entry: -entry[0])[:_KEPT]
 
 
 def _likelihood_ratio(sums: Floats, totals: Floats, fewest: float) -> Floats:
-    """Binomial, inside the slice and outside it. Nil for one that is too small, too large or no worse."""
+    """Returns each slice's binomial log-likelihood ratio; 0 if it is too small, too large or no worse."""
     rest = totals.reshape(3, *[1] * (sums.ndim - 1)) - sums
 
     def gained(rows: Any, failures: Any, expected: Any) -> Any:
