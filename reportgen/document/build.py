@@ -8,7 +8,7 @@ from reportgen.document import front, sections  # noqa: F401  (importing the sec
 from reportgen.document.context import Context
 from reportgen.document.declaring import Section, sections_for
 from reportgen.document.finishing.citing import cited_in, with_references
-from reportgen.document.finishing.defining import with_definitions
+from reportgen.document.finishing.defining import with_definitions, without_repeats
 from reportgen.document.finishing.judging import judged
 from reportgen.document.finishing.theory import theory_apart
 from reportgen.document.finishing.withholding import allowed, without_empty
@@ -16,7 +16,7 @@ from reportgen.document.layout import layout_for
 from reportgen.document.model.blocks import Block, Document, Figure, Heading, Prose, Table
 from reportgen.document.model.numbering import numbered
 from reportgen.document.model.rewriting import reworded
-from reportgen.document.parts.model_names import with_printed_names
+from reportgen.document.parts.model_names import with_printed_names, without_quoted_models
 from reportgen.document.parts.verdict import with_concerns
 from reportgen.document.selecting import selected
 from reportgen.document.words import glossary, magnitudes, page_words
@@ -34,8 +34,7 @@ def build(result: Stored, options: Presentation, *, complete: bool = False) -> D
     check_section_names(options.document, sections_for(result))
     ctx = context_for(result, options, complete=complete)
     blocks = body(ctx, result, chosen_sections(ctx, result, options.document))
-    if ctx.keeps("narrative"):
-        blocks = with_definitions(ctx, blocks, set())
+
     several = isinstance(result, Comparison)
     document = finished(ctx, blocks, options, "compare.title" if several else "report.title")
     return replace(
@@ -65,16 +64,24 @@ def body(ctx: Context, result: Stored, chosen: Sequence[Section]) -> list[Block]
     """Returns the blocks about one result, not yet numbered."""
     result = with_printed_names(ctx, result)
     ctx.model_names = list(models_of(result))
-    return [*selected(ctx, front.opening(ctx, result)), *judged(ctx, result, _written(ctx, result, chosen))]
+    blocks = [*selected(ctx, front.opening(ctx, result)), *judged(ctx, result, _written(ctx, result, chosen))]
+    return without_quoted_models(ctx, blocks) if ctx.is_chapter else blocks
 
 
-def finished(ctx: Context, blocks: Sequence[Block], options: Presentation, usual_title: str) -> Document:
-    """Returns the blocks as a numbered document, with its theory and references. The title is a key."""
+def finished(
+    ctx: Context, blocks: Sequence[Block], options: Presentation, usual_title: str, section_level: int = 1
+) -> Document:
+    """Returns the blocks as a numbered document, with its theory and references.
+
+    `usual_title` is a catalogue key, and `section_level` the level of the sections' headings.
+    """
     profile, settings = ctx.profile, options.document
     if ctx.keeps("theory_part"):
         blocks = list(theory_apart(ctx, blocks))
     if ctx.keeps("narrative"):
-        blocks = _without_lone_subheadings(blocks)
+        blocks = _without_lone_subheadings(with_definitions(ctx, blocks, section_level))
+    if ctx.abridged:
+        blocks = list(without_repeats(blocks))
     cited = cited_in(blocks)
     blocks = with_references(ctx, blocks, cited)
     return Document(
@@ -143,9 +150,11 @@ def _written(ctx: Context, result: Stored, chosen: Sequence[Section]) -> list[Bl
         blocks = section.blocks(ctx, result, so_far()) if section.reads_body else section.blocks(ctx, result)
         blocks = allowed(ctx, blocks)
         written[section] = without_empty(map(_for_print, blocks)) if ctx.keeps("narrative") else blocks
-    for section in chosen:
-        if section.name == "summary":
-            written[section] = with_concerns(ctx, result, written[section], so_far())
+    names = [section.name for section in chosen]
+    if "summary" in names:
+        place = names.index("summary")
+        summary, findings_follow = chosen[place], "findings" in names[place:]
+        written[summary] = with_concerns(ctx, result, written[summary], so_far(), findings_follow)
     return [block for section in chosen for block in written[section]]
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from importlib import import_module
+from itertools import chain
 from typing import Any, Generic
 
 from reportgen.contract.registry import task_of
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block, Cell
+from reportgen.document.parts.pairs.model_pair import ModelPair
 from reportgen.language.rich import Text
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluated, Evaluation
@@ -56,6 +58,22 @@ class TaskView(Generic[Evaluated]):
 
     def test_set_blocks(self, ctx: Context, comparison: Comparison[Evaluated]) -> Iterable[Block]:
         """Returns what a comparison shows about its test sets."""
+        return ()
+
+    def best_model_blocks(
+        self,
+        ctx: Context,
+        comparison: Comparison[Evaluated],
+        sections: Mapping[str, list[Block]],
+        body: Sequence[Block],
+    ) -> Iterable[Block]:
+        """Returns the blocks of the best model's `sections`, less what the comparison's `body` shows."""
+        return chain.from_iterable(sections.values())
+
+    def named_tests(
+        self, ctx: Context, comparison: Comparison[Evaluated], pairs: Sequence[ModelPair]
+    ) -> Iterable[Block]:
+        """Returns the subsections on the task's own tests of a difference between two models."""
         return ()
 
     def unsupported_findings(self, sections: Collection[str], printed: Collection[str]) -> Iterable[str]:

@@ -84,7 +84,7 @@ def test_only_results_of_one_test_set_are_compared(mixed, tmp_path):
     assert table["Accuracy"] == pytest.approx([0.9, 0.75, 29 / 30, 0.85, None])
     closing = markdown(combined, tmp_path).partition("Overall summary")[2]
     assert re.findall(r"\*\*([\d.]+%)\*\*", closing) == ["90.00%"]
-    assert "The best accuracy among them (90.00%) is that of “Good”" in closing
+    assert "The best result on accuracy is that of “Good”" in closing
 
 
 def test_another_positive_class_is_not_compared(tmp_path):

@@ -6,12 +6,11 @@ import pytest
 from reportgen.contract.registry import METRICS
 from reportgen.document.build import build
 from reportgen.document.model.blocks import Prose, spans_of
-from reportgen.language.catalogue import CITATION, Catalogue
+from reportgen.language.catalogue import CITATION, Catalogue, built_in_sentences
 from reportgen.language.references import Apa, Ieee
 from reportgen.language.values import Citation
 from reportgen.language.works import PUBLISHED, works
 from tests import shapes
-from tests.language.test_locales import FILES, sentences
 from tests.settings import presentation
 
 
@@ -28,7 +27,7 @@ def entries(built):
 
 
 def cited_by(lang):
-    found = {key: CITATION.findall(text) for file in FILES for key, text in sentences(lang, file).items()}
+    found = {key: CITATION.findall(text) for key, text in built_in_sentences(lang).items()}
     return {key: {work for keys in own for work in keys.split(",")} for key, own in found.items() if own}
 
 

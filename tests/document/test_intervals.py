@@ -13,7 +13,7 @@ from reportgen.document.model.blocks import Figure, Prose, Table, spans_of
 from reportgen.document.profiles import PROFILES
 from reportgen.language.catalogue import Catalogue
 from reportgen.language.rich import Text, without_asides
-from reportgen.language.values import Citation, Interval, inferred
+from reportgen.language.values import Interval, inferred
 from reportgen.language.works import PUBLISHED
 from tests import shapes
 from tests.settings import presentation
@@ -82,14 +82,11 @@ def test_none_leaves_no_interval_or_p_value_and_no_word_of_one(shape):
 
 
 @pytest.mark.parametrize("shape", EVERY)
-def test_a_thesis_cites_each_method_by_its_first_use(shape):
-    built = document(shape, profile="thesis")
-    cited = set()
-    for block in built.blocks:
-        sources = [span.source for span in spans_of([block])]
-        cited |= {work for own in sources if isinstance(own, Citation) for work in own.works}
-        for found in values([block]):
-            assert set(PUBLISHED.get(found.method, ())) <= cited, found
+@pytest.mark.parametrize("skip", [None, "methods"])
+def test_a_thesis_cites_each_method_that_it_uses(shape, skip):
+    built = document(shape, profile="thesis", skip=skip)
+    for value in values(built.blocks):
+        assert set(PUBLISHED.get(value.method, ())) <= set(built.works), value
 
 
 def test_the_values_stay_when_their_intervals_go():

@@ -52,7 +52,7 @@ def build_combined(
         blocks += allowed(ctx, list(_methods(ctx, parts, sections, blocks)))
     latest = _latest_run(parts)
     return replace(
-        finished(ctx, blocks, options, "combine.title"),
+        finished(ctx, blocks, options, "combine.title", section_level=2),
         byline=[str(literal(item)) for item in front.byline(ctx, options, latest, one_model=False)],
         time=latest.moment if latest else None,
         attachments={

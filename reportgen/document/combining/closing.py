@@ -9,12 +9,14 @@ from reportgen.document.context import Context, paragraph
 from reportgen.document.model.blocks import Block, Callout, Cell, Table
 from reportgen.document.model.rewriting import without_columns
 from reportgen.document.parts.model_names import with_printed_names
+from reportgen.document.parts.pairs.model_pair import model_pairs
+from reportgen.document.parts.scenarios import shared_settings
 from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, joined, literal, ref
 from reportgen.language.terms import DASH
 from reportgen.results.comparison import Comparison
 from reportgen.storage.stored import Stored
-from reportgen.study.standing import comparable, estimate_of, main_metric, ranks
+from reportgen.study.standing import comparable, main_metric, ranks
 
 _TABLE = "experiments"
 _MODEL_COLUMN = 1
@@ -66,7 +68,7 @@ def closing(ctx: Context, parts: Sequence[Part]) -> Iterator[Block]:
         ctx.t("combine.closing.leaders") if compared else None,
     )
     yield _table(ctx, parts, test_sets)
-    yield paragraph(*_comparisons(ctx, test_sets))
+    yield paragraph(*_leads(ctx, parts), *_comparisons(ctx, test_sets))
     if reservations := joined([_requirements(ctx, parts), *_serious_findings(ctx, parts)]):
         yield paragraph(reservations)
     if ctx.attaches and any(part.ctx.record for part in parts):
@@ -123,7 +125,10 @@ def _table(ctx: Context, parts: Sequence[Part], test_sets: Sequence[TestSet]) ->
 
 def _leader_name(ctx: Context, part: Part) -> str:
     result = with_printed_names(part.ctx, part.result)
-    return result.ranking[0] if isinstance(result, Comparison) else model_name(ctx, result)
+    if not isinstance(result, Comparison):
+        return model_name(ctx, result)
+    best = result.ranking[0]
+    return ", ".join([*(setting for setting in shared_settings(result) if setting not in best), best])
 
 
 def _row(ctx: Context, part: Part, test_set: TestSet, keys: Sequence[str]) -> list[Cell]:
@@ -151,24 +156,39 @@ def _gates_cell(ctx: Context, part: Part) -> Cell:
     return Cell(ctx.t("audit.gates.fail" if failed else "audit.gates.pass"), failed=failed)
 
 
+def _leads(ctx: Context, parts: Sequence[Part]) -> Iterator[Text]:
+    """Yields in which comparisons the best model is shown to beat the runner-up, and in which it is not."""
+    outcomes: dict[str, list[Part]] = {"clear_lead": [], "unclear_lead": []}
+    for part in parts:
+        if isinstance(part.result, Comparison) and (pair := model_pairs(part.result)[0]).verdict(ctx):
+            outcomes["clear_lead" if pair.shown else "unclear_lead"].append(part)
+    for outcome, alike in outcomes.items():
+        if alike:
+            yield ctx.t(f"combine.closing.{outcome}", names=_names(ctx, alike))
+
+
 def _comparisons(ctx: Context, test_sets: Sequence[TestSet]) -> Iterator[Text]:
     """Yields which experiment does best on each shared test set, and that no others are compared."""
     shared = [test_set for test_set in test_sets if len(test_set.parts) > 1]
     for test_set in shared:
         names = _names(ctx, test_set.parts)
         yield ctx.t("combine.closing.shared", names=names, test_set=_letters(test_set.number))
-        yield from (_best(ctx, test_set, key) for key in _judged_by(test_set.parts) if test_set.best(key))
+        yield from _winners(ctx, test_set)
     if shared:
         yield ctx.t("combine.closing.untested")
     if len(test_sets) > 1:
         yield ctx.t("combine.closing.others_apart" if shared else "combine.closing.all_apart")
 
 
-def _best(ctx: Context, test_set: TestSet, key: str) -> Text:
-    best = test_set.best(key)
-    value = ctx.amount(key, estimate_of(best[0].leader, key).value)
-    sentence = "level" if len(best) == len(test_set.parts) else "best"
-    return ctx.t(f"combine.closing.{sentence}", metric=ctx.name(key), value=value, names=_names(ctx, best))
+def _winners(ctx: Context, test_set: TestSet) -> Iterator[Text]:
+    """Yields which experiments on one test set are best on which metrics, or that all are level."""
+    keys_won: dict[Text, list[str]] = {}
+    for key in _judged_by(test_set.parts):
+        if best := test_set.best(key):
+            keys_won.setdefault(_names(ctx, best), []).append(key)
+    for names, keys in keys_won.items():
+        sentence = "level" if names == _names(ctx, test_set.parts) else "best"
+        yield ctx.t(f"combine.closing.{sentence}", metrics=ctx.names(keys), names=names)
 
 
 def _requirements(ctx: Context, parts: Sequence[Part]) -> Text:

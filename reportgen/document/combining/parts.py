@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 from reportgen.contract.registry import METRICS
 from reportgen.document.context import Context
-from reportgen.document.finishing.defining import with_definitions
 from reportgen.document.finishing.withholding import without_empty
 from reportgen.document.model.blocks import (
     Block,
@@ -61,7 +60,7 @@ class Told:
 
     sections: set[tuple[str, str]] = field(default_factory=set)  # each as its task and its name
     metrics: set[str] = field(default_factory=set)  # those that were explained
-    terms: set[str] = field(default_factory=set)  # as `with_definitions` keeps them
+
     formulas: dict[tuple[Math, ...], str] = field(default_factory=dict)  # the key of each numbered one
     teaching: list[Block] = field(default_factory=list)
 
@@ -76,8 +75,7 @@ def as_section(part: Part, body: Sequence[Block], told: Told) -> list[Block]:
         values = (span.source for span in spans_of(blocks))
         told.metrics |= {value.unit.metric for value in values if isinstance(value, Number)} & METRICS.keys()
     told.sections |= {(part.leader.task, name) for name in names}
-    if part.ctx.keeps("narrative"):
-        blocks = with_definitions(part.ctx, blocks, told.terms)
+
     blocks = without_empty(_without_repeated_teaching(blocks, told))
     return [_lowered(block) for block in _with_own_keys(part, blocks, told)]
 

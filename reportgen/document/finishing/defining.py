@@ -1,74 +1,88 @@
-"""Defines each kind of interval and each test where it first appears."""
+"""Has a chapter define its intervals and tests, and say each general thing once."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reportgen.document.context import Context, paragraph
 from reportgen.document.finishing.withholding import inferences
-from reportgen.document.model.blocks import Block, Heading, Prose
-from reportgen.language.rich import Text, cite, joined
+from reportgen.document.model.blocks import Block, Callout, Heading, Prose
+from reportgen.language.rich import Text, cite, joined, sentences_of
 from reportgen.language.values import Interval, Number
 from reportgen.language.works import PUBLISHED
 
-_TERMS = {"interval", "p"}
 
+def with_definitions(ctx: Context, blocks: Sequence[Block], section_level: int) -> list[Block]:
+    """Returns the blocks with paragraphs that define each kind of interval and test that they print.
 
-def with_definitions(ctx: Context, blocks: Sequence[Block], told: set[str]) -> list[Block]:
-    """After a paper's formulas, or with the paragraph that opens the section, or else with the one that
-    first prints it or introduces its table. What an interval or a p-value is gets a paragraph of its own,
-    before the term is used; the name of a method is a sentence at a paragraph's end.
-
-    `told` holds the terms and methods that are defined already, and gains those that are defined here.
+    A paper has them all after its formulas. A thesis says what an interval and a p-value are in the
+    first section that prints one, and names the methods in its appendix.
     """
-    done: list[Block] = []
-    section = ""
-    opening = measures = None
+    headings = {
+        place: block.key
+        for place, block in enumerate(blocks)
+        if isinstance(block, Heading) and block.level <= section_level
+    }
+    start_of = {key: place for place, key in headings.items()}
+    printed = [(place, value) for place, block in enumerate(blocks) for value in inferences(block)]
+    inserted: dict[int, list[Text]] = {}  # by the place of the block that they stand before
+    for term, kind in (("interval", Interval), ("p", Number)):
+        uses = [(place, value) for place, value in printed if isinstance(value, kind)]
+        if not uses:
+            continue
+        definition = [ctx.t(f"inference.{term}")]
+        if "measures" in start_of:
+            following = (place for place in headings if place > start_of["measures"])
+            term_place = methods_place = next(following, len(blocks))
+        else:
+            first_use = max((place for place in headings if place < uses[0][0]), default=-1)
+            term_place = _after_opening(blocks, first_use)
+            methods_place = _after_opening(blocks, start_of.get("methods", first_use))
+        if term == "interval" and methods_place != term_place:
+            definition.append(ctx.t("inference.see_appendix"))
+        inserted.setdefault(term_place, []).extend(definition)
+        inserted.setdefault(methods_place, []).extend(_methods(ctx, [value for _, value in uses]))
+    defined = list(blocks)
+    for place in sorted(inserted, reverse=True):
+        if sentences := inserted[place]:
+            defined.insert(place, paragraph(*dict.fromkeys(sentences)))
+    return defined
+
+
+def _after_opening(blocks: Sequence[Block], heading: int) -> int:
+    """Returns the place after a heading, or after its first paragraph if that gives no result."""
+    first = blocks[heading + 1] if heading + 1 < len(blocks) else None
+    if not isinstance(first, Prose) or any(inferences(first)) or any(span.ref for span in first.text):
+        return heading + 1
+    return heading + 2
+
+
+def _methods(ctx: Context, values: Sequence[Interval | Number]) -> Iterator[Text]:
+    """Yields a sentence on each method behind these intervals or p-values."""
+    for method in dict.fromkeys(value.method for value in values if value.method):
+        alike = [value for value in values if value.method == method]
+        if method in PUBLISHED:
+            yield ctx.t(f"inference.defined.{method}", source=cite(*PUBLISHED[method]))
+        elif isinstance(alike[0], Interval) and (name := ctx.method(method)):
+            keys = dict.fromkeys(value.unit.metric for value in alike if value.unit.metric)
+            yield ctx.t(
+                "inference.named" if keys else "inference.unnamed", metrics=ctx.names(keys), method=name
+            )
+
+
+def without_repeats(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Yields the blocks without the reading aids, and the explanations of findings, that came before."""
+    earlier: set[Text] = set()
     for block in blocks:
-        previous = done[-1] if done else None
-        above = next((own for own in reversed(done) if getattr(own, "role", "") != "teaching"), None)
-        if isinstance(block, Heading) and block.level == 1:
-            if section == "measures":
-                measures = len(done)
-                done.append(paragraph())
-            section, opening = block.key, None
-        elif _is_paragraph(block) and isinstance(above, Heading) and above.level == 1:
-            opening = len(done)
-        found = list(inferences(block))
-        terms = told & _TERMS
-        new = joined(text for own in found for text in _definitions(ctx, own, found, told))
-        if new and opening is None and measures is None and not any(map(_is_paragraph, (block, previous))):
-            done.append(paragraph())
-        done.append(block)
-        if new:
-            nearest = len(done) - (1 if _is_paragraph(block) else 2)
-            at = next(own for own in (measures, opening, nearest) if own is not None)
-            home = done[at]
-            assert isinstance(home, Prose)
-            if measures is None and told & _TERMS != terms:
-                at += home is not block
-                done.insert(at, paragraph(new))
-                opening = None if opening is None else at
-            else:
-                done[at] = replace(home, text=joined([home.text, new]))
-    return [block for block in done if not isinstance(block, Prose) or block.text]
-
-
-def _is_paragraph(block: Block | None) -> bool:
-    return isinstance(block, Prose) and block.role in ("body", "lead")
-
-
-def _definitions(
-    ctx: Context, value: Interval | Number, fellows: Sequence[Interval | Number], told: set[str]
-) -> Iterator[Text]:
-    kind, method = "interval" if isinstance(value, Interval) else "p", value.method
-    if kind not in told:
-        told.add(kind)
-        yield ctx.t(f"inference.{kind}")
-    if not method or method in told:
-        return
-    told.add(method)
-    if method in PUBLISHED:
-        yield ctx.t(f"inference.defined.{method}", source=cite(*PUBLISHED[method]))
-    elif isinstance(value, Interval) and (name := ctx.method(method)):
-        keys = dict.fromkeys(own.unit.metric for own in fellows if own.method == method and own.unit.metric)
-        yield ctx.t("inference.named" if keys else "inference.unnamed", metrics=ctx.names(keys), method=name)
+        if not isinstance(block, Prose | Callout):
+            yield block
+            continue
+        sentences = sentences_of(block.text)
+        if isinstance(block, Callout):
+            general = sentences[1:]
+        else:
+            general = [text for text in sentences if any(span.content == "reading_aids" for span in text)]
+        if repeated := earlier.intersection(general):
+            block = replace(block, text=joined(text for text in sentences if text not in repeated))
+        earlier.update(general)
+        if block.text:
+            yield block

@@ -1,8 +1,12 @@
 """Models under the names that a chapter gives them: the column `pred_svm` holds SVM."""
 
 import re
+from collections.abc import Sequence
 
 from reportgen.document.context import Context
+from reportgen.document.model.blocks import Block
+from reportgen.document.model.rewriting import reworded
+from reportgen.language.rich import Text
 from reportgen.results.comparison import Comparison
 from reportgen.storage.stored import Stored
 from reportgen.study.naming import renamed
@@ -10,6 +14,7 @@ from reportgen.study.naming import renamed
 _COLUMN_WORD = r"(y_?)?(pred(icted|ictions?|iksi|s)?|prob(a|s|ability|abilitas)?|score|skor)"
 _AFFIX = re.compile(rf"(?i)^{_COLUMN_WORD}[\s_.-]+(?=[^\W\d])|(?<=\w)[\s_.-]+{_COLUMN_WORD}$")
 _LETTERS = re.compile(r"(?<![A-Za-z])[a-z]+(?![A-Za-z])")
+_PROPER_NAME = re.compile(r"[A-Z][A-Za-z0-9-]+( [A-Z0-9][A-Za-z0-9-]*)*")
 _SPELLINGS = {
     spelling.lower(): spelling
     for spelling in (
@@ -40,3 +45,30 @@ def with_printed_names(ctx: Context, result: Stored) -> Stored:
         return result
     names = {name: printed_name(name) for name in result.models}
     return renamed(result, names) if len(set(names.values())) == len(names) else result
+
+
+def without_quoted_models(ctx: Context, blocks: Sequence[Block]) -> list[Block]:
+    """Returns the blocks without quotation marks around names such as SVM or Naive Bayes.
+
+    If one model's name needs them, as "k=7" does, all keep them.
+    """
+    names = set(ctx.model_names)
+    if not names or not all(map(_PROPER_NAME.fullmatch, names)):
+        return list(blocks)
+
+    quoted = re.compile(f"“({'|'.join(names)})”")
+
+    def unquoted(text: Text) -> Text:
+        matches = quoted.finditer(str(text))
+        marks = {place for match in matches for place in (match.start(), match.end() - 1)}
+        if not marks:
+            return text
+        spans, start = [], 0
+        for span in text:
+            kept = "".join(letter for place, letter in enumerate(span.text, start) if place not in marks)
+            start += len(span.text)
+            if kept or span.source:
+                spans.append(span._replace(text=kept))
+        return Text(spans)
+
+    return [reworded(block, unquoted) for block in blocks]

@@ -55,6 +55,16 @@ def crossed(
     return found
 
 
+def shared_settings(comparison: Comparison) -> list[str]:
+    """Returns the settings that all runs have, such as the algorithm of a sweep."""
+    first, *others = (model.scenario for model in comparison.models.values())
+    return [
+        level if name.isdigit() else f"{name} = {level}"
+        for name, level in first.items()
+        if level and all(other.get(name) == level for other in others)
+    ]
+
+
 def told_apart(comparison: Comparison, factors: Sequence[Factor]) -> bool:
     """Whether every run has a setting, and one of its own."""
     settings = {setting_of(model.scenario, factors) for model in comparison.models.values()}

@@ -49,12 +49,19 @@ def _unsupported(result: Evaluation | Comparison, body: Sequence[Block]) -> set[
 
 
 def with_concerns(
-    ctx: Context, result: Evaluation | Comparison, summary: Sequence[Block], body: Sequence[Block]
+    ctx: Context,
+    result: Evaluation | Comparison,
+    summary: Sequence[Block],
+    body: Sequence[Block],
+    findings_follow: bool,
 ) -> list[Block]:
-    """The summary section, naming what is wrong: first in a report, and last in a chapter."""
-    named = concerns(ctx, result, relevant_findings(ctx, result, body))
-    if not named and ctx.keeps("sign_off"):
-        named = ctx.t("report.concerns.none")
+    """Returns the summary with a paragraph on what is wrong: first in a report, and last in a chapter."""
+    findings = relevant_findings(ctx, result, body)
+    if ctx.abridged and findings_follow:  # a paper's limitations give the cautions, a little further on
+        findings = [finding for finding in findings if finding.severity == "critical"]
+    named = concerns(ctx, result, findings)
+    if ctx.keeps("sign_off"):
+        named = named or ctx.t("report.concerns.none")
     text = joined([_requirements(ctx, result), named])
     if not text or not summary:
         return list(summary)
@@ -69,12 +76,19 @@ def concerns(ctx: Context, result: Evaluation | Comparison, findings: Sequence[F
     sentences = []
     for severity in ("critical", "warning"):
         if alike := [finding for finding in findings if finding.severity == severity]:
-            *first, last = _titles(ctx, result, alike)
-            if first and len(first) + 1 == len(alike):
-                last = ctx.t("report.concerns.last", title=last)
-            titles = joined([*first, last], "; ")
+            titles = _listed(ctx, _titles(ctx, result, alike), len(alike))
             sentences.append(ctx.t(f"report.concerns.{severity}", count=len(alike), titles=titles))
     return joined(sentences)
+
+
+def _listed(ctx: Context, titles: Sequence[Text], count: int) -> Text:
+    """Returns the titles of `count` findings as one list. If some go unnamed, the last title says so."""
+    *first, last = titles
+    if not first or len(titles) != count:
+        return joined(titles, "; ")
+    return ctx.t(
+        "report.concerns.two" if count == 2 else "report.concerns.many", first=joined(first, "; "), last=last
+    )
 
 
 def _requirements(ctx: Context, result: Evaluation | Comparison) -> Text | None:

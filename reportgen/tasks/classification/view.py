@@ -1,16 +1,19 @@
 """What a classifier adds to the sections that suit any task."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from reportgen.contract.registry import METRICS
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block, Cell
+from reportgen.document.parts.pairs.model_pair import ModelPair
 from reportgen.document.views import TaskView
 from reportgen.language.rich import Text
 from reportgen.results.comparison import Comparison
 from reportgen.stats.distributions import ALPHA
 from reportgen.tasks.classification.checks import trades_accuracy_for_recall
+from reportgen.tasks.classification.parts.best_model import best_model_blocks
 from reportgen.tasks.classification.parts.classes import cases_cell
+from reportgen.tasks.classification.parts.named_tests import delong, mcnemar
 from reportgen.tasks.classification.parts.scale import file_score, worded
 from reportgen.tasks.classification.parts.test_sets import class_distribution
 from reportgen.tasks.classification.results.evaluation import Classification
@@ -70,6 +73,21 @@ class ClassificationView(TaskView[Classification]):
         threshold = file_score(result, result.source.threshold)
         return ctx.t(worded(result, "compare.data.threshold"), threshold=threshold)
 
+    def best_model_blocks(
+        self,
+        ctx: Context,
+        comparison: Comparison[Classification],
+        sections: Mapping[str, list[Block]],
+        body: Sequence[Block],
+    ) -> Iterator[Block]:
+        return best_model_blocks(ctx, comparison, sections, body)
+
+    def named_tests(
+        self, ctx: Context, comparison: Comparison[Classification], pairs: Sequence[ModelPair]
+    ) -> Iterator[Block]:
+        yield from mcnemar(ctx, comparison, pairs)
+        yield from delong(ctx, comparison, pairs)
+
     def unsupported_findings(self, sections: Collection[str], printed: Collection[str]) -> Iterator[str]:
         if "calibration" not in sections:
             yield "miscalibrated"
@@ -83,7 +101,8 @@ class ClassificationView(TaskView[Classification]):
 VIEW = ClassificationView()
 
 
-def against_baseline(ctx: Context, evaluation: Classification) -> Iterator[Text]:
+def against_baseline(ctx: Context, evaluation: Classification, *, recap: bool = False) -> Iterator[Text]:
+    """Yields how the accuracy compares with the baseline's. A `recap` says it briefly, once more."""
     baseline = evaluation.baseline
     if baseline is None or baseline.gain is None or baseline.gain.value is None:
         return
@@ -99,7 +118,7 @@ def against_baseline(ctx: Context, evaluation: Classification) -> Iterator[Text]
     else:
         outcome = "loses" if baseline.p is not None and baseline.p < ALPHA else "trails"
     yield ctx.t(
-        f"report.summary.{outcome}",
+        f"report.recap.{outcome}" if recap else f"report.summary.{outcome}",
         label=baseline_answer(ctx, baseline.label),
         baseline=baseline.metrics["accuracy"],
         p=ctx.t.p_value(1.0 if baseline.p is None else baseline.p, "mcnemar"),

@@ -13,6 +13,7 @@ class Folder:
         names = sorted({file.parent.name for file in files})
         self.class_indices = {name: number for number, name in enumerate(names)}
         self.classes = np.array([self.class_indices[file.parent.name] for file in files], "int32")
+        self.filenames = [str(file.relative_to(path)) for file in files]
         self.num_classes, self.shuffle = len(names), shuffle
         self.pixels = rescale * np.array([np.ravel(Image.open(file)) for file in files])
 

@@ -64,7 +64,11 @@ def _conclusion(ctx: Context, grouping: Grouping) -> Iterator[Text]:
         yield ctx.t("groups.allowed_for_size", metrics=ctx.names(scaled))
     if worse:
         groups = ctx.t.listing([*map(grouping.named, dict.fromkeys(name for name, _ in worse))])
-        yield ctx.t("audit.gaps.worse", table=ref(f"{grouping.key}-worse"), groups=groups)
+        yield ctx.t(
+            "audit.gaps.worse" if len(tested) > 1 else "audit.gaps.worse_on_it",
+            table=ref(f"{grouping.key}-worse"),
+            groups=groups,
+        )
     else:
         yield ctx.t("audit.gaps.none_worse")
     explained = {*scaled, *(key for _, key in worse)}

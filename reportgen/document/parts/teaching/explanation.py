@@ -6,6 +6,7 @@ from reportgen.contract.registry import METRICS, other_keys
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block, Cell, Formula, Prose
 from reportgen.document.parts.teaching.formulas import definition, textbook_formula
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, cite, cited, joined, ref
 from reportgen.results.base import Estimate
 from reportgen.results.evaluation import Evaluation
@@ -21,8 +22,11 @@ def opening(ctx: Context, key: str) -> Iterator[Prose | Formula]:
     elif not (theory := ctx.entry(key, "theory")):
         yield from ctx.teach(cited(_defined(ctx, key), ctx.sources(key)), "brief")
     elif ctx.depth != "none":
-        yield Prose(theory, "teaching")
-        yield Formula([definition(ctx, key, textbook_formula(key))], role="teaching")
+        # The chapter has the formula already, so only `--explain full` gives it again.
+        lead_in = tagged("elaborations", ctx.entry(key, "theory_formula"))
+        formula = Formula([definition(ctx, key, textbook_formula(key))], role="teaching")
+        yield Prose(joined([theory, lead_in]), "teaching")
+        yield tagged("elaborations", formula) if lead_in else formula
 
 
 def custom_definition(ctx: Context, key: str) -> Text:

@@ -51,7 +51,7 @@ def textbook_formula(key: str) -> Expression:
 
 def definition(terms: Terms, name: str, expression: Expression) -> Row:
     left = _words(terms.symbol(name)) if name in METRICS else symbol(terms, name)
-    return equation(left, typeset(expression.tree, partial(symbol, terms)))
+    return equation(left, typeset(expression.tree, partial(symbol, terms), juxtaposed=True))
 
 
 def worked(
@@ -164,9 +164,11 @@ def _row(*parts: Math) -> Row:
     return Row(tuple(item for part in parts for item in (part.items if isinstance(part, Row) else (part,))))
 
 
-def typeset(node: ast.expr, leaf: Callable[[str], Math]) -> Math:
+def typeset(node: ast.expr, leaf: Callable[[str], Math], *, juxtaposed: bool = False) -> Math:
+    """Returns an expression as mathematics. With `juxtaposed`, no × stands between two brackets."""
+
     def inner(part: ast.expr) -> Math:
-        return typeset(part, leaf)
+        return typeset(part, leaf, juxtaposed=juxtaposed)
 
     def bound(part: ast.expr, *loose: type[ast.operator]) -> Math:
         needs_brackets = isinstance(part, ast.BinOp) and isinstance(part.op, (ast.Add, ast.Sub, *loose))
@@ -186,11 +188,18 @@ def typeset(node: ast.expr, leaf: Callable[[str], Math]) -> Math:
             return _row(Atom("sign", MINUS), bound(operand))
         case ast.BinOp(left=left, op=ast.Div(), right=right):
             return Fraction(inner(left), inner(right))
+        case ast.BinOp(left=left, op=ast.Pow(), right=ast.BinOp(left=top, op=ast.Div(), right=bottom)):
+            exponent = _row(inner(top), Atom("sign", "/"), inner(bottom))  # stacked, it is too small to read
+            return Script(bound(left, ast.Mult, ast.Div), exponent, raised=True)
         case ast.BinOp(left=left, op=ast.Pow(), right=right):
             return Script(bound(left, ast.Mult, ast.Div), inner(right), raised=True)
         case ast.BinOp(left=left, op=operator, right=right):
             first = bound(left) if isinstance(operator, ast.Mult) else inner(left)
-            return _row(first, Atom("operator", _OPERATORS[type(operator)]), bound(right))
+            second = bound(right)
+            are_brackets = isinstance(_row(first).items[-1], Brackets) and isinstance(second, Brackets)
+            if juxtaposed and are_brackets and isinstance(operator, ast.Mult):
+                return _row(first, second)
+            return _row(first, Atom("operator", _OPERATORS[type(operator)]), second)
         case ast.Call(func=ast.Name(id="sqrt"), args=[argument]):
             return Root(inner(argument))
         case ast.Call(func=ast.Name(id="abs"), args=[argument]):

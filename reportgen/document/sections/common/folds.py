@@ -62,7 +62,7 @@ def over_folds(ctx: Context, evaluation: Evaluation) -> Text | None:
     spreads = [
         ctx.t(
             "folds.of_metric",
-            metric=ctx.name(key),
+            metric=Text(ctx.name(key)),  # which opens a phrase, and takes no capital
             mean=ctx.number(key, summary.mean[key]),
             sd=ctx.number(key, summary.sd[key]),
         )

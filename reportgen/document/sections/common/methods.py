@@ -25,17 +25,17 @@ _OF_DIFFERENCES = ("bonett_price", "paired_bootstrap", "delong", "correlated", "
 @section("methods", Evaluation, Comparison, reads_body=True)
 def write(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) -> Iterator[Block]:
     version = result.run.versions.get("reportgen") if result.run else None
-    rules = [
-        *_rules(ctx, result, body),
-        "report.methods.rounding",
-        *["report.methods.worked"] * any(isinstance(block, Formula) for block in body),
-        *["report.methods.software"] * bool(version),
-    ]
+    rules = [*_rules(ctx, result, body), "report.methods.rounding"]
+    if any(isinstance(block, Formula) for block in body):
+        rules.append("report.methods.worked")
+    if version:
+        rules.append("report.methods.software")
     if result.run and result.run.reopened and "provenance" not in ctx.sections:
         rules.append("report.methods.reopened")
     yield ctx.heading("methods", "report.methods.heading")
     yield from _intervals(ctx, body)
-    yield Bullets([ctx.t(rule, alpha=ALPHA, version=version) for rule in rules])
+    # A chapter's wording of a rule is empty where the method's definition says it all.
+    yield Bullets([text for rule in rules if (text := ctx.t(rule, alpha=ALPHA, version=version))])
 
 
 @section("measures", Evaluation, Comparison, reads_body=True)
@@ -84,7 +84,7 @@ def _intervals(ctx: Context, body: Sequence[Block]) -> Iterator[Block]:
         return
     methods = {name: joined([ctx.method(name), cite(*PUBLISHED.get(name, ()))], "") for name in used}
     own = ctx.t("report.methods.own") if OWN_METHODS & used.keys() else None
-    if ctx.abridged:  # which names each method where its first interval stands
+    if ctx.abridged:  # `with_definitions` names each method after this paragraph
         yield ctx.say("report.methods.intervals")
         return
     if ctx.is_chapter:

@@ -41,11 +41,10 @@ def write(ctx: Context, evaluation: RowScored) -> Iterator[Block]:
     lines = zip(*columns.values(), (ctx.number(key, row.score) for row in shown), strict=True)
     notes = ctx.t("rows.mistakes.note") if any(truths) else None, ctx.t("audit.mistakes.note")
     cut = ctx.cut("audit.mistakes.cut", shown, listed)
-    heads = [*columns, "audit.mistakes.score"]
+    heads: list[str | Text] = [*columns, ctx.symbol(key)]
+    caption = ctx.t("rows.mistakes.caption", metric=ctx.name(key))
     yield ctx.say("rows.mistakes.shown", table=ref("mistake-rows"), count=len(shown), metric=ctx.name(key))
-    yield ctx.table(
-        "mistake-rows", "rows.mistakes.caption", heads, lines, *notes, cut, align="l" * len(columns)
-    )
+    yield ctx.table("mistake-rows", caption, heads, lines, *notes, cut, align="l" * len(columns))
 
 
 def _marked(ctx: Context, row: ListedRow) -> tuple[Text, Text]:

@@ -6,12 +6,11 @@ from itertools import zip_longest
 
 from reportgen.document.context import Context
 from reportgen.document.declaring import section, sections_for
-from reportgen.document.model.blocks import Block, Figure, Heading, Table, spans_of
+from reportgen.document.model.blocks import Block, Heading
+from reportgen.document.profiles import BEST_MODEL
 from reportgen.document.sections.comparison.leaderboard import best_on
+from reportgen.document.views import view_of
 from reportgen.results.comparison import Comparison
-
-_WORKED = ("matrix", "metrics", "classes", "scores", "errors", "forecast")
-_COMPARED = ("classes", "scores")  # outside an experiment, each model has had these already
 
 
 @section("best", Comparison, reads_body=True)
@@ -22,12 +21,12 @@ def write(ctx: Context, comparison: Comparison, body: Sequence[Block]) -> Iterat
     name = comparison.ranking[0]
     model, kind = comparison.models[name], "run" if comparison.experiment else "model"
     available = sections_for(model)
-    worked = [own for own in _WORKED if comparison.experiment or ctx.unasked or own not in _COMPARED]
+    sections = {key: available[key].blocks(ctx, model) for key in BEST_MODEL if key in available}
     if ctx.condensed and ctx.keeps("narrative"):  # an earlier part of the chapter has worked them out
-        worked.remove("metrics")
-    blocks = [block for own in worked if own in available for block in available[own].blocks(ctx, model)]
-    if ctx.abridged and any(_is_about(block, "confusion-matrix-1") for block in body):
-        blocks = [block for block in blocks if not _is_about(block, "confusion-matrix")]
+        sections.pop("metrics", None)
+    blocks = list(view_of(model).best_model_blocks(ctx, comparison, sections, body))
+    if not blocks:
+        return
     yield ctx.heading("best", f"experiment.best.heading_{kind}")
     yield ctx.say(
         f"experiment.best.{'tied' if len(best) > 1 else 'intro'}_{kind}",
@@ -41,10 +40,3 @@ def write(ctx: Context, comparison: Comparison, body: Sequence[Block]) -> Iterat
             yield block
         elif not isinstance(following, Heading):
             yield replace(block, key=f"best-{block.key}", level=2)
-
-
-def _is_about(block: Block, key: str) -> bool:
-    """Whether the block is the table or figure with that key, or refers to it."""
-    if isinstance(block, Table | Figure):
-        return block.key == key
-    return any(span.ref == key for span in spans_of([block]))

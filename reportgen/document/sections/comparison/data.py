@@ -21,6 +21,7 @@ from reportgen.results.source import Source
 from reportgen.study.shift import psi_band
 
 _MOST_NOTES = 12
+_MOST_NAMED = 8
 _SAME_ROWS = ("table", "id", "position")
 
 
@@ -34,7 +35,10 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     is_shared = is_shared and not designed and sizes[0] == sizes[-1] and not comparison.candidates
     alike, unlike = ("runs_alike", "runs") if designed else ("rows", "rows_differ")
     alike = "same_rows" if is_shared else alike
+    is_named = comparison.experiment is None and len(sizes) <= _MOST_NAMED
+    named = ctx.t("compare.data.models", models=ctx.quoted_list(comparison.models)) if is_named else None
     opening = paragraph(
+        tagged("narrative", named),
         ctx.t(
             f"compare.data.{alike if sizes[0] == sizes[-1] else unlike}",
             count=len(sizes),

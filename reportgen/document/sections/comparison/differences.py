@@ -22,13 +22,13 @@ from reportgen.document.parts.pairs.model_pair import (
 from reportgen.document.parts.scenarios import in_print
 from reportgen.document.sections.comparison.leaderboard import shown_keys
 from reportgen.document.selecting import tagged
+from reportgen.document.views import first_model, view_of
 from reportgen.language.rich import Text, ref
 from reportgen.language.terms import difference
 from reportgen.language.values import P_VALUE
 from reportgen.results.comparison import Comparison
 
 _MOST_NAMED_PAIRS = 3
-_NAMED = (named_tests.mcnemar, named_tests.delong, named_tests.mean_test, named_tests.corrected_t)
 
 
 @section("tests", Comparison)
@@ -37,7 +37,8 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     differing = [model_pair for model_pair in found if not model_pair.pair.identical]
     # Tests on the pooled rows would give one question a second, less careful answer.
     by_folds = in_print(ctx) and all(model_pair.pair.corrected_t for model_pair in differing)
-    named = [named_tests.corrected_t] if by_folds else _NAMED
+    on_rows = [] if by_folds else [view_of(first_model(comparison)).named_tests, named_tests.mean_test]
+    named = [*on_rows, named_tests.corrected_t]
     judged = [model_pair for model_pair in found if model_pair.verdict(ctx)]
     # The table of all pairs has every p-value that a verdict rests on.
     is_tabled = in_print(ctx) and ctx.abridged and len(judged) > 1
@@ -59,7 +60,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
 
 
 def _opening(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) -> Iterator[Text]:
-    yield tagged("narrative", ctx.t("compare.tests.purpose"))
+    yield tagged("reading_aids", ctx.t("compare.tests.purpose"))
     if comparison.candidates:
         yield ctx.t(f"compare.tests.{'chosen_runs' if comparison.experiment else 'chosen'}", count=len(found))
     if note := holm_note(ctx, comparison):

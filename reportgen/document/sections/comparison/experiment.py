@@ -18,6 +18,7 @@ from reportgen.document.parts.scenarios import (
     metric_axis,
     setting_name,
     setting_of,
+    shared_settings,
     told_apart,
 )
 from reportgen.document.sections.comparison.effects import effect_of
@@ -73,7 +74,7 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
     tabled = not (kind == "sweep" and in_print(ctx))
     kind = "span" if kind == "sweep" and factors[0].ordered else kind
     rows = sorted(model.n for model in comparison.models.values())
-    sets = len(set(experiment.test_sets))
+    sets, constant = len(set(experiment.test_sets)), shared_settings(comparison)
     yield paragraph(
         ctx.t(
             f"experiment.design.{kind}",
@@ -83,7 +84,7 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
             first=factors[0].levels[0],
             last=factors[0].levels[-1],
         ),
-        _held_constant(ctx, comparison),
+        ctx.t("experiment.design.constant", settings=ctx.t.listing(constant)) if constant else None,
         ctx.t("experiment.design.table", table=ref("design")) if tabled else None,
         ctx.t(
             f"experiment.design.{'one_set' if sets == 1 else 'sets' if rows[0] < rows[-1] else 'sets_alike'}",
@@ -101,17 +102,6 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
     ]
     heads = (f"experiment.design.{name}" for name in ("factor", "levels", "count"))
     yield tagged("details", ctx.table("design", "experiment.design.caption", heads, lines, align="ll"))
-
-
-def _held_constant(ctx: Context, comparison: Comparison) -> Text | None:
-    """The sentence on the settings that all runs share, such as the algorithm of a sweep."""
-    first, *others = (model.scenario for model in comparison.models.values())
-    shared = [
-        literal(level if name.isdigit() else f"{name} = {level}")
-        for name, level in first.items()
-        if level and all(other.get(name) == level for other in others)
-    ]
-    return ctx.t("experiment.design.constant", settings=ctx.t.listing(shared)) if shared else None
 
 
 def _runs(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> Iterator[Block]:

@@ -16,7 +16,6 @@ from reportgen.results.comparison import Comparison
 _MOST_COLUMNS = 5
 _MOST_MODELS = 10
 _MOST_LINES = 6
-_MOST_READ_OUT = 3
 
 
 @section("folds", Comparison)
@@ -45,7 +44,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield paragraph(
         ctx.t("compare.folds.intro", tables=ctx.refs(tables), metric=ctx.name(key)),
         ctx.cut("compare.folds.cut", shown, folded),
-        *(_spread(ctx, comparison, name) for name in folded[:_MOST_READ_OUT]),
+        _spread(ctx, comparison, shown),
         repeats_sentence(ctx, summary) if summary else None,
     )
     yield from tables
@@ -53,12 +52,15 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield from ctx.teach("folds.teach_spread")
 
 
-def _spread(ctx: Context, comparison: Comparison, name: str) -> Text | None:
-    key, summary = comparison.metric, comparison.models[name].fold_summary
-    if summary is None or key not in summary.sd:
+def _spread(ctx: Context, comparison: Comparison, names: Sequence[str]) -> Text | None:
+    """Returns the sentence on which model varies least from fold to fold, and which most."""
+    key = comparison.metric
+    deviations = {
+        name: summary.sd.get(key) for name in names if (summary := comparison.models[name].fold_summary)
+    }
+    if ctx.level(key, deviations):
         return None
-    mean, sd = (ctx.value(key, values[key]) for values in (summary.mean, summary.sd))
-    return ctx.t("compare.folds.spread", model=ctx.quoted(name), mean=mean, sd=sd)
+    return ctx.t("compare.folds.steadiest", **ctx.ends(key, deviations))
 
 
 def _wins(ctx: Context, comparison: Comparison) -> Text | None:

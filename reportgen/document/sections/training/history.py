@@ -118,8 +118,12 @@ def _against_the_test(ctx: Context, comparison: Comparison, histories: Mapping[s
 def _widest_gap(history: History) -> list[Moment]:
     """Returns the best or the last epoch, whichever has the wider gap in accuracy, if either is wide."""
     moments = [moment for moment in (history.best, history.last) if moment and history.wide_gap]
-    moments.sort(key=lambda moment: moment.training.get("accuracy", 0) - moment.validation.get("accuracy", 1))
-    return moments[-1:]
+    return sorted(moments, key=_accuracy_gap)[-1:]
+
+
+def _accuracy_gap(moment: Moment) -> float:
+    """Returns the training accuracy minus the validation accuracy, which is negative if either is missing."""
+    return moment.training.get("accuracy", 0) - moment.validation.get("accuracy", 1)
 
 
 def _best_epochs(
@@ -256,7 +260,8 @@ def _reading(
                 validation=written(moment.validation[key]),
                 data=data,
             )
-    if history.wide_gap and "accuracy" in writers:
-        yield ctx.t("training.history.wide_gap")
+    if "accuracy" in writers and (widest := _widest_gap(history)):
+        # Whole points, since the rounded accuracies need not differ by the rounded gap.
+        yield ctx.t("training.history.wide_gap", points=round(100 * _accuracy_gap(widest[0])))
     if history.held_out == "test":
         yield ctx.t("training.history.on_test")

@@ -39,7 +39,7 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if not evaluation.decides or (repeats and ctx.keeps("sign_off") and ctx.room.paged):
         return
     yield ctx.heading("classes", "report.classes.heading")
-    yield ctx.say("report.classes.intro", table=ref("per-class"))
+    yield paragraph(tagged("reading_aids", ctx.t("report.classes.intro", table=ref("per-class"))))
     table, bars = class_report(ctx, evaluation), _bars(ctx, evaluation)
     if ctx.keeps("charts") and bars and not ctx.condensed:
         yield table

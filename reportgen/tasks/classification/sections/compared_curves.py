@@ -72,14 +72,20 @@ def _ranking_curves(ctx: Context, models: Models) -> Iterator[Block]:
         aucs, key=lambda label: (-len(aucs[label]), min(aucs[label].values()) - max(aucs[label].values()))
     )
     binary = len(leader.classes) == 2 and not leader.multilabel
-    labels = [leader.positive] if leader.positive in aucs else labels[: 1 if binary else _MOST_CLASSES]
+    labels = (
+        [leader.positive]
+        if leader.positive in aucs
+        else labels[: 1 if binary or ctx.abridged else _MOST_CLASSES]
+    )
     yield from ctx.topic("ranking-curves", "compare.curves", 2)
+    is_the_widest = len(labels) == 1 < len(aucs) and not binary and leader.positive not in aucs
     if 1 < len(labels) < len(leader.classes):
         yield ctx.say("compare.curves.some", shown=len(labels), count=len(leader.classes))
     for index, label in enumerate((label for label in aucs if label in labels), 1):
         key, quoted = f"overlaid-curves-{index}", ctx.quoted(label)
         yield paragraph(
             ctx.t("compare.curves.figure", figure=ref(key), label=quoted, count=len(aucs[label])),
+            ctx.t("compare.curves.widest") if is_the_widest else None,
             _extremes(ctx, "roc_auc", aucs[label]),
         )
         alt = ctx.t.plain("compare.curves.alt", label=quoted, count=len(aucs[label]))

@@ -25,9 +25,13 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     if not models or (len(models) > _MOST_SIDE_BY_SIDE and left_to_experiment(ctx, comparison)):
         return
     beside = _how_many_fit(ctx, list(models.values()))
-    names = ctx.at_most(list(models), _MOST_SIDE_BY_SIDE if beside > 1 else _MOST_APART)
-    names = names if ctx.keeps("details") else names[: max(beside, 1)]  # a paper has room for one table
-    parts = [[name] for name in names] if beside < 2 else in_parts(ctx, names, beside)
+    if ctx.room.paged and not ctx.keeps("details"):  # a paper has room for one table
+        names = list(models)[: min(max(beside, 1), _MOST_SIDE_BY_SIDE)]
+    else:
+        names = list(ctx.at_most(list(models), _MOST_SIDE_BY_SIDE if beside > 1 else _MOST_APART))
+    # Two matrices in one table and the third in another would look unlike.
+    are_apart = beside < 2 or (beside, len(names)) == (2, 3)
+    parts = [[name] for name in names] if are_apart else in_parts(ctx, names, beside)
     found = [block for part in parts for block in _blocks(ctx, {name: models[name] for name in part})]
     blocks = [replace(block, key=f"confusion-matrix-{index}") for index, block in enumerate(found, 1)]
     which = (
@@ -35,11 +39,13 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         if [*names] == [comparison.ranking[0]]
         else which_models(ctx, comparison, names)
     )
+    described = {name: models[name] for name in names[:_MOST_APART]}
+    shared = _shared_confusion(ctx, described)
     yield ctx.heading("matrices", "compare.matrices.heading")
     yield from ctx.teach("report.matrix.teach", "brief")
     yield paragraph(
         ctx.t("compare.matrices.intro", matrices=ctx.refs(blocks), models=which),
-        *(_errors(ctx, name, models[name]) for name in names[:_MOST_APART]),
+        *([shared] if shared else (_errors(ctx, name, model) for name, model in described.items())),
     )
     yield from blocks
 
@@ -81,6 +87,31 @@ def _blocks(ctx: Context, models: dict[str, Classification]) -> Sequence[Table |
     rows = [spliced(row) for row in zip(*(table.rows for table in tables), strict=True)]
     align = "l" + "c" * sum(widths)
     return [replace(tables[0], caption=caption(*models), header=header, rows=rows, align=align, chart=None)]
+
+
+def _shared_confusion(ctx: Context, models: dict[str, Classification]) -> Text | None:
+    """Returns one account of the models' mistakes, if they all have the same commonest confusion."""
+    confusions, counts, mistakes = set(), [], []
+    for model in models.values():
+        wrong = sorted((cell for cell in model.cells() if cell[0] != cell[1]), key=lambda cell: -cell[2])
+        if len(model.classes) < 3 or any(model.invalid) or len(wrong) < 2 or wrong[0][2] == wrong[1][2]:
+            return None
+        actual, predicted, count = wrong[0]
+        confusions.add((model.classes[actual], model.classes[predicted], total(model)))
+        counts.append(ctx.numbers.count(count))
+        mistakes.append(ctx.numbers.count(sum(cell[2] for cell in wrong)))
+    if len(models) < 2 or len(confusions) > 1:
+        return None
+    actual_class, predicted_class, size = confusions.pop()
+    return ctx.t(
+        "compare.matrices.shared",
+        models=ctx.quoted_list(models),
+        mistakes=ctx.t.listing(mistakes),
+        total=size,
+        actual=ctx.quoted(actual_class),
+        predicted=ctx.quoted(predicted_class),
+        counts=ctx.t.listing(counts),
+    )
 
 
 def _errors(ctx: Context, name: str, model: Classification) -> Text:

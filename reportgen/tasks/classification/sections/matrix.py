@@ -45,7 +45,7 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         has_pattern = any(count > 1 for *_, count in errors)
         yield paragraph(
             ctx.t(f"report.matrix.{intro}", matrix=ref(matrix.key), correct=correct, wrong=wrong),
-            ctx.t("report.matrix.shading") if isinstance(matrix, Figure) else None,
+            tagged("reading_aids", ctx.t("report.matrix.shading")) if isinstance(matrix, Figure) else None,
             ctx.t("report.matrix.invalid", count=sum(evaluation.invalid)) if evaluation.invalid else None,
             ctx.t("report.matrix.letters") if has_letters else None,
             _commonest(ctx, evaluation, errors) if has_pattern and drawn and not lists_confusions else None,

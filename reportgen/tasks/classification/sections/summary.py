@@ -70,7 +70,8 @@ def _sentences(ctx: Context, evaluation: Classification) -> Iterator[Text]:
             total=total(evaluation),
             accuracy=ctx.estimate("accuracy", metrics["accuracy"]),
         )
-        yield from against_baseline(ctx, evaluation)
+        is_said_above = ctx.keeps("narrative") and "metrics" in ctx.sections and not ctx.condensed
+        yield from against_baseline(ctx, evaluation, recap=is_said_above)
         if evaluation.invalid:
             yield ctx.t("report.summary.invalid", count=sum(evaluation.invalid))
         yield from _averages(ctx, evaluation)
