@@ -23,14 +23,14 @@ Counts = dict[Any, Any]
 
 
 def draw_count(size: int, siblings: int = 1) -> int:
-    """How many draws to make when each handles `size` numbers."""
+    """Returns how many draws to make when each handles `size` numbers, for one of so many `siblings`."""
     alone = DRAWS if size <= 1000 else min(400, max(_FEWEST_DRAWS, 20_000_000 // size))
     return min(alone, max(_FEWEST_DRAWS, _SHARED_BUDGET // (size * siblings)))
 
 
 def draw_weights(weight: Floats, weight_squared: Floats, draws: int, rng: np.random.Generator) -> Floats:
-    """Gamma draws of each cell's weight, on a new last axis, with `weight_squared` as their variance."""
-    # A cell worth less than a twentieth of a row would give draws that underflow to zero.
+    """Returns gamma draws of each cell's weight, on a new last axis, with variance `weight_squared`."""
+    # A cell of less than a twentieth of a row would give draws that underflow to zero.
     typical_weight = row_weight(weight, np.minimum(weight_squared, 20 * weight**2), 1)[..., None]
     drawn: Floats = (
         rng.standard_gamma(weight[..., None] / typical_weight, (*weight.shape, draws)) * typical_weight
@@ -41,7 +41,7 @@ def draw_weights(weight: Floats, weight_squared: Floats, draws: int, rng: np.ran
 def resample(
     cells: Cells, count: Callable[[Floats, int], Counts], size: int, design: Design, seed: int
 ) -> list[Counts]:
-    """What `count` makes of draws of the cells' weight, draws last: by rows, and then by any clusters.
+    """Returns what `count` makes of draws of the cells' weight: by rows, and then by any clusters.
 
     `count` gets batches of cells by draws, with the number of each one's first draw. `size` is
     about how many numbers it handles for each draw.
@@ -58,15 +58,16 @@ def _resample(
     design: Design,
     seed: int,
 ) -> Counts:
-    spread, repeats = cells.from_clusters if clustered else None, design.repeats
-    size += len(cells.weight) if spread is None else len(spread.sources)
+    """Returns one scheme's counts for `resample`, with the draws on their last axis."""
+    from_clusters, repeats = cells.from_clusters if clustered else None, design.repeats
+    size += len(cells.weight) if from_clusters is None else len(from_clusters.sources)
 
     def batch(draws: slice) -> Counts:
         rng, wanted = np.random.default_rng([seed, draws.start]), draws.stop - draws.start
-        if spread is None:
+        if from_clusters is None:
             return count(draw_weights(cells.weight, cells.weight_squared * repeats, wanted, rng), draws.start)
         weights = rng.standard_gamma(_cluster_shape(cells, repeats), (cells.cluster_count, wanted))
-        return count(spread(weights / weights.mean(axis=0)), draws.start)
+        return count(from_clusters(weights / weights.mean(axis=0)), draws.start)
 
     batches = in_parallel(batch, spans(draw_count(size, design.siblings), max(1, _BATCH // size)))
     if len(batches) == 1:
@@ -75,20 +76,20 @@ def _resample(
 
 
 def _joined(batches: list[Floats]) -> Floats:
-    """With its longer axis running through memory, which NumPy's loops need to be quick."""
+    """Returns the batches joined, with the longer axis contiguous, which NumPy's loops need to be quick."""
     shape = (*batches[0].shape[:-1], sum(batch.shape[-1] for batch in batches))
     return np.concatenate(batches, -1, np.empty(shape, order="F" if shape[0] > shape[-1] else "C"))
 
 
 def _cluster_shape(cells: Cells, repeats: float) -> float:
-    """Below 1, so that few clusters give as wide a spread as Student's t would."""
+    """Returns the gamma shape of a cluster's weight: below 1, so that few spread as wide as Student's t."""
     count = max(cells.cluster_count, 2)
     wanted = repeats * (t_critical(count - 1) / Z) ** 2 / (count - 1)
     return max(1 / wanted - 1, 0.5) / count
 
 
 def percentiles(draws: Floats) -> tuple[Any, Any]:
-    """The 95% limits along the last axis."""
+    """Returns the 95% limits of the draws on the last axis."""
     count = draws.shape[-1]
     if count < ENOUGH_FOR_PERCENTILES:
         mean, margin = draws.mean(axis=-1), t_critical(count - 1) * draws.std(axis=-1, ddof=1)
@@ -98,6 +99,6 @@ def percentiles(draws: Floats) -> tuple[Any, Any]:
 
 
 def envelope(*draws: Floats) -> tuple[Any, Any]:
-    """The widest limits that any of the sets of draws gives."""
+    """Returns the widest limits that any of the sets of draws gives."""
     lows, highs = zip(*map(percentiles, draws), strict=True)
     return np.fmin.reduce(lows), np.fmax.reduce(highs)

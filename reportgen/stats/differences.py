@@ -10,7 +10,7 @@ _NOISE = 1e-12
 
 
 def difference(a: Estimate, b: Estimate, limits: Limits | None, method: str) -> Estimate:
-    """`a` minus `b`, with the limits widened to hold it."""
+    """Returns `a` minus `b`, with these limits widened to hold it."""
     if a.value is None or b.value is None:
         return Estimate(None, reason=a.reason or b.reason)
     value = a.value - b.value if abs(a.value - b.value) > _NOISE * _size(a, b) else 0.0
@@ -20,21 +20,22 @@ def difference(a: Estimate, b: Estimate, limits: Limits | None, method: str) -> 
 
 
 def _size(*estimates: Estimate) -> float:
-    """The scale of some estimates, which for a quantity may be far from 1."""
-    return max(abs(end or 0) for own in estimates for end in (own.value, own.low, own.high))
+    """Returns the scale of some estimates, which for a quantity may be far from 1."""
+    return max(abs(end or 0) for figure in estimates for end in (figure.value, figure.low, figure.high))
 
 
 def unpaired_difference(a: Estimate, b: Estimate) -> Estimate:
-    """`a` minus `b`, for independent samples. On shared rows the interval is wider than it need be."""
+    """Returns `a` minus `b` for independent samples. On shared rows the interval is too wide."""
     return difference(a, b, _recovered(a, b, 0), "combined")
 
 
 def correlated_difference(a: Estimate, b: Estimate, correlation: float) -> Estimate:
+    """Returns `a` minus `b`, where the two estimates have this correlation."""
     return difference(a, b, _recovered(a, b, correlation), "correlated")
 
 
 def _recovered(a: Estimate, b: Estimate, correlation: float) -> Limits | None:
-    """Zou and Donner's MOVER. For two independent shares it is Newcombe's hybrid score interval."""
+    """Returns Zou and Donner's MOVER limits, which for two independent shares are Newcombe's hybrid ones."""
     if a.low is None or b.low is None:
         return None
     (first, first_low, first_high), (second, second_low, second_high) = spread(a), spread(b)
@@ -49,11 +50,12 @@ def _recovered(a: Estimate, b: Estimate, correlation: float) -> Limits | None:
 
 
 def two_sided(z: float) -> float:
+    """Returns the two-sided p-value of a normal deviate."""
     return 2 * normal_tail(abs(z))
 
 
-def p_from_interval(found: Estimate) -> float:
-    """Reads a standard error off the side that faces zero, so p < 0.05 just when zero is outside."""
-    value, low, high = spread(found)
+def p_from_interval(gap: Estimate) -> float:
+    """Returns a two-sided p-value against 0, which is under 0.05 just when 0 is outside the interval."""
+    value, low, high = spread(gap)
     margin = value - low if value > 0 else high - value
     return two_sided(Z * value / max(margin, _NOISE * abs(value), 1e-300))

@@ -10,6 +10,7 @@ ALPHA = 0.05
 
 
 def z_critical(alpha: float = ALPHA) -> float:
+    """Returns the normal deviate of a two-sided test at this level."""
     return NormalDist().inv_cdf(1 - alpha / 2)
 
 
@@ -17,7 +18,7 @@ Z = z_critical()
 
 
 def normal_tail(z: float) -> float:
-    """The probability of a value above z."""
+    """Returns the probability of a standard normal value above z."""
     return erfc(z / sqrt(2)) / 2
 
 
@@ -29,7 +30,7 @@ def t_critical(freedom: float) -> float:
 
 
 def gamma_quantile(mean: float, variance: float, z: float) -> float:
-    """At the percentile of the normal deviate z, by Wilson and Hilferty's cube root."""
+    """Returns a gamma distribution's value at the percentile of the normal deviate z (Wilson-Hilferty)."""
     if mean <= 0:
         return 0.0
     spread = variance / (9 * mean**2)

@@ -26,7 +26,7 @@ class StandardError(NamedTuple):
     ratio_bias: float = 0.0
 
     def widened(self, factor: float) -> "StandardError":
-        """As if from factor² times fewer rows, whose mean is more skewed and biased by the same factor."""
+        """Returns the error as from factor² times fewer rows, whose mean is more skewed and biased too."""
         # Neither can pass 1, which it reaches when one row makes up the whole sum.
         skewness, bias = (max(-1, min(1, term * factor)) for term in (self.skewness, self.ratio_bias))
         return self._replace(value=self.value * factor, skewness=skewness, ratio_bias=bias)
@@ -37,18 +37,18 @@ class StandardError(NamedTuple):
         return t_critical(self.freedom) * self.value
 
     def p_value(self, estimate: float) -> float:
-        """The two-sided p-value of Student's t for a true value of 0."""
+        """Returns the two-sided p-value of Student's t for a true value of 0."""
         t = estimate / self.value
         return beta_below(self.freedom / (self.freedom + t**2), self.freedom / 2, 0.5)
 
 
 def student_limits(estimate: float, error: StandardError) -> Limits:
-    """Student's 95% limits."""
+    """Returns Student's 95% limits."""
     return estimate - error.margin, estimate + error.margin
 
 
 def hall_limits(estimate: float, error: StandardError) -> Limits:
-    """Student's 95% limits, corrected for skewness by Hall's (1992) transformation."""
+    """Returns Student's 95% limits, corrected for skewness by Hall's (1992) transformation."""
     # A ratio's standard error moves with its estimate, which skews t even where the rows are symmetric.
     a, b = error.skewness / 3 - error.ratio_bias, error.skewness / 6
 
@@ -63,7 +63,7 @@ def hall_limits(estimate: float, error: StandardError) -> Limits:
 
 
 def cluster_error(totals: Floats) -> StandardError:
-    """The standard error of a sum of two or more independent, centred totals, as in R's `survey`."""
+    """Returns the standard error of a sum of two or more independent, centred totals, as in R's `survey`."""
     count, squares = len(totals), dot(totals, totals)
     if not squares:
         return StandardError(0.0, count - 1)
@@ -72,13 +72,13 @@ def cluster_error(totals: Floats) -> StandardError:
 
 
 def autocorrelation(centred: Floats, lag: int = 1) -> float:
-    """The correlation of each value with the one `lag` places before, or 0 for a constant series."""
+    """Returns the correlation of each value with the one `lag` places before; 0 for a constant series."""
     squares = dot(centred, centred)
     return dot(centred[lag:], centred[:-lag]) / squares if squares else 0.0
 
 
 def series_error(centred: Floats, horizon: int = 1) -> StandardError:
-    """The standard error of a series' sum: Diebold and Mariano's, or fixed-m where that would be too small.
+    """Returns the standard error of a series' sum: Diebold and Mariano's, or fixed-m if that is too small.
 
     Errors of forecasts `horizon` steps ahead overlap, so they may be correlated at any shorter lag.
     """
@@ -93,7 +93,7 @@ def series_error(centred: Floats, horizon: int = 1) -> StandardError:
 
 
 def diebold_mariano_error(centred: Floats, horizon: int = 1) -> StandardError:
-    """The standard error of a series' sum with Harvey, Leybourne and Newbold's correction, as `dm.test`."""
+    """Returns the standard error of a series' sum with Harvey, Leybourne and Newbold's correction."""
     count = len(centred)
     inflation = 1 + 2 * sum(autocorrelation(centred, lag) for lag in range(1, horizon))
     if inflation <= 0:
@@ -103,7 +103,7 @@ def diebold_mariano_error(centred: Floats, horizon: int = 1) -> StandardError:
 
 
 def fixed_m_error(centred: Floats) -> StandardError:
-    """The standard error of a series' sum from its first m periodogram ordinates (Coroneo and Iacone)."""
+    """Returns the standard error of a series' sum from m periodogram ordinates (Coroneo and Iacone)."""
     m = int(len(centred) ** (1 / 3) + 1e-9)  # the cube root of 1,000 falls just short of 10
     ordinates = np.abs(np.fft.rfft(centred)[1 : m + 1]) ** 2
     return StandardError(sqrt(ordinates.mean()), 2 * m, "fixed_m")

@@ -42,7 +42,7 @@ def excess_p(
 
 
 def _hypergeometric(drawn: float, failing: float, size: float) -> tuple[int, Floats]:
-    """The fewest failures worth counting, and the chance of each number from there."""
+    """Returns the fewest failures that are not negligible, and the chance of each number from there."""
     mean, reach = (
         drawn * failing / size,
         _REACH * (sqrt(min(drawn, size - drawn) * failing * (size - failing)) / size + 3),

@@ -32,6 +32,7 @@ def _has_samples(result: Evaluation) -> bool:
 
 @CHECKS.declare("group_worse", "group_ranked_worse", "group_off_target", topic="groups")
 def _worse_groups(case: Case[Evaluation]) -> Iterator[Finding]:
+    """Yields a finding for each column and metric on which some groups test worse than the rest."""
     for column, disparity in case.result.disparities.items():
         for key in disparity.tested:
             gaps = {
@@ -57,6 +58,7 @@ def _worse_groups(case: Case[Evaluation]) -> Iterator[Finding]:
 
 @CHECKS.declare("samples_overlap", "ids_restart", topic="performance", applies=_has_samples)
 def _overlapping_samples(case: Case[Evaluation]) -> Iterator[Finding]:
+    """Yields a finding for each sample that shares subjects with the training sample."""
     summary = case.result.sample_summary
     assert summary is not None
     for name, sample in summary.samples.items():
@@ -88,7 +90,7 @@ def _training_sample(case: Case[Evaluation]) -> Iterator[Finding]:
 
 @CHECKS.declare("overfitting", "decay", topic="performance", applies=_has_samples)
 def _worse_samples(case: Case[Evaluation]) -> Iterator[Finding]:
-    """Held-out samples against the training sample. Later ones against a held-out sample first."""
+    """Yields overfitting for a held-out sample that is worse than training, and decay for a later one."""
     summary = case.result.sample_summary
     assert summary is not None
     key = summary.metric
@@ -101,11 +103,8 @@ def _worse_samples(case: Case[Evaluation]) -> Iterator[Finding]:
         params: Params = {"metric": key, "sample": after, "value": estimates[after].value or 0}
         return params | {"earlier": before, "earlier_value": estimates[before].value or 0}
 
-    training, held_out, later = (
-        of_kind("train")[:1],
-        of_kind("test") + of_kind("validation"),
-        of_kind("later"),
-    )
+    training, later = of_kind("train")[:1], of_kind("later")
+    held_out = of_kind("test") + of_kind("validation")
     pairs = [*product(training, held_out), *product(held_out[:1] + training, later)]
     drops = rejected(
         {(before, after): _drop_p(key, estimates[before], estimates[after]) for before, after in pairs}
@@ -123,7 +122,7 @@ def _worse_samples(case: Case[Evaluation]) -> Iterator[Finding]:
 
 
 def _drop_p(key: str, before: Estimate, after: Estimate) -> float:
-    """The one-sided p-value of a change for the worse. It is 1 for one that is too small to matter."""
+    """Returns the one-sided p-value of a change for the worse, or 1 if it is too small to matter."""
     change, metric = unpaired_difference(after, before), METRICS[key]
     if change.value is None or change.low is None:
         return 1.0
@@ -136,6 +135,7 @@ def _drop_p(key: str, before: Estimate, after: Estimate) -> float:
 
 @CHECKS.declare("scores_shifted", topic="scores", applies=_has_samples)
 def _shifted_samples(case: Case[Evaluation]) -> Iterator[Finding]:
+    """Yields a finding for each sample whose scores have shifted by more than chance explains."""
     result, summary = case.result, case.result.sample_summary
     assert summary is not None
     rows = {name: part.effective_n or part.n for name, part in result.samples.items()}

@@ -8,7 +8,7 @@ from reportgen.stats.intervals import effective_n_of, shares
 
 
 def rows_missing(result: Evaluation) -> int:
-    """The rows that were dropped as incomplete, or left out for coming before the first prediction."""
+    """Returns how many rows were dropped as incomplete, or came before the first prediction."""
     if result.source is None:
         return 0
     early = (cast(int, note.params["rows"]) for note in result.source.notes if note.code == "before_forecast")
@@ -16,7 +16,7 @@ def rows_missing(result: Evaluation) -> int:
 
 
 def with_dropped_rows(result: Evaluation) -> Estimate:
-    """The share that was answered, where a missing row counts as unanswered.
+    """Returns the share that was answered, where a missing row counts as unanswered.
 
     Nothing says which sample a missing row was in, so all count against the headline sample.
     """

@@ -16,12 +16,12 @@ from reportgen.study.folds import repeats_of, summarise, unseen_repeats
 from reportgen.study.gates import Baseline, check_gates, parse_gates
 from reportgen.study.groups import disparities
 from reportgen.study.parts import measure_by
-from reportgen.study.periods import checks as period_checks
+from reportgen.study.periods.checks import CHECKS as PERIOD_CHECKS
 from reportgen.study.periods.timeline import column_of, split_references, timeline_of
 from reportgen.study.pooling import protected_calendar, protected_folds, withheld
 from reportgen.study.row_scores import with_worst_rows
 from reportgen.study.samples import settled, summary_of
-from reportgen.study.slices import checks as slice_checks
+from reportgen.study.slices.finding import CHECKS as SLICE_CHECKS
 from reportgen.study.slices.finding import weak_slices
 
 
@@ -67,7 +67,7 @@ def evaluate_predictions(
         result = replace(result, metrics=result.metrics | {"answered": with_dropped_rows(result)})
     findings = findings_of(
         Case(result, rows, options),
-        [*CHECKS, *period_checks.CHECKS, *slice_checks.CHECKS, *DRIFT_CHECKS, *task.checks],
+        [*CHECKS, *PERIOD_CHECKS, *SLICE_CHECKS, *DRIFT_CHECKS, *task.checks],
     )
     return replace(result, findings=findings, gates=check_gates(result, gates, baseline))
 

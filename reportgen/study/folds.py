@@ -16,6 +16,7 @@ from reportgen.results.folds import FoldSummary
 from reportgen.stats.design import id_numbers
 from reportgen.stats.distributions import t_critical
 from reportgen.stats.intervals import Limits, estimate
+from reportgen.stats.means import StandardError, student_limits
 
 _NUMBERED = re.compile(r"([^\W\d_]*)[\W_]*(\d+)")
 _REPEAT = re.compile(r"(?i)rep|run|ulang|seed|iter|trial|^r\b")
@@ -44,7 +45,7 @@ def repeats_of(predictions: Rows[Any]) -> Repeats:
 
 
 def unseen_repeats(predictions: Rows[Any], repeats: Repeats) -> float:
-    """What the number of rows must be divided by, where no clusters already tie the repeats together."""
+    """Returns what the number of rows must be divided by, where no clusters tie the repeats together."""
     return repeats.times if repeats.source == "names" and predictions.cluster is None else 1
 
 
@@ -71,7 +72,7 @@ def _named_repeats(fold: Column) -> int:
 
 
 def ratio_of_test_to_train(evaluation: Evaluation) -> float | None:
-    """A fold's test rows over its training rows: the splitter's own ratio, or else that of k-fold.
+    """Returns a fold's test rows over its training rows: the splitter's ratio, or else that of k-fold.
 
     None where every fold tests all the subjects, so that none is left to train on.
     """
@@ -86,7 +87,7 @@ def ratio_of_test_to_train(evaluation: Evaluation) -> float | None:
 def allowing_for_folds(
     pooled: Estimate, evaluation: Evaluation, values: Sequence[float | None], within: Limits
 ) -> Estimate:
-    """An interval of pooled rows, widened to hold Nadeau and Bengio's from the `values` of the folds.
+    """Returns the pooled interval, widened to hold Nadeau and Bengio's from the `values` of the folds.
 
     Where some fold has no value, it grows by as much as their correction adds to the variance.
     """
@@ -139,12 +140,10 @@ def corrected_t(a: Evaluation, b: Evaluation, key: str) -> CorrectedT | None:
     ratio = ratio_of_test_to_train(a)
     if ratio is None or folds < 2 or (sd := _deviation(differences)) <= _NO_SPREAD * size:
         return None
-    from scipy.special import stdtr
-
     mean = fmean(differences)
     se = sd * sqrt(1 / folds + ratio)
-    margin = se * t_critical(folds - 1)
-    p = 2 * float(stdtr(folds - 1, -abs(mean) / se))
+    error = StandardError(se, folds - 1)
+    p = error.p_value(mean)
     return CorrectedT(
-        folds, ratio, Estimate(mean, mean - margin, mean + margin, "corrected_t", se), sd, mean / se, p, p
+        folds, ratio, Estimate(mean, *student_limits(mean, error), "corrected_t", se), sd, mean / se, p, p
     )

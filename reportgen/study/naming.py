@@ -10,15 +10,15 @@ from reportgen.errors import InputError, nearest
 from reportgen.results.base import Finding, Note
 from reportgen.results.comparison import Comparison
 
-Told = TypeVar("Told", Finding, Note)
+Message = TypeVar("Message", Finding, Note)
 _MODEL_PARAMS = ("a", "b", "model", "models", "of_models")
 
 
 def found_in(name: str, known: Collection[str]) -> str | None:
     """Returns the known name as it is written, or else the only one that differs in case; or None."""
-    alike = (
-        [name] if name in known else [other for other in known if other.casefold() == name.strip().casefold()]
-    )
+    if name in known:
+        return name
+    alike = [other for other in known if other.casefold() == name.strip().casefold()]
     return alike[0] if len(alike) == 1 else None
 
 
@@ -37,7 +37,7 @@ def named(name: str, known: Collection[str], kind: str, setting: str) -> str:
 
 
 def letter_name(index: int) -> str:
-    """A to Z, then AA, AB and so on."""
+    """Returns A to Z, then AA, AB and so on."""
     rest, last = divmod(index, len(ascii_uppercase))
     return (letter_name(rest - 1) if rest else "") + ascii_uppercase[last]
 
@@ -47,17 +47,20 @@ def swapped(value: Any, names: Mapping[str, str]) -> Any:
     return [names.get(item, item) for item in value] if isinstance(value, list) else names.get(value, value)
 
 
-def retold(items: tuple[Told, ...], names: Mapping[str, str], only: tuple[str, ...] = ()) -> tuple[Told, ...]:
+def retold(
+    items: tuple[Message, ...], names: Mapping[str, str], only: tuple[str, ...] = ()
+) -> tuple[Message, ...]:
     """Returns findings or notes with new names in their parameters, or `only` in some."""
-    return tuple(
-        replace(item, params=item.params | {key: swapped(item.params[key], names) for key in keys})
-        for item in items
-        for keys in [item.params.keys() & (only or item.params)]
-    )
+
+    def with_new_names(item: Message) -> Message:
+        keys = item.params.keys() & only if only else item.params.keys()
+        return replace(item, params=item.params | {key: swapped(item.params[key], names) for key in keys})
+
+    return tuple(map(with_new_names, items))
 
 
 def renamed(result: Comparison, names: Mapping[str, str]) -> Comparison:
-    """With new names for some of its models."""
+    """Returns the comparison with new names for some of its models."""
     new = {name: names.get(name, name) for name in result.models}
     pairs = (
         replace(

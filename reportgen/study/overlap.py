@@ -17,7 +17,7 @@ _LAST_NUMBER = re.compile(r"(\d{1,18})\D*$")
 
 
 def overlap_of(training: Rows[Any], sample: Rows[Any]) -> Overlap | None:
-    """The clusters that the two share, or else the ids. None where no column names the subjects."""
+    """Returns the clusters that the two share, or else the ids. None where no column names the subjects."""
     later = _is_later(sample, training)
     of_clusters = None
     if training.cluster and sample.cluster:
@@ -42,7 +42,7 @@ def _count_distinct(values: NDArray[Any]) -> int:
 
 
 def _subject_keys(rows: Rows[Any], subjects: NDArray[Any]) -> NDArray[Any]:
-    """A number for each subject in each fold: cross-validation trains on the subjects of the other folds."""
+    """Returns a number for each subject in each fold, since a fold trains on the subjects of the others."""
     if rows.fold is None:
         return subjects
     folds = np.uint64(len(rows.fold.values))
@@ -51,6 +51,7 @@ def _subject_keys(rows: Rows[Any], subjects: NDArray[Any]) -> NDArray[Any]:
 
 
 def _is_later(sample: Rows[Any], training: Rows[Any]) -> bool:
+    """Whether all of the sample is dated after all of the training rows."""
     if sample.dates is None or training.dates is None:
         return False
     return bool(sample.dates.times.min() > training.dates.times.max())

@@ -57,7 +57,7 @@ def protected_calendar(rows: Rows[Any], fewest: int) -> Calendar:
     if rows.fold is None or fewest < 2:
         return calendar
     (folds, periods), sizes = _cross_tabulate(rows, [_fold_parts(rows, rows.fold, fewest), calendar.codes])
-    begins = np.ones(len(calendar.stretches), bool)
+    begins = np.ones(len(calendar.periods), bool)
     while len(np.unique(shown := np.cumsum(begins)[periods])) > 1:
         exposed = _exposed_cells(np.array([folds, shown]), sizes, fewest)
         if not exposed:

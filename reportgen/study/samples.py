@@ -21,12 +21,12 @@ from reportgen.study.shift import shift_of
 
 
 def headline_rows(rows: Predicted, options: AnalysisSettings) -> Predicted:
-    """The rows that a result is about, as they are measured. Models are paired on these."""
+    """Returns the rows that a result is about, as they are measured. Models are paired on these."""
     return settled(rows, options)[1]
 
 
 def settled(rows: Predicted, options: AnalysisSettings) -> tuple[Predicted, Predicted]:
-    """All the rows, and those of the headline sample, both with any threshold that a sample chooses."""
+    """Returns all the rows and those of the headline sample, with any threshold that a sample chooses."""
     task = task_of(rows)
     if options.threshold_from is not None:
         if task.samples.with_threshold_from is None:
@@ -59,7 +59,7 @@ def _sample_rows(rows: Predicted, code: int) -> Predicted:
 
 
 def _training_rows(rows: Predicted) -> Predicted | None:
-    """The rows of every training sample. None if there are none, or nothing names their subjects."""
+    """Returns the rows of every training sample. None if there are none, or nothing names their subjects."""
     assert rows.samples is not None
     if rows.ids is None and rows.cluster is None:
         return None
@@ -90,11 +90,9 @@ def summary_of(rows: Rows[Any], measured: Mapping[str, Evaluation]) -> SampleSum
         if name == reference or 0 in (result.total_weight, before.total_weight):
             return SampleStanding(kinds[name])
         sample = _sample_rows(rows, codes[name])
-        shift = (
-            shift_of(*task.samples.binned(reference_rows, sample), before.n, result.n)
-            if task.samples.binned
-            else None
-        )
+        shift = None
+        if task.samples.binned:
+            shift = shift_of(*task.samples.binned(reference_rows, sample), before.n, result.n)
         new, old = result.metrics.get(metric), before.metrics.get(metric)
         return SampleStanding(
             kinds[name],

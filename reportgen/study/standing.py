@@ -25,13 +25,13 @@ def estimate_of(evaluation: Evaluation, key: str) -> Estimate:
 
 
 def default_metric(evaluation: Evaluation) -> str:
-    """The metric that judges a model when the user names none."""
+    """Returns the metric that judges a model when the user names none."""
     keys = (*evaluation.preferred, *default_keys(evaluation))
     return next(key for key in keys if key in evaluation.metrics)
 
 
 def main_metric(result: Evaluation | Comparison[Any], asked: str | None = None) -> str:
-    """The one asked for now, else the one asked for when the result was made, else the default."""
+    """Returns the metric asked for now, or else when the result was made, or else the default."""
     model = next(iter(result.models.values())) if isinstance(result, Comparison) else result
     for name in filter(None, (asked, result.run and result.run.settings.get("metric"))):
         key = metric_key(str(name))
@@ -42,12 +42,12 @@ def main_metric(result: Evaluation | Comparison[Any], asked: str | None = None) 
 
 
 def on_trial(comparison: Comparison[Any]) -> str:
-    """The model that a comparison's gates judge."""
+    """Returns the model that a comparison's gates judge, which is the last."""
     return list(comparison.models)[-1]
 
 
 def shown_metrics(evaluation: Evaluation, asked: str | None = None) -> list[str]:
-    """The main metric, and then the rest of the headline."""
+    """Returns the main metric, and then the rest of the headline."""
     return list(
         dict.fromkeys((main_metric(evaluation, asked), *evaluation.headline, *evaluation.custom_metrics))
     )
@@ -63,6 +63,7 @@ def basis(evaluation: Evaluation) -> Hashable:
 
 
 def comparable(one: Evaluation, other: Evaluation) -> bool:
+    """Whether two results are of one test set, and mean the same by their metrics."""
     return basis(one) is not None and basis(one) == basis(other)
 
 
@@ -90,7 +91,7 @@ def ranks(evaluations: Sequence[Evaluation], key: str) -> list[int | None]:
 
 
 def best_first(models: Mapping[str, Evaluation], key: str) -> tuple[str, ...]:
-    """The names by rank. Ties keep the order given, and those without a rank come last."""
+    """Returns the names by rank. Ties keep the order given, and those without a rank come last."""
     rank_of = dict(zip(models, ranks(list(models.values()), key), strict=True))
     return tuple(sorted(models, key=lambda name: rank_of[name] or inf))
 

@@ -83,14 +83,17 @@ def _effect(
         trend=_trend(means),
         step=(levels[start], levels[end]),
         recall=recall,
-        helped=next((label for label in moved[-1:] if changes[label] > 0), None),
-        hurt=next((label for label in moved[:1] if changes[label] < 0), None),
+        helped=moved[-1] if moved and changes[moved[-1]] > 0 else None,
+        hurt=moved[0] if moved and changes[moved[0]] < 0 else None,
         dissents=tuple(_dissents(runs, best[0], metric)) if len(best) == 1 and len(settings) > 1 else (),
     )
 
 
 def _dissents(runs: Sequence[Sequence[Evaluation]], best: int, metric: str) -> Iterator[Dissent]:
-    """`runs` holds each level's runs, setting by setting, and `best` is the place of the best level."""
+    """Yields each other metric that prefers another level than the `best`, in most settings.
+
+    `runs` holds each level's runs, setting by setting.
+    """
     for key in second_opinions([run for level in runs for run in level], metric):
         sign = 1 if METRICS[key].higher_is_better else -1
         means = [fmean(_value(run, key) for run in level) for level in runs]
@@ -104,7 +107,7 @@ def _dissents(runs: Sequence[Sequence[Evaluation]], best: int, metric: str) -> I
 def _balanced_runs(
     factor: Factor, models: Mapping[str, Evaluation]
 ) -> tuple[tuple[str, ...], list[list[str]]]:
-    """The most levels that were run in one setting, and their runs in every setting that has them all.
+    """Returns the most levels that were run in one setting, and their runs in each setting that has all.
 
     A mean over unlike settings would credit a level with what the other factors did.
     """

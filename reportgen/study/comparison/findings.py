@@ -22,6 +22,7 @@ _PAIRING_FINDINGS: dict[Pairing, tuple[str, Severity]] = {
 def findings_of(
     comparison: Comparison[Any], matched: Matched, test_sets: Mapping[str, int]
 ) -> tuple[Finding, ...]:
+    """Returns the findings of a comparison and of its models, the most serious first."""
     models, pairs = comparison.models, comparison.pairs
     return most_serious_first(
         [
@@ -45,7 +46,7 @@ def _selection_findings(comparison: Comparison[Any]) -> Iterator[Finding]:
 
 
 def _disagreements(comparison: Comparison[Any]) -> Iterator[Finding]:
-    """A factor whose best level depends on the metric, or else a leader that does."""
+    """Yields the factors whose best level depends on the metric, or else a leader that does."""
     metric, factors = comparison.metric, comparison.experiment.factors if comparison.experiment else ()
     disputed = {
         factor.name: keys
@@ -74,7 +75,7 @@ def _disagreements(comparison: Comparison[Any]) -> Iterator[Finding]:
 def _representative_pairs(
     comparison: Comparison[Any], matched: Matched, test_sets: Mapping[str, int]
 ) -> Iterator[Pair]:
-    """The pairs that say how the rows compare. Of many models, the best on each test set stands for it."""
+    """Yields the pairs that say how the rows compare. Of many models, each test set's best stands for it."""
     if not comparison.candidates:
         yield from comparison.pairs
         return
@@ -128,7 +129,7 @@ def _fold_findings(models: Mapping[str, Evaluation], pairs: Sequence[Pair], metr
 
 
 def of_single_models(comparison: Comparison[Any]) -> Iterator[Finding]:
-    """Each kind once, with the figures of the best model that has it.
+    """Yields each kind of the models' own findings once, with the figures of the best model that has it.
 
     What all models share is about the data; of the rest, mere notes are left out.
     """

@@ -17,7 +17,7 @@ from reportgen.stats.design import id_numbers
 
 @dataclass(frozen=True)
 class Matched:
-    """`rows` holds each model's predictions, in the same order as those of every model paired with it."""
+    """The models, grouped by test set. `rows` are in one order for all the models of a set."""
 
     rows: dict[str, Rows[Any]]
     models: Mapping[str, Rows[Any] | Evaluation]
@@ -62,7 +62,7 @@ def match(models: Mapping[str, Rows[Any] | Evaluation]) -> Matched:
 
 
 def _aligned(rows: Rows[Any], first: Rows[Any]) -> Rows[Any] | None:
-    """`rows` in the order of `first`, if the two hold the same rows."""
+    """Returns `rows` in the order of `first`, or None unless the two hold the same rows."""
     if _from_same_table(rows, first):
         return rows
     if rows.size != first.size:
@@ -105,12 +105,14 @@ def _equal(one: Any, other: Any) -> bool:
 
 
 def same_column(one: Column | None, other: Column | None) -> bool:
+    """Whether two columns, either of which may be absent, are equal."""
     if one is None or other is None:
         return one is other
     return one.values == other.values and _equal(one.codes, other.codes)
 
 
 def _pairing_method(a: Rows[Any], b: Rows[Any]) -> Paired:
+    """Returns what shows that two models' rows are the same."""
     if _from_same_table(a, b):
         return "table"
     if a.ids is not None and b.ids is not None:
@@ -120,6 +122,7 @@ def _pairing_method(a: Rows[Any], b: Rows[Any]) -> Paired:
 
 
 def _unpaired_reason(a: Rows[Any] | Evaluation, b: Rows[Any] | Evaluation) -> Unpaired:
+    """Returns why two models cannot be paired row by row."""
     if isinstance(a, Rows) and isinstance(b, Rows):
         if a.ids is not None and b.ids is not None:
             same_ids = len(a.ids) == len(b.ids) and np.array_equal(np.sort(a.ids), np.sort(b.ids))

@@ -26,6 +26,7 @@ Model = ComparedModel[Any, Any]
 
 
 def compared_model(rows: Rows[Any], evaluation: Evaluation, keys: Sequence[str], repeats: float) -> Model:
+    """Returns a model's rows with their design, and each row's influence on these metrics."""
     design = design_of(rows, repeats)
     return ComparedModel(
         rows, evaluation, design, task_of(rows).comparison.influences(rows, evaluation, design, keys)
@@ -33,7 +34,7 @@ def compared_model(rows: Rows[Any], evaluation: Evaluation, keys: Sequence[str],
 
 
 def unpaired(pair: Pair, a: Evaluation, b: Evaluation, wanted: Wanted, in_detail: bool) -> Pair:
-    """Fills in an empty pair from the two results alone; `in_detail`, for classes and groups too."""
+    """Returns the pair with differences from the two results alone; `in_detail`, by class and group too."""
     pair = replace(
         pair,
         differences=_unpaired_differences(a.metrics, b.metrics, wanted.keys),
@@ -76,7 +77,7 @@ def _unpaired_differences(one: Estimates, other: Estimates, keys: Sequence[str])
 
 
 def paired(pair: Pair, a: Model, b: Model, wanted: Wanted, options: AnalysisSettings) -> Pair:
-    """Narrows an unpaired result with what the shared rows show."""
+    """Returns the pair with its unpaired intervals replaced by those that the shared rows give."""
     same_folds = a.predictions.fold is not None and same_column(a.predictions.fold, b.predictions.fold)
     narrowed = _with_paired_differences(pair, a, b, wanted, options)
     return replace(

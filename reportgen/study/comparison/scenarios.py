@@ -78,7 +78,7 @@ def _numeric_value(level: str) -> float | None:
 
 
 def alike_but_for(factor: str, scenarios: Mapping[str, Scenario]) -> list[list[str]]:
-    """The runs that have a factor, grouped by the setting of all the others."""
+    """Returns the runs that have a factor, grouped by the setting of all the other factors."""
     groups: dict[frozenset[tuple[str, str]], list[str]] = {}
     for name, scenario in scenarios.items():
         if level := scenario.get(factor):

@@ -18,7 +18,7 @@ _ENOUGH_ROWS, _FEWEST_ROWS = 100, 30  # in an average period
 
 
 @dataclass(frozen=True)
-class Stretch:
+class CalendarPeriod:
     name: str
     start: date
     end: date
@@ -28,55 +28,58 @@ class Stretch:
 @dataclass(frozen=True)
 class Calendar:
     length: Period
-    stretches: list[Stretch]
+    periods: list[CalendarPeriod]
     codes: Codes  # of each row
     pending_codes: Codes
 
     def joined(self, begins: NDArray[np.bool_]) -> "Calendar":
-        """The calendar in which each stretch that `begins` does not flag has joined the one before."""
-        stretches: list[Stretch] = []
-        for stretch, is_first in zip(self.stretches, begins, strict=True):
+        """Returns the calendar in which each period that `begins` does not flag has joined the one before."""
+        periods: list[CalendarPeriod] = []
+        for period, is_first in zip(self.periods, begins, strict=True):
             if is_first:
-                stretches.append(stretch)
+                periods.append(period)
             else:
-                stretches[-1] = replace(stretches[-1], end=stretch.end, joined=True)
+                periods[-1] = replace(periods[-1], end=period.end, joined=True)
         codes = (np.cumsum(begins) - 1).astype(self.codes.dtype)
-        return Calendar(self.length, stretches, codes[self.codes], codes[self.pending_codes])
+        return Calendar(self.length, periods, codes[self.codes], codes[self.pending_codes])
 
 
 def calendar_of(rows: Rows[Any], fewest: int) -> Calendar:
-    """A period with a truth for under `fewest` rows joins the next, so that it shows nobody's own row."""
+    """Returns the rows' periods. One with under `fewest` true values joins the next, to show nobody's row."""
     assert rows.dates is not None
-    own, pending = _days(rows), _days(rows.pending)
-    first = int(min(own.min(), pending.min(initial=own.min())))
-    own -= first
+    row_days, pending = _days(rows), _days(rows.pending)
+    first = int(pending.min(initial=row_days.min()))
+    row_days -= first
     pending -= first
-    span = int(max(own.max(), pending.max(initial=0))) + 1
-    told = np.bincount(own, rows.row_counts(), span).astype(np.float64)
-    held = np.flatnonzero(np.bincount(own, minlength=span) + np.bincount(pending, minlength=span))
-    days = (held + first).astype("M8[D]")
-    length = rows.dates.period or _suitable(days, told.sum())
+    span = int(pending.max(initial=row_days.max())) + 1
+    sizes = np.bincount(row_days, rows.row_counts(), span).astype(np.float64)
+    # A row of no weight adds nothing to the sizes, but still has its period.
+    all_rows = sizes if rows.weights is None else np.bincount(row_days, minlength=span)
+    occupied = np.flatnonzero(all_rows + np.bincount(pending, minlength=span))
+    days = (occupied + first).astype("M8[D]")
+    length = rows.dates.period or _suitable(days, sizes.sum())
     starts, places = np.unique(_starts(days, length), return_inverse=True)
     if len(starts) > MOST_PERIODS:
         raise InputError("periods.errors.many", count=len(starts), limit=MOST_PERIODS)
-    merged = _merged(np.bincount(places, told[held]).astype(np.float64), fewest)
+    merged = _merged(np.bincount(places, sizes[occupied]).astype(np.float64), fewest)
     lookup = np.zeros(span, np.int16)
-    lookup[held] = merged[places]
-    stretches = []
+    lookup[occupied] = merged[places]
+    periods = []
     for members in np.split(starts, np.flatnonzero(np.diff(merged)) + 1):
         start, last = members[0].item(), members[-1].item()
-        stretches.append(Stretch(_name(start, length), start, _end(last, length), len(members) > 1))
-    return Calendar(length, stretches, lookup[own], lookup[pending])
+        periods.append(CalendarPeriod(_name(start, length), start, _end(last, length), len(members) > 1))
+    return Calendar(length, periods, lookup[row_days], lookup[pending])
 
 
 def _days(rows: Rows[Any] | None) -> NDArray[np.int64]:
+    """Returns each row's date in days since 1970."""
     if rows is None or rows.dates is None:
         return np.zeros(0, np.int64)
     return rows.dates.times.view(np.int64) // 86_400
 
 
 def _suitable(days: NDArray[np.datetime64], rows: float) -> Period:
-    """The shortest length that gives a readable number of well-filled periods, or the nearest to that."""
+    """Returns the shortest length that gives a readable number of well-filled periods, or the nearest."""
     counts: dict[Period, int] = {length: len(np.unique(_starts(days, length))) for length in get_args(Period)}
     for least in (_ENOUGH_ROWS, _FEWEST_ROWS):
         for length, count in counts.items():
@@ -87,6 +90,7 @@ def _suitable(days: NDArray[np.datetime64], rows: float) -> Period:
 
 
 def _starts(days: NDArray[np.datetime64], length: Period) -> NDArray[np.datetime64]:
+    """Returns the first day of each day's period."""
     if length == "week":  # from Monday; 1970 began on a Thursday
         return days - (days.view(np.int64) + 3) % 7
     unit = {"day": "D", "month": "M", "quarter": "3M", "year": "Y"}[length]
@@ -94,6 +98,7 @@ def _starts(days: NDArray[np.datetime64], length: Period) -> NDArray[np.datetime
 
 
 def _end(start: date, length: Period) -> date:
+    """Returns the last day of the period that starts on this day."""
     if length in ("day", "week"):
         return start + timedelta(6 if length == "week" else 0)
     years, month = divmod(start.month - 1 + {"month": 1, "quarter": 3, "year": 12}[length], 12)
@@ -107,13 +112,13 @@ def _name(start: date, length: Period) -> str:
 
 
 def _merged(sizes: Floats, fewest: int) -> Codes:
-    """The number of the stretch that each period is in."""
-    begins, held = np.ones(len(sizes), bool), 0.0
+    """Returns each period's number, once those with too few rows have joined the next."""
+    begins, gathered = np.ones(len(sizes), bool), 0.0
     for place, size in enumerate(sizes.tolist()):
-        begins[place] = not 0 < held < fewest
-        held = size if begins[place] else held + size
-    if 0 < held < fewest:  # the last rows have no later period to join, so they go back
-        told, start = np.flatnonzero(sizes), np.flatnonzero(begins)[-1]
-        begins[max(told[told < start], default=start) + 1 : told[-1] + 1] = False
-        begins[told[-1] + 1 :] = True
+        begins[place] = not 0 < gathered < fewest
+        gathered = size if begins[place] else gathered + size
+    if 0 < gathered < fewest:  # the last rows have no later period to join, so they go back
+        filled, start = np.flatnonzero(sizes), np.flatnonzero(begins)[-1]
+        begins[max(filled[filled < start], default=start) + 1 : filled[-1] + 1] = False
+        begins[filled[-1] + 1 :] = True
     return np.cumsum(begins, dtype=np.intp) - 1

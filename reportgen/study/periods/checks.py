@@ -16,15 +16,19 @@ CHECKS = Checks()
 @CHECKS.declare("worse_over_time", topic="performance", applies=lambda result: result.timeline)
 def _worse_over_time(case: Case[Evaluation]) -> Iterator[Finding]:
     assert case.result.timeline is not None
-    if found := case.result.timeline.decline:
-        params: Params = {"metric": found.metric, "period": found.since}
-        params |= {"before": found.before, "after": found.after, "variant": METRICS[found.metric].printed}
+    if decline := case.result.timeline.decline:
+        params: Params = {"metric": decline.metric, "period": decline.since}
+        params |= {
+            "before": decline.before,
+            "after": decline.after,
+            "variant": METRICS[decline.metric].printed,
+        }
         yield Finding("worse_over_time", "warning", params)
 
 
 @CHECKS.declare("drifted_over_time", topic="scores", applies=lambda result: result.timeline)
 def _drifted(case: Case[Evaluation]) -> Iterator[Finding]:
-    """In the latest period that has enough rows, which needs no truth."""
+    """Yields a note if the answers have drifted in the latest period that has enough rows."""
     timeline, periods = case.result.timeline, case.result.periods
     assert timeline is not None
     measured = {name: span.psi for name, span in timeline.spans.items() if span.psi is not None}
@@ -32,11 +36,10 @@ def _drifted(case: Case[Evaluation]) -> Iterator[Finding]:
         return
 
     def rows(name: str) -> float:
-        own = periods.get(name)
-        return timeline.spans[name].pending + (own.effective_n or own.n if own else 0)
+        period = periods.get(name)
+        return timeline.spans[name].pending + (period.effective_n or period.n if period else 0)
 
     name, psi = measured.popitem()
-    if psi_band(psi) == "large" and psi > _PSI_NOISE * (
-        1 / rows(name) + 1 / sum(map(rows, timeline.reference))
-    ):
+    noise = _PSI_NOISE * (1 / rows(name) + 1 / sum(map(rows, timeline.reference)))
+    if psi_band(psi) == "large" and psi > noise:
         yield Finding("drifted_over_time", "info", {"period": name, "psi": psi})

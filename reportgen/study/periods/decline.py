@@ -13,6 +13,7 @@ from reportgen.results.evaluation import Evaluation
 from reportgen.results.periods import Decline
 from reportgen.stats.distributions import ALPHA, Z, normal_tail
 from reportgen.stats.intervals import spread
+from reportgen.study.standing import estimate_of
 
 _FEWEST_PERIODS = 2
 _FEWEST_FOR_SCATTER = 6
@@ -28,7 +29,10 @@ class _Fall(NamedTuple):
 
 
 def decline_of(periods: Mapping[str, Evaluation], keys: Sequence[str]) -> Decline | None:
-    """Tries a step and a steady slide from each period, and allows for having tried them all."""
+    """Returns the clearest fall in any of these metrics, if it is significant and large enough to matter.
+
+    It tries a step and a steady slide from each period, and allows for having tried them all.
+    """
     falls = [fall for key in keys if (fall := _steepest(periods, key))]
     material = [fall for fall in falls if _is_material(fall.decline, periods)]
     if not material:
@@ -51,7 +55,8 @@ def _is_material(decline: Decline, periods: Mapping[str, Evaluation]) -> bool:
 
 
 def _steepest(periods: Mapping[str, Evaluation], key: str) -> _Fall | None:
-    names = [name for name, own in periods.items() if key in own.metrics and own.metrics[key].low is not None]
+    """Returns the step or slide that best fits one metric's values, with its z statistic."""
+    names = [name for name, period in periods.items() if estimate_of(period, key).low is not None]
     count = len(names)
     if count < _FEWEST_PERIODS:
         return None
@@ -78,6 +83,6 @@ def _steepest(periods: Mapping[str, Evaluation], key: str) -> _Fall | None:
     before, after = (
         float(np.average(values[part], weights=weights[part])) for part in (slice(start), slice(start, None))
     )
-    found = Decline(key, names[start], before, after, periods[names[-1]].metrics[key], 1)
+    decline = Decline(key, names[start], before, after, periods[names[-1]].metrics[key], 1)
     z = float(rises[best]) / sqrt(max(variance, 1e-300))
-    return _Fall(abs(z) if higher_is_better is None else z, len(shapes), found)
+    return _Fall(abs(z) if higher_is_better is None else z, len(shapes), decline)

@@ -18,7 +18,7 @@ _REFERENCE_ROWS = 1000
 _REFERENCE_SHARE = 0.2
 
 
-class Followed(NamedTuple):
+class PeriodValues(NamedTuple):
     """Some rows' values, with the period of each."""
 
     rows: Rows[Any]
@@ -27,14 +27,14 @@ class Followed(NamedTuple):
 
 
 def default_reference(rows: Rows[Any], periods: Codes, count: int) -> range:
-    """The first quarter of the periods, and up to half where those hold few rows, as part of a week does."""
+    """Returns the first quarter of the periods, or up to half where those hold few rows."""
     running = np.bincount(periods, rows.row_counts(), count).cumsum()
     filled = int(np.searchsorted(running, max(_REFERENCE_ROWS, _REFERENCE_SHARE * running[-1]))) + 1
     return range(min(max(count // 4, filled), (count + 1) // 2))
 
 
-def drift(parts: Sequence[Followed], reference: Sequence[int], count: int) -> list[float | None]:
-    """The PSI of each of `count` periods. Numbers are cut at the deciles of the reference."""
+def drift(parts: Sequence[PeriodValues], reference: Sequence[int], count: int) -> list[float | None]:
+    """Returns the PSI of each of `count` periods. Numbers are cut at the deciles of the reference."""
     is_reference = np.isin(np.arange(count), reference)
     cuts = _cuts(parts, is_reference) if parts[0].values.dtype.kind == "f" else None
     width = 1 + (max(int(part.values.max()) for part in parts) if cuts is None else len(cuts))
@@ -42,35 +42,37 @@ def drift(parts: Sequence[Followed], reference: Sequence[int], count: int) -> li
     sizes = sum((np.bincount(part.periods, part.rows.counts, count) for part in parts), np.zeros(count))
     before, rows_before = table[is_reference].sum(axis=0), int(sizes[is_reference].sum())
     return [
-        stability_index(before, own, rows_before, int(size))
-        if min(size, rows_before) >= FEWEST_ROWS and own.any() and before.any()
+        stability_index(before, counts, rows_before, int(size))
+        if min(size, rows_before) >= FEWEST_ROWS and counts.any() and before.any()
         else None
-        for own, size in zip(table, sizes, strict=True)
+        for counts, size in zip(table, sizes, strict=True)
     ]
 
 
-def _cuts(parts: Sequence[Followed], is_reference: Any) -> Floats:
-    inside = [is_reference[part.periods] for part in parts]
-    values = np.concatenate([part.values[own] for part, own in zip(parts, inside, strict=True)])
-    masses: list[Any] = [design_of(part.rows).weight for part in parts]
-    weight = (
-        None if masses[0] is None else np.concatenate([m[own] for m, own in zip(masses, inside, strict=True)])
-    )
-    if not len(values) or (weight is not None and not weight.any()):
+def _cuts(parts: Sequence[PeriodValues], is_reference: Any) -> Floats:
+    """Returns the deciles of the values in the reference periods."""
+    values, weights = [], []
+    for part in parts:
+        rows, weight = np.flatnonzero(is_reference[part.periods]), design_of(part.rows).weight
+        values.append(part.values[rows])
+        if weight is not None:
+            weights.append(weight[rows])
+    if not any(map(len, values)) or (weights and not any(map(np.any, weights))):
         return np.zeros(0)
-    return decile_cuts(values, weight)
+    return decile_cuts(np.concatenate(values), np.concatenate(weights) if weights else None)
 
 
-def _counted(part: Followed, cuts: Floats | None, count: int, width: int) -> Floats:
+def _counted(part: PeriodValues, cuts: Floats | None, count: int, width: int) -> Floats:
+    """Returns the weight of the rows, by period and by bin or category."""
     design = design_of(part.rows)
 
-    def in_span(at: slice) -> Any:
-        keys: Any = part.periods[at].astype(np.intp) * width
-        keys += (
-            part.values[at] if cuts is None else (part.values[at] > cuts[:, None]).sum(axis=0, dtype=np.int8)
-        )
-        return np.bincount(keys, design.weight_of(at), count * width)
+    def in_span(rows: slice) -> Any:
+        bins: Any = part.values[rows]
+        if cuts is not None:  # quicker than a search, for so few
+            bins = (bins > cuts[:, None]).sum(axis=0, dtype=np.int8)
+        keys = part.periods[rows].astype(np.intp) * width + bins
+        return np.bincount(keys, design.weight_of(rows), count * width)
 
     size = len(part.periods)
-    found = in_parallel(in_span, spans(size, max(1 << 18, count * width)), size)
-    return np.asarray(sum(found), np.float64).reshape(count, width)
+    tables = in_parallel(in_span, spans(size, max(1 << 18, count * width)), size)
+    return np.asarray(sum(tables), np.float64).reshape(count, width)

@@ -15,11 +15,11 @@ from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.naming import found_in
 from reportgen.study.periods.calendar import Calendar
 from reportgen.study.periods.decline import decline_of
-from reportgen.study.periods.drift import Followed, default_reference, drift
+from reportgen.study.periods.drift import PeriodValues, default_reference, drift
 
 
 def split_references(rows: Rows[Any], options: AnalysisSettings) -> tuple[list[str], AnalysisSettings]:
-    """The periods that --reference names, and the options with only the groups that it names."""
+    """Returns the periods that --reference names, and the options with only the groups that it names."""
     names = {PERIOD, rows.dates.name.casefold()} if rows.dates and rows.dates.asked else set()
     names -= {group.name.casefold() for group in rows.groups}
     asked = [text for text in options.reference if text.partition("=")[0].strip().casefold() in names]
@@ -28,8 +28,9 @@ def split_references(rows: Rows[Any], options: AnalysisSettings) -> tuple[list[s
 
 
 def column_of(rows: Rows[Any], calendar: Calendar) -> Column:
+    """Returns the rows' periods as a column of groups."""
     assert rows.dates is not None
-    return Column(rows.dates.name, tuple(own.name for own in calendar.stretches), calendar.codes)
+    return Column(rows.dates.name, tuple(period.name for period in calendar.periods), calendar.codes)
 
 
 def timeline_of(
@@ -39,25 +40,38 @@ def timeline_of(
     periods: Mapping[str, Evaluation],
     asked: Sequence[str],
 ) -> Timeline:
+    """Returns each period's drift from the reference periods, which may be `asked` for, and any decline."""
     task, column = task_of(rows), column_of(rows, calendar)
-    names, count, own = column.values, len(column.values), task.monitoring.tracked(rows)
+    names, count, tracked = column.values, len(column.values), task.monitoring.tracked(rows)
     named = sorted({names.index(_named(name, names)) for name in asked})
     reference = named or default_reference(rows, column.codes, count)
     blank: list[float | None] = [None] * count
-    truth = blank if own.truth is None else drift([Followed(rows, own.truth, column.codes)], reference, count)
+    truth = (
+        blank
+        if tracked.truth is None
+        else drift([PeriodValues(rows, tracked.truth, column.codes)], reference, count)
+    )
     pending = np.zeros(count)
-    parts = [] if own.answers is None else [Followed(rows, own.answers, column.codes)]
+    parts = [] if tracked.answers is None else [PeriodValues(rows, tracked.answers, column.codes)]
     if later := rows.pending:
         pending = np.bincount(calendar.pending_codes, later.counts, count).astype(np.float64)
         if (given := task.monitoring.tracked(later).answers) is not None:
-            parts.append(Followed(later, given, calendar.pending_codes))
+            parts.append(PeriodValues(later, given, calendar.pending_codes))
     answers = drift(parts, reference, count) if parts else blank
-    means = _means(Followed(rows, own.truth, column.codes), count) if own.truth is not None else blank
+    means = (
+        _means(PeriodValues(rows, tracked.truth, column.codes), count) if tracked.truth is not None else blank
+    )
     spans = {
-        one.name: Span(
-            str(one.start), str(one.end), int(pending[at]), one.joined, answers[at], truth[at], means[at]
+        period.name: Span(
+            str(period.start),
+            str(period.end),
+            int(pending[at]),
+            period.joined,
+            answers[at],
+            truth[at],
+            means[at],
         )
-        for at, one in enumerate(calendar.stretches)
+        for at, period in enumerate(calendar.periods)
     }
     watched = (
         task.monitoring.watched_metrics(whole) if task.monitoring.watched_metrics else default_keys(whole)[:1]
@@ -68,19 +82,20 @@ def timeline_of(
         calendar.length,
         spans,
         tuple(names[at] for at in reference),
-        own.are_scores,
+        tracked.are_scores,
         tested,
         decline_of(periods, tested),
     )
 
 
 def _named(name: str, known: Sequence[str]) -> str:
-    if (found := found_in(name, known)) is None:
+    if (match := found_in(name, known)) is None:
         raise InputError("periods.errors.unknown", name=name, suggestion=nearest(name, known))
-    return found
+    return match
 
 
-def _means(truth: Followed, count: int) -> list[float | None]:
+def _means(truth: PeriodValues, count: int) -> list[float | None]:
+    """Returns the mean truth of each period, if the truth is a quantity."""
     if truth.values.dtype.kind != "f":
         return [None] * count
     weight = design_of(truth.rows).weight

@@ -1,12 +1,16 @@
 """From failures and features to the slices that hold up when the search is allowed for."""
 
+from collections.abc import Iterator
 from math import log, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from reportgen.contract.checks import Case, Checks
 from reportgen.contract.rows import Rows, design_of, take_rows
 from reportgen.contract.task import Failures
+from reportgen.results.base import Finding, Params
+from reportgen.results.evaluation import Evaluation
 from reportgen.results.slices import Mix, Slice, SliceSearch
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.arrays import Codes, Floats
@@ -21,6 +25,8 @@ from reportgen.study.slices.search import MOST_SLICES, Amounts, Conjunction, Sea
 _MOST_SEARCHED = 100_000
 _FEWEST_ROWS = 10
 _EXAMPLE_SHARE = 0.1
+
+CHECKS = Checks()
 
 
 class _Confirmed(NamedTuple):
@@ -218,3 +224,16 @@ def _detectable(rate: float, size: float, evidence: Evidence) -> float | None:
     divergence = rates * np.log(rates / rate) + (1 - rates) * (np.log1p(-rates) - log(1 - rate))
     enough = rates[2 * rows * (1 - _EXAMPLE_SHARE) * divergence >= z**2]
     return float(enough[0]) if len(enough) else None
+
+
+@CHECKS.declare("weak_slice", "slices_need_decisions", topic="groups")
+def _weak_slice(case: Case[Evaluation]) -> Iterator[Finding]:
+    result = case.result
+    if case.rows.features is not None and result.slice_search is None:
+        yield Finding("slices_need_decisions", "info")
+    if result.slices:
+        first = result.slices[0]
+        params: Params = {"n": first.n, "rate": first.failures / first.n, "rest": first.rest}
+        params |= {"share": first.share, "count": len(result.slices)}
+        variant = "quantities" if first.mean_errors else "plain" if first.within is None else "within"
+        yield Finding("weak_slice", "warning", params | {"variant": variant})

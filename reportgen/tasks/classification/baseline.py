@@ -53,7 +53,7 @@ def baseline_of(evaluation: Classification, measured: Measured, options: Analysi
 def _gain(
     predictions: ClassificationData, counted: Counted, design: Design, answer: Any, weights: Floats
 ) -> tuple[Estimate, float]:
-    """The model's accuracy minus that of always giving `answer`, and the p-value of a paired test."""
+    """Returns the model's accuracy minus that of always giving `answer`, and a paired test's p-value."""
 
     def gained(truth: Codes, predicted: Any) -> Any:
         return 1.0 * is_right(truth, predicted) - is_right(truth, answer)
@@ -70,7 +70,7 @@ def _gain(
 
 
 def label_text(predictions: ClassificationData, code: int) -> str:
-    """The name of a class, of an invalid answer, or of a set of labels."""
+    """Returns the name of a class, of an invalid answer, or of a set of labels."""
     names = predictions.classes + predictions.invalid
     return ", ".join(names[label] for label in predictions.sets[code]) if predictions.sets else names[code]
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from msgspec.structs import replace
 
 from reportgen.contract.checks import FEW_ROWS, Case, Checks
-from reportgen.results.base import Finding, Params, Severity
+from reportgen.results.base import Estimate, Finding, Params, Severity
 from reportgen.settings import flag
 from reportgen.stats.distributions import ALPHA
 from reportgen.stats.intervals import spread
 from reportgen.stats.significance import rejected
-from reportgen.tasks.classification.answers import invalid_answers
 from reportgen.tasks.classification.data import ClassificationData
 from reportgen.tasks.classification.groups import rows_of
 from reportgen.tasks.classification.results.evaluation import Classification
@@ -25,6 +25,8 @@ _NEAR_PERFECT = 0.999
 _MISCALIBRATED = 0.05
 _GROSSLY_OFF_BY = 2  # the factor by which the whole interval of O/E misses 1
 _FOUR_FIFTHS = 0.8
+_EXAMPLES = 3
+_LONGEST_EXAMPLE = 24  # a longer invalid answer is free text, which may quote its row
 
 CHECKS = Checks()
 
@@ -53,14 +55,31 @@ def _single_class(case: Case[Classification]) -> Iterator[Finding]:
 
 @CHECKS.declare("invalid_answers", topic="performance", applies=lambda result: result.invalid)
 def _invalid_answers(case: Case[Classification]) -> Iterator[Finding]:
-    assert isinstance(case.rows, ClassificationData)
-    yield invalid_answers(case.result, case.rows)
+    """Yields the answers that name no class, with scikit-learn's macro F1, which makes each a class."""
+    result, rows = case.result, case.rows
+    assert isinstance(rows, ClassificationData) and rows.predicted is not None
+    sizes = np.bincount(rows.predicted, rows.counts)[len(rows.classes) :]
+    answers = [rows.invalid[code] for code in np.argsort(-sizes, kind="stable") if sizes[code]]
+    f1 = [
+        counts.metrics["f1"].value or 0 for counts in result.per_class.values() if counts.support or counts.fp
+    ]
+    share = sum(result.invalid) / (result.total_weight or result.n)
+    params: Params = {"count": int(sizes.sum()), "share": share, "f1": result.metrics["f1_macro"].value or 0}
+    params["sklearn_f1"] = sum(f1) / (len(f1) + len(answers))
+    if rows.rescuing_option:
+        params |= {"variant": "wrapped", "setting": rows.rescuing_option}
+    elif examples := [answer for answer in answers if 0 < len(answer) <= _LONGEST_EXAMPLE][:_EXAMPLES]:
+        params["classes"] = examples
+    else:
+        params["variant"] = "unquoted"
+    yield Finding("invalid_answers", "warning", params)
 
 
 @CHECKS.declare(
     "auc_below_half", "class_auc_below_half", "auc_near_chance", topic="performance", applies=_has_classes
 )
 def _ranking(case: Case[Classification]) -> Iterator[Finding]:
+    """Yields a finding if the scores rank the wrong way round, or no better than chance."""
     result = case.result
     key = "roc_auc" if "roc_auc" in result.metrics else "roc_auc_macro"
     if _value(result, key) is None:
@@ -88,7 +107,7 @@ def _ranking(case: Case[Classification]) -> Iterator[Finding]:
     applies=_has_classes,
 )
 def _balance(case: Case[Classification]) -> Iterator[Finding]:
-    """Accuracy against the commonest answer. Only the most telling account of imbalance is given."""
+    """Yields how accuracy stands against the commonest answer, and the most telling account of imbalance."""
     result = case.result
     baseline, accuracy = result.baseline, _value(result, "accuracy")
     assert baseline is not None
@@ -187,7 +206,7 @@ def _absent_classes(case: Case[Classification]) -> Iterator[Finding]:
             never_true.append(label)
         elif (
             "roc_auc_macro" in result.metrics
-            and getattr(of_class.metrics.get("roc_auc"), "value", None) is None
+            and of_class.metrics.get("roc_auc", Estimate(None)).value is None
         ):
             unscored.append(label)
     if never_predicted:
@@ -207,7 +226,7 @@ def _clipped(case: Case[Classification]) -> Iterator[Finding]:
 
 @CHECKS.declare("miscalibrated", topic="performance", applies=lambda result: result.calibration)
 def _miscalibrated(case: Case[Classification]) -> Iterator[Finding]:
-    """The plainest fault first: the level of the risks, then their spread, then any other shape."""
+    """Yields the plainest fault: the level of the risks, or else their spread, or else any other shape."""
     result = case.result
     ece, lowest_ece, _ = spread(result.metrics["ece"])
     params: Params = {"ece": ece}
@@ -233,7 +252,7 @@ def _miscalibration_p(result: Classification, key: str) -> float:
 
 
 def _observed_expected_params(result: Classification) -> Params:
-    """O/E with its limits, and the two rates that it compares."""
+    """Returns O/E with its limits, and the two rates that it compares."""
     risk = result.risk
     assert risk is not None
     value, low, high = spread(result.metrics["observed_expected"])
@@ -254,7 +273,7 @@ def _miscalibrated_samples(case: Case[Classification]) -> Iterator[Finding]:
 
 @CHECKS.declare("low_impact_ratio", topic="groups", applies=lambda result: result.decides)
 def _low_impact(case: Case[Classification]) -> Iterator[Finding]:
-    """Small groups are passed over, as in the report's own reading of the ratios."""
+    """Yields the groups whose impact ratio is clearly under four fifths, passing over small ones."""
     for column, disparity in case.result.disparities.items():
         if disparity.favourable is None or disparity.reference is None or disparity.grades:
             continue
@@ -309,7 +328,7 @@ def _rare_classes(case: Case[Classification]) -> Iterator[Finding]:
 
 @CHECKS.declare("no_thresholds", "no_prevalence", "no_impact_ratios", topic="settings")
 def _unused_settings(case: Case[Classification]) -> Iterator[Finding]:
-    """A setting that this data gives no use for must not vanish without a word."""
+    """Yields a note for each setting that this data gives no use for."""
     asked = [
         name for name in ("cost_fp", "cost_fn", "min_recall", "min_precision") if getattr(case.options, name)
     ]

@@ -24,7 +24,7 @@ def binned(before: ClassificationData, after: ClassificationData) -> tuple[Binne
 
 
 def _scores(rows: ClassificationData) -> list[Floats]:
-    """The positive class's score, or else each class's, or else the confidence."""
+    """Returns the positive class's score, or else each class's, or else the confidence."""
     if rows.scores is None:
         return []
     if rows.scores.confidence is not None:
@@ -91,7 +91,7 @@ def _in_deciles(before: Survival, after: Survival) -> Binned:
 
 
 def class_views(result: Classification) -> ClassViews:
-    """What the site draws about the classes."""
+    """Returns what the site draws about the classes."""
     rows = result.total_weight or result.n or 1
     shares = {label: figures.support / rows for label, figures in result.per_class.items()}
     metrics = ("recall", "precision") if result.has_labels else ("roc_auc", "average_precision")
@@ -99,7 +99,7 @@ def class_views(result: Classification) -> ClassViews:
 
 
 def _score_histogram(result: Classification) -> ScoreHistogram | None:
-    """Of the positive class's score, or else of the probability of the predicted class."""
+    """Returns the histogram of the positive class's score, or else of the predicted class's probability."""
     label, calibration = result.positive, result.calibration
     if label is not None and (ranking := result.per_class[label].ranking):
         bins = ranking.histogram

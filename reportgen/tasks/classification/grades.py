@@ -26,7 +26,7 @@ _AGENCY_GRADE = re.compile(r"(A{1,3}|B{1,3}|C{1,3}|D)[-+]?")
 def graded(
     rows: ClassificationData, column: Column, members: Mapping[str, Classification]
 ) -> tuple[list[str], Grades] | None:
-    """The groups from the lowest mean score to the highest, and their tests. None if they are no grades."""
+    """Returns the groups from the lowest mean score up, and their tests. None if they are no grades."""
     focus = focus_class(rows)
     named = [name for name, group in members.items() if name and not group.pooled and group.total_weight != 0]
     if focus is None or rows.scores is None or not 3 <= len(named) <= _MOST_GRADES:

@@ -28,7 +28,7 @@ class LabelSets:
 
     @classmethod
     def from_items(cls, owners: Codes, labels: Codes, count: int) -> Self:
-        """Of `count` sets, where set `owners[i]` has `labels[i]`. Items may repeat, in any order."""
+        """Returns `count` sets, where set `owners[i]` has `labels[i]`. Items may repeat, in any order."""
         keys = np.sort(owners.astype(np.int64) << 16 | labels, kind="stable")
         keys = keys[np.diff(keys, prepend=-1) > 0]
         starts = np.searchsorted(keys, np.arange(count + 1) << 16)
@@ -36,7 +36,7 @@ class LabelSets:
 
     @classmethod
     def from_flags(cls, columns: Sequence[NDArray[Any]]) -> tuple[Self, Codes]:
-        """From a 0/1 column for each label: the distinct sets, and each row's code."""
+        """Returns the distinct sets and each row's code, from a 0/1 column for each label."""
         codes = np.zeros(len(columns[0]), np.int64)
         for start in range(0, len(columns), 32):
             for column in columns[start : start + 32]:
@@ -57,7 +57,7 @@ class LabelSets:
         return self.labels[self.starts[code] : self.starts[code + 1]]
 
     def items(self, codes: Codes | None = None) -> tuple[Codes, Codes]:
-        """Each label of each of these sets, or of all: the set's place among them, and the label."""
+        """Returns each label of each of these sets, or of all: the set's place among them, and the label."""
         if codes is None:
             return np.repeat(np.arange(len(self)), np.diff(self.starts)), self.labels
         firsts = self.starts[codes]
@@ -81,6 +81,7 @@ class LabelSets:
         return self.from_items(owners, labels[old_labels], len(self))
 
     def texts(self, names: Sequence[str], separator: str) -> list[str]:
+        """Returns each set's labels as one text."""
         words, ends = np.array(names, object)[self.labels].tolist(), self.starts.tolist()
         return [separator.join(words[start:end]) for start, end in pairwise(ends)]
 
@@ -93,7 +94,7 @@ class LabelSets:
 
 
 def united(tables: Iterable[tuple[LabelSets, Codes]]) -> tuple[LabelSets, list[Codes]]:
-    """One table for several columns of codes, in which equal sets have equal codes.
+    """Returns one table for several columns of codes, in which equal sets have equal codes.
 
     The sets are in the order of their 0/1 flags, so that no result depends on how they were written.
     """
@@ -108,5 +109,6 @@ def united(tables: Iterable[tuple[LabelSets, Codes]]) -> tuple[LabelSets, list[C
 
 
 def _sort_keys(table: LabelSets) -> list[bytes]:
+    """Returns bytes for each set that sort as its 0/1 flags do."""
     text, ends = (_LAST_LABEL - table.labels).astype(">u2").tobytes(), (2 * table.starts).tolist()
     return [text[start:end] for start, end in pairwise(ends)]

@@ -41,7 +41,7 @@ def mistakes_of(predictions: ClassificationData, wanted: int) -> tuple[Mistake, 
 
 
 def _error_confidence(wrong: ClassificationData, predicted: Codes) -> tuple[Floats | None, Floats | None]:
-    """The score to show for each error, and the one to order them by."""
+    """Returns the score to show for each error, and the one to order them by."""
     scores, cut = wrong.scores, wrong.source.threshold
     if scores is None or not len(predicted):
         return None, None

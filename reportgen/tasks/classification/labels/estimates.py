@@ -32,11 +32,11 @@ from reportgen.tasks.classification.labels.values import Values
 
 
 class Keys(NamedTuple):
-    """The metrics to work out. The `bare` ones go without an interval that needs draws."""
+    """The metrics to work out. Those `without_draws` get no bootstrap interval."""
 
     overall: Sequence[str]
     per_class: Sequence[str]
-    bare: Container[str] = ()
+    without_draws: Container[str] = ()
 
 
 @dataclass(frozen=True)
@@ -59,29 +59,33 @@ class LabelEstimates(NamedTuple):
 
 
 def is_right(truth: Codes, predicted: Codes) -> Any:
-    """For each row. A set of labels is right only as a whole."""
+    """Returns whether each row is right. A set of labels is right only as a whole."""
     return truth == predicted
 
 
 def same_as_accuracy(multilabel: bool, all_valid: bool) -> tuple[str, ...]:
-    """The metrics that are accuracy under another name, and must show the same interval."""
+    """Returns the metrics that are accuracy under another name, and must show the same interval."""
     recalls = ("recall_micro", "recall_weighted")
-    return () if multilabel else (*recalls, "precision_micro", "f1_micro") if all_valid else recalls
+    if multilabel:
+        return ()
+    return (*recalls, "precision_micro", "f1_micro") if all_valid else recalls
 
 
 def code_count(predictions: ClassificationData) -> int:
-    """How many codes the truth and the answers may have: one for each set, or class and an invalid one."""
+    """Returns how many codes labels may have: one for each set or class, and one for invalid answers."""
     return len(predictions.sets or predictions.classes) + 1
 
 
 def tally_for(
     predictions: ClassificationData, truth: Codes, predicted: Codes, options: AnalysisSettings
 ) -> Tally:
+    """Returns the `Tally` of cells with these codes, under the data's classes and the options."""
     classes, true_only = len(predictions.classes), predictions.true_classes_only
     return tally_of(truth, predicted, classes, options.beta, options.ordered, true_only, predictions.sets)
 
 
 def count_labels(predictions: ClassificationData, design: Design, options: AnalysisSettings) -> Counted:
+    """Returns the cross-tabulation of truth and answers, with the counts that formulas name."""
     truth, predicted = predictions.truth, predictions.answers
     cells = count_cells([truth, predicted], [code_count(predictions)] * 2, design)
     cell_truth, cell_predicted = cells.codes
@@ -93,10 +97,12 @@ def count_labels(predictions: ClassificationData, design: Design, options: Analy
 
 
 def class_keys(options: AnalysisSettings) -> list[str]:
+    """Returns the metrics that each class gets under these options."""
     return _wanted(options, "class")
 
 
 def overall_keys(multilabel: bool, options: AnalysisSettings) -> list[str]:
+    """Returns the metrics of labels over all classes under these options."""
     return _wanted(options, "overall", "average", "multilabel" if multilabel else "single_label")
 
 
@@ -120,7 +126,9 @@ def label_estimates(parts: Sequence[Counted], keys: Keys, seed: int) -> list[Lab
         schemes = _drawn_counts(first, seed)
         cluster_draws = tally.values(schemes[-1])
     tables = Tables(weight, squared, design, clusters)
-    by_class = table_estimates(keys.per_class, tables, seed, first.inflation, cluster_draws, keys.bare)
+    by_class = table_estimates(
+        keys.per_class, tables, seed, first.inflation, cluster_draws, keys.without_draws
+    )
     shares = share_estimates([key for key in keys.overall if METRICS[key].interval == "wilson"], tables)
     others = {key: weight[key].tolist() for key in keys.overall if key not in shares}
 
@@ -129,7 +137,9 @@ def label_estimates(parts: Sequence[Counted], keys: Keys, seed: int) -> list[Lab
         alike = same_as_accuracy("row_f1" in part.weight, not weight["invalid"][place])
         overall |= dict.fromkeys(alike, overall["accuracy"])
         values = {key: column[place] for key, column in others.items() if key not in alike}
-        drawn = {key: value for key, value in values.items() if key not in keys.bare and not isnan(value)}
+        drawn = {
+            key: value for key, value in values.items() if key not in keys.without_draws and not isnan(value)
+        }
         limits = {}
         if drawn and part.design.total:
             limits = _limits(drawn, schemes or _drawn_counts(part, seed), part, seed)
@@ -193,7 +203,7 @@ def _for_many_classes(value: float, nudged: Limits, draws: Floats, counted: Coun
 
 
 def class_support(predictions: ClassificationData, design: Design) -> Any:
-    """The weight of each class, for when there are no predicted labels to count."""
+    """Returns the weight of each true class, for when there are no predicted labels to count."""
     cells = count_cells([predictions.truth], [code_count(predictions)], design)
     places, labels = predictions.sets.items(cells.codes[0]) if predictions.sets else (..., cells.codes[0])
     return np.bincount(labels, cells.weight[places], len(predictions.classes))

@@ -101,6 +101,7 @@ def _clustered_rows(
 
 
 def _is_of_one_side(names: Sequence[str]) -> bool:
+    """Whether a formula names only the counts of positive rows, or only those of negative ones."""
     return {*names} <= {"tp", "fn"} or {*names} <= {"fp", "tn"}
 
 
@@ -110,15 +111,15 @@ def table_estimates(
     seed: int,
     inflation: float = 1,
     cluster_draws: Values | None = None,
-    bare: Container[str] = (),
+    without_draws: Container[str] = (),
 ) -> list[dict[str, Estimate]]:
-    """Returns each metric's estimate for each table. The `bare` ones get no interval from draws.
+    """Returns each metric's estimate for each table. Those `without_draws` get no bootstrap.
 
     `inflation` is the design effect of repeats or clusters; `cluster_draws` resample whole clusters.
     """
     of_draws = [key for key in keys if METRICS[key].interval == "bootstrap"]
     columns = share_estimates([key for key in keys if key not in of_draws], tables)
-    drawn = [key for key in of_draws if key not in bare]
+    drawn = [key for key in of_draws if key not in without_draws]
     spread = inflation if cluster_draws is None else 1
     weight, weight_squared = tables.weight, tables.weight_squared
     limits = _drawn_limits(drawn, weight, weight_squared, seed, spread, inflation) if drawn else {}
@@ -132,6 +133,7 @@ def table_estimates(
 
 
 def _drawn_estimates(key: str, weight: Values, low: Floats, high: Floats) -> list[Estimate]:
+    """Returns one metric's estimate for each table, with these bootstrap limits."""
     metric = METRICS[key]
     n = np.broadcast_to(weight["n"], weight[key].shape)
     # A missing class is the deeper reason for an undefined ratio.
@@ -177,7 +179,7 @@ def _drawn_limits(
 
 
 def worse_and_better(drawn: Values, positive: Floats, negative: Floats) -> tuple[Values, Values]:
-    """Drawn tables with more weight on each side, which is first all wrong and then all right."""
+    """Returns the drawn tables with more weight on each side: once all wrong, and once all right."""
     tp, fp, fn, tn = (drawn[name] for name in OUTCOMES)
     return (
         Values(tp=tp, fp=fp + negative, fn=fn + positive, tn=tn, beta=drawn["beta"]),
@@ -186,7 +188,7 @@ def worse_and_better(drawn: Values, positive: Floats, negative: Floats) -> tuple
 
 
 def _side_weights(weight: Any, weight_squared: Any) -> tuple[Floats, Floats]:
-    """The typical weight of a positive row and of a negative one, from tp, fp, fn and tn in that order."""
+    """Returns the typical weight of a positive row and of a negative one, from tp, fp, fn and tn."""
     overall = row_weight(sum(weight), sum(weight_squared), 1)
     positive, negative = (
         row_weight(weight[i] + weight[i + 2], weight_squared[i] + weight_squared[i + 2], overall)
@@ -198,7 +200,7 @@ def _side_weights(weight: Any, weight_squared: Any) -> tuple[Floats, Floats]:
 def _pseudo_rows(
     weight: Floats, weight_squared: Floats, draws: int, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
-    """One more row for each draw, which is either a positive or a negative, of that side's weight."""
+    """Returns the weight of one more row for each draw, which is by turns a positive and a negative."""
     positive, negative = _side_weights(weight, weight_squared)
     extra, is_positive = rng.standard_exponential(draws), np.arange(draws) % 2
     return np.outer(positive, extra * is_positive), np.outer(negative, extra * (1 - is_positive))

@@ -22,7 +22,7 @@ class Tally:
     """Turns an amount for each cell, counted or drawn, into the counts that formulas name."""
 
     by_class: dict[str, Incidence]  # tp, fp and fn
-    # What one row of each cell adds to a total. The totals of MERITS grow by 1 for a row that is right.
+    # What one row of each cell adds to a total. The totals of _CREDITS grow by 1 for a row that is right.
     per_cell: dict[str, Floats]
     seen: Codes  # the classes that averages run over
     beta: float = 1
@@ -43,7 +43,7 @@ class Tally:
         return self.values(self.counts(amounts))
 
 
-MERITS = ("correct", "row_precision", "row_recall", "row_f1")
+_CREDITS = ("correct", "row_precision", "row_recall", "row_f1")
 
 
 def tally_of(
@@ -55,7 +55,7 @@ def tally_of(
     true_classes_only: bool = False,
     sets: LabelSets | None = None,
 ) -> Tally:
-    """From the labels of each cell: codes of classes, or of `sets` of them.
+    """Returns the tally of cells with these labels, which are codes of classes or of `sets` of them.
 
     A predicted code past the classes is an invalid answer: a false negative, and no class's false positive.
     """
@@ -79,21 +79,21 @@ def tally_of(
 
 
 def _multilabel_tally(truth: Codes, predicted: Codes, sets: LabelSets, classes: int, beta: float) -> Tally:
+    """Returns the tally of cells whose codes are sets of labels."""
     true, given = (cells * classes + labels for cells, labels in map(sets.items, (truth, predicted)))
-    hit, found = _among(true, given), _among(given, true)
+    is_given, is_true = _among(true, given), _among(given, true)
     by_class, rows = {}, Values()
-    for name, items in {"tp": true[hit], "fp": given[~found], "fn": true[~hit]}.items():
+    for name, items in {"tp": true[is_given], "fp": given[~is_true], "fn": true[~is_given]}.items():
         cells, labels = np.divmod(items, classes)
-        by_class[name], rows[name] = (
-            Incidence(labels, cells, classes),
-            np.bincount(cells, minlength=len(truth)),
-        )
+        by_class[name] = Incidence(labels, cells, classes)
+        rows[name] = np.bincount(cells, minlength=len(truth))
     per_cell = {"n": np.ones(len(truth)), "correct": (rows["fp"] + rows["fn"] == 0).astype(np.float64)}
     per_cell |= {f"row_{key}": np.nan_to_num(rows[key]) for key in ("precision", "recall", "f1")}
     return Tally(by_class, per_cell, np.arange(classes), beta)
 
 
 def _among(items: Codes, rising: Codes) -> Any:
+    """Returns whether each item is in a sorted array, faster than `np.isin`."""
     return np.append(rising, -1)[np.searchsorted(rising, items)] == items
 
 
@@ -108,8 +108,9 @@ class Drawn(NamedTuple):
 def drawn_metrics(
     tally: Tally, counts: bootstrap.Counts, typical_weight: Floats, seed: Sequence[int], keys: Sequence[str]
 ) -> Drawn:
-    """Without the extra row, data with no error of some kind would claim that there can be none.
+    """Returns these metrics for each draw of the counts, and again with one more wrong or right row.
 
+    Without the extra row, data with no error of some kind would claim that there can be none.
     `typical_weight` is the weight of a row of each class.
     """
     rng, draws, seen = np.random.default_rng([*seed, bootstrap.DRAWS]), len(counts["n"]), tally.seen
@@ -124,24 +125,26 @@ def drawn_metrics(
     truth, mistaken = np.searchsorted(kept, truth), np.searchsorted(kept, mistaken)
 
     def block(part: slice) -> Floats:
-        own = {name: x[part] if x.ndim == 1 else _block(x[:, part], kept) for name, x in counts.items()}
-        sides = own, *_with_row(own, truth[part], mistaken[part], extra[part], len(seen) > 1)
+        in_block = {name: x[part] if x.ndim == 1 else _block(x[:, part], kept) for name, x in counts.items()}
+        sides = in_block, *_with_row(in_block, truth[part], mistaken[part], extra[part], len(seen) > 1)
         return np.array([[values[key] for key in keys] for values in map(tally.values, sides)])
 
-    found = np.concatenate(
+    metrics = np.concatenate(
         in_parallel(block, spans(draws, max(2, _BLOCK // len(kept))), draws * len(kept) // 8), -1
     )
-    return Drawn(*(dict(zip(keys, side, strict=True)) for side in found))
+    return Drawn(*(dict(zip(keys, side, strict=True)) for side in metrics))
 
 
 def _block(draws: Floats, classes: Codes) -> Floats:
-    """With its longer axis running through memory, as in `bootstrap.resample`."""
+    """Returns the draws of these classes, with the longer axis contiguous, as in `bootstrap.resample`."""
     return draws.T.take(classes, axis=1).T if len(classes) > draws.shape[1] else draws[classes]
 
 
 def _with_row(
     counts: bootstrap.Counts, truth: Codes, mistaken: Codes, extra: Floats, can_confuse: bool
 ) -> tuple[bootstrap.Counts, bootstrap.Counts]:
+    """Returns the drawn counts with an `extra` row of class `truth`: once `mistaken`, and once right."""
+
     def added(name: str, classes: Codes) -> Floats:
         grown: Floats = counts[name].copy("K")
         grown[classes, np.arange(len(extra))] += extra
@@ -152,13 +155,13 @@ def _with_row(
         gap = np.abs(truth - mistaken)
         wrong["distance"] = counts["distance"] + extra * gap
         wrong["squared_distance"] = counts["squared_distance"] + extra * gap**2
-    right = {"tp": added("tp", truth)} | {name: counts[name] + extra for name in MERITS if name in counts}
+    right = {"tp": added("tp", truth)} | {name: counts[name] + extra for name in _CREDITS if name in counts}
     grown = counts | {"n": counts["n"] + extra}
     return grown | wrong, grown | right
 
 
 def class_weights(weight: Values, weight_squared: Values) -> Floats:
-    """The typical weight of a row of each class."""
+    """Returns the typical weight of a row of each class."""
     weights: Floats = row_weight(
         weight["support"], weight_squared["support"], row_weight(weight["n"], weight_squared["n"], 1)
     )

@@ -56,7 +56,7 @@ def influences(
 
 
 def class_shares(predictions: ClassificationData, evaluation: Classification, key: str) -> dict[int, float]:
-    """The classes whose areas a metric adds up, and the factor of each."""
+    """Returns the classes whose areas a metric adds up, and the factor of each."""
     if not METRICS[key].average:
         code = predictions.positive if (focus := focus_class(predictions)) is None else focus
         return {} if code is None else {code: 2 if key == "gini" else 1}

@@ -19,6 +19,8 @@ _MOST_CELLS_APART = 200_000
 
 
 class Joint:
+    """The cells of the truth and several models' answers, with a tally for each model."""
+
     def __init__(self, models: Sequence[Classifier], options: AnalysisSettings) -> None:
         self.design, self.seed = models[0].design, options.seed
         rows = [model.predictions for model in models]
@@ -36,7 +38,7 @@ class Joint:
         ]
 
     def counts(self) -> list[list[bootstrap.Counts]]:
-        """For each scheme of resampling, each model's drawn counts."""
+        """Returns each model's drawn counts, for each scheme of resampling."""
 
         def count(amounts: Floats, _: int) -> bootstrap.Counts:
             by_model = enumerate(tally.counts(amounts) for tally in self.tallies)
@@ -86,6 +88,7 @@ def drawn_together(
 
 
 def _inflation(model: Classifier) -> float:
+    """Returns the design effect of clusters or repeats on a model's accuracy."""
     return model.design.kish / (model.evaluation.effective_n or model.design.kish)
 
 

@@ -65,7 +65,7 @@ def with_label_differences(
 
 
 class _PairedDraws:
-    """Both models' metrics come from the same draws, which are made on first use, being costly."""
+    """Two models' metrics from the same bootstrap draws, which are made on first use."""
 
     def __init__(self, a: Classifier, b: Classifier, wanted: Wanted, options: AnalysisSettings) -> None:
         self.models, self.options = (a, b), options
@@ -111,9 +111,11 @@ class _PairedDraws:
         ]
 
     def limits(self, key: str) -> tuple[Any, Any]:
+        """Returns the limits of the difference in an overall metric."""
         return _envelope(self._overall, key, ..., ...)
 
     def class_differences(self, key: str, labels: Sequence[str]) -> dict[str, Estimate]:
+        """Returns the difference in a metric for each of these classes."""
         first, second = (model.evaluation for model in self.models)
         places = (
             {label: code for code, label in enumerate(evaluation.classes)} for evaluation in (first, second)

@@ -85,6 +85,7 @@ def same_truth(one: ClassificationData, other: ClassificationData) -> bool:
 
 
 def truth_is_sorted(predictions: ClassificationData) -> bool:
+    """Whether the rows are sorted by their truth, so that equal truth does not show equal rows."""
     if not predictions.multilabel:
         return _is_sorted(predictions.truth)
     return all(_is_sorted(is_class(predictions, code)) for code in range(len(predictions.classes)))

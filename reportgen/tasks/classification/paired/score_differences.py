@@ -26,6 +26,7 @@ _NO_SPREAD = 1e-12
 
 
 def score_differences(a: Classifier, b: Classifier) -> dict[str, Estimate]:
+    """Returns a minus b in each metric of scores for which both have the rows' influence."""
     return {key: _difference(a, b, key) for key in a.influence if key in b.influence}
 
 

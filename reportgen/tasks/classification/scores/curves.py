@@ -16,12 +16,16 @@ _BINS = 20
 
 
 def ranking(ranked: Sweep, shown: Sweep, probability: bool, *, with_reach: bool) -> Ranking:
-    """`shown` holds the scores as the reader knows them; `ranked` may hold logits that order them better."""
+    """Returns a class's ROC curve, precision-recall curve and histogram.
+
+    `shown` holds the scores as the reader knows them; `ranked` may hold logits that order them better.
+    """
     reach = _reach(shown, probability) if with_reach else None
     return Ranking(_roc(ranked), _precision_recall(ranked), _histogram(shown, probability), reach)
 
 
 def _reach(sweep: Sweep, probability: bool) -> Curve:
+    """Returns the share of the rows at or above each of some round thresholds."""
     thresholds = np.unique(round_grid(sweep, _BINS, probability))
     shares = sum(side.at_least(thresholds) for side in sweep.sides) / sweep.total
     return Curve(tuple(thresholds.tolist()), tuple(np.round(shares, 6).tolist()))
@@ -60,6 +64,7 @@ def _histogram(sweep: Sweep, probability: bool) -> Histogram:
 
 
 def _raw_edges(sweep: Sweep) -> Any:
+    """Returns the edges of the histogram of a score that is no probability."""
     low, high = sweep.extent
     sample = np.concatenate([side.quantiles(_POINTS) for side in sweep.sides])
     if high - low <= 2 * _BINS and (sample == sample.round()).all():

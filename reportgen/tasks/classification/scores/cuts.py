@@ -17,7 +17,7 @@ _PRINTED = Context(prec=6, rounding=ROUND_FLOOR)
 
 
 def roundest(low: float, high: float) -> float:
-    """The shortest decimal strictly between two numbers, or `high` if no float lies there."""
+    """Returns the shortest decimal strictly between two numbers, or `high` if no float lies there."""
     if low < 0 < high:
         return 0.0
     middle, coarsest = Decimal(low / 2 + high / 2), Decimal(max(abs(low), abs(high))).adjusted()
@@ -27,7 +27,7 @@ def roundest(low: float, high: float) -> float:
 
 
 def cut_at(sweep: Sweep, score: float, probability: bool) -> float:
-    """A threshold that the rows with this score reach, and no lower ones."""
+    """Returns a threshold that the rows with this score reach, and no lower ones."""
     lower = [side.scores[place - 1] for side in sweep.sides if (place := np.searchsorted(side.scores, score))]
     if _is_grade(sweep, score):
         # Rounded down to the digits that a report prints, so that the counts belong to the threshold shown.
@@ -39,7 +39,7 @@ def cut_at(sweep: Sweep, score: float, probability: bool) -> float:
 
 
 def cut_above(sweep: Sweep, score: float, probability: bool) -> float:
-    """A threshold that only higher scores reach."""
+    """Returns a threshold that only higher scores reach."""
     places = [(side, np.searchsorted(side.scores, score, "right")) for side in sweep.sides]
     if higher := [side.scores[place] for side, place in places if place < len(side)]:
         return roundest(score, float(min(higher)))
@@ -47,7 +47,7 @@ def cut_above(sweep: Sweep, score: float, probability: bool) -> float:
 
 
 def bound_above(sweep: Sweep, score: float, probability: bool) -> float:
-    """The end of a band whose highest score this is."""
+    """Returns the upper end of a band whose highest score this is."""
     is_end = _is_grade(sweep, score) or (probability and score == 1)
     return score if is_end else cut_above(sweep, score, probability)
 
@@ -65,7 +65,7 @@ def band_starts(sweep: Sweep) -> Floats:
 
 
 def round_grid(sweep: Sweep, parts: int, probability: bool) -> list[float]:
-    """Grades, and round numbers between the scores that cut each side into at most so many `parts`."""
+    """Returns thresholds that cut each side into at most so many `parts`: grades, or round numbers."""
     # Each side has its own marks, so that a rare class is followed as closely as a common one.
     sizes = [int(np.clip(side.effective / MANY_ROWS + 1e-9, 1, parts)) for side in sweep.sides]
     marks = np.union1d(*map(Side.quantiles, sweep.sides, sizes)).tolist()
@@ -77,6 +77,7 @@ def round_grid(sweep: Sweep, parts: int, probability: bool) -> list[float]:
 
 
 def _is_grade(sweep: Sweep, score: float) -> bool:
+    """Whether so many rows share this score that it is no single row's."""
     weight = weight_squared = 0.0
     for side in sweep.sides:
         start, end = np.searchsorted(side.scores, score), np.searchsorted(side.scores, score, "right")
@@ -86,6 +87,6 @@ def _is_grade(sweep: Sweep, score: float) -> bool:
 
 
 def _margin(sweep: Sweep) -> float:
-    """How far a threshold may lie beyond all the scores."""
+    """Returns how far a threshold may lie beyond all the scores."""
     low, high = sweep.extent
     return max(high - low, abs(high) * 1e-9) / 20 if high > low else max(abs(high), 1)

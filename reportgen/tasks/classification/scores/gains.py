@@ -18,13 +18,14 @@ _FEWEST_ROWS = 10
 
 
 def _falling_cutoffs(sweep: Sweep, parts: int) -> Floats:
-    """Rows with one score cannot be told apart, so a cut never falls among them."""
+    """Returns the scores that cut the rows into equal parts, falling. A cut never parts tied rows."""
     cutoffs = sweep.cutoffs(np.arange(1, parts + 1) / parts)
     cutoffs[-1] = sweep.extent[0]
     return np.unique(cutoffs)[::-1]
 
 
 def gains(sweep: Sweep) -> Gains:
+    """Returns the cumulative gain and lift at each hundredth of the rows, from the highest scores down."""
     cutoffs = _falling_cutoffs(sweep, 100)
     tp, fp = (side.at_least(cutoffs) for side in sweep.sides)
     share, gain = (tp + fp) / sweep.total, tp / sweep.positives.total
@@ -32,6 +33,7 @@ def gains(sweep: Sweep) -> Gains:
 
 
 def deciles(scored: ScoredRows, probability: bool) -> tuple[Decile, ...]:
+    """Returns the decile table, from the highest scores down. Ties may leave fewer than ten bands."""
     sweep = scored.sweep
     positives, negatives = sweep.sides
     lowest = _falling_cutoffs(sweep, 10)
@@ -68,15 +70,16 @@ def deciles(scored: ScoredRows, probability: bool) -> tuple[Decile, ...]:
 
 
 def _lift(rate: Estimate, base_rate: Estimate) -> Estimate:
+    """Returns a band's rate over the base rate."""
     top, bottom = spread(rate), spread(base_rate)
     return estimate(top[0] / bottom[0], ratio_limits(top, bottom), "combined", rate.n or 0)
 
 
 def decision_curve(sweep: Sweep, inflation: float) -> DecisionCurve:
-    """Vickers and Elkin's net benefit: a threshold's odds are what a false positive costs, in true ones."""
+    """Returns Vickers and Elkin's net benefit, in which a false positive costs the threshold's odds."""
     positives, negatives = sweep.sides
     # A rare outcome is acted on at thresholds below 1%.
-    rare = np.arange(1, 10 if positives.total < 0.02 * sweep.total else 1) / 1000
+    rare = np.arange(1, 10) / 1000 if positives.total < 0.02 * sweep.total else []
     thresholds = np.append(rare, np.arange(1, 100) / 100)
     odds = thresholds / (1 - thresholds)
     tp, fp = (side.at_least(thresholds) / sweep.total for side in sweep.sides)
@@ -104,10 +107,7 @@ def _net_benefit_limits(sweep: Sweep, thresholds: Floats, inflation: float) -> t
     odds = thresholds / (1 - thresholds)
     total, unflagged, weights, squares = sweep.total, 0.0, [], []
     for side in sweep.sides:
-        start, extra = (
-            np.searchsorted(side.scores, thresholds),
-            inflation * side.row_weight,
-        )
+        start, extra = side.scores.searchsorted(thresholds), inflation * side.row_weight
         weights.append(side.weight_from(start) + extra)
         squares.append(inflation * side.weight_squared_from(start) + extra**2)
         unflagged += inflation * (side.total_weight_squared - side.weight_squared_from(start))

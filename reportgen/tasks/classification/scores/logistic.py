@@ -35,7 +35,7 @@ class Fit:
 
 
 class CalibrationFits(NamedTuple):
-    """None where there is no finite estimate."""
+    """The calibration slope and intercept, each None where it has no finite estimate."""
 
     slope: Fit | None = None
     intercept: Fit | None = None  # with the slope held at 1
@@ -97,7 +97,7 @@ class _Regression:
         return bool(positive[0] < negative[-1] and negative[0] < positive[-1])
 
     def last_coefficient(self, fitted: Fitted | None, total: float) -> Fit | None:
-        """Returns it with the larger of its two variances: the sandwich falls short on few rows."""
+        """Returns a fit's last coefficient with its larger variance, as the sandwich can fall short."""
         if fitted is None:
             return None
         typical_weight = min(side.row_weight for side in self.sides)
@@ -106,6 +106,7 @@ class _Regression:
 
 
 def _fitted_together(regressions: Sequence[_Regression]) -> list[CalibrationFits]:
+    """Returns the slope and intercept of regressions of like size, from one padded array."""
     outcome, probability, weight, _ = padded = _padded([regression.summary() for regression in regressions])
     hits, misses = (weight * outcome).sum(axis=1), (weight * (1 - outcome)).sum(axis=1)
     totals, base = hits + misses, np.log(hits / misses)
@@ -152,7 +153,7 @@ def _padded(regressions: Sequence[Sequence[_Rows]]) -> Floats:
 
 
 def summarised(sweep: Sweep) -> tuple[Floats, Floats, Floats] | None:
-    """The log-odds, outcome and weight of narrow bins of rows. None unless both outcomes have log-odds."""
+    """Returns the log-odds, outcome and weight of narrow bins of rows; None unless both outcomes have any."""
     inner = [_inner(side) for side in sweep.sides]
     if any(kept.start == kept.stop for kept in inner):
         return None
@@ -165,11 +166,12 @@ def summarised(sweep: Sweep) -> tuple[Floats, Floats, Floats] | None:
 
 
 def _inner(side: Side) -> slice:
+    """Returns the span of a side's probabilities that lie strictly between 0 and 1."""
     return slice(*side.scores.searchsorted([1e-300, 1]).tolist())
 
 
 def _summary(outcome: int, side: Side, kept: slice) -> _Rows:
-    """Narrow bins of log-odds, each standing at the middle of its own rows."""
+    """Returns narrow bins of log-odds, each standing at the middle of its own rows."""
     lowest, highest = log_odds(side.scores[[kept.start, kept.stop - 1]])
     edges = np.linspace(lowest, highest, _SUMMARY_BINS)[1:-1]
     inside = np.searchsorted(side.scores, 1 / (1 + np.exp(-edges))).clip(kept.start, kept.stop)
@@ -211,6 +213,7 @@ def newton(
 
 
 def _summed(centres: Floats, chunks: Sequence[_Rows], coefficients: Floats) -> Floats:
+    """Returns `_sums` over all the chunks of one long regression."""
     size = sum(len(rows.probability) for rows in chunks)
     return np.asarray(np.add.reduce(in_parallel(partial(_sums, centres, coefficients), chunks, size)))
 

@@ -16,6 +16,7 @@ _MOST_PASSES = 30
 
 
 def smooth_curve(sweep: Sweep, inflation: float) -> SmoothCurve | None:
+    """Returns the curve with its 95% band, or None if the rows or distinct scores are too few."""
     rarer = min(side.effective for side in sweep.sides) / inflation
     places = next((places for needed, places in _KNOTS.items() if rarer >= needed), None)
     if places is None or (summary := summarised(sweep)) is None:
@@ -38,11 +39,12 @@ def smooth_curve(sweep: Sweep, inflation: float) -> SmoothCurve | None:
 
 
 def _chance(x: Floats) -> Floats:
+    """Returns the probabilities of these log-odds."""
     return np.asarray(1 / (1 + np.exp(-x.clip(-500, 500))))
 
 
 def _grid(ends: Floats) -> Floats:
-    """Probabilities of two significant digits, counted from the nearer of 0 and 1, so none is a row's own."""
+    """Returns rounded probabilities between two log-odds, so that none is a row's own."""
     low, high = ends.clip(-13, 13)
     by_odds = _chance(np.linspace(low, high, _POINTS))
     points = np.append(by_odds, np.linspace(by_odds[0], by_odds[-1], _POINTS))
@@ -51,7 +53,7 @@ def _grid(ends: Floats) -> Floats:
 
 
 def _basis(x: Floats, knots: Floats) -> Floats:
-    """Terms by points. The curve is straight beyond the outer knots."""
+    """Returns the spline's terms by points. The curve is straight beyond the outer knots."""
     x, knots = ((values - knots[0]) / np.ptp(knots) for values in (x, knots))
     beyond = (x - knots[:, None]).clip(0)
     cubes = beyond * beyond * beyond

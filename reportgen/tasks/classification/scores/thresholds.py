@@ -53,6 +53,7 @@ Objective = Callable[[Steps], Floats]
 def thresholds_of(
     evaluation: Classification, measured: Measured, options: AnalysisSettings
 ) -> tuple[Thresholds | None, dict[str, Estimate]]:
+    """Returns the threshold tables and curves of a two-class score, and its KS statistic as a metric."""
     predictions = measured.predictions
     sweep, focus, inflation = measured.ranked.sweep, focus_class(predictions), measured.ranked.inflation
     if sweep is None or not sweep.two_sided or focus is None or predictions.scores is None:
@@ -87,6 +88,7 @@ def thresholds_of(
 
 
 def asked_rules(options: AnalysisSettings) -> list[Rule]:
+    """Returns the rules for choosing a threshold that the options ask for."""
     settings: dict[Rule, float | None] = {
         "cost": options.cost_fp or options.cost_fn,
         "min_recall": options.min_recall,
@@ -97,19 +99,19 @@ def asked_rules(options: AnalysisSettings) -> list[Rule]:
 
 def operating_point(sweep: Sweep, rule: Rule, probability: bool, options: AnalysisSettings) -> OperatingPoint:
     """Returns the threshold that a rule chooses, with its counts and its metrics' values alone."""
-    found = _chosen(sweep, _optima(sweep, {rule: _objectives(sweep, options)[rule]}), probability)
-    if not found:
+    best = _optima(sweep, {rule: _objectives(sweep, options)[rule]})
+    if (threshold := _chosen(sweep, best, probability).get(rule)) is None:
         return _point(rule, None, options)
     positives, negatives = sweep.sides
-    tp, fp = positives.at_least(found[rule]), negatives.at_least(found[rule])
+    tp, fp = positives.at_least(threshold), negatives.at_least(threshold)
     table = Values(tp=tp, fp=fp, fn=positives.total - tp, tn=negatives.total - fp, beta=1)
     metrics = {key: Estimate(None if isnan(table[key]) else float(table[key])) for key in _OF_A_CUT}
     tp, fp, fn, tn = (as_count(table[name]) for name in OUTCOMES)
-    return _point(rule, Cut(found[rule], tp, fp, fn, tn, metrics), options)
+    return _point(rule, Cut(threshold, tp, fp, fn, tn, metrics), options)
 
 
 def _chosen(sweep: Sweep, best: dict[str, tuple[float, float]], probability: bool) -> dict[str, float]:
-    """The threshold of each rule that some threshold meets."""
+    """Returns the threshold of each rule that some threshold meets."""
     chosen = {
         rule: cut_at(sweep, score, probability) for rule, (merit, score) in best.items() if merit > -np.inf
     }
@@ -119,7 +121,7 @@ def _chosen(sweep: Sweep, best: dict[str, tuple[float, float]], probability: boo
 
 
 def _objectives(sweep: Sweep, options: AnalysisSettings) -> dict[str, Objective]:
-    """What each rule makes as large as it can."""
+    """Returns, by rule, the function of the counts that it makes as large as it can."""
     positives, negatives = sweep.positives.total, sweep.negatives.total
     rules: dict[str, Objective] = {
         "best_f1": lambda at: at.tp / (at.tp + at.fp + positives),
@@ -140,21 +142,21 @@ def _objectives(sweep: Sweep, options: AnalysisSettings) -> dict[str, Objective]
 
 
 def _optima(sweep: Sweep, rules: dict[str, Objective]) -> dict[str, tuple[float, float]]:
-    """Each rule's largest merit, and the lowest score that it flags.
+    """Returns each rule's largest objective, and the lowest score that it flags.
 
     Of equals the highest wins, except that of equally precise thresholds the lowest finds more.
     """
     signs = [-1 if rule == "min_recall" else 1 for rule in rules]
 
     def best(steps: Steps) -> list[tuple[float, float]]:
-        found = []
+        optima = []
         for objective, sign in zip(rules.values(), signs, strict=True):
             merit = objective(steps)
             place = np.flatnonzero(merit == merit.max())[-1 if sign > 0 else 0]
-            found.append(
+            optima.append(
                 (float(merit[place]), sign * float(sweep.positives.scores[steps.ranks.starts[place]]))
             )
-        return found
+        return optima
 
     optima = map(max, zip(*sweep.map_steps(best), strict=True))
     return {
@@ -163,6 +165,7 @@ def _optima(sweep: Sweep, rules: dict[str, Objective]) -> dict[str, tuple[float,
 
 
 def _point(rule: Any, cut: Cut | None, options: AnalysisSettings) -> OperatingPoint:
+    """Returns a rule's cut with the costs or the target that it was chosen by."""
     if rule == "cost" and cut:
         cost_fp, cost_fn = options.cost_fp or 1.0, options.cost_fn or 1.0
         return OperatingPoint(rule, cut, None, cost_fp, cost_fn, cost_fp * cut.fp + cost_fn * cut.fn)
@@ -171,6 +174,7 @@ def _point(rule: Any, cut: Cut | None, options: AnalysisSettings) -> OperatingPo
 
 
 def _cuts(scored: ScoredRows, thresholds: Floats, measured: Measured, seed: int) -> list[Cut]:
+    """Returns the counts and the estimates at each threshold."""
     tables, draws = scored.tables(thresholds), None
     if clusters := tables.clusters:
         _, by_cluster = bootstrap.resample(
@@ -183,16 +187,18 @@ def _cuts(scored: ScoredRows, thresholds: Floats, measured: Measured, seed: int)
 
 
 def _as_evaluated(cut: Cut, evaluated: ClassResult) -> Cut:
-    """A cut that gives the evaluated predictions shows their intervals, and draws none of its own."""
+    """Returns the cut with the evaluation's own intervals, if it gives the evaluated predictions."""
     if evaluated.tp is None or evaluated.fp is None:
         return cut
     if not (isclose(cut.tp, evaluated.tp) and isclose(cut.fp, evaluated.fp)):
         return cut
-    return replace(cut, metrics={key: evaluated.metrics.get(key, own) for key, own in cut.metrics.items()})
+    return replace(
+        cut, metrics={key: evaluated.metrics.get(key, drawn) for key, drawn in cut.metrics.items()}
+    )
 
 
 def _table_thresholds(sweep: Sweep, probability: bool) -> list[float]:
-    """Every grade of a coarse score, round probabilities if they tell rows apart, or else the deciles."""
+    """Returns every grade of a coarse score, round probabilities if they part the rows, or the deciles."""
     scores, tenths = coarse_scores(sweep), np.arange(1, 10) / 10
     if scores is None:
         if probability and len(small := _small_risks(sweep)) > 3:
@@ -204,7 +210,7 @@ def _table_thresholds(sweep: Sweep, probability: bool) -> list[float]:
 
 
 def _small_risks(sweep: Sweep) -> list[float]:
-    """Where even the positive rows seldom reach a half: the round risks that part the rows."""
+    """Returns the round risks that part the rows, where even the positive rows seldom reach a half."""
     if sweep.positives.at_least(0.5) > sweep.positives.total / 4:
         return []
     flagged = sum(side.at_least(_SMALL_RISKS) for side in sweep.sides) / sweep.total
@@ -212,6 +218,7 @@ def _small_risks(sweep: Sweep) -> list[float]:
 
 
 def _series(scored: ScoredRows, probability: bool, included: list[float]) -> ThresholdSeries:
+    """Returns the metrics at a fine grid of thresholds, for the chart and its slider."""
     hundredths: Any = np.arange(101) / 100 if probability else []
     thresholds = np.unique(
         [*hundredths, *round_grid(scored.sweep, 42 if probability else 92, probability), *included]
@@ -220,19 +227,22 @@ def _series(scored: ScoredRows, probability: bool, included: list[float]) -> Thr
     metrics = {key: tuple(None if isnan(x) else x for x in tables.weight[key].tolist()) for key in _SERIES}
     # F1 would need a bootstrap at every threshold.
     shares = share_estimates([key for key in _SERIES if key != "f1"], tables)
-    limits = {key: tuple(map(_limits, found)) for key, found in shares.items()}
+    limits = {key: tuple(map(_limits, estimates)) for key, estimates in shares.items()}
     tp, fp = as_counts(tables.weight["tp"]), as_counts(tables.weight["fp"])
     return ThresholdSeries(tuple(thresholds.tolist()), tp, fp, metrics, limits)
 
 
-def _limits(found: Estimate) -> tuple[float, float] | None:
-    return None if found.low is None or found.high is None else (round(found.low, 6), round(found.high, 6))
+def _limits(share: Estimate) -> tuple[float, float] | None:
+    return None if share.low is None or share.high is None else (round(share.low, 6), round(share.high, 6))
 
 
 def _ks(
     sweep: Sweep, forward: tuple[float, float], backward: tuple[float, float], inflation: float
 ) -> tuple[Estimate, float]:
-    """Searching for the widest gap flatters it, so the lower limit is one that holds for all gaps."""
+    """Returns the Kolmogorov-Smirnov statistic and its score, from the widest gap in each direction.
+
+    Searching for the widest gap flatters it, so the lower limit is one that holds for all gaps.
+    """
     positives, negatives = sweep.sides
     threshold, sign = forward[1], 1
     if backward[0] > max(forward[0], 0):
@@ -247,6 +257,7 @@ def _ks(
 
 
 def at_prevalence(metrics: dict[str, Estimate], prevalence: float | None) -> AtPrevalence | None:
+    """Returns the predictive values at another prevalence, if one is given."""
     if prevalence is None or "recall" not in metrics:
         return None
     odds = prevalence / (1 - prevalence)
@@ -258,7 +269,7 @@ def at_prevalence(metrics: dict[str, Estimate], prevalence: float | None) -> AtP
 
 
 def _predictive_value(right: Estimate, wrong: Estimate, odds: float, reason: str) -> Estimate:
-    """Bayes' rule, from the rates at which the two classes get this answer."""
+    """Returns a predictive value by Bayes' rule, from the rates at which the classes get this answer."""
     if right.value is None or wrong.value is None:
         return undefined("one_class")
     if not right.value and not wrong.value:
