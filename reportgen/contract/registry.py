@@ -13,15 +13,25 @@ from reportgen.results.evaluation import Evaluation
 METRICS: dict[str, Metric] = {}
 # A built-in task stands here as the name of its module, whose `TASK` is imported on first use.
 _TASKS: dict[str, Task[Any, Any] | str] = {}
+# Apart from the tasks themselves, so that finding a table's task imports little of the others.
+_ROLE_MODULES: dict[str, str] = {}
 
 
-def register_built_in(name: str, module: str, metrics: Iterable[Metric]) -> None:
+def register_built_in(name: str, module: str, metrics: Iterable[Metric], *, roles: str = "") -> None:
+    """Enters a built-in task. `roles` names a module of rules for its columns, in place of `Task.roles`."""
     _TASKS[name] = module
+    if roles:
+        _ROLE_MODULES[name] = roles
     METRICS.update({metric.key: metric for metric in metrics})
 
 
 def built_in_tasks() -> list[str]:
     return [name for name, task in _TASKS.items() if isinstance(task, str)]
+
+
+def role_modules() -> dict[str, str]:
+    """Returns, by task, the module whose `ROLES` finds its columns. Only these tasks need no `--task`."""
+    return dict(_ROLE_MODULES)
 
 
 def task_names() -> list[str]:
@@ -33,7 +43,8 @@ def task_outlines() -> dict[str, str | Sequence[Role]]:
     return {name: task if isinstance(task, str) else task.roles for name, task in _TASKS.items()}
 
 
-def register_outlines(outlines: Mapping[str, str | Sequence[Role]]) -> None:
+def register_outlines(outlines: Mapping[str, str | Sequence[Role]], roles: Mapping[str, str]) -> None:
+    _ROLE_MODULES.update(roles)
     for name, outline in outlines.items():
         _TASKS[name] = outline if isinstance(outline, str) else Task(name, roles=outline)
 

@@ -14,7 +14,7 @@ from reportgen.reading.declared import joined_by_id
 from reportgen.reading.dividing import divided
 from reportgen.reading.extracting import refuse_unmatched, refuse_wrapped
 from reportgen.reading.readers import reader_of
-from reportgen.reading.roles.plan import Plan
+from reportgen.reading.roles.models import Plan
 from reportgen.reading.roles.search import Confirmation
 from reportgen.reading.values.data import TRUTH
 from reportgen.reading.values.dataset import distinct_names

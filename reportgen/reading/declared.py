@@ -14,7 +14,7 @@ from reportgen.contract.task import id_role, other_roles
 from reportgen.errors import InputError
 from reportgen.reading.formats.table import as_text
 from reportgen.reading.readers import LoadedPlans, class_option
-from reportgen.reading.values.data import TRUTH, Slot
+from reportgen.reading.values.data import TRUTH, ColumnRole
 from reportgen.reading.values.fingerprint import fingerprint_of, values_fingerprint
 from reportgen.reading.values.joins import share_incomplete
 from reportgen.reading.values.rows import SharedColumns
@@ -28,13 +28,13 @@ def assemble(read: LoadedPlans, options: ReadOptions, *, add_up: bool) -> list[C
     task = task_named(read[0][0].task)
     if option := class_option(options):
         raise InputError("plugins.errors.not_for_task", option=option, task=task.name)
-    others = {role.name: Slot("declared", name=role.name) for role in other_roles(task)}
+    others = {role.name: ColumnRole("declared", name=role.name) for role in other_roles(task)}
     share_incomplete([loaded for _, loaded, _ in read])
     assembled = []
     for dataset, loaded, models in read:
         shared = SharedColumns(dataset, dataset.complete(loaded))
         for index, model in enumerate(models):
-            slots = {"truth": TRUTH, "pred": Slot("pred", index)} | others
+            slots = {"truth": TRUTH, "pred": ColumnRole("pred", index)} | others
             columns = {role: _as_array(loaded.data[slot]) for role, slot in slots.items()}
             rows = ColumnData(columns, task=task.name, name=model.name, **shared.sides)
             named: dict[str, tuple[str, ...]] = {

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from msgspec import structs
@@ -12,11 +11,12 @@ from msgspec import structs
 from reportgen.errors import InputError, Question, Reading
 from reportgen.reading.assembling import Models, models_of, read_or_ask, told_apart
 from reportgen.reading.classes import matrix
+from reportgen.reading.classes.one_hot import from_one_hot
 from reportgen.reading.formats.inputs import Input, expanded
 from reportgen.reading.formats.opening import open_tables
 from reportgen.reading.formats.table import Table
-from reportgen.reading.roles import multilabel_columns
-from reportgen.reading.roles.plan import Plan, matrix_plan, plan_for, settled_plan
+from reportgen.reading.roles.models import Plan
+from reportgen.reading.roles.plan import plan_of_table
 from reportgen.reading.values.scan import Progress, Scan
 from reportgen.results.source import InputFile
 from reportgen.settings.reading import ReadOptions
@@ -117,11 +117,9 @@ class Files:
         return self._scans[key]
 
     def _plan(self, tables: Sequence[Table], options: ReadOptions, compare: bool) -> Plan:
-        scan = self.scan(tables, options)
-        if tables[0].is_matrix:
-            return matrix_plan(scan, options)
-        truth = self.scan([self._truth_table(options)], options) if self._truth else None
-        return settled_plan(partial(plan_for, options=options, compare=compare), scan, truth, options)
+        has_truth_file = self._truth and not tables[0].is_matrix
+        truth = self.scan([self._truth_table(options)], options) if has_truth_file else None
+        return plan_of_table(self.scan(tables, options), truth, options, compare=compare)
 
     def _parts(self, inputs: list[Input], options: ReadOptions, compare: bool) -> list[Table]:
         tables = [table for source in inputs for table in self._sheets(source, options, compare)]
@@ -166,7 +164,7 @@ class Files:
                     "reading.errors.truth_sheets" if tables else "reading.errors.empty", file=source.name
                 )
             is_as_given = options.multilabel or options.truth
-            self._tables[key] = tables if is_as_given else [multilabel_columns.from_one_hot(tables[0])]
+            self._tables[key] = tables if is_as_given else [from_one_hot(tables[0])]
         return self._tables[key][0]
 
 

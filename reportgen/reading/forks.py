@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
 
-from reportgen.contract.registry import register_outlines, task_outlines
+from reportgen.contract.registry import register_outlines, role_modules, task_outlines
 from reportgen.contract.task import Role
 from reportgen.worker import Worker
 
@@ -16,15 +16,17 @@ _LOADED_IN = os.getpid()
 
 
 def where_polars_runs(job: Callable[[], Answer]) -> Answer:
-    """Here; or, in a forked process, in a fresh one that it keeps for the purpose."""
+    """Returns the job's answer. A forked process has a fresh one run it, and keeps that for later jobs."""
     if os.getpid() == _LOADED_IN:
         return job()
     worker = _worker(os.getpid(), threading.get_ident(), Path.cwd())
-    return worker.start(partial(_with_tasks, task_outlines(), job))()
+    return worker.start(partial(_with_tasks, task_outlines(), role_modules(), job))()
 
 
-def _with_tasks(outlines: Mapping[str, str | Sequence[Role]], job: Callable[[], Answer]) -> Answer:
-    register_outlines(outlines)
+def _with_tasks(
+    outlines: Mapping[str, str | Sequence[Role]], roles: Mapping[str, str], job: Callable[[], Answer]
+) -> Answer:
+    register_outlines(outlines, roles)
     return job()
 
 

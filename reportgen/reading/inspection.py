@@ -10,7 +10,7 @@ from reportgen.reading import names
 from reportgen.reading.assembling import models_of, read_or_ask
 from reportgen.reading.files import Files, opened
 from reportgen.reading.roles import nominees, relations
-from reportgen.reading.roles.plan import Plan
+from reportgen.reading.roles.models import Plan
 from reportgen.reading.values.data import ORDER, TRUTH
 from reportgen.reading.values.profiles import ColumnProfile, ColumnType, loaded, profiles_of
 from reportgen.reading.values.scan import Scan

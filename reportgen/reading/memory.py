@@ -5,6 +5,7 @@ from functools import partial
 from itertools import combinations
 from typing import Any
 
+import numpy as np
 import polars as pl
 from msgspec import structs
 
@@ -17,21 +18,10 @@ from reportgen.reading.formats.arrays import Named
 from reportgen.reading.formats.opening import with_folder
 from reportgen.reading.formats.table import Table
 from reportgen.reading.hashing import hashed
-from reportgen.reading.roles import multilabel_columns, score_columns
-from reportgen.reading.roles.finding import Roles
-from reportgen.reading.roles.models import Model
-from reportgen.reading.roles.plan import (
-    Plan,
-    extracted_plan,
-    plan_for,
-    plan_of_parts,
-    plan_of_roles,
-    settled_plan,
-)
-from reportgen.reading.roles.score_columns import ScoreColumns
-from reportgen.reading.roles.search import Search
-from reportgen.reading.roles.task import task_of
-from reportgen.reading.values.profiles import ColumnProfile, profiles_of
+from reportgen.reading.roles.finding import plan_of_arrays
+from reportgen.reading.roles.models import Plan
+from reportgen.reading.roles.plan import extracted_plan, plan_of_table
+from reportgen.reading.values.profiles import profiles_of
 from reportgen.reading.values.scan import Scan
 from reportgen.settings.reading import ReadOptions
 
@@ -49,7 +39,7 @@ def read_frame(
     scan = Scan([with_folder(_table(named))])
 
     def attempt(options: ReadOptions, compare: bool) -> Models:
-        plan = settled_plan(partial(plan_for, options=options, compare=compare), scan, None, options)
+        plan = plan_of_table(scan, None, options, compare=compare)
         return told_apart(models_of([plan], options)[0])
 
     return hashed(read_or_ask(attempt, options, compare=compare))
@@ -114,24 +104,11 @@ def _plan(
 ) -> Plan:
     """`placed` has the positions of each model's predictions and of its scores."""
     columns = profiles_of(scan, naming.listed_labels(options))
-    search = Search(columns, options, compare=len(placed) > 1)
-    true = [columns[position] for position in truth]
-    by_model = {name: tuple([columns[at] for at in side] for side in sides) for name, sides in placed.items()}
-    search.take([*true, *(column for sides in by_model.values() for side in sides for column in side)])
-    if options.multilabel:
-        return plan_of_parts(*multilabel_columns.parts_of_columns(columns, true, by_model), options, search)
-    has_scores = any(scores for _, scores in by_model.values())
-    predictions = [preds[0] for preds, _ in by_model.values() if preds]
-    is_scored = has_scores and not (options.task or true[0].is_fractional)
-    task = "classification" if is_scored else task_of(true[0], predictions, options, named=False)
-    if task == "regression" and has_scores:
-        raise InputError("reading.errors.only_for_classes", option="scores")
-    finder = search.class_finder(true[0]) if has_scores else naming.Finder({})
-    models = [
-        Model(name, preds[0] if preds else None, _scores(scores, finder))
-        for name, (preds, scores) in by_model.items()
-    ]
-    return plan_of_roles(search, Roles(task, true[0], models))
+    outputs = {
+        name: ([columns[at] for at in predictions], [columns[at] for at in scores])
+        for name, (predictions, scores) in placed.items()
+    }
+    return plan_of_arrays(columns, [columns[at] for at in truth], outputs, options)
 
 
 def _refuse_other_order(given: Mapping[str, Any]) -> None:
@@ -162,7 +139,7 @@ def _table(named: Named) -> Table:
 
 def _columns(data: Any, name: str, is_label: bool, is_multilabel: bool, class_order: list[str]) -> Named:
     """`class_order` takes the columns of a one-hot frame, and lends them to later arrays."""
-    if is_multilabel and multilabel_columns.is_label_lists(data):
+    if is_multilabel and _is_label_lists(data):
         return [(name, arrays.from_values(list(data)))]
     if not is_multilabel and _is_batches(data):
         raise InputError("reading.errors.batches", name=name)
@@ -187,11 +164,17 @@ def _is_batches(data: Any) -> bool:
     return len({shape[0] for end in ends if (shape := getattr(end, "shape", ()))}) > 1
 
 
-def _scores(columns: list[ColumnProfile], finder: naming.Finder) -> ScoreColumns | None:
-    if not columns:
-        return None
-    as_named = ScoreColumns(tuple(columns), tuple(column.heading for column in columns), asked=True)
-    return score_columns.asked_for(columns, finder) or as_named
+def _is_label_lists(data: Any) -> bool:
+    """Returns whether nested lists hold each row's labels, and not a flag or a score for each label."""
+    if not isinstance(data, list | tuple):
+        return False
+    if not all(isinstance(row, list | tuple | set | frozenset) for row in data):
+        return False
+    if len(set(map(len, data))) > 1 or any(isinstance(row, set | frozenset) for row in data[:1]):
+        return True
+    return not all(
+        isinstance(item, float | np.floating) or item in (0, 1) for row in data[:1000] for item in row
+    )
 
 
 def _with_side_columns(named: Named, columns: Mapping[str, Any], options: ReadOptions) -> ReadOptions:

@@ -32,7 +32,7 @@ class ReadingSettings(Group):
     empty_is_wrong: bool = False
     extract: str | None = None
     ignore: tuple[Values, ...] = ()
-    summary_rows: Literal["drop", "keep"] | None = None
+    summary_rows: Literal["drop", "drop-single", "keep"] | None = None
     feature: tuple[Column, ...] = ()
     measure: tuple[Column, ...] = ()
     count: Column | None = None

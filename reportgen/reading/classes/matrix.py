@@ -35,13 +35,12 @@ class _Matrix:
 
 def typed_matrix(options: ReadOptions) -> Table:
     """Returns the table of a matrix typed as text, such as "5 4; 1 4"."""
-    return _as_table(
-        _matrix_of_counts(_typed_rows(options.cells or ""), options, "--cells"), options, "--cells", "model"
-    )
+    matrix = _matrix_of_counts(_typed_rows(options.cells or ""), options, "--cells")
+    return _as_table(matrix, options, "--cells", "model")
 
 
 def matrix_in(table: Table, options: ReadOptions) -> Table | None:
-    """The table's confusion matrix, or None if it holds rows of predictions."""
+    """Returns the table's confusion matrix, or None if it holds rows of predictions."""
     matrix: _Matrix | None
     if isinstance(table, WekaMatrix):
         labels = [naming.spelled(label) for label in table.header]
@@ -61,17 +60,17 @@ def matrix_in(table: Table, options: ReadOptions) -> Table | None:
 
 
 def is_printout(table: Table) -> bool:
-    """Whether it opens as NumPy or PyTorch prints a matrix."""
+    """Returns whether it opens as NumPy or PyTorch prints a matrix."""
     return any(re.match(r"(\w+\()?\[\[ *[0-9]", " ".join(row)) for row in table.head[:3])
 
 
 def orientation_question(code: str, file: str) -> Question:
-    """Asks which axis is the truth."""
+    """Returns the question of which axis is the truth."""
     return Question(code, [Reading({"matrix": choice}) for choice in _ROW_ROLES], file=file)
 
 
 def _may_hold_matrix(table: Table, options: ReadOptions) -> bool:
-    """Whether the first rows open like a matrix; a long table of predictions is never read as a grid."""
+    """Returns whether the first rows open like a matrix, so that no long table is read as a grid."""
     if any((options.truth, options.pred, options.score, options.truth_file, options.count)):
         return False
     # Probabilities under bare class names open like a matrix.
@@ -88,7 +87,7 @@ def _typed_rows(text: str) -> list[Row]:
 
 
 def _labelled_matrix(grid: list[Row], *, partial: bool = False) -> _Matrix | None:
-    """The first block of numbers whose rows and columns are headed by the same labels."""
+    """Returns the first block of numbers whose rows and columns are headed by the same labels."""
     width = max(map(len, grid), default=0)
     grid = [row + [""] * (width - len(row)) for row in grid]
     below_header = False
@@ -103,7 +102,7 @@ def _labelled_matrix(grid: list[Row], *, partial: bool = False) -> _Matrix | Non
 
 
 def _matrix_at(grid: list[Row], top: int, left: int, partial: bool) -> _Matrix | None:
-    """The matrix whose corner is this cell, if there is one."""
+    """Returns the matrix whose corner is this cell, if there is one."""
     heading = grid[top]
     body = [row for row in grid[top + 1 :] if row[left] and any(row[left + 1 :])]
     columns = [column for column in range(left + 1, len(heading)) if heading[column]]
@@ -137,7 +136,7 @@ def _matrix_at(grid: list[Row], top: int, left: int, partial: bool) -> _Matrix |
 
 
 def _are_axes(rows: list[str], columns: list[str], shared: set[str], *, named: bool, partial: bool) -> bool:
-    """Whether both list the same classes. Some may be lacking if the rows name their role, or are cut off."""
+    """Returns whether both list the same classes, or half of them if the rows are `named` or `partial`."""
     if not rows or not columns or len(set(rows)) < len(rows) or len(set(columns)) < len(columns):
         return False
     overlap = sum(label.casefold() in shared for label in rows)
@@ -160,7 +159,7 @@ def _without_margins(labels: list[str], counts: Sequence[Sequence[str]], shared:
 
 
 def _ends_in_sums(counts: Sequence[Sequence[str]]) -> bool:
-    """Whether the last line holds the sums of the others, where it holds a count."""
+    """Returns whether the last line holds the sums of the others, where it holds a count."""
     lines = [[cells.number(cell) or 0 for cell in line] for line in counts]
     sums = [sum(column[:-1]) == column[-1] for column in zip(*lines, strict=True)]
     return all(
@@ -169,9 +168,9 @@ def _ends_in_sums(counts: Sequence[Sequence[str]]) -> bool:
 
 
 def _is_margin(heading: str) -> bool:
-    return names.opens_with(heading, "totals") or names.consists_of(
-        heading, "totals", "statistics", "metrics", "filler", "truth", "pred"
-    )
+    """Returns whether a heading is that of a row or column of totals or rates."""
+    kinds = ("totals", "statistics", "metrics", "filler", "truth", "pred")
+    return names.opens_with(heading, "totals") or names.consists_of(heading, *kinds)
 
 
 def _named_roles(heading: str) -> list[str]:
@@ -180,32 +179,26 @@ def _named_roles(heading: str) -> list[str]:
 
 
 def _first_role(headings: Sequence[str]) -> str | None:
-    """The first role that these name."""
+    """Returns the first role that these name."""
     return next((role for heading in headings for role in _named_roles(heading)), None)
 
 
 def _corner_role(corner: Sequence[str]) -> str | None:
-    """The rows' role. `Actual \\ Predicted` names them first, and `Predicted` alone may head either axis."""
+    """Returns the rows' role, as in `Actual \\ Predicted`. `Predicted` alone may head either axis."""
     roles = [role for cell in corner for role in _named_roles(cell)]
     return roles[0] if "truth" in roles else None
 
 
 def _split_heading(cell: str) -> tuple[str | None, str]:
-    """`actual_negatif`, `pred. Jahe` or `Positif (Aktual)` as a role and a label."""
-    cuts = list(_WORD_BREAK.finditer(cell[:200]))
-    readings = [(cell[: cut.start()], cell[cut.end() :]) for cut in reversed(cuts)]
-    for heading, label in readings + [(cell[cut.end() :], cell[: cut.start()]) for cut in cuts]:
-        if (
-            label
-            and names.consists_of(heading, "truth", "pred", "filler")
-            and (role := _first_role([heading]))
-        ):
-            return role, label.removesuffix(")") if "(" not in label else label
+    """Returns the role and the label in `actual_negatif`, `pred. Jahe` or `Positif (Aktual)`."""
+    for words, label in names.halves(cell, _WORD_BREAK):
+        if label and names.consists_of(words, "truth", "pred", "filler") and (role := _first_role([words])):
+            return role, label
     return None, cell
 
 
 def _role_and_labels(headings: Sequence[str]) -> tuple[str | None, list[str]]:
-    """The role that every class's heading names, if there is one, and the labels without its words."""
+    """Returns the role that every class's heading names, if any, and the labels without its words."""
     split = [_split_heading(heading) for heading in headings]
     roles = {role for (role, _), heading in zip(split, headings, strict=True) if not _is_margin(heading)}
     if len(roles) != 1 or None in roles:
@@ -214,7 +207,7 @@ def _role_and_labels(headings: Sequence[str]) -> tuple[str | None, list[str]]:
 
 
 def _unlabelled_matrix(grid: list[Row], options: ReadOptions, file: str) -> _Matrix:
-    """Counts alone, or under one row of labels."""
+    """Returns the matrix of counts that stand alone, or under one row of labels."""
     rows = [[cell for cell in row if cell] for row in grid if any(row)]
     if len(rows) > 2 and all(len(row) == len(rows) - 1 for row in rows):
         labels = _role_and_labels(rows[0])[1]

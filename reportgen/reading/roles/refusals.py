@@ -11,7 +11,7 @@ _LARGEST_MATRIX = 200
 
 
 def with_columns(search: Search, code: str) -> InputError:
-    """The error of that code, which lists the columns; unless the table is of another kind altogether."""
+    """Returns the error of that code, which lists the columns; or says what else the table is."""
     table = search.table
     if _is_matrix(table):
         return matrix.orientation_question("reading.errors.is_matrix", table.file)
@@ -23,6 +23,7 @@ def with_columns(search: Search, code: str) -> InputError:
 
 
 def no_truth(search: Search) -> InputError:
+    """Returns the refusal of a table in which no column can be the truth."""
     has_output = any(
         nominees.is_output(name) or names.parse(name).role == "score" for name in search.table.header
     )
@@ -30,7 +31,7 @@ def no_truth(search: Search) -> InputError:
 
 
 def other_kind(table: Table) -> InputError | None:
-    """The refusal of a table that a model's training leaves behind, and that holds no predictions."""
+    """Returns the refusal of a table without predictions, such as a training history; else None."""
     kind = _kind_by_headings(table)
     return InputError(f"reading.errors.{kind}", file=table.file) if kind else None
 
@@ -60,7 +61,7 @@ def _is_matrix(table: Table) -> bool:
 
 
 def _broken_line(table: Table) -> int | None:
-    """The first line whose number of fields is unlike the first row's, if that is so of many lines."""
+    """Returns the first line whose number of fields is unlike the first row's, if many lines are so."""
     widths = [(line, len(row)) for line, row in enumerate(table.head, start=1) if any(row)]
     unlike = [line for line, width in widths if width != widths[0][1]]
     return unlike[0] if table.separator and 4 * len(unlike) > len(widths) else None

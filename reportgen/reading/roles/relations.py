@@ -9,7 +9,7 @@ import polars as pl
 from reportgen.reading import names
 from reportgen.reading.classes.naming import pair_positive
 from reportgen.reading.formats.table import Mask
-from reportgen.reading.values.profiles import FEW_VALUES, ColumnProfile
+from reportgen.reading.values.profiles import FEW_VALUES, ColumnProfile, loaded
 from reportgen.stats.arrays import Floats
 
 BEYOND_CHANCE = 3  # standard errors
@@ -18,11 +18,11 @@ FEWEST_TO_TELL = 20  # with fewer rows, chance alone makes columns agree
 
 class Agreement(NamedTuple):
     value: float  # Cohen's kappa between labels, and otherwise the correlation
-    z: float
+    z: float  # by how many standard errors it is above chance
 
 
 def can_be_truth(column: ColumnProfile) -> bool:
-    """A date cannot. Nor can an id, a counter or a constant, unless the rows are too few to tell."""
+    """Returns False for a date; and for an id, a counter or a constant, if the rows are enough to tell."""
     if column.is_row_names or not column.filled:
         return False
     if column.is_id or column.has_at_most(1):
@@ -31,7 +31,7 @@ def can_be_truth(column: ColumnProfile) -> bool:
 
 
 def fits(truth: ColumnProfile, prediction: ColumnProfile) -> bool:
-    """Whether a column has the truth's type, and its labels or its scale."""
+    """Returns whether a column has the truth's type, and its labels or its scale."""
     if prediction.list_length and not truth.list_length:
         return False
     if not (truth.is_numeric and prediction.is_numeric):
@@ -46,7 +46,7 @@ def fits(truth: ColumnProfile, prediction: ColumnProfile) -> bool:
 
 
 def share_labels(one: ColumnProfile, other: ColumnProfile) -> bool:
-    """Whether most of the labels of either are the other's, or the two make a known pair."""
+    """Returns whether most of the labels of either are the other's, or the two make a known pair."""
     if not (one.label_set and other.label_set):
         return False
     is_pair = bool(pair_positive(one.label_set | other.label_set))
@@ -54,17 +54,18 @@ def share_labels(one: ColumnProfile, other: ColumnProfile) -> bool:
 
 
 def mostly_among(one: ColumnProfile, other: ColumnProfile) -> bool:
+    """Returns whether half of the labels of the one, or more, are labels of the other."""
     return 2 * len(one.label_set & other.label_set) >= len(one.label_set) > 0
 
 
 def have_one_scale(one: ColumnProfile, other: ColumnProfile) -> bool:
-    """Whether either's mean is within the other's range, or the means are nearer each other than zero."""
+    """Returns whether either's mean is in the other's range, or neither mean is twice the other."""
     within = any(a.range[0] <= b.mean <= a.range[1] for a, b in ((one, other), (other, one)))
     return within or abs(one.mean - other.mean) < min(abs(one.mean), abs(other.mean))
 
 
 def holds_labels(column: ColumnProfile) -> bool:
-    """Whether it holds words, or a few whole numbers that are small or recur."""
+    """Returns whether it holds words, or a few whole numbers that are small or recur."""
     if not column.is_numeric:
         return True
     is_few = not column.is_fractional and column.has_at_most(FEW_VALUES)
@@ -72,12 +73,12 @@ def holds_labels(column: ColumnProfile) -> bool:
 
 
 def has_particular_labels(column: ColumnProfile) -> bool:
-    """Whether no other column would hold its labels by chance, as any may hold 0 and 1, or yes and no."""
+    """Returns whether its labels are words that no other column holds by chance, unlike yes and no."""
     return not column.is_numeric and len(column.label_set) > 1 and not pair_positive(column.label_set)
 
 
 def crosstab(one: ColumnProfile, other: ColumnProfile) -> Counter[tuple[str, str]]:
-    """How many rows hold each pair of labels. Rows that lack either are left out."""
+    """Returns how many rows hold each pair of labels. Rows that lack either are left out."""
     codes = pl.DataFrame({"one": one.stored.coded.codes, "other": other.stored.coded.codes})
     table: Counter[tuple[str, str]] = Counter()
     for a, b, rows in codes.group_by("one", "other").len().iter_rows():
@@ -87,25 +88,30 @@ def crosstab(one: ColumnProfile, other: ColumnProfile) -> Counter[tuple[str, str
 
 
 def agreement(one: ColumnProfile, other: ColumnProfile) -> Agreement:
+    """Returns how closely two columns go together."""
     if holds_labels(one) and holds_labels(other):
         return _kappa(crosstab(one, other))
-    x, y = as_numbers(one), as_numbers(other)
+    return correlation(as_numbers(one), as_numbers(other))
+
+
+def correlation(x: Floats, y: Floats) -> Agreement:
+    """Returns Pearson's correlation over the rows that have both numbers."""
     known = np.isfinite(x) & np.isfinite(y)
     x, y = (x, y) if known.all() else (x[known], y[known])
     if len(x) < 2 or x.min() == x.max() or y.min() == y.max():
         return Agreement(0, 0)
     with np.errstate(all="ignore"):
-        correlation = float(np.corrcoef(x, y)[0, 1])
-    return Agreement(correlation, correlation * np.sqrt(len(x)))
+        r = float(np.corrcoef(x, y)[0, 1])
+    return Agreement(r, r * np.sqrt(len(x)))
 
 
 def are_related(one: ColumnProfile, other: ColumnProfile) -> bool:
-    """Whether they agree by more than chance."""
+    """Returns whether they agree by more than chance."""
     return agreement(one, other).z > BEYOND_CHANCE
 
 
 def may_be_related(one: ColumnProfile, other: ColumnProfile) -> bool:
-    """The same, or there is no telling: the rows are too few, or in two files."""
+    """Returns whether they agree by more than chance, or the rows are too few or in two files to tell."""
     return one.scan is not other.scan or one.filled < FEWEST_TO_TELL or are_related(one, other)
 
 
@@ -122,7 +128,7 @@ def _kappa(table: Counter[tuple[str, str]]) -> Agreement:
 
 
 def as_numbers(column: ColumnProfile) -> Floats:
-    """Words become 1 for the positive one of a known pair, and otherwise 0."""
+    """Returns each row's number. Words become 1 for the positive one of a known pair, and otherwise 0."""
     if column.is_numeric:
         return column.numbers
     positive = pair_positive(column.label_set)
@@ -131,15 +137,20 @@ def as_numbers(column: ColumnProfile) -> Floats:
 
 
 def separates(scores: Floats, chosen: Mask) -> bool:
-    """Whether some threshold on the scores parts the chosen rows from the others."""
-    (low, high), (other_low, other_high) = (
-        (part.min(initial=np.inf), part.max(initial=-np.inf)) for part in (scores[chosen], scores[~chosen])
-    )
-    return bool(low > other_high or high < other_low)
+    """Returns whether some threshold on the scores parts the chosen rows from the others."""
+    inside, outside = scores[chosen], scores[~chosen]
+    are_above = inside.min(initial=np.inf) > outside.max(initial=-np.inf)
+    return bool(are_above or inside.max(initial=-np.inf) < outside.min(initial=np.inf))
+
+
+def tell_rows_apart(columns: list[ColumnProfile]) -> bool:
+    """Returns whether no two rows agree in all these columns."""
+    frame = pl.DataFrame({str(column.position): column.stored.coded.codes for column in loaded(columns)})
+    return frame.n_unique() == frame.height
 
 
 def are_copies(one: ColumnProfile, other: ColumnProfile) -> bool:
-    """Whether they agree on every row."""
+    """Returns whether they agree on every row."""
     if one.scan is not other.scan:
         return False
     if holds_labels(one) and holds_labels(other):
@@ -148,7 +159,7 @@ def are_copies(one: ColumnProfile, other: ColumnProfile) -> bool:
 
 
 def without_twins(columns: list[ColumnProfile]) -> list[ColumnProfile]:
-    """Without copies under the same name, and numbers that only code another's words (`true_id`)."""
+    """Returns one of each set of twins, with words before the numbers that code them."""
     kept: list[ColumnProfile] = []
     for column in sorted(columns, key=lambda column: column.is_numeric):
         if not any(is_twin(column, other) for other in kept):
@@ -157,6 +168,7 @@ def without_twins(columns: list[ColumnProfile]) -> list[ColumnProfile]:
 
 
 def is_twin(column: ColumnProfile, other: ColumnProfile) -> bool:
+    """Returns whether one copies the other under a like name, or numbers its words as `true_id` does."""
     if column.topic != other.topic or column.scan is not other.scan:
         return False
     if column.is_numeric == other.is_numeric:

@@ -37,7 +37,7 @@ class Mark:
 
     @property
     def has_word(self) -> bool:
-        """False for any other text that stands among row numbers."""
+        """Whether it has a summary's word, and is not just some text among row numbers."""
         return names.mentions(self.text, "totals", "statistics", "metrics")
 
     @property
@@ -46,7 +46,7 @@ class Mark:
 
     @property
     def is_metric(self) -> bool:
-        """As `Accuracy` or `RMSE`, which only close a table."""
+        """Whether it is like `Accuracy` or `RMSE`, which only close a table."""
         return names.mentions(self.text, "metrics") and not names.mentions(self.text, "totals", "statistics")
 
     @property
@@ -57,11 +57,12 @@ class Mark:
 
     @property
     def is_exceptional(self) -> bool:
-        """A word such as `Average` or `max` on many rows is a category."""
+        """Whether it is a total or stands on one row. `Average` or `max` on many rows is a category."""
         return self.is_total or len(self.rows) == 1
 
 
 def marks_in(column: ColumnProfile) -> list[Mark]:
+    """Returns the column's texts that have a summary's word, each with its rows."""
     stored = column.stored
     if stored.values.dtype != pl.String:
         return []
@@ -83,18 +84,18 @@ def _numbers_its_rows(column: ColumnProfile) -> bool:
 
 
 def _is_marked(row: Row) -> bool:
-    return any(re.match(_MARK, cell) for cell in row[:SIDE_COLUMNS])
+    return pl.Series(row[:SIDE_COLUMNS], dtype=pl.String).str.contains(_MARK).any()
 
 
 def has_marked_end(scan: Scan) -> bool:
-    """Whether a first or last row of a text or a sheet has such a word, or opens unlike the rest."""
+    """Returns whether a first or last row of a text or a sheet has such a word, or opens unlike the rest."""
     ends = [*scan.first_rows[:2], *list(scan.layout.tail.values())[-2:]]
     openings = {bool(re.search("[0-9]", row[0])) for row in ends if row and row[0]}
     return bool(scan.table.head) and (any(map(_is_marked, ends)) or len(openings) > 1)
 
 
 def marked_tail(scan: Scan) -> list[int]:
-    """The rows that close the table with such a word. They may hide what its columns hold."""
+    """Returns the rows that close the table with such a word. They may hide what its columns hold."""
     marked: list[int] = []
     for row, written in sorted(scan.layout.tail.items(), reverse=True):
         if not _is_marked(written):

@@ -1,4 +1,4 @@
-"""Summaries among a classifier's rows, which show by cells that hold no class."""
+"""Summaries among rows of labels, which show by cells that hold no class."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -17,8 +17,8 @@ _CLOSING_ROWS = 3
 
 
 class LabelSummaries:
-    def __init__(self, values: Sequence[ColumnProfile]) -> None:
-        self._values = values
+    def __init__(self, values: Sequence[ColumnProfile], sides: Sequence[ColumnProfile]) -> None:
+        self._values, self._sides = values, sides
         self._cells: Counter[str] = Counter()  # how many cells hold each label
         for column in values:
             counts = column.stored.row_counts
@@ -31,18 +31,18 @@ class LabelSummaries:
         return [column.label_of_code[column.stored.coded.codes[row]] for column in self._values]
 
     def _classes_without(self, rows: Iterable[int]) -> set[str]:
-        """The labels that other rows than these hold."""
+        """Returns the labels that other rows than these hold."""
         left_out = Counter(label for row in rows for label in self._labels_at(row))
         return set(self._cells - left_out) - {""}
 
     def may_be_marked_aside(self) -> bool:
-        """Whether some label is empty or a rare number, as in a row that another column marks."""
+        """Returns whether some label is empty or a rare number, as in a row that another column marks."""
         rare = (label for label, count in self._cells.items() if count <= len(self._values))
         is_odd = "" in self._cells or any(cells.number(label) is not None for label in rare)
         return is_odd and bool(self._values[0].scan.table.head)
 
     def bears_out(self, mark: Mark, marks: list[Mark]) -> bool:
-        """Whether the mark's rows hold gaps and figures in place of classes."""
+        """Returns whether the mark's rows hold gaps and figures in place of classes."""
         if len(mark.rows) > _MOST_ROWS or not mark.is_exceptional:
             return False
         word, is_label = mark.text.casefold(), mark.column in self._values
@@ -61,7 +61,7 @@ class LabelSummaries:
         return True
 
     def lookalikes(self) -> list[int]:
-        """The closing rows whose labels are numbers that cannot be classes, or that sum up the rest."""
+        """Returns the closing rows whose labels are numbers that cannot be classes, or sum up the rest."""
         height, rows = self._values[0].scan.height, []
         for row in range(height - 1, max(height - _CLOSING_ROWS, FEWEST_SUMMED) - 1, -1):
             labels = self._labels_at(row)
@@ -76,4 +76,4 @@ class LabelSummaries:
             return rows
         if not all(column.is_numeric for column in self._values):
             return []
-        return [row for row in NumberSummaries(self._values).lookalikes() if row in rows]
+        return [row for row in NumberSummaries(self._values, self._sides).lookalikes() if row in rows]

@@ -1,13 +1,12 @@
-"""Summaries among a regression's rows, which arithmetic shows."""
+"""Summaries among rows of numbers, which arithmetic shows."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
 
 import numpy as np
 
 from reportgen.reading.formats.table import Indices
 from reportgen.reading.summaries.marks import HINT, Mark
-from reportgen.reading.values.profiles import ColumnProfile
+from reportgen.reading.values.profiles import ColumnProfile, loaded
 from reportgen.stats.arrays import Floats
 
 FEWEST_SUMMED = 4
@@ -15,15 +14,15 @@ _HIDDEN_DIGITS = 1e-3  # a sheet sums the digits that it does not show
 
 
 class NumberSummaries:
-    def __init__(self, values: Sequence[ColumnProfile]) -> None:
-        self._values = values
+    def __init__(self, values: Sequence[ColumnProfile], sides: Sequence[ColumnProfile]) -> None:
+        self._values, self._sides = values, sides
 
     def may_be_marked_aside(self) -> bool:
-        """Whether another column could hold a summary's word."""
+        """Returns whether another column could hold a summary's word."""
         return any(table.may_hold(HINT) for table in self._values[0].scan.tables)
 
     def bears_out(self, mark: Mark, marks: list[Mark]) -> bool:
-        """Whether the mark's rows lack numbers, or hold a statistic of the rows that have no mark."""
+        """Returns whether the mark's rows lack numbers, or hold a statistic of the rows that have no mark."""
         numbers = [column.numbers for column in self._values]
         if mark.column in self._values:
             is_first = mark.column.position == min(column.position for column in self._values)
@@ -41,62 +40,61 @@ class NumberSummaries:
         return False
 
     def lookalikes(self) -> list[int]:
-        """The rows that hold the sum of the others in every column; or, at an end, a mean or median."""
+        """Returns the rows that stand out, and hold a sum, a mean or a median of the rest in every column."""
         first, *others = (column.numbers for column in self._values)
-        if len(first) <= FEWEST_SUMMED:
-            return []
-        rows = _lookalikes(first)
+        rows = _lookalikes(first) if len(first) > FEWEST_SUMMED else set()
         for column in others:
             rows = rows and rows & _lookalikes(column)
-        # An ordinary value may equal the mean by chance, but then other rows nearly always hold it too.
-        alone = {row for row in rows if np.count_nonzero(first == first[row]) == 1}
-        medians = {row for row in self._odd_ends() if all(_is_median(c, row) for c in (first, *others))}
-        return sorted(alone | medians)
+        return sorted(filter(self._stands_out, rows))
 
-    def _odd_ends(self) -> list[int]:
-        """The first and the last row, if a cell is not of the kind that the rows beside it share."""
-        scan = self._values[0].scan
-        last = [scan.layout.tail[row] for row in sorted(scan.layout.tail, reverse=True)]
-        odd = []
-        for row, rows in ((0, scan.first_rows), (scan.height - 1, last)):
-            columns = zip_longest(*(map(_kind, cells) for cells in rows[:FEWEST_SUMMED]), fillvalue="empty")
-            if any(len(set(beside)) == 1 and end not in beside for end, *beside in columns):
-                odd.append(row)
-        return odd
+    def _stands_out(self, row: int) -> bool:
+        """Returns whether no other row has its numbers, or one of its other cells is the odd one out.
+
+        An ordinary row may equal the mean by chance, but then other rows are like it.
+        """
+        alike = np.logical_and.reduce([column.numbers == column.numbers[row] for column in self._values])
+        return int(alike.sum()) == 1 or any(_is_odd_one_out(c, row) for c in loaded(self._sides))
 
 
-def _kind(cell: str | None) -> str:
-    if not cell:
-        return "empty"
-    return "figure" if any(map(str.isdigit, cell)) else "word"
-
-
-def _is_median(numbers: Floats, row: int) -> bool:
-    rest = np.delete(numbers, row)
-    return bool(np.isfinite(rest).any()) and _is_about(numbers[row], float(np.nanmedian(rest)))
+def _is_odd_one_out(column: ColumnProfile, row: int) -> bool:
+    """Returns whether the cell is the column's only empty one, its only word, or its only lone value."""
+    texts = column.texts
+    facts = (texts == "", texts.str.contains("[0-9]"), texts.is_unique())
+    return any((fact == fact[row]).sum() == 1 for fact in facts)
 
 
 def _lookalikes(numbers: Floats) -> set[int]:
+    """Returns the rows that hold the sum of the others; or, at an end, their mean or median."""
     known = np.isfinite(numbers)
     filled = numbers if known.all() else np.where(known, numbers, 0)
     total, count, last = float(filled.sum()), int(np.count_nonzero(known)), len(numbers) - 1
-    extremes = {int(filled.argmax()), int(filled.argmin())}
-    rows = {
-        row for row in extremes if filled[row] and _is_about(filled[row], total - filled[row], _HIDDEN_DIGITS)
-    }
-    rows |= {row for row in (0, last) if _is_about(numbers[row], (total - filled[row]) / max(count - 1, 1))}
+    extremes = [int(row) for row in (filled.argmax(), filled.argmin()) if filled[row]]
+    rows = {row for row in extremes if _is_about(filled[row], total - filled[row], _HIDDEN_DIGITS)}
+    for row, rest in ((0, numbers[1:]), (last, numbers[:-1])):
+        mean = (total - filled[row]) / max(count - 1, 1)
+        if _is_about(numbers[row], mean) or _is_median(numbers[row], rest, count - 1):
+            rows.add(row)
     # A row of sums and a row of means may stand together.
     for sums, means in ((last - 1, last), (last, last - 1)):
-        rest = total - filled[sums] - filled[means]
-        if _is_about(numbers[sums], rest, _HIDDEN_DIGITS) and _is_about(
-            numbers[means], rest / max(count - 2, 1)
-        ):
+        rest_sum = total - filled[sums] - filled[means]
+        has_sum = _is_about(numbers[sums], rest_sum, _HIDDEN_DIGITS)
+        if has_sum and _is_about(numbers[means], rest_sum / max(count - 2, 1)):
             rows |= {sums, means}
     return rows
 
 
+def _is_median(value: float, numbers: Floats, count: int) -> bool:
+    """Returns whether the value is the median of the numbers, `count` of which are known."""
+    if not (np.isfinite(value) and count):
+        return False
+    # Counting rules out nearly every value, and is many times quicker than finding the median.
+    slack = _rounding(value) * (1 + 1e-9)
+    beyond = max(np.count_nonzero(numbers < value - slack), np.count_nonzero(numbers > value + slack))
+    return 2 * int(beyond) <= count and _is_about(value, float(np.nanmedian(numbers)))
+
+
 def _sums_up(numbers: Floats, rows: Indices, marked: Indices) -> bool:
-    """Whether the rows are a statistic of the unmarked rows: of them all, or each of the run next to it."""
+    """Returns whether the rows are a statistic of all unmarked rows, or each of the run next to it."""
     rest = np.delete(numbers, marked)
     rest = rest[np.isfinite(rest)]
     if len(rest) < 2:
@@ -113,28 +111,26 @@ def _sums_up(numbers: Floats, rows: Indices, marked: Indices) -> bool:
 
 
 def _is_sum_or_mean(value: float, numbers: Floats) -> bool:
-    return len(numbers) > 1 and any(
-        _is_about(value, x, _HIDDEN_DIGITS) for x in (numbers.sum(), numbers.mean())
-    )
+    if len(numbers) < 2:
+        return False
+    return any(_is_about(value, figure, _HIDDEN_DIGITS) for figure in (numbers.sum(), numbers.mean()))
 
 
 def _is_statistic(value: float, numbers: Floats) -> bool:
-    others = (
-        np.median(numbers),
-        numbers.min(),
-        numbers.max(),
-        numbers.std(),
-        numbers.std(ddof=1),
-        numbers.var(),
-        numbers.var(ddof=1),
-        len(numbers),
-    )
+    """Returns whether the value is any usual statistic of the numbers."""
+    variances = [numbers.var(), numbers.var(ddof=1)]
+    others = [np.median(numbers), numbers.min(), numbers.max(), len(numbers), *variances, *np.sqrt(variances)]
     return _is_sum_or_mean(value, numbers) or any(_is_about(value, float(statistic)) for statistic in others)
 
 
 def _is_about(value: float, expected: float, relative: float = 1e-9) -> bool:
-    """Whether the value is the expected one, to the decimals that it is written with."""
+    """Returns whether the value is the expected one, to the decimals that it is written with."""
     if not np.isfinite(value):
         return False
+    return bool(abs(value - expected) <= max(_rounding(value), relative * abs(value)) * (1 + 1e-9))
+
+
+def _rounding(value: float) -> float:
+    """Returns half a unit of the value's last decimal."""
     decimals = len(np.format_float_positional(value, trim="-").partition(".")[2])
-    return bool(abs(value - expected) <= max(0.5 * 10.0**-decimals, relative * abs(value)) * (1 + 1e-9))
+    return 0.5 * 10.0**-decimals

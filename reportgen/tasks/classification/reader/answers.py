@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from reportgen.errors import InputError
 from reportgen.reading import cells, names
 from reportgen.reading.cells import some
-from reportgen.reading.classes.naming import Labels, pair_complement, spelled
+from reportgen.reading.classes.naming import pair_complement, spelled
 from reportgen.reading.values.columns import Coded, tally
 from reportgen.tasks.classification.reader.class_scores import RawScores
+from reportgen.tasks.classification.reader.label_names import Labels
 
 _ROUNDING = 0.005
 _FEWEST_ROWS = 10

@@ -9,14 +9,16 @@ import numpy as np
 from reportgen.errors import InputError
 from reportgen.reading import cells
 from reportgen.reading.cells import some
-from reportgen.reading.classes.naming import Finder, Labels, spelled
+from reportgen.reading.classes.naming import spelled
 from reportgen.reading.formats.table import Mask
 from reportgen.reading.log import Log
-from reportgen.reading.roles.score_columns import mostly_sum_to_one
 from reportgen.reading.values.columns import code_type, recoded
 from reportgen.reading.values.data import ColumnRole
 from reportgen.reading.values.rows import SharedColumns
 from reportgen.stats.arrays import Codes, Floats
+from reportgen.tasks.classification.reader.label_names import Labels
+from reportgen.tasks.classification.roles.class_finder import ClassFinder
+from reportgen.tasks.classification.roles.scores import mostly_sum_to_one
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def raw_scores(
     return RawScores(table.file, named, arrays, classes, in_cells or in_name, asked, nameless)
 
 
-def is_numbered(raw: RawScores, classes: Sequence[str], finder: Finder) -> bool:
+def is_numbered(raw: RawScores, classes: Sequence[str], finder: ClassFinder) -> bool:
     """Whether names such as prob_0, prob_1 are positions, because the labels are something else."""
     size = len(raw.classes)
     numbered = set(raw.classes) in (set(map(str, range(first, first + size))) for first in (0, 1))

@@ -11,10 +11,8 @@ from reportgen.errors import InputError
 from reportgen.reading import cells, limits
 from reportgen.reading.cells import some
 from reportgen.reading.classes import naming
-from reportgen.reading.classes.naming import LabelColumn, Labels
 from reportgen.reading.log import Log
 from reportgen.reading.roles.models import Model
-from reportgen.reading.roles.multilabel_columns import TRUE_SIDE, are_spaced, label_items
 from reportgen.reading.values.columns import Coded
 from reportgen.reading.values.data import ColumnRole, Loaded
 from reportgen.reading.values.dataset import Dataset
@@ -23,8 +21,10 @@ from reportgen.settings.reading import ReadOptions
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.tasks.classification.data import ClassificationData, Scores
 from reportgen.tasks.classification.label_sets import LabelSets, united
-from reportgen.tasks.classification.reader import scoring
+from reportgen.tasks.classification.reader import label_names, scoring
 from reportgen.tasks.classification.reader.class_scores import RawScores, raw_scores
+from reportgen.tasks.classification.reader.label_names import LabelColumn, Labels
+from reportgen.tasks.classification.roles.multilabel import TRUE_SIDE, are_spaced, label_items
 
 ByLabel = dict[str, NDArray[Any]]
 
@@ -185,7 +185,7 @@ def _aligned(
     if not any(sides):
         raise InputError("reading.errors.empty", file=file)
     written = [LabelColumn(file, "", Coded(found, np.arange(len(found))), None) for found in sides]
-    settled = naming.settle(written[:1], written[1:], options)
+    settled = label_names.settle(written[:1], written[1:], options)
     log.notes += settled.log.notes
     log.findings += settled.log.findings
     true, predicted, of_scores = ([settled.names[label] for label in found] for found in sides)

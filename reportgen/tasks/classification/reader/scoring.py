@@ -9,10 +9,8 @@ from numpy.typing import NDArray
 from reportgen.errors import InputError, Question, Reading
 from reportgen.reading import names
 from reportgen.reading.cells import some
-from reportgen.reading.classes.naming import NEGATIONS, Finder
 from reportgen.reading.formats.table import Mask
 from reportgen.reading.log import Log
-from reportgen.reading.roles.score_columns import named_class, off_by_more_than_rounding
 from reportgen.reading.values.columns import FIRST_ROWS, rows_in
 from reportgen.results.source import cut_note
 from reportgen.settings.reading import ReadOptions
@@ -20,6 +18,8 @@ from reportgen.stats.arrays import Codes, Floats
 from reportgen.tasks.classification.data import Scores
 from reportgen.tasks.classification.reader import class_scores
 from reportgen.tasks.classification.reader.class_scores import RawScores
+from reportgen.tasks.classification.roles.class_finder import NEGATIONS, ClassFinder
+from reportgen.tasks.classification.roles.scores import named_class, off_by_more_than_rounding
 
 Kind = Literal["probability", "logit", "raw", "confidence"]
 HALF = 0.5
@@ -114,7 +114,7 @@ class Scoring:
             log.finding("not_arg_max", "warning", rows=rows)
         return scores
 
-    def lone(self, finder: Finder, usual_owner: int | None) -> Scores | None:
+    def lone(self, finder: ClassFinder, usual_owner: int | None) -> Scores | None:
         """`usual_owner` is the positive of a known pair. None if the column turns out not to be a score."""
         raw, score = self.raw, self.raw.arrays[0]
         kind = kind_of(raw, self.options)

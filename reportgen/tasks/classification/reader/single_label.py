@@ -7,10 +7,10 @@ from reportgen.errors import InputError, Question, Reading
 from reportgen.reading import names
 from reportgen.reading.cells import some
 from reportgen.reading.classes import naming
-from reportgen.reading.classes.naming import LabelColumn, Labels, pair_complement, pair_positive
+from reportgen.reading.classes.naming import pair_complement, pair_positive
 from reportgen.reading.extracting import suggestion_for
 from reportgen.reading.log import Log
-from reportgen.reading.roles.models import Model, score_slots
+from reportgen.reading.roles.models import Model, score_roles
 from reportgen.reading.values.columns import Coded, recoded
 from reportgen.reading.values.data import COUNT, TRUTH, ColumnRole, Loaded
 from reportgen.reading.values.dataset import Dataset
@@ -19,8 +19,9 @@ from reportgen.reading.values.rows import SharedColumns
 from reportgen.settings.reading import ReadOptions
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.tasks.classification.data import ClassificationData, Scores
-from reportgen.tasks.classification.reader import answers, class_scores
+from reportgen.tasks.classification.reader import answers, class_scores, label_names
 from reportgen.tasks.classification.reader.class_scores import RawScores
+from reportgen.tasks.classification.reader.label_names import LabelColumn, Labels
 from reportgen.tasks.classification.reader.lookalikes import is_own_answer, refuse_second_header
 from reportgen.tasks.classification.reader.scoring import Scoring
 
@@ -39,7 +40,7 @@ def assemble(
     ]
     for rows in loaded:
         refuse_second_header(rows)
-    settled = naming.settle(
+    settled = label_names.settle(
         [_label_column(rows, TRUTH) for rows in loaded],
         [_label_column(rows, slot) for rows in loaded for slot in rows.loaded.data if slot.role == "pred"],
         options,
@@ -70,7 +71,7 @@ def _without_missing(
     }
     scored = {label for model in models if model.scores for label in model.scores.classes}
     truth = set(loaded.data[TRUTH].values)
-    if missing := naming.missing_values(truth, predicted | (scored & (truth | predicted)), options):
+    if missing := label_names.missing_values(truth, predicted | (scored & (truth | predicted)), options):
         loaded.data.clear()
         return dataset.load(missing)
     return loaded
@@ -94,7 +95,7 @@ class _Builder:
         sides = rows.sides
         log = rows.log + self.labels.log
         truth, pred = data[TRUTH], data.get(ColumnRole("pred", self.index))
-        slots = score_slots(self.index, self.model)
+        slots = score_roles(self.index, self.model)
         found = self.model.scores
         raw = class_scores.raw_scores(rows, slots, found.classes, asked=found.asked) if found else None
         invalid = self._invalid(pred, raw)

@@ -1,18 +1,18 @@
 """Columns of prediction intervals and quantiles, and the model that each belongs to."""
 
 import re
-from dataclasses import replace
 
 from reportgen.errors import InputError
 from reportgen.reading import names
 from reportgen.reading.roles import nominees
 from reportgen.reading.roles.models import Model
 from reportgen.reading.roles.relations import fits, may_be_related
-from reportgen.reading.roles.search import Search
+from reportgen.reading.roles.search import Columns, Search
 from reportgen.reading.values.profiles import ColumnProfile, loaded
 
 # A model's columns by their probability, as "0.1"; or "lower" and "upper", where no level is known.
-Family = dict[str, ColumnProfile]
+Bounds = dict[str, ColumnProfile]
+ByModel = dict[names.Words, Bounds]  # by the words that name the model
 
 MEDIAN = "0.5"
 _NUMBER = r"[0-9]{1,2}(?:\.[0-9]+)?"
@@ -33,10 +33,11 @@ def _probability(percent: float) -> str:
 
 
 def _bound_in(name: str, level: float | None) -> tuple[str, str] | None:
-    """Returns the rest of a name such as `ETS-lo-80` or `yhat_lower`, and its key in a family."""
-    *_, side = None, *_SIDE.finditer(name)
-    if side is None:
+    """Returns the rest of a name such as `ETS-lo-80` or `yhat_lower`, and its key in `Bounds`."""
+    sides = list(_SIDE.finditer(name))
+    if not sides:
         return None
+    side = sides[-1]
     before, after = name[: side.start()], name[side.end() :]
     if stated := re.search(_NUMBER, after):
         after = after.replace(stated[0], "", 1)
@@ -53,7 +54,7 @@ def _bound_in(name: str, level: float | None) -> tuple[str, str] | None:
 
 
 def _quantile_in(name: str) -> tuple[str, str] | None:
-    """Returns the rest of a name such as `q10`, `p90` or `0.9`, and its key in a family."""
+    """Returns the rest of a name such as `q10`, `p90` or `0.9`, and its key in `Bounds`."""
     match = _QUANTILE.search(name)
     if match is None:
         return None
@@ -62,27 +63,28 @@ def _quantile_in(name: str) -> tuple[str, str] | None:
     return (name[: match.start()], _probability(percent)) if percent else None
 
 
-def families(search: Search) -> dict[names.Words, Family]:
+def bounds_by_model(search: Search) -> ByModel:
     """Returns the columns that have both sides of an interval, by the words that name their model."""
-    by_model: dict[names.Words, Family] = {}
+    by_model: ByModel = {}
     for column in (*search.given_predictions, *search.free):
         name = _spaced(column.heading)
         if parsed := _bound_in(name, search.options.level) or _quantile_in(name):
             by_model.setdefault(_model_words(parsed[0]), {})[parsed[1]] = column
-    return {words: family for words, family in by_model.items() if _is_family(family)}
+    return {words: bounds for words, bounds in by_model.items() if _are_bounds(bounds)}
 
 
 def _model_words(name: str) -> names.Words:
     return tuple(word for word in names.parse(_spaced(name)).rest if word not in _PLAIN_WORDS)
 
 
-def _is_family(family: Family) -> bool:
-    probabilities = [float(key) for key in family if key not in ("lower", "upper")]
-    if ("lower" in family) != ("upper" in family):
+def _are_bounds(bounds: Bounds) -> bool:
+    """Returns whether the columns hold numbers on both sides of the median."""
+    probabilities = [float(key) for key in bounds if key not in ("lower", "upper")]
+    if ("lower" in bounds) != ("upper" in bounds):
         return False
-    if "lower" not in family and not min(probabilities) < 0.5 < max(probabilities):
+    if "lower" not in bounds and not min(probabilities) < 0.5 < max(probabilities):
         return False
-    columns = loaded(family.values())
+    columns = loaded(bounds.values())
     # `p_10` to `p_90` may be the probabilities of numbered classes.
     are_scores = all(
         names.mentions(c.heading, "class_prefix", "score") and c.lies_within(0, 1) for c in columns
@@ -91,17 +93,17 @@ def _is_family(family: Family) -> bool:
 
 
 def is_forecast_frame(search: Search) -> bool:
-    """Whether the table is laid out as statsforecast and Prophet write one."""
+    """Returns whether the table is laid out as statsforecast and Prophet write one."""
     header = set(search.table.header)
     return {"ds", "y"} <= header and not header.isdisjoint(("unique_id", "cutoff"))
 
 
-def unnamed_forecasts(search: Search, by_model: dict[names.Words, Family]) -> list[ColumnProfile]:
+def unnamed_forecasts(search: Search, by_model: ByModel) -> Columns:
     """Returns the predictions of a table that names none as such: a frame's models, or else the medians."""
-    bounds = {column for family in by_model.values() for column in family.values()}
-    if any(column not in bounds for column in nominees.named_predictions(search)):
+    in_bounds = {column for bounds in by_model.values() for column in bounds.values()}
+    if any(column not in in_bounds for column in nominees.named_predictions(search)):
         return []
-    others = [column for column in search.free if column not in bounds]
+    others = [column for column in search.free if column not in in_bounds]
     models = [column for column in others if column.topic and _model_words(column.heading) in by_model]
     models = [column for column in models if not nominees.is_lone_truth(column.heading)]
     if is_forecast_frame(search):
@@ -115,7 +117,7 @@ def unnamed_forecasts(search: Search, by_model: dict[names.Words, Family]) -> li
         models = []
     named = {_model_words(column.heading) for column in models}
     medians = [
-        family[MEDIAN] for words, family in by_model.items() if MEDIAN in family and words not in named
+        bounds[MEDIAN] for words, bounds in by_model.items() if MEDIAN in bounds and words not in named
     ]
     return models + [median for median in medians if not models or _stem_of(median)]
 
@@ -126,34 +128,27 @@ def _stem_of(median: ColumnProfile) -> names.Words:
 
 
 def _may_be_a_model(column: ColumnProfile, truth: ColumnProfile) -> bool:
-    """A cross-validation frame holds no features, but a table without cutoffs may."""
-    if (
-        not column.is_numeric
-        or column.is_id
-        or names.consists_of(column.heading, "fold", "setting", "filler")
-    ):
+    """Returns whether a frame's column is a model's. One with cutoffs holds no features, but others may."""
+    if not (column.heading and column.is_numeric) or column.is_id:
+        return False
+    if names.consists_of(column.heading, "fold", "setting", "filler"):
         return False
     if names.is_algorithm(column.heading):
         return True
     return fits(truth, column) and ("cutoff" in column.scan.header or may_be_related(column, truth))
 
 
-def with_bounds(
-    search: Search, truth: ColumnProfile, models: list[Model], by_model: dict[names.Words, Family]
-) -> list[Model]:
+def with_bounds(search: Search, truth: ColumnProfile, predictions: Columns, by_model: ByModel) -> list[Model]:
     """Returns the models with their bounds. Those that name no model go to a table's only one."""
-    is_alone = len(models) == 1 and not any(
-        c.topic for c in nominees.named_predictions(search) if fits(truth, c)
-    )
-    bounded = []
-    for model in models:
-        assert model.pred is not None
-        family = by_model.get(_model_words(model.pred.heading)) or by_model.get(_stem_of(model.pred))
-        family = family or (by_model.get((), {}) if is_alone else {})
-        if not all(column.filled >= model.pred.filled for column in family.values()):
-            search.log.note("bounds_incomplete", columns=[column.name for column in family.values()])
-            family = {}
-        bounded.append(replace(model, bounds=family))
-    if search.options.level and not any(model.bounds for model in bounded):
+    has_others = any(c.topic for c in nominees.named_predictions(search) if fits(truth, c))
+    unnamed = by_model.get((), {}) if len(predictions) == 1 and not has_others else {}
+    models = []
+    for prediction in predictions:
+        bounds = by_model.get(_model_words(prediction.heading)) or by_model.get(_stem_of(prediction), unnamed)
+        if not all(column.filled >= prediction.filled for column in bounds.values()):
+            search.log.note("bounds_incomplete", columns=[column.name for column in bounds.values()])
+            bounds = {}
+        models.append(Model(prediction.name, prediction, bounds=bounds))
+    if search.options.level and not any(model.bounds for model in models):
         raise InputError("regression.errors.no_bounds", file=search.table.file)
-    return bounded
+    return models

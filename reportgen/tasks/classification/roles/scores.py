@@ -2,38 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 
 import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.reading import cells, names
-from reportgen.reading.classes.naming import Finder
 from reportgen.reading.formats.table import Mask
-from reportgen.reading.roles import nominees
-from reportgen.reading.roles.search import Search
+from reportgen.reading.roles import nominees, refusals
+from reportgen.reading.roles.models import ScoreColumns
+from reportgen.reading.roles.relations import may_be_related
+from reportgen.reading.roles.search import Columns, Search, reading
+from reportgen.reading.roles.truth_by_values import confirmation, is_made_from, unnamed_truths
 from reportgen.reading.values.profiles import ColumnProfile, loaded
 from reportgen.stats.arrays import Floats
+from reportgen.tasks.classification.roles.class_finder import ClassFinder, class_finder
 
 _SUM_SLACK = (1e-3, 0.05)  # the least and the most that rounding is taken to explain
 _ODD_ROWS = 0.2  # the share of rows that may fail to sum to 1, and get a finding
 _OF_TRUTH = frozenset(("true", "truth", "actual", "correct", "gold", "aktual", "sebenarnya"))
-Columns = Sequence[ColumnProfile]
-
-
-@dataclass(frozen=True)
-class ScoreColumns:
-    """One column, one per class, or one whose cells list the scores."""
-
-    columns: tuple[ColumnProfile, ...]
-    classes: tuple[str, ...] = ()  # as the columns' names give them
-    topic: names.Words = ()  # the words that name their model
-    asked: bool = False
 
 
 def off_by_more_than_rounding(columns: Sequence[Floats]) -> Mask:
-    """The rows whose sum is further from 1 than the decimals that the file keeps can explain."""
+    """Returns the rows whose sum is further from 1 than the decimals that the file keeps can explain."""
     excess = columns[0] - 1
     for column in columns[1:]:
         excess += column
@@ -51,29 +42,26 @@ def off_by_more_than_rounding(columns: Sequence[Floats]) -> Mask:
 
 
 def mostly_sum_to_one(columns: Sequence[Floats]) -> bool:
-    return (
-        len(columns) > 1
-        and len(columns[0]) > 0
-        and bool(off_by_more_than_rounding(columns).mean() <= _ODD_ROWS)
-    )
+    if len(columns) < 2 or not len(columns[0]):
+        return False
+    return bool(off_by_more_than_rounding(columns).mean() <= _ODD_ROWS)
 
 
-def sum_to_one(columns: Columns) -> bool:
-    return all(column.is_numeric for column in loaded(columns)) and mostly_sum_to_one(
-        [column.shares for column in columns]
-    )
+def _sum_to_one(columns: Columns) -> bool:
+    are_numeric = all(column.is_numeric for column in loaded(columns))
+    return are_numeric and mostly_sum_to_one([column.shares for column in columns])
 
 
 def _topic(name: str) -> names.Words:
     return names.without(names.parse(name).rest, "class_prefix")
 
 
-def single(column: ColumnProfile, *, asked: bool = False) -> ScoreColumns:
+def lone(column: ColumnProfile, *, asked: bool = False) -> ScoreColumns:
     return ScoreColumns((column,), topic=_topic(column.heading), asked=asked)
 
 
-def named_class(name: str, finder: Finder) -> str | None:
-    """The class that a lone score column is named after."""
+def named_class(name: str, finder: ClassFinder) -> str | None:
+    """Returns the class that a lone score column is named after."""
     name = _without_percent(name)
     # The y of `y_score` and the norm of `score_norm` are classes only if these are spelled just so.
     readings = [
@@ -89,8 +77,8 @@ def _without_percent(name: str) -> str:
     return name.replace("(%)", "").strip("% ")
 
 
-def _by_family(columns: Columns, finder: Finder) -> dict[str, dict[ColumnProfile, str]]:
-    """The columns that are named alike but for a class, each with that class as its name gives it."""
+def _by_family(columns: Columns, finder: ClassFinder) -> dict[str, dict[ColumnProfile, str]]:
+    """Returns the columns that are named alike but for a class, each with that class as its name gives it."""
     families: dict[str, dict[ColumnProfile, str]] = defaultdict(dict)
     for column in columns:
         for family, label in names.class_readings(_without_percent(column.heading)):
@@ -99,23 +87,24 @@ def _by_family(columns: Columns, finder: Finder) -> dict[str, dict[ColumnProfile
     return families
 
 
-def has_scores(search: Search, truth: ColumnProfile) -> bool:
-    """Whether the table has scores that could give predictions of this truth's classes."""
-    if search.given_scores or families(search, truth):
-        return bool(truth.labels)
-    lone = [scores.columns[0] for scores in singles(search, search.class_finder(truth), predicted=False)]
-    is_one_sided = [
-        c for c in lone if not (names.mentions(c.heading, "confidence") and c.lies_within(0.5, 1))
-    ]
-    return any(column.list_length for column in lone) or (0 < len(truth.labels) <= 2 and bool(is_one_sided))
+def has_lone_score(search: Search, truth: ColumnProfile) -> bool:
+    """Returns whether one column could give predictions: a list of scores, or one class's of two."""
+    for scores in lone_scores(search, class_finder(search.options, truth), has_predictions=False):
+        (column,) = scores.columns
+        is_confidence = names.mentions(column.heading, "confidence") and column.lies_within(0.5, 1)
+        if column.list_length or (0 < len(truth.labels) <= 2 and not is_confidence):
+            return True
+    return False
 
 
-def families(search: Search, truth: ColumnProfile) -> list[ScoreColumns]:
-    """The sets of columns that have one score per class, the surest first."""
+def score_families(search: Search, truth: ColumnProfile) -> list[ScoreColumns]:
+    """Returns the sets of columns that have one score per class, the surest first."""
     if search.table.is_weka and "distribution" in search.table.header:
         return [_weka_distribution(search)]
     predicted = [c for c in search.given_predictions or nominees.named_predictions(search)[:1] if c.labels]
-    finder = search.class_finder(truth, *(column for column in predicted if not column.is_fractional))
+    finder = class_finder(
+        search.options, truth, *(column for column in predicted if not column.is_fractional)
+    )
     free = [column for column in search.free if column is not truth]
     candidates = {name: members for name, members in _by_family(free, finder).items() if len(members) > 1}
     loaded(column for members in candidates.values() for column in members)
@@ -133,20 +122,25 @@ def families(search: Search, truth: ColumnProfile) -> list[ScoreColumns]:
     return chosen or _bare_family(free, finder)
 
 
+def without_a_class(families: list[ScoreColumns], finder: ClassFinder) -> Columns:
+    """Returns the columns that name no true class. A setting such as caret's `cp` may be among them."""
+    named = (pair for scores in families for pair in zip(scores.columns, scores.classes, strict=False))
+    return [column for column, label in named if not finder.loosely(label)]
+
+
 def _are_class_scores(family: str, members: Columns, matched: Columns, classes: int) -> bool:
+    """Returns whether names or sums show that they are scores. `matched` are those named after a class."""
     is_fractional = any(column.is_fractional for column in members)
     # `pred_1` and `pred_2` may be two models of a rating, so a name without a score's word needs every class.
-    needs_all = names.mentions(family, "pred") and not names.mentions(family, "score")
-    is_named = names.mentions(family, "score") or (
-        is_fractional and (len(matched) >= classes or not needs_all)
-    )
+    has_enough = len(matched) >= classes or not names.mentions(family, "pred")
+    is_named = names.mentions(family, "score") or (is_fractional and has_enough)
     if is_named and len(matched) >= max(min(2, classes), 1):
         return True
-    return bool(matched or is_fractional) and (sum_to_one(members) or sum_to_one(matched))
+    return bool(matched or is_fractional) and (_sum_to_one(members) or _sum_to_one(matched))
 
 
 def _weka_distribution(search: Search) -> ScoreColumns:
-    """Unnamed columns in Weka's order of classes, which labels such as `2:Y` give."""
+    """Returns the unnamed columns in Weka's order of classes, which labels such as `2:Y` give."""
     first = search.table.header.index("distribution")
     rest = takewhile(lambda column: not column.heading and column.first_values, search.columns[first + 1 :])
     columns = (search.columns[first], *rest)
@@ -156,22 +150,22 @@ def _weka_distribution(search: Search) -> ScoreColumns:
     return ScoreColumns(columns, classes if all(classes) else ())
 
 
-def _bare_family(free: Columns, finder: Finder) -> list[ScoreColumns]:
-    """Columns named by the class alone, with those next to them whose classes no row holds."""
+def _bare_family(free: Columns, finder: ClassFinder) -> list[ScoreColumns]:
+    """Returns the columns named by a class alone, with those next to them whose classes no row holds."""
     named = loaded(column for column in free if column.heading and finder.loosely(column.heading))
     matched = [column for column in named if column.is_numeric]
     if not any(column.is_fractional for column in matched):
         return []
     # Features that pandas numbered 0, 1, ... are not the scores of classes 0 and 1.
     is_worded = len(matched) > 1 and not any(column.heading.isdigit() for column in matched)
-    run = matched if sum_to_one(matched) else _with_neighbours(matched, free)
-    if not (is_worded or run is matched or sum_to_one(run)):
+    run = matched if _sum_to_one(matched) else _with_neighbours(matched, free)
+    if not (is_worded or run is matched or _sum_to_one(run)):
         return []
     return [ScoreColumns(tuple(run), tuple(column.heading for column in run))]
 
 
 def _with_neighbours(matched: Columns, free: Columns) -> list[ColumnProfile]:
-    """The unbroken run of columns of shares that these stand in."""
+    """Returns the unbroken run of columns of shares that these stand in."""
     unnamed = [column for column in free if column.heading and not names.parse(column.heading).role]
     numeric = loaded(column for column in unnamed if cells.all_numbers(column.first_values))
     by_position = {c.position: c for c in numeric if c.lies_within(0, 1)} | {c.position: c for c in matched}
@@ -183,8 +177,8 @@ def _with_neighbours(matched: Columns, free: Columns) -> list[ColumnProfile]:
     return [by_position[position] for position in range(low, high + 1) if position in by_position]
 
 
-def singles(search: Search, finder: Finder, *, predicted: bool) -> list[ScoreColumns]:
-    """Lone score columns and lists of scores. `predicted` says that the table has predictions too."""
+def lone_scores(search: Search, finder: ClassFinder, *, has_predictions: bool) -> list[ScoreColumns]:
+    """Returns the columns that each hold one score, or a list of scores."""
 
     def is_nominated(name: str) -> bool:
         if not name.isdigit() and named_class(name, finder) is not None:
@@ -201,25 +195,25 @@ def singles(search: Search, finder: Finder, *, predicted: bool) -> list[ScoreCol
             return column.is_numeric or column.list_length > 0
         if search.table.is_weka and column.heading.casefold() == "prediction":
             return True
-        is_prediction = role == "pred" and not predicted and named_class(column.heading, finder) is None
+        is_prediction = role == "pred" and not has_predictions and named_class(column.heading, finder) is None
         return column.is_probability and not is_prediction
 
-    return [single(column) for column in search.named(is_nominated) if is_score(column)]
+    return [lone(column) for column in search.named(is_nominated) if is_score(column)]
 
 
-def unnamed(search: Search) -> list[ScoreColumns]:
-    """The scores in a file of nothing but numbers, beside a truth file."""
-    usable = [column for column in loaded(search.free) if not column.is_id]
+def beside_truth_file(search: Search) -> list[ScoreColumns]:
+    """Returns the scores in a file of nothing but numbers, beside a truth file."""
+    usable = search.without_ids()
     if len(usable) == 1:
-        return [single(usable[0], asked=True)]
+        return [lone(usable[0], asked=True)]
     is_numbered = all(column.is_numeric and not column.heading.strip("0123456789") for column in usable)
     return [ScoreColumns(tuple(usable), asked=True)] if usable and is_numbered else []
 
 
-def asked_for(columns: Columns, finder: Finder) -> ScoreColumns | None:
-    """The columns of --score as one model's. None if their names are not those of classes."""
+def as_one_model(columns: Columns, finder: ClassFinder) -> ScoreColumns | None:
+    """Returns the columns of --score as one model's. None if their names are not those of classes."""
     if len(columns) == 1:
-        return single(columns[0], asked=True)
+        return lone(columns[0], asked=True)
     if len(set(columns)) < len(columns):
         raise InputError("reading.errors.same_column", file=columns[0].scan.file, column=columns[0].name)
     headings = [column.heading for column in columns]
@@ -233,6 +227,39 @@ def asked_for(columns: Columns, finder: Finder) -> ScoreColumns | None:
     readings = [labels for labels in [*whole[::-1], headings] if len(labels) == len(columns)]
     readings.append([named_class(name, finder) or name for name in headings])
     labels = max(readings, key=classes_in)
-    if classes_in(labels) > 1 or sum_to_one(columns) or (classes_in(labels) and len(columns) > 2):
+    if classes_in(labels) > 1 or _sum_to_one(columns) or (classes_in(labels) and len(columns) > 2):
         return ScoreColumns(tuple(columns), tuple(labels), asked=True)
     return None
+
+
+def of_array(columns: Columns, finder: ClassFinder) -> ScoreColumns:
+    """Returns an array's columns as one model's scores, with their headings as classes if need be."""
+    headings = tuple(column.heading for column in columns)
+    return as_one_model(columns, finder) or ScoreColumns(tuple(columns), headings, asked=True)
+
+
+def check_lone_score(search: Search, truth: ColumnProfile, scores: ScoreColumns) -> None:
+    """Raises if a score that no predictions bear out may be a confidence, or a feature."""
+    (column,), options = scores.columns, search.options
+    if options.score_kind or options.threshold is not None:
+        return
+    # A Hugging Face pipeline's `label` and `score` are a prediction and its confidence.
+    may_be_prediction = not options.truth and names.parse(truth.heading).role == "weak"
+    if may_be_prediction and len(truth.labels) > 1 and column.lies_within(0.5, 1):
+        if others := [other for other in unnamed_truths(search, truth) if not is_made_from(other, truth)]:
+            raise confirmation(search, others, truth)
+        raise refusals.with_columns(search, "label_is_prediction")
+    if not scores.asked and _may_be_feature(search, truth, scores):
+        raise search.question("unnamed_prediction", [reading(truth=truth, score=[column])], [column])
+
+
+def _may_be_feature(search: Search, truth: ColumnProfile, scores: ScoreColumns) -> bool:
+    """Returns whether a score may be part of the data set, as `credit_score` or a review's stars are."""
+    (column,) = scores.columns
+    if column.list_length or names.mentions(column.heading, "logit", "algorithm"):
+        return False
+    if column.lies_within(0, 1):
+        is_named = named_class(column.heading, class_finder(search.options, truth))
+        return bool(scores.topic) and not (is_named or may_be_related(truth, column))
+    is_rating = not (column.is_fractional or nominees.is_standard_truth(truth.heading))
+    return bool(scores.topic) or is_rating

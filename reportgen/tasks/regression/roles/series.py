@@ -1,4 +1,4 @@
-"""The columns that tell a forecast's series apart, and say when it was made or how far ahead it looks."""
+"""The columns that tell a forecast's series apart."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -7,93 +7,68 @@ import numpy as np
 import polars as pl
 
 from reportgen.errors import Question, Reading
-from reportgen.reading import cells, limits, names
+from reportgen.reading import cells, names
 from reportgen.reading.roles import nominees
-from reportgen.reading.roles.search import Search
+from reportgen.reading.roles.search import Columns, Search
 from reportgen.reading.values.profiles import ColumnProfile, loaded
 from reportgen.stats.arrays import Codes, Floats
 
-Columns = Sequence[ColumnProfile]
+Key = Sequence[ColumnProfile]  # the columns that together name a series
 _MOST_TRIED = 8
 _MOST_KEY_COLUMNS = 3
 _FEWEST_DATES = 3  # of the average series
 _CLOCK_TIES = 1 / 24  # of the rows: an hour that comes twice when the clocks go back
 
 
-def named_series(search: Search) -> Columns:
-    """Returns the columns of --series, or else one such as `unique_id` that means nothing else."""
+def by_name(search: Search) -> Columns:
+    """Returns the columns of `--series`, or else one such as `unique_id` that means nothing else."""
     if search.options.series:
-        return search.listed([search.options.series])
-    named = search.named(
-        lambda name: names.mentions(name, "series") and names.consists_of(name, "series", "filler")
-    )
+        return search.listed(search.options.series)
+    named = search.named(lambda name: names.says_only(name, "series"))
     return [column for column in named if search.options.has_training or not column.is_unique][:1]
 
 
-def horizon_column(search: Search) -> Columns:
-    named = search.named(
-        lambda name: (
-            names.mentions(name, "horizon")
-            and names.consists_of(name, "horizon", "step", "forecast", "filler")
-        )
-    )
-    whole = [c for c in named if c.is_numeric and not c.is_fractional and c.filled == len(c.stored)]
-    # A lone `h` may be a height, but steps ahead begin at once.
-    whole = [column for column in whole if column.heading.casefold() != "h" or column.range[0] <= 1]
-    return [column for column in whole if column.range[0] >= 0 and column.range[1] <= limits.HORIZON][:1]
-
-
-def may_hold_series(search: Search) -> list[ColumnProfile]:
+def candidates(search: Search) -> Columns:
     """Returns the columns that could name series, the user's own first."""
-    options = search.options
-    given = search.listed([*options.by, *filter(None, [options.cluster])])
-    others = [
-        column
-        for column in search.free
-        if column.heading
-        and not (nominees.is_output(column.heading) or nominees.is_aside(column.heading))
-        and not any(map(cells.is_fractional, column.first_values))
-    ]
+    given = search.listed(*search.options.by, search.options.cluster)
+    others = [c for c in search.free if c.heading and not any(map(cells.is_fractional, c.first_values))]
+    others = [c for c in others if not (nominees.is_output(c.heading) or nominees.is_aside(c.heading))]
     others.sort(key=lambda column: (not names.mentions(column.heading, "series_of"), column.may_be_numeric))
-    columns = [
-        c for c in dict.fromkeys([*given, *others]) if not names.mentions(c.heading, "date", "step", "cycle")
-    ]
-    return [
-        c for c in loaded(columns[:_MOST_TRIED]) if not (c.is_fractional or c.is_unique or c.distinct < 2)
-    ]
+    columns = dict.fromkeys([*given, *others])
+    tried = [c for c in columns if not names.mentions(c.heading, "date", "step", "cycle")][:_MOST_TRIED]
+    return [c for c in loaded(tried) if not (c.is_fractional or c.is_unique or c.distinct < 2)]
 
 
-def series_by_values(
+def by_values(
     search: Search, candidates: Columns, seconds: Codes, apart: Columns, truth: ColumnProfile
 ) -> Columns:
     """Returns the fewest columns within which no date repeats. `apart` tell forecasts of one date apart."""
     frame = pl.DataFrame({str(c.position): c.stored.coded.codes for c in (*candidates, *apart)})
     frame = frame.with_columns(date=pl.Series(seconds).rank("dense"))
-    options = search.options
-    given = search.listed([*options.by, *filter(None, [options.cluster])])
+    given = search.listed(*search.options.by, search.options.cluster)
 
-    def ties(key: Columns) -> int:
+    def ties(key: Key) -> int:
         return frame.height - frame.n_unique(["date", *_headings([*key, *apart])])
 
     if ties([]) <= _CLOCK_TIES * frame.height:
         named = [c for c in candidates if c in given or names.mentions(c.heading, "series_of")]
-        is_beside = truth.scan is search.columns[0].scan
-        keys: list[Columns] = [(c,) for c in named if is_beside and _parts_levels(c, seconds, truth.numbers)]
-        return _only(search, frame, keys, given)
+        named = [] if search.truth_columns else named
+        keys: list[Key] = [(c,) for c in named if _parts_levels(c, seconds, truth.numbers)]
+        return _only_key(search, frame, keys, given)
     for size in range(1, _MOST_KEY_COLUMNS + 1):
         tied = {key: ties(key) for key in combinations(candidates, size)}
         fewest = min([_CLOCK_TIES * frame.height, *tied.values()])
         if keys := [key for key in tied if tied[key] <= fewest and _is_panel(frame, key, search)]:
-            return _only(search, frame, keys, given)
+            return _only_key(search, frame, keys, given)
     return []
 
 
-def _headings(columns: Columns) -> list[str]:
+def _headings(columns: Key) -> list[str]:
     return [str(column.position) for column in columns]
 
 
-def _is_panel(frame: pl.DataFrame, key: Columns, search: Search) -> bool:
-    """Whether the key's values have most of the dates that they span, as series do and features do not."""
+def _is_panel(frame: pl.DataFrame, key: Key, search: Search) -> bool:
+    """Returns whether the key's values have most of the dates that they span, as features do not."""
     date = pl.col("date")
     series = frame.group_by(_headings(key)).agg(dates=date.n_unique(), span=date.max() - date.min() + 1)
     dates, span = series["dates"].sum(), series["span"].cast(pl.Int64).sum()
@@ -101,7 +76,7 @@ def _is_panel(frame: pl.DataFrame, key: Columns, search: Search) -> bool:
 
 
 def _parts_levels(column: ColumnProfile, seconds: Codes, truth: Floats) -> bool:
-    """Whether the truth moves less than half as much within the column's values as from row to row."""
+    """Returns whether the truth moves less than half as much within its values as from row to row."""
     codes = column.stored.coded.codes
     by_time, by_series = np.argsort(seconds, kind="stable"), np.lexsort((seconds, codes))
     within = np.abs(np.diff(truth[by_series]))[np.diff(codes[by_series]) == 0]
@@ -110,19 +85,19 @@ def _parts_levels(column: ColumnProfile, seconds: Codes, truth: Floats) -> bool:
     return 2 * len(within) > len(overall) and bool(2 * within.mean() < overall.mean())
 
 
-def _only(search: Search, frame: pl.DataFrame, keys: Sequence[Columns], given: Columns) -> Columns:
+def _only_key(search: Search, frame: pl.DataFrame, keys: Sequence[Key], given: Columns) -> Columns:
     """Returns the one key, or asks. Keys that part the rows alike, as a code and its name do, are one."""
     keys = [key for key in keys if set(key) <= set(given)] or keys
 
-    def count(columns: Columns) -> int:
+    def count(columns: Key) -> int:
         return frame.n_unique(list(dict.fromkeys(_headings(columns))))
 
-    different: list[Columns] = []
+    different: list[Key] = []
     for key in keys:
         if not any(count(key) == count(other) == count([*key, *other]) for other in different):
             different.append(key)
     if len(different) < 2:
-        return different[0] if different else []
+        return list(different[0]) if different else []
     readings = [
         Reading({"series": ",".join(c.argument for c in key)}, {c.name: c.examples for c in key})
         for key in different

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from reportgen.reading import names
+from reportgen.reading.roles.models import ScoreColumns
 from reportgen.reading.roles.relations import FEWEST_TO_TELL
-from reportgen.reading.roles.score_columns import ScoreColumns
 from reportgen.reading.roles.search import Search
 from reportgen.reading.values.profiles import ColumnProfile, loaded
 from reportgen.reading.values.scan import FirstRows
@@ -18,29 +18,31 @@ _MOST_TRIED = 30
 Columns = Sequence[ColumnProfile]
 
 
-def behind_predictions(search: Search, truth: ColumnProfile, pred: ColumnProfile) -> ScoreColumns | None:
-    """None unless exactly one column, or one set of columns, gives the predictions."""
+def behind_predictions(
+    search: Search, truth: ColumnProfile, prediction: ColumnProfile
+) -> ScoreColumns | None:
+    """Returns the one column, or the one set of columns, that gives the predictions; else None."""
     numeric = [
         column
         for column in search.free
         if not names.mentions(column.heading, "aside", "metric", "truth") and column.may_be_numeric
     ]
-    if not numeric or pred.filled < FEWEST_TO_TELL or len(pred.labels) < 2:
+    if not numeric or prediction.filled < FEWEST_TO_TELL or len(prediction.labels) < 2:
         return None
-    labels = list(dict.fromkeys([*pred.labels, *truth.labels]))
-    first_rows = FirstRows(pred.scan)
+    labels = list(dict.fromkeys([*prediction.labels, *truth.labels]))
+    first_rows = FirstRows(prediction.scan)
 
     def classes_of(columns: Columns) -> list[str | None] | None:
-        """The first rows spare the reading of nearly every column that is no score."""
-        first = [ColumnProfile(first_rows, column.position) for column in (pred, *columns)]
-        return _winning_classes(first[1:], first[0]) and _winning_classes(loaded(columns), pred)
+        # The first rows spare the reading of nearly every column that is no score.
+        first = [ColumnProfile(first_rows, column.position) for column in (prediction, *columns)]
+        return _winning_classes(first[1:], first[0]) and _winning_classes(loaded(columns), prediction)
 
     for family in _families(numeric, len(labels)):
         winners = classes_of(family)
         unseen = [label for label in labels if winners and label not in winners]
         if winners and len(unseen) < 2 and any(column.is_fractional for column in family):
             return ScoreColumns(tuple(family), tuple(label or unseen[0] for label in winners))
-    nearest = sorted(numeric, key=lambda column: abs(column.position - pred.position))[:_MOST_TRIED]
+    nearest = sorted(numeric, key=lambda column: abs(column.position - prediction.position))[:_MOST_TRIED]
     lone = [
         column for column in nearest if len(labels) == 2 and classes_of([column]) and column.is_fractional
     ]
@@ -49,7 +51,7 @@ def behind_predictions(search: Search, truth: ColumnProfile, pred: ColumnProfile
 
 
 def _families(numeric: Columns, size: int) -> Iterator[Columns]:
-    """As many columns as classes: named alike but for their numbers, or side by side."""
+    """Yields sets of as many columns as classes: named alike but for their numbers, or side by side."""
     by_stem = defaultdict(list)
     for column in numeric:
         by_stem[re.sub(r"[0-9]+|(?<=[_. ])\w+$", "", column.heading)].append(column)
@@ -59,8 +61,8 @@ def _families(numeric: Columns, size: int) -> Iterator[Columns]:
         yield numeric[start : start + size]
 
 
-def _winning_classes(columns: Columns, pred: ColumnProfile) -> list[str | None] | None:
-    """For each column, the one class that is predicted wherever it is highest; None if there is no such rule.
+def _winning_classes(columns: Columns, prediction: ColumnProfile) -> list[str | None] | None:
+    """Returns the one class that is predicted wherever each column is highest; None without such a rule.
 
     A lone column is set against 0.5 if it is a share, and otherwise against 0.
     """
@@ -68,19 +70,22 @@ def _winning_classes(columns: Columns, pred: ColumnProfile) -> list[str | None] 
     if len(columns) == 1:
         cuts = (0.5, 0) if columns[0].lies_within(0, 1) else (0,)
         sides = ([np.full(len(scores[0]), cut), scores[0]] for cut in cuts)
-        return next(filter(None, (_classes_by_position(pair, pred) for pair in sides)), None)
-    return _classes_by_position(scores, pred)
+        return next(filter(None, (_classes_by_position(pair, prediction) for pair in sides)), None)
+    return _classes_by_position(scores, prediction)
 
 
-def _classes_by_position(scores: Sequence[Floats], pred: ColumnProfile) -> list[str | None] | None:
+def _classes_by_position(scores: Sequence[Floats], prediction: ColumnProfile) -> list[str | None] | None:
+    """Returns the class that each row of scores wins, or None unless they pair one to one."""
     matrix = np.array(scores)
     if not np.isfinite(matrix).all():
         return None
     # The first column wins a tie, as it does in NumPy.
-    size = len(pred.spelled)
-    positions, codes = np.divmod(np.unique(matrix.argmax(axis=0) * size + pred.stored.coded.codes), size)
+    size = len(prediction.spelled)
+    positions, codes = np.divmod(
+        np.unique(matrix.argmax(axis=0) * size + prediction.stored.coded.codes), size
+    )
     winners = {
-        (position, pred.spelled[code]) for position, code in zip(positions.tolist(), codes, strict=True)
+        (position, prediction.spelled[code]) for position, code in zip(positions.tolist(), codes, strict=True)
     }
     by_position = dict(winners)
     if not len(winners) == len(by_position) == len(set(by_position.values())):

@@ -1,22 +1,24 @@
 """Whether a table holds free text, and which of its columns are references and answers."""
 
 import re
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import polars as pl
 
 from reportgen.contract.measures import measured_column
 from reportgen.errors import InputError, Question, Reading
 from reportgen.reading import cells, names
-from reportgen.reading.classes.tags import are_tags
+from reportgen.reading.classes.naming import are_tags
 from reportgen.reading.readers import class_option
-from reportgen.reading.roles.models import Model
-from reportgen.reading.roles.search import Search, reading
-from reportgen.reading.values.data import TRUTH, ColumnSpec, Slot
+from reportgen.reading.roles.models import Model, Plan, model_specs
+from reportgen.reading.roles.predictions import settled_models
+from reportgen.reading.roles.search import Columns, Search, TaskRoles, reading
+from reportgen.reading.roles.side_columns import folds_and_samples
+from reportgen.reading.roles.stacked import ask_if_stacked
+from reportgen.reading.roles.truth import outside_truth
+from reportgen.reading.values.data import TRUTH, ColumnRole, ColumnSpec
 from reportgen.reading.values.profiles import FEW_VALUES, ColumnProfile
 
-Columns = list[ColumnProfile]
 Evidence = Literal["labels", "unclear", "text"]
 _SENTENCE_WORDS = 5
 _UNSPACED_SENTENCE = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{8}"
@@ -24,12 +26,50 @@ _MANY_STRAY_ANSWERS = 200
 _FEWEST_TO_ASK = 5
 
 
-class TextColumns(NamedTuple):
-    references: Columns
-    answers: Columns
+class TextRoles(TaskRoles):
+    name, kind = "text", "text"
+
+    def plan_by_layout(self) -> Plan | None:
+        search = self.search
+        columns = _text_columns(search)
+        if columns is None:
+            return None
+        references, answers = columns
+        search.take(references)
+        models = settled_models(search, [Model(c.name, c) for c in answers] or [Model("", None)])
+        measures = search.listed(*map(measured_column, search.options.measure))
+        ask_if_stacked(search, (references or _questions(search) or measures or search.columns)[0])
+        return self._plan(references, models)
+
+    def claims(self, truth: ColumnProfile, predictions: Columns) -> bool:
+        if not predictions or class_option(self.search.options):
+            return False
+        evidence = _evidence(truth, predictions[0])
+        if evidence == "labels":
+            return False
+        if evidence == "text" and self.search.from_arrays:
+            return True
+        raise _text_or_labels(truth, predictions[0], named=not self.search.from_arrays)
+
+    def plan(self, truth: ColumnProfile, models: list[Model]) -> Plan:
+        return self._plan([truth], models)
+
+    def _plan(self, references: Columns, models: list[Model]) -> Plan:
+        """Returns the plan for these columns. Without references, the questions identify the test set."""
+        specs = model_specs(models, "text")
+        for index, column in enumerate(references):
+            specs[ColumnRole("reference", index) if index else TRUTH] = ColumnSpec(column, "text")
+        if not references:
+            specs |= {
+                ColumnRole("question"): ColumnSpec(column, "text") for column in _questions(self.search)
+            }
+        return self.search.plan(self.name, specs, models, folds_and_samples(self.search))
 
 
-def text_evidence(truth: ColumnProfile, answer: ColumnProfile) -> Evidence:
+ROLES = TextRoles
+
+
+def _evidence(truth: ColumnProfile, answer: ColumnProfile) -> Evidence:
     """Returns what the values show. Labels recur, and a classifier's wrong answers are other rows' labels."""
     if truth.is_numeric or not truth.filled or _holds_label_lists(truth, answer):
         return "labels"
@@ -70,38 +110,36 @@ def _holds_label_lists(truth: ColumnProfile, answer: ColumnProfile) -> bool:
     return separators > written.count(" ") / 2 and separators > len(answer.first_values) / 10
 
 
-def text_question(truth: ColumnProfile, answer: ColumnProfile, *, named: bool = False) -> Question:
-    """With `named`, the reading as text names its columns."""
+def _text_or_labels(truth: ColumnProfile, answer: ColumnProfile, *, named: bool) -> Question:
+    """Returns the question of the task. With `named`, the reading as text names its columns."""
     as_text = reading(truth=truth, pred=[answer])
     options = {"task": "text", **(as_text.options if named else {})}
     readings = [Reading(options, as_text.examples), Reading({"task": "classification"})]
     return Question("text.questions.task", readings, file=truth.scan.file, column=truth.name)
 
 
-def find_text_columns(search: Search, outside_truth: ColumnProfile | None) -> TextColumns | None:
+def _text_columns(search: Search) -> tuple[Columns, Columns] | None:
     """Returns the references and the answers; or None for a table that is not shown to hold text."""
     options = search.options
     is_asked = options.task == "text"
-    if not is_asked and (options.task or class_option(options)):
+    if search.table.is_matrix or (class_option(options) and not is_asked):
         return None
-    references, answers = _nominees(search, outside_truth)
-    if not references and options.measure and (is_asked or not search.named(_may_be_truth)):
-        return TextColumns([], answers if len(answers) == 1 else [])
+    references, answers = _nominees(search)
+    if not references and options.measure and (is_asked or not search.named(_names_a_target)):
+        return [], answers if len(answers) == 1 else []
     if not (references and answers):
         if is_asked:
-            raise _no_columns(search, references, answers)
+            raise _no_columns(search, references)
         return None
     if not is_asked and not _is_text(search, references, answers):
         return None
     if len({_without_digits(column) for column in references}) > 1 and options.truth is None:
-        readings = [reading(truth=column) for column in references]
-        columns = cells.some(column.name for column in references)
-        raise Question("reading.questions.truth", readings, file=search.table.file, columns=columns)
-    return TextColumns(references, answers)
+        raise search.question("truth", [reading(truth=column) for column in references], references)
+    return references, answers
 
 
-def _may_be_truth(name: str) -> bool:
-    """As `Price` may be, beside `Predicted_Price`."""
+def _names_a_target(name: str) -> bool:
+    """Returns whether a name is like `Predicted_Price`, whose truth may be `Price`."""
     return names.mentions(name, "pred", "forecast") and bool(names.parse(name).rest)
 
 
@@ -112,7 +150,7 @@ def _is_text(search: Search, references: Columns, answers: Columns) -> bool:
         return False
     if not any(map(str.isalpha, "".join(references[0].first_values))):  # such as durations
         return False
-    evidence = {text_evidence(column, answers[0]) for column in references}
+    evidence = {_evidence(column, answers[0]) for column in references}
     if "labels" in evidence:
         return False
     is_generic = search.options.truth is None and names.consists_of(references[0].heading, "any_text")
@@ -121,16 +159,16 @@ def _is_text(search: Search, references: Columns, answers: Columns) -> bool:
     has_text_names = any(names.mentions(column.heading, "of_text") for column in search.columns)
     is_varied = 2 * references[0].distinct > references[0].filled
     if is_generic or not (evidence == {"text"} or (has_text_names and is_varied)):
-        raise text_question(references[0], answers[0], named=is_generic)
+        raise _text_or_labels(references[0], answers[0], named=is_generic)
     return True
 
 
-def _nominees(search: Search, outside_truth: ColumnProfile | None) -> TextColumns:
+def _nominees(search: Search) -> tuple[Columns, Columns]:
     """Returns the columns of the surest names. One such as `answer` takes whichever part is left open."""
-    given = search.options.truth
-    references = [outside_truth] if outside_truth else _given_references(search, given) if given else []
-    if set(references) & set(search.given_predictions):
-        raise InputError("reading.errors.same_column", file=search.table.file, column=references[0].name)
+    outside = outside_truth(search)
+    references = [outside] if outside else _given_references(search)
+    for column in references:
+        search.refuse_as_output(column)
 
     def named(part: str) -> Columns:
         columns = [c for c in search.named(lambda name: _part_of(name) == part) if c not in references]
@@ -142,14 +180,17 @@ def _nominees(search: Search, outside_truth: ColumnProfile | None) -> TextColumn
         answers = named("either")
     if answers and not references:
         references = named("either")
-    if outside_truth and not answers:
+    if outside and not answers:
         answers = [column for column in search.free if not column.is_id][:2]
         answers = answers if len(answers) == 1 else []
-    return TextColumns(references, answers)
+    return references, answers
 
 
-def _given_references(search: Search, entry: str) -> Columns:
-    """`a,b` is two columns, unless one has that name."""
+def _given_references(search: Search) -> Columns:
+    """Returns the columns of `--truth`, in which `a,b` is two unless one has that name."""
+    entry = search.options.truth
+    if not entry:
+        return []
     is_one = search.table.find(entry) is not None or search.options.task != "text"
     return [search.column(name.strip(), "truth") for name in ([entry] if is_one else entry.split(","))]
 
@@ -172,35 +213,13 @@ def _part_of(name: str) -> str:
 
 
 def _without_digits(column: ColumnProfile) -> names.Words:
-    return tuple(word for word in names.words(column.heading) if not (word.isdigit() or len(word) == 1))
+    return tuple(word for word in names.without_numbers(column.heading) if len(word) > 1)
 
 
-def _no_columns(search: Search, references: Columns, answers: Columns) -> InputError:
+def _no_columns(search: Search, references: Columns) -> InputError:
     code = "no_answers" if references else "no_references"
     return InputError(f"text.errors.{code}", file=search.table.file, columns=search.table.described())
 
 
-def identifying_column(search: Search, references: Columns) -> ColumnProfile:
-    """Returns the column that tells one test case from another: a reference, a question, or a measure."""
-    return next(
-        iter(references or _questions(search) or search.listed(map(measured_column, search.options.measure))),
-        search.columns[0],
-    )
-
-
 def _questions(search: Search) -> Columns:
-    return search.named(
-        lambda name: names.consists_of(name, "question", "filler") and names.mentions(name, "question")
-    )[:1]
-
-
-def text_slots(search: Search, references: Columns, models: Sequence[Model]) -> dict[Slot, ColumnSpec]:
-    """Returns the columns to load. Without references, the questions identify the test set."""
-    if any(model.scores for model in models):
-        raise InputError("plugins.errors.not_for_task", option="scores", task="text")
-    columns = {Slot("pred", index): model.pred for index, model in enumerate(models) if model.pred}
-    for index, column in enumerate(references):
-        columns[Slot("reference", index) if index else TRUTH] = column
-    if not references:
-        columns |= {Slot("question"): column for column in _questions(search)}
-    return {slot: ColumnSpec(column, "text") for slot, column in columns.items()}
+    return search.named(lambda name: names.says_only(name, "question"))[:1]

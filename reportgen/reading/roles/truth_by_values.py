@@ -1,0 +1,153 @@
+"""The truth where no name gives it: values alone settle it only if they are too particular for chance."""
+
+from itertools import combinations
+
+from reportgen.errors import Question
+from reportgen.reading import cells, names
+from reportgen.reading.classes.naming import pair_positive
+from reportgen.reading.roles import nominees, refusals, relations
+from reportgen.reading.roles.relations import can_be_truth, fits, holds_labels, without_twins
+from reportgen.reading.roles.search import Columns, Confirmation, Search, reading
+from reportgen.reading.values.amounts import is_amount
+from reportgen.reading.values.profiles import ColumnProfile, loaded
+
+# In a wider table, or one with more such pairs, two columns that go together are most likely features.
+_MOST_COLUMNS, _MOST_PAIRS = 8, 3
+
+
+def truths_by_values(search: Search, vetoed: Columns) -> Columns:
+    """Returns the columns that may stand as the truth. Raises a question if it takes the user's word.
+
+    `vetoed` are the columns with lone names, none of which fits the model's output.
+    """
+    vetoed = [column for column in vetoed if column.position != search.table.folder]
+    # Predicted labels tell more about the truth than fractions do.
+    output = min(_outputs(search), key=lambda column: column.is_fractional, default=None) or lone_score(
+        search
+    )
+    columns = without_twins(unnamed_truths(search, output)) if output else _scored_columns(search)
+    if len(columns) == 1 and _is_sure(search, columns[0], output):
+        search.log.note("truth_by_values", column=columns[0].name)
+        return columns
+    if columns := [column for column in columns if not (output and is_made_from(column, output))]:
+        raise confirmation(search, columns, output)
+    if output:
+        vetoed = [column for column in vetoed if not names.mentions(column.heading, "everyday")]
+        if rescaled := [column for column in vetoed if _may_be_on_another_scale(column, output)]:
+            raise confirmation(search, rescaled, output)
+        # If the predictions are in other words, the column stands and a later check tells how to map them.
+        vetoed = [column for column in vetoed if not (column.is_numeric and output.is_numeric)]
+    if standing := list(filter(can_be_truth, vetoed)):
+        return standing
+    if output is None:
+        ask_about_any_pair(search, search.free)
+    raise refusals.no_truth(search)
+
+
+def lone_score(search: Search) -> ColumnProfile | None:
+    """Returns the table's score column, if it has just one and that holds fractions."""
+    scores = search.given_scores or search.named_as("score")
+    return scores[0] if len(scores) == 1 and scores[0].is_fractional else None
+
+
+def _outputs(search: Search) -> Columns:
+    """Returns the columns with the surest names for a model's predictions."""
+    named = nominees.given_or_named_predictions(search) or search.named(nominees.is_output)
+    return named or list(filter(can_be_truth, search.named_as("model")))
+
+
+def unnamed_truths(search: Search, output: ColumnProfile) -> Columns:
+    """Returns the columns that fit a model's predictions or its lone score, and go with them."""
+    may_be_score = output.is_probability and not names.mentions(output.heading, "forecast")
+    may_be_prediction = not (output.is_fractional and names.mentions(output.heading, "score"))
+
+    def may_fit(values: list[str]) -> bool:
+        if holds_labels(output):
+            return len(values) <= 2 * len(output.labels) + 2
+        return all(map(is_amount, values)) or (may_be_score and len(values) <= 2)
+
+    def may_be_its_truth(column: ColumnProfile) -> bool:
+        if column is output or names.is_algorithm(column.heading):
+            return False
+        if names.mentions(column.heading, "trait", "aside", "earlier") or not can_be_truth(column):
+            return False
+        if may_be_score and pair_positive(column.label_set):
+            return True
+        return may_be_prediction and fits(column, output) and holds_labels(column) == holds_labels(output)
+
+    columns = list(filter(may_be_its_truth, search.unnamed(may_fit)))
+    if relations.has_particular_labels(output):
+        return columns
+    return [column for column in columns if relations.may_be_related(column, output)]
+
+
+def _has_class_scores(search: Search, column: ColumnProfile) -> bool:
+    return any(task.class_scores(column) for task in search.tasks)
+
+
+def _scored_columns(search: Search) -> Columns:
+    """Returns the columns of labels that have a score column for each label."""
+    most = sum(any(map(cells.is_fractional, column.first_values)) for column in search.free)
+    columns = search.unnamed(lambda values: len(values) <= most) if most > 1 else []
+    return [c for c in columns if holds_labels(c) and can_be_truth(c) and _has_class_scores(search, c)]
+
+
+def _is_sure(search: Search, column: ColumnProfile, output: ColumnProfile | None) -> bool:
+    """Returns whether the model's output holds the column's very labels, as no feature would by chance."""
+    if output is None:
+        return not column.is_numeric
+    if not holds_labels(output) or relations.are_copies(column, output):
+        return False
+    if not (nominees.is_output(output.heading) or search.given_predictions):
+        return False
+    return relations.has_particular_labels(output) or _has_class_scores(search, column)
+
+
+def is_made_from(column: ColumnProfile, output: ColumnProfile) -> bool:
+    """Returns whether a 0/1 column only repeats the predictions, or cuts the score at some threshold."""
+    if relations.has_particular_labels(column) or column.filled < relations.FEWEST_TO_TELL:
+        return False
+    if holds_labels(column) and output.is_fractional:
+        return relations.separates(output.numbers, relations.as_numbers(column) == 1)
+    return relations.are_copies(column, output)
+
+
+def _may_be_on_another_scale(column: ColumnProfile, output: ColumnProfile) -> bool:
+    """Returns whether a vetoed column, such as `target` beside scaled predictions, may yet be the truth."""
+    if not (column.is_numeric and output.is_numeric):
+        return False
+    if column.is_counter:
+        return fits(column, output) and relations.are_related(column, output)
+    return nominees.is_lone_truth(column.heading) and can_be_truth(column)
+
+
+def confirmation(search: Search, columns: Columns, output: ColumnProfile | None) -> Confirmation:
+    """Returns the question of whether the truth is one of these columns, or is not in the file at all."""
+    readings = []
+    for column in columns:
+        if output is None or len(_outputs(search)) > 1:
+            readings.append(reading(truth=column))
+        elif output.is_fractional and holds_labels(column):
+            readings.append(reading(truth=column, score=[output]))
+        else:
+            readings.append(reading(truth=column, pred=[output]))
+    return _or_no_truth(search, search.question("unnamed_truth", readings, columns))
+
+
+def ask_about_any_pair(search: Search, columns: Columns) -> None:
+    """Raises a question if a narrow table, whose names say nothing, has two columns that go together."""
+    if len(columns) > _MOST_COLUMNS:
+        return
+    columns = list(filter(can_be_truth, loaded(c for c in search.columns if c in columns)))
+    pairs = [pair for pair in combinations(columns, 2) if fits(*pair) and relations.are_related(*pair)]
+    if 0 < len(pairs) <= _MOST_PAIRS:
+        readings = [reading(truth=truth, pred=[pred]) for pair in pairs for truth, pred in (pair, pair[::-1])]
+        paired = [column for pair in pairs for column in pair]
+        raise _or_no_truth(search, search.question("unnamed_pair", readings, paired))
+
+
+def _or_no_truth(search: Search, question: Question) -> Confirmation:
+    """Returns the question as one that gives way to a refusal if none of its readings works."""
+    asked = Confirmation(question.code, question.readings, **question.params)
+    asked.otherwise = refusals.no_truth(search)
+    return asked

@@ -1,0 +1,125 @@
+"""The columns that say what time a forecast is for, when it was made, and how far ahead it looks."""
+
+import numpy as np
+
+from reportgen.errors import InputError, Question
+from reportgen.reading import cells, limits, names
+from reportgen.reading.dates import NONE, Dates, date_parts, parse_dates
+from reportgen.reading.roles.relations import tell_rows_apart
+from reportgen.reading.roles.search import Columns, Search
+from reportgen.reading.roles.side_columns import implied_by
+from reportgen.reading.values.profiles import ColumnProfile, loaded
+from reportgen.tasks.regression.roles import series
+
+_MONTHS = 12
+
+
+def forecast_columns(search: Search, truth: ColumnProfile) -> dict[str, Columns]:
+    """Returns the columns that `--date`, `--origin`, `--horizon` and `--series` would name, by option."""
+    options = search.options
+    implied = implied_by(search, date=_date_columns)
+    date_columns = implied.get("date") or search.listed(options.date)
+    if not date_columns:  # there are none, or they are in the truth's own file
+        return implied
+    if not (options.origin or options.horizon):
+        origin = implied_by(search, origin=lambda search: _origin_column(search, date_columns))
+        implied |= origin or implied_by(search, horizon=_horizon_column)
+    apart = (
+        implied.get("origin") or implied.get("horizon") or search.listed(options.origin or options.horizon)
+    )
+
+    def series_by_values() -> Columns:
+        candidates = series.candidates(search)
+        dates = _dates_in(date_columns, search) if candidates else None
+        return series.by_values(search, candidates, dates.seconds, apart, truth) if dates else []
+
+    return implied | implied_by(search, series=lambda search: series.by_name(search) or series_by_values())
+
+
+def _dates_in(columns: Columns, search: Search) -> Dates | None:
+    """Returns each row's time, or None if some row has none. Raises a question if the format is unclear."""
+    try:
+        dates = parse_dates({c.name: c.stored.series for c in columns}, search.options.date_order)
+    except Question:
+        raise
+    except InputError:
+        return None
+    return None if (dates.seconds == NONE).any() else dates
+
+
+def _date_columns(search: Search) -> Columns:
+    """Returns one column of dates, or the parts of one if it takes them to tell rows apart; or else steps."""
+    filled = [c for c in loaded(filter(_may_hold_times, search.free)) if c.filled == len(c.stored)]
+    dated = [column for column in filled if column.is_date or _is_numbered_date(column, search)]
+    dated = [column for column in dated if names.mentions(column.heading, "date", "step")] or dated
+    keys = [*series.by_name(search), *search.listed(search.options.origin)]
+    keys += search.named(lambda name: name == "cutoff")
+    by_name = {column.heading: column for column in search.free}
+    parts = [by_name[name] for name in date_parts(by_name)]
+    needs_parts = parts and not any(column.is_unique for column in dated)
+    if needs_parts and tell_rows_apart([*parts, *keys]) and _dates_in(parts, search):
+        return parts
+    if len(dated) > 1 and not _order_rows_alike(dated, search):
+        search.log.note("dates_unclear", columns=cells.some(column.name for column in dated))
+        return []
+    if keys and not dated:  # numbered dates repeat where there are several series or origins
+        dated = [column for column in filled if column.is_numeric and _dates_in([column], search)]
+    return dated[:1] or [column for column in filled if _counts_steps(column, search)][:1]
+
+
+def _may_hold_times(column: ColumnProfile) -> bool:
+    is_named = names.mentions(column.heading, "date", "step") or column.heading == "t"
+    return (is_named or column.has_iso_dates) and not names.mentions(column.heading, "origin", "horizon")
+
+
+def _is_numbered_date(column: ColumnProfile, search: Search) -> bool:
+    """Returns whether numbers are named as a date, and never repeat as a car's year does."""
+    if not (column.is_numeric and names.mentions(column.heading, "date") and column.is_unique):
+        return False
+    try:
+        dates = _dates_in([column], search)
+    except Question:  # it is asked when they are loaded
+        return True
+    return dates is not None and not dates.numbered
+
+
+def _order_rows_alike(columns: Columns, search: Search) -> bool:
+    dates = filter(None, (_dates_in([column], search) for column in columns))
+    first, *others = (np.unique(one.seconds, return_inverse=True)[1] for one in dates)
+    return all(np.array_equal(first, ranks) for ranks in others)
+
+
+def _counts_steps(column: ColumnProfile, search: Search) -> bool:
+    """Returns whether it numbers consecutive periods, or names consecutive months."""
+    if column.is_numeric or not column.is_unique:
+        return column.is_counter
+    dates = _dates_in([column], search) if column.filled <= _MONTHS else None
+    return dates is not None and int(np.ptp(dates.seconds)) + 1 == column.filled > 2
+
+
+def _origin_column(search: Search, date_columns: Columns) -> Columns:
+    """Returns a column named as the origin, with times of the dates' kind and none later than its row's."""
+    named = search.named(lambda name: names.mentions(name, "origin"))
+    dates = _dates_in(date_columns, search) if named else None
+    if dates is None:
+        return []
+    for column in named:
+        try:
+            origins = _dates_in([column], search)
+        except Question:  # the dates will settle the format
+            return [column]
+        if origins and origins.numbered == dates.numbered and (origins.seconds <= dates.seconds).all():
+            return [column]
+    return []
+
+
+def _horizon_column(search: Search) -> Columns:
+    """Returns a column that is named as the horizon and holds whole steps ahead."""
+    for column in search.named(lambda name: names.says_only(name, "horizon", "step", "forecast")):
+        if not column.is_numeric or column.is_fractional or column.filled < len(column.stored):
+            continue
+        low, high = column.range
+        may_be_height = column.heading.casefold() == "h" and low > 1  # steps ahead begin at once
+        if low >= 0 and high <= limits.HORIZON and not may_be_height:
+            return [column]
+    return []
