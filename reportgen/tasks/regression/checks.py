@@ -8,6 +8,7 @@ import numpy as np
 
 from reportgen.contract.checks import Case, Checks, Look
 from reportgen.results.base import Finding, Params
+from reportgen.stats.arrays import Floats
 from reportgen.stats.intervals import spread
 from reportgen.tasks.regression.data import RegressionData
 from reportgen.tasks.regression.forecast.measure import error_autocorrelation
@@ -20,7 +21,7 @@ _NEAR_PERFECT = 0.9999
 _LAGGING = 0.8  # of the MAE
 _BIAS_THAT_MATTERS = 0.25  # of the MAE
 # An interval is stretched by this much before a finding rests on it, so that few are false.
-_SURE = 1.3
+_STRETCH = 1.3
 _GROWTH = 2
 _DOMINANT_SHARE = 0.4
 _INFLATED = 2
@@ -98,6 +99,8 @@ def _mean(case: Case[Regression]) -> Iterator[Finding]:
     baseline, r2 = case.result.mean_baseline, case.result.metrics["r2"]
     if baseline and not baseline.beaten and r2.low is not None:
         value, _, high = spread(r2)
+        if value > 0 and case.result.baseline is not baseline:
+            return  # the naive forecast is the harder test, and has its own finding
         params: Params = {"r2": value, "rmse": _value(case.result, "rmse"), "rests_on": "r2"}
         params["baseline"] = baseline.metrics["rmse"] or 0.0
         yield _unbeaten("no_better_than_mean", params, worse=high < 0)
@@ -154,37 +157,38 @@ def _bands(case: Case[Regression]) -> Iterator[Finding]:
         if level is None:
             yield Finding("intervals_too_narrow", "warning", params | {"variant": "unstated"})
         else:
-            yield Finding(
-                "intervals_too_narrow", "critical" if high < level - _FAR_SHORT else "warning", params
-            )
+            is_far_short = high < level - _FAR_SHORT
+            yield Finding("intervals_too_narrow", "critical" if is_far_short else "warning", params)
     if bands.crossed:
         yield Finding("quantiles_cross", "warning", {"share": bands.crossed})
+
+
+def _is_sorted(values: Floats) -> bool:
+    """Whether the values only rise or only fall, and are not all the same."""
+    changes = np.diff(values)
+    return bool(changes.any() and (changes.min() >= 0 or changes.max() <= 0))
 
 
 @CHECKS.declare("looks_like_series", "related_neighbours", topic="performance")
 @_on_real_errors
 def _order_of_file(case: Case[Regression]) -> Iterator[Finding]:
-    """Many forecasts are saved without their dates. A file's order may warn, but decides no figure."""
+    """Warns where rows without a series of dates look like one. Their order decides no figure."""
     result, rows = case.result, case.rows
     assert isinstance(rows, RegressionData) and result.mean_baseline
-    if (
-        (result.forecast and result.forecast.series_count)
-        or rows.counts is not None
-        or rows.weights is not None
-        or rows.size < _FEWEST_FOR_ORDER
-    ):
+    is_series = bool(result.forecast and result.forecast.series_count)
+    is_plain = rows.counts is None and rows.weights is None and rows.cluster is None
+    if is_series or not is_plain or rows.size < _FEWEST_FOR_ORDER:
         return
     first = rows.take(slice(_FIRST_ROWS))
-    changes = [np.diff(own) for own in (first.truth, first.predicted)]
-    if rows.cluster or any(own.any() and (own.min() >= 0 or own.max() <= 0) for own in changes):
-        return  # related in a way that is allowed for, or sorted
-    step, mae = float(np.abs(changes[0]).mean()), _value(result, "mae")
+    if _is_sorted(first.truth) or _is_sorted(first.predicted):
+        return
+    step, mae = float(np.abs(np.diff(first.truth)).mean()), _value(result, "mae")
     if step < min(mae, _SMOOTH * (result.mean_baseline.metrics["mae"] or 0)):
         params: Params = {"mae": mae, "baseline": step}
         yield Finding("looks_like_series", "warning", params | ({"variant": "dated"} if rows.dates else {}))
-    carried = error_autocorrelation(first.predicted - first.truth, np.zeros(first.size, np.int8))
-    if rows.dates is None and carried > max(_CORRELATED / 2, 2.5 / sqrt(first.size)):
-        yield Finding("related_neighbours", "warning", {"correlation": carried})
+    correlation = error_autocorrelation(first.predicted - first.truth, np.zeros(first.size, np.int8))
+    if rows.dates is None and correlation > max(_CORRELATED / 2, 2.5 / sqrt(first.size)):
+        yield Finding("related_neighbours", "warning", {"correlation": correlation})
 
 
 @CHECKS.declare("suspiciously_perfect", topic="performance")
@@ -201,7 +205,7 @@ def _bias(case: Case[Regression]) -> Iterator[Finding]:
     if result.metrics["bias"].low is None or _is_near_perfect(result):
         return
     (bias, low, high), mae = spread(result.metrics["bias"]), _value(result, "mae")
-    if abs(bias) <= max(_SURE * (high - low) / 2, _BIAS_THAT_MATTERS * mae):
+    if abs(bias) <= max(_STRETCH * (high - low) / 2, _BIAS_THAT_MATTERS * mae):
         return
     assert result.spread is not None
     over, under = result.spread.over, result.spread.under
@@ -217,7 +221,7 @@ def _bias(case: Case[Regression]) -> Iterator[Finding]:
 @_on_real_errors
 def _growth(case: Case[Regression]) -> Iterator[Finding]:
     growth = case.result.spread and case.result.spread.growth
-    if growth and growth.large >= _GROWTH * growth.small and (growth.ratio.low or 0) > _SURE:
+    if growth and growth.large >= _GROWTH * growth.small and (growth.ratio.low or 0) > _STRETCH:
         yield Finding("error_grows_with_size", "info", {"small": growth.small, "large": growth.large})
 
 
@@ -232,11 +236,11 @@ def _tail(case: Case[Regression]) -> Iterator[Finding]:
 
 @CHECKS.declare("mape_undefined", "mape_inflated", topic="data", applies=lambda result: result.spread)
 def _zeros(case: Case[Regression]) -> Iterator[Finding]:
-    found = case.result.spread
-    assert found is not None
+    assert case.result.spread is not None
+    zeros = case.result.spread.zeros
     mape, wape = (case.result.metrics[key].value for key in ("mape", "wape"))
-    if wape and found.zeros:
-        yield Finding("mape_undefined", "info", {"rows": found.zeros, "wape": wape})
+    if wape and zeros:
+        yield Finding("mape_undefined", "info", {"rows": zeros, "wape": wape})
     elif wape and mape and mape > _INFLATED * wape:
         yield Finding("mape_inflated", "warning", {"mape": mape, "wape": wape})
 
@@ -245,12 +249,12 @@ def _zeros(case: Case[Regression]) -> Iterator[Finding]:
 @_on_real_errors
 def _correlated(case: Case[Regression]) -> Iterator[Finding]:
     result = case.result
-    found = result.forecast.autocorrelation if result.forecast else None
-    if found is None or found < max(_CORRELATED, 2.5 / sqrt(result.n)):
+    correlation = result.forecast.autocorrelation if result.forecast else None
+    if correlation is None or correlation < max(_CORRELATED, 2.5 / sqrt(result.n)):
         return
-    worth = result.n * (1 - found) / (1 + found)
-    if worth < _FEW_STRETCHES:
-        params: Params = {"correlation": found, "n": result.n, "effective": max(1, round(worth))}
+    effective_n = result.n * (1 - correlation) / (1 + correlation)
+    if effective_n < _FEW_STRETCHES:
+        params: Params = {"correlation": correlation, "n": result.n, "effective": max(1, round(effective_n))}
         yield Finding("few_independent_errors", "warning", params)
     elif result.forecast and result.forecast.steps_ahead[1] == 1:  # further ahead, errors overlap anyway
-        yield Finding("correlated_errors", "info", {"correlation": found})
+        yield Finding("correlated_errors", "info", {"correlation": correlation})

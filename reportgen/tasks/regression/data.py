@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.contract.metric import Metric
@@ -51,6 +52,18 @@ class RegressionData(Rows[Regression]):
     @property
     def size(self) -> int:
         return len(self.truth)
+
+    @property
+    def is_divided(self) -> bool:
+        """Whether their result also holds figures for groups, folds or periods."""
+        return bool(self.groups or self.fold or (self.dates and self.dates.asked))
+
+    def count(self, where: NDArray[np.bool_] | None = None) -> int:
+        """Returns how many rows with any weight there are, or are marked, with their counts expanded."""
+        counts = self.row_counts()
+        if counts is None:
+            return self.size if where is None else int(np.count_nonzero(where))
+        return int(counts.sum() if where is None else counts[where].sum())
 
     @property
     def bounds(self) -> list[Bounds]:

@@ -8,36 +8,35 @@ from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.design import Design
 from reportgen.tasks.regression.bands import bands_of
 from reportgen.tasks.regression.data import RegressionData
-from reportgen.tasks.regression.forecast.measure import is_divided, with_forecast
+from reportgen.tasks.regression.forecast.measure import with_forecast
 from reportgen.tasks.regression.kept_rows import first_rows, largest_errors, points_of
-from reportgen.tasks.regression.measure import measured, ratio_values
-from reportgen.tasks.regression.paired import significant_lead
+from reportgen.tasks.regression.measure import measured, ratio_values, significant_lead
 from reportgen.tasks.regression.result import Reference, Regression, Spread, Stretches
 from reportgen.tasks.regression.row_errors import RowErrors
-from reportgen.tasks.regression.spread import row_counts_of, spread_of
+from reportgen.tasks.regression.spread import spread_of
 from reportgen.tasks.regression.uncertainty import Uncertainty, uncertainty_of
 
 
 def measure_in_full(rows: RegressionData, design: Design, options: AnalysisSettings) -> Regression:
+    """Returns the metrics, with the baselines, distributions and forecast figures of a whole report."""
     uncertainty = uncertainty_of(rows, design)
-    core, errors = measured(uncertainty, rows), uncertainty.errors
+    result, errors = measured(uncertainty, rows), uncertainty.errors
     if not design.total:
-        return core
+        return result
     # Points are drawn but need not be saved, so nothing else may be finer for their sake.
-    fewest = options.min_group
-    heads = sum(errors.each_chunk(lambda at: row_counts_of(rows, at).sum()))
+    fewest, row_count = options.min_group, rows.count()
     if rows.dates:
-        core = with_forecast(core, rows, uncertainty, options)
-    forecast = core.forecast
-    spread = spread_of(rows, uncertainty, fewest) if heads >= fewest else None
-    if forecast and spread and is_divided(rows) and fewest > 1:
-        forecast = replace(forecast, series=_rounded(forecast.series, spread, float(heads)))
+        result = with_forecast(result, rows, uncertainty, options)
+    forecast = result.forecast
+    spread = spread_of(rows, uncertainty, fewest) if row_count >= fewest else None
+    if forecast and spread and rows.is_divided and fewest > 1:
+        forecast = replace(forecast, series=_rounded_means(forecast.series, spread, row_count))
     return replace(
-        core,
+        result,
         bands=bands_of(rows, uncertainty),
         sums=errors.sums,
         spread=spread,
-        mean_baseline=_mean_baseline(uncertainty, core.metrics["r2"]),
+        mean_baseline=_mean_baseline(uncertainty, result.metrics["r2"]),
         forecast=forecast,
         holds_rows=options.keep_points or options.mistakes > 0,
         points=points_of(rows, options.seed) if options.keep_points else None,
@@ -47,6 +46,7 @@ def measure_in_full(rows: RegressionData, design: Design, options: AnalysisSetti
 
 
 def _mean_baseline(uncertainty: Uncertainty, r2: Estimate) -> Reference:
+    """Returns the metrics of always predicting the mean, and whether the model beats that."""
     errors = uncertainty.errors
     means = np.broadcast_to(errors.truth_mean, errors.design.rows)
     baseline = RowErrors(RegressionData(errors.truth, means), errors.design)
@@ -56,13 +56,13 @@ def _mean_baseline(uncertainty: Uncertainty, r2: Estimate) -> Reference:
     return Reference(ratio_values(baseline), beaten=lead is not None, lead=lead)
 
 
-def _rounded(series: Stretches, spread: Spread, rows: float) -> Stretches:
-    """The means, rounded so that each stretch's sum is known only to one bin of the truth's histogram.
+def _rounded_means(series: Stretches, spread: Spread, row_count: int) -> Stretches:
+    """Returns the means, rounded so that each stretch's sum is known only to one bin of the truth.
 
     Exact sums, subtracted from those of a group, a fold or a period, could leave one row's value.
     """
     low, high, *_ = spread.truth.distribution.edges
-    step = (high - low) * len(series.times) / rows
+    step = (high - low) * len(series.times) / row_count
     truth, predicted = (
         tuple(round(mean / step) * step for mean in means) for means in (series.truth, series.predicted)
     )

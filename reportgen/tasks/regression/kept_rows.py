@@ -12,6 +12,7 @@ _MOST_FIRST_ROWS = 100
 
 
 def points_of(rows: RegressionData, seed: int) -> Points:
+    """Returns the rows to draw as dots: all of them, or a random sample."""
     kept = rows.take(sample_of(rows.size, MOST_POINTS, seed))
     if kept.dates:
         kept = kept.take(np.argsort(kept.dates.times, kind="stable"))
@@ -22,14 +23,14 @@ def points_of(rows: RegressionData, seed: int) -> Points:
 
 
 def largest_errors(rows: RegressionData, wanted: int) -> tuple[Row, ...]:
-    """Equal errors come in the order of the file."""
+    """Returns the rows with the largest errors. Equal errors come in the order of the file."""
     if not wanted:
         return ()
     sizes, place = absolute_errors(rows), max(rows.size - wanted, 0)
     cut = np.partition(sizes, place)[place]
     tied = np.flatnonzero(sizes == cut)[: wanted if cut else 0]
-    found = np.concatenate([np.flatnonzero(sizes > cut), tied])
-    return _listed(rows, found[np.argsort(-sizes[found], kind="stable")][:wanted])
+    largest = np.concatenate([np.flatnonzero(sizes > cut), tied])
+    return _listed(rows, largest[np.argsort(-sizes[largest], kind="stable")][:wanted])
 
 
 def first_rows(rows: RegressionData, wanted: int) -> tuple[Row, ...]:

@@ -15,11 +15,11 @@ from reportgen.stats.arrays import Floats
 from reportgen.stats.design import Design
 from reportgen.stats.distributions import Z
 from reportgen.stats.intervals import as_count, estimate, undefined
-from reportgen.stats.means import hall_limits, student_limits
+from reportgen.stats.means import StandardError, hall_limits, student_limits
 from reportgen.tasks.regression.bands import band_terms, share_estimate
 from reportgen.tasks.regression.data import RegressionData
-from reportgen.tasks.regression.metrics import Quantile, Ratio, RegressionMetric, ratio_value
-from reportgen.tasks.regression.result import Regression
+from reportgen.tasks.regression.metrics import Quantile, Ratio, RegressionMetric, RowFunction, ratio_value
+from reportgen.tasks.regression.result import Lead, Regression
 from reportgen.tasks.regression.row_errors import RowErrors, RowTerms, quantiles
 from reportgen.tasks.regression.uncertainty import Uncertainty, uncertainty_of
 
@@ -27,7 +27,10 @@ _LIMITS = {"hall": hall_limits, "student_t": student_limits}
 
 
 def measure(rows: RegressionData, design: Design, options: AnalysisSettings) -> Regression:
-    """Without baselines: the row before, in a group or a fold, need not be the last value that was known."""
+    """Returns the metrics of a group, a fold or a period.
+
+    They have no naive baseline, since the row before need not hold the last value that was known.
+    """
     uncertainty = uncertainty_of(rows, design)
     result, errors = measured(uncertainty, rows), uncertainty.errors
     # The sums of a few rows would give their own numbers away.
@@ -38,8 +41,9 @@ def measured(uncertainty: Uncertainty, rows: RegressionData) -> Regression:
     """Returns the metrics that need no other rows than these."""
     errors, design = uncertainty.errors, uncertainty.errors.design
     if design.total:
-        metrics = estimates(uncertainty)
-        metrics |= {key: estimate_from_terms(uncertainty, key, one) for key, one in band_terms(rows).items()}
+        metrics = {metric.key: _estimate(uncertainty, metric) for metric in declared()}
+        for key, terms in band_terms(rows).items():
+            metrics[key] = estimate_from_terms(uncertainty, key, terms)
     else:
         metrics = {metric.key: undefined("no_rows", 0) for metric in declared()}
     effective = None
@@ -58,12 +62,12 @@ def measured(uncertainty: Uncertainty, rows: RegressionData) -> Regression:
 
 
 def declared() -> Iterator[RegressionMetric]:
-    """The metrics that any rows of a regression have."""
+    """Returns the metrics that any rows of a regression have."""
     return (metric for metric in METRICS.values() if isinstance(metric, RegressionMetric))
 
 
 def ratio_values(errors: RowErrors) -> dict[str, float | None]:
-    """The values that sums are enough for, without intervals, as a baseline has them."""
+    """Returns the values, without intervals, of the metrics that follow from sums."""
     return {
         metric.key: ratio_value(metric, metric.computation, errors)
         for metric in declared()
@@ -71,16 +75,11 @@ def ratio_values(errors: RowErrors) -> dict[str, float | None]:
     }
 
 
-def estimates(uncertainty: Uncertainty) -> dict[str, Estimate]:
-    """Each of those metrics, with its interval."""
-    metrics = {}
-    for metric in declared():
-        if isinstance(metric.computation, Ratio):
-            value = ratio_value(metric, metric.computation, uncertainty.errors)
-            metrics[metric.key] = _ratio_estimate(uncertainty, metric, metric.computation, value)
-        else:
-            metrics[metric.key] = _quantile_estimate(uncertainty, metric, metric.computation)
-    return metrics
+def _estimate(uncertainty: Uncertainty, metric: RegressionMetric) -> Estimate:
+    if isinstance(metric.computation, Quantile):
+        return _quantile_estimate(uncertainty, metric, metric.computation)
+    value = ratio_value(metric, metric.computation, uncertainty.errors)
+    return _ratio_estimate(uncertainty, metric, metric.computation, value)
 
 
 def estimate_from_terms(uncertainty: Uncertainty, key: str, terms: RowTerms) -> Estimate:
@@ -94,6 +93,7 @@ def estimate_from_terms(uncertainty: Uncertainty, key: str, terms: RowTerms) -> 
 
 
 def _ratio_estimate(uncertainty: Uncertainty, metric: Metric, ratio: Ratio, value: float | None) -> Estimate:
+    """Returns a ratio's value with its interval, whose limits are transformed as the ratio is."""
     errors, n = uncertainty.errors, uncertainty.errors.design.total
     if value is None:
         return undefined(metric.reason, n)
@@ -108,7 +108,10 @@ def _ratio_estimate(uncertainty: Uncertainty, metric: Metric, ratio: Ratio, valu
 
 
 def _quantile_estimate(uncertainty: Uncertainty, metric: RegressionMetric, quantile: Quantile) -> Estimate:
-    """With Woodruff's interval: that of the share of rows under the quantile, read back as two quantiles."""
+    """Returns a quantile of the absolute errors, with Woodruff's interval.
+
+    That is the interval of the share of rows under the quantile, read back as two quantiles.
+    """
     errors, design, level = uncertainty.errors, uncertainty.errors.design, quantile.level
     if level == 1:
         return Estimate(errors.extent(errors.absolute)[1], n=errors.sums.n)
@@ -130,3 +133,25 @@ def _quantile_estimate(uncertainty: Uncertainty, metric: RegressionMetric, quant
     margin = unit_margin * sqrt(level * (1 - level))
     low, high = quantiles(sizes, design.weight, np.clip([level - margin, level + margin], 0, 1)).tolist()
     return estimate(value, (low, high), metric.interval, design.total, se=(high - low) / (2 * Z))
+
+
+def loss_difference(
+    uncertainty: Uncertainty, other: RowErrors, loss: RowFunction
+) -> tuple[float, StandardError]:
+    """Returns the mean of a model's loss minus another's on the same rows, and its standard error."""
+    errors = uncertainty.errors
+
+    def difference(at: slice) -> Floats:
+        return loss(errors, at) - loss(other, at)
+
+    return errors.mean(difference), uncertainty.of_difference(errors.influence(difference, errors.one))
+
+
+def significant_lead(uncertainty: Uncertainty, baseline: RowErrors, loss: RowFunction) -> Lead | None:
+    """Returns the paired test of a model against a baseline, if it shows the model to be ahead."""
+    if not uncertainty.possible:
+        return None
+    mean, error = loss_difference(uncertainty, baseline, loss)
+    if not error.value or mean >= -error.margin:
+        return None
+    return Lead(error.test, error.p_value(mean))

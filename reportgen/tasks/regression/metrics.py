@@ -45,11 +45,11 @@ class Ratio:
         return cls(lambda _, at: numerator[at], lambda _, at: denominator[at])
 
     def row_values(self, errors: RowErrors) -> tuple[RowValues, RowValues]:
-        """The numerator and the denominator, bound to these rows."""
+        """Returns the numerator and the denominator, bound to these rows."""
         return MethodType(self.numerator, errors), MethodType(self.denominator, errors)
 
     def untransformed(self, errors: RowErrors) -> float:
-        """The ratio of the two sums, or NaN if the second is 0."""
+        """Returns the ratio of the two sums, or NaN if the second is 0."""
         numerator, denominator = map(errors.total, self.row_values(errors))
         return numerator / denominator if denominator else nan
 
@@ -69,7 +69,10 @@ class RegressionMetric(Metric):
 def regression_metric(
     key: str, formula: str, computation: Ratio | Quantile, from_sums: str = "", **traits: Any
 ) -> RegressionMetric:
-    """An error in the truth's unit, unless `traits` differ. With `from_sums` it has a worked example."""
+    """Returns a metric of error in the truth's unit, unless `traits` differ.
+
+    With `from_sums` it has a worked example.
+    """
     defaults: dict[str, Any] = {
         "task": "regression",
         "family": "errors",
@@ -86,7 +89,7 @@ def regression_metric(
 
 
 def ratio_value(metric: Metric, ratio: Ratio, errors: RowErrors) -> float | None:
-    """The metric's value, or None if undefined. A worked example and its value share one expression."""
+    """Returns the metric's value, or None if undefined. A worked example uses the same expression."""
     if metric.from_sums:
         value = float(metric.from_sums.evaluate(asdict(errors.sums)))
     else:
@@ -163,7 +166,7 @@ DECLARED = (
     regression_metric(
         "wape",
         "sum(abs(yhat[i] - y[i])) / sum(abs(y[i]))",
-        Ratio(RowErrors.absolute, RowErrors.size),
+        Ratio(RowErrors.absolute, RowErrors.absolute_truth),
         from_sums="absolute / size",
         printed="percent",
         reason="all_zero",
@@ -188,7 +191,7 @@ DECLARED = (
     _signed(
         "percent_bias",
         "sum(yhat[i] - y[i]) / sum(abs(y[i]))",
-        Ratio(RowErrors.error, RowErrors.size),
+        Ratio(RowErrors.error, RowErrors.absolute_truth),
         from_sums="error / size",
         printed="percent",
         reason="all_zero",

@@ -16,7 +16,7 @@ _LARGE = 0.8  # the errors above this quantile
 
 
 def failures(rows: RegressionData) -> Failures:
-    """The rows with the largest errors for their size, each to be set against rows with a like prediction."""
+    """Returns which rows have the largest errors for their size, and the strata to compare them in."""
     errors, scaling = absolute_errors(rows), _scaling(rows)
     scaled = errors if scaling is None else errors / _scales(rows, scaling)
     level = 1 if is_rounding(errors.max(), rows.truth.std()) else _LARGE
@@ -38,7 +38,7 @@ def failures(rows: RegressionData) -> Failures:
 
 
 def _scaling(rows: RegressionData) -> Scaling | None:
-    """How errors grow with the prediction, or None where they hardly do."""
+    """Returns how errors grow with the prediction, or None where they hardly do."""
     growth = growth_of(rows, Uncertainty(RowErrors(rows, design_of(rows))))
     if growth is None or growth.exponent is None or not growth.is_relative:
         return None
@@ -47,17 +47,17 @@ def _scaling(rows: RegressionData) -> Scaling | None:
 
 
 def _scales(rows: RegressionData, scaling: Scaling) -> Floats:
-    """Each row's expected error, as a multiple of that for a prediction of the mean size."""
+    """Returns each row's expected error, as a multiple of that for a prediction of the mean size."""
     sizes = np.abs(rows.predicted)
     scales: Floats = (np.maximum(sizes, sizes[sizes > 0].min()) / scaling.size) ** scaling.exponent
     return scales
 
 
 def _rounded(value: float) -> float:
-    """To three figures, so that it is no row's own number."""
+    """Returns the value to three figures, so that it is no row's own number."""
     return float(f"{value:.3g}")
 
 
 def _bands(values: Floats, count: int) -> Codes:
-    """Each value's place among so many bands of equal size."""
+    """Returns each value's place among so many bands of equal size."""
     return np.searchsorted(np.quantile(values, np.arange(1, count) / count), values).astype(np.int8)

@@ -31,6 +31,7 @@ from reportgen.tasks.regression.forecast.reading import forecast_sides
 
 
 def assemble(read: LoadedPlans, options: ReadOptions, *, add_up: bool) -> list[RegressionData]:
+    """Returns each model's rows, without those that any model lacks."""
     if option := class_option(options):
         raise InputError("reading.errors.only_for_classes", option=option)
     for dataset, loaded, _ in read:
@@ -45,13 +46,13 @@ def assemble(read: LoadedPlans, options: ReadOptions, *, add_up: bool) -> list[R
         truth, digest = loaded.data[TRUTH], ""
         for index, model in enumerate(models):
             pred = ColumnRole("pred", index)
-            one = RegressionData(truth, loaded.data[pred], name=model.name, **rows.sides, **forecast)
-            one = _with_bounds(one, loaded, index)
-            digest = digest or fingerprint_of(truth, [""], one)
+            model_rows = RegressionData(truth, loaded.data[pred], name=model.name, **rows.sides, **forecast)
+            model_rows = _with_bounds(model_rows, loaded, index)
+            digest = digest or fingerprint_of(truth, [""], model_rows)
             columns: dict[str, tuple[str, ...]] = {s.role: (dataset.column_name(s),) for s in (TRUTH, pred)}
             columns[BOUND] = tuple(column.name for column in model.bounds.values())
             source = structs.replace(rows.source(columns, None, digest, rows.log), train=training_file)
-            assembled.append(replace(one, source=source, findings=tuple(rows.log.findings)))
+            assembled.append(replace(model_rows, source=source, findings=tuple(rows.log.findings)))
     return assembled
 
 
@@ -76,7 +77,7 @@ def _refuse_other_units(dataset: Dataset, loaded: Loaded) -> None:
 
 
 def _settle_percent(dataset: Dataset, loaded: Loaded) -> None:
-    """12% is 0.12, unless it stands beside a column that writes it as 12."""
+    """Reads 12% as 12, and not as 0.12, where another column writes such values as 12."""
     data, slots = loaded.data, _value_slots(loaded)
     written = {slot: dataset.column(slot).stored.values for slot in slots}
     texts = [slot for slot in slots if not written[slot].dtype.is_numeric()]
@@ -91,7 +92,10 @@ def _settle_percent(dataset: Dataset, loaded: Loaded) -> None:
 
 
 def _mark_gaps(dataset: Dataset, loaded: Loaded) -> None:
-    """A forecast may begin after its truth, and go on past it. Any other gap is an incomplete row."""
+    """Marks the rows that lack a value as pending, ignored or incomplete, or refuses them.
+
+    A forecast may begin after its truth, and go on past it. Any other gap is an incomplete row.
+    """
     data, options = loaded.data, dataset.options
     gaps = {slot: ~np.isfinite(data[slot]) for slot in _value_slots(loaded)}
     if numbers := [number for label in options.ignore if (number := cells.number(label)) is not None]:
@@ -99,20 +103,23 @@ def _mark_gaps(dataset: Dataset, loaded: Loaded) -> None:
     if not any(rows.any() for rows in gaps.values()):
         return
     unreadable = data.get(INCOMPLETE, np.False_)
-    untold, unpredicted = gaps[TRUTH], np.logical_or.reduce([gaps[slot] for slot in gaps if slot != TRUTH])
-    usable = ~(untold | unpredicted | unreadable)
+    lacks_truth, lacks_prediction = (
+        gaps[TRUTH],
+        np.logical_or.reduce([gaps[slot] for slot in gaps if slot != TRUTH]),
+    )
+    usable = ~(lacks_truth | lacks_prediction | unreadable)
     if not usable.any():
         raise InputError("reading.errors.all_dropped", file=dataset.file)
     order = data[DATE] if DATE in data else np.arange(loaded.height)
-    is_log = (options.date is not None and "date" not in dataset.implied) or bool(
-        options.drift and options.sample
-    )
-    data[PENDING] = untold & ~unpredicted & ~unreadable & (is_log | (order > order[usable].max()))
-    early = unpredicted & ~untold & ~unreadable & (order < order[usable].min())
+    # In a log of predictions, the truth of any row may be yet to come.
+    names_dates = options.date is not None and "date" not in dataset.implied
+    is_log = names_dates or bool(options.drift and options.sample)
+    data[PENDING] = lacks_truth & ~lacks_prediction & ~unreadable & (is_log | (order > order[usable].max()))
+    early = lacks_prediction & ~lacks_truth & ~unreadable & (order < order[usable].min())
     if early.any():
         loaded.log.note("before_forecast", rows=rows_in(early, data.get(COUNT)))
         data[IGNORED] = data.get(IGNORED, False) | early
-    incomplete = (untold | unpredicted) & ~data[PENDING] & ~data.get(IGNORED, np.False_)
+    incomplete = (lacks_truth | lacks_prediction) & ~data[PENDING] & ~data.get(IGNORED, np.False_)
     if options.drop_incomplete:
         data[INCOMPLETE] |= incomplete
     elif incomplete.any():

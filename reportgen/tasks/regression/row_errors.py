@@ -40,14 +40,14 @@ class RowErrors:
 
     def __init__(self, rows: RegressionData, design: Design) -> None:
         self.truth, self.predicted, self.counts = rows.truth, rows.predicted, rows.counts
-        self.design = design
-        self._totals: dict[RowValues, float] = {}
+        self.design, self._row_counts = design, rows.row_counts
+        self._totals: dict[RowValues, float] = {self.one: design.total}
 
     def each_chunk(self, work: Callable[[slice], Result]) -> list[Result]:
         return in_parallel(work, spans(self.design.rows), self.design.rows)
 
     def total(self, values: RowValues) -> float:
-        """The sum, with each row's count and weight."""
+        """Returns the sum, with each row's count and weight."""
         if values not in self._totals:
             self._totals[values] = fsum(
                 self.each_chunk(lambda at: dot(self.design.weight_of(at), values(at)))
@@ -58,12 +58,12 @@ class RowErrors:
         return self.total(values) / self.design.total
 
     def exact_mean(self, values: RowValues) -> float:
-        """The mean, which for a constant is that constant to the last digit."""
+        """Returns the mean, which for a constant is that constant to the last digit."""
         low, high = self.extent(values)
         return low if low == high else self.mean(values)
 
     def extent(self, values: RowValues) -> tuple[float, float]:
-        """The minimum and the maximum, among the rows that have any weight."""
+        """Returns the minimum and the maximum, among the rows that have any weight."""
 
         def ends(at: slice) -> tuple[float, float]:
             weights = self.design.weight_of(at)
@@ -74,13 +74,24 @@ class RowErrors:
         return float(min(lows)), float(max(highs))
 
     def array(self, values: RowValues) -> Floats:
-        """The values of all rows in one array."""
+        """Returns the values of all rows in one array."""
         array = np.empty(self.design.rows)
         self.each_chunk(lambda at: np.copyto(array[at], values(at)))
         return array
 
+    def totals_by(self, codes: Callable[[slice], Codes], size: int, *values: RowValues) -> Floats:
+        """Returns a column for each code: its number of rows, its weight, and the sum of each of `values`."""
+
+        def totals(at: slice) -> list[Floats]:
+            chunk_codes, weights = codes(at), self.design.weight_of(at)
+            weighted = (column(at) if weights is None else column(at) * weights for column in values)
+            amounts = self._row_counts(at), weights, *weighted
+            return [np.bincount(chunk_codes, amount, size).astype(np.float64) for amount in amounts]
+
+        return np.asarray(np.sum(self.each_chunk(totals), axis=0))
+
     def influence(self, numerator: RowValues, denominator: RowValues) -> RowValues:
-        """How far one unit of each row's weight moves the ratio of two sums."""
+        """Returns how far one unit of each row's weight moves the ratio of two sums."""
         divisor = self.total(denominator)
         ratio = self.total(numerator) / divisor
         if denominator == self.one:
@@ -109,31 +120,33 @@ class RowErrors:
     def squared(self, at: slice) -> Floats:
         return self.error(at) ** 2
 
-    def size(self, at: slice) -> Floats:
+    def absolute_truth(self, at: slice) -> Floats:
         return np.abs(self.truth[at])
 
     def variation(self, at: slice) -> Floats:
         return (self.truth[at] - self.truth_mean) ** 2
 
     def relative(self, at: slice) -> Floats:
-        return _divide_or_zero(self.absolute(at), self.size(at))
+        return _divide_or_zero(self.absolute(at), self.absolute_truth(at))
 
     def symmetric(self, at: slice) -> Floats:
-        return _divide_or_zero(2 * self.absolute(at), self.size(at) + np.abs(self.predicted[at]))
+        return _divide_or_zero(2 * self.absolute(at), self.absolute_truth(at) + np.abs(self.predicted[at]))
 
     @cached_property
     def sums(self) -> Sums:
-        if max(max(column.max(), -column.min()) for column in (self.truth, self.predicted)) > _LARGEST:
+        """The sums that the metrics are worked out from."""
+        extremes = self.truth.min(), self.truth.max(), self.predicted.min(), self.predicted.max()
+        if max(map(abs, extremes)) > _LARGEST:
             raise InputError("regression.errors.too_large", limit=_LARGEST)
         error, absolute = self.total(self.error), self.total(self.absolute)
-        relative = self.total(self.relative) if self.extent(self.size)[0] > 0 else nan
+        relative = self.total(self.relative) if self.extent(self.absolute_truth)[0] > 0 else nan
         return Sums(
             n=as_count(self.design.total),
             # Least squares leaves no bias but what rounding adds.
             error=error if abs(error) > _ROUNDING * absolute else 0.0,
             absolute=absolute,
             squared=self.total(self.squared),
-            size=self.total(self.size),
+            size=self.total(self.absolute_truth),
             variation=self.total(self.variation),
             symmetric=self.total(self.symmetric),
             relative=relative if relative < _LARGEST else None,
@@ -141,25 +154,27 @@ class RowErrors:
 
 
 def _divide_or_zero(numerator: Floats, denominator: Floats) -> Floats:
-    ratios: Floats = np.divide(numerator, denominator, out=np.zeros(len(numerator)), where=denominator > 0)
-    return ratios
+    return numerator / np.where(denominator > 0, denominator, np.inf)
 
 
 def absolute_errors(rows: RegressionData) -> Floats:
-    """Each row's absolute error, whose mean is the MAE."""
+    """Returns each row's absolute error."""
     errors = rows.predicted - rows.truth
     return np.abs(errors, out=errors)
 
 
 def sample_of(size: int, most: int, seed: int = 0) -> Codes | slice:
-    """All the rows, or so many of them at random, in their own order."""
+    """Returns all the rows, or at most so many of them at random, in their own order."""
     if size <= most:
         return slice(None)
     return np.sort(np.random.default_rng(seed).choice(size, most, replace=False, shuffle=False))
 
 
 def quantiles(values: Floats, weight: Floats | None, levels: Floats) -> Floats:
-    """Midway between two values where a level falls just between them. `values` is left in another order."""
+    """Returns weighted quantiles, midway between two values where a level falls between them.
+
+    `values` is left in another order.
+    """
     if weight is None:
         places = levels * len(values)
         below, above = np.ceil(places - 1e-9) - 1, np.floor(places + 1e-9)

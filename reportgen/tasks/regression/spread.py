@@ -33,39 +33,48 @@ _FEWEST_FOR_SHAPE = 30
 
 
 def spread_of(rows: RegressionData, uncertainty: Uncertainty, fewest: int) -> Spread:
-    row_errors = uncertainty.errors
-    bins = min(_MOST_BINS, max(_FEWEST_BINS, round(2 * sqrt(row_errors.design.n))))
-    actual, answer, error = (
-        _Bins(row_errors, own, bins) for own in (row_errors.actual, row_errors.prediction, row_errors.error)
+    """Returns the distributions of the truth, the predictions and the errors, and how they go together."""
+    errors = uncertainty.errors
+    wanted = min(_MOST_BINS, max(_FEWEST_BINS, round(2 * sqrt(errors.design.n))))
+    truth_bins, predicted_bins, error_bins = (
+        _Bins(errors, values, wanted) for values in (errors.actual, errors.prediction, errors.error)
     )
-    agreement, residuals = _crossed(row_errors, actual, answer), _crossed(row_errors, answer, error)
-    truth = _variable(row_errors, actual, agreement.sum(axis=1))
-    predicted = _variable(row_errors, answer, agreement.sum(axis=0))
-    errors = _variable(row_errors, error, residuals.sum(axis=0))
-    product = row_errors.mean(
-        lambda at: (row_errors.actual(at) - truth.mean) * (row_errors.prediction(at) - predicted.mean)
-    )
-    few, weight = _sample(rows, row_errors.design)
-    enough = row_errors.design.kish >= _FEWEST_FOR_SHAPE
+    agreement = _cross_counts(errors, truth_bins, predicted_bins)
+    residuals = _cross_counts(errors, predicted_bins, error_bins)
+    truth = _variable(errors, truth_bins, agreement.sum(axis=1))
+    predicted = _variable(errors, predicted_bins, agreement.sum(axis=0))
+    error = _variable(errors, error_bins, residuals.sum(axis=0))
+    sample, weights = _sample(rows, errors.design)
+    band_cuts = quantiles(sample.truth.copy(), weights, np.arange(1, _BANDS) / _BANDS)
+    has_tail = errors.design.kish >= _FEWEST_FOR_SHAPE and errors.sums.squared > 0
     return Spread(
         truth=truth,
         predicted=predicted,
-        error=errors,
-        correlation=max(-1, min(1, product / truth.sd / predicted.sd)) if truth.sd and predicted.sd else None,
-        over=row_errors.mean(lambda at: (row_errors.error(at) > 0).astype(float)),
-        under=row_errors.mean(lambda at: (row_errors.error(at) < 0).astype(float)),
-        zeros=_rows_where(rows, rows.truth == 0),
-        agreement=_grid(actual, answer, agreement),
-        residuals=_grid(answer, error, residuals),
-        quantiles=_quantiles(few.predicted - few.truth, weight, errors) if errors.sd else None,
-        bands=_bands(rows, row_errors, actual, quantiles(few.truth.copy(), weight, _cuts(_BANDS)), fewest),
+        error=error,
+        correlation=_correlation(errors, truth, predicted),
+        over=errors.mean(lambda at: (errors.error(at) > 0).astype(float)),
+        under=errors.mean(lambda at: (errors.error(at) < 0).astype(float)),
+        zeros=rows.count(rows.truth == 0),
+        agreement=_grid(truth_bins, predicted_bins, agreement),
+        residuals=_grid(predicted_bins, error_bins, residuals),
+        quantiles=_qq_points(sample.predicted - sample.truth, weights, error) if error.sd else None,
+        bands=_bands(errors, truth_bins, band_cuts, fewest),
         growth=growth_of(rows, uncertainty),
-        tail=_tail(rows, row_errors) if enough and row_errors.sums.squared else None,
+        tail=_tail(rows, errors) if has_tail else None,
     )
 
 
+def _correlation(errors: RowErrors, truth: Variable, predicted: Variable) -> float | None:
+    if not (truth.sd and predicted.sd):
+        return None
+    covariance = errors.mean(
+        lambda at: (errors.actual(at) - truth.mean) * (errors.prediction(at) - predicted.mean)
+    )
+    return max(-1, min(1, covariance / truth.sd / predicted.sd))
+
+
 def _sample(rows: RegressionData, design: Design) -> tuple[RegressionData, Floats | None]:
-    """A sample of the rows and their weights, or all rows if the sample has no weight."""
+    """Returns a sample of the rows and their weights, or all rows if the sample has no weight."""
     sample = sample_of(rows.size, _SAMPLE)
     weights = design.weight_of(sample)
     if weights is not None and not weights.any():
@@ -73,52 +82,41 @@ def _sample(rows: RegressionData, design: Design) -> tuple[RegressionData, Float
     return rows.take(sample), weights
 
 
-def _cuts(parts: int) -> Floats:
-    return np.arange(1, parts) / parts
-
-
-def row_counts_of(rows: RegressionData, at: slice) -> Floats:
-    heads = rows.row_counts(at)
-    return np.ones(at.stop - at.start) if heads is None else heads.astype(np.float64)
-
-
-def _rows_where(rows: RegressionData, chosen: np.ndarray) -> int:
-    found = rows.take(np.flatnonzero(chosen))
-    return int(row_counts_of(found, slice(0, found.size)).sum())
-
-
-def _tidy(value: float) -> float:
+def _without_noise(value: float) -> float:
+    """Returns 0.3 for 0.30000000000000004."""
     return float(f"{value:.15g}")
 
 
 class _Bins:
-    """At most about `wanted` bins over a term, with a width of 1, 2 or 5 times a power of ten."""
+    """At most about `wanted` bins over some values, with a width of 1, 2 or 5 times a power of ten."""
 
-    def __init__(self, row_errors: RowErrors, term: RowValues, wanted: int) -> None:
-        low, high = row_errors.extent(term)
-        least = max((high - low or abs(high) or 1) / wanted, 1e-12 * max(-low, high), 1e-300)
-        power = 10.0 ** floor(log10(least))
-        self.term, self.width = (
-            term,
-            next(step * power for step in (1, 2, 5, 10, 20) if step * power >= least),
-        )
+    def __init__(self, errors: RowErrors, values: RowValues, wanted: int) -> None:
+        low, high = errors.extent(values)
+        span = high - low or abs(high) or 1
+        narrowest = max(span / wanted, 1e-12 * max(-low, high), 1e-300)
+        power = 10.0 ** floor(log10(narrowest))
+        self.values = values
+        self.width = next(step * power for step in (1, 2, 5, 10, 20) if step * power >= narrowest)
         self.first = floor(low / self.width + 1e-9)
         self.count = floor(high / self.width + 1e-9) - self.first + 1
-        self.edges = tuple(_tidy((self.first + place) * self.width) for place in range(self.count + 1))
+        self.edges = tuple(
+            _without_noise((self.first + place) * self.width) for place in range(self.count + 1)
+        )
 
     def codes(self, at: slice) -> Codes:
         # The slack keeps 0.3 in the bin that starts at 0.3, which 0.3 / 0.1 falls just short of.
-        places = np.floor(self.term(at) / self.width + 1e-9) - self.first
+        places = np.floor(self.values(at) / self.width + 1e-9) - self.first
         return places.clip(0, self.count - 1).astype(np.int64)
 
 
-def _crossed(row_errors: RowErrors, x: _Bins, y: _Bins) -> Floats:
-    def count(at: slice) -> np.ndarray:
-        return np.bincount(
-            x.codes(at) * y.count + y.codes(at), row_errors.design.weight_of(at), x.count * y.count
-        )
+def _cross_counts(errors: RowErrors, x: _Bins, y: _Bins) -> Floats:
+    """Returns the weight of the rows in each pair of bins, with a row for each bin of x."""
 
-    return np.reshape(sum(row_errors.each_chunk(count)), (x.count, y.count))
+    def count(at: slice) -> np.ndarray:
+        cells = x.codes(at) * y.count + y.codes(at)
+        return np.bincount(cells, errors.design.weight_of(at), x.count * y.count)
+
+    return np.reshape(sum(errors.each_chunk(count)), (x.count, y.count))
 
 
 def _grid(x: _Bins, y: _Bins, counts: Floats) -> Grid:
@@ -127,16 +125,15 @@ def _grid(x: _Bins, y: _Bins, counts: Floats) -> Grid:
     return Grid(x.edges, y.edges, tuple(cells))
 
 
-def _variable(row_errors: RowErrors, bins: _Bins, counts: Floats) -> Variable:
-    term, mean = bins.term, row_errors.exact_mean(bins.term)
-    sd, size = (
-        sqrt(row_errors.mean(lambda at: (term(at) - mean) ** 2)),
-        row_errors.mean(lambda at: np.abs(term(at))),
-    )
+def _variable(errors: RowErrors, bins: _Bins, counts: Floats) -> Variable:
+    mean = errors.exact_mean(bins.values)
+    sd = sqrt(errors.mean(lambda at: (bins.values(at) - mean) ** 2))
+    size = errors.mean(lambda at: np.abs(bins.values(at)))
     return Variable(mean, sd, size, Distribution(bins.edges, as_counts(counts)))
 
 
-def _quantiles(errors: Floats, weight: Floats | None, whole: Variable) -> Quantiles:
+def _qq_points(errors: Floats, weights: Floats | None, whole: Variable) -> Quantiles:
+    """Returns the standardised errors' quantiles beside a normal distribution's."""
     normal, count = NormalDist(), len(errors)
     places = np.arange(count)
     if count > _MOST_QUANTILES:
@@ -144,51 +141,38 @@ def _quantiles(errors: Floats, weight: Floats | None, whole: Variable) -> Quanti
         even = np.linspace(1, -1, _MOST_QUANTILES) * normal.inv_cdf(0.5 / count)
         places = np.unique([int(normal.cdf(z) * count) for z in even])
     levels = (places + 0.5) / count
-    expected, found = np.array([normal.inv_cdf(level) for level in levels]), quantiles(errors, weight, levels)
-    return Quantiles(*(tuple(own.round(2).tolist()) for own in (expected, (found - whole.mean) / whole.sd)))
+    expected = np.array([normal.inv_cdf(level) for level in levels])
+    observed = (quantiles(errors, weights, levels) - whole.mean) / whole.sd
+    return Quantiles(tuple(expected.round(2).tolist()), tuple(observed.round(2).tolist()))
 
 
-def _bands(
-    rows: RegressionData, row_errors: RowErrors, bins: _Bins, cuts: Floats, fewest: int
-) -> tuple[Band, ...]:
-    """About equal parts of the rows. One with under `fewest` joins the next."""
-    inner = np.unique([_round_between(cuts, place, bins.width) for place in range(len(cuts))])
+def _bands(errors: RowErrors, bins: _Bins, cuts: Floats, fewest: int) -> tuple[Band, ...]:
+    """Returns MAE and bias between the truth's cuts. A band of under `fewest` rows joins the next."""
+    inner = np.unique([_round_cut(cut, cuts, bins.width) for cut in cuts])
+    edges = [bins.edges[0], *inner.tolist(), bins.edges[-1]]
 
-    def count(at: slice) -> Floats:
-        codes, weight = (
-            np.searchsorted(inner, row_errors.actual(at), "right"),
-            row_errors.design.weight_of(at),
-        )
-        amounts = (
-            own if weight is None else own * weight
-            for own in (row_errors.one(at), row_errors.absolute(at), row_errors.error(at))
-        )
-        return np.array(
-            [np.bincount(codes, own, len(inner) + 1) for own in (row_counts_of(rows, at), *amounts)]
-        )
+    def codes(at: slice) -> Codes:
+        return np.asarray((errors.actual(at) >= inner[:, None]).sum(axis=0))
 
-    totals, edges = (
-        np.sum(row_errors.each_chunk(count), axis=0),
-        [bins.edges[0], *inner.tolist(), bins.edges[-1]],
-    )
+    totals = errors.totals_by(codes, len(inner) + 1, errors.absolute, errors.error)
     starts = runs_of(totals[0], fewest)
     bounds = pairwise([*(edges[start] for start in starts), edges[-1]])
     merged = np.add.reduceat(totals, starts, axis=1).T.tolist()
     return tuple(
-        Band(low, high, int(heads), absolute / weight, error / weight)
-        for (low, high), (heads, weight, absolute, error) in zip(bounds, merged, strict=True)
+        Band(low, high, int(count), absolute / weight, error / weight)
+        for (low, high), (count, weight, absolute, error) in zip(bounds, merged, strict=True)
     )
 
 
-def _round_between(cuts: Floats, place: int, width: float) -> float:
-    """A cut, moved to a round number that is near beside its distance from the other cuts."""
-    gaps = np.abs(cuts - cuts[place])
+def _round_cut(cut: float, cuts: Floats, width: float) -> float:
+    """Returns the cut rounded, by less than a quarter of its distance from the nearest other cut."""
+    gaps = np.abs(cuts - cut)
     digits = ceil(-log10(min(gaps[gaps > 0], default=width) / 4))
-    return _tidy(round(float(cuts[place]), digits))
+    return _without_noise(round(float(cut), digits))
 
 
 def runs_of(sizes: Floats, fewest: float) -> list[int]:
-    """Where runs of neighbours start, so that each holds `fewest`. What is left over joins the last."""
+    """Returns where runs of neighbours start, so that each holds `fewest`. Any rest joins the last."""
     starts, held = [0], 0.0
     for place, size in enumerate(sizes.tolist(), 1):
         held += size
@@ -199,24 +183,27 @@ def runs_of(sizes: Floats, fewest: float) -> list[int]:
 
 
 def growth_of(rows: RegressionData, uncertainty: Uncertainty) -> Growth | None:
-    """How MAE grows with the prediction's size. By the truth's, every model errs most at the ends."""
-    row_errors = uncertainty.errors
-    if row_errors.design.kish < _FEWEST_FOR_SHAPE:
+    """Returns how MAE grows with the size of the prediction.
+
+    Not with that of the truth, at whose ends every model errs most.
+    """
+    errors = uncertainty.errors
+    if errors.design.kish < _FEWEST_FOR_SHAPE:
         return None
-    sample, weights = _sample(rows, row_errors.design)
-    lower, upper = quantiles(np.abs(sample.predicted), weights, _cuts(3))
+    sample, weights = _sample(rows, errors.design)
+    lower, upper = quantiles(np.abs(sample.predicted), weights, np.array([1, 2]) / 3)
 
     def part(low: float, high: float) -> tuple[RowValues, float, float]:
-        """For the rows with predictions of this size: each row's influence on MAE, MAE, and the mean size."""
+        """Returns the rows' influences, the MAE and the mean size, for predictions of this size."""
 
         def inside(at: slice) -> Floats:
-            sizes = np.abs(row_errors.prediction(at))
+            sizes = np.abs(errors.prediction(at))
             return ((low <= sizes) & (sizes <= high)).astype(float)
 
-        weight = row_errors.total(inside)
-        mae = row_errors.total(lambda at: inside(at) * row_errors.absolute(at)) / weight
-        size = row_errors.total(lambda at: inside(at) * np.abs(row_errors.prediction(at))) / weight
-        return lambda at: inside(at) * (row_errors.absolute(at) - mae) / weight, mae, size
+        weight = errors.total(inside)
+        mae = errors.total(lambda at: inside(at) * errors.absolute(at)) / weight
+        size = errors.total(lambda at: inside(at) * np.abs(errors.prediction(at))) / weight
+        return lambda at: inside(at) * (errors.absolute(at) - mae) / weight, mae, size
 
     if lower == upper:
         return None
@@ -228,18 +215,14 @@ def growth_of(rows: RegressionData, uncertainty: Uncertainty) -> Growth | None:
     if uncertainty.possible:
         margin = uncertainty.of_estimate(lambda at: of_large(at) / large - of_small(at) / small).margin
         limits = ratio * np.exp(-margin), ratio * np.exp(margin)
-    grows = 0 < small_size < large_size
-    exponent = log(ratio) / log(large_size / small_size) if grows else None
-    return Growth(small, large, estimate(ratio, limits, "student_t", row_errors.design.total), exponent)
+    exponent = log(ratio) / log(large_size / small_size) if 0 < small_size < large_size else None
+    return Growth(small, large, estimate(ratio, limits, "student_t", errors.design.total), exponent)
 
 
-def _tail(rows: RegressionData, row_errors: RowErrors) -> Tail:
-    design = row_errors.design
-    level = 1 - max(0.01, 1 / design.n)
-    cut = quantiles(row_errors.array(row_errors.absolute), design.weight, np.array([level]))[0]
-    kept = row_errors.total(lambda at: (row_errors.absolute(at) <= cut).astype(float))
-    rest = row_errors.total(lambda at: row_errors.squared(at) * (row_errors.absolute(at) <= cut))
-    count = sum(
-        row_errors.each_chunk(lambda at: row_counts_of(rows, at)[row_errors.absolute(at) > cut].sum())
-    )
-    return Tail(int(count), 1 - rest / row_errors.sums.squared, sqrt(rest / kept))
+def _tail(rows: RegressionData, errors: RowErrors) -> Tail:
+    """Returns how much of the squared error the largest hundredth of the errors makes up."""
+    level = 1 - max(0.01, 1 / errors.design.n)
+    cut = quantiles(errors.array(errors.absolute), errors.design.weight, np.array([level]))[0]
+    totals = errors.totals_by(lambda at: (errors.absolute(at) > cut).astype(np.intp), 2, errors.squared)
+    (_, count), (weight_without, _), (squared_without, _) = totals.tolist()
+    return Tail(int(count), 1 - squared_without / errors.sums.squared, sqrt(squared_without / weight_without))

@@ -1,4 +1,4 @@
-"""Regression, as `study` sees it."""
+"""The regression task: how its groups, periods and comparisons are judged."""
 
 from math import sqrt
 
@@ -15,8 +15,8 @@ from reportgen.contract.task import (
 )
 from reportgen.stats.arrays import Floats
 from reportgen.tasks.regression.checks import CHECKS
+from reportgen.tasks.regression.comparison import influences, paired
 from reportgen.tasks.regression.data import RegressionData
-from reportgen.tasks.regression.forecast.comparison import influences, paired_forecasts
 from reportgen.tasks.regression.full import measure_in_full
 from reportgen.tasks.regression.measure import measure
 from reportgen.tasks.regression.outcomes import failures
@@ -29,7 +29,7 @@ _PROPORTIONAL = 0.75  # an exponent of growth that is nearer to 1 than to 1/2
 
 
 def _judged_on(result: Regression) -> tuple[str, str]:
-    """The error and the bias that parts of the rows are judged by, so that none is blamed for its size."""
+    """Returns the error and the bias that groups are judged by, so that none is blamed for its size."""
     return ("wape", "percent_bias") if result.errors_are_relative else ("mae", "bias")
 
 
@@ -43,14 +43,17 @@ def _group_metrics(result: Regression) -> GroupMetrics:
 
 
 def _group_weight(group: Regression, key: str) -> float:
-    """The denominator of a group's metric, with which several groups pool to the value of all their rows."""
+    """Returns the denominator of a group's metric, by which several groups are pooled."""
     if key in ("wape", "percent_bias"):
         return group.sums.size if group.sums else 0
     return group.metrics[key].n or 0
 
 
 def _expected_level(whole: Regression, group: Regression, key: str) -> float:
-    """Where errors go as the root of size, as those of counts do, a healthy small group has a higher WAPE."""
+    """Returns the factor by which a group's size alone is expected to raise its metric.
+
+    Where errors go as the root of size, as those of counts do, a healthy small group has a higher WAPE.
+    """
     growth, sums = whole.spread.growth if whole.spread else None, group.sums
     if key != "wape" or growth is None or (growth.exponent or 0) >= _PROPORTIONAL:
         return 1
@@ -73,21 +76,21 @@ def _distributions(before: Regression, after: Regression) -> tuple[Binned, list[
 
 
 def _deciles(before: Distribution, after: Distribution) -> Binned:
-    """Cut at the stored edges nearest to the first one's deciles. The outer bins have no end."""
+    """Returns both distributions' counts between the edges nearest to the first one's deciles."""
 
-    def running(own: Distribution) -> Floats:
-        return np.cumsum([0, *own.counts], dtype=np.float64)
-
-    places = np.searchsorted(running(before), running(before)[-1] * np.arange(1, _BINS) / _BINS)
+    running = np.cumsum([0, *before.counts], dtype=np.float64)
+    places = np.searchsorted(running, running[-1] * np.arange(1, _BINS) / _BINS)
     cuts = np.unique(np.take(before.edges, places))
-    old, new = (
-        np.diff([0, *np.interp(cuts, own.edges, running(own)), running(own)[-1]]) for own in (before, after)
-    )
-    return old, new
+    return _counts_between(before, cuts), _counts_between(after, cuts)
+
+
+def _counts_between(distribution: Distribution, cuts: Floats) -> Floats:
+    running = np.cumsum([0, *distribution.counts], dtype=np.float64)
+    return np.diff([0, *np.interp(cuts, distribution.edges, running), running[-1]])
 
 
 def _truth_is_sorted(rows: RegressionData) -> bool:
-    """Quantities seldom tie, so equal columns of truth are the same rows even when they are sorted."""
+    """Whether the truth is mostly ties, so that equal columns of it need not be the same rows."""
     return bool(np.count_nonzero(rows.truth[1:] == rows.truth[:-1]) > 0.9 * rows.size)
 
 
@@ -115,6 +118,6 @@ TASK = Task[RegressionData, Regression](
         same_truth=lambda one, other: np.array_equal(one.truth, other.truth),
         truth_is_sorted=_truth_is_sorted,
         influences=influences,
-        paired=paired_forecasts,
+        paired=paired,
     ),
 )

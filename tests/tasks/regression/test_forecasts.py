@@ -232,3 +232,13 @@ def test_the_text_says_why_each_series_is_drawn():
     text = words(build(result, presentation()))
     assert "The three series with the highest MASE" in text
     assert f"“{ranked[4]}”, whose MASE is typical" in text
+
+
+def test_a_forecast_that_beats_the_last_value_is_not_doubted_for_the_mean():
+    rng, month = np.random.default_rng(), np.arange(23)
+    truth = 1000 + 20 * month + rng.normal(0, 50, 23)
+    frame = pl.DataFrame({"period": month, "actual": truth, "forecast": 1000.5 + 20 * month})
+    result = reportgen.evaluate(frame).data
+    assert result.naive.beaten and not result.mean_baseline.beaten
+    assert "no_better_than_mean" not in [finding.code for finding in result.findings]
+    assert "always predicting the mean is more than chance" not in words(build(result, presentation()))

@@ -4,6 +4,7 @@ reading      a forecast's own columns, and the training file
 backtest     each row's series, origin and horizon, and what was known by then
 baselines    the last value and the last season's, and the model against them
 scaled       MASE, RMSSE and MSIS
+horizons     the metrics at each number of steps ahead
 panel        many series side by side
 drawing      the series over time
 measure      all of these in a result

@@ -155,7 +155,10 @@ class Origins:
 
 
 def backtest_of(rows: RegressionData) -> tuple[Backtest, Origins] | None:
-    """Returns None unless a series has one forecast of a date from each origin."""
+    """Returns the rows as series with their origins, or None if they form no series.
+
+    They do where a series has one forecast of a date from each origin.
+    """
     assert rows.dates is not None
     times, training = rows.dates.times.view(np.int64), rows.training
     if (rows.size < _FEWEST_ROWS and not training) or (rows.counts is not None and rows.counts.max() > 1):
@@ -168,14 +171,14 @@ def backtest_of(rows: RegressionData) -> tuple[Backtest, Origins] | None:
     if order is None:
         return None
     tested = KnownValues(keys[order], rows.truth[order])
-    earlier = _known_in_training(training, unit) if training else None
-    gaps = np.concatenate([known.gaps() for known in (tested, earlier) if known])
+    trained = _known_in_training(training, unit) if training else None
+    gaps = np.concatenate([known.gaps() for known in (tested, trained) if known])
     if not len(gaps) and rows.origins is not None:  # each series has one date
         gaps = ticks - ticks_of(rows.origins, unit)
     sizes, counts = np.unique(gaps[gaps > 0], return_counts=True)
     step = int(sizes[counts.argmax()]) if len(sizes) else 1
     codes = training.code_of_tested if training else np.full(int(series.max()) + 1, -1)
-    backtest = Backtest(series, ticks, order, step, _calendar_season(unit, step), tested, earlier, codes)
+    backtest = Backtest(series, ticks, order, step, _calendar_season(unit, step), tested, trained, codes)
     if training and np.isnan(backtest.training_ends).all():
         raise InputError("regression.errors.training_too_late", file=training.file)
     return backtest, _origins(rows, backtest, unit)
@@ -209,10 +212,12 @@ def _known_in_training(training: TrainingValues, unit: Unit) -> KnownValues:
 
 
 def _origins(rows: RegressionData, backtest: Backtest, unit: Unit) -> Origins:
+    """Returns each row's origin: as given, or by its horizon, the end of training or the date before."""
     ticks, step = backtest.ticks, backtest.step
 
     def made_at(origins: Codes, assumed: Assumption | None) -> Origins:
-        return Origins(origins, -((origins - ticks) // step), assumed)
+        steps_ahead = (ticks - origins + step - 1) // step  # rounded up
+        return Origins(origins, steps_ahead, assumed)
 
     if rows.origins is not None:
         origins = ticks_of(rows.origins, unit)

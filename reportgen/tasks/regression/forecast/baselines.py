@@ -6,8 +6,7 @@ from reportgen.contract.rows import design_of
 from reportgen.stats.arrays import Floats
 from reportgen.tasks.regression.data import RegressionData
 from reportgen.tasks.regression.forecast.backtest import Backtest, Origins
-from reportgen.tasks.regression.measure import estimate_from_terms, ratio_values
-from reportgen.tasks.regression.paired import significant_lead
+from reportgen.tasks.regression.measure import estimate_from_terms, ratio_values, significant_lead
 from reportgen.tasks.regression.result import Reference
 from reportgen.tasks.regression.row_errors import RowErrors, RowTerms, absolute_errors
 from reportgen.tasks.regression.uncertainty import uncertainty_of
@@ -23,9 +22,10 @@ def naive_forecasts(backtest: Backtest, origins: Origins, season: int | None) ->
     length = season or backtest.calendar_season
     if length > 1:
         period = length * backtest.step
-        seasons_back = -((origins.ticks - backtest.ticks) // period)
+        seasons_back = (backtest.ticks - origins.ticks + period - 1) // period  # rounded up
         seasonal, ages = backtest.latest(backtest.series, backtest.ticks - seasons_back * period)
         seasonal[ages > 0] = np.nan
+        # The calendar's season is only a guess, and must reach half as many rows as the last value.
         if season or 2 * np.isfinite(seasonal).sum() >= np.isfinite(last).sum():
             forecasts[length] = seasonal
     return {length: values for length, values in forecasts.items() if np.isfinite(values).any()}

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 from reportgen.contract.rows import Dates
 from reportgen.results.periods import Grain
 from reportgen.settings.analysis import AnalysisSettings
-from reportgen.stats.arrays import Codes, Floats
+from reportgen.stats.arrays import Codes
 from reportgen.tasks.regression.data import RegressionData
 from reportgen.tasks.regression.forecast.backtest import Backtest
 from reportgen.tasks.regression.result import DrawnBand, Stretches, Trace
-from reportgen.tasks.regression.spread import row_counts_of, runs_of
+from reportgen.tasks.regression.spread import runs_of
 from reportgen.tasks.regression.uncertainty import Uncertainty
 
 _MOST_STRETCHES = 200
@@ -60,6 +60,7 @@ def _trace_of(rows: RegressionData, backtest: Backtest, code: int) -> Trace:
 
 
 def grain_of(dates: Dates) -> Grain:
+    """Returns the coarsest unit that the dates are whole numbers of."""
     if dates.numbered:
         return "step"
     for times in (dates.times[:_FIRST_ROWS], dates.times):
@@ -83,21 +84,17 @@ def stretches_of(rows: RegressionData, times: Codes, uncertainty: Uncertainty, f
     errors, date_codes = uncertainty.errors, uncertainty.date_codes
     if date_codes is None:
         return Stretches((), (), ())
-    size = int(date_codes.max()) + 1
-
-    def count(at: slice) -> Floats:
-        weight = errors.design.weight_of(at)
-        amounts = errors.one(at), times[at].astype(np.float64), errors.actual(at), errors.prediction(at)
-        weighed = (own if weight is None else own * weight for own in amounts)
-        return np.array(
-            [np.bincount(date_codes[at], own, size) for own in (row_counts_of(rows, at), *weighed)]
-        )
-
-    totals = np.sum(errors.each_chunk(count), axis=0)
+    totals = errors.totals_by(
+        lambda at: date_codes[at],
+        int(date_codes.max()) + 1,
+        lambda at: times[at].astype(np.float64),
+        errors.actual,
+        errors.prediction,
+    )
     starts = runs_of(totals[0], max(fewest, totals[0].sum() / _MOST_STRETCHES))
     if len(starts) < _FEWEST_DATES:
         return Stretches((), (), ())
-    _, weight, *sums = np.add.reduceat(totals, starts, axis=1)
-    middle, truth, predicted = ((own / weight).tolist() for own in sums)
+    _, weights, *sums = np.add.reduceat(totals, starts, axis=1)
+    middles, truth, predicted = (np.array(sums) / weights).tolist()
     spans = _spans(times, date_codes, starts)
-    return Stretches(tuple(map(round, middle)), tuple(truth), tuple(predicted), spans)
+    return Stretches(tuple(map(round, middles)), tuple(truth), tuple(predicted), spans)

@@ -1,30 +1,24 @@
 """All that dates add to a regression's result."""
 
-from dataclasses import replace as replace_rows
-
 import numpy as np
 from msgspec.structs import replace
 
-from reportgen.contract.rows import Column, design_of
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.arrays import Codes, Floats
-from reportgen.stats.chunks import in_parallel
 from reportgen.stats.means import autocorrelation
-from reportgen.study.parts import bare, rows_by
 from reportgen.tasks.regression.data import RegressionData
 from reportgen.tasks.regression.forecast import baselines
 from reportgen.tasks.regression.forecast.backtest import Backtest, Origins, backtest_of
 from reportgen.tasks.regression.forecast.drawing import grain_of, stretches_of, traces_of
+from reportgen.tasks.regression.forecast.horizons import by_horizon, mase_terms
 from reportgen.tasks.regression.forecast.panel import across_series
 from reportgen.tasks.regression.forecast.scaled import Scales, scaled_terms, scales_of
-from reportgen.tasks.regression.measure import estimate_from_terms, measured
+from reportgen.tasks.regression.measure import estimate_from_terms
 from reportgen.tasks.regression.result import Forecast, Lag, Regression
 from reportgen.tasks.regression.row_errors import RowTerms
-from reportgen.tasks.regression.spread import runs_of
-from reportgen.tasks.regression.uncertainty import Uncertainty, uncertainty_of
+from reportgen.tasks.regression.uncertainty import Uncertainty
 
 _LONGEST_LAG = 7
-_MOST_HORIZONS = 400
 
 
 def with_forecast(
@@ -38,9 +32,9 @@ def with_forecast(
     if (timing := backtest_of(rows)) is None:
         return replace(result, forecast=forecast)
     backtest, origins = timing
-    repeats = uncertainty.errors.design.repeats
-    scales = scales_of(rows, backtest, options.season or 1)
-    forecast = _described(forecast, rows, backtest, origins, scales, options.season or 1)
+    repeats, lag = uncertainty.errors.design.repeats, options.season or 1
+    scales = scales_of(rows, backtest, lag)
+    forecast = _with_series_facts(forecast, rows, backtest, origins, scales, lag)
     forecast, naive = _with_baselines(forecast, rows, backtest, origins, options, repeats)
     relative = None if naive is None else baselines.paired_errors(rows, naive)
 
@@ -58,8 +52,9 @@ def with_forecast(
         forecast = replace(forecast, across=across)
     horizons = {}
     if origins.assumed != "one_step":
-        terms_by_metric = _terms_by_row(rows, backtest, scales, relative)
-        horizons = _by_horizon(rows, origins, terms_by_metric, options, repeats)
+        row_terms = {"relative_mae": RowTerms(*relative)} if relative else {}
+        row_terms |= mase_terms(rows, scales.absolute[backtest.series])
+        horizons = by_horizon(rows, origins.horizons, row_terms, options.min_group, repeats)
     traces = traces_of(rows, backtest, ranked, options)
     return replace(result, metrics=metrics, forecast=forecast, horizons=horizons, traces=traces)
 
@@ -78,9 +73,10 @@ def forecast_terms(rows: RegressionData, result: Regression) -> dict[str, RowTer
     return terms
 
 
-def _described(
+def _with_series_facts(
     forecast: Forecast, rows: RegressionData, backtest: Backtest, origins: Origins, scales: Scales, lag: int
 ) -> Forecast:
+    """Returns the forecast with its number of series, horizons, scale and autocorrelation."""
     present = np.flatnonzero(np.bincount(backtest.series))
     forecast = replace(
         forecast,
@@ -136,62 +132,15 @@ def error_autocorrelation(errors: Floats, series: Codes) -> float:
 
 
 def _closest_lag(rows: RegressionData, backtest: Backtest) -> Lag | None:
-    series, truth, predicted = (one[backtest.order] for one in (backtest.series, rows.truth, rows.predicted))
+    """Returns the shift at which the predictions come closest to earlier actual values."""
+    series, truth, predicted = (
+        column[backtest.order] for column in (backtest.series, rows.truth, rows.predicted)
+    )
     weights = np.ones(rows.size) if rows.weights is None else rows.weights[backtest.order]
     lags = []
     for steps in range(1, min(_LONGEST_LAG, rows.size // 10) + 1):
         counted = weights[steps:] * (series[steps:] == series[:-steps])
         if counted.any():
-            lags.append(
-                Lag(steps, float(np.average(np.abs(predicted[steps:] - truth[:-steps]), None, counted)))
-            )
+            mae = np.average(np.abs(predicted[steps:] - truth[:-steps]), weights=counted)
+            lags.append(Lag(steps, float(mae)))
     return min(lags, key=lambda lag: lag.mae, default=None)
-
-
-def _terms_by_row(
-    rows: RegressionData, backtest: Backtest, scales: Scales, relative: tuple[Floats, Floats] | None
-) -> dict[str, RowTerms]:
-    """Returns terms that hold for any part of the rows, with each series' scale as given."""
-    terms = {"relative_mae": RowTerms(*relative)} if relative else {}
-    scaled = np.abs(rows.predicted - rows.truth) / scales.absolute[backtest.series]
-    if (has_scale := np.isfinite(scaled)).any():
-        terms["mase"] = RowTerms(np.where(has_scale, scaled, 0), has_scale.astype(np.float64))
-    return terms
-
-
-def _by_horizon(
-    rows: RegressionData,
-    origins: Origins,
-    terms: dict[str, RowTerms],
-    options: AnalysisSettings,
-    repeats: float,
-) -> dict[str, Regression]:
-    """Returns the metrics at each horizon. Neighbours with too few rows are joined, as in "1-5"."""
-    steps = np.unique(origins.horizons)
-    step_codes = np.searchsorted(steps, origins.horizons)
-    counts = np.bincount(step_codes, rows.row_counts()).astype(np.float64)
-    fewest = max(options.min_group, counts.sum() / _MOST_HORIZONS if len(steps) > _MOST_HORIZONS else 0)
-    starts = runs_of(counts, fewest)
-    # Runs of dates, taken from groups or periods that nearly match them, could leave a single row.
-    if counts.sum() < fewest or (len(starts) < len(steps) and is_divided(rows)):
-        return {}
-    ranges = zip(steps[starts], steps[np.append(starts[1:], len(steps)).astype(int) - 1], strict=True)
-    names = tuple(str(first) if first == last else f"{first}-{last}" for first, last in ranges)
-    run_of_step = np.searchsorted(starts, np.arange(len(steps)), "right") - 1
-    whole = replace_rows(bare(rows), horizons=origins.horizons)
-
-    def measure_part(places: Codes) -> Regression:
-        places = places.astype(np.intp)
-        part = whole.take(places)
-        uncertainty = uncertainty_of(part, design_of(part, repeats))
-        result = measured(uncertainty, part)
-        added = {key: estimate_from_terms(uncertainty, key, one.take(places)) for key, one in terms.items()}
-        return replace(result, metrics=result.metrics | added)
-
-    parts = rows_by(Column("horizon", names, run_of_step[step_codes]))
-    return dict(zip(names, in_parallel(measure_part, list(parts.values()), rows.size), strict=True))
-
-
-def is_divided(rows: RegressionData) -> bool:
-    """Whether the result also holds figures for groups, folds or periods."""
-    return bool(rows.groups or rows.fold or (rows.dates and rows.dates.asked))

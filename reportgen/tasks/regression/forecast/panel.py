@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from reportgen.results.base import Estimate
 from reportgen.results.comparison import SeriesWins
-from reportgen.stats.arrays import Codes, Floats
+from reportgen.stats.arrays import Floats
 from reportgen.stats.distributions import beta_below
 from reportgen.stats.intervals import divide, estimate, wilson
 from reportgen.tasks.regression.data import RegressionData
@@ -28,7 +27,9 @@ def across_series(
     if relative is not None:
         model, baseline = (series_means(errors, series, rows.weights, size) for errors in relative)
         ratios = divide(model, baseline)
-        beating = share_of(int((model < baseline).sum()), int((model + baseline > 0).sum()))
+        if compared := int((model + baseline > 0).sum()):
+            share = int((model < baseline).sum()) / compared
+            beating = estimate(share, wilson(share, compared), "wilson", compared, (0, 1))
     counts = np.bincount(series, rows.row_counts(), size).astype(np.int64)
     showable = np.flatnonzero(np.isfinite(mases) & (counts >= fewest))
     ranked = showable[np.argsort(-mases[showable], kind="stable")]
@@ -62,16 +63,11 @@ def _histogram(mases: Floats) -> Distribution:
     return Distribution(tuple(edges.tolist()), tuple(counts.tolist()))
 
 
-def share_of(hits: float, total: float) -> Estimate | None:
-    """Returns a share of series with Wilson's interval, or None if there are none."""
-    return (
-        estimate(hits / total, wilson(hits / total, total), "wilson", int(total), (0, 1)) if total else None
-    )
-
-
-def wins_between(one: RegressionData, other: RegressionData, series: Codes) -> SeriesWins:
-    """Returns on how many series each model has the lower MAE, with the exact two-sided sign test."""
-    size = int(series.max()) + 1
+def wins_between(one: RegressionData, other: RegressionData) -> SeriesWins | None:
+    """Returns on how many of several series each model has the lower MAE, with the exact sign test."""
+    if one.series is None or np.ptp(one.series.codes) == 0:
+        return None
+    series, size = one.series.codes, len(one.series.values)
     first, second = (series_means(absolute_errors(rows), series, rows.weights, size) for rows in (one, other))
     wins, losses = int((first < second).sum()), int((first > second).sum())
     fewer, more = sorted((wins, losses))

@@ -155,6 +155,7 @@ def _training(tables: list[Table], dataset: Dataset, loaded: Loaded, tested: Col
 
 
 def _namesakes(scan: Scan, tested: list[ColumnProfile]) -> list[ColumnProfile]:
+    """Returns the training file's columns that have the names of these columns of the test file."""
     profiles, namesakes = profiles_of(scan), []
     for column in tested:
         position = scan.table.find(column.name)

@@ -94,7 +94,13 @@ def against_baselines(ctx: Context, evaluation: Regression, forecast: Forecast) 
     )
     yield ctx.heading("last-value", "regression.forecast.baselines_heading", 2)
     yield paragraph(
-        ctx.t("regression.forecast.baselines", table=ref("baselines"), mae=evaluation.metrics["mae"].value),
+        ctx.t(
+            "regression.forecast.baselines",
+            table=ref("baselines"),
+            mae=evaluation.metrics["mae"].value,
+            naive=naive_in_words(ctx, forecast),
+            baseline=forecast.naive.metrics["mae"],
+        ),
         tagged("details", _verdict_in_full(ctx, evaluation, forecast, forecast.naive)),
         related_rows_sentence(ctx, forecast),
     )

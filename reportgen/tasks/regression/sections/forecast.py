@@ -129,7 +129,7 @@ def _wins(ctx: Context, comparison: Comparison[Regression]) -> Iterator[Block]:
 
 
 def _compared_series(ctx: Context, comparison: Comparison[Regression]) -> Iterator[Block]:
-    """The best models that forecast the same series as the leader."""
+    """Yields a chart over time of the best models that forecast the same series as the leader."""
     drawn = {name: _drawn(comparison.models[name]) for name in comparison.ranking}
     leader, first = comparison.models[comparison.ranking[0]], drawn[comparison.ranking[0]]
     alike = [name for name, line in drawn.items() if (line.times, line.truth) == (first.times, first.truth)]
@@ -146,7 +146,7 @@ def _compared_series(ctx: Context, comparison: Comparison[Regression]) -> Iterat
 
 
 def _drawn(evaluation: Regression) -> Drawn:
-    """The rows themselves, where all were kept and they form one series."""
+    """Returns what is drawn over time: a single series' own values if all are held, or else the means."""
     points, forecast = evaluation.points, evaluation.forecast
     if forecast is None:
         return Stretches((), (), ())
@@ -157,6 +157,7 @@ def _drawn(evaluation: Regression) -> Drawn:
 
 
 def _averaged(ctx: Context, evaluation: Regression, drawn: Drawn) -> Text | None:
+    """Returns the sentence that says what a point stands for, unless it is one row."""
     if len(drawn.times) == evaluation.n:
         return None
     if isinstance(drawn, Trace):
@@ -193,7 +194,7 @@ def _dates_of_points(ctx: Context, forecast: Forecast, drawn: Drawn) -> list[str
 
 
 def _series(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[Block]:
-    drawn, carried = _drawn(evaluation), forecast.autocorrelation
+    drawn, correlation = _drawn(evaluation), forecast.autocorrelation
     if not drawn.times:
         return
     yield ctx.heading("series", "regression.forecast.series_heading")
@@ -201,7 +202,7 @@ def _series(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterato
     yield paragraph(
         ctx.t("regression.forecast.series", figure=ref("time-series")),
         _averaged(ctx, evaluation, drawn),
-        None if carried is None else ctx.t("regression.forecast.autocorrelation", value=carried),
+        None if correlation is None else ctx.t("regression.forecast.autocorrelation", value=correlation),
         None if forecast.last_value or forecast.series_count else ctx.t("regression.forecast.repeated"),
     )
     chart = _chart(ctx, forecast, drawn, {ctx.t.plain("regression.heads.predicted"): drawn.predicted})
@@ -224,6 +225,7 @@ def _shading(ctx: Context, trace: Trace) -> Text | None:
 
 
 def _fan(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[Block]:
+    """Yields the fan chart of a single series that has prediction intervals."""
     if forecast.series_count != 1 or not evaluation.traces or not evaluation.traces[0].bands:
         return
     trace = evaluation.traces[0]

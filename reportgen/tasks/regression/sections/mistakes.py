@@ -40,22 +40,19 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
 
 def _table(ctx: Context, key: str, caption: str, rows: Sequence[Row], note: Text | None = None) -> Table:
     columns: dict[str, Sequence[str | Text]] = {
-        "audit.mistakes.row": [ctx.number(Unit("raw"), own.row) for own in rows]
+        "audit.mistakes.row": [ctx.number(Unit("raw"), row.row) for row in rows]
     }
     if rows[0].id is not None:
-        columns["audit.mistakes.id"] = [own.id or "" for own in rows]
+        columns["audit.mistakes.id"] = [row.id or "" for row in rows]
     if rows[0].step is not None:
-        columns["regression.heads.step"] = [ctx.number(Unit("raw"), own.step) for own in rows]
+        columns["regression.heads.step"] = [ctx.number(Unit("raw"), row.step) for row in rows]
     if rows[0].time is not None:
-        columns["regression.heads.date"] = dates_in_words(ctx, (own.time or 0 for own in rows), short=True)
+        columns["regression.heads.date"] = dates_in_words(ctx, (row.time or 0 for row in rows), short=True)
     align = "l" * len(columns)
-    for head, name in {
-        "actual": "truth",
-        "predicted": "predicted",
-        "error": "error",
-        "squared": "squared",
-    }.items():
-        columns[f"regression.heads.{head}"] = [ctx.number(QUANTITY, getattr(own, name)) for own in rows]
-    columns["regression.heads.relative"] = [ctx.number(PERCENT, own.relative) for own in rows]
+    columns["regression.heads.actual"] = [ctx.number(QUANTITY, row.truth) for row in rows]
+    columns["regression.heads.predicted"] = [ctx.number(QUANTITY, row.predicted) for row in rows]
+    columns["regression.heads.error"] = [ctx.number(QUANTITY, row.error) for row in rows]
+    columns["regression.heads.squared"] = [ctx.number(QUANTITY, row.squared) for row in rows]
+    columns["regression.heads.relative"] = [ctx.number(PERCENT, row.relative) for row in rows]
     notes = ctx.t("regression.rows.note"), ctx.t("audit.mistakes.note"), note
     return ctx.table(key, caption, columns, zip(*columns.values(), strict=True), *notes, align=align)

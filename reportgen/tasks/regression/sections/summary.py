@@ -42,8 +42,10 @@ def _against_mean(ctx: Context, evaluation: Regression) -> Iterator[Text | None]
     r2, baseline, forecast = evaluation.metrics["r2"], evaluation.mean_baseline, evaluation.forecast
     if r2.value is None or baseline is None:
         return
-    if baseline.beaten and forecast and forecast.naive and forecast.series_count > 1:
-        return  # any model beats one mean for series of different sizes
+    # Any model beats one mean for series of different sizes, and a trend widens the interval of R².
+    says_little = not baseline.beaten or (forecast is not None and forecast.series_count > 1)
+    if r2.value > 0 and says_little and evaluation.baseline is not baseline:
+        return
     outcome = "beats" if baseline.beaten else "unproven" if r2.value > 1e-12 else "trails"
     yield ctx.t(f"regression.summary.mean_{outcome}", r2=ctx.estimate("r2", r2))
     yield lead_sentence(ctx, baseline, "mean")
