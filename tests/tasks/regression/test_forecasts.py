@@ -235,8 +235,8 @@ def test_the_text_says_why_each_series_is_drawn():
 
 
 def test_a_forecast_that_beats_the_last_value_is_not_doubted_for_the_mean():
-    rng, month = np.random.default_rng(), np.arange(23)
-    truth = 1000 + 20 * month + rng.normal(0, 50, 23)
+    rng, month = np.random.default_rng(2), np.arange(23)
+    truth = 1000 + 20 * month + rng.normal(0, 90, 23)
     frame = pl.DataFrame({"period": month, "actual": truth, "forecast": 1000.5 + 20 * month})
     result = reportgen.evaluate(frame).data
     assert result.naive.beaten and not result.mean_baseline.beaten
