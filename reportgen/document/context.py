@@ -65,6 +65,7 @@ class Context(Terms):
         self.citations = document.citations or self.profile.citations
         is_on_page = not complete
         self.is_chapter = "narrative" in self.profile.keeps and is_on_page
+        self.in_columns = self.profile.layout.columns > 1 and is_on_page  # as a paper is
         # A chapter says each thing once, and leaves out what an examiner skips.
         self.abridged = self.is_chapter and self.depth != "full"
         # Without formulas and worked examples: each metric is explained in a line beside its value.

@@ -12,6 +12,7 @@ from reportgen.document.build import build
 from reportgen.document.combining.build import build_combined
 from reportgen.document.model.blocks import Callout, Figure, Formula, Heading, Prose, Table
 from reportgen.document.model.math import linear
+from reportgen.document.parts.model_names import printed_name
 from reportgen.language.rich import sentences_of
 from tests.document.test_examined import words
 from tests.document.test_intervals import stored
@@ -163,3 +164,26 @@ def test_a_paper_states_a_caution_once():
 
 def test_a_metric_has_no_capital_within_a_sentence():
     assert "folds, accuracy averages" in words(written(stored("folds"), "paper"))
+
+
+def test_the_closing_table_fits_a_column_of_a_paper():
+    table = of_kind(combined(architectures(), sweep(), profile="paper"), Table)[-1]
+    assert [str(row[0].beneath) for row in table.rows] == ["ResNet50", "KNN, k=3"]
+    assert not any(cell.beneath for row in table.rows for cell in row[2:])
+
+
+def test_a_later_experiment_reads_its_table_of_classes():
+    blocks = combined(stored("three"), sweep()).blocks
+    place = next(
+        place for place, block in enumerate(blocks) if getattr(block, "key", "") == "part-2-per-class"
+    )
+    assert "F1 score is highest for" in str(blocks[place - 1].text)
+
+
+def test_a_column_of_results_is_printed_as_its_model():
+    assert [printed_name(name) for name in ("Hasil C4.5", "hasil_prediksi_knn")] == ["C4.5", "KNN"]
+
+
+def test_clusters_that_cost_nothing_bring_no_effective_size():
+    text = words(written(reportgen.evaluate(TRUTH, answers(9), cluster=np.arange(200)).data, "standard"))
+    assert "as much information as 200" not in text

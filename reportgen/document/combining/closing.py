@@ -19,7 +19,7 @@ from reportgen.storage.stored import Stored
 from reportgen.study.standing import comparable, main_metric, ranks
 
 _TABLE = "experiments"
-_MODEL_COLUMN = 1
+_MODEL_COLUMN, _FIRST_METRIC_COLUMN = 1, 3
 
 
 class TestSet(NamedTuple):
@@ -104,7 +104,7 @@ def _table(ctx: Context, parts: Sequence[Part], test_sets: Sequence[TestSet]) ->
     if any(part.result.gates for part in parts):
         heads.append("combine.heads.requirements")
         rows = [[*row, _gates_cell(ctx, part)] for row, part in zip(rows, parts, strict=True)]
-    has_intervals = any(ctx.shows(part.leader.metrics.get(key)) for part in parts for key in keys)
+    has_intervals = any(cell.beneath for row in rows for cell in row[_FIRST_METRIC_COLUMN:])
     has_gaps = any(key not in part.leader.metrics for part in parts for key in keys)
     has_best = any(test_set.best(key) for test_set in test_sets for key in keys)
     table = ctx.table(
@@ -120,7 +120,9 @@ def _table(ctx: Context, parts: Sequence[Part], test_sets: Sequence[TestSet]) ->
         align="lll",
     )
     is_named = any(_leader_name(ctx, part) not in ("", part.heading) for part in parts)
-    return table if is_named else without_columns(table, [_MODEL_COLUMN])
+    if not is_named:
+        return without_columns(table, [_MODEL_COLUMN])
+    return ctx.narrowed(table) if ctx.in_columns else table
 
 
 def _leader_name(ctx: Context, part: Part) -> str:
@@ -139,7 +141,7 @@ def _row(ctx: Context, part: Part, test_set: TestSet, keys: Sequence[str]) -> li
     ]
     for key in keys:
         is_best = any(best is part for best in test_set.best(key))
-        cells.append(ctx.cell(key, part.leader.metrics.get(key), interval=True).bolded(is_best))
+        cells.append(ctx.cell(key, part.leader.metrics.get(key), interval=not ctx.in_columns).bolded(is_best))
     return cells
 
 

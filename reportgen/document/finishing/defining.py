@@ -24,12 +24,12 @@ def with_definitions(ctx: Context, blocks: Sequence[Block], section_level: int) 
     }
     start_of = {key: place for place, key in headings.items()}
     printed = [(place, value) for place, block in enumerate(blocks) for value in inferences(block)]
-    inserted: dict[int, list[Text]] = {}  # by the place of the block that they stand before
+    tests = {value.method for _, value in printed if isinstance(value, Number)}
+    inserted: dict[tuple[int, str], list[Text]] = {}  # paragraphs, by the place of the block after them
     for term, kind in (("interval", Interval), ("p", Number)):
         uses = [(place, value) for place, value in printed if isinstance(value, kind)]
         if not uses:
             continue
-        definition = [ctx.t(f"inference.{term}")]
         if "measures" in start_of:
             following = (place for place in headings if place > start_of["measures"])
             term_place = methods_place = next(following, len(blocks))
@@ -37,14 +37,16 @@ def with_definitions(ctx: Context, blocks: Sequence[Block], section_level: int) 
             first_use = max((place for place in headings if place < uses[0][0]), default=-1)
             term_place = _after_opening(blocks, first_use)
             methods_place = _after_opening(blocks, start_of.get("methods", first_use))
+        inserted[term_place, term] = [ctx.t(f"inference.{term}")]
         if term == "interval" and methods_place != term_place:
-            definition.append(ctx.t("inference.see_appendix"))
-        inserted.setdefault(term_place, []).extend(definition)
-        inserted.setdefault(methods_place, []).extend(_methods(ctx, [value for _, value in uses]))
+            inserted[term_place, term].append(ctx.t("inference.see_appendix"))
+        # A test that has an interval too is defined with the tests.
+        values = [value for _, value in uses if term == "p" or value.method not in tests]
+        inserted.setdefault((methods_place, term), []).extend(_methods(ctx, values))
     defined = list(blocks)
-    for place in sorted(inserted, reverse=True):
-        if sentences := inserted[place]:
-            defined.insert(place, paragraph(*dict.fromkeys(sentences)))
+    for (place, _), sentences in sorted(inserted.items(), reverse=True):
+        if sentences:
+            defined.insert(place, paragraph(*sentences))
     return defined
 
 

@@ -11,7 +11,7 @@ from reportgen.results.comparison import Comparison
 from reportgen.storage.stored import Stored
 from reportgen.study.naming import renamed
 
-_COLUMN_WORD = r"(y_?)?(pred(icted|ictions?|iksi|s)?|prob(a|s|ability|abilitas)?|score|skor)"
+_COLUMN_WORD = r"(y_?|hasil[ _])?(pred(icted|ictions?|iksi|s)?|prob(a|s|ability|abilitas)?|score|skor|hasil)"
 _AFFIX = re.compile(rf"(?i)^{_COLUMN_WORD}[\s_.-]+(?=[^\W\d])|(?<=\w)[\s_.-]+{_COLUMN_WORD}$")
 _LETTERS = re.compile(r"(?<![A-Za-z])[a-z]+(?![A-Za-z])")
 _PROPER_NAME = re.compile(r"[A-Z][A-Za-z0-9-]+( [A-Z0-9][A-Za-z0-9-]*)*")

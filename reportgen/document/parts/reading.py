@@ -17,10 +17,10 @@ def weighting(ctx: Context, evaluation: Evaluation) -> Iterator[Text]:
         yield ctx.t("inference.design.weights", n=evaluation.n, total=evaluation.total_weight)
     if evaluation.clusters:
         yield ctx.t("inference.design.clusters", n=evaluation.n, count=evaluation.clusters)
-    if evaluation.effective_n:
+    if evaluation.effective_n and round(evaluation.effective_n) != evaluation.n:
         yield ctx.t("report.data.effective", n=evaluation.n, effective=round(evaluation.effective_n))
-    if evaluation.effective_n and ctx.intervals != "none":
-        yield ctx.t("inference.design.effective")
+        if ctx.intervals != "none":
+            yield ctx.t("inference.design.effective")
 
 
 def as_read(

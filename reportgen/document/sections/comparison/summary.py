@@ -208,4 +208,4 @@ def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[ModelPair]) 
     if not judged:
         return without_columns(table, (4, 5))
     # One column of a paper has no room for the verdict in words.
-    return without_columns(table, (5,)) if ctx.room.narrow and ctx.profile.layout.columns > 1 else table
+    return without_columns(table, (5,)) if ctx.in_columns else table

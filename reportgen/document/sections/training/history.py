@@ -50,7 +50,7 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     if history.wide_gap and history.last != history.best:
         told.append(history.last)
     yield paragraph(*_reading(ctx, history, history.last, writers, told))
-    yield from ctx.teach("training.history.teach_overfitting")
+    yield from ctx.teach("training.history.teach_overfitting", "brief")
 
 
 @section("history", Comparison)
@@ -96,7 +96,7 @@ def write_compared(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         )
         plot = Plot([_panel(ctx, history, measure, curves) for measure, curves in shown.items()])
         yield ctx.figure(key, "training.compared.chart", plot, **words)
-    yield from ctx.teach("training.history.teach_overfitting")
+    yield from ctx.teach("training.history.teach_overfitting", "brief")
 
 
 def _against_the_test(ctx: Context, comparison: Comparison, histories: Mapping[str, History]) -> Text | None:
@@ -132,7 +132,7 @@ def _best_epochs(
     """A row for each model: its epochs, its best one, and the values there."""
     held_out = {history.held_out for history in histories.values()}
     sides = {"training": "training", "validation": "test" if held_out == {"test"} else "validation"}
-    if ctx.profile.layout.columns > 1:
+    if ctx.in_columns:
         del sides["training"]
     columns = [(key, side) for key in list(writers)[:_MOST_MEASURES] for side in sides]
 

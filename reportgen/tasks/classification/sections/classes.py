@@ -39,12 +39,14 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if not evaluation.decides or (repeats and ctx.keeps("sign_off") and ctx.room.paged):
         return
     yield ctx.heading("classes", "report.classes.heading")
-    yield paragraph(tagged("reading_aids", ctx.t("report.classes.intro", table=ref("per-class"))))
+    intro = tagged("reading_aids", ctx.t("report.classes.intro", table=ref("per-class")))
     table, bars = class_report(ctx, evaluation), _bars(ctx, evaluation)
     if ctx.keeps("charts") and bars and not ctx.condensed:
-        yield table
+        yield from (paragraph(intro), table)
         yield from _drawn(ctx, evaluation, bars)
     else:
+        readings = _f1_range(ctx, evaluation), _imbalance(ctx, evaluation)
+        yield paragraph(intro, *(tagged("narrative", reading) for reading in readings))
         yield replace(table, chart=bars)
     if not _works_out_metrics(ctx):
         yield from tagged("narrative", _agreement(ctx, evaluation))
@@ -113,17 +115,23 @@ def _bars(ctx: Context, evaluation: Classification) -> Bars | None:
 
 
 def _drawn(ctx: Context, evaluation: Classification, bars: Bars) -> Iterator[Block]:
-    words = "report.classes.bars" + "_cut" * (len(bars.groups) < len(seen(evaluation)))
-    f1, spread = by_class(evaluation, "f1"), None
-
-    if not ctx.level("f1", f1):
-        spread = ctx.t("report.metrics.lowest", metric=ctx.name("f1"), **ctx.ends("f1", f1))
+    is_cut = len(bars.groups) < len(seen(evaluation))
+    words = "report.classes.bars_cut" if is_cut else "report.classes.bars"
+    f1_range = _f1_range(ctx, evaluation)
     yield paragraph(
         ctx.t(words, figure=ref("per-class-bars"), shown=len(bars.groups)),
-        tagged("elaborations", spread) if _works_out_metrics(ctx) else spread,
+        tagged("elaborations", f1_range) if _works_out_metrics(ctx) else f1_range,
         _imbalance(ctx, evaluation),
     )
     yield ctx.figure("per-class-bars", words, bars, shown=len(bars.groups))
+
+
+def _f1_range(ctx: Context, evaluation: Classification) -> Text | None:
+    """Returns the sentence on the classes with the highest and the lowest F1, unless all are level."""
+    f1 = by_class(evaluation, "f1")
+    if ctx.level("f1", f1):
+        return None
+    return ctx.t("report.metrics.lowest", metric=ctx.name("f1"), **ctx.ends("f1", f1))
 
 
 def _imbalance(ctx: Context, evaluation: Classification) -> Text | None:
