@@ -11,11 +11,12 @@ from reportgen.reading.formats.table import as_text
 from reportgen.reading.values import columns
 from reportgen.stats.arrays import Floats
 
+MARKS = ("point", "comma")
 # The decimal mark of those who usually write each sign; "" where both are usual.
 _CURRENCIES = {r"rp\.?|idr": "comma", r"usd|us\$|[$£¥₹]": "point", "eur|€": ""}
 _CURRENCY = f"(?i:{'|'.join(_CURRENCIES)})"
 _UNIT = r"[0-9)] ?((?:°|[^\W\d_])[^\s0-9]{0,9}[23]?)$"
-_OWED = r"^\(([^()]+)\)$"  # an accountant's negative
+_BRACKETED = r"^\(([^()]+)\)$"  # an accountant's negative
 _LAKHS = r"[1-9][0-9]?(,[0-9]{2})+,[0-9]{3}"  # as India groups digits
 MAY_BE_GROUPED = r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$"
 
@@ -37,9 +38,9 @@ class Amounts(NamedTuple):
     def fitting_marks(self) -> set[str]:
         """The decimal marks under which every cell that is a number can be read."""
         if self.is_plain:
-            return {"point", "comma"}
+            return set(MARKS)
         written = np.isfinite(self.point) | np.isfinite(self.comma)
-        return {mark for mark in ("point", "comma") if np.isfinite(self.under(mark)[written]).all()}
+        return {mark for mark in MARKS if np.isfinite(self.under(mark)[written]).all()}
 
     @property
     def is_ambiguous(self) -> bool:
@@ -49,6 +50,7 @@ class Amounts(NamedTuple):
         return not np.array_equal(self.point, self.comma, equal_nan=True)
 
     def under(self, mark: str) -> Floats:
+        """Returns the values as read with this decimal mark."""
         return self.point if mark == "point" else self.comma
 
 
@@ -71,11 +73,12 @@ def read_amounts(series: pl.Series) -> Amounts:
     units = unread.str.replace(f"{_CURRENCY}$", "").str.extract(_UNIT).drop_nulls()
     unit = str(units.mode().min() or "")
     text = columns.unwrapped(text).str.strip_suffix(unit).str.replace_all(rf"{_CURRENCY}|[\s']|,-$", "")
-    text = text.str.replace(_OWED, "-${1}")
-    return Amounts(_read(text, ".", ","), _read(text, ",", "."), unit, next(marks, None))
+    text = text.str.replace(_BRACKETED, "-${1}")
+    return Amounts(_parse(text, ".", ","), _parse(text, ",", "."), unit, next(marks, None))
 
 
-def _read(text: pl.Series, decimal: str, thousands: str) -> Floats:
+def _parse(text: pl.Series, decimal: str, thousands: str) -> Floats:
+    """Returns each text's number under these two marks, or NaN if it does not fit them."""
     whole = [rf"[1-9][0-9]{{0,2}}([{thousands}][0-9]{{3}})+", "[0-9]*"]
     if thousands == ",":
         whole.append(_LAKHS)
@@ -86,6 +89,6 @@ def _read(text: pl.Series, decimal: str, thousands: str) -> Floats:
 
 def is_amount(cell: str) -> bool:
     """Whether one cell is a number, whatever its currency sign, brackets and separators."""
-    bare = re.sub(_OWED, r"\1", re.sub(rf"{_CURRENCY}|\s|,-$", "", cell))
+    bare = re.sub(_BRACKETED, r"\1", re.sub(rf"{_CURRENCY}|\s|,-$", "", cell))
     grouped = re.fullmatch(rf"[-+−]?({_LAKHS}|[0-9]+([.,'][0-9]{{3}})*)([.,][0-9]+)?", bare)
     return bool(grouped) or cells.number(bare.strip("[]")) is not None

@@ -17,8 +17,11 @@ _MOST_CATEGORIES = 1 << 20
 _FAULT_OF_ROLE = {"count": "bad_count", "weight": "bad_weight", "flag": "bad_flag", "date": "bad_date"}
 
 
-def refuse_many(slot: ColumnRole, spec: ColumnSpec) -> None:
-    """An early stop, with room for spellings that will merge. The exact limits are checked later."""
+def refuse_many_values(slot: ColumnRole, spec: ColumnSpec) -> None:
+    """Raises if a column has far too many classes or groups.
+
+    It leaves room for spellings that will merge: the exact limits are checked later.
+    """
     column = spec.column
     place = {"file": column.scan.file, "column": column.name}
     if spec.kind == "label" and not column.has_at_most(2 * limits.CLASSES):
@@ -31,7 +34,8 @@ def refuse_many(slot: ColumnRole, spec: ColumnSpec) -> None:
             raise InputError("reading.errors.many_groups", limit=limits.GROUPS, **place)
 
 
-def refuse_unfit(slot: ColumnRole, column: ColumnProfile, written: Coded) -> None:
+def refuse_unreadable_text(slot: ColumnRole, column: ColumnProfile, written: Coded) -> None:
+    """Raises if a label is too long, or holds bytes that are not of the file's encoding."""
     most = limits.LINE_BYTES if slot.role == "list" else limits.LABEL_LENGTH
     unfit = [
         code for code, value in enumerate(written.values) if len(value) > most or cells.UNDECODED in value
@@ -46,16 +50,16 @@ def refuse_unfit(slot: ColumnRole, column: ColumnProfile, written: Coded) -> Non
 
 
 def refuse_misread_edges(part: Part, data: Data) -> None:
-    """The rows that were taken for a header or for units must hold no class, and the last must be whole."""
+    """Raises if a row that was taken for a header or for units holds a class, or the last is cut short."""
     labelled = {spec.column: data[slot] for slot, spec in part.wants.items() if spec.kind == "label"}
     table = part.scan.table
     for column, coded in labelled.items():
         unit = table.units[column.position] if column.position < len(table.units) else ""
         if unit and unit in coded.values and column.heading not in coded.values:
             raise InputError("reading.errors.unit_is_class", file=table.file, value=unit)
-        is_word = column.heading and cells.number(column.heading) is None
-        is_alone = table.head and len(table.header) == 1 and not names.parse(column.heading).role
-        if is_word and is_alone and column.heading in coded.values:
+        is_plain_word = column.heading and cells.number(column.heading) is None
+        is_only_column = table.head and len(table.header) == 1 and not names.parse(column.heading).role
+        if is_plain_word and is_only_column and column.heading in coded.values:
             raise InputError("reading.errors.header_is_class", file=table.file, value=column.heading)
     if part.columns[-1] in labelled:
         for row in part.scan.layout.unended:
@@ -63,7 +67,7 @@ def refuse_misread_edges(part: Part, data: Data) -> None:
 
 
 def _refuse_cut_label(last: ColumnProfile, labelled: dict[ColumnProfile, Coded], row: int) -> None:
-    """A file that stops in mid-line, on the start of a class's name that no other row holds, is cut short."""
+    """Raises if a file stops in mid-line, on the start of a class's name that no other row holds."""
     value = labelled[last].values[labelled[last].codes[row]]
     labels = {label for coded in labelled.values() for label in coded.values}
     longer = [label for label in labels if label.startswith(value) and label != value]
@@ -79,9 +83,9 @@ def _refuse_cut_label(last: ColumnProfile, labelled: dict[ColumnProfile, Coded],
         )
 
 
-def incomplete(part: Part, slots: list[ColumnRole], row: int) -> InputError:
-    """The error for a row whose cells in these slots are missing or unreadable."""
-    slot, spec = slots[0], part.wants[slots[0]]
+def incomplete_row(part: Part, slot: ColumnRole, row: int) -> InputError:
+    """Returns the error for a row whose cell in this slot is missing or unreadable."""
+    spec = part.wants[slot]
     column, place = spec.column, spec.column.place(row)
     value = cells.shortened(cells.clean(column.stored.text_at(row)).replace(cells.ITEM_SEPARATOR, ", "))
     if not value and spec.kind == "label":
@@ -107,9 +111,10 @@ def incomplete(part: Part, slots: list[ColumnRole], row: int) -> InputError:
 def _mixes_percentages(column: ColumnProfile) -> bool:
     """Returns whether some of a column's nonzero numbers have a % sign, and others have none."""
     texts = as_text(column.stored.values)
-    return texts.filter(texts.str.contains("[1-9]")).str.contains("%").n_unique() > 1
+    return texts.filter(texts.str.contains("[1-9]")).str.contains("%").n_unique() == 2
 
 
 def continuous(file: str, column: str, values: Iterable[str], role: str) -> InputError:
+    """Returns the error for a column of fractions where classes were expected."""
     examples = [value for value in values if cells.is_fractional(value)][:3] or list(values)[:3]
     return InputError(f"reading.errors.continuous_{role}", file=file, column=column, values=sorted(examples))

@@ -21,10 +21,11 @@ from reportgen.stats.chunks import CHUNK, spans
 # How a column is loaded. A `measure` is a number that may be empty; a `key` has any number of values;
 # an `amount` is a number that may have a currency sign or thousands separators.
 Kind = Literal["label", "category", "number", "measure", "count", "vector", "key", "amount", "text"]
+_MOST_COMBINATIONS = 1 << 20  # that are counted in one array, which is many times quicker than grouping
 
 
 class ColumnRole(NamedTuple):
-    """What a column is read for."""
+    """What a column is read for. It is the column's slot in `Data`."""
 
     role: str
     model: int = 0
@@ -68,6 +69,8 @@ Data = dict[ColumnRole, Any]  # Coded, a NumPy array, or a Polars series of keys
 
 @dataclass
 class Loaded:
+    """The columns of a data set as arrays, with what is known of the rows that they lack."""
+
     data: Data
     log: Log = field(default_factory=Log)
     left_out: Counter[ColumnRole] = field(default_factory=Counter)  # rows, by INCOMPLETE and IGNORED
@@ -84,7 +87,8 @@ class Loaded:
         return int(self.data[COUNT].sum()) if COUNT in self.data else self.height
 
 
-def taken(data: Data, rows: Mask | NDArray[np.intp]) -> Data:
+def take_rows(data: Data, rows: Mask | NDArray[np.intp]) -> Data:
+    """Returns these rows of every column."""
     return {
         slot: column.filter(rows) if isinstance(column, pl.Series) and rows.dtype == bool else column[rows]
         for slot, column in data.items()
@@ -92,24 +96,28 @@ def taken(data: Data, rows: Mask | NDArray[np.intp]) -> Data:
 
 
 def pruned(data: Data) -> Data:
+    """Returns the columns without the categories that no row holds any more."""
     return {slot: column.pruned() if isinstance(column, Coded) else column for slot, column in data.items()}
 
 
-def without_unwanted(data: Data, left_out: Counter[ColumnRole]) -> Data:
-    """Without the rows that are ignored or incomplete, which it counts, and those that count for nothing."""
+def without_left_out(data: Data, left_out: Counter[ColumnRole]) -> Data:
+    """Returns the data without its rows that are ignored or incomplete, or whose count is 0.
+
+    The first two kinds are counted into `left_out`.
+    """
     counts = data.get(COUNT)
-    unwanted = None if counts is None else counts == 0
+    dropped = None if counts is None else counts == 0
     for reason in (IGNORED, INCOMPLETE):
         if (rows := data.pop(reason, None)) is not None:
-            left_out[reason] += columns.rows_in(rows if unwanted is None else rows & ~unwanted, counts)
-            unwanted = rows if unwanted is None else rows | unwanted
-    return data if unwanted is None or not unwanted.any() else taken(data, ~unwanted)
+            left_out[reason] += columns.rows_in(rows if dropped is None else rows & ~dropped, counts)
+            dropped = rows if dropped is None else rows | dropped
+    return data if dropped is None or not dropped.any() else take_rows(data, ~dropped)
 
 
-def added_up(coded: Mapping[ColumnRole, Coded], counts: NDArray[np.int64] | None) -> Data:
-    """One row for each combination of values, in sorted order, with its count."""
+def merge_equal_rows(coded: Mapping[ColumnRole, Coded], counts: NDArray[np.int64] | None) -> Data:
+    """Returns one row for each combination of values, in sorted order, with its count."""
     shape = [len(column.values) for column in coded.values()]
-    if np.prod(shape, dtype=float) <= 1 << 20:
+    if np.prod(shape, dtype=float) <= _MOST_COMBINATIONS:
         totals = np.zeros(int(np.prod(shape)), dtype=np.int64)
         for rows in spans(len(coded[TRUTH]), max(CHUNK, 4 * len(totals))):
             keys = np.zeros(len(coded[TRUTH].codes[rows]), dtype=np.int32)
@@ -124,5 +132,5 @@ def added_up(coded: Mapping[ColumnRole, Coded], counts: NDArray[np.int64] | None
         sizes = pl.lit(1, dtype=pl.Int64) if counts is None else pl.Series(counts)
         summed = frame.with_columns(count=sizes).group_by(frame.columns).sum().sort(frame.columns)
         *codes, sums = (series.to_numpy() for series in summed)
-    merged = {slot: Coded(coded[slot].values, own) for slot, own in zip(coded, codes, strict=True)}
-    return {**merged, COUNT: sums}
+    merged: Data = {slot: Coded(coded[slot].values, codes[place]) for place, slot in enumerate(coded)}
+    return merged | {COUNT: sums}

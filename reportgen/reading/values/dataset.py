@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from reportgen.contract.measures import measured_column
 from reportgen.contract.registry import task_named
 from reportgen.errors import InputError
-from reportgen.reading import cells, limits, names
+from reportgen.reading import limits, names
 from reportgen.reading.values import joins
 from reportgen.reading.values.columns import Coded
 from reportgen.reading.values.data import (
@@ -40,13 +40,13 @@ from reportgen.reading.values.data import (
     Kind,
     Loaded,
     Part,
-    added_up,
+    merge_equal_rows,
     pruned,
-    without_unwanted,
+    without_left_out,
 )
 from reportgen.reading.values.features import feature_columns, monitored_columns
 from reportgen.reading.values.fingerprint import TruthFingerprint
-from reportgen.reading.values.load import Rules, load
+from reportgen.reading.values.load import LoadRules, load
 from reportgen.reading.values.profiles import FEW_VALUES, ColumnProfile
 from reportgen.reading.values.samples import split_sample
 from reportgen.settings.reading import ReadOptions
@@ -57,7 +57,7 @@ _FOLD_PER_FILE = "file"
 
 @dataclass
 class Dataset:
-    """Its parts come with the columns of the truth and the models; it adds those that options name."""
+    """The columns to load. To those of the truth and the models, it adds the ones that options name."""
 
     part: Part
     truth_part: Part | None
@@ -72,21 +72,7 @@ class Dataset:
 
     def __post_init__(self) -> None:
         options = self.options = replace(self.options, **self.implied)
-        single: list[tuple[ColumnRole, str | None, Kind]] = [
-            (COUNT, options.count, "count"),
-            (WEIGHT, options.weight, "number"),
-            (ORIGIN, options.origin, "category"),
-            (HORIZON, None if (options.horizon or "").isdecimal() else options.horizon, "number"),
-            (CLUSTER, options.cluster, "key"),
-            (SAMPLE, options.sample and split_sample(self.part.scan.table, options.sample)[0], "category"),
-        ]
-        for slot, name, kind in single:
-            if name is not None:
-                self._want(slot, self._column(name, slot.role), kind)
-        several = {FOLD: None if self._is_fold_per_file else options.fold, SCENARIO: options.scenario}
-        for slot, entry in (several | {DATE: options.date, SERIES: options.series}).items():
-            for position, column in enumerate(self._columns(entry, slot.role) if entry is not None else ()):
-                self._want(ColumnRole(slot.role, position), column, "category")
+        self._want_named_sides()
         self._want_groups()
         self._want_measures()
         if options.id is not None:
@@ -97,8 +83,9 @@ class Dataset:
         self._want_features()
         if self.wants(SAMPLE) and not (self.wants(ID) or self.wants(CLUSTER)):
             self._want_subjects()
-        for column in (column for entry in options.carry for column in self._columns(entry, "carry")):
-            self._want(ColumnRole(CARRIED, name=column.name), column, "key")
+        for entry in options.carry:
+            for column in self._columns(entry, "carry"):
+                self._want(ColumnRole(CARRIED, name=column.name), column, "key")
 
     @property
     def file(self) -> str:
@@ -110,6 +97,7 @@ class Dataset:
 
     @property
     def holds_quantities(self) -> bool:
+        """Whether its truth is a regression's."""
         return any(spec.kind == "amount" for spec in self.parts[-1].wants.values())
 
     @property
@@ -117,32 +105,62 @@ class Dataset:
         return self.options.fold == _FOLD_PER_FILE and self.part.scan.table.find(_FOLD_PER_FILE) is None
 
     def wants(self, slot: ColumnRole) -> bool:
+        """Returns whether some column is to be loaded for this role."""
         return any(slot in part.wants for part in self.parts)
 
     def column(self, slot: ColumnRole) -> ColumnProfile:
+        """Returns the column that is to be loaded for this role."""
         return next(part.wants[slot].column for part in self.parts if slot in part.wants)
 
     def column_name(self, slot: ColumnRole) -> str:
+        """Returns the name of a role's column, or for a date the names of all its parts."""
         if slot == FOLD and self._is_fold_per_file:
             return _FOLD_PER_FILE
-        slots = [other for part in self.parts for other in part.wants if other.role == slot.role == DATE.role]
-        return ",".join(self.column(one).name for one in slots or [slot])
+        if slot.role != DATE.role:
+            return self.column(slot).name
+        specs = [spec for part in self.parts for other, spec in part.wants.items() if other.role == DATE.role]
+        return ",".join(spec.column.name for spec in specs)
 
     def _column(self, name: str, option: str) -> ColumnProfile:
-        """The column of that name beside the predictions, or else in the truth file."""
+        """Returns the column of that name beside the predictions, or else in the truth file."""
         holder = next((part for part in self.parts if part.scan.table.find(name) is not None), self.part)
         return holder.columns[holder.scan.table.require(name, option)]
 
     def _columns(self, entry: str, option: str) -> list[ColumnProfile]:
-        """`a,b` is two columns, unless one has that name."""
+        """Returns the columns that an option names: `a,b` is two, unless one has that name."""
         is_one = any(part.scan.table.find(entry) is not None for part in self.parts)
         return [self._column(name.strip(), option) for name in ([entry] if is_one else entry.split(","))]
 
     def _want(self, slot: ColumnRole, column: ColumnProfile, kind: Kind) -> None:
+        """Plans to load the column for this role."""
         holder = self.part if column.scan is self.part.scan else self.parts[-1]
         holder.wants[slot] = ColumnSpec(column, kind)
 
+    def _want_named_sides(self) -> None:
+        """Plans the columns of the options that name one column, or several that are read as one."""
+        options = self.options
+        sample = options.sample and split_sample(self.part.scan.table, options.sample)[0]
+        horizon = None if (options.horizon or "").isdecimal() else options.horizon
+        single: list[tuple[ColumnRole, str | None, Kind]] = [
+            (COUNT, options.count, "count"),
+            (WEIGHT, options.weight, "number"),
+            (ORIGIN, options.origin, "category"),
+            (HORIZON, horizon, "number"),
+            (CLUSTER, options.cluster, "key"),
+            (SAMPLE, sample, "category"),
+        ]
+        for slot, name, kind in single:
+            if name is not None:
+                self._want(slot, self._column(name, slot.role), kind)
+        fold = None if self._is_fold_per_file else options.fold
+        several = {FOLD: fold, SCENARIO: options.scenario, DATE: options.date, SERIES: options.series}
+        for slot, entry in several.items():
+            if entry is not None:
+                for position, column in enumerate(self._columns(entry, slot.role)):
+                    self._want(ColumnRole(slot.role, position), column, "category")
+
     def _want_groups(self) -> None:
+        """Plans the columns of --by. One of many fractions is loaded as numbers, to be binned."""
         for entry in dict.fromkeys(self.options.by):
             columns = self._columns(entry, "by")
             # Samples have a table of their own, and the headline sample would be their only group.
@@ -162,11 +180,13 @@ class Dataset:
             self._want(ColumnRole(MEASURE, place), self._column(measured_column(entry), MEASURE), "number")
 
     def _want_features(self) -> None:
+        """Plans the columns that are searched for slices, and those that are followed for drift."""
         searched = [column for entry in self.options.slice_by for column in self._columns(entry, "slice-by")]
-        for part in self.parts if self.options.slices and not searched else ():
-            candidates = feature_columns(part, self.options)
-            searched += candidates.searched
-            self.unsearched += [column.name for column in candidates.outputs]
+        if self.options.slices and not searched:
+            for part in self.parts:
+                candidates = feature_columns(part, self.options)
+                searched += candidates.searched
+                self.unsearched += [column.name for column in candidates.outputs]
         parts = self.parts if self.options.drift else []
         monitored = [column for part in parts for column in monitored_columns(part, self.options)]
         for role, columns in ((FEATURE, searched), (MONITORED, monitored)):
@@ -175,7 +195,7 @@ class Dataset:
                     self._want(slot, column, "key")
 
     def _want_subjects(self) -> None:
-        """A `patient_id`, or else a plain `id`, shows whether samples overlap. A `store_id` may recur."""
+        """Plans a `patient_id`, or else an `id`, to show whether samples overlap. A `store_id` may recur."""
         declared = {self.part.scan.table.find(name) for name in self.options.feature}
         ids = [
             column
@@ -188,17 +208,18 @@ class Dataset:
             self._want(ColumnRole(SUBJECT, name=column.name), column, "key")
 
     def read_columns(self) -> None:
+        """Reads all the planned columns, in one pass over each table."""
         for part in self.parts:
             part.scan.load(spec.column.position for spec in part.wants.values())
 
     def load(self, missing: Collection[str] = ()) -> Loaded:
-        """`missing` are labels to read as empty cells."""
+        """Returns the planned columns, joined to any truth file. Labels in `missing` are read as empty."""
         options = self.options
         self.read_columns()
         amounts = [
             spec.column for part in self.parts for spec in part.wants.values() if spec.kind == "amount"
         ]
-        rules = Rules(options, missing, self._may_be_empty(), self.ignored, amounts)
+        rules = LoadRules(options, missing, self._may_be_empty(), self.ignored, amounts)
         loaded = load(self.part, rules, lines=options.keep_lines)
         self._check_parts(loaded)
         if self.truth_part:
@@ -209,16 +230,16 @@ class Dataset:
         return loaded
 
     def _may_be_empty(self) -> set[str]:
-        """The latest rows may have no truth yet, and a forecast may begin late."""
+        """Returns the roles whose cells may be empty: the truth may be pending, or a forecast begin late."""
         if self.holds_quantities:
             return {"truth", "pred", BOUND}
         is_followed = self.options.date or (self.options.drift and self.options.sample)
         can_be_pending = is_followed and task_named(self.task).reader
-        allowed = {"truth": can_be_pending, "pred": self.options.empty_is_wrong}
-        return {role for role, is_allowed in allowed.items() if is_allowed}
+        roles = {"truth"} if can_be_pending else set()
+        return roles | {"pred"} if self.options.empty_is_wrong else roles
 
     def _check_parts(self, loaded: Loaded) -> None:
-        """Several files are folds, or else must hold different rows."""
+        """Makes each file a fold if that was asked for, and otherwise raises if two hold the same rows."""
         scan, options = self.part.scan, self.options
         if self._is_fold_per_file:
             folds = distinct_names([table.model for table in scan.tables])
@@ -231,10 +252,9 @@ class Dataset:
     def complete(self, loaded: Loaded, *, add_up: bool = False) -> Loaded:
         """Leaves out the rows that are marked as ignored or incomplete. `add_up` lets equal rows merge."""
         height = loaded.height
-        incomplete = np.count_nonzero(
-            loaded.data.get(INCOMPLETE, False) & ~loaded.data.get(IGNORED, np.False_)
-        )
-        loaded.data = without_unwanted(loaded.data, loaded.left_out)
+        is_incomplete = loaded.data.get(INCOMPLETE, False) & ~loaded.data.get(IGNORED, np.False_)
+        incomplete = int(np.count_nonzero(is_incomplete))
+        loaded.data = without_left_out(loaded.data, loaded.left_out)
         if not loaded.height:
             code = "all_dropped" if loaded.left_out.total() else "empty"
             raise InputError(f"reading.errors.{code}", file=self.file)
@@ -243,8 +263,8 @@ class Dataset:
         self.row_counts = {
             "used": loaded.height - pending,
             "pending": pending,
-            "incomplete": int(incomplete),
-            "ignored": self.part.scan.height - loaded.height - int(incomplete),
+            "incomplete": incomplete,
+            "ignored": self.part.scan.height - loaded.height - incomplete,
         }
         if loaded.height < height:
             loaded.data = pruned(loaded.data)
@@ -258,7 +278,7 @@ class Dataset:
         return loaded
 
     def _mark_pending(self, data: Data) -> None:
-        """Rows without a true label borrow one until set aside, so that their answers can be read."""
+        """Marks the rows without a true label. They borrow one until set aside, so that they can be read."""
         truth = data.get(TRUTH)
         if isinstance(truth, Coded) and "" in truth.values:
             pending = data[PENDING] = truth.codes == truth.values.index("")
@@ -274,18 +294,11 @@ def _add_up(loaded: Loaded) -> None:
     if all(isinstance(column, Coded) for column in coded.values()):
         fingerprint = TruthFingerprint(coded[TRUTH].codes, loaded.data.get(COUNT), None)
         loaded.fingerprint = fingerprint, coded[TRUTH].values
-        loaded.data = added_up(coded, loaded.data.get(COUNT))
-
-
-def is_measure(name: str, values: Sequence[str]) -> bool:
-    """Whether a column of groups holds quantities, as opposed to codes such as 007 or a `site_id`."""
-    numeric = all(
-        cells.number(value) is not None and not (value[0] == "0" and value[1:2].isdigit()) for value in values
-    )
-    return numeric and not (names.mentions(name, "code") and not any(map(cells.is_fractional, values)))
+        loaded.data = merge_equal_rows(coded, loaded.data.get(COUNT))
 
 
 def distinct_names(wanted: Sequence[str]) -> list[str]:
+    """Returns the names, with (1), (2) and so on after those that repeat."""
     return [
         name if wanted.count(name) == 1 else f"{name} ({wanted[:position].count(name) + 1})"
         for position, name in enumerate(wanted)

@@ -28,7 +28,7 @@ class Candidates(NamedTuple):
 
 
 def feature_columns(part: Part, options: ReadOptions) -> Candidates:
-    """Those of a model's X, or else every column that has no other use than to make groups."""
+    """Returns the columns to search for slices: a model's X, or else all that have no use but --by."""
     if options.inputs:
         free = [part.columns[part.scan.table.require(name, "slices")] for name in options.inputs]
     else:
@@ -70,7 +70,10 @@ def _is_output(name: str) -> bool:
 
 
 def feature_of(name: str, series: pl.Series, *, asked: bool) -> Feature | None:
-    """None for ids, whose values must not be shown and whose length says nothing."""
+    """Returns a column as numbers, as categories or as the length of its text.
+
+    Returns None for ids, whose values must not be shown and whose length says nothing.
+    """
     if series.dtype.is_nested() or series.dtype.is_temporal():
         return None
     numbers = None if series.dtype == pl.Boolean else _numbers(series)
@@ -82,17 +85,19 @@ def feature_of(name: str, series: pl.Series, *, asked: bool) -> Feature | None:
     distinct = text.unique()
     if len(distinct) > FEW_VALUES and names.mentions(name, "id"):
         return None
+    mean_spaces = np.mean(distinct.str.count_matches(" ", literal=True).to_numpy())
     is_varied = len(distinct) > max(FEW_VALUES, len(text) / 5)
     is_long = np.mean(distinct.str.len_chars().to_numpy()) > _LONGEST_CATEGORY
-    spaces = np.mean(distinct.str.count_matches(" ", literal=True).to_numpy())
-    if not (is_varied or is_long or (spaces >= 2 and len(distinct) > FEW_VALUES)):
+    is_prose = mean_spaces >= 2 and len(distinct) > FEW_VALUES
+    if not (is_varied or is_long or is_prose):
         return Feature(name, _categories(name, text), asked=asked)
-    if spaces < 0.5 and text.str.contains("[0-9]").mean() == 1:
+    if mean_spaces < 0.5 and text.str.contains("[0-9]").all():  # ids such as C7960012
         return None
     return Feature(name, text.str.len_chars().cast(pl.Float64).to_numpy(), is_length=True, asked=asked)
 
 
 def _numbers(series: pl.Series) -> Floats | None:
+    """Returns the column's numbers, with NaN for a gap; or None if over a few of its cells are no numbers."""
     if not series.dtype.is_numeric():
         sampled = series.gather_every(len(series) // 1000 + 1)
         if np.isnan(columns.numbers(sampled)).all() and not columns.is_empty(sampled).all():
@@ -119,7 +124,7 @@ def _are_serial_numbers(name: str, numbers: Floats) -> bool:
 
 
 def _are_codes(name: str, numbers: Floats) -> bool:
-    """Whole numbers whose order means nothing: a flag, a `region` or a `user_id`."""
+    """Returns whether they are whole numbers whose order means nothing: a flag, a `region` or a `user_id`."""
     known = numbers[~np.isnan(numbers)]
     if not len(known) or (known != np.floor(known)).any():
         return False
@@ -127,7 +132,7 @@ def _are_codes(name: str, numbers: Floats) -> bool:
 
 
 def _categories(name: str, text: pl.Series) -> Column:
-    """In the order of their values, so that the order of the rows decides nothing."""
+    """Returns the texts as sorted categories, so that the order of the rows decides nothing."""
     coded = columns.encode(text)
     spelled = [cells.canonical(cells.clean(value)) for value in coded.values]
     spelled = ["" if value in cells.MISSING else value for value in spelled]

@@ -1,5 +1,6 @@
 """The columns beside the labels: groups, folds, clusters, ids and weights."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,9 +11,9 @@ from numpy.typing import NDArray
 
 from reportgen.contract.rows import Column, Dates, Samples
 from reportgen.errors import InputError
-from reportgen.reading import cells, limits
+from reportgen.reading import cells, limits, names
 from reportgen.reading.log import Log
-from reportgen.reading.values.columns import Coded, code_type, keys, recoded, tally
+from reportgen.reading.values.columns import Coded, keys, recoded, without_unused
 from reportgen.reading.values.data import (
     CLUSTER,
     COUNT,
@@ -29,50 +30,46 @@ from reportgen.reading.values.data import (
     Data,
     Loaded,
 )
-from reportgen.reading.values.dataset import Dataset, is_measure
+from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.profiles import FEW_VALUES
 from reportgen.reading.values.samples import samples_of, split_sample
 from reportgen.results.coordinates import Coordinate, Range
 from reportgen.stats.arrays import Floats
+from reportgen.stats.design import rescaled_weights
 
 _BINS = 4
 Counts = NDArray[np.int64] | None
 
 
 def side_columns(dataset: Dataset, loaded: Loaded, log: Log) -> dict[str, Any]:
-    """The fields of `Rows` that are the same for every model of a data set."""
+    """Returns the fields of `Rows` that are the same for every model of a data set."""
     data = loaded.data
     counts = data.get(COUNT)
-    if WEIGHT in data and not data[WEIGHT].any():
-        raise InputError("reading.errors.zero_weights", file=dataset.file, column=dataset.column_name(WEIGHT))
+    weights = _weights(dataset, data[WEIGHT], log) if WEIGHT in data else None
     by = {
         name: _group(name, data[ColumnRole("by", name=name)], counts, log)
         for name in dict.fromkeys(name for listed in dataset.by for name in listed)
     }
     groups = tuple(
-        _intersection([by[name] for name in listed], dataset.file) for listed in dict.fromkeys(dataset.by)
+        _crossed([by[name] for name in listed], dataset.file) for listed in dict.fromkeys(dataset.by)
     )
-    folds = [_in_order(dataset.column_name(slot), data[slot]) for slot in data if slot.role == FOLD.role]
-    fold = _intersection(folds, dataset.file) if folds else None
+    folds = [_sorted_column(dataset.column_name(slot), data[slot]) for slot in data if slot.role == FOLD.role]
+    fold = _crossed(folds, dataset.file) if folds else None
     if fold and "fold" in dataset.implied:
         log.note("folds_found", column=fold.name)
     cluster = None
     if CLUSTER in data:
-        cluster = Column(
-            dataset.column_name(CLUSTER),
-            (),
-            (_typed(data[CLUSTER]).rank("dense") - 1).cast(pl.Int32).to_numpy(),
-        )
+        codes = (_integers_or_text(data[CLUSTER]).rank("dense") - 1).cast(pl.Int32).to_numpy()
+        cluster = Column(dataset.column_name(CLUSTER), (), codes)
     elif ID in data and fold:
-        _find_repeated(dataset.column_name(ID), data[ID], fold, log)
-    ids = _ids(data[ID], dataset) if ID in data else None
+        _warn_of_repeated_ids(dataset.column_name(ID), data[ID], fold, log)
     return {
         "counts": counts,
-        "weights": data.get(WEIGHT),
+        "weights": weights,
         "groups": groups,
         "fold": fold,
         "cluster": cluster,
-        "ids": ids,
+        "ids": _ids(dataset, data[ID]) if ID in data else None,
         "lines": data.get(LINE),
         "samples": _samples(dataset, data, log) if SAMPLE in data else None,
         "dates": _dates(dataset, loaded, log) if DATE in data else None,
@@ -80,32 +77,39 @@ def side_columns(dataset: Dataset, loaded: Loaded, log: Log) -> dict[str, Any]:
 
 
 def crossed_scenarios(dataset: Dataset, data: Data) -> Column:
+    """Returns the run of each row, from all the columns of --scenario."""
     slots = [slot for slot in data if slot.role == SCENARIO.role]
-    return _intersection([_in_order(dataset.column_name(slot), data[slot]) for slot in slots], dataset.file)
+    return _crossed([_sorted_column(dataset.column_name(slot), data[slot]) for slot in slots], dataset.file)
+
+
+def _weights(dataset: Dataset, weights: Floats, log: Log) -> Floats:
+    """Returns the weights, rescaled if they are too small to compute with. Raises if all are zero."""
+    name = dataset.column_name(WEIGHT)
+    if not weights.any():
+        raise InputError("reading.errors.zero_weights", file=dataset.file, column=name)
+    rescaled = rescaled_weights(weights)
+    if rescaled is None:
+        return weights
+    log.note("weights_rescaled", column=name)
+    return rescaled
 
 
 def _samples(dataset: Dataset, data: Data, log: Log) -> Samples:
+    """Returns each row's sample, with the ids that show whether the samples overlap."""
     wanted = split_sample(dataset.part.scan.table, dataset.options.sample or "")[1]
     name, pending = dataset.column_name(SAMPLE), data.get(PENDING)
     samples = samples_of(name, data[SAMPLE], wanted, dataset.file, pending)
     log.note("headline_sample", column=name, value=samples.column.values[samples.headline])
     subject = next((slot for slot in data if slot.role == SUBJECT), None)
-    ids = None if subject is None else _usable_ids(data[subject])
-    if subject is None or ids is None:
+    if subject is None:
+        return samples
+    # Nobody asked for these ids, so it is no error if some are empty or too long.
+    subjects = keys(data[subject])
+    ids = None if subjects.has_nulls() else _id_array(subjects)
+    if ids is None:
         return samples
     log.note("overlap_by", column=subject.name)
     return replace(samples, ids=ids)
-
-
-def _usable_ids(column: pl.Series) -> NDArray[Any] | None:
-    """Returns the ids, or None if some are empty or too long. Nobody asked for them, so that is no error."""
-    ids = keys(column)
-    if ids.has_nulls():
-        return None
-    ids = _typed(ids)
-    if ids.dtype.is_integer():
-        return ids.to_numpy()
-    return None if (ids.str.len_chars() > limits.ID_LENGTH).any() else ids.to_numpy().astype(str)
 
 
 def _dates(dataset: Dataset, loaded: Loaded, log: Log) -> Dates:
@@ -125,25 +129,34 @@ def _refuse_many(name: str, size: int, file: str) -> None:
         raise InputError("reading.errors.many_groups", file=file, column=name, limit=limits.GROUPS)
 
 
-def _in_order(name: str, coded: Coded) -> Column:
+def _sorted_column(name: str, coded: Coded) -> Column:
+    """Returns the column with its values in natural order."""
     values = sorted(coded.values, key=cells.natural_order)
     position = {value: index for index, value in enumerate(values)}
     return Column(name, tuple(values), recoded(coded.codes, [position[value] for value in coded.values]))
 
 
 def _group(name: str, column: Coded | Floats, counts: Counts, log: Log) -> Column:
+    """Returns a column of --by as groups: its values, or bins of them if they are many quantities."""
     if isinstance(column, Coded):
         written = cells.present(column.values)
-        if len(written) <= FEW_VALUES or not is_measure(name, written):
-            return _in_order(name, column)
+        if len(written) <= FEW_VALUES or not _are_quantities(name, written):
+            return _sorted_column(name, column)
         column = np.array([cells.number(value) for value in column.values], dtype=np.float64)[column.codes]
     binned = _binned(name, column, counts)
     log.note("binned", column=name, count=sum(map(bool, binned.values)))
     return binned
 
 
+def _are_quantities(name: str, values: Sequence[str]) -> bool:
+    """Returns whether a column of groups holds quantities, as opposed to codes such as 007 or a `site_id`."""
+    if not cells.all_numbers(values) or any(re.match("0[0-9]", value) for value in values):
+        return False
+    return not names.mentions(name, "code") or any(map(cells.is_fractional, values))
+
+
 def _binned(name: str, values: Floats, counts: Counts) -> Column:
-    """About equal numbers of rows in each bin, which is named by its lowest and highest value."""
+    """Returns bins of about equal numbers of rows, each named by its lowest and highest value."""
     known = np.isfinite(values)
     if counts is None:
         ordered = np.sort(values[known])
@@ -165,7 +178,7 @@ def _binned(name: str, values: Floats, counts: Counts) -> Column:
 
 
 def _bin_edges(lows: list[float], highs: list[float]) -> list[tuple[str, str]]:
-    """With four digits, or as many more as tell the bins apart."""
+    """Returns each bin's ends as text, with four digits or as many more as tell the bins apart."""
     digits = next(
         digits for digits in range(4, 18) if len({_rounded(high, digits) for high in highs}) == len(highs)
     )
@@ -177,52 +190,51 @@ def _rounded(value: float, digits: int) -> str:
     return np.format_float_positional(value, max(digits, whole_digits), fractional=False, trim="-")
 
 
-def _intersection(columns: Sequence[Column], file: str) -> Column:
-    joint = columns[0]
+def _crossed(columns: Sequence[Column], file: str) -> Column:
+    """Returns one column with a group for each combination of the columns' values that some row holds."""
     for column in columns:
         _refuse_many(column.name, len(column.values), file)
+    joint = columns[0]
     for column in columns[1:]:
-        size = len(column.values)
-        keys = joint.codes.astype(np.int32) * size + column.codes
-        held = tally(keys, len(joint.values) * size) > 0
-        name = f"{joint.name} × {column.name}"
-        _refuse_many(name, int(held.sum()), file)
-        values = [
-            f"{joint.values[key // size] or '–'} × {column.values[key % size] or '–'}"
-            for key in np.flatnonzero(held)
-        ]
-        places = (
-            joint.coordinates_of(key // size) + column.coordinates_of(key % size)
-            for key in np.flatnonzero(held).tolist()
+        name, size = f"{joint.name} × {column.name}", len(column.values)
+        is_held, codes = without_unused(
+            joint.codes.astype(np.int32) * size + column.codes, len(joint.values) * size
         )
-        codes = recoded(keys, np.cumsum(held) - 1).astype(code_type(len(values)))
-        joint = Column(name, tuple(values), codes, tuple(places))
+        _refuse_many(name, int(is_held.sum()), file)
+        pairs = [divmod(key, size) for key in np.flatnonzero(is_held).tolist()]
+        values = tuple(
+            f"{joint.values[left] or '–'} × {column.values[right] or '–'}" for left, right in pairs
+        )
+        places = tuple(joint.coordinates_of(left) + column.coordinates_of(right) for left, right in pairs)
+        joint = Column(name, values, codes, places)
     return joint
 
 
-def _typed(keys: pl.Series) -> pl.Series:
-    """Integers if every key is one, however the file stored them."""
+def _integers_or_text(keys: pl.Series) -> pl.Series:
+    """Returns the keys as integers if every one is, however the file stored them, and otherwise as text."""
     integers = keys.cast(pl.Int64, strict=False)
     exact = not integers.has_nulls() and (keys.dtype.is_integer() or (integers.cast(pl.String) == keys).all())
     return integers if exact else keys.cast(pl.String)
 
 
-def _ids(keys: pl.Series, dataset: Dataset) -> NDArray[Any]:
-    keys = _typed(keys)
-    if keys.dtype.is_integer():
-        return keys.to_numpy()
-    if (keys.str.len_chars() > limits.ID_LENGTH).any():
-        raise InputError(
-            "reading.errors.long_id",
-            file=dataset.file,
-            column=dataset.column_name(ID),
-            limit=limits.ID_LENGTH,
-        )
-    return keys.to_numpy().astype(str)
+def _id_array(ids: pl.Series) -> NDArray[Any] | None:
+    """Returns the ids as an array of integers or of text, or None if some are too long."""
+    ids = _integers_or_text(ids)
+    if ids.dtype.is_integer():
+        return ids.to_numpy()
+    return None if (ids.str.len_chars() > limits.ID_LENGTH).any() else ids.to_numpy().astype(str)
 
 
-def _find_repeated(name: str, ids: pl.Series, fold: Column, log: Log) -> None:
-    """An id may come again in another fold, as in repeated cross-validation, but not in the same one."""
+def _ids(dataset: Dataset, column: pl.Series) -> NDArray[Any]:
+    ids = _id_array(column)
+    if ids is None:
+        name = dataset.column_name(ID)
+        raise InputError("reading.errors.long_id", file=dataset.file, column=name, limit=limits.ID_LENGTH)
+    return ids
+
+
+def _warn_of_repeated_ids(name: str, ids: pl.Series, fold: Column, log: Log) -> None:
+    """Warns of ids that repeat within a fold. They may come again in another, as in repeated validation."""
     frame = pl.DataFrame({"id": ids, "fold": fold.codes})
     if frame.n_unique() < frame.height:
         repeated = frame.filter(frame.is_duplicated())["id"]

@@ -24,9 +24,9 @@ from reportgen.reading.values.data import (
     Loaded,
     Part,
     pruned,
-    taken,
+    take_rows,
 )
-from reportgen.reading.values.profiles import ColumnProfile, loaded
+from reportgen.reading.values.profiles import ColumnProfile
 from reportgen.stats.arrays import Codes
 
 _KEYS_CHECKED = 3
@@ -37,7 +37,7 @@ def join(loaded: Loaded, truth: Loaded, file: str, truth_file: str, id_name: str
     files = {"file": file, "truth_file": truth_file}
     if id_name is not None:
         rows = rows_by_id(loaded.data[ID], truth.data.pop(ID), files, repeats=FOLD in loaded.data)
-        truth.data = pruned(taken(truth.data, rows))
+        truth.data = pruned(take_rows(truth.data, rows))
         loaded.log.note("joined_by_id", file=truth_file, column=id_name)
     else:
         if loaded.height != truth.height:
@@ -57,24 +57,22 @@ def join(loaded: Loaded, truth: Loaded, file: str, truth_file: str, id_name: str
 
 
 def share_incomplete(compared: Sequence[Loaded]) -> None:
-    """A row that one model lacks is left out for all that have the same rows, so that they stay paired."""
-    if len(compared) < 2 or not any(
-        INCOMPLETE in one.data and one.data[INCOMPLETE].any() for one in compared
-    ):
+    """Marks a row that one model lacks as incomplete in all that have the same rows, to keep them paired."""
+    masks = [loaded.data.get(INCOMPLETE, np.False_) for loaded in compared]
+    if len(compared) < 2 or not any(mask.any() for mask in masks):
         return
-    keys = [_row_keys(one) for one in compared]
-    masks = [one.data[INCOMPLETE] for one in compared]
-    for one, own in zip(compared, keys, strict=True):
-        for other, mask in zip(keys, masks, strict=True):
-            if own.equals(other):
-                one.data[INCOMPLETE] = one.data[INCOMPLETE] | mask
-            elif ID in one.data and own.sort().equals(other.sort()):
-                one.data[INCOMPLETE] = (
-                    one.data[INCOMPLETE] | own.is_in(other.filter(mask).implode()).fill_null(True).to_numpy()
-                )
+    all_keys = [_row_keys(loaded) for loaded in compared]
+    for loaded, keys in zip(compared, all_keys, strict=True):
+        for other_keys, mask in zip(all_keys, masks, strict=True):
+            if keys.equals(other_keys):
+                loaded.data[INCOMPLETE] = loaded.data[INCOMPLETE] | mask
+            elif ID in loaded.data and keys.sort().equals(other_keys.sort()):
+                is_lacking = keys.is_in(other_keys.filter(mask).implode()).fill_null(True)
+                loaded.data[INCOMPLETE] = loaded.data[INCOMPLETE] | is_lacking.to_numpy()
 
 
 def _row_keys(loaded: Loaded) -> pl.Series:
+    """Returns what tells whether two data sets have the same rows: their ids, or else their truth."""
     if ID in loaded.data:
         return pl.Series(loaded.data[ID]).cast(pl.String)
     truth = loaded.data[TRUTH]
@@ -84,16 +82,17 @@ def _row_keys(loaded: Loaded) -> pl.Series:
 
 
 def part_of_rows(ends: list[int]) -> Codes:
+    """Returns the number of each row's file, from the row at which each file ends."""
     return np.repeat(np.arange(len(ends), dtype=np.int32), np.diff([0, *ends]))
 
 
 def refuse_same_rows(part: Part, data: Data) -> None:
-    """Parts that share an id, or have the very same truth, are one test set scored by several models."""
+    """Asks if two parts share an id or have the very same truth, as one test set under two models does."""
     tables, ends = part.scan.tables, part.scan.layout.part_ends
     named = [column for column in part.columns if names.consists_of(column.heading, "id")]
     in_all = [column for column in named if all(column.heading in table.header for table in tables)]
-    ids = data[ID] if ID in data else in_all[0].stored.series if in_all else None
-    if ids is not None:
+    if ID in data or in_all:
+        ids = data[ID] if ID in data else in_all[0].stored.series
         frame = pl.DataFrame({"id": ids, "part": part_of_rows(ends)}).drop_nulls()
         spans = frame.group_by("id").agg(first=pl.min("part"), last=pl.max("part"))
         shared = spans.filter(pl.col("first") != pl.col("last")).sort("id")
@@ -115,19 +114,20 @@ def _same_rows(first: Table, later: Table) -> Question:
 
 
 def want_shared_keys(part: Part, truth: Part) -> None:
-    """Has the keys that both files share loaded too, so that a join by position can be checked."""
-    mine, theirs = _unused_by_name(part), _unused_by_name(truth)
-    shared = [name for name in mine if name in theirs]
-    for side in (mine, theirs):
-        loaded(side[name] for name in shared)
-    keys = [name for name in shared if _is_key(mine[name]) and _is_key(theirs[name])]
-    keys.sort(key=lambda name: not names.mentions(mine[name].heading, "id"))
+    """Plans to load the keys that both files share, so that a join by position can be checked."""
+    left, right = _key_candidates(part), _key_candidates(truth)
+    shared = [name for name in left if name in right]
+    part.scan.load(left[name].position for name in shared)
+    truth.scan.load(right[name].position for name in shared)
+    keys = [name for name in shared if _is_key(left[name]) and _is_key(right[name])]
+    keys.sort(key=lambda name: not names.mentions(left[name].heading, "id"))
     for name in keys[:_KEYS_CHECKED]:
-        slot = ColumnRole(ORDER, name=mine[name].name)
-        part.wants[slot], truth.wants[slot] = ColumnSpec(mine[name], "key"), ColumnSpec(theirs[name], "key")
+        slot = ColumnRole(ORDER, name=left[name].name)
+        part.wants[slot], truth.wants[slot] = ColumnSpec(left[name], "key"), ColumnSpec(right[name], "key")
 
 
-def _unused_by_name(part: Part) -> dict[str, ColumnProfile]:
+def _key_candidates(part: Part) -> dict[str, ColumnProfile]:
+    """Returns the columns that hold no labels or scores and may be unique, by their compact names."""
     used = {spec.column for spec in part.wants.values() if spec.kind not in ("key", "category")}
     return {
         "" if column.is_row_names else names.compact(column.heading): column
@@ -140,53 +140,50 @@ def _is_key(column: ColumnProfile) -> bool:
     return (column.is_unique or column.is_id) and not (column.is_fractional or column.list_length)
 
 
-def _refuse_other_order(mine: pl.Series, theirs: pl.Series, name: str, files: Mapping[str, str]) -> None:
-    """Ids and dates must agree row by row. Any other key may have been reset, and tells only if shuffled."""
-    if not (mine.dtype.is_integer() and theirs.dtype.is_integer()):
-        mine, theirs = mine.cast(pl.String), theirs.cast(pl.String)
-    if (mine != theirs).any() and (
-        names.mentions(name, "id", "date") or (mine.sort() == theirs.sort()).all()
-    ):
-        raise Question(
-            "reading.questions.order_differs",
-            [Reading({"id": "#1" if name == "Unnamed: 0" else name})],
-            column=name,
-            **files,
-        )
+def _refuse_other_order(keys: pl.Series, truth_keys: pl.Series, name: str, files: Mapping[str, str]) -> None:
+    """Asks if two files' ids or dates differ row by row, or if any other key of theirs is shuffled."""
+    if not (keys.dtype.is_integer() and truth_keys.dtype.is_integer()):
+        keys, truth_keys = keys.cast(pl.String), truth_keys.cast(pl.String)
+    if not (keys != truth_keys).any():
+        return
+    # Another key that merely differs may have been reset.
+    if names.mentions(name, "id", "date") or (keys.sort() == truth_keys.sort()).all():
+        readings = [Reading({"id": "#1" if name == "Unnamed: 0" else name})]
+        raise Question("reading.questions.order_differs", readings, column=name, **files)
 
 
 def ask_about_zero_header(table: Table, truth: Table) -> None:
-    """Over numbered classes, the header 0 that pandas writes looks like a row."""
-    if all(
-        one.head[:1] == [["0"]] and one.header == [""] and re.search(r"\.(csv|xlsx)\b", one.file.lower())
-        for one in (table, truth)
-    ):
+    """Asks whether the 0 that opens two files of numbered classes is pandas' header, or a row."""
+    if _may_have_zero_header(table) and _may_have_zero_header(truth):
         readings = [Reading({"truth": "0"}), Reading({"truth": "#1"})]
         raise Question("reading.questions.zero_header", readings, file=table.file, truth_file=truth.file)
 
 
+def _may_have_zero_header(table: Table) -> bool:
+    may_be_from_pandas = re.search(r"\.(csv|xlsx)\b", table.file.lower()) is not None
+    return may_be_from_pandas and table.head[:1] == [["0"]] and table.header == [""]
+
+
 def rows_by_id(ids: pl.Series, truth_ids: pl.Series, files: Mapping[str, str], *, repeats: bool) -> Indices:
-    """The truth's row for each prediction. A row without an id is already marked as incomplete."""
+    """Returns the truth's row for each prediction. A row without an id is already marked as incomplete."""
     common = pl.Int128 if ids.dtype.is_integer() and truth_ids.dtype.is_integer() else pl.String
-    mine, theirs = (
-        ids.cast(common).to_frame("id"),
-        truth_ids.cast(common).to_frame("id").with_row_index("row"),
-    )
-
-    def refuse(code: str, faulty: pl.DataFrame, **named: str) -> None:
-        found = faulty["id"].drop_nulls().unique(maintain_order=True)
-        if len(found):
-            raise InputError(
-                f"reading.errors.{code}", count=len(found), ids=some(found.head(7).cast(pl.String)), **named
-            )
-
-    refuse("repeated_ids", theirs.filter(pl.col("id").is_duplicated()), file=files["truth_file"])
+    predictions = ids.cast(common).to_frame("id")
+    truth = truth_ids.cast(common).to_frame("id").with_row_index("row")
+    _refuse_ids("repeated_ids", truth.filter(pl.col("id").is_duplicated()), file=files["truth_file"])
     if not repeats:
-        refuse("repeated_ids", mine.filter(pl.col("id").is_duplicated()), file=files["file"])
-    joined = mine.join(theirs, on="id", how="left", maintain_order="left")
-    refuse("ids_without_truth", joined.filter(pl.col("row").is_null()), **files)
-    if repeats or mine.height != theirs.height:
-        refuse(
-            "ids_without_prediction", theirs.join(mine, on="id", how="anti", maintain_order="left"), **files
-        )
+        _refuse_ids("repeated_ids", predictions.filter(pl.col("id").is_duplicated()), file=files["file"])
+    joined = predictions.join(truth, on="id", how="left", maintain_order="left")
+    _refuse_ids("ids_without_truth", joined.filter(pl.col("row").is_null()), **files)
+    if repeats or predictions.height != truth.height:
+        unpredicted = truth.join(predictions, on="id", how="anti", maintain_order="left")
+        _refuse_ids("ids_without_prediction", unpredicted, **files)
     return joined["row"].fill_null(0).to_numpy().astype(np.intp)
+
+
+def _refuse_ids(code: str, faulty: pl.DataFrame, **files: str) -> None:
+    """Raises the error of this code, with a few of the ids, if any faulty row has one."""
+    ids = faulty["id"].drop_nulls().unique(maintain_order=True)
+    if len(ids):
+        raise InputError(
+            f"reading.errors.{code}", count=len(ids), ids=some(ids.head(7).cast(pl.String)), **files
+        )

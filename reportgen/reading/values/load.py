@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 
 from reportgen.errors import InputError
 from reportgen.reading import cells, limits
@@ -31,15 +32,21 @@ from reportgen.reading.values.data import (
     Loaded,
     Part,
     pruned,
-    taken,
+    take_rows,
 )
 from reportgen.reading.values.decimal_mark import numbers_of
-from reportgen.reading.values.measures import scores_or_verdicts
 from reportgen.reading.values.profiles import ColumnProfile
 from reportgen.settings.reading import ReadOptions
+from reportgen.stats.arrays import Floats
+
+_VERDICTS = {
+    **dict.fromkeys(("true", "yes", "pass", "passed", "correct", "ya", "benar", "lulus"), "1"),
+    **dict.fromkeys(("false", "no", "fail", "failed", "incorrect", "wrong", "tidak", "salah", "gagal"), "0"),
+}
+_LARGEST_MEASURE = 1e100  # sums of squares of larger numbers would overflow
 
 
-class Rules(NamedTuple):
+class LoadRules(NamedTuple):
     options: ReadOptions
     missing: Collection[str]  # labels that are read as empty cells
     may_be_empty: Collection[str]  # roles
@@ -47,14 +54,17 @@ class Rules(NamedTuple):
     amounts: list[ColumnProfile]  # every column of quantities, since one may show the others' decimal mark
 
 
-def load(part: Part, rules: Rules, *, lines: bool = False) -> Loaded:
-    """Raises at the first incomplete row, unless such rows are to be dropped: then it marks them."""
+def load(part: Part, rules: LoadRules, *, lines: bool = False) -> Loaded:
+    """Returns the planned columns of a table as arrays. With `lines`, also each row's line in its file.
+
+    Raises at the first incomplete row, unless such rows are to be dropped: then it marks them.
+    """
     scan = part.scan
     loaded = Loaded({}, gaps=[gap for gap in scan.layout.gaps if gap < scan.height])
     data, faults = loaded.data, {}
     for slot, spec in part.wants.items():
         if slot.role != DATE.role:
-            data[slot], faults[slot] = _converted(slot, spec, rules)
+            data[slot], faults[slot] = _convert(slot, spec, rules)
     if date_columns := [spec.column for slot, spec in part.wants.items() if slot.role == DATE.role]:
         dates = _dates(date_columns, rules)
         data[DATE], faults[DATE] = dates.seconds, dates.seconds == NONE
@@ -65,8 +75,8 @@ def load(part: Part, rules: Rules, *, lines: bool = False) -> Loaded:
         is_ignored = np.array([label.casefold() in rules.ignored for label in truth.values])
         data[IGNORED] = columns.looked_up(truth.codes, is_ignored)
     faulty = {slot: rows for slot, rows in faults.items() if rows is not None and rows.any()}
-    is_blank = _blank_flags(part, faulty)
-    incomplete = _incomplete(part, faulty, rules, data.get(IGNORED, is_blank))
+    is_blank = _blank_flag_rows(part, faulty)
+    incomplete = _incomplete_rows(part, faulty, rules, data.get(IGNORED, is_blank))
     if rules.options.drop_incomplete:
         data[INCOMPLETE] = np.zeros(scan.height, dtype=bool) if incomplete is None else incomplete
     if lines:
@@ -74,11 +84,11 @@ def load(part: Part, rules: Rules, *, lines: bool = False) -> Loaded:
     if COUNT in data:
         data[COUNT] = np.nan_to_num(data[COUNT], nan=1).astype(np.int64)
     if is_blank is not None:
-        loaded.data = pruned(taken(data, ~is_blank))
+        loaded.data = pruned(take_rows(data, ~is_blank))
     return loaded
 
 
-def _dates(date_columns: list[ColumnProfile], rules: Rules) -> Dates:
+def _dates(date_columns: list[ColumnProfile], rules: LoadRules) -> Dates:
     """Returns each row's time. Of a lone column, each distinct cell is parsed once."""
     parse = partial(parse_dates, order=rules.options.date_order, is_forecast=bool(rules.amounts))
     if len(date_columns) > 1:
@@ -88,45 +98,48 @@ def _dates(date_columns: list[ColumnProfile], rules: Rules) -> Dates:
     return replace(dates, seconds=column.stored.per_row(dates.seconds))
 
 
-def _blank_flags(part: Part, faulty: dict[ColumnRole, Mask]) -> Mask | None:
-    """In a text file with a 0/1 column per label, a row of empty cells is a blank row."""
+def _blank_flag_rows(part: Part, faulty: dict[ColumnRole, Mask]) -> Mask | None:
+    """Returns the rows of a text file in which every label's 0/1 column is empty. They are blank rows."""
     flags = [slot for slot in part.wants if slot.role == "flag"]
     if not (flags and part.scan.table.head and all(slot in faulty for slot in flags)):
         return None
     return np.asarray(np.logical_and.reduce([part.wants[slot].column.is_empty for slot in flags]))
 
 
-def _incomplete(
-    part: Part, faulty: dict[ColumnRole, Mask], rules: Rules, left_out: Mask | None
+def _incomplete_rows(
+    part: Part, faulty: dict[ColumnRole, Mask], rules: LoadRules, left_out: Mask | None
 ) -> Mask | None:
-    """The rows with a value that is missing or unreadable. Raises if they are not to be dropped."""
+    """Returns the rows with a value that is missing or unreadable. Raises if they are not to be dropped."""
+    if not faulty:
+        return None
     for slot in faulty:
         if slot.role in rules.may_be_empty:
             spec = part.wants[slot]
-            faulty[slot] = faulty[slot] & (spec.kind != "label") & ~spec.column.is_empty
-    if not faulty:
-        return None
+            can_be_unreadable = spec.kind != "label"  # a label's only fault is to be empty
+            faulty[slot] = faulty[slot] & ~spec.column.is_empty & can_be_unreadable
     incomplete: Mask = np.logical_or.reduce(list(faulty.values()))
     if left_out is not None:
         incomplete = incomplete & ~left_out
-    for slot in faulty if incomplete.all() else ():
-        if slot in part.wants and not (column := part.wants[slot].column).filled:
-            raise InputError("reading.errors.empty_column", file=column.scan.file, column=column.name)
+    if incomplete.all():
+        at_fault = (part.wants[slot].column for slot in faulty)
+        if empty := next((column for column in at_fault if not column.filled), None):
+            raise InputError("reading.errors.empty_column", file=empty.scan.file, column=empty.name)
     if incomplete.any() and not rules.options.drop_incomplete:
         row = int(incomplete.argmax())
-        raise checks.incomplete(part, [slot for slot, rows in faulty.items() if rows[row]], row)
+        raise checks.incomplete_row(part, next(slot for slot, rows in faulty.items() if rows[row]), row)
     return incomplete
 
 
-def _converted(slot: ColumnRole, spec: ColumnSpec, rules: Rules) -> tuple[Any, Mask | None]:
-    """The column's values, and the rows where they are missing or unreadable."""
+def _convert(slot: ColumnRole, spec: ColumnSpec, rules: LoadRules) -> tuple[Any, Mask | None]:
+    """Returns the values as their role needs them, and the rows where they are missing or unreadable."""
     column, stored = spec.column, spec.column.stored
     if slot.role in AS_THEY_COME:
         return stored.series, None
     if spec.kind in ("label", "category"):
         return _categories(slot, spec, rules)
     if spec.kind == "text":  # an empty answer is an answer, but an empty truth is missing
-        return column.texts, (column.texts.str.strip_chars() == "").to_numpy() if slot == TRUTH else None
+        is_missing = (column.texts.str.strip_chars() == "").to_numpy() if slot == TRUTH else None
+        return column.texts, is_missing
     if spec.kind == "key":
         keys = columns.keys(column.scan.as_written(column.position).series)
         return keys, None if slot.role == ORDER else keys.is_null().to_numpy()
@@ -134,33 +147,33 @@ def _converted(slot: ColumnRole, spec: ColumnSpec, rules: Rules) -> tuple[Any, M
         matrix = columns.vectors(stored.series, column.list_length)
         return matrix, np.asarray(~np.isfinite(matrix).all(axis=1))
     if slot.role == "flag":
-        ones, unfit = columns.flags(stored.values)
-        return stored.per_row(ones), stored.per_row(unfit)
+        ones, is_faulty = columns.flags(stored.values)
+        return stored.per_row(ones), stored.per_row(is_faulty)
     if slot.role == MEASURE:
-        values = stored.per_row(scores_or_verdicts(stored.values))
+        values = stored.per_row(_scores_or_verdicts(stored.values))
     elif spec.kind == "amount":
         values = numbers_of(column, rules.amounts, rules.options.input_decimal)
     else:
         read = columns.whole_numbers if spec.kind == "count" else columns.numbers
         values = stored.per_row(read(stored.values))
-    unfit = ~np.isfinite(values)
-    if spec.kind == "measure" and unfit.any():
-        unfit &= ~column.is_empty
+    is_faulty = ~np.isfinite(values)
+    if spec.kind == "measure" and is_faulty.any():
+        is_faulty &= ~column.is_empty
     if slot in (COUNT, WEIGHT):
-        unfit |= (values < 0) | (values > limits.COUNTED_ROWS)
-        values = np.where(unfit, np.nan, values)
-    return values, unfit
+        is_faulty |= (values < 0) | (values > limits.COUNTED_ROWS)
+        values = np.where(is_faulty, np.nan, values)
+    return values, is_faulty
 
 
-def _categories(slot: ColumnRole, spec: ColumnSpec, rules: Rules) -> tuple[Coded, Mask | None]:
+def _categories(slot: ColumnRole, spec: ColumnSpec, rules: LoadRules) -> tuple[Coded, Mask | None]:
     """Returns a column of labels or groups, and the rows that lack a value which its role needs."""
     column = spec.column
-    checks.refuse_many(slot, spec)
+    checks.refuse_many_values(slot, spec)
     written = column.scan.as_written(column.position).coded
     if slot.role == "pred" and rules.options.extract is not None:
         # A long reply in which no answer was found is an invalid answer, and no fault of the file.
         written = written.renamed([cells.shortened(value, limits.LABEL_LENGTH) for value in written.values])
-    checks.refuse_unfit(slot, column, written)
+    checks.refuse_unreadable_text(slot, column, written)
     spell = cells.clean if slot.role == "list" else column.scan.table.label
     labels = list(map(spell, written.values))
     if spec.kind == "label":
@@ -170,3 +183,11 @@ def _categories(slot: ColumnRole, spec: ColumnSpec, rules: Rules) -> tuple[Coded
     if is_required and "" in labels:
         return coded, coded.codes == coded.values.index("")
     return coded, None
+
+
+def _scores_or_verdicts(values: pl.Series) -> Floats:
+    """Returns the numbers, with 1 and 0 for words such as pass and fail, and NaN for anything else."""
+    if values.dtype == pl.String:
+        values = values.str.strip_chars().str.to_lowercase().replace(_VERDICTS)
+    numbers = columns.numbers(values)
+    return np.where(np.abs(numbers) < _LARGEST_MEASURE, numbers, np.nan)

@@ -46,6 +46,7 @@ class ColumnProfile:
         return self.heading if is_clear else f"#{self.position + 1}"
 
     def place(self, row: int) -> dict[str, str | int]:
+        """Returns the file, line and column of a row's cell, as the parameters of a message."""
         return self.scan.place(row, self.position)
 
     @property
@@ -68,6 +69,7 @@ class ColumnProfile:
 
     @property
     def may_be_unique(self) -> bool:
+        """Whether no value repeats in the first rows."""
         return len(self.first_values) == len(self._first_cells) > 1
 
     @property
@@ -92,11 +94,12 @@ class ColumnProfile:
 
     @cached_property
     def amounts(self) -> Amounts:
-        """Of `stored.values`."""
+        """The numbers of `stored.values` under each decimal mark."""
         return read_amounts(self.stored.values)
 
     @cached_property
     def _numbers_by_value(self) -> Floats:
+        """The numbers of `stored.values` under the likelier decimal mark."""
         marks, amounts = self.amounts.fitting_marks, self.amounts
         if not marks:
             return np.where(np.isfinite(amounts.point), amounts.point, amounts.comma)
@@ -133,12 +136,18 @@ class ColumnProfile:
 
     @property
     def has_leading_zeros(self) -> bool:
-        """As codes such as 007 have, and quantities do not."""
+        """Whether it holds codes such as 007, which no quantity is written as."""
         values = self.stored.values
         return values.dtype == pl.String and values.str.contains(r"^0[0-9]+$").any()
 
+    @property
+    def has_percent_signs(self) -> bool:
+        values = self.stored.values
+        return not values.dtype.is_numeric() and as_text(values).str.contains("%", literal=True).any()
+
     @cached_property
     def range(self) -> tuple[float, float]:
+        """The lowest and the highest of its finite numbers."""
         low, high = float(self._numbers_by_value.min()), float(self._numbers_by_value.max())
         if np.isfinite([low, high]).all():
             return low, high
@@ -161,7 +170,7 @@ class ColumnProfile:
         return 100 if "%" in self.heading and self.range[1] > 1 else 1
 
     def lies_within(self, low: float, high: float) -> bool:
-        """Whether its `shares` do."""
+        """Returns whether it is numeric and all its `shares` lie between the two bounds."""
         scale = self._percent_scale
         return self.is_numeric and low * scale <= self.range[0] and self.range[1] <= high * scale
 
@@ -181,7 +190,7 @@ class ColumnProfile:
         return self._filled_values.n_unique()
 
     def has_at_most(self, count: int) -> bool:
-        """Whether it has so few different values."""
+        """Returns whether it has at most `count` different values."""
         if len(self.first_values) > 2 * count + FEW_VALUES:  # with room for numbers spelled in two ways
             return False
         return self._filled_values.head(3 * count + 100).n_unique() <= count and self.distinct <= count
@@ -189,10 +198,10 @@ class ColumnProfile:
     @cached_property
     def is_unique(self) -> bool:
         """Whether every row has a value of its own."""
-        first = self._filled_values.head(FIRST_ROWS)
-        return self.filled == len(self._filled_values) > 1 and first.is_unique().all() and (
-            self.distinct == self.filled
-        )  # fmt: skip
+        values = self._filled_values
+        if not self.filled == len(values) > 1:  # or else a coded column repeats them
+            return False
+        return values.head(FIRST_ROWS).is_unique().all() and self.distinct == self.filled
 
     @cached_property
     def is_counter(self) -> bool:
@@ -255,7 +264,7 @@ class ColumnProfile:
 
     @cached_property
     def label_of_code(self) -> list[str]:
-        """The same for each code of `stored.coded`, with "" for a missing value."""
+        """The comparable label of each code of `stored.coded`, with "" for a missing value."""
         return ["" if label in cells.MISSING else self._comparable(label) for label in self.spelled]
 
     @cached_property
@@ -266,6 +275,7 @@ class ColumnProfile:
         return list(map(self.scan.table.label, self.stored.coded.values))
 
     def _comparable(self, label: str) -> str:
+        """Returns the label renamed, in lower case, without stray marks, and with 1 for true."""
         label = self._renamed.get(label, label)
         lower = (label if label.isalnum() and label.isascii() else cells.without_strays(label)).casefold()
         lower = lower.removeprefix("label_")
@@ -273,6 +283,7 @@ class ColumnProfile:
 
     @property
     def may_be_flag(self) -> bool:
+        """Whether the first rows hold only 0 and 1, or false and true."""
         return _are_bits(self.first_values)
 
     @property
@@ -286,7 +297,7 @@ class ColumnProfile:
 
     @property
     def type(self) -> ColumnType:
-        """The first that applies."""
+        """The first of the column types that applies."""
         facts: list[tuple[ColumnType, bool]] = [
             ("empty", not self.filled),
             ("constant", self.distinct == 1),
@@ -306,11 +317,12 @@ def _are_bits(values: Iterable[str]) -> bool:
 
 
 def profiles_of(scan: Scan, renamed: Mapping[str, str] | None = None) -> list[ColumnProfile]:
+    """Returns a profile of each column, without reading any."""
     return [ColumnProfile(scan, position, renamed) for position in range(len(scan.header))]
 
 
 def loaded(profiles: Iterable[ColumnProfile]) -> list[ColumnProfile]:
-    """The same profiles, which are of one table, with their columns read in one pass."""
+    """Reads the columns, which are of one table, in one pass, and returns their profiles."""
     listed = list(profiles)
     if listed:
         listed[0].scan.load(profile.position for profile in listed)

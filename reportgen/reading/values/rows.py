@@ -1,10 +1,13 @@
 """A data set once it is read: what all its models share."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from reportgen.contract.measures import measure_metrics
 from reportgen.contract.rows import Feature
 from reportgen.reading.formats.table import as_text
 from reportgen.reading.log import Log
@@ -20,19 +23,20 @@ from reportgen.reading.values.data import (
     ID,
     IGNORED,
     INCOMPLETE,
+    MEASURE,
     MONITORED,
     ORIGIN,
     SAMPLE,
     SCENARIO,
     SERIES,
     WEIGHT,
+    ColumnRole,
     Loaded,
 )
 from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.features import feature_of
 from reportgen.reading.values.fingerprint import TruthFingerprint
 from reportgen.reading.values.groups import side_columns
-from reportgen.reading.values.measures import measure_fields
 from reportgen.results.source import Source
 
 
@@ -45,6 +49,7 @@ class SharedColumns:
 
     @cached_property
     def log(self) -> Log:
+        """The notes and findings on the files, their columns and the rows that were left out."""
         dataset, loaded = self.dataset, self.loaded
         log = sum((Log(part.scan.table.notes) + part.log for part in dataset.parts), Log()) + loaded.log
         log.notes = [note for index, note in enumerate(log.notes) if note not in log.notes[:index]]
@@ -59,23 +64,36 @@ class SharedColumns:
 
     @cached_property
     def sides(self) -> dict[str, Any]:
+        """The fields of `Rows` that hold the columns beside the truth and the predictions."""
+        carried = {name: as_text(cells).fill_null("").to_numpy() for name, cells in self._in_role(CARRIED)}
         return side_columns(self.dataset, self.loaded, self.log) | {
-            **measure_fields(self.dataset.options.measure, self.loaded.data),
+            **self._measures(),
             "features": self._features(),
             "monitored": self._monitored(),
             "unsearched": tuple(self.dataset.unsearched),
-            "carried": {name: as_text(own).fill_null("").to_numpy() for name, own in self._in_role(CARRIED)},
+            "carried": carried,
         }
 
+    def _measures(self) -> dict[str, Any]:
+        """Returns the fields of `Rows` for the columns of --measure. One of zeros and ones is a share."""
+        metrics, statistics = [], {}
+        for place, metric in enumerate(measure_metrics(self.dataset.options.measure)):
+            scores = statistics[metric.key] = self.loaded.data[ColumnRole(MEASURE, place)]
+            is_flag = np.isin(scores, (0, 1)).all()
+            metrics.append(replace(metric, printed="percent", interval="wilson") if is_flag else metric)
+        return {"extra_metrics": tuple(metrics), "statistics": statistics}
+
     def _in_role(self, role: str) -> list[tuple[str, Any]]:
+        """Returns the name and the values of each column that has this role."""
         return [(slot.name, column) for slot, column in self.loaded.data.items() if slot.role == role]
 
     def _features(self) -> tuple[Feature, ...] | None:
         options = self.dataset.options
         if not (options.slices or options.slice_by):
             return None
-        found = (feature_of(*own, asked=bool(options.slice_by)) for own in self._in_role(FEATURE))
-        return tuple(filter(None, found))
+        asked = bool(options.slice_by)
+        features = (feature_of(name, column, asked=asked) for name, column in self._in_role(FEATURE))
+        return tuple(filter(None, features))
 
     def _monitored(self) -> tuple[Feature, ...] | None:
         if not self.dataset.options.drift:
@@ -84,19 +102,20 @@ class SharedColumns:
         return tuple(feature for feature in features if feature and not feature.is_length)
 
     def digest(self, truth: Coded, spellings: Mapping[str, str]) -> str:
+        """Returns the fingerprint of the true labels, each as `spellings` writes it."""
         if self.loaded.fingerprint is None:
             fingerprint = TruthFingerprint(truth.codes, self.sides["counts"], self.sides["ids"])
             self.loaded.fingerprint = fingerprint, truth.values
         fingerprint, values = self.loaded.fingerprint
-        named = [spellings.get(value, value) for value in values]
-        # The commonest spelling of a class depends on the model, so case is left out.
-        return fingerprint.digest(
-            named if self.dataset.options.keep_case else [name.casefold() for name in named]
-        )
+        labels = [spellings.get(value, value) for value in values]
+        if not self.dataset.options.keep_case:  # the commonest spelling of a class depends on the model
+            labels = [label.casefold() for label in labels]
+        return fingerprint.digest(labels)
 
     def source(
         self, columns: dict[str, tuple[str, ...]], threshold: float | None, digest: str, log: Log
     ) -> Source:
+        """Returns the record of how one model was read. `columns` are its own, by role."""
         dataset, loaded = self.dataset, self.loaded
         sides = (ID, COUNT, WEIGHT, CLUSTER, SAMPLE, DATE, ORIGIN, HORIZON)
         columns |= {slot.role: (dataset.column_name(slot),) for slot in sides if dataset.wants(slot)}

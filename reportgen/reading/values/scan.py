@@ -22,7 +22,7 @@ _GAPS_KEPT = 1000
 
 
 @dataclass
-class Layout:
+class RowLayout:
     """Where the rows of data stand in their files, and what stood between them."""
 
     lines: list[range | NDArray[np.int64]] = field(default_factory=list)  # of each chunk's rows of data
@@ -52,10 +52,11 @@ class Scan:
         self.file, self.header = self.table.file, self.table.header
         self._progress, self._empty_cells_are_data = progress, empty_cells_are_data
         self._columns: dict[int, StoredColumn] = {}
-        self._layout: Layout | None = None
+        self._layout: RowLayout | None = None
 
     @property
     def loaded(self) -> list[int]:
+        """The columns that have been read."""
         return list(self._columns)
 
     @cached_property
@@ -66,7 +67,7 @@ class Scan:
         return [row for row in rows if "".join(row) not in remarks] if remarks else rows
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> RowLayout:
         if self._layout is None:
             self.load([0])
         assert self._layout
@@ -82,11 +83,12 @@ class Scan:
             self._columns |= self._read(missing)
 
     def column(self, column: int) -> StoredColumn:
+        """Returns a whole column, which is read if it is not yet held."""
         self.load([column])
         return self._columns[column]
 
     def as_written(self, column: int) -> StoredColumn:
-        """The column with its cells' own spelling, which parsing them as fractions has lost: 1.10, 1.1."""
+        """Returns a column with its cells' own spelling, which parsing them as fractions loses: 1.10, 1.1."""
         stored = self.column(column)
         if self.table.separator and stored.values.dtype.is_float() and not stored.is_whole:
             return self._read([column], as_text=True)[column]
@@ -98,18 +100,18 @@ class Scan:
             self._progress(done, rows, "scoring")
 
     def lines(self) -> NDArray[np.int64]:
-        """Each row's line in its file."""
+        """Returns each row's line in its file."""
         pieces = self.layout.lines
         return np.concatenate([np.arange(p.start, p.stop) if isinstance(p, range) else p for p in pieces])
 
     def place(self, row: int, column: int) -> dict[str, str | int]:
-        """The file, line and column of a cell, as the parameters of a message."""
+        """Returns the file, line and column of a cell, as the parameters of a message."""
         table = self.tables[int(np.searchsorted(self.layout.part_ends, row, side="right"))]
         return {"file": table.file, "line": int(self.lines()[row]), "column": self.table.name(column)}
 
     def _read(self, columns: list[int], *, as_text: bool = False) -> dict[int, StoredColumn]:
         """Reads these columns of every part. The first such pass also finds the layout."""
-        layout = self._layout or Layout()
+        layout = self._layout or RowLayout()
         builders = {column: ColumnBuilder() for column in columns}
         chunks_read = 0
         for done, table in enumerate(self.tables, start=1):
@@ -120,7 +122,7 @@ class Scan:
                     for column, place in places.items()
                 }
                 if self._layout is None:
-                    self._lay_out(layout, table, chunk, pieces)
+                    self._add_to_layout(layout, table, chunk, pieces)
                 kept = layout.kept[chunks_read]
                 chunks_read += 1
                 for column, place in places.items():
@@ -135,7 +137,7 @@ class Scan:
         return {column: builders.pop(column).column() for column in columns}
 
     def _column_in(self, part: Table, column: int) -> int:
-        """The position in a later part of a column of the first: by its name, or by what the name means."""
+        """Returns where a later part has a column of the first: by its name, or by what the name means."""
         name = self.header[column]
         if part.header[column : column + 1] == [name]:
             return column
@@ -147,9 +149,11 @@ class Scan:
             return alike[0]
         raise InputError("reading.errors.parts_differ", file=part.file, first=self.file)
 
-    def _lay_out(self, layout: Layout, table: Table, chunk: Chunk, read: dict[int, StoredColumn]) -> None:
+    def _add_to_layout(
+        self, layout: RowLayout, table: Table, chunk: Chunk, read: dict[int, StoredColumn]
+    ) -> None:
         """Adds a chunk's rows of data to the layout, and counts its other rows."""
-        before, reasons = layout.height, self._other_rows(table, chunk, read)
+        before, reasons = layout.height, self._non_data_rows(table, chunk, read)
         tail: dict[int, Row] = {}
         if chunk.closes_text and chunk.cells:
             last = np.arange(max(chunk.height - _TAIL_ROWS, 0), chunk.height)
@@ -159,7 +163,7 @@ class Scan:
             layout.remarks += remarks.values()
         skipped = np.array(sorted(reasons), dtype=np.intp)
 
-        def position(row: int) -> int:
+        def position(row: int) -> int:  # of a chunk's row, among the rows of data
             return before + row - int(np.searchsorted(skipped, row))
 
         layout.skipped.update(reasons.values())
@@ -172,8 +176,8 @@ class Scan:
         layout.kept.append(kept)
         layout.lines.append(chunk.lines if kept is None else np.asarray(chunk.lines)[kept])
 
-    def _other_rows(self, table: Table, chunk: Chunk, read: dict[int, StoredColumn]) -> dict[int, str]:
-        """The blank rows, and the headers that are repeated where files were pasted together."""
+    def _non_data_rows(self, table: Table, chunk: Chunk, read: dict[int, StoredColumn]) -> dict[int, str]:
+        """Returns "blank" or "header" by row: headers repeat where files were pasted together."""
         if chunk.cells is None:
             return {}
         suspects: Indices = np.arange(0)
@@ -202,7 +206,7 @@ class FirstRows(Scan):
         super().__init__([scan.table])
         self.first_rows = scan.first_rows
         height = len(self.first_rows)
-        self._layout = Layout(lines=[range(height)], part_ends=[height])
+        self._layout = RowLayout(lines=[range(height)], part_ends=[height])
 
     def _read(self, columns: list[int], *, as_text: bool = False) -> dict[int, StoredColumn]:
         rows = self.first_rows
@@ -219,7 +223,7 @@ class SomeRows(Scan):
         self._kept = np.ones(scan.height, dtype=bool)
         self._kept[self._left_out] = False
         self.first_rows = [row for row, is_kept in zip(scan.first_rows, self._kept, strict=False) if is_kept]
-        self._layout = Layout(
+        self._layout = RowLayout(
             lines=[scan.lines()[self._kept]],
             part_ends=self._positions(scan.layout.part_ends),
             skipped=scan.layout.skipped + Counter(summary=len(left_out)),
@@ -229,6 +233,7 @@ class SomeRows(Scan):
         )
 
     def _positions(self, rows: list[int]) -> list[int]:
+        """Returns where these rows of the whole scan stand among the kept ones."""
         return [row - int(np.searchsorted(self._left_out, row)) for row in rows]
 
     def _read(self, columns: list[int], *, as_text: bool = False) -> dict[int, StoredColumn]:
@@ -238,7 +243,7 @@ class SomeRows(Scan):
 
 
 def _remarks(tail: dict[int, Row], width: int) -> dict[int, str]:
-    """Of a table's last rows: a closing code fence, and lone sentences below a blank row."""
+    """Returns the remarks among a table's last rows: a code fence, and lone sentences below a blank row."""
     lone = {row: "".join(written) for row, written in tail.items() if sum(map(bool, written)) == 1}
     remarks = {row: text for row, text in lone.items() if text.startswith("```")}
     sentences = {}
@@ -254,7 +259,7 @@ def _remarks(tail: dict[int, Row], width: int) -> dict[int, str]:
 
 
 def _prefetched(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
-    """The chunks that have rows, each parsed while the one before it is in use."""
+    """Yields the chunks that have rows, each parsed while the one before it is in use."""
 
     def following() -> Chunk | None:
         return next(chunks, None)
