@@ -7,6 +7,7 @@ from reportgen.document.context import Context, TableRows, known, paragraph
 from reportgen.document.model.blocks import Block
 from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
+from reportgen.results.base import Estimate
 from reportgen.tasks.regression.result import BandFigures, Bands, Regression
 
 
@@ -30,22 +31,20 @@ def prediction_intervals(ctx: Context, evaluation: Regression) -> Iterator[Block
     if bands.intervals:
         yield from _intervals(ctx, bands)
     if bands.quantiles:
-        furthest = max(
-            bands.quantiles, key=lambda quantile: abs(known(quantile.under.value) - quantile.probability)
-        )
-        yield tagged(
-            "details",
-            ctx.say(
-                "forecasts.bands.quantiles",
-                figure=ref("quantile-calibration"),
-                quantile=level_in_words(ctx, furthest.probability),
-                share=furthest.under.value,
-                pinball=ctx.estimate("pinball", evaluation.metrics["pinball"]),
-            ),
-        )
-        yield tagged(
-            "details", ctx.figure("quantile-calibration", "forecasts.bands.chart", _calibration(ctx, bands))
-        )
+        yield from tagged("details", _quantiles(ctx, bands, evaluation.metrics["pinball"]))
+
+
+def _quantiles(ctx: Context, bands: Bands, pinball: Estimate) -> Iterator[Block]:
+    furthest = max(bands.quantiles, key=lambda quantile: abs(known(quantile.under.value) - quantile.probability))
+    quantile = level_in_words(ctx, furthest.probability)
+    yield paragraph(
+        ctx.t("forecasts.bands.quantiles", figure=ref("quantile-calibration")),
+        ctx.t("forecasts.bands.furthest", quantile=quantile, share=furthest.under.value),
+        ctx.t("forecasts.bands.pinball", pinball=ctx.estimate("pinball", pinball)),
+    )
+    figure = ctx.figure("quantile-calibration", "forecasts.bands.chart", _calibration(ctx, bands))
+    # The table of the intervals holds the same shares.
+    yield tagged("elaborations", figure) if bands.intervals else figure
 
 
 def _against_level(ctx: Context, band: BandFigures) -> Text:

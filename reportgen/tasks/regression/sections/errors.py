@@ -95,7 +95,7 @@ def _distribution(ctx: Context, spread: Spread, bias: float | None) -> Iterator[
         ctx.t("regression.charts.tails", low=low, high=high, normal=normal),
     )
     panels = [histogram, Panel(_axis(ctx, "normal"), _axis(ctx, "standardised"), [dots, line])]
-    yield ctx.figure("error-shape", "regression.charts.shape", Plot(panels, square=True))
+    yield ctx.figure("error-shape", "regression.charts.shape", Plot(panels))
 
 
 def _by_size(ctx: Context, bands: Sequence[Band]) -> Iterator[Block]:
@@ -107,12 +107,13 @@ def _by_size(ctx: Context, bands: Sequence[Band]) -> Iterator[Block]:
     yield ctx.heading("error-by-size", "regression.charts.size_heading", 2)
     yield from ctx.teach("regression.charts.size_teach")
     yield paragraph(
-        ctx.t("regression.charts.size", table=ref("error-bands"), figure=ref("error-size")),
+        ctx.t("regression.charts.size", table=ref("error-bands")),
         None
         if level
         else ctx.t(
             "regression.charts.size_ends", high=worst.mae, worst=names[worst], low=best.mae, best=names[best]
         ),
+        ctx.t("regression.charts.size_drawn", figure=ref("error-size")),
     )
     rows = (
         (
@@ -133,7 +134,7 @@ def _by_size(ctx: Context, bands: Sequence[Band]) -> Iterator[Block]:
         Series("guide", (bands[0].low, bands[-1].high), (0, 0)),
     ]
     panel = Panel(_axis(ctx, "band"), Axis(ctx.t.plain("regression.heads.error")), lines)
-    yield ctx.figure("error-size", "regression.charts.size", Plot([panel]))
+    yield tagged("elaborations", ctx.figure("error-size", "regression.charts.size", Plot([panel])))
 
 
 def _range(ctx: Context, band: Band, bands: Sequence[Band]) -> Text:

@@ -38,7 +38,7 @@ def by_horizon(ctx: Context, evaluation: Regression) -> Iterator[Block]:
         level = level_in_words(ctx, evaluation.level)
         sentences.append(ctx.t("forecasts.horizons.coverage", level=level, first=start, last=end))
     if all(ctx.shows(part.metrics["mae"]) for part in evaluation.horizons.values()):
-        sentences.append(ctx.t("forecasts.horizons.shading"))
+        sentences.append(ctx.t("forecasts.horizons.shading", figure=ref("horizon-chart")))
     yield ctx.heading("horizons", "forecasts.horizons.heading", 2)
     yield paragraph(*sentences)
     yield tagged("details", _horizon_table(ctx, evaluation.horizons))
@@ -81,8 +81,9 @@ def _horizon_table(ctx: Context, horizons: Mapping[str, Regression]) -> Table:
         for name in shown
     )
     heads: Heads = ["forecasts.heads.horizon", "forecasts.heads.rows", *map(ctx.symbol, keys)]
-    note = ctx.cut("forecasts.horizons.cut", shown, names)
-    return ctx.table("horizon-table", "forecasts.horizons.table", heads, rows, note)
+    has_intervals = with_intervals and ctx.shows(horizons[names[0]].metrics["mae"])
+    notes = ctx.t("forecasts.horizons.beneath") if has_intervals else None, ctx.cut("forecasts.horizons.cut", shown, names)
+    return ctx.table("horizon-table", "forecasts.horizons.table", heads, rows, *notes)
 
 
 def _horizon_figure(ctx: Context, models: Mapping[str, Regression]) -> Figure:

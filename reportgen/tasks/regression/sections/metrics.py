@@ -13,7 +13,7 @@ from reportgen.document.parts.teaching.explanation import advice, opening, other
 from reportgen.document.parts.teaching.formulas import calculation, worked
 from reportgen.document.parts.teaching.meanings import meaning_table
 from reportgen.document.selecting import tagged
-from reportgen.language.rich import Text, ref
+from reportgen.language.rich import Text, joined, ref
 from reportgen.language.values import Unit
 from reportgen.results.base import Estimate
 from reportgen.tasks.regression.result import Forecast, Regression, Sums
@@ -97,4 +97,5 @@ def _reading(ctx: Context, evaluation: Regression, key: str) -> Iterator[Text]:
 def _mase_reading(ctx: Context, mase: Estimate, forecast: Forecast) -> Text:
     words = "mase_of_several" if forecast.series_count > 1 else "mase"
     data = ctx.t(f"forecasts.scaled.{'training' if forecast.scaled_on_training else 'test'}")
-    return ctx.reading("mase", mase, f"regression.worked.{words}", data=data)
+    reading = ctx.reading("mase", mase, f"regression.worked.{words}", data=data)
+    return joined([ctx.t("regression.worked.mase_symbols", data=data), reading])
