@@ -28,14 +28,25 @@ def draw_count(size: int, siblings: int = 1) -> int:
     return min(alone, max(_FEWEST_DRAWS, _SHARED_BUDGET // (size * siblings)))
 
 
-def draw_weights(weight: Floats, weight_squared: Floats, draws: int, rng: np.random.Generator) -> Floats:
-    """Returns gamma draws of each cell's weight, on a new last axis, with variance `weight_squared`."""
+def draw_weights(weight: Floats, weight_squared: Floats, draws: int, seed: int | list[int]) -> Floats:
+    """Returns gamma draws of the cells' weight, on a new last axis, with variance `weight_squared`.
+
+    The cells of each table lie on the last axis. Every table starts from the seed, so that the same counts
+    show the same interval wherever they are.
+    """
     # A cell of less than a twentieth of a row would give draws that underflow to zero.
-    typical_weight = row_weight(weight, np.minimum(weight_squared, 20 * weight**2), 1)[..., None]
-    drawn: Floats = (
-        rng.standard_gamma(weight[..., None] / typical_weight, (*weight.shape, draws)) * typical_weight
-    )
-    return drawn
+    typical_weight = row_weight(weight, np.minimum(weight_squared, 20 * weight**2), 1)
+    tables = np.atleast_2d(weight / typical_weight)
+    rng, drawn = np.random.default_rng(seed), np.empty((*tables.shape, draws))
+    start = rng.bit_generator.state
+    for shapes, of_table in zip(tables, drawn, strict=True):
+        rng.bit_generator.state = start
+        if draws < _FEWEST_DRAWS:
+            rng.standard_gamma(shapes[:, None], out=of_table)
+        else:  # the same numbers, twice as fast
+            for shape, of_cell in zip(shapes.tolist(), of_table, strict=True):
+                rng.standard_gamma(shape, out=of_cell)
+    return np.asarray(drawn.reshape(*weight.shape, draws) * typical_weight[..., None])
 
 
 def resample(
@@ -63,9 +74,12 @@ def _resample(
     size += len(cells.weight) if from_clusters is None else len(from_clusters.sources)
 
     def batch(draws: slice) -> Counts:
-        rng, wanted = np.random.default_rng([seed, draws.start]), draws.stop - draws.start
+        seeds, wanted = [seed, draws.start], draws.stop - draws.start
         if from_clusters is None:
-            return count(draw_weights(cells.weight, cells.weight_squared * repeats, wanted, rng), draws.start)
+            return count(
+                draw_weights(cells.weight, cells.weight_squared * repeats, wanted, seeds), draws.start
+            )
+        rng = np.random.default_rng(seeds)
         weights = rng.standard_gamma(_cluster_shape(cells, repeats), (cells.cluster_count, wanted))
         return count(from_clusters(weights / weights.mean(axis=0)), draws.start)
 

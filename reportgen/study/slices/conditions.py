@@ -46,7 +46,7 @@ class Binned:
         return np.take(self.members[condition], self.bins)
 
 
-def binned(feature: Feature, searched: Codes) -> Binned:
+def binned(feature: Feature, searched: Codes | slice) -> Binned:
     """Returns the feature in bins that suit the `searched` rows, and cover all the rows."""
     if isinstance(feature.values, Column):
         return _categories(feature.values, searched, named=feature.asked or not may_identify(feature.values))
@@ -91,7 +91,7 @@ def _spells_a_number(cut: float) -> bool:
     return cut == floor(cut) and len(str(abs(int(cut))).rstrip("0")) > _MOST_DIGITS
 
 
-def _categories(column: Column, searched: Codes, *, named: bool) -> Binned:
+def _categories(column: Column, searched: Codes | slice, *, named: bool) -> Binned:
     """Returns a bin and a condition for each of the commonest values. Unless `named`, they go by rank."""
     sizes = np.bincount(column.codes[searched], minlength=len(column.values))
     kept = [code for code in np.argsort(-sizes, kind="stable")[:_PARTS].tolist() if sizes[code]]
@@ -147,7 +147,7 @@ def gives_away(column: Binned, target: Codes, searched: Codes) -> bool:
     whole = _entropy(by_target)
     # Miller and Madow's correction, since among few rows any fine column explains something.
     freedom = np.count_nonzero(joint) - np.count_nonzero(by_target) - np.count_nonzero(by_bin) + 1
-    explained = whole + _entropy(by_bin) - _entropy(joint) - max(freedom, 0) / (2 * len(searched))
+    explained = whole + _entropy(by_bin) - _entropy(joint) - max(int(freedom), 0) / (2 * len(searched))
     return bool(whole > 0 and explained >= min(whole, np.log(_PARTS)) / 2)
 
 

@@ -102,7 +102,7 @@ def _candidates(evidence: Evidence, stratum: int | None) -> list[Conjunction]:
         return []
     strata, weight = evidence.failures.strata[rows], take_rows(evidence.weight, rows)
     count = 1.0 if weight is None else weight
-    failed = evidence.failures.failed[rows] * count
+    failed = np.where(evidence.failures.failed[rows], count, 0.0)
     rates = np.bincount(strata, failed) / np.maximum(np.bincount(strata, weight), 1)
     bins = [column.bins[rows] for column in evidence.columns]
     design_effect = evidence.design_effect(evidence.distinct)

@@ -24,12 +24,12 @@ Scored = tuple[float, Conjunction]
 class Amounts(NamedTuple):
     """For each of some rows: how many it stands for (None: one), its failures, and those expected."""
 
-    count: Floats | None
+    weight: Floats | None
     failures: Floats
     expected: Floats
 
     def take(self, rows: Codes | slice) -> "Amounts":
-        return Amounts(take_rows(self.count, rows), self.failures[rows], self.expected[rows])
+        return Amounts(take_rows(self.weight, rows), self.failures[rows], self.expected[rows])
 
     def sums(self, keys: Codes, size: int) -> Floats:
         """Returns the three sums for each of `size` keys."""

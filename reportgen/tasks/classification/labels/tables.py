@@ -163,11 +163,7 @@ def _drawn_limits(
 
     def batch(part: slice) -> Any:
         weights, squares = distinct[:4, part], distinct[4:, part]
-        # Each table starts from the seed, so that the same counts show the same interval wherever they are.
-        each = zip(weights.T, squares.T * inflation, strict=True)
-        tp, fp, fn, tn = np.stack(
-            [bootstrap.draw_weights(*table, draws, default_rng(seed)) for table in each], axis=1
-        )
+        tp, fp, fn, tn = bootstrap.draw_weights(weights.T, squares.T * inflation, draws, seed).swapaxes(0, 1)
         positive, negative = _pseudo_rows(weights, squares * pseudo_rows, draws, default_rng([seed, 1]))
         worse, better = worse_and_better(
             Values(tp=tp, fp=fp, fn=fn, tn=tn, beta=weight["beta"]), positive, negative

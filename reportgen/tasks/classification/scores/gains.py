@@ -78,9 +78,9 @@ def _lift(rate: Estimate, base_rate: Estimate) -> Estimate:
 def decision_curve(sweep: Sweep, inflation: float) -> DecisionCurve:
     """Returns Vickers and Elkin's net benefit, in which a false positive costs the threshold's odds."""
     positives, negatives = sweep.sides
-    # A rare outcome is acted on at thresholds below 1%.
-    rare = np.arange(1, 10) / 1000 if positives.total < 0.02 * sweep.total else []
-    thresholds = np.append(rare, np.arange(1, 100) / 100)
+    thresholds = np.arange(1, 100) / 100
+    if positives.total < 0.02 * sweep.total:  # a rare outcome is acted on at thresholds below 1%
+        thresholds = np.append(np.arange(1, 10) / 1000, thresholds)
     odds = thresholds / (1 - thresholds)
     tp, fp = (side.at_least(thresholds) / sweep.total for side in sweep.sides)
     model = tp - fp * odds
