@@ -7,7 +7,6 @@ from msgspec import structs
 
 from reportgen.errors import InputError
 from reportgen.reading import cells
-from reportgen.reading.formats.table import as_text
 from reportgen.reading.readers import LoadedPlans, class_option
 from reportgen.reading.values.columns import rows_in
 from reportgen.reading.values.data import (
@@ -22,6 +21,7 @@ from reportgen.reading.values.data import (
     Loaded,
 )
 from reportgen.reading.values.dataset import Dataset
+from reportgen.reading.values.decimal_mark import percent_factor
 from reportgen.reading.values.fingerprint import fingerprint_of, values_fingerprint
 from reportgen.reading.values.joins import share_incomplete
 from reportgen.reading.values.rows import SharedColumns
@@ -78,17 +78,16 @@ def _refuse_other_units(dataset: Dataset, loaded: Loaded) -> None:
 
 def _settle_percent(dataset: Dataset, loaded: Loaded) -> None:
     """Reads 12% as 12, and not as 0.12, where another column writes such values as 12."""
-    data, slots = loaded.data, _value_slots(loaded)
-    written = {slot: dataset.column(slot).stored.values for slot in slots}
-    texts = [slot for slot in slots if not written[slot].dtype.is_numeric()]
-    signed = [slot for slot in texts if as_text(written[slot]).str.contains("%", literal=True).any()]
-    if not 0 < len(signed) < len(slots):
+    data, columns = loaded.data, {slot: dataset.column(slot) for slot in _value_slots(loaded)}
+    signed = [slot for slot, column in columns.items() if column.has_percent_signs]
+    plain = next((slot for slot in columns if slot not in signed), None)
+    if plain is None:
         return
-    plain = next(slot for slot in slots if slot not in signed)
     for slot in signed:
-        if np.nansum(np.abs(data[plain])) > 10 * np.nansum(np.abs(data[slot])):
+        name, other = dataset.column_name(slot), dataset.column_name(plain)
+        if percent_factor(data[slot], data[plain], file=dataset.file, column=name, other=other) == 100:
             data[slot] = data[slot] * 100
-            loaded.log.note("percent_as_written", column=dataset.column_name(slot))
+            loaded.log.note("percent_as_written", column=name)
 
 
 def _mark_gaps(dataset: Dataset, loaded: Loaded) -> None:

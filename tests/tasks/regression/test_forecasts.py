@@ -242,3 +242,36 @@ def test_a_forecast_that_beats_the_last_value_is_not_doubted_for_the_mean():
     assert result.naive.beaten and not result.mean_baseline.beaten
     assert "no_better_than_mean" not in [finding.code for finding in result.findings]
     assert "always predicting the mean is more than chance" not in words(build(result, presentation()))
+
+
+PERCENT_FORMS = {"signs": lambda value: f"{value:.2f}%", "points": float, "shares": lambda value: value / 100}
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        "signs signs signs",
+        "signs points signs",
+        "points points signs",
+        "signs signs points",
+        "signs signs shares",
+    ],
+)
+def test_percentages_are_on_one_scale_in_both_files(forms):
+    train, test = (frame.with_columns(pl.selectors.float().round(2)) for frame in panel(series=1))
+    expected = losses.mase(test, ["MSTL"], 1, train)["MSTL"].item()
+
+    def written(column, form):
+        return pl.Series([PERCENT_FORMS[form](value) for value in column])
+
+    truth, predicted, trained = forms.split()
+    test = test.select("ds", actual=written(test["y"], truth), forecast=written(test["MSTL"], predicted))
+    result = reportgen.evaluate(test, train=train.select("ds", actual=written(train["y"], trained))).data
+    assert result.metrics["mase"].value == pytest.approx(expected)
+
+
+def test_a_cautious_forecast_in_points_is_not_taken_for_shares():
+    truth = np.random.default_rng(0).normal(size=60).round(2)
+    frame = pl.DataFrame({"actual": [f"{value}%" for value in truth], "predicted": 0.07 * truth})
+    with pytest.raises(InputError, match="%"):
+        reportgen.evaluate(frame)

@@ -18,13 +18,14 @@ from reportgen.reading.formats.table import Table
 from reportgen.reading.values.columns import Coded, recoded
 from reportgen.reading.values.data import DATE, HORIZON, ORIGIN, SERIES, TRUTH, ColumnRole, Loaded
 from reportgen.reading.values.dataset import Dataset
-from reportgen.reading.values.decimal_mark import numbers_of
+from reportgen.reading.values.decimal_mark import numbers_of, percent_factor
 from reportgen.reading.values.profiles import ColumnProfile, profiles_of
 from reportgen.reading.values.scan import Scan
+from reportgen.results.base import Note
 from reportgen.results.source import InputFile
 from reportgen.settings import flag
 from reportgen.settings.reading import ReadOptions
-from reportgen.stats.arrays import Codes
+from reportgen.stats.arrays import Codes, Floats
 from reportgen.tasks.regression.data import TrainingValues
 
 
@@ -96,7 +97,7 @@ def _times_of_texts(texts: list[str], column: ColumnProfile, dataset: Dataset, l
     beside = [] if other_parts or is_typed else first.stored.coded.values
     if loaded.dates_are_steps:
         beside = ["1"]  # so that no number passes for a year
-    cells = pl.Series([text or None for text in (*texts, *beside)], dtype=pl.String)
+    cells = pl.Series(first.name, [text or None for text in (*texts, *beside)], dtype=pl.String)
     dates = parse_dates({column.name: cells}, dataset.options.date_order)
     if dates.numbered and not loaded.dates_are_steps and beside:
         _read_as_steps(cells[len(texts) :], dates.seconds[len(texts) :], dates.seconds[: len(texts)], loaded)
@@ -112,7 +113,7 @@ def _read_as_steps(cells: pl.Series, steps: Codes, earlier_steps: Codes, loaded:
     if not is_step.any() or steps[is_step].min() > earlier_steps.max() + 1:
         return
     order = np.argsort(steps[is_step])
-    times = parse_dates({"": cells.filter(is_step)}, None).seconds[order]
+    times = parse_dates({cells.name: cells.filter(is_step)}, None).seconds[order]
     if np.isin(loaded.data[DATE], times).all():
         loaded.data[DATE] = steps[is_step][order][np.searchsorted(times, loaded.data[DATE])]
         loaded.dates_are_steps = True
@@ -141,7 +142,7 @@ def _training(tables: list[Table], dataset: Dataset, loaded: Loaded, tested: Col
     scan.load(column.position for column in (*keys, *dates, truth))
     if not truth.filled:
         raise InputError("reading.errors.empty_column", file=scan.file, column=truth.name)
-    values = numbers_of(truth, [truth], dataset.options.input_decimal)
+    values = _training_values(truth, dataset, loaded)
     times = _training_times(dates, dataset, loaded)
     series, code_of_tested = _training_series(keys, tested, len(values))
     if code_of_tested.max() < 0:
@@ -152,6 +153,19 @@ def _training(tables: list[Table], dataset: Dataset, loaded: Loaded, tested: Col
             raise InputError("regression.errors.bad_training_value", **truth.place(int(unreadable.argmax())))
         series, times, values = series[is_known], times[is_known], values[is_known]
     return TrainingValues(scan.file, series, times, values, code_of_tested)
+
+
+def _training_values(column: ColumnProfile, dataset: Dataset, loaded: Loaded) -> Floats:
+    """Returns the column's numbers, with 12% as 0.12 or as 12, whichever the test rows have."""
+    values, tested = numbers_of(column, [column], dataset.options.input_decimal), loaded.data[TRUTH]
+    name = dataset.column_name(TRUTH)
+    in_points = Note("percent_as_written", {"column": name}) in loaded.log.notes
+    tested_are_shares = dataset.column(TRUTH).has_percent_signs and not in_points
+    if column.has_percent_signs and not tested_are_shares:
+        return values * percent_factor(values, tested, file=column.scan.file, column=name, other=dataset.file)
+    if tested_are_shares and not column.has_percent_signs:
+        return values / percent_factor(tested, values, file=dataset.file, column=name, other=column.scan.file)
+    return values
 
 
 def _namesakes(scan: Scan, tested: list[ColumnProfile]) -> list[ColumnProfile]:

@@ -35,7 +35,9 @@ def prediction_intervals(ctx: Context, evaluation: Regression) -> Iterator[Block
 
 
 def _quantiles(ctx: Context, bands: Bands, pinball: Estimate) -> Iterator[Block]:
-    furthest = max(bands.quantiles, key=lambda quantile: abs(known(quantile.under.value) - quantile.probability))
+    furthest = max(
+        bands.quantiles, key=lambda quantile: abs(known(quantile.under.value) - quantile.probability)
+    )
     quantile = level_in_words(ctx, furthest.probability)
     yield paragraph(
         ctx.t("forecasts.bands.quantiles", figure=ref("quantile-calibration")),

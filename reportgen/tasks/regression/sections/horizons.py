@@ -82,7 +82,10 @@ def _horizon_table(ctx: Context, horizons: Mapping[str, Regression]) -> Table:
     )
     heads: Heads = ["forecasts.heads.horizon", "forecasts.heads.rows", *map(ctx.symbol, keys)]
     has_intervals = with_intervals and ctx.shows(horizons[names[0]].metrics["mae"])
-    notes = ctx.t("forecasts.horizons.beneath") if has_intervals else None, ctx.cut("forecasts.horizons.cut", shown, names)
+    notes = (
+        ctx.t("forecasts.horizons.beneath") if has_intervals else None,
+        ctx.cut("forecasts.horizons.cut", shown, names),
+    )
     return ctx.table("horizon-table", "forecasts.horizons.table", heads, rows, *notes)
 
 

@@ -1,7 +1,7 @@
 """The sums, and each metric worked out from them and read."""
 
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import asdict
 
@@ -31,17 +31,22 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
         yield ctx.say("regression.worked.condensed", table=ref("all-metrics"))
         yield meaning_table(ctx, "all-metrics", "regression.worked.condensed_caption", estimates)
         return
-    yield from _sums(ctx, evaluation, evaluation.sums)
+    worked_others = [
+        key for key in others if METRICS[key].from_sums and evaluation.metrics[key].value is not None
+    ]
+    if ctx.abridged:
+        worked_others = [key for key in worked_others if key in (ctx.metric, *evaluation.headline)]
+    yield from _sums(ctx, evaluation, evaluation.sums, [*taught, *worked_others])
     for key in taught:
         yield from explained(ctx, evaluation, key)
     yield from other_metrics(ctx, evaluation)
-    for key in others:
-        if METRICS[key].from_sums and evaluation.metrics[key].value is not None:
-            blocks = _worked(ctx, evaluation, key)
-            yield from blocks if key == ctx.metric else tagged("elaborations", blocks)
+    for key in worked_others:
+        yield from _worked(ctx, evaluation, key)
 
 
-def _sums(ctx: Context, evaluation: Regression, sums: Sums) -> Iterator[Block]:
+def _sums(ctx: Context, evaluation: Regression, sums: Sums, keys: Sequence[str]) -> Iterator[Block]:
+    """Yields the table of the sums that these metrics are worked out from."""
+    used = {name for key in keys if (formula := METRICS[key].from_sums) for name in formula.names}
     yield ctx.say("regression.sums.intro", table=ref("sums"))
     rows = (
         (
@@ -50,6 +55,7 @@ def _sums(ctx: Context, evaluation: Regression, sums: Sums) -> Iterator[Block]:
             ctx.cell(Unit("general"), value),
         )
         for name, value in asdict(sums).items()
+        if name in used
     )
     note = ctx.t("regression.sums.weighted") if evaluation.total_weight else None
     heads = "regression.heads.sum", "regression.heads.symbol", "value"
