@@ -16,7 +16,7 @@ from reportgen.study.folds import repeats_of, summarise, unseen_repeats
 from reportgen.study.gates import Baseline, check_gates, parse_gates
 from reportgen.study.groups import disparities
 from reportgen.study.parts import measure_by
-from reportgen.study.periods.checks import CHECKS as PERIOD_CHECKS
+from reportgen.study.periods.timeline import CHECKS as PERIOD_CHECKS
 from reportgen.study.periods.timeline import column_of, split_references, timeline_of
 from reportgen.study.pooling import protected_calendar, protected_folds, withheld
 from reportgen.study.row_scores import with_worst_rows

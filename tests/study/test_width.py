@@ -104,15 +104,16 @@ def test_lists_from_many_labels():
     )
 
 
+@pytest.mark.parametrize("draws", [3, 1000])
 @pytest.mark.parametrize("entries", [0, 50, 30_000])
-def test_an_incidence_is_a_matrix_product(entries):
+def test_an_incidence_is_a_matrix_product(entries, draws):
     rng = np.random.default_rng(4)
     targets, sources, factors = (
         rng.integers(1, 40, entries),
         rng.integers(0, 90, entries),
         rng.random(entries),
     )
-    matrix, amounts = np.zeros((42, 100)), rng.random((100, 3))
+    matrix, amounts = np.zeros((42, 100)), rng.random((100, draws))
     np.add.at(matrix, (targets, sources), factors)
     assert Incidence(targets, sources, 42, factors)(amounts) == pytest.approx(matrix @ amounts)
 
@@ -144,3 +145,20 @@ def test_parts_of_every_size_are_measured_together_as_each_is_alone(weighted):
         alone = measure(data.take(np.flatnonzero(codes == code)), OPTIONS)
         assert numbers(group.metrics) == pytest.approx(numbers(alone.metrics))
         assert numbers(group.per_class) == pytest.approx(numbers(alone.per_class))
+
+
+def test_groups_of_very_many_models_draw_only_what_ranks_or_gates_them():
+    rng = np.random.default_rng(7)
+    data, column = samples.binary(rng, 600), samples.column(np.arange(600) % 10)
+    options = AnalysisSettings(require=("mcc[group=*].low>=0.1",))
+    some, many = (
+        measure_by(dataclasses.replace(data, budget=BootstrapBudget(models)), column, options)
+        for models in (250, 251)
+    )
+    for name, group in many.items():
+        assert some[name].metrics["balanced_accuracy"].low is not None
+        assert group.metrics["balanced_accuracy"].low is None
+        assert group.metrics["balanced_accuracy"].value == some[name].metrics["balanced_accuracy"].value
+        assert [group.metrics[key] for key in ("f1", "mcc")] == [
+            some[name].metrics[key] for key in ("f1", "mcc")
+        ]

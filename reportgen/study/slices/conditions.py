@@ -1,8 +1,9 @@
 """Each column as a few bins, and the conditions that can be made of them."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
 from math import floor, log10
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from reportgen.stats.arrays import Codes, Floats
 _PARTS = 20  # numbers are cut at each fifth percentile, and this many categories are kept
 _MOST_DIGITS = 4  # in a cut between whole numbers; more could spell out an account or a phone number
 Flags = NDArray[np.bool_]
+Conjunction = tuple[tuple[int, int], ...]  # for each part, a column's place and that of its condition
 
 # A header that says that its values name or number things: `customer_id`, `patientName`, `nama_pasien`.
 _NAMING_WORDS = frozenset({"id", "name", "nama", "no", "nomor", "number"})
@@ -32,8 +34,7 @@ _IDENTIFIER = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Binned:
+class Binned(NamedTuple):
     """A column as a few bins, and the conditions on it, each of which is a set of those bins."""
 
     name: str
@@ -41,9 +42,11 @@ class Binned:
     conditions: list[Condition]
     members: Flags  # conditions by bins
 
-    def rows(self, condition: int) -> Flags:
-        """Returns which rows meet this condition."""
-        return np.take(self.members[condition], self.bins)
+
+def rows_meeting(conjunction: Conjunction, columns: Sequence[Binned]) -> Flags:
+    """Returns which rows meet all the conditions."""
+    meets = [columns[at].members[condition].take(columns[at].bins) for at, condition in conjunction]
+    return np.asarray(np.logical_and.reduce(meets))
 
 
 def binned(feature: Feature, searched: Codes | slice) -> Binned:

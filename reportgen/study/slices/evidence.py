@@ -12,8 +12,7 @@ from reportgen.contract.rows import Column, Feature, Rows
 from reportgen.contract.task import Failures
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.stratified import excess_p
-from reportgen.study.slices.conditions import Binned, Flags
-from reportgen.study.slices.search import Conjunction
+from reportgen.study.slices.conditions import Binned, Conjunction, Flags, rows_meeting
 
 _MOST_CLASSES_APART = 5  # each of so few true classes is searched on its own too
 _DEPTHS = 3
@@ -48,9 +47,7 @@ class Evidence:
         return np.ones(len(strata), bool) if stratum is None else strata == stratum
 
     def rows(self, conjunction: Conjunction) -> Flags:
-        """Returns which rows meet all the conditions."""
-        meets = [self.columns[at].rows(condition) for at, condition in conjunction]
-        return np.asarray(np.logical_and.reduce(meets))
+        return rows_meeting(conjunction, self.columns)
 
     def p(self, rows: Flags, among: Flags) -> float:
         """Returns the one-sided p-value that these rows fail more often than the others `among` them."""

@@ -18,9 +18,16 @@ from reportgen.stats.chunks import in_parallel
 from reportgen.stats.distributions import ALPHA, z_critical
 from reportgen.stats.intervals import estimate, wilson
 from reportgen.study.pooling import without_small_difference
-from reportgen.study.slices.conditions import Binned, Flags, binned, conditional_entropy, gives_away
+from reportgen.study.slices.conditions import (
+    Binned,
+    Conjunction,
+    Flags,
+    binned,
+    conditional_entropy,
+    gives_away,
+)
 from reportgen.study.slices.evidence import Evidence, distinct_rows
-from reportgen.study.slices.search import MOST_SLICES, Amounts, Conjunction, Searched, candidates
+from reportgen.study.slices.search import MOST_SLICES, Amounts, candidates
 
 _MOST_SEARCHED = 100_000
 _FEWEST_ROWS = 10
@@ -104,10 +111,10 @@ def _candidates(evidence: Evidence, stratum: int | None) -> list[Conjunction]:
     count = 1.0 if weight is None else weight
     failed = np.where(evidence.failures.failed[rows], count, 0.0)
     rates = np.bincount(strata, failed) / np.maximum(np.bincount(strata, weight), 1)
-    bins = [column.bins[rows] for column in evidence.columns]
+    columns = [column._replace(bins=column.bins[rows]) for column in evidence.columns]
     design_effect = evidence.design_effect(evidence.distinct)
     amounts = Amounts(weight, failed, rates[strata] * count)
-    return candidates(Searched(evidence.columns, bins, amounts, evidence.fewest, design_effect))
+    return candidates(columns, amounts, evidence.fewest, design_effect)
 
 
 def _confirmed(evidence: Evidence) -> list[_Confirmed]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen.contract.rows import take_rows
 from reportgen.stats.arrays import Codes, Floats
-from reportgen.study.slices.conditions import Binned, Flags
+from reportgen.study.slices.conditions import Binned, Conjunction, rows_meeting
 
 MOST_SLICES = 5
 LARGEST_SHARE = 0.7
@@ -17,7 +17,6 @@ _SMALLEST_SHARE = 0.005
 _PAIRED_COLUMNS = 20  # of more columns, only those that do best alone are crossed
 _KEPT = 60
 
-Conjunction = tuple[tuple[int, int], ...]  # a column and one of its conditions, for each part
 Scored = tuple[float, Conjunction]
 
 
@@ -37,31 +36,18 @@ class Amounts(NamedTuple):
         return np.array([np.bincount(keys, amount, size) for amount in self], np.float64)
 
 
-class Searched(NamedTuple):
-    """The rows that are searched, with their bin in each column."""
-
-    columns: Sequence[Binned]
-    bins: Sequence[Codes]
-    amounts: Amounts
-    fewest: float
-    design_effect: float
-
-    def rows(self, conjunction: Conjunction) -> Flags:
-        """Returns which rows meet all the conditions."""
-        meets = [self.columns[at].members[condition].take(self.bins[at]) for at, condition in conjunction]
-        return np.asarray(np.logical_and.reduce(meets))
-
-
-def candidates(searched: Searched) -> list[Conjunction]:
+def candidates(
+    columns: Sequence[Binned], amounts: Amounts, fewest: float, design_effect: float
+) -> list[Conjunction]:
     """Returns up to five slices, the strongest first, each with half its rows in none of those before."""
-    columns, bins = searched.columns, searched.bins
-    totals = searched.amounts.sums(np.zeros(len(bins[0]), np.int8), 1)[:, 0]
-    fewest = max(searched.fewest, _SMALLEST_SHARE * totals[0])
+    bins = [column.bins for column in columns]
+    totals = amounts.sums(np.zeros(len(bins[0]), np.int8), 1)[:, 0]
+    fewest = max(fewest, _SMALLEST_SHARE * totals[0])
     penalty = log(max(2, sum(len(column.conditions) for column in columns)))
 
     def best(sums: Floats, conjunction: Conjunction, at: Sequence[int]) -> Iterator[Scored]:
         """Yields the three best slices. `sums` has an axis of conditions for each of the columns `at`."""
-        scores = _likelihood_ratio(sums, totals, fewest) / searched.design_effect
+        scores = _likelihood_ratio(sums, totals, fewest) / design_effect
         scores -= penalty * (len(conjunction) + len(at) - 1)
         # Of slices that fit about equally well, the larger owes less to luck.
         scores += np.where(scores > 0, np.log(np.maximum(sums[0], 1)), 0)
@@ -72,17 +58,17 @@ def candidates(searched: Searched) -> list[Conjunction]:
 
     def extended(conjunction: Conjunction) -> Iterator[Scored]:
         """Yields the best slices that add a condition on one column to these."""
-        rows = np.flatnonzero(searched.rows(conjunction)) if conjunction else slice(None)
-        amounts = searched.amounts.take(rows)
+        rows = np.flatnonzero(rows_meeting(conjunction, columns)) if conjunction else slice(None)
+        of_rows = amounts.take(rows)
         for at, column in enumerate(columns):
-            sums = amounts.sums(bins[at][rows], column.members.shape[1])
+            sums = of_rows.sums(bins[at][rows], column.members.shape[1])
             yield from best(sums @ column.members.T, conjunction, [at])
 
     def crossed(one: int, other: int) -> Iterator[Scored]:
         """Yields the best slices that have a condition on each of two columns."""
         first, second = (columns[at].members.astype(np.float64) for at in (one, other))
         keys = bins[one].astype(np.intp) * second.shape[1] + bins[other]
-        table = searched.amounts.sums(keys, first.shape[1] * second.shape[1]).reshape(3, first.shape[1], -1)
+        table = amounts.sums(keys, first.shape[1] * second.shape[1]).reshape(3, first.shape[1], -1)
         return best(first @ table @ second.T, (), [one, other])
 
     singles = _strongest(extended(()))
@@ -92,7 +78,7 @@ def candidates(searched: Searched) -> list[Conjunction]:
     triples = chain.from_iterable(extended(conjunction) for _, conjunction in pairs[:MOST_SLICES])
     kept, covered = list[Conjunction](), np.zeros(len(bins[0]), bool)
     for _, conjunction in _strongest([*singles, *pairs, *triples]):
-        rows = searched.rows(conjunction)
+        rows = rows_meeting(conjunction, columns)
         if 2 * np.count_nonzero(rows & ~covered) >= np.count_nonzero(rows) and len(kept) < MOST_SLICES:
             kept.append(conjunction)
             covered |= rows

@@ -56,13 +56,8 @@ class Measured(NamedTuple):
     losses: Losses | None
 
 
-def measure(predictions: ClassificationData, design: Design, options: AnalysisSettings) -> Classification:
-    """Returns metrics with intervals, but no curves, baseline or audit figures."""
-    return measure_parts([(predictions, design)], options)[0]
-
-
 def measure_parts(parts: Sequence[Part], options: AnalysisSettings) -> list[Classification]:
-    """Returns what `measure` gives for each of some groups, folds or periods of one model."""
+    """Returns metrics with intervals, but no curves or baseline, for some groups, folds or periods."""
     return [evaluation for evaluation, _ in measure_with_workings(parts, options, in_full=False)]
 
 

@@ -12,7 +12,9 @@ from reportgen.contract.task import (
     MonitoringRules,
     SampleRules,
     Task,
+    Wanted,
 )
+from reportgen.results.comparison import Pair, Verdict
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.design import Design
 from reportgen.tasks.classification import decisions, each_label, groups, outcomes
@@ -23,15 +25,15 @@ from reportgen.tasks.classification.distributions import binned, class_views, di
 from reportgen.tasks.classification.grades import graded
 from reportgen.tasks.classification.measure import (
     RANKING_BY_LABELS,
-    measure,
     measure_parts,
     measure_with_workings,
 )
 from reportgen.tasks.classification.mistakes import mistakes_of
 from reportgen.tasks.classification.paired import matching
-from reportgen.tasks.classification.paired.influence import influences
+from reportgen.tasks.classification.paired.influence import Classifier, influences
 from reportgen.tasks.classification.paired.joint import drawn_together
-from reportgen.tasks.classification.paired.pair import paired
+from reportgen.tasks.classification.paired.label_differences import with_label_differences
+from reportgen.tasks.classification.paired.score_differences import delong, loss_test, score_differences
 from reportgen.tasks.classification.results.evaluation import Classification
 from reportgen.tasks.classification.scores.calibration import top_k
 from reportgen.tasks.classification.scores.ranking import plain_delong
@@ -61,6 +63,18 @@ def measure_in_full(
     return each_label.with_each_label(result, predictions, design, options)
 
 
+def _paired(pair: Pair, a: Classifier, b: Classifier, wanted: Wanted, options: AnalysisSettings) -> Pair:
+    """Returns the pair with paired differences and tests. A metric with no paired method stays as is."""
+    of_scores = score_differences(a, b)
+    pair = replace(pair, differences=pair.differences | of_scores, delong=delong(of_scores, wanted.metric))
+    pair = replace(pair, mean_test=loss_test(a, b, wanted.metric))
+    if pair.delong and pair.delong.metric == wanted.metric:
+        pair = replace(pair, verdict=Verdict("delong", pair.delong.p, 1))
+    if a.evaluation.has_labels and b.evaluation.has_labels:
+        return with_label_differences(pair, a, b, wanted, options)
+    return pair
+
+
 def _ranking_metrics(models: Sequence[Classification]) -> tuple[str, ...]:
     """Returns the metrics to rank models by; scores come first where nobody chose a threshold."""
     sources = [model.source for model in models]
@@ -85,7 +99,6 @@ TASK = Task[ClassificationData, Classification](
     view="reportgen.tasks.classification.view",
     sections="reportgen.tasks.classification.sections",
     validate=conditions,
-    measure=measure,
     measure_parts=measure_parts,
     measure_in_full=measure_in_full,
     checks=[*CHECKS, *each_label.CHECKS],
@@ -124,6 +137,6 @@ TASK = Task[ClassificationData, Classification](
         truth_is_sorted=matching.truth_is_sorted,
         influences=influences,
         drawn_together=drawn_together,
-        paired=paired,
+        paired=_paired,
     ),
 )

@@ -46,6 +46,7 @@ def _balanced_accuracy(values: Mapping[str, Any]) -> Any:
 
 
 def _mcc(values: Mapping[str, Any]) -> Any:
+    """Returns Matthews' correlation for any number of classes."""
     true, predicted = values["support"], values["predicted"]
     # Each margin is taken from its own total, so that a lone class gives exactly zero under any weights.
     true_spread, predicted_spread = ((x * (x.sum(axis=0) - x)).sum(axis=0) for x in (true, predicted))
@@ -56,6 +57,7 @@ def _mcc(values: Mapping[str, Any]) -> Any:
 
 
 def _kappa_linear(values: Mapping[str, Any]) -> Any:
+    """Returns Cohen's kappa, with each error weighted by the distance between its classes."""
     # Two classes are as far apart as the number of boundaries between them.
     true, predicted = (np.cumsum(values[name], axis=0) for name in ("support", "predicted"))
     by_chance = (true * (predicted[-1] - predicted) + predicted * (true[-1] - true)).sum(axis=0)
@@ -65,6 +67,7 @@ def _kappa_linear(values: Mapping[str, Any]) -> Any:
 
 
 def _kappa_quadratic(values: Mapping[str, Any]) -> Any:
+    """Returns Cohen's kappa, with each error weighted by the squared distance between its classes."""
     true, predicted = (divide(values[name], values["n"]).T for name in ("support", "predicted"))
     place = np.arange(true.shape[-1])
     centre = (true * place).sum(axis=-1, keepdims=True)

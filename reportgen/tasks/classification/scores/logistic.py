@@ -67,11 +67,11 @@ def calibration_fits(sweeps: Sequence[Sweep]) -> list[CalibrationFits]:
 
 
 class _Regression:
-    """The rows of one sweep that have log-odds."""
+    """The rows of one sweep that have log-odds: those with a probability strictly between 0 and 1."""
 
     def __init__(self, sweep: Sweep) -> None:
         self.sides = sweep.sides
-        self.kept = [_inner(side) for side in sweep.sides]
+        self.kept = [slice(*side.scores.searchsorted([1e-300, 1]).tolist()) for side in sweep.sides]
         self.sizes = [kept.stop - kept.start for kept in self.kept]
         self.is_long = sum(self.sizes) > 2 * _SUMMARY_BINS
 
@@ -154,20 +154,15 @@ def _padded(regressions: Sequence[Sequence[_Rows]]) -> Floats:
 
 def summarised(sweep: Sweep) -> tuple[Floats, Floats, Floats] | None:
     """Returns the log-odds, outcome and weight of narrow bins of rows; None unless both outcomes have any."""
-    inner = [_inner(side) for side in sweep.sides]
-    if any(kept.start == kept.stop for kept in inner):
+    regression = _Regression(sweep)
+    if not all(regression.sizes):
         return None
-    parts = list(map(_summary, (1, 0), sweep.sides, inner))
+    parts = list(map(_summary, (1, 0), sweep.sides, regression.kept))
     return (
         log_odds(np.concatenate([part.probability for part in parts])),
         np.repeat([1.0, 0.0], [len(part.probability) for part in parts]),
         np.concatenate([np.asarray(part.weight) for part in parts]),
     )
-
-
-def _inner(side: Side) -> slice:
-    """Returns the span of a side's probabilities that lie strictly between 0 and 1."""
-    return slice(*side.scores.searchsorted([1e-300, 1]).tolist())
 
 
 def _summary(outcome: int, side: Side, kept: slice) -> _Rows:

@@ -120,6 +120,7 @@ def _reference(predictions: ClassificationData, share: Floats, rows: slice) -> F
 def _sums(
     predictions: ClassificationData, design: Design, reference: Callable[[slice], Floats], rows: slice
 ) -> _Sums:
+    """Returns the sums over these rows. `reference` gives the baseline's Brier score of each."""
     weight, weight_squared = design.weight_of(rows), design.weight_squared_of(rows)
     by_key, clipped = row_losses(predictions, rows)
     losses = np.array([by_key["brier"], by_key["log_loss"], reference(rows)])
