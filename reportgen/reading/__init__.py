@@ -2,9 +2,9 @@
 
 formats           bytes -> a `Table`, with its header
 values            whole columns: their profiles, and then their values by role
-roles             a `Plan` of which column is what, or a `Question`
+roles             a `Plan` of which column is what, or a `Question`; each task adds its own rules
 summaries         the rows that only sum up the others
-classes           the names of classes, and confusion matrices
+classes           labels' spellings, one-hot columns and confusion matrices
 readers           hands the loaded columns to the task, or to `declared` if it only declares roles
 dividing          sets apart the runs of a long table, and rows that have no truth yet
 """
@@ -25,21 +25,21 @@ from reportgen.settings.reading import ReadOptions
 def read(
     sources: Sequence[str | Path], options: ReadOptions, *, progress: Progress | None = None
 ) -> Rows[Any]:
-    """One model. Several sources are parts of one data set; "-" is standard input."""
+    """Returns one model's rows. Several sources are parts of one data set; "-" is standard input."""
     return where_polars_runs(partial(read_files, sources, options, progress, compare=False))[0]
 
 
 def read_models(
     sources: Sequence[str | Path], options: ReadOptions, *, progress: Progress | None = None
 ) -> list[Rows[Any]]:
-    """One model for each file, sheet, prediction column or score column."""
+    """Returns one model for each file, sheet, prediction column or score column."""
     return where_polars_runs(partial(read_files, sources, options, progress, compare=True))
 
 
 def read_data(
     y_true: Any, y_pred: Any, scores: Any, options: ReadOptions, columns: Mapping[str, Any]
 ) -> Rows[Any]:
-    """One model from arrays, or from a whole frame in `y_true`. `columns` holds the other roles' arrays."""
+    """Returns one model from arrays, or from a frame in `y_true`. `columns` holds other roles' arrays."""
     if y_pred is None and scores is None:
         return where_polars_runs(partial(read_frame, y_true, options, columns, compare=False))[0]
     return where_polars_runs(partial(read_arrays, y_true, {"": (y_pred, scores)}, options, columns))[0]
@@ -52,7 +52,7 @@ def read_data_models(
     options: ReadOptions,
     columns: Mapping[str, Any],
 ) -> list[Rows[Any]]:
-    """Models by name, each with predictions, scores or both; or those in a whole frame in `y_true`."""
+    """Returns models by name, each with predictions, scores or both; or those in a frame in `y_true`."""
     if not models and not scores:
         return where_polars_runs(partial(read_frame, y_true, options, columns, compare=True))
     paired = {str(name): (models.get(name), scores.get(name)) for name in {**models, **scores}}

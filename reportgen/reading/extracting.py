@@ -45,7 +45,7 @@ def answers_in(replies: pl.Series, option: str) -> pl.Series:
 
 
 def _values_of_key(text: pl.Series, key: str) -> pl.Series:
-    """Prose or a code fence may surround the object. `a.b` is a key of that name, or else b inside a."""
+    """Returns the key's value in each reply's JSON. `a.b` is a key of that name, or else b inside a."""
     objects = text.str.extract(r"(?s)\{.*\}", 0)
 
     def values_at(keys: list[str]) -> pl.Series:
@@ -127,14 +127,14 @@ def suggestion_for(truth: ColumnProfile, prediction: ColumnProfile) -> Suggestio
 
 
 def refuse_wrapped(truth: ColumnProfile, prediction: ColumnProfile) -> None:
-    """Where a column is about to be refused, raises the error that names the option to read it with."""
+    """Raises an error that names `--extract`, if that would make the predictions readable."""
     if suggestion := suggestion_for(truth, prediction):
         place = {"file": prediction.scan.file, "column": prediction.name}
         raise InputError("answers.wrapped", setting=suggestion.setting, count=suggestion.rescued, **place)
 
 
 def _are_valid(answers: pl.Series, truth: ColumnProfile) -> Mask:
-    """Whether each answer is a number, beside a truth of quantities, or else one of the truth's labels."""
+    """Returns whether each answer is a number, beside a truth of amounts, or else one of its labels."""
     if truth.is_numeric:
         numbers = columns.numbers(answers)
         return np.isin(numbers, truth.numbers) if truth.has_at_most(FEW_VALUES) else np.isfinite(numbers)
@@ -144,7 +144,9 @@ def _are_valid(answers: pl.Series, truth: ColumnProfile) -> Mask:
 
 def _likely_options(replies: pl.Series, *, numeric: bool) -> Iterator[str]:
     """Yields options for the markers that most replies have, the simplest first."""
-    counts = Counter(marker for found in replies.str.extract_all(_MARKER).to_list() for marker in set(found))
+    counts = Counter(
+        marker for markers in replies.str.extract_all(_MARKER).to_list() for marker in set(markers)
+    )
     commonest = sorted(counts, key=lambda marker: (-counts[marker], marker))[:_MOST_MARKERS]
     # Where two markers do equally well, `Answer:` is likelier to be meant than `Step:`.
     for marker in sorted(commonest, key=lambda marker: not names.mentions(marker, "weak", "pred")):

@@ -47,7 +47,7 @@ class Inspection:
 
 
 def inspect_files(sources: Sequence[str | Path], options: ReadOptions) -> Inspection:
-    """As `report` would read the files."""
+    """Returns the columns' roles and the rows' uses, as `report` would read the files."""
     with opened(sources, options, None) as files:
         try:
             read_or_ask(files.models, options, compare=False)
@@ -61,6 +61,7 @@ def inspect_files(sources: Sequence[str | Path], options: ReadOptions) -> Inspec
 
 
 def _unsettled_tables(files: Files, options: ReadOptions, fault: InputError) -> list[InspectedTable]:
+    """Returns the tables with no roles. Raises the fault if they cannot even be opened."""
     try:
         tables = [table for group in files.inputs for one in group for table in files.tables(one, options)]
         scans = [files.scan([table], options) for table in tables]
@@ -74,20 +75,19 @@ def _unsettled_tables(files: Files, options: ReadOptions, fault: InputError) -> 
 
 
 def _settled_tables(plan: Plan) -> list[InspectedTable]:
+    """Returns the plan's tables, with each column's roles."""
     dataset, tables = plan.dataset, []
     for part in dataset.parts:
         roles: dict[ColumnProfile, list[str]] = {}
-        for slot, spec in part.wants.items():
-            roles.setdefault(spec.column, []).append("id" if slot.role == ORDER else slot.role)
+        for role, spec in part.wants.items():
+            roles.setdefault(spec.column, []).append("id" if role.role == ORDER else role.role)
         shown = [column for column in part.columns if column in roles or column.position < MOST_COLUMNS]
         columns = [
             _column(column, roles.get(column, []), "" if column in roles else _why_unused(column, plan))
             for column in loaded(shown)
         ]
-        counts = (
-            dataset.row_counts if part is dataset.part and dataset.row_counts else {"read": part.scan.height}
-        )
-        tables.append(_table(part.scan, columns, counts))
+        counts = dataset.row_counts if part is dataset.part else {}
+        tables.append(_table(part.scan, columns, counts or {"read": part.scan.height}))
     return tables
 
 
@@ -97,10 +97,12 @@ def _table(scan: Scan, columns: list[InspectedColumn], counts: dict[str, int]) -
 
 
 def _column(column: ColumnProfile, roles: list[str], reason: str) -> InspectedColumn:
-    return InspectedColumn(column.position + 1, column.heading, column.type, column.examples, roles, reason)
+    heading = column.scan.header[column.position]
+    return InspectedColumn(column.position + 1, heading, column.type, column.examples, roles, reason)
 
 
 def _why_unused(column: ColumnProfile, plan: Plan) -> str:
+    """Returns the key of the sentence that says why the column has no role."""
     name, dataset = column.heading, plan.dataset
     role = names.parse(name).role
     if column.position in map(column.scan.table.find, dataset.options.feature):

@@ -1,4 +1,4 @@
-"""What the reader has to tell the report's reader."""
+"""The notes and findings that reading gives, for the report."""
 
 from dataclasses import dataclass, field
 

@@ -65,6 +65,9 @@ PAIRS = {
         read({"y_true": CODES + 1, "y_pred": CODES[::-1] + 1}),
     ),
     "maybe_counted": (read(COUNTED, truth="y_true", pred="y_pred"), read(COUNTED, count="count")),
+    "repeated_subjects": tuple(
+        read({"y_true": CODES, "y_pred": CODES, "patient_id": ids}) for ids in (ROWS // 2, ROWS)
+    ),
     "repeated_in_fold": (in_folds(ROWS // 2), in_folds(ROWS % 30)),
     "not_compared": (models(0 * CODES + (ROWS < 30)), models(ROWS + 0.5)),
     "lone_score": (lone_score(SCORE / 5), lone_score(0.5 + SCORE / 2)),

@@ -292,3 +292,11 @@ def test_a_column_with_and_without_percent_signs_is_refused(files, usual, odd):
     rows = [f"{4 + row},50{odd if row == 2 else usual};{4 + row},25{usual}" for row in range(6)]
     error = files.error("\n".join(["Aktual;Prediksi", f"0;0,5{usual}", *rows]))
     assert (error["code"], error["line"], error["value"]) == ("values.errors.mixed_percent", 5, f"6,50{odd}")
+
+
+def test_many_numbered_classes_stay_classes_though_neighbours_are_alike(files):
+    rng = np.random.default_rng(0)
+    truth = np.arange(3000) % 300
+    predicted = np.where(rng.random(3000) < 0.7, truth, np.clip(truth + rng.integers(-9, 10, 3000), 0, 299))
+    assert files.read(table({"y_true": truth, "y_pred": predicted})).task == "classification"
+    assert files.error(table({"y_true": truth + 500, "y_pred": predicted + 500}))["code"] == "task"

@@ -90,3 +90,23 @@ def test_a_mean_without_a_word_is_a_question(files):
 )
 def test_a_missing_prediction_never_passes_for_a_summary(files, text):
     assert files.error(text)["code"] in ("bad_number", "empty_answer")
+
+
+def test_a_median_is_a_question_when_its_word_is_the_only_lone_one(files):
+    rows = pd.DataFrame(
+        {"store": ["A", "B"] * 12, "actual": [27, 28, 29] * 8, "predicted": [26.5, 28, 28] * 8}
+    )
+    assert files.error(csv(rows, summary("Tengah", rows, "median")))["line"] == 26
+    assert files.read(csv(rows, summary("A", rows, "median"))).size == 25
+
+
+def test_a_median_can_go_while_a_category_called_total_stays(files):
+    text = csv(FRAME.assign(store=["Total", "Partial"] * 12), summary("Tengah", FRAME, "median"))
+    assert {"summary_rows": "drop-single"} in files.error(text)["readings"]
+    assert files.read(text, summary_rows="drop-single").truth.tolist() == ACTUAL.tolist()
+
+
+def test_a_mean_goes_from_a_table_of_measures(files):
+    rows = pd.DataFrame({"question": ["Max speed?", "The total?", *"abcdefgh"], "judge": [5, 4, 3, 4, 5] * 2})
+    text = csv(rows[:6], pd.DataFrame([{"question": "AVERAGE", "judge": 4.2}]), rows[6:])
+    assert files.read(text, measure=("judge",)).size == 10

@@ -1,1 +1,1 @@
-"""From values to classes, scores and predictions."""
+"""How files write classes: labels' spellings, one-hot columns and confusion matrices."""

@@ -7,7 +7,7 @@ from reportgen.errors import InputError, Question, Reading
 from reportgen.reading import cells, names
 from reportgen.reading.classes.naming import listed_labels
 from reportgen.reading.extracting import refuse_wrapped
-from reportgen.reading.roles import kinds, nominees, refusals
+from reportgen.reading.roles import kinds, nominees, refusals, sas
 from reportgen.reading.roles.declared import DeclaredRoles
 from reportgen.reading.roles.models import Plan
 from reportgen.reading.roles.predictions import note_passed_over, prediction_columns, settled_models
@@ -31,7 +31,9 @@ def find_plan(scan: Scan, truth_scan: Scan | None, options: ReadOptions, *, comp
         raise InputError("reading.errors.period_needs_date")
     labels = listed_labels(options)
     truth_columns = profiles_of(truth_scan, labels) if truth_scan else None
-    search = Search(profiles_of(scan, labels), options, compare=compare, truth_columns=truth_columns)
+    columns = profiles_of(scan, labels)
+    sas.translate_headings(columns)
+    search = Search(columns, options, compare=compare, truth_columns=truth_columns)
     search.tasks = _possible_tasks(search)
     for task in search.tasks:
         if plan := task.plan_by_layout():

@@ -60,7 +60,7 @@ def settled_models(search: Search, models: list[Model]) -> list[Model]:
         # The same names stand again under another heading, such as another region's.
         blocks: dict[int, Columns] = {}
         for column in predictions:
-            earlier = search.table.header[: column.position].count(column.heading)
+            earlier = search.table.header[: column.position].count(column.name)
             blocks.setdefault(earlier, []).append(column)
         readings = [reading("compare" if len(block) > 1 else None, pred=block) for block in blocks.values()]
         raise search.question("same_names", readings, predictions)

@@ -14,6 +14,7 @@ from reportgen.stats.arrays import Floats
 
 BEYOND_CHANCE = 3  # standard errors
 FEWEST_TO_TELL = 20  # with fewer rows, chance alone makes columns agree
+_KEPT_BY_A_SHIFT = 0.9  # of the rows; the others fall off the end
 
 
 class Agreement(NamedTuple):
@@ -156,6 +157,13 @@ def are_copies(one: ColumnProfile, other: ColumnProfile) -> bool:
     if holds_labels(one) and holds_labels(other):
         return one.label_set == other.label_set and all(a == b for a, b in crosstab(one, other))
     return one.range == other.range and np.array_equal(one.numbers, other.numbers, equal_nan=True)
+
+
+def hold_the_same_numbers(one: ColumnProfile, other: ColumnProfile) -> bool:
+    """Returns whether they have nearly the same numbers in other rows, as a series has when it is shifted."""
+    counts, other_counts = (pl.Series("number", c.numbers).drop_nans().value_counts() for c in (one, other))
+    shared = counts.join(other_counts, on="number").select(pl.min_horizontal("count", "count_right").sum())
+    return shared.item() >= _KEPT_BY_A_SHIFT * one.filled and not are_copies(one, other)
 
 
 def without_twins(columns: list[ColumnProfile]) -> list[ColumnProfile]:

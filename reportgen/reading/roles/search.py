@@ -36,7 +36,7 @@ class Search:
         compare: bool = False,
         truth_columns: Columns | None = None,
     ) -> None:
-        """`truth_columns` are those of a file that holds the truth."""
+        """Takes the columns that options name. `truth_columns` are those of a file that holds the truth."""
         self.columns, self.truth_columns = columns, truth_columns
         self.options, self.compare = options, compare
         self.table = columns[0].scan.table

@@ -1,6 +1,8 @@
-"""Columns of folds and samples, which need no option in any task."""
+"""Columns of folds, repeats and samples, which need no option in any task."""
 
 from collections.abc import Callable
+
+import polars as pl
 
 from reportgen.errors import Question
 from reportgen.reading import names
@@ -12,10 +14,17 @@ _MOST_FOLDS = 100
 _MOST_SAMPLES = 2 * FEW_VALUES
 
 
-def folds_and_samples(search: Search) -> dict[str, Columns]:
-    """Returns the columns that `--fold` and `--sample` would name, by option."""
+def folds_and_samples(search: Search, truth: ColumnProfile | None = None) -> dict[str, Columns]:
+    """Returns the columns that `--fold` and `--sample` would name, by option.
+
+    Given the truth, it also finds the `--id` of rows that several folds test.
+    """
     search.take(search.listed(*search.options.inputs))
-    return implied_by(search, fold=_fold_column, sample=_sample_column)
+    implied = implied_by(search, fold=_fold_columns, sample=_sample_column)
+    has_folds = "fold" in implied or search.options.fold
+    if truth and has_folds and not (search.options.cluster or search.truth_columns):
+        implied |= implied_by(search, id=lambda search: _retested_ids(search, truth))
+    return implied
 
 
 def implied_by(search: Search, **finders: Callable[[Search], Columns]) -> dict[str, Columns]:
@@ -28,10 +37,39 @@ def implied_by(search: Search, **finders: Callable[[Search], Columns]) -> dict[s
     return implied
 
 
-def _fold_column(search: Search) -> Columns:
-    named = search.named(lambda name: names.says_only(name, "fold"))
+def _fold_columns(search: Search) -> Columns:
+    """Returns the column of folds, after any column that numbers the repeats of the cross-validation."""
     grouped = search.listed(*search.options.by)
-    return [c for c in named if c not in grouped and c.has_at_most(_MOST_FOLDS) and c.distinct > 1][:1]
+
+    def named_as(kind: str) -> Columns:
+        named = search.named(lambda name: names.says_only(name, kind))
+        return [c for c in named if c not in grouped and c.has_at_most(_MOST_FOLDS) and c.distinct > 1][:1]
+
+    folds = named_as("fold")
+    return [*named_as("repeat"), *folds] if folds else []
+
+
+def _retested_ids(search: Search, truth: ColumnProfile) -> Columns:
+    """Returns a column of ids that recur, each always with the same truth."""
+    for column in search.named(lambda name: names.says_only(name, "id", "subject")):
+        rows = pl.DataFrame({"id": column.stored.coded.codes, "truth": truth.stored.coded.codes})
+        if column.filled == rows.height > column.distinct == rows.n_unique():
+            return [column]
+    return []
+
+
+def warn_of_repeated_subjects(search: Search) -> None:
+    """Logs a finding if a column such as `patient_id` repeats, and nothing tells the intervals so."""
+    options = search.options
+    if options.id or options.cluster or options.scenario:
+        return
+    named = [c for c in search.free if names.says_only(c.heading, "id", "subject")]
+    # A column whose first rows all differ is not read, since in a large file that takes long.
+    for column in loaded(c for c in named if names.mentions(c.heading, "subject") and not c.may_be_unique):
+        if 1 < column.distinct < column.filled:
+            sizes = {"rows": column.filled, "distinct": column.distinct}
+            search.log.finding("repeated_subjects", "warning", column=column.name, **sizes)
+            return
 
 
 def _sample_column(search: Search) -> Columns:

@@ -1,13 +1,14 @@
 """Which column holds the truth, by the tiers of names."""
 
 from reportgen.errors import Question, Reading
-from reportgen.reading import names
+from reportgen.reading import cells, names
 from reportgen.reading.roles import nominees, relations
 from reportgen.reading.roles.predictions import fitting_predictions, has_other_target
 from reportgen.reading.roles.relations import agreement, can_be_truth, fits, holds_labels, without_twins
 from reportgen.reading.roles.search import MOST_TRIED, Columns, Search, reading
 from reportgen.reading.roles.truth_by_values import confirmation, lone_score, truths_by_values, unnamed_truths
 from reportgen.reading.values import joins
+from reportgen.reading.values.amounts import is_amount
 from reportgen.reading.values.profiles import ColumnProfile, loaded
 from reportgen.settings.reading import ReadOptions
 
@@ -52,7 +53,7 @@ def _of_surest_tier(search: Search) -> Columns:
         return paired
     stemmed = _named_by_predictions(search)
     if survivors := _survivors(search, [*standard, *stemmed]):
-        return [*survivors, *_other_targets(search, survivors)]
+        return list(dict.fromkeys([*survivors, *_other_targets(search, survivors)]))
     lone, quantities = _lone_nominees(search), _named_as_quantities(search)
     survivors = _survivors(search, list(filter(can_be_truth, lone)))
     if not any(map(holds_labels, survivors)):  # beside a forecast, `Sales` has as good a claim as `Target`
@@ -108,13 +109,39 @@ def _has_output(search: Search, truth: ColumnProfile) -> bool:
 def _other_targets(search: Search, truths: Columns) -> Columns:
     """Returns the columns that the model may predict in place of these, which predictions are named after.
 
-    Beside `age` and `predicted_age`, a plain `prediction` is about something else.
+    Beside `age` and `predicted_age`, a plain `prediction` is about something else. And `Predicted_Price`
+    may be the forecast of `Next_Day`, though it is named after `Price`.
     """
     for prediction in nominees.given_or_named_predictions(search):
         if not prediction.topic and not any(fits(truth, prediction) for truth in truths):
             lone = [c for c in _lone_nominees(search) if can_be_truth(c) and fits(c, prediction)]
             return lone or unnamed_truths(search, prediction)
-    return []
+    return [column for truth in truths for column in _later_values(search, truth)]
+
+
+def _later_values(search: Search, truth: ColumnProfile) -> Columns:
+    """Returns the columns that may hold an amount at a later time, by their names or by their values."""
+    if holds_labels(truth) or names.mentions(truth.heading, "truth", "upcoming"):
+        return []
+    low, high = truth.range
+
+    def is_in_range(cell: str) -> bool:
+        number = cells.number(cell)
+        return is_amount(cell) if number is None else low <= number <= high
+
+    def may_be_later(column: ColumnProfile) -> bool:
+        if not (column.is_numeric and can_be_truth(column) and fits(truth, column)):
+            return False
+        if names.mentions(column.heading, "upcoming") or nominees.is_lone_truth(column.heading):
+            return not relations.are_copies(column, truth)
+        is_excluded = names.mentions(column.heading, "earlier", "extreme", "aside")
+        return not is_excluded and relations.hold_the_same_numbers(column, truth)
+
+    unnamed = search.unnamed(lambda values: any(map(is_in_range, values)))
+    columns = [
+        c for c in (*search.named(nominees.is_lone_truth), *unnamed) if not nominees.is_output(c.heading)
+    ]
+    return [c for c in columns if c is not truth and may_be_later(c) and relations.may_be_related(c, truth)]
 
 
 def _with_rivals(search: Search, truth: ColumnProfile) -> Columns:
@@ -141,8 +168,14 @@ def _which_truth(search: Search, columns: Columns) -> Question:
     """Returns the question of which column is the truth. A reading names its prediction if it has one."""
     readings = []
     for truth in columns:
-        predictions = [] if search.options.truth_file else without_twins(fitting_predictions(search, truth))
+        predictions = [] if search.options.truth_file else _predictions_of(search, truth)
         readings.append(reading(truth=truth, pred=predictions if len(predictions) == 1 else []))
     if all(column.is_flag and column.topic for column in columns):
         readings.append(Reading({"multilabel": True}))
     return search.question("truth", readings, columns)
+
+
+def _predictions_of(search: Search, truth: ColumnProfile) -> Columns:
+    """Returns the predictions that fit it, even if they are named after another column."""
+    named = [column for column in nominees.named_predictions(search) if fits(truth, column)]
+    return without_twins(fitting_predictions(search, truth) or named)

@@ -5,6 +5,7 @@ from itertools import combinations
 from reportgen.errors import Question
 from reportgen.reading import cells, names
 from reportgen.reading.classes.naming import pair_positive
+from reportgen.reading.extracting import refuse_wrapped
 from reportgen.reading.roles import nominees, refusals, relations
 from reportgen.reading.roles.relations import can_be_truth, fits, holds_labels, without_twins
 from reportgen.reading.roles.search import Columns, Confirmation, Search, reading
@@ -32,6 +33,8 @@ def truths_by_values(search: Search, vetoed: Columns) -> Columns:
     if columns := [column for column in columns if not (output and is_made_from(column, output))]:
         raise confirmation(search, columns, output)
     if output:
+        for column in filter(can_be_truth, vetoed):
+            refuse_wrapped(column, output)
         vetoed = [column for column in vetoed if not names.mentions(column.heading, "everyday")]
         if rescaled := [column for column in vetoed if _may_be_on_another_scale(column, output)]:
             raise confirmation(search, rescaled, output)

@@ -8,7 +8,7 @@ from reportgen.reading.roles.kinds import PADDING
 from reportgen.reading.roles.models import Model, Plan, ScoreColumns
 from reportgen.reading.roles.relations import crosstab
 from reportgen.reading.roles.search import Columns, Outputs, Search, TaskRoles
-from reportgen.reading.roles.side_columns import folds_and_samples, implied_by
+from reportgen.reading.roles.side_columns import folds_and_samples, implied_by, warn_of_repeated_subjects
 from reportgen.reading.values.data import COUNT, ColumnSpec
 from reportgen.reading.values.profiles import ColumnProfile
 from reportgen.tasks.classification.roles import multilabel, pairing, scores
@@ -70,8 +70,9 @@ class ClassificationRoles(TaskRoles):
         search = self.search
         multilabel.refuse_tag_sequences(truth)
         models = [_in_class_order(model, truth.scan.table.class_order) for model in models]
-        implied = folds_and_samples(search)
+        implied = folds_and_samples(search, truth)
         implied |= implied_by(search, count=lambda search: count_column(search, truth, models))
+        warn_of_repeated_subjects(search)
         ignored = self._asked_to_ignore() | self._padding(truth, models)
         return search.plan(self.name, self.specs(truth, models), models, implied, ignored)
 

@@ -41,7 +41,7 @@ class RegressionRoles(TaskRoles):
         return bounds.with_bounds(self.search, truth, predictions, self.bounds)
 
     def plan(self, truth: ColumnProfile, models: list[Model]) -> Plan:
-        implied = folds_and_samples(self.search) | forecast_columns(self.search, truth)
+        implied = folds_and_samples(self.search, truth) | forecast_columns(self.search, truth)
         return self.search.plan(self.name, self.specs(truth, models), models, implied)
 
 
