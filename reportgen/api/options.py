@@ -77,7 +77,7 @@ class _SharedOptions(SaveOptions, total=False):
     empty_is_wrong: bool | None
     extract: str | None
     ignore: Any
-    summary_rows: Literal["drop", "keep"] | None
+    summary_rows: Literal["drop", "drop-single", "keep"] | None
     feature: Any
     measure: Any
     count: Any
