@@ -19,11 +19,11 @@ from reportgen.document.model.rewriting import reworded
 from reportgen.document.parts.model_names import with_printed_names, without_quoted_models
 from reportgen.document.parts.verdict import with_concerns
 from reportgen.document.selecting import selected
+from reportgen.document.views import first_model
 from reportgen.document.words import glossary, magnitudes, page_words
 from reportgen.errors import InputError
 from reportgen.language.rich import Text, literal, without_asides
 from reportgen.results.comparison import Comparison
-from reportgen.results.evaluation import Evaluation
 from reportgen.settings import Presentation
 from reportgen.settings.document import DocumentSettings
 from reportgen.storage.saving import attachments, saved_bytes
@@ -48,9 +48,9 @@ def build(result: Stored, options: Presentation, *, complete: bool = False) -> D
 
 def context_for(result: Stored, options: Presentation, *, complete: bool) -> Context:
     """Returns what the sections about this result write with."""
-    first: Evaluation = next(iter(models_of(result).values()))
+
     register_described(models_of(result).values())
-    ctx = Context(options, shape=first.shape, complete=complete)
+    ctx = Context(options, shape=first_model(result).shape, complete=complete)
     # The models of a comparison, its groups and its folds follow what was chosen for the whole.
     ctx.metric = ctx.metric or (str(result.run.settings.get("metric", "")) if result.run else None)
 

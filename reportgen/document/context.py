@@ -25,18 +25,10 @@ Line = Iterable[Cell | Text | str]  # of a table
 TableRows = Iterable[Line]
 
 # What a thesis must state, since it decides the results. The other notes are about files and columns.
-_OF_METHOD = {
-    *(
-        "predicted",
-        "replaced",
-        "multilabel_predicted",
-        "multilabel_replaced",
-        "arg_max",
-        "sigmoid",
-        "softmax",
-    ),
-    *("ignored", "pending", "before_forecast", "answers.extracted"),
-}
+_METHOD_NOTES = {
+    "predicted", "replaced", "multilabel_predicted", "multilabel_replaced", "arg_max", "sigmoid", "softmax",
+    "ignored", "pending", "before_forecast", "answers.extracted",
+}  # fmt: skip
 
 
 def catalogue_for(options: Presentation) -> Catalogue:
@@ -86,9 +78,8 @@ class Context(Terms):
         self.card = options.card
         self.metric = options.metric
         # The settings that shaped the document and are not at their defaults, for its provenance.
-        self.given: dict[str, Any] = to_builtins(document, enc_hook=str) | to_builtins(
-            options.page, enc_hook=str
-        )
+        self.given: dict[str, Any] = to_builtins(document, enc_hook=str)
+        self.given |= to_builtins(options.page, enc_hook=str)
 
     @property
     def contents(self) -> set[Content]:
@@ -115,7 +106,7 @@ class Context(Terms):
         return self.amount(measure, estimate.value)
 
     def notes(self, source: Source) -> list[Text]:
-        told = tuple(note for note in source.notes if self.keeps("sources") or note.code in _OF_METHOD)
+        told = tuple(note for note in source.notes if self.keeps("sources") or note.code in _METHOD_NOTES)
         return super().notes(structs.replace(source, notes=told))
 
     def p_cell(self, p: float | None, test: str) -> Cell:
@@ -139,10 +130,8 @@ class Context(Terms):
 
     def heads(self, *names: str | Text) -> list[Cell]:
         """A header row. A bare name is looked up under `report.heads`."""
-        return [
-            Cell(name if isinstance(name, Text) else self.t(name if "." in name else f"report.heads.{name}"))
-            for name in names
-        ]
+        texts = (name if isinstance(name, Text) else self.t(_head_key(name)) for name in names)
+        return [Cell(text) for text in texts]
 
     def cell(self, measure: Measure, estimate: Estimate | float | None, *, interval: bool = False) -> Cell:
         """A value, with its interval beneath it if wanted."""
@@ -231,10 +220,21 @@ class Context(Terms):
         return replace(table, header=header, rows=rows, footer=footer, align=table.align[0] + table.align[2:])
 
 
+def _head_key(name: str) -> str:
+    return name if "." in name else f"report.heads.{name}"
+
+
 def rising(values: Mapping[str, float | None]) -> list[str]:
     """The names whose value is defined, the lowest first."""
     defined = {name: value for name, value in values.items() if value is not None}
     return sorted(defined, key=defined.__getitem__)
+
+
+def none_some_or_all(count: int, total: int) -> str:
+    """Returns "none", "some" or "all", for the key of a sentence on so many of a total."""
+    if not count:
+        return "none"
+    return "all" if count == total else "some"
 
 
 def known(value: float | None) -> float:

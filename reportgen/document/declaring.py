@@ -8,8 +8,9 @@ from reportgen.contract.registry import task_of
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block
 from reportgen.document.selecting import selected
+from reportgen.document.views import first_model
 from reportgen.results.evaluation import Evaluation
-from reportgen.storage.stored import Stored, models_of
+from reportgen.storage.stored import Stored
 
 Write = TypeVar("Write", bound=Callable[..., Iterable[Block]])
 
@@ -48,7 +49,7 @@ def section(
 
 def sections_for(result: Stored) -> dict[str, Section]:
     """Returns the sections that apply, by name. A task's own replaces the common one of that name."""
-    first = next(iter(models_of(result).values()))
+    first = first_model(result)
     if module := task_of(first).sections:
         import_module(module)
     common_first = sorted(

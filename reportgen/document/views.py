@@ -16,6 +16,9 @@ from reportgen.storage.stored import Stored, models_of
 
 
 class TaskView(Generic[Evaluated]):
+    charted_metrics: tuple[str, ...] = ()  # which a comparison draws beside the one that ranks its models
+    error_rates: tuple[str, ...] = ()  # whose range over groups is read out
+
     def baseline_note(self, ctx: Context, result: Evaluated) -> Text | None:
         """Returns the note that says what the baseline is."""
         return None

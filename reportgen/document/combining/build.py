@@ -14,7 +14,7 @@ from reportgen.document.context import Context
 from reportgen.document.declaring import Section, sections_for
 from reportgen.document.finishing.withholding import allowed
 from reportgen.document.model.blocks import Block, Bullets, Document, Heading
-from reportgen.document.sections.common import methods, signatures
+from reportgen.document.sections.common import card, methods
 from reportgen.document.selecting import selected
 from reportgen.language.rich import Text, literal
 from reportgen.results.source import Run
@@ -47,7 +47,7 @@ def build_combined(
     blocks += (block for section in sections for block in section)
     blocks += allowed(ctx, selected(ctx, closing(ctx, parts)))
     if any("signatures" in part.ctx.sections for part in parts):
-        blocks += selected(ctx, signatures.write(ctx, parts[0].result))
+        blocks += card.write_signatures(ctx, parts[0].result)
     if any("methods" in part.ctx.sections for part in parts):
         blocks += allowed(ctx, list(_methods(ctx, parts, sections, blocks)))
     latest = _latest_run(parts)

@@ -16,12 +16,11 @@ from reportgen.document.model.blocks import (
     Prose,
     Table,
     Widget,
-    spans_of,
+    printed_metrics,
 )
 from reportgen.document.model.math import Math
 from reportgen.document.model.rewriting import reworded
 from reportgen.language.rich import Text
-from reportgen.language.values import Number
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.storage.stored import Stored
@@ -72,8 +71,7 @@ def as_section(part: Part, body: Sequence[Block], told: Told) -> list[Block]:
     names = {block.key for block in blocks if isinstance(block, Heading) and block.level == 1}
     if names & {"best", "metrics"}:
         names |= _WORKED_OUT
-        values = (span.source for span in spans_of(blocks))
-        told.metrics |= {value.unit.metric for value in values if isinstance(value, Number)} & METRICS.keys()
+        told.metrics |= printed_metrics(blocks) & METRICS.keys()
     told.sections |= {(part.leader.task, name) for name in names}
 
     blocks = without_empty(_without_repeated_teaching(blocks, told))

@@ -27,16 +27,17 @@ def judged(ctx: Context, result: Evaluation | Comparison, blocks: Sequence[Block
 
 def _verdict(ctx: Context, result: Evaluation | Comparison, failed: Sequence[GateResult]) -> Callout:
     count = len(result.gates)
-    outcome = "failed" if len(failed) < count else "failed_all" if count > 1 else "failed_one"
+    if len(failed) < count:
+        outcome = "failed" if failed else "passed"
+    else:
+        outcome = "failed_all" if count > 1 else "failed_one"
     sentences = [gate_subject(ctx, result)]
     for gate in failed[:_MOST_NAMED]:
-        figures = {"value": gate_value(ctx, gate), "limit": gate_limit(ctx, gate)}
-        # Such a gate fails whatever its value, which may well be within the limit.
-        sentences += (
-            gate_remarks(ctx, [gate])[-1:]
-            if gate.reason
-            else [ctx.t("screen.verdict.gate", measure=gate_measure(ctx, gate, result), **figures)]
-        )
+        if gate.reason:  # it fails whatever its value, which may well be within the limit
+            sentences.append(gate_remarks(ctx, [gate])[-1])
+        else:
+            figures = {"value": gate_value(ctx, gate), "limit": gate_limit(ctx, gate)}
+            sentences.append(ctx.t("screen.verdict.gate", measure=gate_measure(ctx, gate, result), **figures))
     if failed[_MOST_NAMED:]:
         sentences.append(ctx.t("screen.verdict.more", count=len(failed) - _MOST_NAMED))
     sentences.append(ctx.t("screen.verdict.table", table=ref("requirements")))
@@ -46,7 +47,7 @@ def _verdict(ctx: Context, result: Evaluation | Comparison, failed: Sequence[Gat
     return Callout(
         "critical" if failed else "info",
         ctx.t("audit.gates.fail" if failed else "audit.gates.pass"),
-        ctx.t(f"screen.verdict.{outcome if failed else 'passed'}", failed=len(failed), count=count),
+        ctx.t(f"screen.verdict.{outcome}", failed=len(failed), count=count),
         joined(sentences),
         verdict=True,
     )
@@ -57,9 +58,12 @@ def _marked(table: Table, failed: Sequence[GateResult], model: str | None) -> Ta
     rows = [list(row) for row in table.rows]
     for gate in failed:
         names = [name for name in (gate.label, gate.part, model) if name is not None]
-        if gate.scope or gate.reason or not (names or table.role == "headline"):
+        is_in_table = names or table.role == "headline"
+        if gate.scope or gate.reason or not is_in_table:
             continue
-        for row in (row for row in rows if names in ([], [str(row[0].text)])):
+        for row in rows:
+            if names and names != [str(row[0].text)]:
+                continue
             at = next((at for at, cell in enumerate(row) if _prints(cell, gate)), None)
             if at is not None and not row[at].failed:
                 row[at] = replace(row[at], text=joined(["✗", row[at].text], "\u00a0"), failed=True)

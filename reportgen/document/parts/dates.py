@@ -12,7 +12,9 @@ _DAY = 86_400
 def dates_in_words(ctx: Context, times: Iterable[int], *, short: bool = False) -> list[str]:
     """With the time of day, if any of them has one."""
     times, months = list(times), _months(ctx, short)
-    clock = " %H:%M:%S" if any(time % 60 for time in times) else " %H:%M" * any(time % _DAY for time in times)
+    clock = " %H:%M" if any(time % _DAY for time in times) else ""
+    if any(time % 60 for time in times):
+        clock = " %H:%M:%S"
     return [
         ctx.t.plain("common.date", day=own.day, month=months[own.month - 1], year=own.year)
         + own.strftime(clock)
@@ -26,8 +28,10 @@ def period_in_words(ctx: Context, times: Iterable[int], grain: Grain) -> list[st
         return dates_in_words(ctx, times)
     if grain == "step":
         return list(map(str, times))
-    months = _months(ctx, short=False)
-    return [f"{months[own.month - 1]} " * (grain == "month") + str(own.year) for own in map(moment, times)]
+    if grain == "month":
+        months = _months(ctx, short=False)
+        return [f"{months[day.month - 1]} {day.year}" for day in map(moment, times)]
+    return [str(moment(time).year) for time in times]
 
 
 def date_range(ctx: Context, first: int, last: int, grain: Grain = "time") -> str:

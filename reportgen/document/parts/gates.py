@@ -42,7 +42,8 @@ def gate_measure(terms: Terms, gate: GateResult, result: Evaluation | Comparison
         sentence = "gates.of_latest" if gate.latest else sentence
         name = terms.t(sentence, metric=name, column=terms.quoted(gate.column), part=terms.quoted(part))
     if gate.scope:
-        name = terms.t(f"audit.gates.diff{'_points' * METRICS[gate.metric].percent}", metric=name)
+        sentence = "audit.gates.diff_points" if METRICS[gate.metric].percent else "audit.gates.diff"
+        name = terms.t(sentence, metric=name)
     if gate.bound != "value":
         name = terms.t(f"audit.gates.{gate.bound}", metric=name)
     return name.capitalised()

@@ -23,11 +23,13 @@ def headline_table(
         found, floor = evaluation.metrics.get(key, Estimate(None)), floors.get(key)
         low, high = (known(found.low), known(found.high)) if ctx.shows(found) else (0.0, 0.0)
         on_scale = METRICS[key].range == (0, 1)
-        bar = [Cell(bar=(found.value, low, high, floor) if on_scale else None)] * bars
-        rows.append([Cell(ctx.title(key)), *headline_cells(ctx, key, found), ctx.cell(key, floor), *bar])
-    heads: Heads = "metric", "value", "interval", "baseline", *[Text()] * bars
+        bar = Cell(bar=(found.value, low, high, floor) if on_scale else None)
+        rows.append([Cell(ctx.title(key)), *headline_cells(ctx, key, found), ctx.cell(key, floor), bar])
+    heads: Heads = "metric", "value", "interval", "baseline", Text()
     notes = ctx.t("report.summary.note"), view_of(evaluation).baseline_note(ctx, evaluation)
-    table = ctx.table("headline", "report.summary.caption", heads, rows, *notes, align="lrrr" + "l" * bars)
+    table = ctx.table("headline", "report.summary.caption", heads, rows, *notes, align="lrrrl")
+    if not bars:
+        table = without_columns(table, [4])
     if not floors:
         table = without_columns(table, [3])
     return table if ctx.profile.layout.columns > 1 else replace(table, role="headline")
@@ -47,19 +49,21 @@ def chosen_average(ctx: Context, evaluation: Evaluation) -> str:
 
 def main_keys(ctx: Context, evaluation: Evaluation) -> list[str]:
     """The headline metrics, all averaged as the chosen one is, which is among them."""
-    average, found = chosen_average(ctx, evaluation), evaluation.metrics
-    keys = [own if (own := f"{METRICS[key].base}_{average}") in found else key for key in evaluation.headline]
-    return list(
-        dict.fromkeys([*keys, *evaluation.custom_metrics, *filter(None, [chosen_metric(ctx, evaluation)])])
-    )
+    average, chosen = chosen_average(ctx, evaluation), chosen_metric(ctx, evaluation)
+    keys = []
+    for key in evaluation.headline:
+        averaged = f"{METRICS[key].base}_{average}"
+        keys.append(averaged if averaged in evaluation.metrics else key)
+    keys += evaluation.custom_metrics
+    return list(dict.fromkeys([*keys, chosen] if chosen else keys))
 
 
 def headline_keys(ctx: Context, evaluation: Evaluation) -> list[str]:
     """With the share of valid answers, where some are not."""
-    answered = evaluation.metrics.get("answered")
-    return list(
-        dict.fromkeys([*main_keys(ctx, evaluation), *["answered"] * bool(answered and answered.value != 1)])
-    )
+    keys, answered = main_keys(ctx, evaluation), evaluation.metrics.get("answered")
+    if answered and answered.value != 1 and "answered" not in keys:
+        keys.append("answered")
+    return keys
 
 
 def headline_cells(ctx: Context, key: str, estimate: Estimate) -> list[Cell]:

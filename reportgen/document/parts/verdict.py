@@ -19,7 +19,8 @@ _MOST_OF_A_KIND = 2  # so that many columns of groups leave room for the other f
 
 def announced(ctx: Context, result: Evaluation | Comparison) -> bool:
     """Whether the verdict stands under the title. A chapter of a thesis opens with its data instead."""
-    return bool(result.gates) and "gates" in ctx.sections and ctx.room.paged and ctx.keeps("run_notes")
+    has_gates = bool(result.gates) and "gates" in ctx.sections
+    return has_gates and ctx.room.paged and ctx.keeps("run_notes")
 
 
 def headline_sample(ctx: Context, evaluation: Evaluation) -> Text | None:

@@ -22,6 +22,11 @@ _MOST_FOLLOWED = 5
 
 
 class ClassificationView(TaskView[Classification]):
+    charted_metrics = (
+        "accuracy", "roc_auc", "roc_auc_macro", "average_precision", "average_precision_macro", "f1_macro",
+    )  # fmt: skip
+    error_rates = ("recall", "fpr")
+
     def baseline_note(self, ctx: Context, result: Classification) -> Text | None:
         if result.baseline is None:
             return None

@@ -7,11 +7,11 @@ from reportgen.document.context import Context, Line, paragraph
 from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.groups.grouping import Grouping
 from reportgen.document.selecting import tagged
+from reportgen.document.views import view_of
 from reportgen.language.rich import Text, joined, ref
 from reportgen.language.terms import difference
 
 _MOST_WORSE_ROWS = 20
-_READ_OUT = ("recall", "fpr")
 
 
 def metric_head(ctx: Context, key: str) -> Text:
@@ -23,7 +23,7 @@ def extremes(ctx: Context, grouping: Grouping) -> Text:
     """The two ends of each error rate, or else of the one metric that is compared."""
     found = grouping.gaps
     sentences = []
-    for key in [key for key in _READ_OUT if key in found] or list(found)[:1]:
+    for key in [key for key in view_of(grouping.whole).error_rates if key in found] or list(found)[:1]:
         gap = found[key]
         low, high = (grouping.members[name].metrics[key].value for name in (gap.lowest, gap.highest))
         sentences.append(

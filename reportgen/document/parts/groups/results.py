@@ -31,16 +31,18 @@ def group_results(
 
 
 def marked(cell: Cell, worse: bool) -> Cell:
-    return replace(cell, text=joined(["‡" * worse, cell.text], "\u00a0")).bolded(worse)
+    """Returns the cell in bold and with a ‡, if its group is shown to do worse."""
+    return replace(cell, text=joined(["‡", cell.text], "\u00a0")).bolded() if worse else cell
 
 
 def _introduction(ctx: Context, grouping: Grouping) -> Block:
     members = grouping.members
     by_size = sorted(members, key=lambda name: members[name].n)
     smallest, largest = by_size[0], by_size[-1]
-    shape = "one" if len(members) == 1 else "even" if members[smallest].n == members[largest].n else "uneven"
-    if shape == "one" and members[smallest].pooled:
-        shape = "all_pooled"
+    if len(members) == 1:
+        shape = "all_pooled" if members[smallest].pooled else "one"
+    else:
+        shape = "even" if members[smallest].n == members[largest].n else "uneven"
     return paragraph(
         ctx.t(
             f"audit.groups.{shape}",

@@ -78,5 +78,6 @@ def breakdown(
     ]
     heads = head, "rows", *model_pair.heads(ctx), difference_head(ctx, key), "interval"
     notes = [ctx.t("compare.tests.note_bold"), ctx.t("compare.parts.note")]
-    notes += [ctx.t("compare.parts.own_rows", **names)] * (not model_pair.pair.paired)
+    if not model_pair.pair.paired:
+        notes.append(ctx.t("compare.parts.own_rows", **names))
     yield ctx.table(table, caption, heads, rows, *notes, cut_short(ctx, "compare.parts.cut", shown, parts))

@@ -110,7 +110,9 @@ def is_clear(ctx: Context, found: Estimate) -> bool:
 
 
 def p_heads(ctx: Context, comparison: Comparison) -> list[Text]:
-    return [ctx.t("compare.heads.p"), *[ctx.t("compare.heads.p_holm")] * (comparison.family > 1)]
+    """Returns the head of the p-value's column and, with several pairs, that of the corrected one's."""
+    p = ctx.t("compare.heads.p")
+    return [p, ctx.t("compare.heads.p_holm")] if comparison.family > 1 else [p]
 
 
 def p_in_words(ctx: Context, comparison: Comparison, p_holm: float, test: str) -> Text:

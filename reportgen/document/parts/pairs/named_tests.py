@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from reportgen.contract.expression import Expression
-from reportgen.document.context import Context, paragraph
+from reportgen.document.context import Context, none_some_or_all, paragraph
 from reportgen.document.model.blocks import Block, Cell
 from reportgen.document.parts.pairs.model_pair import ModelPair, p_heads, p_in_words, pairs_table
 from reportgen.document.parts.scenarios import in_print
@@ -21,11 +21,9 @@ Test = TypeVar("Test", McNemar, DeLong, MeanTest)
 _T = Derived("corrected-t", "t", Expression("d / (s * sqrt(1 / J + r))"), STATISTIC, figures=6)
 
 
-def opening_of(
-    ctx: Context, anchor: str, test: str, key: str, model_pair: ModelPair, p: float
-) -> Iterator[Block]:
+def opening_of(ctx: Context, test: str, key: str, model_pair: ModelPair, p: float) -> Iterator[Block]:
     """A chapter defines a test where its p-value first stands, which must be before the working."""
-    yield from ctx.topic(anchor, f"compare.{test}", 2)
+    yield from ctx.topic(test.replace("_", "-"), f"compare.{test}", 2)
     words = {"test": ctx.t(f"compare.test_names.{test}"), "metric": ctx.name(key), **model_pair.names(ctx)}
     opening = ctx.say("compare.tests.opens", p=ctx.t.p_value(p, test), **words)
     yield tagged("narrative", tagged("elaborations", opening))
@@ -47,7 +45,7 @@ def _mean_test(
     anchor = test.test.replace("_", "-")
     statistic = Derived(anchor, "t", Expression("d / SE"), STATISTIC, figures=6)
     loss, values = ctx.name(test.loss), {"d": model_pair.sign * test.mean, "SE": test.se}
-    yield from opening_of(ctx, anchor, test.test, test.loss, model_pair, test.p)
+    yield from opening_of(ctx, test.test, test.loss, model_pair, test.p)
     if comparison.metric != test.loss and comparison.metric in test.decides:
         yield ctx.say("compare.mean_test.decides", metric=ctx.name(comparison.metric), loss=loss)
     words: dict[str, Filling] = {"metric": loss, "freedom": round(test.freedom), **model_pair.names(ctx)}
@@ -67,7 +65,7 @@ def corrected_t(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]
         return
     model_pair, test = tested[0]
     metric = ctx.name(comparison.metric)
-    yield from opening_of(ctx, "corrected-t", "corrected_t", comparison.metric, model_pair, test.p)
+    yield from opening_of(ctx, "corrected_t", comparison.metric, model_pair, test.p)
     values = {
         "d": model_pair.tested(comparison.metric).value,
         "s": test.sd,
@@ -133,13 +131,14 @@ def conclusion_of(
         worked = joined([worked, aside])
     # Where this test decides every pair, the table of all pairs has its p-values.
     decides = all(own.pair.verdict and own.pair.verdict.test == name for own, _ in tested)
-    if len(tested) == 1 or (in_print(ctx) and (decides or ctx.abridged)):
+    is_left_to_all_pairs = in_print(ctx) and (decides or ctx.abridged)
+    if len(tested) == 1 or is_left_to_all_pairs:
         yield paragraph(worked)
         return
     differing = sum(own.p_holm < ALPHA for _, own in tested)
     key = f"{name}-pairs"
-    found_in = "none" if not differing else "all" if differing == len(tested) else "some"
-    others = ctx.t(f"compare.tests.others_{found_in}", table=ref(key), differing=differing, count=len(tested))
+    extent = none_some_or_all(differing, len(tested))
+    others = ctx.t(f"compare.tests.others_{extent}", table=ref(key), differing=differing, count=len(tested))
     yield paragraph(worked, others)
     tests: dict[tuple[str, str], Test] = {
         (model_pair.first, model_pair.second): own for model_pair, own in tested

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from decimal import Decimal
 from functools import partial
 from itertools import groupby
-from math import nan
+from math import isnan, nan
 from typing import NamedTuple
 
 from reportgen.contract.expression import Expression
@@ -88,16 +88,14 @@ def worked(
             part: nan if number is None else float(number) / scales[part] for part, number in shown.items()
         }
         check = float(expression.evaluate(read))
-        if result is None or (check == check and terms.value(unit or name, check) == answer):
+        checks_out = not isnan(check) and terms.value(unit or name, check) == answer
+        if checks_out or result is None:
             break
 
     def leaf(part: str) -> Math:
-        number = shown[part]
-        return (
-            undefined
-            if number is None
-            else Atom("number", terms.numbers.figures(number) + "%" * (part in shares))
-        )
+        if (number := shown[part]) is None:
+            return undefined
+        return Atom("number", terms.numbers.figures(number) + ("%" if part in shares else ""))
 
     left = symbol(terms, name)
     if label is not None:

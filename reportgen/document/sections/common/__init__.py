@@ -15,6 +15,5 @@ from reportgen.document.sections.common import (
     periods,
     provenance,
     samples,
-    signatures,
     slices,
 )

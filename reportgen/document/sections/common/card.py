@@ -1,13 +1,14 @@
-"""The author's own words about the model. Nothing in them is computed or checked."""
+"""The model card: the author's own words about the model, which are not checked, and who signs."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from reportgen.document.context import Context
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Bullets, Prose
-from reportgen.language.rich import literal
+from reportgen.language.rich import Text, literal
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.settings.run import Card
@@ -45,3 +46,17 @@ def _paragraphs(text: str) -> Iterator[Block]:
             yield Bullets([literal(piece.removeprefix("- ")) for piece in run])
         else:
             yield from (Prose(literal(piece)) for piece in run)
+
+
+@section("signatures", Evaluation, Comparison)
+def write_signatures(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
+    """Yields room to sign for each person or role that the card names. An audit always has it."""
+    signers: list[str | Text] = [name for name in card_of(ctx, result).signatures if name.strip()]
+    if ctx.keeps("sign_off") and not signers:
+        signers = [ctx.t("audit.signatures.author"), ctx.t("audit.signatures.reviewer")]
+    if not signers or ctx.anonymous:
+        return
+    yield ctx.heading("signatures", "audit.signatures.heading")
+    heads = (f"audit.signatures.{name}" for name in ("signer", "signature", "date"))
+    table = ctx.table("signature-block", Text(), heads, ((name, "", "") for name in signers), align="lll")
+    yield replace(table, role="signature")

@@ -19,8 +19,10 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
     if not gates:
         return
     failed = sum(not gate.passed for gate in gates)
-    outcome = "failed_some" if 0 < failed < len(gates) else "failed" if failed else "passed"
-    outcome += {1: "_one", 2: "_two"}.get(len(gates), "") * (outcome != "failed_some")
+    if 0 < failed < len(gates):
+        outcome = "failed_some"
+    else:
+        outcome = ("failed" if failed else "passed") + {1: "_one", 2: "_two"}.get(len(gates), "")
     yield ctx.heading("gates", "audit.gates.heading")
     yield paragraph(
         ctx.t(f"audit.gates.{outcome}", table=ref("requirements"), count=len(gates), failed=failed),

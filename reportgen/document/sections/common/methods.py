@@ -6,13 +6,13 @@ from reportgen.contract.registry import METRICS
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.finishing.withholding import inferences
-from reportgen.document.model.blocks import Block, Bullets, Formula, spans_of
+from reportgen.document.model.blocks import Block, Bullets, Formula, printed_metrics, spans_of
 from reportgen.document.parts.headline import main_keys
 from reportgen.document.parts.teaching.explanation import custom_definition
 from reportgen.document.parts.teaching.formulas import definition, textbook_formula
-from reportgen.document.views import view_of
+from reportgen.document.views import first_model, view_of
 from reportgen.language.rich import cite, joined, ref
-from reportgen.language.values import Interval, Number
+from reportgen.language.values import Interval
 from reportgen.language.works import OWN_METHODS, PUBLISHED
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
@@ -41,13 +41,13 @@ def write(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) 
 @section("measures", Evaluation, Comparison, reads_body=True)
 def write_measures(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) -> Iterator[Block]:
     """The formulas of the headline metrics that a paper reports. It has no room to work them out."""
-    first = next(iter(result.models.values())) if isinstance(result, Comparison) else result
-    return measures(ctx, reported_keys(ctx, first, body))
+
+    return measures(ctx, reported_keys(ctx, first_model(result), body))
 
 
 def reported_keys(ctx: Context, evaluation: Evaluation, body: Sequence[Block]) -> list[str]:
     """Returns the headline metrics that the blocks print, or all of them if they print none."""
-    printed = {span.source.unit.metric for span in spans_of(body) if isinstance(span.source, Number)}
+    printed = printed_metrics(body)
     return [key for key in main_keys(ctx, evaluation) if key in printed] or main_keys(ctx, evaluation)
 
 
@@ -110,16 +110,16 @@ def _rules(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block])
     if not isinstance(result, Comparison):
         yield from view_of(result).rules(ctx, result)
         return
-    every = ctx.intervals != "none"
+    has_tests = ctx.intervals != "none"
     used = {found.method for block in body for found in inferences(block)}
-    if every and any(pair.verdict for pair in result.pairs):
+    if has_tests and any(pair.verdict for pair in result.pairs):
         yield "compare.methods.verdict"
         yield f"compare.methods.{'folds' if 'corrected_t' in used else 'no_folds'}"
     yield from (f"compare.methods.{method}" for method in _OF_DIFFERENCES if method in used)
     if "paired_resampled" in used:
         yield "plugins.paired_rule"
-    if every and any(pair.verdict and pair.verdict.test.endswith("interval") for pair in result.pairs):
+    if has_tests and any(pair.verdict and pair.verdict.test.endswith("interval") for pair in result.pairs):
         yield "compare.methods.from_interval"
-    if every and any(pair.paired and result.models[pair.a].effective_n for pair in result.pairs):
+    if has_tests and any(pair.paired and result.models[pair.a].effective_n for pair in result.pairs):
         yield "compare.methods.design"
-    yield from view_of(next(iter(result.models.values()))).comparison_rules()
+    yield from view_of(first_model(result)).comparison_rules()

@@ -121,10 +121,12 @@ def _circumstances(ctx: Context, evaluation: Evaluation, timeline: Timeline) -> 
 def _table(ctx: Context, evaluation: Evaluation, timeline: Timeline, keys: Sequence[str]) -> Table:
     spans, periods = timeline.spans, evaluation.periods
     names = list(spans)[-ctx.most(_MOST_PERIODS) :]
-    keys = [*ctx.at_most(keys, ctx.room.metric_columns // 2), *[_OE] * _is_defined(evaluation, _OE)]
+    keys = list(ctx.at_most(keys, ctx.room.metric_columns // 2))
+    if _is_defined(evaluation, _OE):
+        keys.append(_OE)
     parts = [periods.get(name) for name in names]
     columns: dict[str | Text, list[Cell]] = {
-        "periods.heads.period": [text_cell(name + "+" * spans[name].joined) for name in names],
+        "periods.heads.period": [text_cell(f"{name}+" if spans[name].joined else name) for name in names],
         "rows": [ctx.count_cell(own.n if own else 0) for own in parts],
     }
     if any(spans[name].pending for name in names):

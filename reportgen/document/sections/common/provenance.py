@@ -28,15 +28,8 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
     if run is None:
         return
     models: Mapping[str, Evaluation] = result.models if isinstance(result, Comparison) else {"": result}
-    files = list(
-        dict.fromkeys(
-            file
-            for model in models.values()
-            if model.source
-            for file in (*model.source.files, model.source.train)
-            if file
-        )
-    )
+    sources = [model.source for model in models.values() if model.source]
+    files = list(dict.fromkeys(file for source in sources for file in (*source.files, source.train) if file))
     shown = ctx.at_most(files, _MOST_FILES)
     in_memory = bool(run.time and not run.command)  # an anonymous result has neither
     entries = [
@@ -119,11 +112,13 @@ def _wrapped(words: Sequence[str]) -> str:
     """Continued as a shell continues lines, so that a long command still runs when copied from a page."""
     parts = [""]
     for word in words:
-        parts += [""] * word.startswith("--")
+        if word.startswith("--"):
+            parts.append("")
         parts[-1] += " " + _quoted(word)
     lines = [parts[0].lstrip()]
     for part in parts[1:]:
-        lines += [" "] * (len(lines[-1] + part) > _LINE_LENGTH)
+        if len(lines[-1] + part) > _LINE_LENGTH:
+            lines.append(" ")
         lines[-1] += part
     return " \\\n".join(lines)
 
@@ -146,11 +141,8 @@ def _words(name: str, value: object) -> list[str]:
 
 def _presentation(ctx: Context, run: Run) -> list[str]:
     """The options that shape the document. As with the inputs, no folder is given away."""
-    words = [
-        *_words("dataset", [run.dataset] * bool(run.dataset)),
-        *_words("run", [run.label] * bool(run.label)),
-    ]
-    words += _words("tag", _tags(run))
+    names = {"dataset": run.dataset, "run": run.label, "tag": _tags(run)}
+    words = [word for name, value in names.items() if value for word in _words(name, value)]
     for name, value in ctx.given.items():
         words += _words(name, Path(value).resolve().name if name in INPUT_PATHS else value)
     return words

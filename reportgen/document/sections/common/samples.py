@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reportgen.document.context import Context, Heads, paragraph, text_cell
+from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.headline import main_keys
@@ -68,11 +68,10 @@ def _table(ctx: Context, evaluation: Evaluation, summary: SampleSummary) -> Tabl
         yield from (ctx.cell(key, own.metrics.get(key), interval=True) for key in keys)
         yield from (ctx.cell(DECIMAL, getattr(summary.samples[name], key)) for key in shifts)
 
-    heads: Heads = (
-        *("audit.samples.sample", "rows", *["audit.selection.positives"] * (label is not None)),
-        *map(ctx.symbol, keys),
-        *(f"audit.samples.{key}" for key in shifts),
-    )
+    heads: list[str | Text] = ["audit.samples.sample", "rows"]
+    if label is not None:
+        heads.append("audit.selection.positives")
+    heads += [*map(ctx.symbol, keys), *(f"audit.samples.{key}" for key in shifts)]
     notes = (
         ctx.t("report.metrics.others_note"),
         ctx.t("audit.samples.note", reference=ctx.quoted(summary.reference)) if shifts else None,

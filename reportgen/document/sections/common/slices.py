@@ -85,7 +85,9 @@ def _sentence(ctx: Context, words: str, number: int, found: Slice) -> Text:
             ctx.t("slices.quantities.means", inside=found.mean_errors[0], outside=found.mean_errors[1])
         )
     if mix := found.commonest:
-        kind = mix.answer if mix.truth is None else "taken_for" if mix.answer else "unanswered"
+        kind = mix.answer
+        if mix.truth is not None:
+            kind = "taken_for" if mix.answer else "unanswered"
         extent = "all" if mix.rows == found.failures else "some"
         count = ctx.t(f"slices.commonest.{extent}", rows=mix.rows, failures=found.failures)
         said.append(ctx.t(f"slices.commonest.{kind}", truth=mix.truth, answer=mix.answer, count=count))

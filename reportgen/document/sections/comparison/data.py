@@ -31,21 +31,20 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield ctx.heading("data", "report.data.heading")
     sizes = sorted(model.n for model in comparison.models.values())
     designed = left_to_experiment(ctx, comparison)  # and the design says which rows are shared
-    is_shared = ctx.keeps("narrative") and all(pair.pairing in _SAME_ROWS for pair in comparison.pairs)
-    is_shared = is_shared and not designed and sizes[0] == sizes[-1] and not comparison.candidates
-    alike, unlike = ("runs_alike", "runs") if designed else ("rows", "rows_differ")
-    alike = "same_rows" if is_shared else alike
+    are_alike = sizes[0] == sizes[-1]
+    are_paired = not comparison.candidates and all(pair.pairing in _SAME_ROWS for pair in comparison.pairs)
+    if designed:
+        sentence = "runs_alike" if are_alike else "runs"
+    elif are_alike and are_paired and ctx.keeps("narrative"):
+        sentence = "same_rows"
+    else:
+        sentence = "rows" if are_alike else "rows_differ"
     is_named = comparison.experiment is None and len(sizes) <= _MOST_NAMED
     named = ctx.t("compare.data.models", models=ctx.quoted_list(comparison.models)) if is_named else None
     opening = paragraph(
         tagged("narrative", named),
-        ctx.t(
-            f"compare.data.{alike if sizes[0] == sizes[-1] else unlike}",
-            count=len(sizes),
-            fewest=sizes[0],
-            most=sizes[-1],
-        ),
-        *(() if designed or is_shared else _pairing(ctx, comparison, found)),
+        ctx.t(f"compare.data.{sentence}", count=len(sizes), fewest=sizes[0], most=sizes[-1]),
+        *(() if designed or sentence == "same_rows" else _pairing(ctx, comparison, found)),
         *weighting(ctx, found[0].models[0]),
         *_dropped(ctx, comparison),
         tagged("sources", ctx.t("compare.data.intro", table=ref("sources"))),
@@ -132,16 +131,16 @@ def _notes(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         told = tuple(note for note in source.notes if note.code != "pred_by_values")
         for note in ctx.notes(structs.replace(source, notes=told)):
             notes.setdefault(note, {})[name] = None
-    items = [
-        text
-        if len(names) == len(comparison.models)
-        else ctx.t("compare.of_model", model=ctx.t.listing(list(names)), title=text)
-        for text, names in notes.items()
-    ]
     if ctx.keeps("narrative"):
-        items = [text for text, names in notes.items() if len(names) == len(comparison.models)]
-        yield from [paragraph(*items)] if items else ()
-    elif items:
+        yield paragraph(*(text for text, names in notes.items() if len(names) == len(comparison.models)))
+        return
+    items = []
+    for text, names in notes.items():
+        is_of_all = len(names) == len(comparison.models)
+        items.append(
+            text if is_of_all else ctx.t("compare.of_model", model=ctx.t.listing(list(names)), title=text)
+        )
+    if items:
         yield Bullets(ctx.at_most(items, _MOST_NOTES))
 
 

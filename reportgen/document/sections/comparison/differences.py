@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reportgen.charts.specs import Forest
 from reportgen.contract.registry import METRICS
-from reportgen.document.context import Context, Heads, Line, paragraph
+from reportgen.document.context import Context, Heads, Line, none_some_or_all, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell
 from reportgen.document.parts.charts import interval_panel
@@ -74,7 +74,7 @@ def _leading_two(ctx: Context, comparison: Comparison, model_pair: ModelPair) ->
     keys = [key for key in shown_keys(ctx, comparison) if key in differences]
     clear = [key for key in keys if is_clear(ctx, differences[key])]
     bounded = [key for key in keys if ctx.shows(differences[key])]
-    kind = "none_clear" if not clear else "all_clear" if clear == bounded else "some_clear"
+    kind = f"{none_some_or_all(len(clear), len(bounded))}_clear"
     if bounded != keys and kind != "some_clear":  # "every interval" would seem to speak of every metric
         kind += "_named"
     yield paragraph(
@@ -95,7 +95,7 @@ def _leading_two(ctx: Context, comparison: Comparison, model_pair: ModelPair) ->
         for key in keys
     ]
     heads = "metric", *model_pair.heads(ctx), "compare.heads.difference", "interval"
-    notes = [ctx.t("compare.tests.note_points")] * any(METRICS[key].percent for key in keys)
+    notes = [ctx.t("compare.tests.note_points")] if any(METRICS[key].percent for key in keys) else []
     notes += [ctx.t("compare.tests.note_rounding"), ctx.t("compare.tests.note_bold")]
     yield ctx.table("differences", ctx.t("compare.tests.caption", **names), heads, rows, *notes)
 
@@ -107,18 +107,18 @@ def _from_interval(ctx: Context, comparison: Comparison, found: Sequence[ModelPa
         decided = [
             (model_pair, own) for model_pair in found if (own := model_pair.verdict(ctx)) and own.test == test
         ]
-        for model_pair, verdict in decided[:1]:
-            found_gap, unit = model_pair.differences[key], difference(key)
-            gap, interval = ctx.amount(unit, found_gap.value), ctx.interval(unit, found_gap)
-            is_resampled = found_gap.method == "paired_resampled"
-            yield ctx.heading(test.replace("_", "-"), f"compare.{test}.heading", 2)
-            yield from ctx.teach("plugins.paired_teach" if is_resampled else f"compare.{test}.teach", "brief")
-            yield paragraph(
-                ctx.t(
-                    "compare.tests.gap", metric=metric, gap=gap, interval=interval, **model_pair.names(ctx)
-                ),
-                named_tests.reading(ctx, comparison, metric, model_pair, test, verdict.p, verdict.p_holm),
-            )
+        if not decided:
+            continue
+        model_pair, verdict = decided[0]
+        estimate, unit = model_pair.differences[key], difference(key)
+        gap, interval = ctx.amount(unit, estimate.value), ctx.interval(unit, estimate)
+        is_resampled = estimate.method == "paired_resampled"
+        yield ctx.heading(test.replace("_", "-"), f"compare.{test}.heading", 2)
+        yield from ctx.teach("plugins.paired_teach" if is_resampled else f"compare.{test}.teach", "brief")
+        yield paragraph(
+            ctx.t("compare.tests.gap", metric=metric, gap=gap, interval=interval, **model_pair.names(ctx)),
+            named_tests.reading(ctx, comparison, metric, model_pair, test, verdict.p, verdict.p_holm),
+        )
 
 
 def _every_pair(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) -> Iterator[Block]:
@@ -130,7 +130,7 @@ def _every_pair(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]
         [ctx.t(f"compare.test_names.{test}") for test in dict.fromkeys(v.test for v in verdicts)]
     )
     differing = sum(model_pair.shown for model_pair in found)
-    kind = "none" if not differing else "all" if differing == len(found) else "some"
+    kind = none_some_or_all(differing, len(found))
     yield from ctx.topic("pairs", "compare.pairs", 2)
     yield paragraph(
         ctx.t("compare.pairs.intro", table=ref("all-pairs"), metric=metric, tests=tests),
@@ -173,7 +173,7 @@ def _gaps(ctx: Context, key: str, rivals: Sequence[ModelPair]) -> Iterator[Block
     model, metric = ctx.quoted(rivals[0].first), ctx.name(key)
     gaps = [model_pair.tested(key) for model_pair in rivals]
     clear = sum(is_clear(ctx, gap) for gap in gaps)
-    kind = "none" if not clear else "all" if clear == len(gaps) else "some"
+    kind = none_some_or_all(clear, len(gaps))
     yield paragraph(
         ctx.t("compare.pairs.chart", figure=ref("lead-intervals"), model=model, others=len(gaps)),
         ctx.t(f"compare.pairs.clear_{kind}", count=clear, others=len(gaps)),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.contract.registry import METRICS
-from reportgen.document.context import Context, Heads, Line, paragraph
+from reportgen.document.context import Context, Heads, Line, none_some_or_all, paragraph
 from reportgen.document.model.blocks import Block, Figure, Table
 from reportgen.document.parts.scenarios import crossed, factor_name, metric_axis, setting_name
 from reportgen.document.selecting import tagged
@@ -56,16 +56,15 @@ def _overall(
     ctx: Context, comparison: Comparison, factor: Factor, effect: Effect, words: dict[str, Filling]
 ) -> Iterator[Text]:
     key = comparison.metric
-    mean = "_mean" * (effect.settings > 1)
+    mean = "_mean" if effect.settings > 1 else ""
     means = dict(zip(effect.levels, effect.means, strict=True))
     high, low = (ctx.number(key, means[levels[0]]) for levels in (effect.best, effect.worst))
     if effect.best == effect.worst:
         yield ctx.t(f"experiment.effect.level{mean}", value=high, **words)
         return
     # Levels whose means print alike share the first place.
-    leaders = [level for level in nearly_best(ctx, key, effect) if level not in effect.worst] or [
-        *effect.best
-    ]
+    leaders = [level for level in nearly_best(ctx, key, effect) if level not in effect.worst]
+    leaders = leaders or list(effect.best)
     best, worst = _named(ctx, factor, *leaders), _named(ctx, factor, *effect.worst)
     gap = ctx.amount(difference(key, signed=False), effect.gap)
     if len(effect.levels) == 2:
@@ -80,7 +79,9 @@ def _overall(
         yield ctx.t("experiment.effect.close", levels=_named(ctx, factor, *close))
     if mean and len(leaders) == 1:
         wins = effect.wins[effect.levels.index(effect.best[0])]
-        kind = "always" if wins == effect.settings else "sometimes" if wins else "never"
+        kind = {"all": "always", "some": "sometimes", "none": "never"}[
+            none_some_or_all(wins, effect.settings)
+        ]
         yield ctx.t(f"experiment.effect.{kind}", best=best, wins=wins, **words)
     if factor.ordered:
         yield ctx.t(f"experiment.effect.{effect.trend}{mean}", **words)
@@ -120,7 +121,9 @@ def _switch(ctx: Context, key: str, effect: Effect, words: dict[str, Filling]) -
     """Whether going from the first of two levels to the second helped."""
     old, new = map(ctx.quoted, effect.levels)
     before, after = (ctx.number(key, mean) for mean in effect.means)
-    outcome = ("helps" if effect.best[0] == effect.levels[1] else "harms") + "_mean" * (effect.settings > 1)
+    outcome = "helps" if effect.best[0] == effect.levels[1] else "harms"
+    if effect.settings > 1:
+        outcome += "_mean"
     yield ctx.t(f"experiment.effect.{outcome}", old=old, new=new, before=before, after=after, **words)
     if effect.settings > 1 and effect.settings in effect.wins:
         yield ctx.t("experiment.effect.throughout")
@@ -136,7 +139,8 @@ def _on_classes(ctx: Context, factor: Factor, effect: Effect) -> Iterator[Text]:
     old, new = effect.step
     if old == new or not effect.recall:
         return
-    most = "_most" * (len(effect.recall) > 2 or None in (effect.helped, effect.hurt))
+    has_other_classes = len(effect.recall) > 2 or None in (effect.helped, effect.hurt)
+    most = "_most" if has_other_classes else ""
     changes = []
     for words, label in (("raised", effect.helped), ("lowered", effect.hurt)):
         if label is not None:
@@ -207,6 +211,7 @@ def _line(
     up = metric_axis(ctx, metric)
     up = Axis(up.label, (low, min(top, METRICS[metric].range[1])), up.percent)
     plot = Plot([Panel(Axis(str(factor_name(ctx, factor)), ticks=levels), up, series)])
-    kind = "lines" if each else "line_mean" if effect.settings > 1 else "line"
+    one_line = "line_mean" if effect.settings > 1 else "line"
+    kind = "lines" if each else one_line
     sentence = ctx.t(f"experiment.effect.{kind}", figure=ref(key), **words)
     return sentence, ctx.figure(key, "experiment.effect.line", plot, **words)

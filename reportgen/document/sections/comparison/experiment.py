@@ -69,12 +69,17 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
         model.scenario.get(factor.name) for model in comparison.models.values() for factor in factors
     )
     sizes = [len(factor.levels) for factor in factors]
-    kind = "some" if not whole or count != prod(sizes) else "grid" if len(factors) > 1 else "sweep"
+    kind = "grid" if len(factors) > 1 else "sweep"
+    if not whole or count != prod(sizes):
+        kind = "some"
     # A table of one row would only repeat the first column of the results.
     tabled = not (kind == "sweep" and in_print(ctx))
     kind = "span" if kind == "sweep" and factors[0].ordered else kind
     rows = sorted(model.n for model in comparison.models.values())
     sets, constant = len(set(experiment.test_sets)), shared_settings(comparison)
+    test_sets = "one_set"
+    if sets > 1:
+        test_sets = "sets" if rows[0] < rows[-1] else "sets_alike"
     yield paragraph(
         ctx.t(
             f"experiment.design.{kind}",
@@ -86,12 +91,7 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
         ),
         ctx.t("experiment.design.constant", settings=ctx.t.listing(constant)) if constant else None,
         ctx.t("experiment.design.table", table=ref("design")) if tabled else None,
-        ctx.t(
-            f"experiment.design.{'one_set' if sets == 1 else 'sets' if rows[0] < rows[-1] else 'sets_alike'}",
-            count=sets,
-            fewest=rows[0],
-            most=rows[-1],
-        ),
+        ctx.t(f"experiment.design.{test_sets}", count=sets, fewest=rows[0], most=rows[-1]),
         ctx.t("experiment.design.metric", metric=ctx.name(comparison.metric)),
         positive_note(ctx, comparison.models[comparison.ranking[0]]),
     )
@@ -156,7 +156,9 @@ def _extremes(ctx: Context, comparison: Comparison) -> Iterator[Text]:
     key, models = comparison.metric, comparison.models
     places = {name: at for name, at in zip(models, ranks(list(models.values()), key), strict=True) if at}
     last = max(places.values(), default=0)
-    for words, place in (("best", 1), ("worst", last)) if last > 1 else (("level", 1),) * (len(places) > 1):
+    if len(places) < 2:
+        return
+    for words, place in ({"best": 1, "worst": last} if last > 1 else {"level": 1}).items():
         names = [name for name in places if places[name] == place]
         value = ctx.number(key, models[names[0]].metrics[key].value)
         yield ctx.t(

@@ -74,7 +74,9 @@ def _wins(ctx: Context, comparison: Comparison) -> Text | None:
         if not isclose(one[fold], other[fold])
     ]
     ahead, behind = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
-    kind = "wins" if ahead and behind else "never_behind" if ahead else "never_ahead"
+    kind = "never_ahead"
+    if ahead:
+        kind = "wins" if behind else "never_behind"
     return ctx.t(f"compare.folds.{kind}", ahead=ahead, behind=behind, count=len(one), **model_pair.names(ctx))
 
 

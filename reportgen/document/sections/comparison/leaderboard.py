@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from reportgen.charts.specs import Axis, Bars, BarSeries, Forest
 from reportgen.contract.registry import METRICS
-from reportgen.document.context import Context, paragraph, point
+from reportgen.document.context import Context, none_some_or_all, paragraph, point
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.charts import interval_panel
@@ -22,7 +22,6 @@ _MOST_COLUMNS = 4
 _MOST_RUNS = 5
 _MOST_DRAWN = 30
 MOST_BARS, _MOST_BARS_ABREAST = 36, 20
-_DRAWN = ("accuracy", "roc_auc", "roc_auc_macro", "average_precision", "average_precision_macro", "f1_macro")
 
 
 @section("leaderboard", Comparison)
@@ -31,9 +30,8 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         return
     keys = shown_keys(ctx, comparison)
     # An experiment's own section lists every run.
-    names = (ctx.at_most(comparison.ranking, _MOST_RUNS) if comparison.experiment else comparison.ranking)[
-        : ctx.room.models
-    ]
+    names = ctx.at_most(comparison.ranking, _MOST_RUNS) if comparison.experiment else comparison.ranking
+    names = names[: ctx.room.models]
     tables = metric_tables(ctx, comparison, names, keys, "leaderboard")
     yield ctx.heading("performance", "compare.leaderboard.heading")
     yield paragraph(
@@ -164,18 +162,22 @@ def _forest(
     ctx: Context, comparison: Comparison, keys: Sequence[str], names: Sequence[str]
 ) -> Iterator[Block]:
     models = [comparison.models[name] for name in names]
-    drawn = list(dict.fromkeys([comparison.metric, *(key for key in _DRAWN if key in keys)]))[:3]
+    drawn = list(
+        dict.fromkeys(
+            [comparison.metric, *(key for key in view_of(models[0]).charted_metrics if key in keys)]
+        )
+    )[:3]
     panels = [interval_panel(key, ctx.symbol(key), (own.metrics.get(key) for own in models)) for key in drawn]
     first, *others = [point(model.metrics[comparison.metric]) for model in models]
-    if (
-        first is None
-        or not ctx.shows(models[0].metrics[comparison.metric])
-        or first[1] == first[2]
-        or not any(others)
-    ):
+    if first is None or not ctx.shows(models[0].metrics[comparison.metric]):
         return
-    overlapping = sum(row[1] <= first[2] and first[1] <= row[2] for row in others if row)
-    kind = "apart" if not overlapping else "all_overlap" if overlapping == len(others) else "overlap"
+    _, low, high = first
+    if low == high or not any(others):
+        return
+    overlapping = sum(row[1] <= high and low <= row[2] for row in others if row)
+    kind = {"none": "apart", "some": "overlap", "all": "all_overlap"}[
+        none_some_or_all(overlapping, len(others))
+    ]
     yield ctx.say(
         f"compare.leaderboard.{kind}",
         figure=ref("model-intervals"),
@@ -199,12 +201,10 @@ def metric_bars(ctx: Context, comparison: Comparison, names: Sequence[str], kind
     if len(names) > MOST_BARS:
         return
     models = [comparison.models[name] for name in names]
-    series = [
-        bar_series(
-            ctx, str(ctx.symbol(own)) * (len(keys) > 1), own, [estimate_of(m, own).value for m in models]
-        )
-        for own in keys
-    ]
+    series = []
+    for metric in keys:
+        legend = str(ctx.symbol(metric)) if len(keys) > 1 else ""
+        series.append(bar_series(ctx, legend, metric, [estimate_of(model, metric).value for model in models]))
     axis = Axis(percent=True) if len(keys) > 1 else metric_axis(ctx, key)
     which = ctx.t("experiment.runs.each") if kind == "run" else which_models(ctx, comparison, names)
     words = {"metrics": ctx.names(keys), "models": which}

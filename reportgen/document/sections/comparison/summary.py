@@ -88,17 +88,14 @@ def _over_folds(ctx: Context, comparison: Comparison, model_pair: ModelPair) -> 
 
 
 def _of_experiment(ctx: Context, comparison: Comparison) -> Iterator[Text]:
-    factors = comparison.experiment.factors if comparison.experiment else ()
-    if best := [
-        ctx.t(
-            "compare.summary.level_of",
-            factor=factor_name(ctx, factor),
-            level=ctx.t.listing([*map(ctx.quoted, levels)], "or"),
-        )
-        for factor in factors
-        if (effect := factor.effect) and effect.settings > 1
-        if len(levels := nearly_best(ctx, comparison.metric, effect)) < len(effect.levels)
-    ]:
+    best = []
+    for factor in comparison.experiment.factors if comparison.experiment else ():
+        if (effect := factor.effect) is None or effect.settings < 2:
+            continue
+        if len(levels := nearly_best(ctx, comparison.metric, effect)) < len(effect.levels):
+            level = ctx.t.listing([*map(ctx.quoted, levels)], "or")
+            best.append(ctx.t("compare.summary.level_of", factor=factor_name(ctx, factor), level=level))
+    if best:
         yield ctx.t("compare.summary.levels", levels=ctx.t.listing(best), metric=ctx.name(comparison.metric))
 
 
@@ -117,8 +114,9 @@ def _lead(ctx: Context, comparison: Comparison, model_pair: ModelPair) -> Iterat
     if model_pair.pair.identical:
         yield ctx.t("compare.summary.identical", metric=metric, estimate=ctx.estimate(key, best), **names)
         return
+    standing = "leads" if gap else "level"
     yield ctx.t(
-        f"compare.summary.{'alone' if gap is None else 'leads' if gap else 'level'}",
+        "compare.summary.alone" if gap is None else f"compare.summary.{standing}",
         metric=metric,
         estimate=ctx.estimate(key, best),
         gap=ctx.amount(size, gap and abs(gap)),
@@ -164,14 +162,16 @@ def _field(ctx: Context, others: Sequence[ModelPair]) -> Iterator[Text]:
 def _outcome(ctx: Context, model_pair: ModelPair) -> str:
     if model_pair.pair.identical:
         return "identical"
-    return "untested" if model_pair.verdict(ctx) is None else "worse" if model_pair.shown else "open"
+    if model_pair.verdict(ctx) is None:
+        return "untested"
+    return "worse" if model_pair.shown else "open"
 
 
 def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[ModelPair]) -> Table:
     key, best = comparison.metric, best_on(comparison, comparison.metric)
     folded = any(_spread(ctx, model, key) for model in comparison.models.values())
 
-    def own(name: str) -> list[Cell]:
+    def values_of(name: str) -> list[Cell]:
         model, leads = comparison.models[name], name in best
         if not folded:
             return [Cell(model_name(ctx, name)), *ctx.cells(key, model.metrics[key], bold=leads)]
@@ -180,13 +180,13 @@ def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[ModelPair]) 
         pooled = ctx.cell(key, model.metrics[key], interval=True).bolded(leads)
         return [Cell(model_name(ctx, name)), over_folds, pooled]
 
-    rows = [[*own(comparison.ranking[0]), *[Cell()] * 3]]
+    rows = [[*values_of(comparison.ranking[0]), *[Cell()] * 3]]
     for model_pair in rivals:
         verdict = None if model_pair.pair.identical else model_pair.verdict(ctx)
         p = ctx.p_cell(verdict.p_holm, verdict.test) if verdict else ctx.cell(P_VALUE, None)
         rows.append(
             [
-                *own(model_pair.second),
+                *values_of(model_pair.second),
                 ctx.cell(difference(key), model_pair.tested(key, reverse=True), interval=verdict is not None),
                 p,
                 Cell(ctx.t(f"compare.verdicts.{_outcome(ctx, model_pair)}")),
@@ -203,7 +203,8 @@ def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[ModelPair]) 
         notes.append(ctx.t("compare.summary.note_folds"))
     if any(model_pair.pair.corrected_t for model_pair in rivals):
         notes.append(ctx.t("compare.summary.note_mean_gap"))
-    caption = ctx.t("compare.summary.caption" + "_chosen" * bool(comparison.candidates), metric=ctx.name(key))
+    words = "compare.summary.caption_chosen" if comparison.candidates else "compare.summary.caption"
+    caption = ctx.t(words, metric=ctx.name(key))
     table = ctx.table("ranking", caption, heads, rows, *notes, align="lrrrrl")
     if not judged:
         return without_columns(table, (4, 5))

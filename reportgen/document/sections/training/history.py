@@ -217,19 +217,15 @@ def _table(ctx: Context, history: History, moments: dict[str, Moment], writers: 
     ]
     if history.best == history.last:
         moments, heads = {"last": moments["last"]}, heads[1:]
-    rows = [
-        [
-            ctx.t("training.history.row", measure=_name(ctx, key), data=data).capitalised(),
-            *map(written, values),
-        ]
-        for key, written in writers.items()
-        for side, data in _sides(ctx, history).items()
-        for values in [[getattr(own, side).get(key) for own in moments.values()]]
-        if any(value is not None for value in values)
-    ]
+    rows = []
+    for (key, written), (side, data) in product(writers.items(), _sides(ctx, history).items()):
+        values = [getattr(moment, side).get(key) for moment in moments.values()]
+        if any(value is not None for value in values):
+            name = ctx.t("training.history.row", measure=_name(ctx, key), data=data).capitalised()
+            rows.append([name, *map(written, values)])
     caption = f"training.history.caption_{'both' if len(moments) > 1 else 'last'}"
     note = ctx.t("training.history.best_note", data=_sides(ctx, history)["validation"])
-    notes = [note] * (len(moments) > 1)
+    notes = [note] if len(moments) > 1 else []
     return ctx.table("training-epochs", caption, ["training.history.measure", *heads], rows, *notes)
 
 

@@ -117,7 +117,7 @@ def _settings(ctx: Context, candidate: Candidate, names: Sequence[str]) -> list[
 def _table(
     ctx: Context, search: Search, listed: Ranked, names: list[str], score: Text, written: Writer
 ) -> Table:
-    apart = len(names) <= ctx.most(_MOST_COLUMNS - ctx.room.narrow)
+    apart = len(names) <= ctx.most(_MOST_COLUMNS - 1 if ctx.room.narrow else _MOST_COLUMNS)
     spread = any(own.sd is not None for _, own in listed)
     rows = []
     for rank, own in listed:
@@ -126,7 +126,7 @@ def _table(
             if apart
             else ["; ".join(_settings(ctx, own, names))]
         )
-        figures = [Cell(written(own.mean)), *[Cell(written(own.sd))] * spread]
+        figures = [Cell(written(value)) for value in ((own.mean, own.sd) if spread else (own.mean,))]
         rows.append(
             [cell.bolded(rank == 1) for cell in (ctx.count_cell(rank), *map(text_cell, settings), *figures)]
         )
@@ -136,7 +136,7 @@ def _table(
     return ctx.table(
         "search-results",
         "training.search.caption",
-        ["training.search.rank", *heads, mean, *["training.search.sd"] * spread],
+        ["training.search.rank", *heads, *([mean, "training.search.sd"] if spread else [mean])],
         rows,
         ctx.cut("training.search.cut", listed, search.candidates),
         ctx.t("training.search.note_sd") if spread else None,
@@ -150,7 +150,9 @@ def _reading(
 ) -> Iterator[Text]:
     best, worst, tied = ranked[0][1], ranked[-1][1], search.ranks.count(1)
     chosen = _settings(ctx, best, names)
-    kind = "all_tied" if tied == len(ranked) > 1 else "tied" if tied > 1 else "best"
+    kind = "best"
+    if tied > 1:
+        kind = "all_tied" if tied == len(ranked) else "tied"
     yield ctx.t(
         f"training.search.{kind}",
         score=score,
@@ -175,8 +177,10 @@ def _lines(ctx: Context, candidates: Sequence[Candidate], names: list[str], axis
     stops = sorted(values[along], key=float)
     steps = {round(float(later) - float(earlier), 9) for earlier, later in pairwise(stops)}
     named = len(stops) <= _MOST_TICKS
+    if not named and len(steps) > 1:
+        return None
     lines: dict[str, list[tuple[float, float]]] = {}
-    for own in candidates if named or len(steps) == 1 else ():
+    for own in candidates:
         at = stops.index(own.settings[along]) if named else float(own.settings[along])
         lines.setdefault("".join(_settings(ctx, own, others)), []).append((at, own.mean))
     if not 0 < len(lines) <= _MOST_LINES:

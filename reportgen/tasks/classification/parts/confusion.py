@@ -35,7 +35,8 @@ def confusion_block(
     # In characters, beside the column of class names.
     room = ctx.room.matrix_width // (len(answers) + 1)
     fits = len(classes) <= _MOST_TABLE_CLASSES and len(ctx.numbers.count(max(supports))) + 1 <= room
-    if (fits and not drawn) or (not ctx.room.paged and len(classes) <= _MOST_EXPORTED_CLASSES):
+    is_exported = not ctx.room.paged and len(classes) <= _MOST_EXPORTED_CLASSES
+    if is_exported or (fits and not drawn):
         longest_word = max(len(word) for label in classes for word in label.split())
         by_number = ctx.room.paged and (longest_word + 1 > room or max(map(len, classes)) > 3 * room)
         return _table(ctx, evaluation, key, caption, heatmap, counts, by_number)
@@ -70,7 +71,8 @@ def _table(
             share = count / (support or 1)
             shown = ctx.number(PERCENT, share) if support and len(classes) <= _MOST_WITH_SHARES else None
             binary = evaluation.positive is not None and len(answers) == 2
-            outcome = "FT"[i == j] + "NP"[predicted == evaluation.positive] if binary else None
+            letters = ("T" if i == j else "F") + ("P" if predicted == evaluation.positive else "N")
+            outcome = letters if binary else None
             row.append(
                 Cell(ctx.number(COUNT, count), joined([outcome, shown], " · "), shade=share).bolded(i == j)
             )

@@ -27,7 +27,7 @@ def mcnemar(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) ->
     model_pair, test = tested[0]
     names, (fixed, broken) = model_pair.names(ctx), _discordant(model_pair, test)
 
-    yield from opening_of(ctx, "mcnemar", "mcnemar", "accuracy", model_pair, test.p)
+    yield from opening_of(ctx, "mcnemar", "accuracy", model_pair, test.p)
     yield paragraph(
         ctx.t("compare.mcnemar.intro", table=ref("mcnemar-table")),
         ctx.t(f"compare.mcnemar.{_CHANGES[bool(fixed), bool(broken)]}", fixed=fixed, broken=broken, **names),
@@ -102,7 +102,7 @@ def delong(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) -> 
     model_pair, test = tested[0]
     key = test.metric
     one, other = (ctx.value(key, model.metrics[key].value) for model in model_pair.models)
-    yield from opening_of(ctx, "delong", "delong", key, model_pair, test.p)
+    yield from opening_of(ctx, "delong", key, model_pair, test.p)
     values = {"d": model_pair.differences[key].value, "SE": test.se}
     words = {"metric": ctx.name(key), **model_pair.names(ctx)}
     z = model_pair.sign * test.z

@@ -44,9 +44,10 @@ def side_of(estimate: Estimate, ideal: float) -> str:
 
 
 def benefit_sentence(ctx: Context, curve: DecisionCurve) -> Text:
-    low, high = curve.useful or (0, 0)
-    verdict = "never" if curve.useful is None else "useful" if low < high else "useful_once"
-    return ctx.t(f"audit.benefit.{verdict}", low=low, high=high)
+    if curve.useful is None:
+        return ctx.t("audit.benefit.never")
+    low, high = curve.useful
+    return ctx.t("audit.benefit.useful" if low < high else "audit.benefit.useful_once", low=low, high=high)
 
 
 def threshold_in_use(evaluation: Classification) -> float | None:

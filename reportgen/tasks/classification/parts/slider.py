@@ -72,7 +72,8 @@ def slider(ctx: Context, evaluation: Classification, thresholds: Thresholds, sta
 def _opening_stop(evaluation: Classification, thresholds: Thresholds, start: float) -> int:
     """Where a file has its own predictions, the roundest threshold that comes nearest to making them."""
     series, own = thresholds.series, evaluation.per_class[thresholds.label]
-    if threshold_in_use(evaluation) is not None or not evaluation.decides or own.tp is None or own.fp is None:
+    has_predictions = evaluation.decides and threshold_in_use(evaluation) is None
+    if not has_predictions or own.tp is None or own.fp is None:
         return min(bisect_left(series.thresholds, start), len(series.thresholds) - 1)
     misses = [abs(tp - own.tp) + abs(fp - own.fp) for tp, fp in zip(series.tp, series.fp, strict=True)]
     return min(range(len(misses)), key=lambda at: (round(misses[at], 9), len(f"{series.thresholds[at]:g}")))

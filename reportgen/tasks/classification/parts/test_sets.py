@@ -62,7 +62,9 @@ def class_distribution(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     )
     names = [Cell(), *(Cell(model_name(ctx, name), span=2) for name in models)]
     top = [label for label in largest if sizes[label] == sizes[largest[0]]]
-    kind = "classes_each" if len(named) > 1 else "classes_even" if len(top) == len(sizes) > 1 else "classes"
+    kind = "classes_even" if len(top) == len(sizes) > 1 else "classes"
+    if len(named) > 1:
+        kind = "classes_each"
     yield paragraph(
         ctx.t(
             f"compare.data.{kind}",

@@ -38,14 +38,13 @@ _AXIS_ENDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 @section("calibration", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     calibration = evaluation.calibration
-    if calibration is None or not calibration.bins or not (ctx.unasked or evaluation.risks_only):
+    is_wanted = ctx.unasked or evaluation.risks_only
+    if calibration is None or not calibration.bins or not is_wanted:
         return
     yield from ctx.topic("calibration", "audit.calibration")
     if not ctx.keeps("details"):
-        yield from (
-            paragraph(_drawn(ctx, calibration), _verdict(ctx, evaluation, "calibration_slope")),
-            _diagram(ctx, calibration),
-        )
+        yield paragraph(_drawn(ctx, calibration), _verdict(ctx, evaluation, "calibration_slope"))
+        yield _diagram(ctx, calibration)
         return
     if ctx.condensed or ctx.abridged:
         yield from _meanings(ctx, evaluation, calibration)
@@ -105,26 +104,21 @@ def _span(ctx: Context, calibration: Calibration, part: CalibrationBin) -> str:
 
 
 def _drawn(ctx: Context, calibration: Calibration) -> Text:
-    return ctx.t(
-        f"audit.calibration.drawn{'_smooth' * bool(calibration.smooth)}", figure=ref("reliability-diagram")
-    )
+    sentence = "audit.calibration.drawn_smooth" if calibration.smooth else "audit.calibration.drawn"
+    return ctx.t(sentence, figure=ref("reliability-diagram"))
 
 
 def _reliability(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
     bins, weighted = calibration.bins, bool(evaluation.total_weight)
     off = sum(side_of(part.observed, part.expected) != "unclear" for part in bins)
     heaviest = max(bins, key=lambda part: part.count * abs(known(part.observed.value) - part.expected))
+    verdict = "bins_off" if off else "bins_on"
+    if ctx.intervals == "none":
+        verdict = "bins_listed"
     yield from ctx.teach("audit.calibration.reliability_teach")
     yield paragraph(
         _drawn(ctx, calibration),
-        ctx.t(
-            f"audit.calibration.{'bins_off' if off else 'bins_on'}",
-            off=off,
-            bins=len(bins),
-            table=ref("calibration-bins"),
-        )
-        if ctx.intervals != "none"
-        else ctx.t("audit.calibration.bins_listed", table=ref("calibration-bins")),
+        ctx.t(f"audit.calibration.{verdict}", off=off, bins=len(bins), table=ref("calibration-bins")),
         _about(
             ctx,
             calibration,

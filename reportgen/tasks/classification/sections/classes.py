@@ -36,7 +36,8 @@ _UNEVEN = 1.5  # the largest class over the smallest
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     # With one positive class of two, the other's figures are specificity and NPV under new names.
     repeats = evaluation.positive is not None and len(evaluation.classes) == 2
-    if not evaluation.decides or (repeats and ctx.keeps("sign_off") and ctx.room.paged):
+    is_audit_page = ctx.keeps("sign_off") and ctx.room.paged
+    if not evaluation.decides or (repeats and is_audit_page):
         return
     yield ctx.heading("classes", "report.classes.heading")
     intro = tagged("reading_aids", ctx.t("report.classes.intro", table=ref("per-class")))

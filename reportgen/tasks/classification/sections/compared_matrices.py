@@ -94,7 +94,8 @@ def _shared_confusion(ctx: Context, models: dict[str, Classification]) -> Text |
     confusions, counts, mistakes = set(), [], []
     for model in models.values():
         wrong = sorted((cell for cell in model.cells() if cell[0] != cell[1]), key=lambda cell: -cell[2])
-        if len(model.classes) < 3 or any(model.invalid) or len(wrong) < 2 or wrong[0][2] == wrong[1][2]:
+        has_commonest = len(wrong) > 1 and wrong[0][2] > wrong[1][2]
+        if len(model.classes) < 3 or any(model.invalid) or not has_commonest:
             return None
         actual, predicted, count = wrong[0]
         confusions.add((model.classes[actual], model.classes[predicted], total(model)))
@@ -125,7 +126,9 @@ def _errors(ctx: Context, name: str, model: Classification) -> Text:
         return ctx.t("compare.matrices.flawless", model=quoted)
     if model.positive is not None and len(model.classes) == 2:
         own = model.per_class[model.positive]
-        kind = "binary" if own.fp and own.fn else "only_fp" if own.fp else "only_fn"
+        kind = "only_fn"
+        if own.fp:
+            kind = "binary" if own.fn else "only_fp"
         return ctx.t(f"compare.matrices.{kind}", model=quoted, fp=own.fp, fn=own.fn)
     actual, predicted, count = max(wrong, key=lambda cell: cell[2])
     is_tied = sum(cell[2] == count for cell in wrong) > 1

@@ -52,14 +52,19 @@ def _shape(ctx: Context, evaluation: Classification, present: list[str]) -> Text
     high, low = (
         evaluation.per_class[label].support / total(evaluation) for label in (present[0], present[-1])
     )
-    kind = "multilabel" if evaluation.multilabel else "one" if len(present) == 1 else "uneven"
+    if evaluation.multilabel:
+        kind = "multilabel"
+    elif len(present) == 1:
+        kind = "one"
+    else:
+        kind = "even" if high == low else "uneven"
 
     def as_large_as(label: str) -> Text:
-        own = evaluation.per_class
-        return ctx.quoted_list(other for other in present if own[other].support == own[label].support)
+        results = evaluation.per_class
+        return ctx.quoted_list(other for other in present if results[other].support == results[label].support)
 
     return ctx.t(
-        f"report.data.{'even' if kind == 'uneven' and high == low else kind}",
+        f"report.data.{kind}",
         table=ref("class-distribution"),
         n=evaluation.n,
         classes=len(evaluation.classes if evaluation.multilabel else present),

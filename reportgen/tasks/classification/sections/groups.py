@@ -38,7 +38,9 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if not found:
         return
     selects = evaluation.shape == "positive" and evaluation.decides
-    no_room = ["f1"] * ctx.room.paged + ["roc_auc"] * (selects and ctx.room.narrow)
+    no_room = ["f1"] if ctx.room.paged else []
+    if selects and ctx.room.narrow:
+        no_room.append("roc_auc")
     columns = _OF_RISKS if evaluation.risks_only else _COLUMNS[evaluation.shape]
     keys = [key for key in columns if key in evaluation.metrics and key not in no_room]
     keys = [key for key in keys if METRICS[key].averaged not in keys]
@@ -48,7 +50,8 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield from ctx.teach("audit.groups.misleads_rates" if selects else "audit.groups.misleads")
     for grouping in found:
         members = evaluation.groups[grouping.column]
-        notes = [ctx.t("audit.groups.note_denominators", table=ref(f"{grouping.key}-selection"))] * selects
+        selection = ref(f"{grouping.key}-selection")
+        notes = [ctx.t("audit.groups.note_denominators", table=selection)] if selects else []
         if grouping.small:
             notes.append(ctx.t("audit.groups.note_small_binary" if binary else "audit.groups.note_small"))
         yield from group_results(ctx, grouping, keys, keys[1:4] if selects else keys[:3], *notes)
@@ -132,7 +135,9 @@ def _impact(ctx: Context, grouping: Grouping, favourable: str, *, first: bool) -
         return [Cell(grouping.label(name)), *ctx.cells(PERCENT, own.favourable_rate), ratio, last]
 
     among_large = grouping.small and not standings[reference].small
-    picked = "given" if grouping.disparity.reference_given else "large" if among_large else "highest"
+    picked = "large" if among_large else "highest"
+    if grouping.disparity.reference_given:
+        picked = "given"
     caption = ctx.t("audit.impact.caption", column=ctx.quoted(grouping.column), label=label)
     heads = "audit.groups.group", "audit.impact.rate", "interval", "audit.impact.ratio", "interval"
     notes = ctx.t(f"audit.impact.note_{picked}"), ctx.t("audit.impact.note")

@@ -54,7 +54,9 @@ def _calibration(ctx: Context, evaluation: Classification, found: LabelCalibrati
         ctx.t("labels.calibration.means", **{key: ctx.estimate(key, metrics[key]) for key in _MEANS}),
         ctx.t("labels.calibration.baseline", **{key: ctx.number(key, floor.get(key)) for key in _MEANS[:2]}),
     )
-    keys = ["observed_expected", *["calibration_slope"] * (not ctx.room.narrow), *_MEANS]
+    keys = ["observed_expected", "calibration_slope", *_MEANS]
+    if ctx.room.narrow:
+        keys.remove("calibration_slope")
     labels = _shown(ctx, evaluation, list(found.expected), off)
     rows: TableRows = (
         (
@@ -78,7 +80,7 @@ def _calibration(ctx: Context, evaluation: Classification, found: LabelCalibrati
         heads,
         rows,
         ctx.t("labels.calibration.note"),
-        ctx.cut(f"labels.calibration.cut{'_off' * bool(off)}", labels, found.expected),
+        ctx.cut("labels.calibration.cut_off" if off else "labels.calibration.cut", labels, found.expected),
         footer=[[ctx.t("labels.calibration.mean"), Text(), Text(), *means]],
     )
     verdicts = [

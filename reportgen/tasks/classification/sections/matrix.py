@@ -25,7 +25,8 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     has_details = ctx.keeps("details")
     stands_alone = not evaluation.multilabel and len(evaluation.classes) <= _MOST_CLASSES_WITHOUT_DETAIL
     drawn = ctx.keeps("charts") and not evaluation.multilabel
-    if not evaluation.decides or not (has_details or stands_alone or drawn):
+    is_shown = has_details or stands_alone or drawn
+    if not (evaluation.decides and is_shown):
         return
     yield ctx.heading("matrix", "report.matrix.heading")
     cells = evaluation.cells()
@@ -37,7 +38,9 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         yield from ctx.teach("report.matrix.teach", "brief")
         correct = sum(count for row, column, count in cells if row == column)
         wrong = sum(cell[2] for cell in errors) + sum(evaluation.invalid)
-        intro = "intro" if correct and wrong else "all_right" if correct else "all_wrong"
+        intro = "all_wrong"
+        if correct:
+            intro = "intro" if wrong else "all_right"
         matrix = confusion_block(
             ctx, evaluation, "confusion-matrix", ctx.t("report.matrix.caption"), drawn=drawn
         )

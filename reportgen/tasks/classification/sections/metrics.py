@@ -16,7 +16,7 @@ from reportgen.document.parts.teaching.formulas import (
 )
 from reportgen.document.parts.teaching.meanings import meaning_table
 from reportgen.document.selecting import tagged
-from reportgen.language.rich import joined, ref
+from reportgen.language.rich import Text, joined, ref
 from reportgen.results.base import Estimate
 from reportgen.tasks.classification.parts import examples
 from reportgen.tasks.classification.parts.classes import REPORTED, by_class, ranked, table_rows, value_of
@@ -68,7 +68,7 @@ def _of_labels(ctx: Context, evaluation: Classification) -> dict[str, Estimate]:
     found = evaluation.metrics
     main = [key if key in found else f"{key}_macro" for key in taught_keys(evaluation)]
     keys = [*main, *headline_keys(ctx, evaluation), *other_keys(evaluation)]
-    of_scores = family_keys("ranking", *["loss"] * bool(evaluation.calibration))
+    of_scores = family_keys("ranking", "loss") if evaluation.calibration else family_keys("ranking")
     return {key: found[key] for key in keys if key in found and key not in of_scores}
 
 
@@ -83,12 +83,10 @@ def _overall(ctx: Context, evaluation: Classification, key: str) -> Iterator[Blo
         lines = [examples.average(ctx, evaluation, key, "recall", present, weighted=False)]
     elif key == "accuracy" and not two_sided:
         lines = [examples.accuracy(ctx, evaluation)]
+    elif metric.two_class and not two_sided:
+        lines = []
     else:
-        lines = (
-            []
-            if metric.two_class and not two_sided
-            else [examples.substituted(ctx, evaluation, key, formula)]
-        )
+        lines = [examples.substituted(ctx, evaluation, key, formula)]
     sentence = "report.metrics.worked" if lines else "report.metrics.defined"
     if key == "accuracy":
         sentence = "report.metrics.worked_accuracy"
@@ -99,17 +97,20 @@ def _overall(ctx: Context, evaluation: Classification, key: str) -> Iterator[Blo
     yield from calculation(ctx, sentence, key, *lines, expression=formula, metric=ctx.name(key))
     sentence = "subset_accuracy" if evaluation.multilabel and key == "accuracy" else key
     accuracy, chance = evaluation.metrics["accuracy"].value, evaluation.chance_agreement
-    floor = evaluation.baseline.metrics.get(key) if evaluation.baseline and metric.percent else None
-    against = [] if floor is None else [ctx.t("report.metrics.against", baseline=ctx.number(key, floor))]
-    if key == "accuracy" and ctx.keeps("narrative") and "best" not in ctx.sections:
+    reading = ctx.reading(key, estimate, f"report.metrics.{sentence}", accuracy=accuracy, chance=chance)
+    yield paragraph(reading, *_beside_baseline(ctx, evaluation, key))
+
+
+def _beside_baseline(ctx: Context, evaluation: Classification, key: str) -> Iterator[Text]:
+    """Yields the sentence that sets a metric against the baseline's value, if it has one."""
+    baseline, is_best_model = evaluation.baseline, "best" in ctx.sections
+    if key == "accuracy" and ctx.keeps("narrative") and not is_best_model:
         # The summary comes last there, and should bring nothing new. A comparison has tests of its own.
-        against = list(against_baseline(ctx, evaluation))
-    elif key == "accuracy" and "best" in ctx.sections and against and evaluation.baseline:
-        label = baseline_answer(ctx, evaluation.baseline.label)
-        against = [ctx.t("report.metrics.against_named", label=label, baseline=ctx.number(key, floor))]
-    yield paragraph(
-        ctx.reading(key, estimate, f"report.metrics.{sentence}", accuracy=accuracy, chance=chance), *against
-    )
+        yield from against_baseline(ctx, evaluation)
+    elif baseline and METRICS[key].percent and baseline.metrics.get(key) is not None:
+        sentence = "against_named" if key == "accuracy" and is_best_model else "against"
+        label, value = baseline_answer(ctx, baseline.label), ctx.number(key, baseline.metrics[key])
+        yield ctx.t(f"report.metrics.{sentence}", label=label, baseline=value)
 
 
 def _chance_agreement(ctx: Context, evaluation: Classification) -> Iterator[Block]:
@@ -162,12 +163,15 @@ def _of_classes(ctx: Context, evaluation: Classification, key: str) -> Iterator[
     spread = against = None
     if positive is None and len(order) > 1 and estimate.value is not None:
         values = by_class(evaluation, key)
-        kind = "lowest" if not ctx.level(key, values) else "level" if None in values.values() else "level_all"
+        kind = "lowest"
+        if ctx.level(key, values):
+            kind = "level" if None in values.values() else "level_all"
         spread = ctx.t(f"report.metrics.{kind}", metric=ctx.name(key), **ctx.ends(key, values))
     elif key == "f1" and evaluation.baseline and (floor := evaluation.baseline.metrics.get(key)):
         against = ctx.t("report.metrics.against", baseline=ctx.number(key, floor))
     # Of F1, the reading would only repeat the lowest value.
-    repeats = key == "f1" and spread and (ctx.abridged or not ctx.shows(estimate))
+    adds_interval = ctx.shows(estimate) and not ctx.abridged
+    repeats = key == "f1" and spread and not adds_interval
     has_rest = ctx.abridged and positive is None and len(labels) < len(evaluation.classes)
     yield paragraph(
         ctx.t("report.metrics.rest_tabulated") if has_rest else None,

@@ -19,7 +19,8 @@ _MOST_ROWS = 200
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     asked = rows_asked(evaluation)
     listed = evaluation.mistakes[:asked]
-    if not (asked and evaluation.has_labels and (listed or evaluation.run)):
+    is_asked = asked and evaluation.has_labels
+    if not is_asked or not (listed or evaluation.run):
         return
     scored = any(mistake.score is not None for mistake in listed)
     kind = "scored" if scored else "unscored"
@@ -42,7 +43,8 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     )
     named, raw = first.id is not None, evaluation.score_kind == "raw"
     score = f"audit.mistakes.{'score' if raw else 'confidence'}"
-    heads = "audit.mistakes.row", *["audit.mistakes.id"] * named, "actual", "predicted", *[score] * scored
+    names = ["audit.mistakes.row", *(["audit.mistakes.id"] if named else []), "actual", "predicted"]
+    heads = [*names, score] if scored else names
     notes = [ctx.t("audit.mistakes.note"), ctx.cut("audit.mistakes.cut", shown, listed)]
     if scored and not raw:
         notes.insert(
@@ -50,7 +52,7 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         )
     rows = (_row(ctx, evaluation, mistake, Unit("general") if raw else PERCENT) for mistake in shown)
     yield ctx.table(
-        "mistake-rows", f"audit.mistakes.{kind}_caption", heads, rows, *notes, align="l" * (3 + named)
+        "mistake-rows", f"audit.mistakes.{kind}_caption", heads, rows, *notes, align="l" * len(names)
     )
 
 

@@ -137,9 +137,8 @@ def _figure(
     legends = {
         label: curve_legend(ctx, ctx.quoted(label), key, value_of(evaluation, label, key)) for label in drawn
     }
-    caption = ctx.t(
-        f"report.scores.{name}{'_many' * (len(drawn) > 1)}_caption", label=ctx.quoted(next(iter(drawn)))
-    )
+    words = f"report.scores.{name}_many" if len(drawn) > 1 else f"report.scores.{name}"
+    caption = ctx.t(f"{words}_caption", label=ctx.quoted(next(iter(drawn))))
     alt = ctx.t.plain(f"report.scores.{name}_alt", values="; ".join(legends.values()))
     return Figure(
         f"{name}-curve", caption, alt, Plot([_panel(ctx, evaluation, key, drawn, legends)], square=True)

@@ -60,9 +60,9 @@ def _of_risks(ctx: Context, evaluation: Classification) -> Iterator[Text]:
 def _sentences(ctx: Context, evaluation: Classification) -> Iterator[Text]:
     metrics = evaluation.metrics
     if evaluation.has_labels:
-        kind = (
-            "multilabel" if evaluation.multilabel else "weighted" if evaluation.total_weight else "accuracy"
-        )
+        kind = "weighted" if evaluation.total_weight else "accuracy"
+        if evaluation.multilabel:
+            kind = "multilabel"
         yield ctx.t(
             f"report.summary.{kind}",
             n=evaluation.n,
