@@ -31,6 +31,7 @@ from reportgen.storage.stored import Stored, models_of
 
 
 def build(result: Stored, options: Presentation, *, complete: bool = False) -> Document:
+    """Returns the document on one result. With `complete`, it is for a spreadsheet: no table is cut."""
     check_section_names(options.document, sections_for(result))
     ctx = context_for(result, options, complete=complete)
     blocks = body(ctx, result, chosen_sections(ctx, result, options.document))
@@ -64,7 +65,10 @@ def body(ctx: Context, result: Stored, chosen: Sequence[Section]) -> list[Block]
     """Returns the blocks about one result, not yet numbered."""
     result = with_printed_names(ctx, result)
     ctx.model_names = list(models_of(result))
-    blocks = [*selected(ctx, front.opening(ctx, result)), *judged(ctx, result, _written(ctx, result, chosen))]
+    blocks = [
+        *selected(ctx, front.opening(ctx, result)),
+        *judged(ctx, result, _sections_written(ctx, result, chosen)),
+    ]
     return without_quoted_models(ctx, blocks) if ctx.is_chapter else blocks
 
 
@@ -101,7 +105,7 @@ def finished(
 
 
 def with_every_chart(page: Document, whole: Document) -> Document:
-    """For exporting figures: charts and matrices that share a place on the page get a picture each."""
+    """Returns the page plus a picture for each chart or matrix that shares its place there."""
     drawn = {block.key for block in page.blocks if isinstance(block, Figure)}
     more = (
         block
@@ -112,14 +116,14 @@ def with_every_chart(page: Document, whole: Document) -> Document:
 
 
 def with_every_table(page: Document, whole: Document) -> Document:
-    """For exporting tables: each in full, and those in which only the page gathers its figures."""
+    """Returns the complete document plus the tables that only the page has, for export."""
     have = {block.key for block in whole.blocks if isinstance(block, Table)}
     more = (block for block in page.blocks if isinstance(block, Table) and block.key not in have)
     return replace(whole, blocks=[*whole.blocks, *more])
 
 
 def check_section_names(settings: DocumentSettings, known: Collection[str]) -> None:
-    for name in (*_names(settings.sections), *_names(settings.skip)):
+    for name in (*_split_names(settings.sections), *_split_names(settings.skip)):
         if name not in known:
             raise InputError("errors.unknown_section", name=name, known=", ".join(sorted(known)))
 
@@ -128,18 +132,18 @@ def chosen_sections(ctx: Context, result: Stored, settings: DocumentSettings) ->
     """Returns those that were asked for, or else the profile's, as far as they apply to the result."""
     available = sections_for(result)
     usual = ctx.profile.comparison if isinstance(result, Comparison) else ctx.profile.one_model
-    skipped = _names(settings.skip)
+    skipped = _split_names(settings.skip)
     if ctx.intervals == "none":
         skipped.append("tests")
-    wanted = dict.fromkeys(_names(settings.sections) or usual)
+    wanted = dict.fromkeys(_split_names(settings.sections) or usual)
     return [available[name] for name in wanted if name in available and name not in skipped]
 
 
-def _names(typed: str | None) -> list[str]:
+def _split_names(typed: str | None) -> list[str]:
     return (typed or "").lower().replace(",", " ").split()
 
 
-def _written(ctx: Context, result: Stored, chosen: Sequence[Section]) -> list[Block]:
+def _sections_written(ctx: Context, result: Stored, chosen: Sequence[Section]) -> list[Block]:
     """Returns the sections' blocks in order. A section that reads the others is written after them."""
     written: dict[Section, list[Block]] = {}
 
@@ -159,14 +163,14 @@ def _written(ctx: Context, result: Stored, chosen: Sequence[Section]) -> list[Bl
 
 
 def _for_print(block: Block) -> Block:
-    """Without console talk, and without the bold that helps a dashboard's reader skim."""
+    """Returns the block without sentences on using the program, and a lead without its bold."""
     if isinstance(block, Prose) and block.role == "lead":
         block = replace(block, text=Text(span._replace(bold=False) for span in block.text))
     return reworded(block, lambda text: without_asides(text, "console"))
 
 
 def _without_lone_subheadings(blocks: Sequence[Block]) -> list[Block]:
-    """Thesis guides want no 4.2.1 without a 4.2.2."""
+    """Returns the blocks without lone subheadings: thesis guides want no 4.2.1 without a 4.2.2."""
     headings = [block for block in blocks if isinstance(block, Heading)]
     levels = [1, *(heading.level for heading in headings), 1]
     lone = {

@@ -32,13 +32,13 @@ _METHOD_NOTES = {
 
 
 def catalogue_for(options: Presentation) -> Catalogue:
-    own = options.document
-    wordings = PROFILES[own.profile].wordings
+    document = options.document
+    wordings = PROFILES[document.profile].wordings
     return Catalogue(
-        own.lang,
-        digits=own.digits,
-        decimal=own.decimal,
-        locales=own.locales,
+        document.lang,
+        digits=document.digits,
+        decimal=document.decimal,
+        locales=document.locales,
         wordings=wordings,
         python=options.python,
     )
@@ -97,7 +97,7 @@ class Context(Terms):
         return content in self.contents
 
     def shows(self, estimate: Estimate | None) -> bool:
-        """Whether it has an interval that is printed."""
+        """Returns whether the estimate has an interval that is printed."""
         return estimate is not None and estimate.low is not None and self.intervals != "none"
 
     def estimate(self, measure: Measure, estimate: Estimate) -> Text:
@@ -106,8 +106,8 @@ class Context(Terms):
         return self.amount(measure, estimate.value)
 
     def notes(self, source: Source) -> list[Text]:
-        told = tuple(note for note in source.notes if self.keeps("sources") or note.code in _METHOD_NOTES)
-        return super().notes(structs.replace(source, notes=told))
+        shown = tuple(note for note in source.notes if self.keeps("sources") or note.code in _METHOD_NOTES)
+        return super().notes(structs.replace(source, notes=shown))
 
     def p_cell(self, p: float | None, test: str) -> Cell:
         return Cell(Text([Span(self.value(P_VALUE, p), source=Number(p, P_VALUE, test))]))
@@ -116,25 +116,26 @@ class Context(Terms):
         return Heading(anchor, self.t(key, **params), level)
 
     def topic(self, anchor: str, words: str, level: Literal[1, 2] = 1) -> Iterator[Block]:
-        """The `heading` of a table of the catalogue, and its `teach`."""
+        """Yields the heading and the teaching text of the catalogue's table `words`."""
         yield self.heading(anchor, f"{words}.heading", level)
         yield from self.teach(f"{words}.teach", "brief")
 
     def say(self, key: str, /, **params: Filling) -> Prose:
+        """Returns the catalogue's sentence as a paragraph."""
         return Prose(self.t(key, **params))
 
     def teach(self, text: str | Text | None, depth: Literal["brief", "full"] = "full") -> Iterator[Prose]:
-        """General text, by its key or ready made, if the reader asked for that depth."""
+        """Yields general text, by its key or ready made, if the reader asked for that depth."""
         if text and self.depth in ("full", depth):
             yield Prose(self.t(text) if isinstance(text, str) else text, "teaching")
 
     def heads(self, *names: str | Text) -> list[Cell]:
-        """A header row. A bare name is looked up under `report.heads`."""
+        """Returns a header row. A bare name is looked up under `report.heads`."""
         texts = (name if isinstance(name, Text) else self.t(_head_key(name)) for name in names)
         return [Cell(text) for text in texts]
 
     def cell(self, measure: Measure, estimate: Estimate | float | None, *, interval: bool = False) -> Cell:
-        """A value, with its interval beneath it if wanted."""
+        """Returns a value, with its interval beneath it if wanted."""
         if not isinstance(estimate, Estimate):
             return Cell(self.number(measure, estimate))
         return Cell(
@@ -142,7 +143,7 @@ class Context(Terms):
         )
 
     def cells(self, measure: Measure, estimate: Estimate | None, *, bold: bool = False) -> list[Cell]:
-        """A value, and its interval beside it."""
+        """Returns a value, and its interval beside it."""
         return [self.cell(measure, estimate).bolded(bold), Cell(self.interval(measure, estimate))]
 
     def count_cell(self, count: float | None) -> Cell:
@@ -161,7 +162,7 @@ class Context(Terms):
         footer: TableRows = (),
         align: str = "l",
     ) -> Table:
-        """`caption` and `heads` may be keys of the catalogue. Columns past `align` are set right."""
+        """Returns a table, whose columns past `align` are set right. `caption` and `heads` may be keys."""
         header = self.heads(*heads)
         body, totals = (
             [[item if isinstance(item, Cell) else text_cell(item) for item in row] for row in part]
@@ -171,20 +172,20 @@ class Context(Terms):
         return Table(key, caption, [header], body, align.ljust(len(header), "r"), totals, joined(notes))
 
     def figure(self, key: str, words: str, chart: Chart, /, **params: Filling) -> Figure:
-        """With the catalogue's `WORDS_caption` and `WORDS_alt`."""
+        """Returns a figure, with the catalogue's `WORDS_caption` and `WORDS_alt`."""
         return Figure(
             key, self.t(f"{words}_caption", **params), self.t.plain(f"{words}_alt", **params), chart
         )
 
     def most(self, limit: int) -> int:
-        """A limit that only a page has."""
+        """Returns the limit on a page, and no limit in a spreadsheet."""
         return limit if self.room.paged else UNLIMITED
 
     def at_most(self, items: Sequence[Item], limit: int) -> Sequence[Item]:
         return items[: self.most(limit)]
 
     def cut(self, key: str, shown: Sized, whole: Sized) -> Text | None:
-        """The sentence that says how many were left out, if any were."""
+        """Returns the sentence that says how many were left out, if any were."""
         if len(shown) == len(whole):
             return None
         return self.t(key, shown=len(shown), count=len(whole), classes=len(whole))
@@ -193,7 +194,7 @@ class Context(Terms):
         return self.t.listing([ref(block.key) for block in blocks])
 
     def ends(self, key: str, values: Mapping[str, float | None]) -> dict[str, Text]:
-        """For a sentence: a metric's `low` and `high`, and every name whose value prints as each."""
+        """Returns a metric's `low` and `high` values, and the names that are `lowest` and `highest`."""
         order = rising(values)
         low, high = (self.number(key, values[name]) for name in (order[0], order[-1]))
 
@@ -205,12 +206,12 @@ class Context(Terms):
         return {"low": low, "high": high, "lowest": lowest, "highest": highest}
 
     def level(self, key: str, values: Mapping[str, float | None]) -> bool:
-        """Whether the values that are defined all print alike, so that there is no range to speak of."""
+        """Returns whether the defined values all print alike, so that there is no range to speak of."""
         defined = [value for value in values.values() if value is not None]
         return not defined or self.value(key, min(defined)) == self.value(key, max(defined))
 
     def narrowed(self, table: Table) -> Table:
-        """On a narrow page, the second column moves under the first."""
+        """Returns the table, on a narrow page with its second column moved under the first."""
         if not self.room.narrow:
             return table
         header, rows, footer = (
@@ -225,7 +226,7 @@ def _head_key(name: str) -> str:
 
 
 def rising(values: Mapping[str, float | None]) -> list[str]:
-    """The names whose value is defined, the lowest first."""
+    """Returns the names whose value is defined, the lowest first."""
     defined = {name: value for name, value in values.items() if value is not None}
     return sorted(defined, key=defined.__getitem__)
 
@@ -238,7 +239,7 @@ def none_some_or_all(count: int, total: int) -> str:
 
 
 def known(value: float | None) -> float:
-    """A value that the figures around it prove to be defined."""
+    """Returns a value that the caller knows to be defined, so that its type is `float`."""
     assert value is not None
     return value
 
@@ -248,11 +249,12 @@ def text_cell(text: str | Text) -> Cell:
 
 
 def paragraph(*sentences: Text | None, lead: bool = False) -> Prose:
+    """Returns the sentences as one paragraph, passing over those that are None."""
     return Prose(joined(sentences), "lead" if lead else "body")
 
 
 def point(estimate: Estimate | None) -> tuple[float, float, float] | None:
-    """An estimate as a row of a forest plot."""
+    """Returns an estimate as (value, low, high) for a chart, or None if it is undefined."""
     if estimate is None or estimate.value is None:
         return None
     value, low, high = estimate.value, estimate.low, estimate.high

@@ -21,6 +21,7 @@ _LOGO_PIXELS = 600
 
 
 def kicker(t: Catalogue, chapter: int | None) -> str:
+    """Returns the line above the title, such as "BAB IV"."""
     if not chapter:
         return ""
     return t.plain("report.chapter", number="X" * (chapter // 10) + _ROMAN_UNITS[chapter % 10])
@@ -32,6 +33,7 @@ def written_date(t: Catalogue, time: datetime) -> str:
 
 
 def byline(ctx: Context, options: Presentation, run: Run | None, *, one_model: bool) -> list[str]:
+    """Returns the items under the title: author, model, data and date."""
     if ctx.anonymous:
         return [ctx.t.plain("report.reopened")] if run and run.reopened and ctx.keeps("run_notes") else []
     items = [options.document.author] if options.document.author else []
@@ -49,7 +51,7 @@ def byline(ctx: Context, options: Presentation, run: Run | None, *, one_model: b
 
 
 def opening(ctx: Context, result: Stored) -> list[Block]:
-    """A chapter has no byline, so its first sentence names the model and the data."""
+    """Returns a chapter's first sentence, which names the model and the data in place of a byline."""
     run = result.run
     if ctx.anonymous or run is None:
         return []
@@ -68,7 +70,7 @@ def given_name(result: Stored) -> str:
 
 
 def footer(ctx: Context, result: Stored) -> list[str]:
-    """What ties a loose page to its result."""
+    """Returns the lines that tie a loose page to its result: model, date and checksum."""
     if ctx.record is None or result.run is None:
         return []
     models = ", ".join(filter(None, models_of(result)))
@@ -79,7 +81,7 @@ def footer(ctx: Context, result: Stored) -> list[str]:
 
 
 def logo(path: str) -> bytes:
-    """As a small PNG, which every format can hold and which keeps none of the file's metadata."""
+    """Returns the image as a small PNG, which every format can hold, without the file's metadata."""
     from PIL import Image
 
     file = BytesIO()

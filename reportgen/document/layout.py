@@ -33,7 +33,7 @@ def layout_for(options: Presentation, *, comma: bool, magnitudes: tuple[str, ...
 
 
 def _margins(text: str) -> tuple[float, float, float, float]:
-    """ "3", "4,3,3,4" or, with decimal commas, "4 2,5 2,5 4"."""
+    """Returns the four margins in "3", "4,3,3,4" or, with decimal commas, "4 2,5 2,5 4"."""
     bare = text.lower().replace("cm", "").replace(";", " ").replace(", ", " ").strip()
     parts = bare.split(",") if bare.count(",") == 3 and " " not in bare else bare.replace(",", ".").split()
     try:

@@ -25,16 +25,16 @@ def magnitudes(t: Catalogue) -> tuple[str, ...]:
 
 
 def glossary(terms: Terms, blocks: Sequence[Block]) -> dict[str, str]:
-    """What each metric in the tables means, under its name and under its symbol."""
+    """Returns what each metric in the tables means, under its name and under its symbol."""
     cells = (cell for block in blocks if isinstance(block, Table) for row in block.rows for cell in row)
     sources = (span.source for cell in cells for span in cell.text)
     meanings = {}
-    for key in sorted({own.unit.metric for own in sources if isinstance(own, Number)} & METRICS.keys()):
+    for key in sorted({value.unit.metric for value in sources if isinstance(value, Number)} & METRICS.keys()):
         for name in (terms.symbol(key), terms.name(key)):
             meanings[str(name).lower()] = meaning(terms, key)
     return meanings
 
 
 def meaning(terms: Terms, key: str) -> str:
-    """An average is explained after what it averages."""
+    """Returns a line on a metric. An average is explained after what it averages."""
     return str(joined(dict.fromkeys([terms.about(METRICS[key].base), terms.about(key)])))

@@ -9,7 +9,7 @@ from msgspec import structs
 from reportgen.document import front
 from reportgen.document.build import body, check_section_names, chosen_sections, context_for, finished
 from reportgen.document.combining.closing import closing, model_name, opening
-from reportgen.document.combining.parts import Part, Told, as_section, with_distinct_captions
+from reportgen.document.combining.parts import Explained, Part, as_section, with_distinct_captions
 from reportgen.document.context import Context
 from reportgen.document.declaring import Section, sections_for
 from reportgen.document.finishing.withholding import allowed
@@ -35,12 +35,12 @@ def build_combined(
 ) -> Document:
     """Returns one document. Each result comes with its own presentation; `headings` may be empty."""
     check_section_names(options.document, {name for result, _ in results for name in sections_for(result)})
-    parts = _parts(results, headings, complete)
+    parts = _numbered_parts(results, headings, complete)
     shapes = {part.leader.shape for part in parts}
     ctx = Context(options, shape=shapes.pop() if len(shapes) == 1 else "", complete=complete)
     ctx.card = structs.replace(ctx.card, signatures=ctx.card.signatures or _signers(parts))
-    told = Told()
-    sections = with_distinct_captions(parts, [_section(part, options, told) for part in parts])
+    earlier = Explained()
+    sections = with_distinct_captions(parts, [_part_blocks(part, options, earlier) for part in parts])
     blocks = selected(ctx, opening(ctx, parts))
     if any("measures" in part.ctx.sections for part in parts):
         blocks += methods.measures(ctx, _reported_keys(parts, sections))
@@ -49,7 +49,7 @@ def build_combined(
     if any("signatures" in part.ctx.sections for part in parts):
         blocks += card.write_signatures(ctx, parts[0].result)
     if any("methods" in part.ctx.sections for part in parts):
-        blocks += allowed(ctx, list(_methods(ctx, parts, sections, blocks)))
+        blocks += allowed(ctx, list(_methods_appendix(ctx, parts, sections, blocks)))
     latest = _latest_run(parts)
     return replace(
         finished(ctx, blocks, options, "combine.title", section_level=2),
@@ -61,7 +61,7 @@ def build_combined(
     )
 
 
-def _parts(
+def _numbered_parts(
     results: Sequence[tuple[Stored, Presentation]], headings: Sequence[str], complete: bool
 ) -> list[Part]:
     parts = []
@@ -76,13 +76,13 @@ def _parts(
     return [replace(part, heading=heading) for part, heading in zip(parts, headings, strict=True)]
 
 
-def _section(part: Part, options: Presentation, told: Told) -> list[Block]:
-    """Metrics are explained and worked out in the first experiment that has them, and tabulated after."""
+def _part_blocks(part: Part, options: Presentation, earlier: Explained) -> list[Block]:
+    """Returns an experiment's blocks. Only the first with a metric explains it and works it out."""
     ctx = part.ctx
     repeated: set[str] = set()
     if ctx.room.paged and options.document.explain != "full":
-        ctx.taught = set(told.metrics)
-        repeated = {name for task, name in told.sections if task == part.leader.task}
+        ctx.taught = set(earlier.metrics)
+        repeated = {name for task, name in earlier.sections if task == part.leader.task}
     # The table of classes and that of the summary hold what a chapter needs of them.
     if ctx.keeps("narrative") and "metrics" in repeated and {"classes", "summary"} <= ctx.sections:
         ctx.sections.discard("metrics")
@@ -91,7 +91,7 @@ def _section(part: Part, options: Presentation, told: Told) -> list[Block]:
         for section in chosen_sections(ctx, part.result, options.document)
         if section.name in ctx.sections and section.name not in _ONCE
     ]
-    blocks = as_section(part, body(ctx, part.result, chosen), told)
+    blocks = as_section(part, body(ctx, part.result, chosen), earlier)
     return [Heading(f"part-{part.number}", literal(part.heading)), *blocks]
 
 
@@ -119,7 +119,7 @@ def _signers(parts: Sequence[Part]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for run in runs if run for name in run.card.signatures))
 
 
-def _methods(
+def _methods_appendix(
     ctx: Context, parts: Sequence[Part], sections: Sequence[Sequence[Block]], whole: Sequence[Block]
 ) -> Iterator[Block]:
     """Yields one appendix: the intervals of the whole document, and each rule that any part follows."""

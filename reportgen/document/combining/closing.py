@@ -55,11 +55,12 @@ def opening(ctx: Context, parts: Sequence[Part]) -> Iterator[Block]:
             verdict=True,
         )
         yield tagged("run_notes", verdict)
-    names = _names(ctx, parts)
+    names = _quoted_headings(ctx, parts)
     yield ctx.say("combine.opening", count=len(parts), names=names, table=ref(_TABLE))
 
 
 def closing(ctx: Context, parts: Sequence[Part]) -> Iterator[Block]:
+    """Yields the closing summary: a table of all experiments, and what may be concluded from it."""
     test_sets = _test_sets(parts)
     yield ctx.heading("closing", "combine.closing.heading")
     compared = any(isinstance(part.result, Comparison) for part in parts)
@@ -67,7 +68,7 @@ def closing(ctx: Context, parts: Sequence[Part]) -> Iterator[Block]:
         ctx.t("combine.closing.intro", table=ref(_TABLE)),
         ctx.t("combine.closing.leaders") if compared else None,
     )
-    yield _table(ctx, parts, test_sets)
+    yield _experiments_table(ctx, parts, test_sets)
     yield paragraph(*_leads(ctx, parts), *_comparisons(ctx, test_sets))
     if reservations := joined([_requirements(ctx, parts), *_serious_findings(ctx, parts)]):
         yield paragraph(reservations)
@@ -92,13 +93,13 @@ def _judged_by(parts: Sequence[Part]) -> list[str]:
     return list(dict.fromkeys(main_metric(part.result) for part in parts))
 
 
-def _table(ctx: Context, parts: Sequence[Part], test_sets: Sequence[TestSet]) -> Table:
+def _experiments_table(ctx: Context, parts: Sequence[Part], test_sets: Sequence[TestSet]) -> Table:
     keys = _judged_by(parts)
     # Readers look for the first headline metric, such as accuracy, where every experiment has it.
     usual = [key for key in parts[0].leader.headline[:1] if all(key in p.leader.metrics for p in parts)]
     keys = list(dict.fromkeys([*usual, *keys]))
     test_set_of = {part.number: test_set for test_set in test_sets for part in test_set.parts}
-    rows = [_row(ctx, part, test_set_of[part.number], keys) for part in parts]
+    rows = [_experiment_row(ctx, part, test_set_of[part.number], keys) for part in parts]
     heads: list[str | Text] = [f"combine.heads.{name}" for name in ("experiment", "model", "test_set")]
     heads += map(ctx.symbol, keys)
     if any(part.result.gates for part in parts):
@@ -133,7 +134,7 @@ def _leader_name(ctx: Context, part: Part) -> str:
     return ", ".join([*(setting for setting in shared_settings(result) if setting not in best), best])
 
 
-def _row(ctx: Context, part: Part, test_set: TestSet, keys: Sequence[str]) -> list[Cell]:
+def _experiment_row(ctx: Context, part: Part, test_set: TestSet, keys: Sequence[str]) -> list[Cell]:
     cells = [
         Cell(literal(part.heading)),
         Cell(literal(_leader_name(ctx, part) or DASH)),
@@ -166,14 +167,14 @@ def _leads(ctx: Context, parts: Sequence[Part]) -> Iterator[Text]:
             outcomes["clear_lead" if pair.shown else "unclear_lead"].append(part)
     for outcome, alike in outcomes.items():
         if alike:
-            yield ctx.t(f"combine.closing.{outcome}", names=_names(ctx, alike))
+            yield ctx.t(f"combine.closing.{outcome}", names=_quoted_headings(ctx, alike))
 
 
 def _comparisons(ctx: Context, test_sets: Sequence[TestSet]) -> Iterator[Text]:
     """Yields which experiment does best on each shared test set, and that no others are compared."""
     shared = [test_set for test_set in test_sets if len(test_set.parts) > 1]
     for test_set in shared:
-        names = _names(ctx, test_set.parts)
+        names = _quoted_headings(ctx, test_set.parts)
         yield ctx.t("combine.closing.shared", names=names, test_set=_letters(test_set.number))
         yield from _winners(ctx, test_set)
     if shared:
@@ -187,9 +188,9 @@ def _winners(ctx: Context, test_set: TestSet) -> Iterator[Text]:
     keys_won: dict[Text, list[str]] = {}
     for key in _judged_by(test_set.parts):
         if best := test_set.best(key):
-            keys_won.setdefault(_names(ctx, best), []).append(key)
+            keys_won.setdefault(_quoted_headings(ctx, best), []).append(key)
     for names, keys in keys_won.items():
-        sentence = "level" if names == _names(ctx, test_set.parts) else "best"
+        sentence = "level" if names == _quoted_headings(ctx, test_set.parts) else "best"
         yield ctx.t(f"combine.closing.{sentence}", metrics=ctx.names(keys), names=names)
 
 
@@ -203,16 +204,16 @@ def _requirements(ctx: Context, parts: Sequence[Part]) -> Text:
         if part.failed_gates
     ]
     if passed := [part for part in parts if part.result.gates and not part.failed_gates]:
-        sentences.append(ctx.t("combine.verdict.passed_in", names=_names(ctx, passed)))
+        sentences.append(ctx.t("combine.verdict.passed_in", names=_quoted_headings(ctx, passed)))
     if ungated := [part for part in parts if not part.result.gates]:
-        sentences.append(ctx.t("combine.verdict.none_in", names=_names(ctx, ungated)))
+        sentences.append(ctx.t("combine.verdict.none_in", names=_quoted_headings(ctx, ungated)))
     return joined(sentences)
 
 
 def _serious_findings(ctx: Context, parts: Sequence[Part]) -> Iterator[Text]:
     if troubled := [part for part in parts if any(f.severity == "critical" for f in part.result.findings)]:
-        yield ctx.t("combine.closing.serious", names=_names(ctx, troubled))
+        yield ctx.t("combine.closing.serious", names=_quoted_headings(ctx, troubled))
 
 
-def _names(ctx: Context, parts: Sequence[Part]) -> Text:
+def _quoted_headings(ctx: Context, parts: Sequence[Part]) -> Text:
     return ctx.t.listing([ctx.quoted(part.heading) for part in parts], whole=True)

@@ -54,8 +54,8 @@ class Part:
 
 
 @dataclass
-class Told:
-    """What the parts so far have told the reader."""
+class Explained:
+    """What the parts so far have explained to the reader."""
 
     sections: set[tuple[str, str]] = field(default_factory=set)  # each as its task and its name
     metrics: set[str] = field(default_factory=set)  # those that were explained
@@ -64,18 +64,18 @@ class Told:
     teaching: list[Block] = field(default_factory=list)
 
 
-def as_section(part: Part, body: Sequence[Block], told: Told) -> list[Block]:
-    """Returns a result's blocks under its heading, with keys of their own, and adds to what was `told`."""
+def as_section(part: Part, body: Sequence[Block], explained: Explained) -> list[Block]:
+    """Returns a result's blocks under its heading, with keys of their own, and notes what they explain."""
     # A widget's script and ids suit only one to a page.
     blocks: list[Block] = [block for block in body if not isinstance(block, Widget)]
     names = {block.key for block in blocks if isinstance(block, Heading) and block.level == 1}
     if names & {"best", "metrics"}:
         names |= _WORKED_OUT
-        told.metrics |= printed_metrics(blocks) & METRICS.keys()
-    told.sections |= {(part.leader.task, name) for name in names}
+        explained.metrics |= printed_metrics(blocks) & METRICS.keys()
+    explained.sections |= {(part.leader.task, name) for name in names}
 
-    blocks = without_empty(_without_repeated_teaching(blocks, told))
-    return [_lowered(block) for block in _with_own_keys(part, blocks, told)]
+    blocks = without_empty(_without_repeated_teaching(blocks, explained))
+    return [_lowered(block) for block in _with_prefixed_keys(part, blocks, explained)]
 
 
 def with_distinct_captions(parts: Sequence[Part], sections: Sequence[Sequence[Block]]) -> list[list[Block]]:
@@ -93,22 +93,27 @@ def with_distinct_captions(parts: Sequence[Part], sections: Sequence[Sequence[Bl
     return [[named(part, block) for block in section] for part, section in zip(parts, sections, strict=True)]
 
 
-def _without_repeated_teaching(blocks: Iterable[Block], told: Told) -> Iterator[Block]:
-    earlier = list(told.teaching)
+def _without_repeated_teaching(blocks: Iterable[Block], explained: Explained) -> Iterator[Block]:
+    earlier = list(explained.teaching)
     for block in blocks:
         if isinstance(block, Prose | Formula) and block.role == "teaching":
             if block in earlier:
                 continue
-            told.teaching.append(block)
+            explained.teaching.append(block)
         yield block
 
 
-def _with_own_keys(part: Part, blocks: Sequence[Block], told: Told) -> Iterator[Block]:
-    """A formula that an earlier part has numbered is left out, and is referred to by that number."""
+def _with_prefixed_keys(part: Part, blocks: Sequence[Block], explained: Explained) -> Iterator[Block]:
+    """Yields the blocks with the part's prefix on their keys and references.
+
+    A formula that an earlier part has numbered is left out, and is referred to by that number.
+    """
     formulas = [block for block in blocks if isinstance(block, Formula) and block.key]
-    earlier = {f.key: told.formulas[tuple(f.lines)] for f in formulas if tuple(f.lines) in told.formulas}
+    earlier = {
+        f.key: explained.formulas[tuple(f.lines)] for f in formulas if tuple(f.lines) in explained.formulas
+    }
     for formula in formulas:
-        told.formulas.setdefault(tuple(formula.lines), part.key(formula.key))
+        explained.formulas.setdefault(tuple(formula.lines), part.key(formula.key))
 
     def redirected(text: Text) -> Text:
         return Text(
@@ -125,7 +130,7 @@ def _with_own_keys(part: Part, blocks: Sequence[Block], told: Told) -> Iterator[
 
 
 def _lowered(block: Block) -> Block:
-    """A result's headings and its verdict stand under its experiment's heading."""
+    """Returns the block as it stands within an experiment: a heading one level down, a verdict in line."""
     if isinstance(block, Heading):
         return replace(block, level=2 if block.level == 1 else 3)
     if isinstance(block, Callout):

@@ -11,12 +11,15 @@ from reportgen.language.values import Citation
 
 
 def cited_in(blocks: Sequence[Block]) -> list[str]:
-    """The keys of the works, in the order of their first mention."""
+    """Returns the keys of the works, in the order of their first mention."""
     sources = (span.source for span in spans_of(blocks))
-    return list(dict.fromkeys(key for own in sources if isinstance(own, Citation) for key in own.works))
+    return list(
+        dict.fromkeys(key for source in sources if isinstance(source, Citation) for key in source.works)
+    )
 
 
 def with_references(ctx: Context, blocks: Sequence[Block], cited: Sequence[str]) -> list[Block]:
+    """Returns the blocks with their citations written out, followed by the reference list."""
     if not cited:
         return list(blocks)
     style = STYLES[ctx.citations](ctx.t, cited) if ctx.citations in STYLES else None
@@ -29,7 +32,7 @@ def with_references(ctx: Context, blocks: Sequence[Block], cited: Sequence[str])
     def filled(text: Text) -> Text:
         if not any(isinstance(span.source, Citation) for span in text):
             return text
-        return Text(own for span in text for own in written(span))
+        return Text(piece for span in text for piece in written(span))
 
     done = [reworded(block, filled) for block in blocks]
     if style:

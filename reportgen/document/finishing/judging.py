@@ -17,15 +17,18 @@ _MOST_NAMED = 3
 
 
 def judged(ctx: Context, result: Evaluation | Comparison, blocks: Sequence[Block]) -> list[Block]:
+    """Returns the blocks under a verdict on the requirements, with the failing figures marked."""
     if not announced(ctx, result):
         return list(blocks)
     failed = [gate for gate in result.gates if not gate.passed]
     model = [*result.models][-1] if isinstance(result, Comparison) else None
-    marked = (_marked(block, failed, model) if isinstance(block, Table) else block for block in blocks)
-    return [_verdict(ctx, result, failed), *marked]
+    marked = (
+        _with_failures_marked(block, failed, model) if isinstance(block, Table) else block for block in blocks
+    )
+    return [_verdict_callout(ctx, result, failed), *marked]
 
 
-def _verdict(ctx: Context, result: Evaluation | Comparison, failed: Sequence[GateResult]) -> Callout:
+def _verdict_callout(ctx: Context, result: Evaluation | Comparison, failed: Sequence[GateResult]) -> Callout:
     count = len(result.gates)
     if len(failed) < count:
         outcome = "failed" if failed else "passed"
@@ -53,8 +56,11 @@ def _verdict(ctx: Context, result: Evaluation | Comparison, failed: Sequence[Gat
     )
 
 
-def _marked(table: Table, failed: Sequence[GateResult], model: str | None) -> Table:
-    """A figure is known by its value, in the headline or in the row of its class, group or model."""
+def _with_failures_marked(table: Table, failed: Sequence[GateResult], model: str | None) -> Table:
+    """Returns the table with a ✗ on each figure that fails a gate.
+
+    A figure is known by its value, in the headline or in the row of its class, group or model.
+    """
     rows = [list(row) for row in table.rows]
     for gate in failed:
         names = [name for name in (gate.label, gate.part, model) if name is not None]
@@ -64,14 +70,14 @@ def _marked(table: Table, failed: Sequence[GateResult], model: str | None) -> Ta
         for row in rows:
             if names and names != [str(row[0].text)]:
                 continue
-            at = next((at for at, cell in enumerate(row) if _prints(cell, gate)), None)
+            at = next((at for at, cell in enumerate(row) if _prints_gated_value(cell, gate)), None)
             if at is not None and not row[at].failed:
                 row[at] = replace(row[at], text=joined(["✗", row[at].text], "\u00a0"), failed=True)
     return replace(table, rows=rows)
 
 
-def _prints(cell: Cell, gate: GateResult) -> bool:
-    """A gate's `bound` is the name of a field: the value of a number, or an end of an interval."""
+def _prints_gated_value(cell: Cell, gate: GateResult) -> bool:
+    """Returns whether the cell prints the value, or the end of an interval, that the gate tests."""
     return any(
         (gate.bound, gate.value) in span.source._asdict().items()
         for span in (*cell.text, *cell.beneath)

@@ -10,10 +10,10 @@ from reportgen.language.rich import Text
 
 
 def theory_apart(ctx: Context, blocks: Sequence[Block]) -> Iterator[Block]:
-    """It stands after the chapter and before the appendix, each piece once, under its own heading."""
+    """Yields the blocks with their teaching text gathered, by topic, just before the appendix."""
     chapter: list[Block] = []
     topics: dict[Text, list[Block]] = {}  # by heading, since several experiments may add to one
-    told: list[Block] = []
+    pieces: list[Block] = []
     heading = None
     for block in blocks:
         if not (isinstance(block, Prose | Formula) and block.role == "teaching"):
@@ -21,11 +21,13 @@ def theory_apart(ctx: Context, blocks: Sequence[Block]) -> Iterator[Block]:
             chapter.append(block)
             continue
         piece = replace(block, text=_without_lead_in(block.text)) if isinstance(block, Prose) else block
-        if piece not in told:
-            told.append(piece)
+        if piece not in pieces:
+            pieces.append(piece)
             opening = [replace(heading, key=f"theory-{heading.key}", level=2)] if heading else []
             topics.setdefault(heading.text if heading else Text(), [*opening]).append(piece)
-    appendix = (at for at, own in enumerate(chapter) if isinstance(own, Heading) and own.key == "methods")
+    appendix = (
+        at for at, other in enumerate(chapter) if isinstance(other, Heading) and other.key == "methods"
+    )
     end = next(appendix, len(chapter))
     yield from chapter[:end]
     if topics:
@@ -35,7 +37,7 @@ def theory_apart(ctx: Context, blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def _without_lead_in(text: Text) -> Text:
-    """A bold question or title suits a manual, not a thesis."""
+    """Returns the text without its opening bold question or title, which suits no thesis."""
     rest = list(dropwhile(lambda span: span.bold, text))
     lead_in = str(Text(text[: len(text) - len(rest)]))
     if not (rest and lead_in.endswith((".", "?"))):

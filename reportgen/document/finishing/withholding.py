@@ -15,22 +15,24 @@ from reportgen.language.values import Interval, Number, inferred
 
 
 def allowed(ctx: Context, section: Sequence[Block]) -> list[Block]:
-    """One section's blocks, as `ctx.intervals` allows them."""
+    """Returns one section's blocks, with `--intervals none` without any interval or p-value."""
     if ctx.intervals != "none":
         return list(section)
     forests = _needless_forests(section)
-    kept = [block for block in section if not _refs(block) & forests]
+    kept = [block for block in section if not _referenced_keys(block) & forests]
     kept = [block for block in kept if not (isinstance(block, Figure) and block.key in forests)]
-    return without_empty(reworded(_without_marks(block), _without_words) for block in kept)
+    return without_empty(
+        reworded(_without_inference_marks(block), _without_inference_words) for block in kept
+    )
 
 
 def inferences(block: Block) -> Iterator[Interval | Number]:
-    """The intervals and p-values that a block prints."""
+    """Yields the intervals and p-values that a block prints."""
     return (value for span in spans_of([block]) if (value := inferred(span.source)))
 
 
 def without_empty(blocks: Iterable[Block]) -> list[Block]:
-    """Without paragraphs and lists that have lost their words, and headings that have lost their part."""
+    """Returns the blocks without empty paragraphs and lists, and headings with nothing beneath."""
     kept: list[Block] = []
     for block in reversed(list(blocks)):
         match block:
@@ -42,27 +44,27 @@ def without_empty(blocks: Iterable[Block]) -> list[Block]:
     return kept[::-1]
 
 
-def _refs(block: Block) -> set[str]:
+def _referenced_keys(block: Block) -> set[str]:
     return {span.ref for span in spans_of([block]) if span.ref}
 
 
-def _without_words(text: Text) -> Text:
+def _without_inference_words(text: Text) -> Text:
     text = without_asides(text, "inference")
     # An interval that is still there stands alone, as in a cell.
     return Text() if any(inferred(span.source) for span in text) else text
 
 
-def _without_marks(block: Block) -> Block:
-    """Without the columns, bands and whiskers of intervals and p-values."""
+def _without_inference_marks(block: Block) -> Block:
+    """Returns the block without the columns, bands and whiskers of intervals and p-values."""
     if isinstance(block, Figure):
-        return replace(block, chart=_without_limits(block.chart))
+        return replace(block, chart=_without_error_bars(block.chart))
     if isinstance(block, Table):
         return without_columns(block, _inference_columns(block) - {0})
     return block
 
 
 def _inference_columns(table: Table) -> set[int]:
-    """The columns that are headed as intervals or p-values, or that hold no other value."""
+    """Returns the columns that are headed as intervals or p-values, or that hold no other value."""
     heads = (pair for row in table.header[-1:] for pair in placed(row))
     headed = {at for at, cell in heads if cell.text and all(span.aside for span in cell.text)}
     values: dict[int, list[Span]] = {}
@@ -72,7 +74,7 @@ def _inference_columns(table: Table) -> set[int]:
     return headed | filled
 
 
-def _without_limits(chart: Chart) -> Chart:
+def _without_error_bars(chart: Chart) -> Chart:
     if isinstance(chart, Forest):
         points = [
             replace(panel, rows=[row and (row[0], row[0], row[0]) for row in panel.rows])
@@ -89,7 +91,11 @@ def _without_limits(chart: Chart) -> Chart:
 
 
 def _needless_forests(blocks: Sequence[Block]) -> set[str]:
-    """A forest plot is there for its intervals, unless its paragraph is about something else too."""
+    """Returns the keys of the forest plots whose paragraphs are about nothing else."""
     forests = {block.key for block in blocks if isinstance(block, Figure) and isinstance(block.chart, Forest)}
-    needed = [refs for block in blocks if (refs := _refs(block)) - forests or not isinstance(block, Prose)]
+    needed = [
+        refs
+        for block in blocks
+        if (refs := _referenced_keys(block)) - forests or not isinstance(block, Prose)
+    ]
     return forests.difference(*needed)

@@ -139,7 +139,7 @@ Block = Heading | Prose | Bullets | Callout | Table | Figure | Formula | Widget
 
 
 def spans_of(blocks: Iterable[Block]) -> Iterator[Span]:
-    """Everything that the blocks say in words, in reading order."""
+    """Yields everything that the blocks say in words, in reading order."""
     for block in blocks:
         match block:
             case Heading() | Prose():
@@ -214,7 +214,9 @@ class Document:
 
     @property
     def verdict(self) -> Callout | None:
-        return next((own for own in self.blocks[:1] if isinstance(own, Callout) and own.verdict), None)
+        return next(
+            (block for block in self.blocks[:1] if isinstance(block, Callout) and block.verdict), None
+        )
 
     @property
     def lists_references(self) -> bool:

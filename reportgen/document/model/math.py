@@ -50,7 +50,7 @@ Math = Atom | Row | Fraction | Root | Brackets | Script
 
 
 def linear(math: Math) -> str:
-    """On one line, for a terminal or a screen reader: "(5 + 4) / 14"."""
+    """Returns the formula on one line, for a terminal or a screen reader: "(5 + 4) / 14"."""
 
     def bound(part: Math) -> str:
         return f"({linear(part)})" if isinstance(part, Row | Fraction) else linear(part)

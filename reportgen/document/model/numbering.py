@@ -14,6 +14,7 @@ APPENDICES = ("methods", "theory", "references")
 
 
 def numbered(blocks: Sequence[Block], t: Catalogue, chapter: int | None, *, headings: bool) -> list[Block]:
+    """Returns the blocks with their numbers, and with the references to them filled in."""
     prefix = f"{chapter}." if chapter else ""
     counts: Counter[str] = Counter()
     names: dict[str, Label] = {}

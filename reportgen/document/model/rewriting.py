@@ -8,12 +8,12 @@ from reportgen.language.rich import Text
 
 
 def reworded(block: Block, change: Callable[[Text], Text]) -> Block:
-    """With every text of the block passed through `change`."""
+    """Returns the block with each of its texts passed through `change`."""
 
-    def cell(own: Cell) -> Cell:
-        text, beneath = change(own.text), change(own.beneath)
+    def cell(old: Cell) -> Cell:
+        text, beneath = change(old.text), change(old.beneath)
         return (
-            own if text is own.text and beneath is own.beneath else replace(own, text=text, beneath=beneath)
+            old if text is old.text and beneath is old.beneath else replace(old, text=text, beneath=beneath)
         )
 
     match block:
@@ -42,7 +42,7 @@ def reworded(block: Block, change: Callable[[Text], Text]) -> Block:
 
 
 def placed(row: Sequence[Cell]) -> Iterator[tuple[int, Cell]]:
-    """Each cell with the first column that it covers."""
+    """Yields each cell with the first column that it covers."""
     column = 0
     for cell in row:
         yield column, cell

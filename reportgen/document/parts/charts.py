@@ -16,16 +16,16 @@ def interval_panel(
     reference: float | None = None,
     limits: tuple[float, float] | None = None,
 ) -> Intervals:
-    """One metric of a forest plot, with a row for each estimate."""
+    """Returns one metric of a forest plot, with a row for each estimate."""
     return Intervals(Axis(str(title), limits, METRICS[key].percent), [*map(point, estimates)], reference)
 
 
 def histogram_panel(
     ctx: Context, across: Axis, edges: Sequence[float], counts: Mapping[str, Sequence[float]]
 ) -> Panel:
-    """For each legend, its counts as shares of their own total."""
+    """Returns a panel with a histogram for each legend, its counts as shares of their total."""
     series = [
-        Series("histogram", edges, [count / sum(own) for count in own], legend, tone)
-        for tone, (legend, own) in enumerate(counts.items())
+        Series("histogram", edges, [count / sum(heights) for count in heights], legend, tone)
+        for tone, (legend, heights) in enumerate(counts.items())
     ]
     return Panel(across, Axis(ctx.t.plain("report.scores.share_axis"), percent=True), series)

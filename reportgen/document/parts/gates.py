@@ -16,7 +16,7 @@ _MOST_DIGITS = 12
 
 
 def gate_value(terms: Terms, gate: GateResult, *, bare: bool = False) -> Text:
-    """ "68.29%". `bare` leaves out the words "percentage points", for a row that has them already."""
+    """Returns the measured value, such as "68.29%". `bare` leaves out "percentage points"."""
     if gate.value is None:
         return terms.amount(gate.metric, None)
     number = _written(terms.numbers, gate, gate.value)
@@ -28,7 +28,7 @@ def gate_limit(terms: Terms, gate: GateResult) -> Text:
 
 
 def gate_measure(terms: Terms, gate: GateResult, result: Evaluation | Comparison | None = None) -> Text:
-    """What is measured, in words. A group is named in this language from the `result` that holds it."""
+    """Returns what a gate measures, in words. A group's name is looked up in `result`."""
     name = Text(terms.name(gate.metric))
     if gate.label is not None:
         sentence = (
@@ -50,7 +50,7 @@ def gate_measure(terms: Terms, gate: GateResult, result: Evaluation | Comparison
 
 
 def gate_remarks(terms: Terms, gates: Sequence[GateResult]) -> list[Text]:
-    """What the figures beside the gates leave unexplained."""
+    """Returns what the figures beside the gates leave unexplained."""
     remarks = []
     if any(gate.value is None for gate in gates):
         remarks.append(terms.t("audit.gates.undefined"))
@@ -64,19 +64,19 @@ def gate_remarks(terms: Terms, gates: Sequence[GateResult]) -> list[Text]:
 
 
 def gate_remedies(terms: Terms, gates: Sequence[GateResult]) -> list[Text]:
-    """How to supply the missing evidence. It is for whoever runs the command, and not for the report."""
+    """Returns how to supply a gate's missing evidence. It is for the terminal, not the report."""
     reasons = dict.fromkeys(gate.reason for gate in gates if gate.reason)
     return [terms.t(f"gates.remedies.{reason}") for reason in reasons]
 
 
 def gate_outcome(terms: Terms, gate: GateResult, result: Evaluation | Comparison) -> Text:
-    """The value, after what was measured if the gate leaves open which group or period decided it."""
+    """Returns the value, after what was measured if the gate leaves open which group or period decided it."""
     measure = gate_measure(terms, gate, result) if gate.every or gate.latest else None
     return joined([measure, gate_value(terms, gate)], ": ")
 
 
 def gate_lines(terms: Terms, result: Evaluation | Comparison, *, quiet: bool) -> list[str]:
-    """For the terminal: each failed gate and why. Unless `quiet`, also what each `latest` passed on."""
+    """Returns the terminal's lines on failed gates and, unless `quiet`, on each passed `latest`."""
     lines = []
     for gate in result.gates:
         if gate.passed and (quiet or not gate.latest):
@@ -93,7 +93,7 @@ def gate_lines(terms: Terms, result: Evaluation | Comparison, *, quiet: bool) ->
 
 
 def gate_subject(terms: Terms, result: Evaluation | Comparison) -> Text | None:
-    """Which of several models the gates are about, or which saved result a difference is from."""
+    """Returns which of several models the gates are about, or which saved result a difference is from."""
     if not isinstance(result, Comparison):
         file = next((gate.baseline for gate in result.gates if gate.baseline), None)
         return terms.t("gates.on_baseline", file=terms.quoted(file.name)) if file else None
@@ -107,7 +107,7 @@ def _unit(gate: GateResult) -> Unit:
 
 
 def _written(usual: Numbers, gate: GateResult, value: float) -> Text:
-    """With more decimals where a value just off its limit would print as the limit itself."""
+    """Returns the value as text, with more decimals where it would otherwise print as its limit."""
     unit = _unit(gate)
     finer = (Numbers(usual.comma, digits) for digits in range(usual.digits, _MOST_DIGITS))
     apart = (

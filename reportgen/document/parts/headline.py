@@ -16,15 +16,15 @@ from reportgen.results.evaluation import Evaluation
 def headline_table(
     ctx: Context, evaluation: Evaluation, keys: Sequence[str] = (), *, bars: bool = False
 ) -> Table:
-    """Metric, value, interval and baseline, for `keys` or else the headline metrics."""
+    """Returns a table of value, interval and baseline, for `keys` or else the headline metrics."""
     floors = evaluation.baseline_values
     rows = []
     for key in keys or headline_keys(ctx, evaluation):
-        found, floor = evaluation.metrics.get(key, Estimate(None)), floors.get(key)
-        low, high = (known(found.low), known(found.high)) if ctx.shows(found) else (0.0, 0.0)
+        estimate, floor = evaluation.metrics.get(key, Estimate(None)), floors.get(key)
+        low, high = (known(estimate.low), known(estimate.high)) if ctx.shows(estimate) else (0.0, 0.0)
         on_scale = METRICS[key].range == (0, 1)
-        bar = Cell(bar=(found.value, low, high, floor) if on_scale else None)
-        rows.append([Cell(ctx.title(key)), *headline_cells(ctx, key, found), ctx.cell(key, floor), bar])
+        bar = Cell(bar=(estimate.value, low, high, floor) if on_scale else None)
+        rows.append([Cell(ctx.title(key)), *headline_cells(ctx, key, estimate), ctx.cell(key, floor), bar])
     heads: Heads = "metric", "value", "interval", "baseline", Text()
     notes = ctx.t("report.summary.note"), view_of(evaluation).baseline_note(ctx, evaluation)
     table = ctx.table("headline", "report.summary.caption", heads, rows, *notes, align="lrrrl")
@@ -36,7 +36,7 @@ def headline_table(
 
 
 def chosen_metric(ctx: Context, evaluation: Evaluation) -> str | None:
-    """The one that `--metric` names, now or when the result was made."""
+    """Returns the key of the metric that `--metric` names, now or when the result was made."""
     asked = ctx.metric or (evaluation.run and evaluation.run.settings.get("metric"))
     key = find_key(str(asked)) if asked else None
     return key if key in evaluation.metrics else None
@@ -48,7 +48,7 @@ def chosen_average(ctx: Context, evaluation: Evaluation) -> str:
 
 
 def main_keys(ctx: Context, evaluation: Evaluation) -> list[str]:
-    """The headline metrics, all averaged as the chosen one is, which is among them."""
+    """Returns the headline, custom and chosen metrics, all averaged as the chosen one is."""
     average, chosen = chosen_average(ctx, evaluation), chosen_metric(ctx, evaluation)
     keys = []
     for key in evaluation.headline:
@@ -59,7 +59,7 @@ def main_keys(ctx: Context, evaluation: Evaluation) -> list[str]:
 
 
 def headline_keys(ctx: Context, evaluation: Evaluation) -> list[str]:
-    """With the share of valid answers, where some are not."""
+    """Returns the main metrics, plus the share of valid answers if some are not valid."""
     keys, answered = main_keys(ctx, evaluation), evaluation.metrics.get("answered")
     if answered and answered.value != 1 and "answered" not in keys:
         keys.append("answered")
@@ -67,7 +67,7 @@ def headline_keys(ctx: Context, evaluation: Evaluation) -> list[str]:
 
 
 def headline_cells(ctx: Context, key: str, estimate: Estimate) -> list[Cell]:
-    """The value in bold, or the word for undefined, and the interval."""
+    """Returns the value in bold, or the word for undefined, and the interval."""
     value = Cell(ctx.amount(key, estimate.value)).bolded(estimate.value is not None)
     return [value, Cell(ctx.interval(key, estimate))]
 

@@ -31,10 +31,10 @@ def printed_name(name: str) -> str:
     bare = _AFFIX.sub("", name, count=1)
     if bare == name or "=" in bare:
         return bare
-    return _LETTERS.sub(lambda match: _spelt(match[0]), bare.replace("_", " "))
+    return _LETTERS.sub(lambda match: _usual_spelling(match[0]), bare.replace("_", " "))
 
 
-def _spelt(word: str) -> str:
+def _usual_spelling(word: str) -> str:
     is_abbreviation = not set(word) & set("aeiouy")
     return _SPELLINGS.get(word, word.upper() if is_abbreviation else word.capitalize())
 

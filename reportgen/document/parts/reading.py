@@ -13,6 +13,7 @@ _MOST_COLUMN_NAMES = 12
 
 
 def weighting(ctx: Context, evaluation: Evaluation) -> Iterator[Text]:
+    """Yields the sentences on weights, clusters and the effective number of rows."""
     if evaluation.total_weight:
         yield ctx.t("inference.design.weights", n=evaluation.n, total=evaluation.total_weight)
     if evaluation.clusters:
@@ -26,7 +27,7 @@ def weighting(ctx: Context, evaluation: Evaluation) -> Iterator[Text]:
 def as_read(
     ctx: Context, evaluation: Evaluation, source: Source, decided: Mapping[str, str | Text]
 ) -> Iterator[Block]:
-    """`decided` holds the task's own rows, by their keys under `report.reading`."""
+    """Yields how the input was read. `decided` adds the task's rows, by keys under `report.reading`."""
     if ctx.is_chapter:
         yield paragraph(*ctx.notes(source))
         return

@@ -18,11 +18,12 @@ def factor_name(ctx: Context, factor: Factor) -> Text:
 
 
 def setting_of(scenario: Mapping[str, str], factors: Iterable[Factor]) -> Setting:
+    """Returns a run's level of each of the factors."""
     return tuple(scenario.get(factor.name) or DASH for factor in factors)
 
 
 def setting_name(setting: Setting, factors: Sequence[Factor]) -> str:
-    """For a chart or a column's head. A bare number would not say what it counts."""
+    """Returns a setting's name for a chart or a column's head, such as "SVM / k=7"."""
     return " / ".join(
         f"{factor.name}={level}"
         if factor.ordered and ":" not in level and not factor.name.isdigit()
@@ -33,12 +34,12 @@ def setting_name(setting: Setting, factors: Sequence[Factor]) -> str:
 
 
 def in_order(comparison: Comparison, factors: Sequence[Factor]) -> list[str]:
-    """The runs by the first factor's levels, then by the second's, and so on."""
+    """Returns the runs by the first factor's levels, then by the second's, and so on."""
     places = [{level: place for place, level in enumerate(factor.levels)} for factor in factors]
 
     def position(name: str) -> list[int]:
         setting = setting_of(comparison.models[name].scenario, factors)
-        return [own.get(level, len(own)) for own, level in zip(places, setting, strict=True)]
+        return [place_of.get(level, len(place_of)) for place_of, level in zip(places, setting, strict=True)]
 
     return sorted(comparison.models, key=position)
 
@@ -46,13 +47,13 @@ def in_order(comparison: Comparison, factors: Sequence[Factor]) -> list[str]:
 def crossed(
     comparison: Comparison, factor: Factor, others: Sequence[Factor]
 ) -> dict[Setting, dict[str, str]]:
-    """The runs that have a factor: the setting of the others -> its level -> the run's name."""
-    found: dict[Setting, dict[str, str]] = {}
+    """Returns the names of the runs, by their setting of the `others` and then their level of `factor`."""
+    runs: dict[Setting, dict[str, str]] = {}
     for name in in_order(comparison, others):
         scenario = comparison.models[name].scenario
         if level := scenario.get(factor.name):
-            found.setdefault(setting_of(scenario, others), {})[level] = name
-    return found
+            runs.setdefault(setting_of(scenario, others), {})[level] = name
+    return runs
 
 
 def shared_settings(comparison: Comparison) -> list[str]:
@@ -66,7 +67,7 @@ def shared_settings(comparison: Comparison) -> list[str]:
 
 
 def told_apart(comparison: Comparison, factors: Sequence[Factor]) -> bool:
-    """Whether every run has a setting, and one of its own."""
+    """Returns whether every run has a setting that no other run has."""
     settings = {setting_of(model.scenario, factors) for model in comparison.models.values()}
     return len(settings - {(DASH,) * len(factors)}) == len(comparison.models)
 
@@ -76,11 +77,11 @@ def metric_axis(ctx: Context, key: str) -> Axis:
 
 
 def in_print(ctx: Context) -> bool:
-    """On the pages of a thesis or a paper, which say each thing once."""
+    """Returns whether this is a thesis or a paper with its usual sections, which say each thing once."""
     return ctx.is_chapter and not ctx.unasked
 
 
 def left_to_experiment(ctx: Context, comparison: Comparison) -> bool:
-    """In a chapter, the sections on the experiment and its best run say what some others would repeat."""
+    """Returns whether a chapter's section on the experiment says what others would repeat."""
     written = comparison.experiment is not None and "experiment" in ctx.sections
     return written and in_print(ctx)

@@ -17,6 +17,7 @@ _LONGEST_AXIS_TITLE = 28
 
 
 def seconds(day: str) -> int:
+    """Returns an ISO date as seconds since 1970, the unit of a time axis."""
     return (date.fromisoformat(day) - date(1970, 1, 1)).days * 86_400
 
 
@@ -30,10 +31,10 @@ def has_mean_truth(timeline: Timeline) -> bool:
 
 
 def metric_panel(ctx: Context, timeline: Timeline, periods: Mapping[str, Evaluation], key: str) -> Panel:
-    points = {name: found for name, own in periods.items() if (found := point(own.metrics.get(key)))}
-    times = [_middle(timeline.spans[name]) for name in points]
-    values, lows, highs = ([own[part] for own in points.values()] for part in range(3))
-    dates = [_dates(ctx, timeline.spans[name]) for name in points]
+    points = {name: limits for name, period in periods.items() if (limits := point(period.metrics.get(key)))}
+    times = [_middle_time(timeline.spans[name]) for name in points]
+    values, lows, highs = ([row[part] for row in points.values()] for part in range(3))
+    dates = [_date_range_of(ctx, timeline.spans[name]) for name in points]
     series = [
         Series("line" if len(times) > 1 else "points", times, values, low=lows, high=highs, x_names=dates)
     ]
@@ -47,14 +48,16 @@ def metric_panel(ctx: Context, timeline: Timeline, periods: Mapping[str, Evaluat
 
 
 def context_panels(ctx: Context, evaluation: Evaluation, timeline: Timeline) -> Iterator[Panel]:
-    """The rows of each period, and what their truth was."""
+    """Yields the rows of each period, and what their truth was."""
     periods, spans = evaluation.periods, timeline.spans
     sizes = {name: span.pending + (periods[name].n if name in periods else 0) for name, span in spans.items()}
     axis = Axis(ctx.t.plain("report.heads.rows"), (0, 1.05 * max(sizes.values())), whole=True)
     yield Panel(date_axis(ctx), axis, [period_line(ctx, timeline, sizes.get)])
     if labels := view_of(evaluation).followed_classes(evaluation):
         alone = len(labels) == 1
-        shares = {label: {name: class_share(own, label) for name, own in periods.items()} for label in labels}
+        shares = {
+            label: {name: class_share(period, label) for name, period in periods.items()} for label in labels
+        }
         lines = [
             period_line(ctx, timeline, shares[label].get, "" if alone else label, tone)
             for tone, label in enumerate(labels)
@@ -97,21 +100,22 @@ def reference_in_words(ctx: Context, timeline: Timeline) -> Text:
 def period_line(
     ctx: Context, timeline: Timeline, value_of: Callable[[str], float | None], label: str = "", tone: int = 0
 ) -> Series:
+    """Returns a line through the periods for which `value_of` gives a value."""
     values = {name: value for name in timeline.spans if (value := value_of(name)) is not None}
     spans = [timeline.spans[name] for name in values]
     return Series(
         "joined" if len(spans) <= _MOST_MARKED else "line",
-        [_middle(span) for span in spans],
+        [_middle_time(span) for span in spans],
         list(values.values()),
         label,
         tone,
-        x_names=[_dates(ctx, span) for span in spans],
+        x_names=[_date_range_of(ctx, span) for span in spans],
     )
 
 
-def _dates(ctx: Context, span: Span) -> str:
+def _date_range_of(ctx: Context, span: Span) -> str:
     return date_range(ctx, seconds(span.start), seconds(span.end))
 
 
-def _middle(span: Span) -> float:
+def _middle_time(span: Span) -> float:
     return (seconds(span.start) + seconds(span.end)) / 2

@@ -18,12 +18,13 @@ _MOST_OF_A_KIND = 2  # so that many columns of groups leave room for the other f
 
 
 def announced(ctx: Context, result: Evaluation | Comparison) -> bool:
-    """Whether the verdict stands under the title. A chapter of a thesis opens with its data instead."""
+    """Returns whether the verdict stands under the title. A chapter opens with its data instead."""
     has_gates = bool(result.gates) and "gates" in ctx.sections
     return has_gates and ctx.room.paged and ctx.keeps("run_notes")
 
 
 def headline_sample(ctx: Context, evaluation: Evaluation) -> Text | None:
+    """Returns the sentence that says which sample the main results are from, if there are several."""
     summary = evaluation.sample_summary
     return ctx.t("audit.samples.headline", sample=ctx.quoted(summary.headline)) if summary else None
 
@@ -63,7 +64,7 @@ def with_concerns(
     named = concerns(ctx, result, findings)
     if ctx.keeps("sign_off"):
         named = named or ctx.t("report.concerns.none")
-    text = joined([_requirements(ctx, result), named])
+    text = joined([_requirements_sentence(ctx, result), named])
     if not text or not summary:
         return list(summary)
     if ctx.keeps("narrative"):
@@ -73,11 +74,14 @@ def with_concerns(
 
 
 def concerns(ctx: Context, result: Evaluation | Comparison, findings: Sequence[Finding]) -> Text:
-    """A sentence that names the serious findings, and one that names the cautions. Empty without either."""
+    """Returns a sentence that names the serious findings, and one that names the cautions.
+
+    Empty without either.
+    """
     sentences = []
     for severity in ("critical", "warning"):
         if alike := [finding for finding in findings if finding.severity == severity]:
-            titles = _listed(ctx, _titles(ctx, result, alike), len(alike))
+            titles = _listed(ctx, _finding_titles(ctx, result, alike), len(alike))
             sentences.append(ctx.t(f"report.concerns.{severity}", count=len(alike), titles=titles))
     return joined(sentences)
 
@@ -92,7 +96,7 @@ def _listed(ctx: Context, titles: Sequence[Text], count: int) -> Text:
     )
 
 
-def _requirements(ctx: Context, result: Evaluation | Comparison) -> Text | None:
+def _requirements_sentence(ctx: Context, result: Evaluation | Comparison) -> Text | None:
     if announced(ctx, result):
         return None
     if failed := sum(not gate.passed for gate in result.gates):
@@ -102,20 +106,20 @@ def _requirements(ctx: Context, result: Evaluation | Comparison) -> Text | None:
     return None
 
 
-def _titles(ctx: Context, result: Evaluation | Comparison, findings: Sequence[Finding]) -> list[Text]:
+def _finding_titles(ctx: Context, result: Evaluation | Comparison, findings: Sequence[Finding]) -> list[Text]:
     titles = []
     seen: Counter[str] = Counter()
     for finding in findings:
         seen[finding.code] += 1
         if seen[finding.code] <= _MOST_OF_A_KIND:
-            titles.append(_title(ctx, result, finding))
+            titles.append(_finding_title(ctx, result, finding))
     if unnamed := len(findings) - len(titles):
         titles.append(ctx.t("report.concerns.more", count=unnamed))
     return titles
 
 
-def _title(ctx: Context, result: Evaluation | Comparison, finding: Finding) -> Text:
-    """A finding's title as part of a sentence, followed by the compared models that it is about."""
+def _finding_title(ctx: Context, result: Evaluation | Comparison, finding: Finding) -> Text:
+    """Returns a finding's title as part of a sentence, followed by the compared models that it is about."""
     params = dict(finding.params)
     models = params.pop("of_models", None)
     if not (isinstance(result, Comparison) and isinstance(models, list)):
@@ -133,7 +137,7 @@ def _title(ctx: Context, result: Evaluation | Comparison, finding: Finding) -> T
 
 
 def _uncapitalised(title: Text) -> Text:
-    """With a small first letter, unless the first word is an abbreviation such as MAPE or F1."""
+    """Returns the title with a small first letter, unless it opens with a word such as MAPE or F1."""
     first, *rest = title
     word = first.text.partition(" ")[0]
     if not (word.isalpha() and word.istitle()):

@@ -15,16 +15,16 @@ _MOST_WORSE_ROWS = 20
 
 
 def metric_head(ctx: Context, key: str) -> Text:
-    """Writing on group differences knows recall as the true positive rate."""
+    """Returns a metric's column head. Writing on fairness calls recall the true positive rate."""
     return ctx.t("audit.groups.tpr") if key == "recall" else ctx.symbol(key)
 
 
 def extremes(ctx: Context, grouping: Grouping) -> Text:
-    """The two ends of each error rate, or else of the one metric that is compared."""
-    found = grouping.gaps
+    """Returns the two ends of each error rate, or else of the one metric that is compared."""
+    gaps = grouping.gaps
     sentences = []
-    for key in [key for key in view_of(grouping.whole).error_rates if key in found] or list(found)[:1]:
-        gap = found[key]
+    for key in [key for key in view_of(grouping.whole).error_rates if key in gaps] or list(gaps)[:1]:
+        gap = gaps[key]
         low, high = (grouping.members[name].metrics[key].value for name in (gap.lowest, gap.highest))
         sentences.append(
             ctx.t(
@@ -36,21 +36,21 @@ def extremes(ctx: Context, grouping: Grouping) -> Text:
                 highest=grouping.named(gap.highest),
             )
         )
-    return joined([*sentences, _small_left_out(ctx, grouping)])
+    return joined([*sentences, _small_groups_note(ctx, grouping)])
 
 
 def gap_blocks(ctx: Context, grouping: Grouping) -> Iterator[Block]:
-    """The widest gaps, and then the one conclusion, which comes from the tests alone."""
+    """Yields the widest gaps, and then the one conclusion, which comes from the tests alone."""
     yield ctx.say("audit.gaps.intro", table=ref(f"{grouping.key}-gaps"))
-    yield _widest(ctx, grouping)
+    yield _widest_gaps_table(ctx, grouping)
     if ctx.intervals == "none":
         return
-    yield paragraph(*_conclusion(ctx, grouping))
+    yield paragraph(*_conclusion_sentences(ctx, grouping))
     if grouping.worse:
-        yield _worse(ctx, grouping)
+        yield _worse_groups_table(ctx, grouping)
 
 
-def _conclusion(ctx: Context, grouping: Grouping) -> Iterator[Text]:
+def _conclusion_sentences(ctx: Context, grouping: Grouping) -> Iterator[Text]:
     tested, worse = grouping.disparity.tested, grouping.worse
     above_zero = [key for key, gap in grouping.gaps.items() if (gap.difference.low or 0) > 0]
     if not above_zero and not worse:
@@ -59,7 +59,7 @@ def _conclusion(ctx: Context, grouping: Grouping) -> Iterator[Text]:
         yield ctx.t("groups.differ", metrics=ctx.names(untested))
     if not tested:
         return
-    yield ctx.t("groups.tested", others=_others(ctx, grouping), metrics=ctx.names(tested))
+    yield ctx.t("groups.tested", others=_comparison_group(ctx, grouping), metrics=ctx.names(tested))
     if scaled := grouping.disparity.allowed_for_size:
         yield ctx.t("groups.allowed_for_size", metrics=ctx.names(scaled))
     if worse:
@@ -76,29 +76,29 @@ def _conclusion(ctx: Context, grouping: Grouping) -> Iterator[Text]:
         yield ctx.t("groups.unconfirmed", metrics=ctx.names(unconfirmed))
 
 
-def _others(ctx: Context, grouping: Grouping) -> Text:
-    """What each group is set against."""
+def _comparison_group(ctx: Context, grouping: Grouping) -> Text:
+    """Returns what each group is set against."""
     reference = grouping.disparity.reference
     if reference is None or not grouping.disparity.reference_given:
         return ctx.t("audit.gaps.others")
     return ctx.t("audit.gaps.reference", group=grouping.named(reference))
 
 
-def _small_left_out(ctx: Context, grouping: Grouping) -> Text | None:
+def _small_groups_note(ctx: Context, grouping: Grouping) -> Text | None:
     return ctx.t("audit.gaps.without_small") if 0 < len(grouping.small) <= len(grouping.members) - 2 else None
 
 
-def _unit(keys: Iterable[str]) -> str:
+def _gap_head(keys: Iterable[str]) -> str:
     in_points = all(METRICS[key].percent for key in keys)
     return "audit.gaps.points" if in_points else "audit.gaps.gap"
 
 
-def _in_points(ctx: Context, keys: Iterable[str]) -> Text | None:
+def _points_note(ctx: Context, keys: Iterable[str]) -> Text | None:
     mixed = len({METRICS[key].percent for key in keys}) > 1
     return ctx.t("audit.gaps.in_points") if mixed else None
 
 
-def _widest(ctx: Context, grouping: Grouping) -> Table:
+def _widest_gaps_table(ctx: Context, grouping: Grouping) -> Table:
     def end(key: str, name: str) -> Cell:
         return Cell(grouping.label(name), ctx.number(key, grouping.members[name].metrics[key].value))
 
@@ -115,17 +115,17 @@ def _widest(ctx: Context, grouping: Grouping) -> Table:
     return ctx.table(
         f"{grouping.key}-gaps",
         ctx.t("audit.gaps.caption", column=ctx.quoted(grouping.column)),
-        ("metric", "audit.gaps.highest", "audit.gaps.lowest", _unit(grouping.gaps), "interval"),
+        ("metric", "audit.gaps.highest", "audit.gaps.lowest", _gap_head(grouping.gaps), "interval"),
         rows,
         ctx.t("audit.gaps.note" if len(grouping.members) > 2 else "audit.gaps.note_two"),
-        _in_points(ctx, grouping.gaps),
+        _points_note(ctx, grouping.gaps),
         tagged("narrative", ctx.t("audit.gaps.oe")) if "observed_expected" in grouping.gaps else None,
-        _small_left_out(ctx, grouping),
+        _small_groups_note(ctx, grouping),
         align="lll",
     )
 
 
-def _worse(ctx: Context, grouping: Grouping) -> Table:
+def _worse_groups_table(ctx: Context, grouping: Grouping) -> Table:
     rows: list[Line] = [
         (
             grouping.label(name),
@@ -136,13 +136,15 @@ def _worse(ctx: Context, grouping: Grouping) -> Table:
         for name, key in ctx.at_most(grouping.worse, _MOST_WORSE_ROWS)
     ]
     caption = ctx.t(
-        "audit.gaps.worse_caption", column=ctx.quoted(grouping.column), others=_others(ctx, grouping)
+        "audit.gaps.worse_caption",
+        column=ctx.quoted(grouping.column),
+        others=_comparison_group(ctx, grouping),
     )
     keys = {key for _, key in grouping.worse}
-    heads = "audit.groups.group", "metric", "value", _unit(keys), "interval"
+    heads = "audit.groups.group", "metric", "value", _gap_head(keys), "interval"
     notes = (
-        ctx.t("audit.gaps.worse_note", others=_others(ctx, grouping)),
-        _in_points(ctx, keys),
+        ctx.t("audit.gaps.worse_note", others=_comparison_group(ctx, grouping)),
+        _points_note(ctx, keys),
         ctx.cut("audit.gaps.worse_cut", rows, grouping.worse),
     )
     return ctx.table(f"{grouping.key}-worse", caption, heads, rows, *notes, align="ll")

@@ -43,16 +43,16 @@ class Grouping:
     def worse(self) -> list[tuple[str, str]]:
         """Group and metric, the widest gap first."""
         standings = self.disparity.groups
-        found = [(name, key) for name, standing in standings.items() for key in standing.worse]
-        return sorted(found, key=lambda pair: -abs(known(standings[pair[0]].gaps[pair[1]].value)))
+        pairs = [(name, key) for name, standing in standings.items() for key in standing.worse]
+        return sorted(pairs, key=lambda pair: -abs(known(standings[pair[0]].gaps[pair[1]].value)))
 
     def named(self, name: str) -> Text:
-        """For a sentence. Only a name from the data is quoted."""
+        """Returns a group's name for a sentence, quoted if it comes from the data."""
         spelt = self.ctx.group(name, self.members[name])
         return self.ctx.quoted(spelt) if name else literal(spelt)
 
     def label(self, name: str, length: int = LONGEST_NAME) -> Text:
-        """For a table or a chart, marked when the group is small. Exports keep the bare name."""
+        """Returns a group's name for a table or a chart, on a page with a † if the group is small."""
         spelt, small = self.ctx.group(name, self.members[name]), self.disparity.groups[name].small
         others = (self.ctx.group(*member) for member in self.members.items())
         if not self.ctx.room.paged:
@@ -66,7 +66,7 @@ class Grouping:
         return list(self.members) if len(self.members) <= self.ctx.most(_MOST_ROWS) else self.shown(_CUT_TO)
 
     def shown(self, limit: int) -> Sequence[str]:
-        """All groups if they fit; else those found worse, the extremes and the largest."""
+        """Returns all groups if they fit; else those shown to be worse, the extremes and the largest."""
         if len(self.members) <= limit:
             return list(self.members)
         extremes = [name for gap in self.gaps.values() for name in (gap.lowest, gap.highest)]
@@ -78,13 +78,14 @@ class Grouping:
 
 
 def groupings(ctx: Context, whole: Evaluation) -> list[Grouping]:
-    """Of the columns that are no rating scale, which has a section of its own."""
-    return [own for own in _every(ctx, whole) if own.disparity.grades is None]
+    """Returns a `Grouping` for each `--by` column that is no rating scale."""
+    return [grouping for grouping in _all_groupings(ctx, whole) if grouping.disparity.grades is None]
 
 
 def scales(ctx: Context, whole: Evaluation) -> list[Grouping]:
-    return [own for own in _every(ctx, whole) if own.disparity.grades is not None]
+    """Returns a `Grouping` for each `--by` column that is a rating scale."""
+    return [grouping for grouping in _all_groupings(ctx, whole) if grouping.disparity.grades is not None]
 
 
-def _every(ctx: Context, whole: Evaluation) -> list[Grouping]:
+def _all_groupings(ctx: Context, whole: Evaluation) -> list[Grouping]:
     return [Grouping(ctx, f"groups-{number}", column, whole) for number, column in enumerate(whole.groups, 1)]

@@ -21,12 +21,12 @@ _MOST_NAMED = 4
 def group_results(
     ctx: Context, grouping: Grouping, keys: Sequence[str], drawn: Sequence[str], *notes: Text | None
 ) -> Iterator[Block]:
-    """`keys` are the table's metrics, and `drawn` the chart's. `notes` are the task's own, for the table."""
+    """Yields one column's subsection: a table of `keys` with `notes`, a chart of `drawn`, and gaps."""
     yield ctx.heading(grouping.key, "audit.groups.column_heading", 2, column=ctx.quoted(grouping.column))
     yield _introduction(ctx, grouping)
-    yield ctx.narrowed(_table(ctx, grouping, keys, notes))
+    yield ctx.narrowed(_groups_table(ctx, grouping, keys, notes))
     if grouping.gaps:
-        yield from _forest(ctx, grouping, drawn)
+        yield from _forest_plot(ctx, grouping, drawn)
         yield from gap_blocks(ctx, grouping)
 
 
@@ -56,21 +56,23 @@ def _introduction(ctx: Context, grouping: Grouping) -> Block:
         ),
         ctx.t("audit.groups.has_empty", rows=members[""].n) if "" in members else None,
         *(
-            ctx.t("audit.groups.has_pool", count=own.pooled, rows=own.n)
-            for own in members.values()
-            if own.pooled
+            ctx.t("audit.groups.has_pool", count=group.pooled, rows=group.n)
+            for group in members.values()
+            if group.pooled
         ),
-        _small(ctx, grouping) if grouping.small else None,
+        _small_groups_sentence(ctx, grouping) if grouping.small else None,
     )
 
 
-def _small(ctx: Context, grouping: Grouping) -> Text:
+def _small_groups_sentence(ctx: Context, grouping: Grouping) -> Text:
     small = grouping.small
     sentence = "audit.groups.small" if len(small) <= _MOST_NAMED else "audit.groups.many_small"
     return ctx.t(sentence, count=len(small), groups=ctx.t.listing([*map(grouping.named, small)]))
 
 
-def _table(ctx: Context, grouping: Grouping, keys: Sequence[str], notes: Sequence[Text | None]) -> Table:
+def _groups_table(
+    ctx: Context, grouping: Grouping, keys: Sequence[str], notes: Sequence[Text | None]
+) -> Table:
     # A page marks a small group's name; a spreadsheet has a column for it.
     flags = [] if ctx.room.paged else ["audit.groups.is_small"]
 
@@ -99,11 +101,11 @@ def _table(ctx: Context, grouping: Grouping, keys: Sequence[str], notes: Sequenc
     )
 
 
-def _forest(ctx: Context, grouping: Grouping, keys: Sequence[str]) -> Iterator[Block]:
+def _forest_plot(ctx: Context, grouping: Grouping, keys: Sequence[str]) -> Iterator[Block]:
     names, figure = grouping.shown(_MOST_CHART_ROWS), f"{grouping.key}-intervals"
     shown, whole = [grouping.members[name].metrics for name in names], grouping.whole.metrics
     panels = [
-        interval_panel(key, metric_head(ctx, key), (own.get(key) for own in shown), whole[key].value)
+        interval_panel(key, metric_head(ctx, key), (metrics.get(key) for metrics in shown), whole[key].value)
         for key in keys
     ]
     yield paragraph(

@@ -28,7 +28,7 @@ class Part(NamedTuple):
 
 
 def _by_width(parts: Mapping[str, Part]) -> list[str]:
-    """The widest difference first, and those that are undefined last."""
+    """Returns the parts' names, the widest difference first and those that are undefined last."""
     widths = {
         name: None if (gap := part.difference.value) is None else -abs(gap) for name, part in parts.items()
     }
@@ -36,7 +36,7 @@ def _by_width(parts: Mapping[str, Part]) -> list[str]:
 
 
 def widest(ctx: Context, parts: Mapping[str, Part]) -> list[str]:
-    """Those with the widest differences, in their own order."""
+    """Returns the names of the parts with the widest differences, in their given order."""
     kept = set(ctx.at_most(_by_width(parts), _MOST_PARTS))
     return [name for name in parts if name in kept]
 
@@ -50,7 +50,10 @@ def breakdown(
     head: str,
     caption: Text,
 ) -> Iterator[Block]:
-    """`head` names the kind of part, and `table` is the table's key."""
+    """Yields a paragraph and a table on two models' difference in each class or group.
+
+    `head` names the kind of part, and `table` is the table's key.
+    """
     names, shown = model_pair.names(ctx), widest(ctx, parts)
     top = _by_width(parts)[0]
     gap = parts[top].difference.value

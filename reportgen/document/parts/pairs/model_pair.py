@@ -30,14 +30,14 @@ class ModelPair:
     models: tuple[Evaluation, Evaluation]
 
     def turned(self, differences: Mapping[str, Estimate]) -> dict[str, Estimate]:
-        return {key: self.pair.turned(found, self.first) for key, found in differences.items()}
+        return {key: self.pair.turned(estimate, self.first) for key, estimate in differences.items()}
 
     @property
     def differences(self) -> dict[str, Estimate]:
         return self.turned(self.pair.differences)
 
     def tested(self, metric: str, *, reverse: bool = False) -> Estimate:
-        """The difference that the verdict rests on: with folds, their mean.
+        """Returns the difference that the verdict rests on: with folds, their mean.
 
         It is first minus second, or with `reverse` second minus first.
         """
@@ -55,11 +55,11 @@ class ModelPair:
         return self.pair.verdict is not None and self.pair.verdict.better is not None
 
     def verdict(self, ctx: Context) -> Verdict | None:
-        """None also with `--intervals none`, since a verdict must rest on a test that is printed."""
+        """Returns the pair's verdict, or None with `--intervals none`: it must rest on a printed test."""
         return None if ctx.intervals == "none" else self.pair.verdict
 
     def names(self, ctx: Context) -> dict[str, Text]:
-        """For a sentence: the two names, and the `noun` that Indonesian sets before them."""
+        """Returns the two names for a sentence, and the `noun` that Indonesian sets before them."""
         return {"first": ctx.quoted(self.first), "second": ctx.quoted(self.second), "noun": self.noun(ctx)}
 
     def noun(self, ctx: Context) -> Term:
@@ -71,7 +71,7 @@ class ModelPair:
 
 
 def model_pairs(comparison: Comparison) -> list[ModelPair]:
-    """Every tested pair in the order of the ranking, so the two leading models come first."""
+    """Returns every tested pair in the order of the ranking, so the two leading models come first."""
     ranking, models = comparison.ranking, comparison.models
     pairs = {frozenset((pair.a, pair.b)): pair for pair in comparison.pairs}
     return [
@@ -83,30 +83,30 @@ def model_pairs(comparison: Comparison) -> list[ModelPair]:
 
 
 def in_parts(ctx: Context, items: Sequence[Item], most: int) -> Iterator[Sequence[Item]]:
-    """As few parts of about one size as it takes to fit the page. A spreadsheet takes them whole."""
+    """Returns the items in as few even runs of at most `most` as fit. A spreadsheet takes them whole."""
     size = ceil(len(items) / ceil(len(items) / ctx.most(most)))
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def model_name(ctx: Context, name: str) -> Text:
-    """For a table, which can break a name between its words but not within one."""
+    """Returns a model's name for a table, with any word that is too long for a cell shortened."""
     words = [word for other in ctx.model_names for word in other.split(" ")]
     short = " ".join(shortened(word, ctx.most(_LONGEST_WORD), among=words) for word in name.split(" "))
     return standing_for(short, name)
 
 
-def difference_cells(ctx: Context, key: str, found: Estimate) -> list[Cell]:
-    """The difference, in bold where its interval leaves out zero, and the interval."""
-    return ctx.cells(difference(key), found, bold=is_clear(ctx, found))
+def difference_cells(ctx: Context, key: str, estimate: Estimate) -> list[Cell]:
+    """Returns the difference, in bold where its interval leaves out zero, and the interval."""
+    return ctx.cells(difference(key), estimate, bold=is_clear(ctx, estimate))
 
 
 def difference_head(ctx: Context, key: str) -> Text:
     return ctx.t("compare.heads.points" if METRICS[key].percent else "compare.heads.difference")
 
 
-def is_clear(ctx: Context, found: Estimate) -> bool:
-    """Whether its interval is printed, and leaves out zero."""
-    return ctx.shows(found) and (known(found.low) > 0 or known(found.high) < 0)
+def is_clear(ctx: Context, estimate: Estimate) -> bool:
+    """Returns whether a difference has a printed interval that leaves out zero."""
+    return ctx.shows(estimate) and (known(estimate.low) > 0 or known(estimate.high) < 0)
 
 
 def p_heads(ctx: Context, comparison: Comparison) -> list[Text]:
@@ -116,7 +116,7 @@ def p_heads(ctx: Context, comparison: Comparison) -> list[Text]:
 
 
 def p_in_words(ctx: Context, comparison: Comparison, p_holm: float, test: str) -> Text:
-    """A test's p-value for the end of a sentence: the corrected one, where there are several pairs."""
+    """Returns a p-value for the end of a sentence: the corrected one, if there are several pairs."""
     return ctx.t("compare.p_holm" if comparison.family > 1 else "compare.p", p=ctx.t.p_value(p_holm, test))
 
 
@@ -126,7 +126,7 @@ def holm_note(ctx: Context, comparison: Comparison) -> Text | None:
 
 
 def cut_short(ctx: Context, key: str, shown: Sized, whole: Sized) -> Text | None:
-    """How many were left out, and where they are."""
+    """Returns how many were left out, and where they are."""
     cut = ctx.cut(key, shown, whole)
     return cut and joined([cut, ctx.t("compare.rest")])
 
@@ -135,18 +135,18 @@ def pairs_table(
     ctx: Context,
     key: str,
     caption: str | Text,
-    found: Sequence[ModelPair],
+    pairs: Sequence[ModelPair],
     heads: Heads,
     cells: Callable[[ModelPair], Iterable[Cell]],
     *notes: Text | None,
 ) -> Table:
-    """A row of the two names and `cells` for each pair. Of many pairs, only the leading model's."""
+    """Returns a row of the two names and `cells` for each pair. Of many pairs, only the leading model's."""
     shown = [
         model_pair
-        for model_pair in found
-        if len(found) <= ctx.most(_MOST_PAIRS) or model_pair.first == found[0].first
+        for model_pair in pairs
+        if len(pairs) <= ctx.most(_MOST_PAIRS) or model_pair.first == pairs[0].first
     ]
-    cut = cut_short(ctx, "compare.tests.cut", shown, found)
+    cut = cut_short(ctx, "compare.tests.cut", shown, pairs)
     rows: TableRows = ((*model_pair.heads(ctx), *cells(model_pair)) for model_pair in shown)
-    sides = (ctx.t("compare.heads.side", noun=found[0].noun(ctx), letter=letter) for letter in "AB")
+    sides = (ctx.t("compare.heads.side", noun=pairs[0].noun(ctx), letter=letter) for letter in "AB")
     return ctx.table(key, caption, (*sides, *heads), rows, *notes, cut, align="ll")

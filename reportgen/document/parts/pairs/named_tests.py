@@ -22,23 +22,24 @@ _T = Derived("corrected-t", "t", Expression("d / (s * sqrt(1 / J + r))"), STATIS
 
 
 def opening_of(ctx: Context, test: str, key: str, model_pair: ModelPair, p: float) -> Iterator[Block]:
-    """A chapter defines a test where its p-value first stands, which must be before the working."""
+    """Yields a test's heading and teaching text and, in a full chapter, its p-value before the working."""
     yield from ctx.topic(test.replace("_", "-"), f"compare.{test}", 2)
     words = {"test": ctx.t(f"compare.test_names.{test}"), "metric": ctx.name(key), **model_pair.names(ctx)}
     opening = ctx.say("compare.tests.opens", p=ctx.t.p_value(p, test), **words)
     yield tagged("narrative", tagged("elaborations", opening))
 
 
-def mean_test(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) -> Iterator[Block]:
-    tested = [(model_pair, test) for model_pair in found if (test := model_pair.pair.mean_test)]
+def mean_test(ctx: Context, comparison: Comparison, pairs: Sequence[ModelPair]) -> Iterator[Block]:
+    """Yields a subsection for each kind of t-test on mean losses, worked out for its best pair."""
+    tested = [(model_pair, test) for model_pair in pairs if (test := model_pair.pair.mean_test)]
     # Pairs of forecasts may need different versions of the test, and each is printed under its own name.
     for name in dict.fromkeys(test.test for _, test in tested):
-        yield from _mean_test(
+        yield from _worked_mean_test(
             ctx, comparison, [(model_pair, test) for model_pair, test in tested if test.test == name]
         )
 
 
-def _mean_test(
+def _worked_mean_test(
     ctx: Context, comparison: Comparison, tested: Sequence[tuple[ModelPair, MeanTest]]
 ) -> Iterator[Block]:
     model_pair, test = tested[0]
@@ -59,8 +60,9 @@ def _mean_test(
     yield from conclusion_of(ctx, comparison, test.test, loss, tested, ["compare.heads.t"], cells)
 
 
-def corrected_t(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) -> Iterator[Block]:
-    tested = [(model_pair, test) for model_pair in found if (test := model_pair.pair.corrected_t)]
+def corrected_t(ctx: Context, comparison: Comparison, pairs: Sequence[ModelPair]) -> Iterator[Block]:
+    """Yields the subsection on the corrected t-test across folds, worked out for the best pair."""
+    tested = [(model_pair, test) for model_pair in pairs if (test := model_pair.pair.corrected_t)]
     if not tested:
         return
     model_pair, test = tested[0]
@@ -95,7 +97,7 @@ def reading(
     p: float,
     p_holm: float,
 ) -> Text:
-    """Where the correction changes a p-value, it is said how the one became the other."""
+    """Returns what a test shows, and how Holm's correction changed its p-value if it did."""
     changed = ctx.value(P_VALUE, p) != ctx.value(P_VALUE, p_holm)
     outcome = "shown" if p_holm < ALPHA else "not_shown"
     alone, corrected = ctx.t.p_value(p, test), ctx.t.p_value(p_holm, test)
@@ -121,7 +123,7 @@ def conclusion_of(
     heads: Sequence[str],
     cells: Callable[[ModelPair, Test], Iterable[Cell]],
 ) -> Iterator[Block]:
-    """What the worked test shows, and then the same test for the other pairs."""
+    """Yields what the worked test shows, and then the same test for the other pairs."""
     model_pair, test = tested[0]
     worked = reading(ctx, comparison, metric, model_pair, name, test.p, test.p_holm)
     if model_pair.pair.corrected_t:
@@ -130,23 +132,23 @@ def conclusion_of(
         aside = ctx.t("compare.tests.aside", metric=metric, ranking=ctx.name(comparison.metric))
         worked = joined([worked, aside])
     # Where this test decides every pair, the table of all pairs has its p-values.
-    decides = all(own.pair.verdict and own.pair.verdict.test == name for own, _ in tested)
+    decides = all(other.pair.verdict and other.pair.verdict.test == name for other, _ in tested)
     is_left_to_all_pairs = in_print(ctx) and (decides or ctx.abridged)
     if len(tested) == 1 or is_left_to_all_pairs:
         yield paragraph(worked)
         return
-    differing = sum(own.p_holm < ALPHA for _, own in tested)
+    differing = sum(result.p_holm < ALPHA for _, result in tested)
     key = f"{name}-pairs"
     extent = none_some_or_all(differing, len(tested))
     others = ctx.t(f"compare.tests.others_{extent}", table=ref(key), differing=differing, count=len(tested))
     yield paragraph(worked, others)
     tests: dict[tuple[str, str], Test] = {
-        (model_pair.first, model_pair.second): own for model_pair, own in tested
+        (model_pair.first, model_pair.second): result for model_pair, result in tested
     }
 
     def row(model_pair: ModelPair) -> list[Cell]:
         test: Test = tests[model_pair.first, model_pair.second]
         return [*cells(model_pair, test), ctx.p_cell(test.p, name), ctx.p_cell(test.p_holm, name)]
 
-    caption, found = f"compare.{name}.pairs_caption", [model_pair for model_pair, _ in tested]
-    yield pairs_table(ctx, key, caption, found, (*heads, *p_heads(ctx, comparison)), row)
+    caption, pairs = f"compare.{name}.pairs_caption", [model_pair for model_pair, _ in tested]
+    yield pairs_table(ctx, key, caption, pairs, (*heads, *p_heads(ctx, comparison)), row)

@@ -13,14 +13,15 @@ from reportgen.results.evaluation import Evaluation
 
 
 def opening(ctx: Context, key: str) -> Iterator[Prose | Formula]:
-    """The question that the metric answers, and what it is. A thesis gets its cited definition instead."""
+    """Yields the question that a metric answers and what it is, or for a thesis its cited definition."""
     if not ctx.keeps("theory_part"):
         question = ctx.entry(key, "question")
         yield from ctx.teach(
-            joined([question.bolded(), _defined(ctx, key)]) if question else ctx.about(key), "brief"
+            joined([question.bolded(), _definition_sentence(ctx, key)]) if question else ctx.about(key),
+            "brief",
         )
     elif not (theory := ctx.entry(key, "theory")):
-        yield from ctx.teach(cited(_defined(ctx, key), ctx.sources(key)), "brief")
+        yield from ctx.teach(cited(_definition_sentence(ctx, key), ctx.sources(key)), "brief")
     elif ctx.depth != "none":
         # The chapter has the formula already, so only `--explain full` gives it again.
         lead_in = tagged("elaborations", ctx.entry(key, "theory_formula"))
@@ -34,7 +35,7 @@ def custom_definition(ctx: Context, key: str) -> Text:
     return ctx.t("plugins.definition", metric=ctx.name(key), text=ctx.about(key))
 
 
-def _defined(ctx: Context, key: str) -> Text:
+def _definition_sentence(ctx: Context, key: str) -> Text:
     if METRICS[key].is_custom:
         return custom_definition(ctx, key)
     opener, *rest = ctx.about(key)
@@ -45,7 +46,7 @@ def _defined(ctx: Context, key: str) -> Text:
 
 
 def advice(ctx: Context, key: str) -> Iterator[Prose]:
-    """When to use it, when it misleads, and anything more."""
+    """Yields when to use a metric, when it misleads, and anything more."""
     if ctx.keeps("theory_part") and (discussion := ctx.entry(key, "discussion")):
         yield from ctx.teach(discussion)
         return
@@ -61,6 +62,7 @@ def sources_note(ctx: Context, keys: Iterable[str]) -> Text | None:
 
 
 def explanation(ctx: Context, key: str) -> Iterator[Prose | Formula]:
+    """Yields all that is taught about a metric, for `reportgen explain`."""
     metric = METRICS[key]
     yield from (block for block in opening(ctx, metric.base) if isinstance(block, Prose))
     if metric.average:
@@ -73,7 +75,7 @@ def explanation(ctx: Context, key: str) -> Iterator[Prose | Formula]:
 def other_metrics(
     ctx: Context, evaluation: Evaluation, *notes: Text | None, also: Sequence[str] = ()
 ) -> Iterator[Block]:
-    """A table of the metrics that have no section of their own, `also` first, with a line on each."""
+    """Yields a table of the metrics that have no section of their own, `also` first, with a line on each."""
     keys, metrics = [*also, *other_keys(evaluation)], evaluation.metrics
     explained = ctx.depth != "none" and not ctx.keeps("theory_part")
     is_defined_apart = ctx.depth != "none" and not explained
@@ -104,4 +106,4 @@ def other_metrics(
     )
     if is_defined_apart:
         for key in keys:
-            yield from ctx.teach(cited(_defined(ctx, key), cite(*METRICS[key].sources)), "brief")
+            yield from ctx.teach(cited(_definition_sentence(ctx, key), cite(*METRICS[key].sources)), "brief")

@@ -29,19 +29,19 @@ Values = Mapping[str, float | None]
 
 
 def symbol(terms: Terms, name: str) -> Math:
-    """Of a metric, of a quantity that the catalogue names, or else a letter."""
+    """Returns the symbol of a metric or of a quantity that the catalogue names, or else a letter."""
     if name in METRICS and not METRICS[name].is_custom:
-        return _words(terms.symbol(name))
+        return _name_atoms(terms.symbol(name))
     for key in (f"metrics.symbols.{name}", f"audit.symbols.{name}"):
         if key in terms.t:
-            return _words(terms.t(key))
+            return _name_atoms(terms.t(key))
     letter, _, subscript = _LETTERS.get(name, name).partition("_")
     base = Atom("variable", letter)
     return Script(base, Atom("variable", subscript)) if subscript else base
 
 
 def fits_a_subscript(label: str) -> bool:
-    """A longer name is not cut: the equation does without it, and the text gives it whole."""
+    """Returns whether a class's name is short enough to stand whole in a subscript."""
     return ems(label) <= _WIDEST_SUBSCRIPT
 
 
@@ -50,7 +50,8 @@ def textbook_formula(key: str) -> Expression:
 
 
 def definition(terms: Terms, name: str, expression: Expression) -> Row:
-    left = _words(terms.symbol(name)) if name in METRICS else symbol(terms, name)
+    """Returns the equation that defines `name` by the expression, in symbols."""
+    left = _name_atoms(terms.symbol(name)) if name in METRICS else symbol(terms, name)
     return equation(left, typeset(expression.tree, partial(symbol, terms), juxtaposed=True))
 
 
@@ -66,7 +67,7 @@ def worked(
     unit: Unit | None = None,
     figures: int = 0,
 ) -> Row:
-    """An expression with its values, which get digits until the printed numbers give the printed result.
+    """Returns the expression with its values, in as many digits as it takes to give the printed result.
 
     They start from the report's decimals, or from so many significant `figures`. Those named in `shares`
     print as percentages. `label` is a class, for a subscript. A quantity that is no metric needs a `unit`.
@@ -115,7 +116,7 @@ def calculation(
     key: str = "",
     **params: Filling,
 ) -> Iterator[Block]:
-    """A sentence that refers to its `{formula}`, the numbered definition, and the worked `lines`.
+    """Yields a sentence that refers to its `{formula}`, the numbered definition, and the worked `lines`.
 
     Where the sentence names the `{metric}`, it cites its sources.
     """
@@ -140,7 +141,7 @@ class Derived(NamedTuple):
     def calculation(
         self, ctx: Context, sentence: str, values: Values | None, result: float | None, /, **params: Filling
     ) -> Iterator[Block]:
-        """Without `values`, only its definition."""
+        """Returns its sentence, its definition and, with `values`, its worked example."""
         work = partial(worked, shares=self.shares, unit=self.unit, figures=self.figures)
         lines = [work(ctx, self.name, self.expression, values, result)] if values else []
         return calculation(
@@ -148,17 +149,18 @@ class Derived(NamedTuple):
         )
 
 
-def _words(text: Text) -> Math:
+def _name_atoms(text: Text) -> Math:
     runs = groupby(text, lambda span: span.italic)
     atoms = tuple(Atom("name", str(Text(spans)), italic) for italic, spans in runs)
     return atoms[0] if len(atoms) == 1 else Row(atoms)
 
 
 def equation(first: Math, *others: Math) -> Row:
-    return _row(first, *(part for other in others for part in (Atom("operator", "="), other)))
+    """Returns the sides joined by equals signs."""
+    return _flat_row(first, *(part for other in others for part in (Atom("operator", "="), other)))
 
 
-def _row(*parts: Math) -> Row:
+def _flat_row(*parts: Math) -> Row:
     return Row(tuple(item for part in parts for item in (part.items if isinstance(part, Row) else (part,))))
 
 
@@ -183,27 +185,29 @@ def typeset(node: ast.expr, leaf: Callable[[str], Math], *, juxtaposed: bool = F
                 Atom("variable", ast.unparse(index).strip("()").replace(" ", "").replace("-", MINUS)),
             )
         case ast.UnaryOp(operand=operand):
-            return _row(Atom("sign", MINUS), bound(operand))
+            return _flat_row(Atom("sign", MINUS), bound(operand))
         case ast.BinOp(left=left, op=ast.Div(), right=right):
             return Fraction(inner(left), inner(right))
         case ast.BinOp(left=left, op=ast.Pow(), right=ast.BinOp(left=top, op=ast.Div(), right=bottom)):
-            exponent = _row(inner(top), Atom("sign", "/"), inner(bottom))  # stacked, it is too small to read
+            exponent = _flat_row(
+                inner(top), Atom("sign", "/"), inner(bottom)
+            )  # stacked, it is too small to read
             return Script(bound(left, ast.Mult, ast.Div), exponent, raised=True)
         case ast.BinOp(left=left, op=ast.Pow(), right=right):
             return Script(bound(left, ast.Mult, ast.Div), inner(right), raised=True)
         case ast.BinOp(left=left, op=operator, right=right):
             first = bound(left) if isinstance(operator, ast.Mult) else inner(left)
             second = bound(right)
-            are_brackets = isinstance(_row(first).items[-1], Brackets) and isinstance(second, Brackets)
+            are_brackets = isinstance(_flat_row(first).items[-1], Brackets) and isinstance(second, Brackets)
             if juxtaposed and are_brackets and isinstance(operator, ast.Mult):
-                return _row(first, second)
-            return _row(first, Atom("operator", _OPERATORS[type(operator)]), second)
+                return _flat_row(first, second)
+            return _flat_row(first, Atom("operator", _OPERATORS[type(operator)]), second)
         case ast.Call(func=ast.Name(id="sqrt"), args=[argument]):
             return Root(inner(argument))
         case ast.Call(func=ast.Name(id="abs"), args=[argument]):
             return Brackets(inner(argument), "||")
         case ast.Call(func=ast.Name(id="sum"), args=[argument]):
-            return _row(Atom("sign", "Σ"), Atom("sign", "\u2009"), bound(argument))
+            return _flat_row(Atom("sign", "Σ"), Atom("sign", "\u2009"), bound(argument))
         case ast.Call(func=ast.Name(id=function), args=[argument]):
-            return _row(Atom("name", function), Brackets(inner(argument)))
+            return _flat_row(Atom("name", function), Brackets(inner(argument)))
     raise ValueError(f"cannot typeset {ast.unparse(node)}")

@@ -14,6 +14,7 @@ from reportgen.results.base import Estimate
 def meaning_table(
     ctx: Context, name: str, caption: str | Text, estimates: Mapping[str, Estimate], *notes: Text | None
 ) -> Table:
+    """Returns a table of the metrics with their values, intervals and a line on what each means."""
     meanings = list(_meanings(ctx, estimates))
     rows: list[Line] = [
         (ctx.title(key), *ctx.cells(key, estimates[key]), meaning)
@@ -27,15 +28,15 @@ def meaning_table(
 
 
 def _meanings(ctx: Context, estimates: Mapping[str, Estimate]) -> Iterator[Text]:
-    """An average needs two explanations, of which neither is given twice."""
-    told = {part for key in ctx.taught for part in _explanations(ctx, key)}
-    taught = set(told)
+    """Yields each metric's line. What an earlier line or part has explained is not explained again."""
+    given = {part for key in ctx.taught for part in _explanations(ctx, key)}
+    taught = set(given)
     for key, estimate in estimates.items():
         parts = _explanations(ctx, key)
-        new = [part for part in parts if part not in told]
+        new = [part for part in parts if part not in given]
         if not new and not taught.issuperset(parts):
             new = [ctx.about(key)]
-        told.update(parts)
+        given.update(parts)
         if estimate.value is None and estimate.reason:
             new.append(ctx.t("report.metrics.undefined_because", reason=ctx.reason(estimate)))
         yield joined(new)

@@ -18,11 +18,12 @@ _BREAK = re.compile(r"\n\s*\n|\n(?=\s*- )")
 
 
 def card_of(ctx: Context, result: Evaluation | Comparison) -> Card:
-    """From the settings, or else as it was saved with the result."""
+    """Returns the model card of the settings, or else the one saved with the result."""
     return result.run.card if result.run and ctx.card == Card() else ctx.card
 
 
 def supplied(card: Card) -> dict[str, str]:
+    """Returns the parts of the card that the author has filled in."""
     return {part: text for part in PARTS if (text := getattr(card, part).strip())}
 
 
@@ -39,7 +40,7 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
 
 
 def _paragraphs(text: str) -> Iterator[Block]:
-    """A blank line starts a paragraph, and "- " a bullet. There is no other markup."""
+    """Yields the text as blocks. A blank line starts a paragraph, and "- " a bullet."""
     pieces = filter(None, (" ".join(piece.split()) for piece in _BREAK.split(text)))
     for listed, run in groupby(pieces, lambda piece: piece.startswith("- ")):
         if listed:

@@ -31,7 +31,7 @@ _TRIPOD = {
 
 @section("checklist", Evaluation)
 def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
-    statuses = _statuses(ctx, evaluation)
+    statuses = _item_statuses(ctx, evaluation)
     tally = Counter(statuses.values())
     rows: list[Line] = [
         [
@@ -60,24 +60,24 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     yield table if ctx.tripod else without_columns(table, [1])
 
 
-def _statuses(ctx: Context, evaluation: Evaluation) -> dict[str, str]:
+def _item_statuses(ctx: Context, evaluation: Evaluation) -> dict[str, str]:
     card = card_of(ctx, evaluation)
     given = {part: part in supplied(card) for part in PARTS} | {"requirements": bool(evaluation.gates)}
     if not ctx.anonymous:
         given["signers"] = any(name.strip() for name in card.signatures)
     shown = ctx.sections
-    found = {
+    computed = {
         "test_data": "data" in shown,
         "samples": "samples" in shown and len(evaluation.samples) > 1,
         "performance": "summary" in shown,
     }
-    found |= view_of(evaluation).checklist(ctx, evaluation)
-    found |= {
+    computed |= view_of(evaluation).checklist(ctx, evaluation)
+    computed |= {
         "groups": "groups" in shown and bool(groupings(ctx, evaluation)),
         "provenance": "provenance" in shown and bool(evaluation.source and evaluation.source.files),
     }
     return {
         item: status if present else "missing"
-        for status, items in (("computed", found), ("supplied", given))
+        for status, items in (("computed", computed), ("supplied", given))
         for item, present in items.items()
     }

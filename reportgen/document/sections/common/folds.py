@@ -27,27 +27,27 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     summary = evaluation.fold_summary
     if summary is None:
         return
-    key = _leading(ctx, evaluation, summary)
+    key = _leading_metric(ctx, evaluation, summary)
     keys = list(dict.fromkeys([*main_keys(ctx, evaluation), key]))
     yield from ctx.topic("cross-validation", "folds")
     yield paragraph(
         ctx.t("folds.intro", table=ref("folds"), count=len(evaluation.folds)),
-        _spread(ctx, evaluation, summary, key),
+        _spread_sentence(ctx, evaluation, summary, key),
         repeats_sentence(ctx, summary),
     )
     heads = [ctx.symbol(key) for key in keys]
     yield fold_table(ctx, "folds", ctx.t("folds.caption"), heads, [(evaluation, key) for key in keys])
     if ctx.keeps("narrative") or not any(
-        ctx.shows(own.metrics.get(key)) for own in evaluation.folds.values()
+        ctx.shows(fold.metrics.get(key)) for fold in evaluation.folds.values()
     ):
-        yield from _line(ctx, evaluation, summary, key)
+        yield from _line_chart(ctx, evaluation, summary, key)
     else:
-        yield from _chart(ctx, evaluation, key)
+        yield from _forest_plot(ctx, evaluation, key)
     yield from ctx.teach("folds.teach_spread")
 
 
-def _leading(ctx: Context, evaluation: Evaluation, summary: FoldSummary) -> str:
-    """The metric that was asked for. Else a thesis leads with the first, which is accuracy."""
+def _leading_metric(ctx: Context, evaluation: Evaluation, summary: FoldSummary) -> str:
+    """Returns the metric that was asked for; else the default or, in a chapter, the first."""
     first = evaluation.headline[0] if ctx.keeps("narrative") else None
     return next(
         (key for key in (ctx.metric, first) if key and key in summary.mean), default_metric(evaluation)
@@ -55,7 +55,7 @@ def _leading(ctx: Context, evaluation: Evaluation, summary: FoldSummary) -> str:
 
 
 def over_folds(ctx: Context, evaluation: Evaluation) -> Text | None:
-    """The opening of a summary: the means and standard deviations, before the pooled figures."""
+    """Returns the opening of a summary: the means and standard deviations, before the pooled figures."""
     if (summary := evaluation.fold_summary) is None:
         return None
     keys = dict.fromkeys([evaluation.headline[0], ctx.metric or default_metric(evaluation)])
@@ -77,8 +77,12 @@ def over_folds(ctx: Context, evaluation: Evaluation) -> Text | None:
 
 
 def fold_values(evaluation: Evaluation, key: str) -> dict[str, float]:
-    found = {name: fold.metrics.get(key) for name, fold in evaluation.folds.items()}
-    return {name: own.value for name, own in found.items() if own and own.value is not None}
+    estimates = {name: fold.metrics.get(key) for name, fold in evaluation.folds.items()}
+    return {
+        name: estimate.value
+        for name, estimate in estimates.items()
+        if estimate and estimate.value is not None
+    }
 
 
 def _is_withheld(evaluation: Evaluation, key: str) -> bool:
@@ -86,16 +90,16 @@ def _is_withheld(evaluation: Evaluation, key: str) -> bool:
     return any(estimate and estimate.reason == "withheld" for estimate in estimates)
 
 
-def _spread(ctx: Context, evaluation: Evaluation, summary: FoldSummary, key: str) -> Text | None:
-    """None too if a fold's value is withheld, since the range of the others is not that of the folds."""
+def _spread_sentence(ctx: Context, evaluation: Evaluation, summary: FoldSummary, key: str) -> Text | None:
+    """Returns the sentence on a metric's mean and range, or None if a fold's value is withheld."""
     if key not in summary.sd or _is_withheld(evaluation, key):
         return None
     values = fold_values(evaluation, key)
     ends = ctx.ends(key, values)
     for names, end in (("lowest", "low"), ("highest", "high")):
-        found = [name for name in values if ctx.value(key, values[name]) == str(ends[end])]
+        tied = [name for name in values if ctx.value(key, values[name]) == str(ends[end])]
         ends[names] = ctx.t.listing(
-            [ctx.t("folds.nth", name=own) if own.isdigit() else ctx.quoted(own) for own in found]
+            [ctx.t("folds.nth", name=fold) if fold.isdigit() else ctx.quoted(fold) for fold in tied]
         )
     return ctx.t(
         "folds.level" if ctx.level(key, values) else "folds.spread",
@@ -116,15 +120,15 @@ def repeats_sentence(ctx: Context, summary: FoldSummary) -> Text | None:
 def fold_table(
     ctx: Context, name: str, caption: Text, heads: Sequence[Text], columns: Sequence[FoldColumn]
 ) -> Table:
-    """The columns must share their folds."""
+    """Returns a table with a row for each fold. The models of the columns must share their folds."""
     first = columns[0][0]
     rows: list[Line] = [
         (
             fold,
-            ctx.count_cell(own.n),
+            ctx.count_cell(result.n),
             *(ctx.cell(key, model.folds[fold].metrics.get(key)) for model, key in columns),
         )
-        for fold, own in ctx.at_most(list(first.folds.items()), _MOST_FOLDS)
+        for fold, result in ctx.at_most(list(first.folds.items()), _MOST_FOLDS)
     ]
 
     def summed(part: str) -> list[Cell]:
@@ -146,7 +150,7 @@ def fold_table(
 def fold_lines(
     ctx: Context, key: str, models: Mapping[str, Evaluation], mean: float | None = None
 ) -> Plot | None:
-    """A line for each model, under its name. They must share their folds."""
+    """Returns a line for each model, under its name. They must share their folds."""
     folds = list(next(iter(models.values())).folds)
     named = len(folds) * (max(map(len, folds)) + 1) <= _ROOM_FOR_NAMES
     places = {fold: place for place, fold in enumerate(folds, 0 if named else 1)}
@@ -166,13 +170,13 @@ def fold_lines(
     return Plot([Panel(across, metric_axis(ctx, key), series)])
 
 
-def _line(ctx: Context, evaluation: Evaluation, summary: FoldSummary, key: str) -> Iterator[Block]:
+def _line_chart(ctx: Context, evaluation: Evaluation, summary: FoldSummary, key: str) -> Iterator[Block]:
     if plot := fold_lines(ctx, key, {"": evaluation}, summary.mean.get(key)):
         yield ctx.say("folds.line", figure=ref("fold-lines"), metric=ctx.name(key))
         yield ctx.figure("fold-lines", "folds.line", plot, metric=ctx.name(key))
 
 
-def _chart(ctx: Context, evaluation: Evaluation, key: str) -> Iterator[Block]:
+def _forest_plot(ctx: Context, evaluation: Evaluation, key: str) -> Iterator[Block]:
     pooled = evaluation.metrics[key]
     names = list(fold_values(evaluation, key))[:_MOST_DRAWN]
     if pooled.value is None or len(names) < 2:

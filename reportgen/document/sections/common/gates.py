@@ -31,13 +31,20 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
     )
     heads = (f"audit.gates.{name}" for name in ("measure", "written", "limit", "value", "result"))
     yield ctx.table(
-        "requirements", "audit.gates.caption", heads, (_row(ctx, gate, result) for gate in gates), align="ll"
+        "requirements",
+        "audit.gates.caption",
+        heads,
+        (_gate_row(ctx, gate, result) for gate in gates),
+        align="ll",
     )
 
 
-def _row(ctx: Context, gate: GateResult, result: Evaluation | Comparison) -> Line:
-    found = gate_value(ctx, gate, bare=True), ctx.t("audit.gates.pass" if gate.passed else "audit.gates.fail")
-    cells = (Cell(text, failed=not gate.passed) for text in found)
+def _gate_row(ctx: Context, gate: GateResult, result: Evaluation | Comparison) -> Line:
+    outcome = (
+        gate_value(ctx, gate, bare=True),
+        ctx.t("audit.gates.pass" if gate.passed else "audit.gates.fail"),
+    )
+    cells = (Cell(text, failed=not gate.passed) for text in outcome)
     # A narrow column then breaks it at the operator, and not within the number.
     written = re.sub(r"\s*([<>]=?)\s*([^\]<>]+)$", r" \1 \2", gate.expression)
     return [gate_measure(ctx, gate, result), code(written), gate_limit(ctx, gate), *cells]

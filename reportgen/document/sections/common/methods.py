@@ -25,7 +25,7 @@ _OF_DIFFERENCES = ("bonett_price", "paired_bootstrap", "delong", "correlated", "
 @section("methods", Evaluation, Comparison, reads_body=True)
 def write(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) -> Iterator[Block]:
     version = result.run.versions.get("reportgen") if result.run else None
-    rules = [*_rules(ctx, result, body), "report.methods.rounding"]
+    rules = [*_rule_keys(ctx, result, body), "report.methods.rounding"]
     if any(isinstance(block, Formula) for block in body):
         rules.append("report.methods.worked")
     if version:
@@ -33,14 +33,14 @@ def write(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) 
     if result.run and result.run.reopened and "provenance" not in ctx.sections:
         rules.append("report.methods.reopened")
     yield ctx.heading("methods", "report.methods.heading")
-    yield from _intervals(ctx, body)
+    yield from _interval_methods(ctx, body)
     # A chapter's wording of a rule is empty where the method's definition says it all.
     yield Bullets([text for rule in rules if (text := ctx.t(rule, alpha=ALPHA, version=version))])
 
 
 @section("measures", Evaluation, Comparison, reads_body=True)
 def write_measures(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) -> Iterator[Block]:
-    """The formulas of the headline metrics that a paper reports. It has no room to work them out."""
+    """Yields the formulas of the headline metrics that a paper reports. It has no room to work them out."""
 
     return measures(ctx, reported_keys(ctx, first_model(result), body))
 
@@ -74,16 +74,16 @@ def measures(ctx: Context, headline: Sequence[str]) -> Iterator[Block]:
         yield Formula([definition(ctx, key, textbook_formula(key))], f"measure-{key}")
 
 
-def _intervals(ctx: Context, body: Sequence[Block]) -> Iterator[Block]:
-    """The method behind each interval of a metric that the document prints."""
+def _interval_methods(ctx: Context, body: Sequence[Block]) -> Iterator[Block]:
+    """Yields the method behind each interval of a metric that the document prints."""
     used: dict[str, dict[str, None]] = {}
     for span in spans_of(body):
-        if isinstance(found := span.source, Interval) and found.method and found.unit.metric:
-            used.setdefault(found.method, {})[found.unit.metric] = None
+        if isinstance(value := span.source, Interval) and value.method and value.unit.metric:
+            used.setdefault(value.method, {})[value.unit.metric] = None
     if not used:
         return
     methods = {name: joined([ctx.method(name), cite(*PUBLISHED.get(name, ()))], "") for name in used}
-    own = ctx.t("report.methods.own") if OWN_METHODS & used.keys() else None
+    on_constructions = ctx.t("report.methods.own") if OWN_METHODS & used.keys() else None
     if ctx.abridged:  # `with_definitions` names each method after this paragraph
         yield ctx.say("report.methods.intervals")
         return
@@ -93,10 +93,12 @@ def _intervals(ctx: Context, body: Sequence[Block]) -> Iterator[Block]:
             ctx.t("report.methods.used", method=methods[name], metrics=ctx.names(keys, whole=True))
             for name, keys in used.items()
         )
-        yield paragraph(ctx.t("report.methods.intervals"), *listed, own)
+        yield paragraph(ctx.t("report.methods.intervals"), *listed, on_constructions)
         return
     yield paragraph(
-        ctx.t("report.methods.intervals"), ctx.t("report.methods.table", table=ref("interval-methods")), own
+        ctx.t("report.methods.intervals"),
+        ctx.t("report.methods.table", table=ref("interval-methods")),
+        on_constructions,
     )
     heads = "report.methods.method", "report.methods.used_for"
     lines = (
@@ -106,12 +108,12 @@ def _intervals(ctx: Context, body: Sequence[Block]) -> Iterator[Block]:
     yield ctx.table("interval-methods", "report.methods.caption", heads, lines, align="ll")
 
 
-def _rules(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) -> Iterator[str]:
+def _rule_keys(ctx: Context, result: Evaluation | Comparison, body: Sequence[Block]) -> Iterator[str]:
     if not isinstance(result, Comparison):
         yield from view_of(result).rules(ctx, result)
         return
     has_tests = ctx.intervals != "none"
-    used = {found.method for block in body for found in inferences(block)}
+    used = {value.method for block in body for value in inferences(block)}
     if has_tests and any(pair.verdict for pair in result.pairs):
         yield "compare.methods.verdict"
         yield f"compare.methods.{'folds' if 'corrected_t' in used else 'no_folds'}"

@@ -30,7 +30,7 @@ def write(ctx: Context, evaluation: RowScored) -> Iterator[Block]:
         yield ctx.say("rows.mistakes.none", metric=ctx.name(key))
         return
     shown = ctx.at_most(listed, _MOST_ROWS)
-    truths, predictions = zip(*(_marked(ctx, row) for row in shown), strict=True)
+    truths, predictions = zip(*(_with_differences_bold(ctx, row) for row in shown), strict=True)
     columns: dict[str, Sequence[str | Text]] = {
         "audit.mistakes.row": [ctx.number(Unit("raw"), row.row) for row in shown],
         "audit.mistakes.id": [row.id or "" for row in shown],
@@ -47,7 +47,7 @@ def write(ctx: Context, evaluation: RowScored) -> Iterator[Block]:
     yield ctx.table("mistake-rows", caption, heads, lines, *notes, cut, align="l" * len(columns))
 
 
-def _marked(ctx: Context, row: ListedRow) -> tuple[Text, Text]:
+def _with_differences_bold(ctx: Context, row: ListedRow) -> tuple[Text, Text]:
     """Returns the truth and the prediction, each with the words that the other lacks in bold."""
     if not ctx.room.paged:
         return literal(row.truth), literal(row.predicted)
@@ -61,17 +61,17 @@ def _marked(ctx: Context, row: ListedRow) -> tuple[Text, Text]:
     in_truth, in_predicted = [], []
     for kind, *ends in matcher.get_opcodes():
         is_bold = kind != "equal" and bool(truth)
-        in_truth.append(_run(truth[shown][ends[0] : ends[1]], is_bold))
-        in_predicted.append(_run(predicted[shown][ends[2] : ends[3]], is_bold))
-    return _excerpt(in_truth, truth, shown), _excerpt(in_predicted, predicted, shown)
+        in_truth.append(_words_as_text(truth[shown][ends[0] : ends[1]], is_bold))
+        in_predicted.append(_words_as_text(predicted[shown][ends[2] : ends[3]], is_bold))
+    return _with_ellipses(in_truth, truth, shown), _with_ellipses(in_predicted, predicted, shown)
 
 
-def _run(words: list[str], is_bold: bool) -> Text:
+def _words_as_text(words: list[str], is_bold: bool) -> Text:
     text = literal("".join(words)) if words else Text()
     return text.bolded() if is_bold else text
 
 
-def _excerpt(runs: list[Text], words: list[str], shown: slice) -> Text:
+def _with_ellipses(runs: list[Text], words: list[str], shown: slice) -> Text:
     before = literal("… ") if shown.start else None
     after = literal("…") if len(words) > shown.stop else None
     return joined([before, *runs, after], "")

@@ -36,37 +36,38 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     is_short = not ctx.keeps("details")
     figures = list(_metric_figures(ctx, evaluation, timeline, keys[:2] if is_short else keys))
     yield paragraph(
-        _extent(ctx, timeline),
-        _pending(ctx, timeline),
+        _extent_sentence(ctx, timeline),
+        _pending_sentence(ctx, timeline),
         ctx.t("periods.section.shown", refs=ctx.refs(figures)) if figures else None,
-        _decline(ctx, timeline),
-        tagged("run_notes", _drift(ctx, timeline)) if is_short else None,
+        _decline_sentence(ctx, timeline),
+        tagged("run_notes", _drift_sentence(ctx, timeline)) if is_short else None,
     )
     yield from figures
-    yield from tagged("details", _circumstances(ctx, evaluation, timeline))
+    yield from tagged("details", _context_figures(ctx, evaluation, timeline))
     yield ctx.say("periods.section.listed", table=ref("period-metrics"))
-    yield tagged("details", _table(ctx, evaluation, timeline, keys))
+    yield tagged("details", _periods_table(ctx, evaluation, timeline, keys))
 
 
 def _is_defined(evaluation: Evaluation, key: str) -> bool:
     return any(
-        key in own.metrics and own.metrics[key].value is not None for own in evaluation.periods.values()
+        key in period.metrics and period.metrics[key].value is not None
+        for period in evaluation.periods.values()
     )
 
 
-def _extent(ctx: Context, timeline: Timeline) -> Text:
+def _extent_sentence(ctx: Context, timeline: Timeline) -> Text:
     spans = list(timeline.spans.values())
     first, last = dates_in_words(ctx, map(lines.seconds, (spans[0].start, spans[-1].end)))
     length = ctx.t(f"periods.lengths.{timeline.length}")
     return ctx.t("periods.section.extent", count=len(spans), length=length, first=first, last=last)
 
 
-def _pending(ctx: Context, timeline: Timeline) -> Text | None:
+def _pending_sentence(ctx: Context, timeline: Timeline) -> Text | None:
     rows = sum(span.pending for span in timeline.spans.values())
     return ctx.t("periods.section.pending", rows=rows) if rows else None
 
 
-def _decline(ctx: Context, timeline: Timeline) -> Text | None:
+def _decline_sentence(ctx: Context, timeline: Timeline) -> Text | None:
     if (fall := timeline.decline) is None:
         return (
             ctx.t("periods.section.steady", metrics=ctx.names(timeline.tested)) if timeline.tested else None
@@ -81,13 +82,13 @@ def _decline(ctx: Context, timeline: Timeline) -> Text | None:
     )
 
 
-def _drift(ctx: Context, timeline: Timeline) -> Text | None:
-    found = [(name, own.psi) for name, own in timeline.spans.items() if own.psi is not None]
-    if not found or found[-1][0] in timeline.reference:
+def _drift_sentence(ctx: Context, timeline: Timeline) -> Text | None:
+    indices = [(name, span.psi) for name, span in timeline.spans.items() if span.psi is not None]
+    if not indices or indices[-1][0] in timeline.reference:
         return None
     key = f"periods.section.{'drift_scores' if timeline.of_scores else 'drift'}"
     return ctx.t(
-        key, period=found[-1][0], psi=found[-1][1], reference=lines.reference_in_words(ctx, timeline)
+        key, period=indices[-1][0], psi=indices[-1][1], reference=lines.reference_in_words(ctx, timeline)
     )
 
 
@@ -102,8 +103,8 @@ def _metric_figures(
         )
 
 
-def _circumstances(ctx: Context, evaluation: Evaluation, timeline: Timeline) -> Iterator[Block]:
-    """What else changed: the data, and the model's output."""
+def _context_figures(ctx: Context, evaluation: Evaluation, timeline: Timeline) -> Iterator[Block]:
+    """Yields what else changed: the data, and the model's output."""
     truth = "classes" if view_of(evaluation).followed_classes(evaluation) else "mean"
     plot = Plot(list(lines.context_panels(ctx, evaluation, timeline)))
     if len(plot.panels) > 1:  # the table has the rows of each period
@@ -114,11 +115,13 @@ def _circumstances(ctx: Context, evaluation: Evaluation, timeline: Timeline) -> 
         panels["oe"] = lines.metric_panel(ctx, timeline, evaluation.periods, _OE)
     if drawn := {name: panel for name, panel in panels.items() if panel}:
         about = {"figure": ref("period-drift"), "reference": lines.reference_in_words(ctx, timeline)}
-        yield paragraph(*(ctx.t(f"periods.section.{name}", **about) for name in drawn), _drift(ctx, timeline))
+        yield paragraph(
+            *(ctx.t(f"periods.section.{name}", **about) for name in drawn), _drift_sentence(ctx, timeline)
+        )
         yield ctx.figure("period-drift", f"periods.figures.{'_'.join(drawn)}", Plot(list(drawn.values())))
 
 
-def _table(ctx: Context, evaluation: Evaluation, timeline: Timeline, keys: Sequence[str]) -> Table:
+def _periods_table(ctx: Context, evaluation: Evaluation, timeline: Timeline, keys: Sequence[str]) -> Table:
     spans, periods = timeline.spans, evaluation.periods
     names = list(spans)[-ctx.most(_MOST_PERIODS) :]
     keys = list(ctx.at_most(keys, ctx.room.metric_columns // 2))
@@ -127,18 +130,20 @@ def _table(ctx: Context, evaluation: Evaluation, timeline: Timeline, keys: Seque
     parts = [periods.get(name) for name in names]
     columns: dict[str | Text, list[Cell]] = {
         "periods.heads.period": [text_cell(f"{name}+" if spans[name].joined else name) for name in names],
-        "rows": [ctx.count_cell(own.n if own else 0) for own in parts],
+        "rows": [ctx.count_cell(period.n if period else 0) for period in parts],
     }
     if any(spans[name].pending for name in names):
         columns["periods.heads.pending"] = [ctx.count_cell(spans[name].pending) for name in names]
     if len(labels := view_of(evaluation).followed_classes(evaluation)) == 1:
-        shares = [ctx.share_cell(lines.class_share(own, labels[0]) if own else None) for own in parts]
+        shares = [
+            ctx.share_cell(lines.class_share(period, labels[0]) if period else None) for period in parts
+        ]
         columns[ctx.t("periods.heads.share_of", label=ctx.quoted(labels[0]))] = shares
     elif lines.has_mean_truth(timeline):
         columns["periods.heads.mean_truth"] = [ctx.cell(QUANTITY, spans[name].mean_truth) for name in names]
     for key in keys:
         columns[ctx.symbol(key)] = [
-            ctx.cell(key, own.metrics.get(key) if own else None, interval=True) for own in parts
+            ctx.cell(key, period.metrics.get(key) if period else None, interval=True) for period in parts
         ]
     has_psi = any(spans[name].psi is not None for name in names)
     if has_psi:

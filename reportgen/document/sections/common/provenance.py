@@ -33,10 +33,14 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
     shown = ctx.at_most(files, _MOST_FILES)
     in_memory = bool(run.time and not run.command)  # an anonymous result has neither
     entries = [
-        *(entry for number, file in enumerate(shown, 1) for entry in _file(ctx, file, number, in_memory)),
-        *_rows(ctx, models),
-        *_run(ctx, run),
-        *([(_name(ctx, "digest"), code(result_hash(ctx.record)))] if ctx.record else []),
+        *(
+            entry
+            for number, file in enumerate(shown, 1)
+            for entry in _file_entries(ctx, file, number, in_memory)
+        ),
+        *_row_count_entries(ctx, models),
+        *_run_entries(ctx, run),
+        *([(_label(ctx, "digest"), code(result_hash(ctx.record)))] if ctx.record else []),
     ]
     yield ctx.heading("provenance", "audit.provenance.heading")
     yield paragraph(
@@ -51,28 +55,28 @@ def write(ctx: Context, result: Evaluation | Comparison) -> Iterator[Block]:
     if ctx.anonymous or not run.command:
         yield ctx.say("audit.provenance.in_memory" if in_memory else "audit.provenance.withheld")
         return
-    command = _wrapped([*run.command, *_presentation(ctx, run)])
+    command = _wrapped([*run.command, *_presentation_options(ctx, run)])
     one_line = ctx.t("audit.provenance.one_line") if "\n" in command else None
     yield paragraph(ctx.t("audit.provenance.command"), one_line)
     yield Prose(literal(command), "code")
 
 
-def _name(ctx: Context, key: str) -> Text:
+def _label(ctx: Context, key: str) -> Text:
     return ctx.t(f"audit.provenance.{key}")
 
 
-def _file(ctx: Context, file: InputFile, number: int, in_memory: bool) -> Iterator[Entry]:
+def _file_entries(ctx: Context, file: InputFile, number: int, in_memory: bool) -> Iterator[Entry]:
     name = f"#{number}" if ctx.anonymous else file.name
     if in_memory:
-        yield _name(ctx, "data"), code(file.sha256)
+        yield _label(ctx, "data"), code(file.sha256)
         return
-    yield _name(ctx, "file"), ctx.t("audit.provenance.sized", name=name, size=file.size)
+    yield _label(ctx, "file"), ctx.t("audit.provenance.sized", name=name, size=file.size)
     yield "SHA-256", code(file.sha256)
 
 
-def _rows(ctx: Context, models: Mapping[str, Evaluation]) -> Iterator[Entry]:
-    """Models that were read alike share one line."""
-    told: dict[Text, list[str]] = {}
+def _row_count_entries(ctx: Context, models: Mapping[str, Evaluation]) -> Iterator[Entry]:
+    """Yields how many rows were read and used. Models that were read alike share one line."""
+    tallies: dict[Text, list[str]] = {}
     for name, model in models.items():
         if source := model.source:
             read, summary = source.rows_read or model.n, model.sample_summary
@@ -86,30 +90,30 @@ def _rows(ctx: Context, models: Mapping[str, Evaluation]) -> Iterator[Entry]:
             if summary:
                 share = ctx.t("audit.provenance.of_sample", n=model.n, sample=ctx.quoted(summary.headline))
                 text = joined([text, share], "; ")
-            told.setdefault(text, []).append(name)
-    for text, names in told.items():
-        yield _name(ctx, "rows"), text if len(told) == 1 else joined([ctx.quoted_list(names), text], ": ")
+            tallies.setdefault(text, []).append(name)
+    for text, names in tallies.items():
+        yield _label(ctx, "rows"), text if len(tallies) == 1 else joined([ctx.quoted_list(names), text], ": ")
 
 
-def _run(ctx: Context, run: Run) -> Iterator[Entry]:
+def _run_entries(ctx: Context, run: Run) -> Iterator[Entry]:
     settings = [_setting(name, value) for name, value in run.settings.items() if name != "seed"]
-    yield _name(ctx, "settings"), code("; ".join(settings)) if settings else _name(ctx, "defaults")
-    yield _name(ctx, "seed"), str(run.seed)
-    yield _name(ctx, "versions"), ", ".join(f"{name} {version}" for name, version in run.versions.items())
+    yield _label(ctx, "settings"), code("; ".join(settings)) if settings else _label(ctx, "defaults")
+    yield _label(ctx, "seed"), str(run.seed)
+    yield _label(ctx, "versions"), ", ".join(f"{name} {version}" for name, version in run.versions.items())
     if ctx.anonymous or not (time := run.moment):
         return
-    yield _name(ctx, "time"), f"{written_date(ctx.t, time)}, {time:%H:%M:%S} UTC"
+    yield _label(ctx, "time"), f"{written_date(ctx.t, time)}, {time:%H:%M:%S} UTC"
     if run.tags:
-        yield _name(ctx, "tags"), ", ".join(_tags(run))
+        yield _label(ctx, "tags"), ", ".join(_tag_words(run))
 
 
 def _setting(name: str, value: object) -> str:
-    """As a line of `reportgen.toml`."""
+    """Returns a setting as a line of `reportgen.toml`."""
     return f"{name} = {json.dumps(value, ensure_ascii=False)}"
 
 
 def _wrapped(words: Sequence[str]) -> str:
-    """Continued as a shell continues lines, so that a long command still runs when copied from a page."""
+    """Returns the command broken into continued lines, so that it still runs when copied from a page."""
     parts = [""]
     for word in words:
         if word.startswith("--"):
@@ -124,25 +128,25 @@ def _wrapped(words: Sequence[str]) -> str:
 
 
 def _quoted(word: str) -> str:
-    """In double quotes, which cmd, PowerShell and bash all take, unless bash would expand the word."""
+    """Returns the word in double quotes, which every shell takes, unless bash would expand it."""
     if re.fullmatch(r"[\w./:=+-]+", word):
         return word
     return shlex.quote(word) if re.search(r'["$`!]|\\(\\|$)', word) else f'"{word}"'
 
 
-def _tags(run: Run) -> list[str]:
+def _tag_words(run: Run) -> list[str]:
     return [f"{name}={value}" if value else name for name, value in run.tags.items()]
 
 
-def _words(name: str, value: object) -> list[str]:
+def _option_words(name: str, value: object) -> list[str]:
     items = value if isinstance(value, list | tuple) else [value]
     return [word for item in items for word in ([flag(name)] if item is True else [flag(name), str(item)])]
 
 
-def _presentation(ctx: Context, run: Run) -> list[str]:
-    """The options that shape the document. As with the inputs, no folder is given away."""
-    names = {"dataset": run.dataset, "run": run.label, "tag": _tags(run)}
-    words = [word for name, value in names.items() if value for word in _words(name, value)]
+def _presentation_options(ctx: Context, run: Run) -> list[str]:
+    """Returns the options that shape the document. As with the inputs, no folder is given away."""
+    names = {"dataset": run.dataset, "run": run.label, "tag": _tag_words(run)}
+    words = [word for name, value in names.items() if value for word in _option_words(name, value)]
     for name, value in ctx.given.items():
-        words += _words(name, Path(value).resolve().name if name in INPUT_PATHS else value)
+        words += _option_words(name, Path(value).resolve().name if name in INPUT_PATHS else value)
     return words

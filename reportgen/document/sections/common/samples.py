@@ -31,20 +31,20 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
             count=len(evaluation.samples),
             sample=ctx.quoted(summary.headline),
         ),
-        _changes(ctx, summary),
+        _changes_sentence(ctx, summary),
     )
-    yield ctx.narrowed(_table(ctx, evaluation, summary))
+    yield ctx.narrowed(_samples_table(ctx, evaluation, summary))
 
 
-def _changes(ctx: Context, summary: SampleSummary) -> Text | None:
+def _changes_sentence(ctx: Context, summary: SampleSummary) -> Text | None:
     changes = [
         ctx.t(
             "audit.samples.change",
-            change=ctx.estimate(difference(summary.metric), own.change),
+            change=ctx.estimate(difference(summary.metric), standing.change),
             sample=ctx.quoted(name),
         )
-        for name, own in summary.samples.items()
-        if own.change and own.change.value is not None
+        for name, standing in summary.samples.items()
+        if standing.change and standing.change.value is not None
     ]
     if not 0 < len(changes) <= _MOST_TOLD:
         return None
@@ -52,20 +52,22 @@ def _changes(ctx: Context, summary: SampleSummary) -> Text | None:
     return ctx.t("audit.samples.changes", changes=ctx.t.listing(changes), **words)
 
 
-def _table(ctx: Context, evaluation: Evaluation, summary: SampleSummary) -> Table:
+def _samples_table(ctx: Context, evaluation: Evaluation, summary: SampleSummary) -> Table:
     wanted = list(dict.fromkeys([summary.metric, *main_keys(ctx, evaluation)]))
     keys = ctx.at_most(wanted, min(_MOST_METRICS, ctx.room.metric_columns - 1))
     standings = summary.samples.values()
-    shifts = [key for key in ("psi", "truth_psi") if any(getattr(own, key) is not None for own in standings)]
+    shifts = [
+        key for key in ("psi", "truth_psi") if any(getattr(sample, key) is not None for sample in standings)
+    ]
     view = view_of(evaluation)
     label = view.positive(evaluation)
 
-    def row(name: str, own: Evaluation) -> Iterator[Cell]:
+    def row(name: str, sample: Evaluation) -> Iterator[Cell]:
         yield text_cell(name).bolded(name == summary.headline)
-        yield ctx.count_cell(own.n)
+        yield ctx.count_cell(sample.n)
         if label is not None:
-            yield view.positives_cell(ctx, own, label)
-        yield from (ctx.cell(key, own.metrics.get(key), interval=True) for key in keys)
+            yield view.positives_cell(ctx, sample, label)
+        yield from (ctx.cell(key, sample.metrics.get(key), interval=True) for key in keys)
         yield from (ctx.cell(DECIMAL, getattr(summary.samples[name], key)) for key in shifts)
 
     heads: list[str | Text] = ["audit.samples.sample", "rows"]
@@ -77,5 +79,5 @@ def _table(ctx: Context, evaluation: Evaluation, summary: SampleSummary) -> Tabl
         ctx.t("audit.samples.note", reference=ctx.quoted(summary.reference)) if shifts else None,
         ctx.t("audit.samples.note_scores") if "psi" in shifts else None,
     )
-    rows = (row(name, own) for name, own in evaluation.samples.items())
+    rows = (row(name, sample) for name, sample in evaluation.samples.items())
     return ctx.table("sample-metrics", "audit.samples.caption", heads, rows, *notes)

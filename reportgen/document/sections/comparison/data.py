@@ -27,7 +27,7 @@ _SAME_ROWS = ("table", "id", "position")
 
 @section("data", Comparison)
 def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
-    found = model_pairs(comparison)
+    pairs = model_pairs(comparison)
     yield ctx.heading("data", "report.data.heading")
     sizes = sorted(model.n for model in comparison.models.values())
     designed = left_to_experiment(ctx, comparison)  # and the design says which rows are shared
@@ -44,23 +44,25 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     opening = paragraph(
         tagged("narrative", named),
         ctx.t(f"compare.data.{sentence}", count=len(sizes), fewest=sizes[0], most=sizes[-1]),
-        *(() if designed or sentence == "same_rows" else _pairing(ctx, comparison, found)),
-        *weighting(ctx, found[0].models[0]),
-        *_dropped(ctx, comparison),
+        *(() if designed or sentence == "same_rows" else _pairing_sentences(ctx, comparison, pairs)),
+        *weighting(ctx, pairs[0].models[0]),
+        *_dropped_rows_sentences(ctx, comparison),
         tagged("sources", ctx.t("compare.data.intro", table=ref("sources"))),
     )
-    rest = selected(ctx, [tagged("sources", _sources(ctx, comparison)), *_notes(ctx, comparison)])
-    rest += view_of(found[0].models[0]).test_set_blocks(ctx, comparison)
+    rest = selected(
+        ctx, [tagged("sources", _sources_table(ctx, comparison)), *_reading_notes(ctx, comparison)]
+    )
+    rest += view_of(pairs[0].models[0]).test_set_blocks(ctx, comparison)
     while rest and isinstance(following := rest[0], Prose):  # each is too short to stand alone
         opening, rest = paragraph(opening.text, following.text), rest[1:]
     yield from (opening, *rest)
     if not designed:
-        yield from _shift(ctx, [model_pair for model_pair in found if model_pair.pair.shift])
+        yield from _shift_subsection(ctx, [model_pair for model_pair in pairs if model_pair.pair.shift])
 
 
-def _pairing(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) -> Iterator[Text]:
+def _pairing_sentences(ctx: Context, comparison: Comparison, pairs: Sequence[ModelPair]) -> Iterator[Text]:
     examples: dict[str, ModelPair] = {}
-    for model_pair in found:
+    for model_pair in pairs:
         examples.setdefault(model_pair.pair.pairing, model_pair)
     several_sets = comparison.experiment and any(comparison.experiment.test_sets)
     if several_sets and "no_rows" not in examples:
@@ -72,7 +74,7 @@ def _pairing(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) -
             yield ctx.t(f"compare.pairing.{kind}")
 
 
-def _dropped(ctx: Context, comparison: Comparison) -> Iterator[Text]:
+def _dropped_rows_sentences(ctx: Context, comparison: Comparison) -> Iterator[Text]:
     dropped: dict[int, list[str]] = {}
     for name, model in comparison.models.items():
         if model.source and model.source.rows_dropped:
@@ -81,7 +83,7 @@ def _dropped(ctx: Context, comparison: Comparison) -> Iterator[Text]:
         yield ctx.t("compare.data.dropped", model=ctx.quoted_list(names), count=count)
 
 
-def _sources(ctx: Context, comparison: Comparison) -> Table:
+def _sources_table(ctx: Context, comparison: Comparison) -> Table:
     def described(model: Evaluation) -> dict[str, Text]:
         if (source := model.source) is None:
             return {}
@@ -89,21 +91,23 @@ def _sources(ctx: Context, comparison: Comparison) -> Table:
         items = {"file": files} | {
             role: list(source.columns.get(role, ())) for role in ("truth", "pred", "score")
         }
-        found = {role: ctx.t.listing(names) for role, names in items.items() if names}
+        texts = {role: ctx.t.listing(names) for role, names in items.items() if names}
         if derived := view_of(model).derived_predictions(ctx, model):
-            found["pred"] = derived
-        return found
+            texts["pred"] = derived
+        return texts
 
     task = next(iter(comparison.models.values())).task
     sources = {name: described(model) for name, model in comparison.models.items()}
     roles = [
-        role for role in ("file", "truth", "pred", "score") if any(role in own for own in sources.values())
+        role
+        for role in ("file", "truth", "pred", "score")
+        if any(role in described_model for described_model in sources.values())
     ]
     # What is the same for every model is said once, under the table.
     shared = {
         role: text
         for role, text in next(iter(sources.values())).items()
-        if all(own.get(role) == text for own in sources.values())
+        if all(described_model.get(role) == text for described_model in sources.values())
     }
     roles = [role for role in roles if role not in shared]
     rows = (
@@ -122,14 +126,14 @@ def _sources(ctx: Context, comparison: Comparison) -> Table:
     return ctx.table("sources", "compare.data.caption", heads, rows, *notes, align="l" * (len(heads) - 1))
 
 
-def _notes(ctx: Context, comparison: Comparison) -> Iterator[Block]:
-    """The decisions made while reading, each once."""
+def _reading_notes(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    """Yields the decisions made while reading, each once."""
     notes: dict[Text, dict[str, None]] = {}
     for name, model in comparison.models.items():
         source = model.source or Source()
         # The table of sources shows which column is whose.
-        told = tuple(note for note in source.notes if note.code != "pred_by_values")
-        for note in ctx.notes(structs.replace(source, notes=told)):
+        shown = tuple(note for note in source.notes if note.code != "pred_by_values")
+        for note in ctx.notes(structs.replace(source, notes=shown)):
             notes.setdefault(note, {})[name] = None
     if ctx.keeps("narrative"):
         yield paragraph(*(text for text, names in notes.items() if len(names) == len(comparison.models)))
@@ -144,7 +148,7 @@ def _notes(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         yield Bullets(ctx.at_most(items, _MOST_NOTES))
 
 
-def _shift(ctx: Context, found: Sequence[ModelPair]) -> Iterator[Block]:
+def _shift_subsection(ctx: Context, pairs: Sequence[ModelPair]) -> Iterator[Block]:
     def cells(model_pair: ModelPair) -> list[Cell]:
         assert model_pair.pair.shift
         return [
@@ -152,9 +156,9 @@ def _shift(ctx: Context, found: Sequence[ModelPair]) -> Iterator[Block]:
             ctx.cell(DECIMAL, model_pair.pair.shift.scores),
         ]
 
-    if not found:
+    if not pairs:
         return
-    widest = max(model_pair.pair.shift.classes for model_pair in found if model_pair.pair.shift)
+    widest = max(model_pair.pair.shift.classes for model_pair in pairs if model_pair.pair.shift)
     if ctx.is_chapter and psi_band(widest) == "small":
         return  # one more index to defend, with nothing to show
     yield from ctx.topic("test-set-shift", "compare.shift", 2)
@@ -162,4 +166,4 @@ def _shift(ctx: Context, found: Sequence[ModelPair]) -> Iterator[Block]:
         "compare.shift.intro", table=ref("shift"), psi=widest, size=ctx.t(f"compare.shift.{psi_band(widest)}")
     )
     heads = "compare.shift.classes", "compare.shift.scores"
-    yield pairs_table(ctx, "shift", "compare.shift.caption", found, heads, cells, ctx.t("compare.shift.note"))
+    yield pairs_table(ctx, "shift", "compare.shift.caption", pairs, heads, cells, ctx.t("compare.shift.note"))

@@ -33,43 +33,43 @@ _MOST_NAMED_PAIRS = 3
 
 @section("tests", Comparison)
 def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
-    found = model_pairs(comparison)
-    differing = [model_pair for model_pair in found if not model_pair.pair.identical]
+    pairs = model_pairs(comparison)
+    differing = [model_pair for model_pair in pairs if not model_pair.pair.identical]
     # Tests on the pooled rows would give one question a second, less careful answer.
     by_folds = in_print(ctx) and all(model_pair.pair.corrected_t for model_pair in differing)
     on_rows = [] if by_folds else [view_of(first_model(comparison)).named_tests, named_tests.mean_test]
     named = [*on_rows, named_tests.corrected_t]
-    judged = [model_pair for model_pair in found if model_pair.verdict(ctx)]
+    judged = [model_pair for model_pair in pairs if model_pair.verdict(ctx)]
     # The table of all pairs has every p-value that a verdict rests on.
     is_tabled = in_print(ctx) and ctx.abridged and len(judged) > 1
     if is_tabled and comparison.experiment:
         named = []
     yield ctx.heading("tests", "compare.tests.heading")
     yield from ctx.teach("compare.tests.teach_p", "brief")
-    if any(model_pair.pair.paired for model_pair in found):
+    if any(model_pair.pair.paired for model_pair in pairs):
         yield from ctx.teach("compare.tests.teach_paired")
-    yield paragraph(*_opening(ctx, comparison, found))
+    yield paragraph(*_opening_sentences(ctx, comparison, pairs))
     if differing:
         if not by_folds:
-            yield from _leading_two(ctx, comparison, differing[0])
+            yield from _differences_table(ctx, comparison, differing[0])
         if not is_tabled:
-            yield from _from_interval(ctx, comparison, differing)
+            yield from _interval_tests(ctx, comparison, differing)
         for test in named:
             yield from test(ctx, comparison, differing)
-        yield from _every_pair(ctx, comparison, judged)
+        yield from _all_pairs_subsection(ctx, comparison, judged)
 
 
-def _opening(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) -> Iterator[Text]:
+def _opening_sentences(ctx: Context, comparison: Comparison, pairs: Sequence[ModelPair]) -> Iterator[Text]:
     yield tagged("reading_aids", ctx.t("compare.tests.purpose"))
     if comparison.candidates:
-        yield ctx.t(f"compare.tests.{'chosen_runs' if comparison.experiment else 'chosen'}", count=len(found))
+        yield ctx.t(f"compare.tests.{'chosen_runs' if comparison.experiment else 'chosen'}", count=len(pairs))
     if note := holm_note(ctx, comparison):
         yield note if comparison.candidates else tagged("narrative", note)
-    if found[0].pair.identical:
-        yield ctx.t("compare.tests.identical", **found[0].names(ctx))
+    if pairs[0].pair.identical:
+        yield ctx.t("compare.tests.identical", **pairs[0].names(ctx))
 
 
-def _leading_two(ctx: Context, comparison: Comparison, model_pair: ModelPair) -> Iterator[Block]:
+def _differences_table(ctx: Context, comparison: Comparison, model_pair: ModelPair) -> Iterator[Block]:
     differences, names = model_pair.differences, model_pair.names(ctx)
     keys = [key for key in shown_keys(ctx, comparison) if key in differences]
     clear = [key for key in keys if is_clear(ctx, differences[key])]
@@ -100,12 +100,14 @@ def _leading_two(ctx: Context, comparison: Comparison, model_pair: ModelPair) ->
     yield ctx.table("differences", ctx.t("compare.tests.caption", **names), heads, rows, *notes)
 
 
-def _from_interval(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) -> Iterator[Block]:
-    """The tests that have no name of their own, each read out for the best pair that it decides."""
+def _interval_tests(ctx: Context, comparison: Comparison, pairs: Sequence[ModelPair]) -> Iterator[Block]:
+    """Yields the tests that have no name of their own, each read out for the best pair that it decides."""
     key, metric = comparison.metric, ctx.name(comparison.metric)
     for test in ("paired_interval", "unpaired_interval"):
         decided = [
-            (model_pair, own) for model_pair in found if (own := model_pair.verdict(ctx)) and own.test == test
+            (model_pair, ruling)
+            for model_pair in pairs
+            if (ruling := model_pair.verdict(ctx)) and ruling.test == test
         ]
         if not decided:
             continue
@@ -121,21 +123,23 @@ def _from_interval(ctx: Context, comparison: Comparison, found: Sequence[ModelPa
         )
 
 
-def _every_pair(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) -> Iterator[Block]:
-    if len(found) < 2:
+def _all_pairs_subsection(
+    ctx: Context, comparison: Comparison, pairs: Sequence[ModelPair]
+) -> Iterator[Block]:
+    if len(pairs) < 2:
         return
     key, metric = comparison.metric, ctx.name(comparison.metric)
-    verdicts = [model_pair.pair.verdict for model_pair in found if model_pair.pair.verdict]
+    verdicts = [model_pair.pair.verdict for model_pair in pairs if model_pair.pair.verdict]
     tests = ctx.t.listing(
         [ctx.t(f"compare.test_names.{test}") for test in dict.fromkeys(v.test for v in verdicts)]
     )
-    differing = sum(model_pair.shown for model_pair in found)
-    kind = none_some_or_all(differing, len(found))
+    differing = sum(model_pair.shown for model_pair in pairs)
+    kind = none_some_or_all(differing, len(pairs))
     yield from ctx.topic("pairs", "compare.pairs", 2)
     yield paragraph(
         ctx.t("compare.pairs.intro", table=ref("all-pairs"), metric=metric, tests=tests),
-        ctx.t(f"compare.pairs.{kind}", differing=differing, count=len(found)),
-        _differing_pairs(ctx, found),
+        ctx.t(f"compare.pairs.{kind}", differing=differing, count=len(pairs)),
+        _differing_pairs(ctx, pairs),
     )
 
     def cells(model_pair: ModelPair) -> list[Cell]:
@@ -152,12 +156,14 @@ def _every_pair(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]
     heads: Heads = difference_head(ctx, key), "interval", *p_heads(ctx, comparison)
     folded = (
         ctx.t("compare.pairs.note_folds")
-        if any(model_pair.pair.corrected_t for model_pair in found)
+        if any(model_pair.pair.corrected_t for model_pair in pairs)
         else None
     )
-    yield pairs_table(ctx, "all-pairs", caption, found, heads, cells, ctx.t("compare.pairs.note"), folded)
+    yield pairs_table(ctx, "all-pairs", caption, pairs, heads, cells, ctx.t("compare.pairs.note"), folded)
     if not in_print(ctx):
-        yield from _gaps(ctx, key, [model_pair for model_pair in found if model_pair.first == found[0].first])
+        yield from _forest_plot(
+            ctx, key, [model_pair for model_pair in pairs if model_pair.first == pairs[0].first]
+        )
 
 
 def _differing_pairs(ctx: Context, pairs: Sequence[ModelPair]) -> Text | None:
@@ -169,7 +175,7 @@ def _differing_pairs(ctx: Context, pairs: Sequence[ModelPair]) -> Text | None:
     return ctx.t("compare.pairs.which", pairs=ctx.t.listing(named), count=len(named))
 
 
-def _gaps(ctx: Context, key: str, rivals: Sequence[ModelPair]) -> Iterator[Block]:
+def _forest_plot(ctx: Context, key: str, rivals: Sequence[ModelPair]) -> Iterator[Block]:
     model, metric = ctx.quoted(rivals[0].first), ctx.name(key)
     gaps = [model_pair.tested(key) for model_pair in rivals]
     clear = sum(is_clear(ctx, gap) for gap in gaps)

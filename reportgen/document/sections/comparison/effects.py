@@ -20,6 +20,7 @@ _MOST_CLASS_COLUMNS = 3
 
 
 def effect_of(ctx: Context, comparison: Comparison, factor: Factor, key: str) -> Iterator[Block]:
+    """Yields what one factor did: a paragraph, a table of means and a line. `key` starts their keys."""
     name, effect = factor_name(ctx, factor), factor.effect
     yield tagged("details", ctx.heading(key, "experiment.effect.heading", 2, factor=name))
     if effect is None:
@@ -33,7 +34,7 @@ def effect_of(ctx: Context, comparison: Comparison, factor: Factor, key: str) ->
     averaged = effect.settings > 1
     is_drawn = factor.ordered and len(effect.levels) > 2
     line_sentence, line = (
-        _line(ctx, comparison, factor, effect, f"{key}-line", words) if is_drawn else (None, None)
+        _line_chart(ctx, comparison, factor, effect, f"{key}-line", words) if is_drawn else (None, None)
     )
     opening = "table" if ctx.keeps("details") else "means"
     is_partial = effect.levels != factor.levels
@@ -41,18 +42,18 @@ def effect_of(ctx: Context, comparison: Comparison, factor: Factor, key: str) ->
         ctx.t(f"experiment.effect.{opening}", table=ref(f"{key}-means"), **words) if averaged else None,
         ctx.t("experiment.effect.partial", levels=ctx.quoted_list(effect.levels)) if is_partial else None,
         line_sentence,
-        *_overall(ctx, comparison, factor, effect, words),
-        *_dissents(ctx, comparison.metric, factor, effect),
-        *_on_classes(ctx, factor, effect),
+        *_effect_sentences(ctx, comparison, factor, effect, words),
+        *_dissent_sentences(ctx, comparison.metric, factor, effect),
+        *_recall_sentences(ctx, factor, effect),
         None if effect.same_rows else ctx.t("experiment.effect.other_rows", **words),
     )
     if averaged:
-        yield tagged("details", _means(ctx, comparison.metric, effect, f"{key}-means", words))
+        yield tagged("details", _means_table(ctx, comparison.metric, effect, f"{key}-means", words))
     if line:
         yield tagged("details", line) if averaged else line
 
 
-def _overall(
+def _effect_sentences(
     ctx: Context, comparison: Comparison, factor: Factor, effect: Effect, words: dict[str, Filling]
 ) -> Iterator[Text]:
     key = comparison.metric
@@ -65,10 +66,10 @@ def _overall(
     # Levels whose means print alike share the first place.
     leaders = [level for level in nearly_best(ctx, key, effect) if level not in effect.worst]
     leaders = leaders or list(effect.best)
-    best, worst = _named(ctx, factor, *leaders), _named(ctx, factor, *effect.worst)
+    best, worst = _levels_in_words(ctx, factor, *leaders), _levels_in_words(ctx, factor, *effect.worst)
     gap = ctx.amount(difference(key, signed=False), effect.gap)
     if len(effect.levels) == 2:
-        yield from _switch(ctx, key, effect, words | {"gap": gap})
+        yield from _two_level_sentences(ctx, key, effect, words | {"gap": gap})
         return
     # In a sweep over numbers, the best and the worst run have said it already.
     if len(effect.levels) < len(comparison.models) or not factor.ordered:
@@ -76,7 +77,7 @@ def _overall(
             f"experiment.effect.many{mean}", best=best, worst=worst, high=high, low=low, gap=gap, **words
         )
     elif close := [level for level in leaders if level not in effect.best]:
-        yield ctx.t("experiment.effect.close", levels=_named(ctx, factor, *close))
+        yield ctx.t("experiment.effect.close", levels=_levels_in_words(ctx, factor, *close))
     if mean and len(leaders) == 1:
         wins = effect.wins[effect.levels.index(effect.best[0])]
         kind = {"all": "always", "some": "sometimes", "none": "never"}[
@@ -87,14 +88,14 @@ def _overall(
         yield ctx.t(f"experiment.effect.{effect.trend}{mean}", **words)
 
 
-def _dissents(ctx: Context, metric: str, factor: Factor, effect: Effect) -> Iterator[Text]:
-    """The metrics that favour another level, and why accuracy and an average over classes can."""
+def _dissent_sentences(ctx: Context, metric: str, factor: Factor, effect: Effect) -> Iterator[Text]:
+    """Yields the metrics that favour another level, and why accuracy and an average over classes can."""
     for dissent in effect.dissents:
         yield ctx.t(
             "experiment.effect.dissent",
             other=ctx.name(dissent.metric),
-            level=_named(ctx, factor, effect.levels[dissent.place]),
-            best=_named(ctx, factor, effect.best[0]),
+            level=_levels_in_words(ctx, factor, effect.levels[dissent.place]),
+            best=_levels_in_words(ctx, factor, effect.best[0]),
             mean=ctx.number(dissent.metric, dissent.mean),
             mean_of_best=ctx.number(dissent.metric, dissent.mean_of_best),
             wins=dissent.wins,
@@ -104,21 +105,21 @@ def _dissents(ctx: Context, metric: str, factor: Factor, effect: Effect) -> Iter
             yield ctx.t("experiment.effect.dissent_classes", other=ctx.name("f1_macro"))
 
 
-def _named(ctx: Context, factor: Factor, *levels: str) -> Text:
-    """For a sentence: k = 7, 80:20 or “SVM”."""
+def _levels_in_words(ctx: Context, factor: Factor, *levels: str) -> Text:
+    """Returns the levels for a sentence: k = 7, 80:20 or “SVM”."""
     if not factor.ordered:
         return ctx.quoted_list(levels)
     return ctx.t.listing([setting_name((level,), [factor]).replace("=", "\u00a0=\u00a0") for level in levels])
 
 
 def nearly_best(ctx: Context, key: str, effect: Effect) -> list[str]:
-    """The levels whose mean is printed as the best one's is."""
+    """Returns the levels whose mean is printed as the best one's is."""
     printed = {level: ctx.value(key, mean) for level, mean in zip(effect.levels, effect.means, strict=True)}
     return [level for level in printed if printed[level] == printed[effect.best[0]]]
 
 
-def _switch(ctx: Context, key: str, effect: Effect, words: dict[str, Filling]) -> Iterator[Text]:
-    """Whether going from the first of two levels to the second helped."""
+def _two_level_sentences(ctx: Context, key: str, effect: Effect, words: dict[str, Filling]) -> Iterator[Text]:
+    """Yields whether going from the first of two levels to the second helped."""
     old, new = map(ctx.quoted, effect.levels)
     before, after = (ctx.number(key, mean) for mean in effect.means)
     outcome = "helps" if effect.best[0] == effect.levels[1] else "harms"
@@ -130,12 +131,14 @@ def _switch(ctx: Context, key: str, effect: Effect, words: dict[str, Filling]) -
     elif effect.settings > 1:
         worse, better = effect.wins
         counts = {"better": better, "worse": worse, "same": effect.settings - better - worse}
-        found = [ctx.t(f"experiment.effect.{kind}", count=count) for kind, count in counts.items() if count]
-        yield ctx.t("experiment.effect.split", outcomes=ctx.t.listing(found), **words)
+        outcomes = [
+            ctx.t(f"experiment.effect.{kind}", count=count) for kind, count in counts.items() if count
+        ]
+        yield ctx.t("experiment.effect.split", outcomes=ctx.t.listing(outcomes), **words)
 
 
-def _on_classes(ctx: Context, factor: Factor, effect: Effect) -> Iterator[Text]:
-    """The class that gains the most, and the one that loses the most."""
+def _recall_sentences(ctx: Context, factor: Factor, effect: Effect) -> Iterator[Text]:
+    """Yields the class that gains the most, and the one that loses the most."""
     old, new = effect.step
     if old == new or not effect.recall:
         return
@@ -151,14 +154,14 @@ def _on_classes(ctx: Context, factor: Factor, effect: Effect) -> Iterator[Text]:
     kind = ("no_class", "one_way", "both_ways")[len(changes)]
     yield ctx.t(
         f"experiment.effect.{kind}",
-        old=_named(ctx, factor, old),
-        new=_named(ctx, factor, new),
+        old=_levels_in_words(ctx, factor, old),
+        new=_levels_in_words(ctx, factor, new),
         recall=ctx.t(f"experiment.effect.{'mean_recall' if effect.settings > 1 else 'recall'}"),
         **dict(zip(("change", "other"), changes, strict=False)),
     )
 
 
-def _means(ctx: Context, metric: str, effect: Effect, key: str, words: dict[str, Filling]) -> Table:
+def _means_table(ctx: Context, metric: str, effect: Effect, key: str, words: dict[str, Filling]) -> Table:
     few = len(effect.recall) <= ctx.most(_MOST_CLASS_COLUMNS)
     labels = [label for label in effect.recall if few or label in (effect.helped, effect.hurt)]
     rows: list[Line] = [
@@ -181,10 +184,10 @@ def _means(ctx: Context, metric: str, effect: Effect, key: str, words: dict[str,
     return ctx.table(key, caption, heads, rows, note)
 
 
-def _line(
+def _line_chart(
     ctx: Context, comparison: Comparison, factor: Factor, effect: Effect, key: str, words: dict[str, Filling]
 ) -> tuple[Text, Figure]:
-    """A line for each setting of the other factors, or of too many their mean; and the sentence on it."""
+    """Returns a sentence and its chart: a line for each setting of the other factors, or their mean."""
     assert comparison.experiment
     metric, levels = comparison.metric, effect.levels
     others = [other for other in comparison.experiment.factors if other is not factor]
@@ -200,12 +203,15 @@ def _line(
     each = 1 < len(runs) <= _MOST_LINES
     series = [line("", effect.means, 0)]
     if each:
-        series = [line(setting_name(own, others), along(runs[own]), tone) for tone, own in enumerate(runs)]
+        series = [
+            line(setting_name(setting, others), along(runs[setting]), tone)
+            for tone, setting in enumerate(runs)
+        ]
     elif len(effect.best) == 1:
         label = ctx.t.plain("experiment.effect.best", level=effect.best[0])
         series.append(Series("marker", [levels.index(effect.best[0])], [], label))
     # Room above the line, for the marker's label.
-    values = [value for own in series for value in own.y]
+    values = [value for drawn in series for value in drawn.y]
     low, high = min(values), max(values)
     top = high + 0.12 * (high - low)
     up = metric_axis(ctx, metric)

@@ -48,13 +48,13 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         return
     factors = experiment.factors
     yield from ctx.topic("experiment", "experiment.design")
-    yield from _design(ctx, comparison, experiment)
+    yield from _design_blocks(ctx, comparison, experiment)
     yield ctx.heading("experiment-results", "experiment.runs.heading")
-    grid = list(_grid(ctx, comparison, factors))
+    grid = list(_grid_blocks(ctx, comparison, factors))
     if grid and not ctx.keeps("details"):  # a paper has room for one table of the runs
-        yield paragraph(*_extremes(ctx, comparison))
+        yield paragraph(*_best_and_worst_sentences(ctx, comparison))
     else:
-        yield from _runs(ctx, comparison, factors)
+        yield from _runs_tables(ctx, comparison, factors)
     yield from grid
     swept = len(factors) == 1 and factors[0].ordered and len(factors[0].levels) > 2  # and drawn as a line
     if not grid and not swept:
@@ -63,7 +63,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         yield from effect_of(ctx, comparison, factor, f"effect-{number}")
 
 
-def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Iterator[Block]:
+def _design_blocks(ctx: Context, comparison: Comparison, experiment: Experiment) -> Iterator[Block]:
     factors, count = experiment.factors, len(comparison.models)
     whole = told_apart(comparison, factors) and all(
         model.scenario.get(factor.name) for model in comparison.models.values() for factor in factors
@@ -98,16 +98,17 @@ def _design(ctx: Context, comparison: Comparison, experiment: Experiment) -> Ite
     if not tabled:
         return
     lines: list[Line] = [
-        (factor_name(ctx, own), joined(own.levels, "; "), ctx.count_cell(len(own.levels))) for own in factors
+        (factor_name(ctx, varied), joined(varied.levels, "; "), ctx.count_cell(len(varied.levels)))
+        for varied in factors
     ]
     heads = (f"experiment.design.{name}" for name in ("factor", "levels", "count"))
     yield tagged("details", ctx.table("design", "experiment.design.caption", heads, lines, align="ll"))
 
 
-def _runs(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> Iterator[Block]:
+def _runs_tables(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> Iterator[Block]:
     models, keys = comparison.models, shown_keys(ctx, comparison)
     by_factor = told_apart(comparison, factors) and len(factors) <= ctx.most(_MOST_FACTOR_COLUMNS)
-    heads = [factor_name(ctx, own) for own in factors] if by_factor else [ctx.t("experiment.runs.run")]
+    heads = [factor_name(ctx, factor) for factor in factors] if by_factor else [ctx.t("experiment.runs.run")]
     best = {key: best_on(comparison, key) for key in keys}
 
     def row(name: str, part: Sequence[str]) -> Line:
@@ -131,28 +132,28 @@ def _runs(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> It
         )
         for index, part in enumerate(parts, 1)
     ]
-    twins = joined(map(ctx.quoted_list, _twins(comparison)[:_MOST_TWIN_SETS]), "; ")
+    twins = joined(map(ctx.quoted_list, _identical_runs(comparison)[:_MOST_TWIN_SETS]), "; ")
     yield paragraph(
         ctx.t("experiment.runs.intro", tables=ctx.refs(tables)),
-        *_extremes(ctx, comparison),
+        *_best_and_worst_sentences(ctx, comparison),
         ctx.t("experiment.runs.twins", runs=twins) if twins else None,
     )
     yield from tables
     yield from tagged("narrative", meanings(ctx, keys))
 
 
-def _twins(comparison: Comparison) -> list[list[str]]:
-    """The sets of runs that agree on every metric on the same rows, the best first."""
+def _identical_runs(comparison: Comparison) -> list[list[str]]:
+    """Returns the sets of runs that agree on every metric on the same rows, the best first."""
     assert comparison.experiment
     test_sets = dict(zip(comparison.models, comparison.experiment.test_sets, strict=True))
     sets: dict[object, list[str]] = {}
     for name in comparison.ranking:
-        values = tuple(own.value for own in comparison.models[name].metrics.values())
+        values = tuple(estimate.value for estimate in comparison.models[name].metrics.values())
         sets.setdefault((test_sets[name], values), []).append(name)
     return [names for names in sets.values() if len(names) > 1]
 
 
-def _extremes(ctx: Context, comparison: Comparison) -> Iterator[Text]:
+def _best_and_worst_sentences(ctx: Context, comparison: Comparison) -> Iterator[Text]:
     key, models = comparison.metric, comparison.models
     places = {name: at for name, at in zip(models, ranks(list(models.values()), key), strict=True) if at}
     last = max(places.values(), default=0)
@@ -175,8 +176,8 @@ def _extremes(ctx: Context, comparison: Comparison) -> Iterator[Text]:
         yield tagged("details", ctx.t("experiment.runs.others", metrics=ctx.names(others)))
 
 
-def _grid(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> Iterator[Block]:
-    """One factor across, and the others down."""
+def _grid_blocks(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> Iterator[Block]:
+    """Yields the runs as a table with one factor across and the others down, and as bars."""
     if len(factors) < 2 or not told_apart(comparison, factors):
         return
     across = min(factors, key=lambda factor: max(len(factor.levels), _MOST_COLUMNS))
@@ -186,7 +187,7 @@ def _grid(ctx: Context, comparison: Comparison, factors: Sequence[Factor]) -> It
         return
     best = best_on(comparison, key)
     values = {name: model.metrics[key].value for name, model in comparison.models.items()}
-    columns = {level: [own.get(level, "") for own in runs.values()] for level in across.levels}
+    columns = {level: [run_at.get(level, "") for run_at in runs.values()] for level in across.levels}
     words = {
         "metric": ctx.name(key),
         "factors": ctx.t.listing([factor_name(ctx, factor) for factor in factors]),

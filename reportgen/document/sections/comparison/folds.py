@@ -27,7 +27,9 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     # Only models whose folds have the same names and sizes can share a table.
     alike: dict[object, list[str]] = {}
     for name in (shown := ctx.at_most(folded, _MOST_MODELS)):
-        alike.setdefault(tuple((fold, own.n) for fold, own in models[name].folds.items()), []).append(name)
+        alike.setdefault(tuple((fold, result.n) for fold, result in models[name].folds.items()), []).append(
+            name
+        )
     parts = [part for names in alike.values() for part in in_parts(ctx, names, _MOST_COLUMNS)]
     tables = [
         fold_table(
@@ -44,15 +46,15 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield paragraph(
         ctx.t("compare.folds.intro", tables=ctx.refs(tables), metric=ctx.name(key)),
         ctx.cut("compare.folds.cut", shown, folded),
-        _spread(ctx, comparison, shown),
+        _spread_sentence(ctx, comparison, shown),
         repeats_sentence(ctx, summary) if summary else None,
     )
     yield from tables
-    yield from _chart(ctx, comparison, next(iter(alike.values()))[:_MOST_LINES])
+    yield from _line_chart(ctx, comparison, next(iter(alike.values()))[:_MOST_LINES])
     yield from ctx.teach("folds.teach_spread")
 
 
-def _spread(ctx: Context, comparison: Comparison, names: Sequence[str]) -> Text | None:
+def _spread_sentence(ctx: Context, comparison: Comparison, names: Sequence[str]) -> Text | None:
     """Returns the sentence on which model varies least from fold to fold, and which most."""
     key = comparison.metric
     deviations = {
@@ -63,7 +65,7 @@ def _spread(ctx: Context, comparison: Comparison, names: Sequence[str]) -> Text 
     return ctx.t("compare.folds.steadiest", **ctx.ends(key, deviations))
 
 
-def _wins(ctx: Context, comparison: Comparison) -> Text | None:
+def _wins_sentence(ctx: Context, comparison: Comparison) -> Text | None:
     model_pair, key = model_pairs(comparison)[0], comparison.metric
     if model_pair.pair.corrected_t is None:
         return None
@@ -80,11 +82,12 @@ def _wins(ctx: Context, comparison: Comparison) -> Text | None:
     return ctx.t(f"compare.folds.{kind}", ahead=ahead, behind=behind, count=len(one), **model_pair.names(ctx))
 
 
-def _chart(ctx: Context, comparison: Comparison, names: Sequence[str]) -> Iterator[Block]:
+def _line_chart(ctx: Context, comparison: Comparison, names: Sequence[str]) -> Iterator[Block]:
     key = comparison.metric
     if plot := fold_lines(ctx, key, {name: comparison.models[name] for name in names}):
         models = which_models(ctx, comparison, [series.label for series in plot.panels[0].series])
         yield paragraph(
-            ctx.t("compare.folds.chart", figure=ref("fold-lines"), models=models), _wins(ctx, comparison)
+            ctx.t("compare.folds.chart", figure=ref("fold-lines"), models=models),
+            _wins_sentence(ctx, comparison),
         )
         yield ctx.figure("fold-lines", "compare.folds.chart", plot, metric=ctx.name(key), models=models)

@@ -20,9 +20,9 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         first, second = (model.groups[column] for model in model_pair.models)
         parts = {
             ctx.group(value, first[value]): Part(
-                first[value].n, first[value].metrics[key], second[value].metrics[key], found
+                first[value].n, first[value].metrics[key], second[value].metrics[key], gap
             )
-            for value, found in model_pair.turned(differences).items()
+            for value, gap in model_pair.turned(differences).items()
         }
         caption = ctx.t(
             "compare.groups.caption", metric=ctx.name(key), column=ctx.quoted(column), **model_pair.names(ctx)

@@ -45,28 +45,29 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     if in_print(ctx):
         chart = metric_bars(ctx, comparison, [name for name in comparison.models if name in names], "model")
     else:
-        chart = _forest(ctx, comparison, keys, names[:_MOST_DRAWN])
+        chart = _forest_plot(ctx, comparison, keys, names[:_MOST_DRAWN])
     yield from tagged("details", chart)
 
 
 def shown_keys(ctx: Context, comparison: Comparison) -> list[str]:
+    """Returns the headline metrics of all the models, and the one that ranks them."""
     keys = [key for model in comparison.models.values() for key in headline_keys(ctx, model)]
     return list(dict.fromkeys([*keys, comparison.metric]))
 
 
 def meanings(ctx: Context, keys: Sequence[str]) -> Iterator[Block]:
-    """A line on each metric. An average is explained as the metric, and once as a kind of average."""
+    """Yields a line on each metric. An average is explained as the metric, and once as a kind of average."""
     if ctx.keeps("narrative") and "best" in ctx.sections:  # which explains them in full
         return
     metrics = [METRICS[key] for key in keys]
-    meant = {ctx.title(own.base): own.base for own in metrics}
-    meant |= {ctx.t(f"report.classes.{own.average}"): own.key for own in metrics if own.average}
+    meant = {ctx.title(metric.base): metric.base for metric in metrics}
+    meant |= {ctx.t(f"report.classes.{metric.average}"): metric.key for metric in metrics if metric.average}
     for name, key in meant.items():
         yield from ctx.teach(ctx.t("compare.leaderboard.meaning", metric=name, about=ctx.about(key)), "brief")
 
 
 def best_on(comparison: Comparison, key: str) -> list[str]:
-    """The models with the best value, if two or more have one."""
+    """Returns the models with the best value, if two or more have one."""
     places = dict(zip(comparison.models, ranks(list(comparison.models.values()), key), strict=True))
     return [name for name in places if places[name] == 1] if sum(map(bool, places.values())) > 1 else []
 
@@ -74,7 +75,7 @@ def best_on(comparison: Comparison, key: str) -> list[str]:
 def winners(
     ctx: Context, comparison: Comparison, keys: Sequence[str], shown: Sequence[str]
 ) -> Iterator[Text]:
-    """Which of the models shown is best on which metric, ties left aside, of those that all have."""
+    """Yields which of the models shown is best on which metric, ties left aside, of those that all have."""
     won: dict[str, list[str]] = {}
     for key in keys:
         contested = all(key in comparison.models[name].metrics for name in shown)
@@ -104,7 +105,7 @@ def which_models(ctx: Context, comparison: Comparison, shown: Collection[str]) -
 def metric_tables(
     ctx: Context, comparison: Comparison, names: Sequence[str], keys: Sequence[str], topic: str
 ) -> list[Table]:
-    """A few models stand side by side. More go down the page, with the metrics split over tables."""
+    """Returns the models' metrics: a few models side by side, and more down one or several tables."""
     floors = comparison.models[comparison.ranking[0]].baseline_values
     # One column of a paper holds three values with their intervals, or two and the baseline.
     in_a_column = ctx.profile.layout.columns > 1
@@ -128,10 +129,14 @@ def metric_tables(
         heads = [model_name(ctx, name) for name in names]
         if floors:
             heads.append(ctx.t("report.heads.baseline"))
-        notes = _notes(ctx, comparison, part)
+        notes = _table_notes(ctx, comparison, part)
         if side_by_side and ctx.room.paged:
             return ctx.table(
-                key, caption, ("metric", *heads), ((ctx.symbol(own), *column(own)) for own in part), *notes
+                key,
+                caption,
+                ("metric", *heads),
+                ((ctx.symbol(metric), *column(metric)) for metric in part),
+                *notes,
             )
         lines = list(zip(heads, *map(column, part), strict=True))
         rows, footer = lines[: len(names)], lines[len(names) :]
@@ -148,7 +153,7 @@ def lower_note(ctx: Context, keys: Sequence[str]) -> Text | None:
     return ctx.t("compare.leaderboard.lower", metrics=ctx.names(lower)) if lower else None
 
 
-def _notes(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterator[Text | None]:
+def _table_notes(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterator[Text | None]:
     leader: Evaluation = comparison.models[comparison.ranking[0]]
     yield ctx.t("compare.leaderboard.note")
     yield positive_note(ctx, leader)
@@ -158,7 +163,7 @@ def _notes(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> Iterato
         yield ctx.t("compare.leaderboard.own_baseline", model=ctx.quoted(comparison.ranking[0]))
 
 
-def _forest(
+def _forest_plot(
     ctx: Context, comparison: Comparison, keys: Sequence[str], names: Sequence[str]
 ) -> Iterator[Block]:
     models = [comparison.models[name] for name in names]
@@ -167,7 +172,10 @@ def _forest(
             [comparison.metric, *(key for key in view_of(models[0]).charted_metrics if key in keys)]
         )
     )[:3]
-    panels = [interval_panel(key, ctx.symbol(key), (own.metrics.get(key) for own in models)) for key in drawn]
+    panels = [
+        interval_panel(key, ctx.symbol(key), (model_drawn.metrics.get(key) for model_drawn in models))
+        for key in drawn
+    ]
     first, *others = [point(model.metrics[comparison.metric]) for model in models]
     if first is None or not ctx.shows(models[0].metrics[comparison.metric]):
         return
@@ -193,10 +201,10 @@ def _forest(
 
 
 def metric_bars(ctx: Context, comparison: Comparison, names: Sequence[str], kind: str) -> Iterator[Block]:
-    """Shares stand side by side, if there is room. Other metrics have no scale in common."""
+    """Yields a bar chart of the models: several percentages if they fit, or else the ranking metric."""
     key = comparison.metric
-    shares = [own for own in shown_keys(ctx, comparison) if METRICS[own].percent]
-    keys = [own for at, own in enumerate(shares) if at < _MOST_COLUMNS or own == key]
+    shares = [share for share in shown_keys(ctx, comparison) if METRICS[share].percent]
+    keys = [share for at, share in enumerate(shares) if at < _MOST_COLUMNS or share == key]
     keys = keys if key in keys and len(keys) * len(names) <= _MOST_BARS_ABREAST else [key]
     if len(names) > MOST_BARS:
         return

@@ -38,12 +38,12 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     ]
     yield ctx.heading("summary", "report.summary.heading")
     yield paragraph(
-        *_over_folds(ctx, comparison, rivals[0]),
-        *_lead(ctx, comparison, rivals[0]),
-        *_field(ctx, rivals if len(best_on(comparison, comparison.metric)) > 2 else rivals[1:]),
+        *_fold_sentences(ctx, comparison, rivals[0]),
+        *_lead_sentences(ctx, comparison, rivals[0]),
+        *_rivals_sentences(ctx, rivals if len(best_on(comparison, comparison.metric)) > 2 else rivals[1:]),
         lead=True,
     )
-    if of_experiment := list(_of_experiment(ctx, comparison)):
+    if of_experiment := list(_best_levels_sentence(ctx, comparison)):
         yield paragraph(*of_experiment)
     if left_to_experiment(ctx, comparison):
         return
@@ -59,22 +59,22 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         None if METRICS[comparison.metric].higher_is_better else ctx.t("compare.summary.lower"),
         None if all(model_pair.pair.paired for model_pair in rivals) else ctx.t("compare.summary.unpaired"),
     )
-    yield _ranking(ctx, comparison, rivals)
+    yield _ranking_table(ctx, comparison, rivals)
 
 
-def _spread(ctx: Context, model: Evaluation, key: str) -> dict[str, Text]:
-    """The mean and standard deviation over the folds, if there are any."""
+def _mean_and_sd(ctx: Context, model: Evaluation, key: str) -> dict[str, Text]:
+    """Returns the mean and standard deviation over the folds, if there are any."""
     summary = model.fold_summary
     if summary is None or key not in summary.sd:
         return {}
     return {"mean": ctx.number(key, summary.mean[key]), "sd": ctx.number(key, summary.sd[key])}
 
 
-def _over_folds(ctx: Context, comparison: Comparison, model_pair: ModelPair) -> Iterator[Text]:
-    key, said = comparison.metric, False
+def _fold_sentences(ctx: Context, comparison: Comparison, model_pair: ModelPair) -> Iterator[Text]:
+    key, is_begun = comparison.metric, False
     for name, model in zip((model_pair.first, model_pair.second), model_pair.models, strict=True):
-        if spread := _spread(ctx, model, key):
-            again = said and len(model.folds) == len(model_pair.models[0].folds)
+        if spread := _mean_and_sd(ctx, model, key):
+            again = is_begun and len(model.folds) == len(model_pair.models[0].folds)
             yield ctx.t(
                 "compare.folds.spread" if again else "compare.summary.folds",
                 model=ctx.quoted(name),
@@ -82,12 +82,12 @@ def _over_folds(ctx: Context, comparison: Comparison, model_pair: ModelPair) -> 
                 count=len(model.folds),
                 **spread,
             )
-            said = True
-    if said:
+            is_begun = True
+    if is_begun:
         yield ctx.t("compare.summary.pooled")
 
 
-def _of_experiment(ctx: Context, comparison: Comparison) -> Iterator[Text]:
+def _best_levels_sentence(ctx: Context, comparison: Comparison) -> Iterator[Text]:
     best = []
     for factor in comparison.experiment.factors if comparison.experiment else ():
         if (effect := factor.effect) is None or effect.settings < 2:
@@ -99,7 +99,7 @@ def _of_experiment(ctx: Context, comparison: Comparison) -> Iterator[Text]:
         yield ctx.t("compare.summary.levels", levels=ctx.t.listing(best), metric=ctx.name(comparison.metric))
 
 
-def _lead(ctx: Context, comparison: Comparison, model_pair: ModelPair) -> Iterator[Text]:
+def _lead_sentences(ctx: Context, comparison: Comparison, model_pair: ModelPair) -> Iterator[Text]:
     key, names = comparison.metric, model_pair.names(ctx)
     size, signed = difference(key, signed=False), difference(key)
     metric, best, gap = ctx.name(key), model_pair.models[0].metrics[key], model_pair.differences[key].value
@@ -131,35 +131,35 @@ def _lead(ctx: Context, comparison: Comparison, model_pair: ModelPair) -> Iterat
         yield ctx.t("compare.summary.at_odds", test=test, p=p)
         return
     yield ctx.t(f"compare.summary.{'shown' if model_pair.shown else 'not_shown'}", test=test, p=p, **names)
-    found = model_pair.tested(key)
-    if verdict.test == "corrected_t" and ctx.value(signed, found.value) != ctx.value(signed, gap):
-        yield ctx.t("compare.summary.by_folds", gap=ctx.amount(signed, found.value))
-    if model_pair.shown and is_clear(ctx, found):
-        low, high = sorted(abs(known(end)) for end in (found.low, found.high))
+    tested = model_pair.tested(key)
+    if verdict.test == "corrected_t" and ctx.value(signed, tested.value) != ctx.value(signed, gap):
+        yield ctx.t("compare.summary.by_folds", gap=ctx.amount(signed, tested.value))
+    if model_pair.shown and is_clear(ctx, tested):
+        low, high = sorted(abs(known(end)) for end in (tested.low, tested.high))
         yield ctx.t("compare.summary.range_shown", low=ctx.number(size, low), high=ctx.amount(size, high))
-    elif not model_pair.shown and not is_clear(ctx, found) and ctx.shows(found):
-        ends = [ctx.amount(size, abs(known(end))) for end in (found.low, found.high)]
+    elif not model_pair.shown and not is_clear(ctx, tested) and ctx.shows(tested):
+        ends = [ctx.amount(size, abs(known(end))) for end in (tested.low, tested.high)]
         worse, better = ends if METRICS[key].higher_is_better else ends[::-1]
         yield ctx.t("compare.summary.range_open", worse=worse, better=better, **names)
     elif not model_pair.shown:
         yield ctx.t("compare.summary.not_the_same")
 
 
-def _field(ctx: Context, others: Sequence[ModelPair]) -> Iterator[Text]:
-    """The leader against the models below the runner-up: by name, unless there are many."""
+def _rivals_sentences(ctx: Context, others: Sequence[ModelPair]) -> Iterator[Text]:
+    """Yields how the leader fares against the models below the runner-up, named unless many."""
     outcomes = {"worse": "beats", "open": "not_beaten", "identical": "alike"}
     for outcome, key in outcomes.items():
-        if found := [model_pair.second for model_pair in others if _outcome(ctx, model_pair) == outcome]:
-            many = len(others) > _MOST_NAMED and len(found) > 1
+        if rivals := [model_pair.second for model_pair in others if _outcome_key(ctx, model_pair) == outcome]:
+            many = len(others) > _MOST_NAMED and len(rivals) > 1
             models = (
-                ctx.t("compare.summary.some", count=len(found), noun=others[0].noun(ctx))
+                ctx.t("compare.summary.some", count=len(rivals), noun=others[0].noun(ctx))
                 if many
-                else ctx.quoted_list(found)
+                else ctx.quoted_list(rivals)
             )
             yield ctx.t(f"compare.summary.{key}", models=models, **others[0].names(ctx))
 
 
-def _outcome(ctx: Context, model_pair: ModelPair) -> str:
+def _outcome_key(ctx: Context, model_pair: ModelPair) -> str:
     if model_pair.pair.identical:
         return "identical"
     if model_pair.verdict(ctx) is None:
@@ -167,15 +167,15 @@ def _outcome(ctx: Context, model_pair: ModelPair) -> str:
     return "worse" if model_pair.shown else "open"
 
 
-def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[ModelPair]) -> Table:
+def _ranking_table(ctx: Context, comparison: Comparison, rivals: Sequence[ModelPair]) -> Table:
     key, best = comparison.metric, best_on(comparison, comparison.metric)
-    folded = any(_spread(ctx, model, key) for model in comparison.models.values())
+    folded = any(_mean_and_sd(ctx, model, key) for model in comparison.models.values())
 
     def values_of(name: str) -> list[Cell]:
         model, leads = comparison.models[name], name in best
         if not folded:
             return [Cell(model_name(ctx, name)), *ctx.cells(key, model.metrics[key], bold=leads)]
-        spread = _spread(ctx, model, key)
+        spread = _mean_and_sd(ctx, model, key)
         over_folds = Cell(ctx.t("compare.summary.spread", **spread)) if spread else ctx.cell(key, None)
         pooled = ctx.cell(key, model.metrics[key], interval=True).bolded(leads)
         return [Cell(model_name(ctx, name)), over_folds, pooled]
@@ -189,7 +189,7 @@ def _ranking(ctx: Context, comparison: Comparison, rivals: Sequence[ModelPair]) 
                 *values_of(model_pair.second),
                 ctx.cell(difference(key), model_pair.tested(key, reverse=True), interval=verdict is not None),
                 p,
-                Cell(ctx.t(f"compare.verdicts.{_outcome(ctx, model_pair)}")),
+                Cell(ctx.t(f"compare.verdicts.{_outcome_key(ctx, model_pair)}")),
             ]
         )
     tested = difference_head(ctx, key), p_heads(ctx, comparison)[-1], "compare.heads.against_leader"

@@ -29,8 +29,8 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
         return
     shown = _curves(history)
     moments = {"best": history.best, "last": history.last} if history.best else {"last": history.last}
-    writers = _writers(ctx, shown, list(moments.values()))
-    measures = ctx.t.listing([_name(ctx, key) for key in shown])
+    writers = _number_writers(ctx, shown, list(moments.values()))
+    measures = ctx.t.listing([_measure_name(ctx, key) for key in shown])
     yield from ctx.topic("history", "training.history")
     yield paragraph(
         ctx.t(
@@ -40,16 +40,16 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
             table=ref("training-epochs"),
             measures=measures,
         ),
-        *_remarks(ctx, history),
+        *_irregularity_sentences(ctx, history),
     )
-    plot = Plot([_panel(ctx, history, key, curves) for key, curves in shown.items()])
+    plot = Plot([_curves_panel(ctx, history, key, curves) for key, curves in shown.items()])
     yield ctx.figure("training-curves", "training.history.chart", plot, measures=measures)
-    yield _table(ctx, history, moments, writers)
+    yield _epochs_table(ctx, history, moments, writers)
     # A gap that opens after the best epoch shows only at the last.
-    told = [history.best] if history.best else []
+    read_out = [history.best] if history.best else []
     if history.wide_gap and history.last != history.best:
-        told.append(history.last)
-    yield paragraph(*_reading(ctx, history, history.last, writers, told))
+        read_out.append(history.last)
+    yield paragraph(*_course_sentences(ctx, history, history.last, writers, read_out))
     yield from ctx.teach("training.history.teach_overfitting", "brief")
 
 
@@ -61,7 +61,7 @@ def write_compared(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         return
     bests = [history.best for history in histories.values() if history.best]
     keys = dict.fromkeys(key for history in histories.values() for key in _curves(history))
-    writers = _writers(ctx, keys, [*bests, *lasts.values()])
+    writers = _number_writers(ctx, keys, [*bests, *lasts.values()])
     leading = ctx.at_most([name for name in comparison.ranking if name in lasts], _MOST_DRAWN)
     without = [name for name in comparison.models if name not in lasts]
     yield from ctx.topic("history", "training.history")
@@ -80,13 +80,13 @@ def write_compared(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         history, key = histories[name], f"training-curves-{number}"
         shown = _curves(history)
         words = {
-            "measures": ctx.t.listing([_name(ctx, measure) for measure in shown]),
+            "measures": ctx.t.listing([_measure_name(ctx, measure) for measure in shown]),
             "model": ctx.quoted(name),
         }
         yield paragraph(
             ctx.t("training.compared.chart", figure=ref(key), **words),
-            *_remarks(ctx, history),
-            *_reading(
+            *_irregularity_sentences(ctx, history),
+            *_course_sentences(
                 ctx,
                 history,
                 lasts[name],
@@ -94,13 +94,13 @@ def write_compared(ctx: Context, comparison: Comparison) -> Iterator[Block]:
                 _widest_gap(history),
             ),
         )
-        plot = Plot([_panel(ctx, history, measure, curves) for measure, curves in shown.items()])
+        plot = Plot([_curves_panel(ctx, history, measure, curves) for measure, curves in shown.items()])
         yield ctx.figure(key, "training.compared.chart", plot, **words)
     yield from ctx.teach("training.history.teach_overfitting", "brief")
 
 
 def _against_the_test(ctx: Context, comparison: Comparison, histories: Mapping[str, History]) -> Text | None:
-    """Whether the model with the best validation accuracy also leads on the test data."""
+    """Returns whether the model with the best validation accuracy also leads on the test data."""
     values = {
         name: history.best.validation.get("accuracy")
         if history.best and history.held_out == "validation"
@@ -129,7 +129,7 @@ def _accuracy_gap(moment: Moment) -> float:
 def _best_epochs(
     ctx: Context, histories: Mapping[str, History], lasts: Mapping[str, Moment], writers: Mapping[str, Writer]
 ) -> Table:
-    """A row for each model: its epochs, its best one, and the values there."""
+    """Returns a row for each model: its epochs, its best one, and the values there."""
     held_out = {history.held_out for history in histories.values()}
     sides = {"training": "training", "validation": "test" if held_out == {"test"} else "validation"}
     if ctx.in_columns:
@@ -147,7 +147,7 @@ def _best_epochs(
         return model_name(ctx, name), *epochs, *written
 
     heads = (
-        ctx.t(f"training.compared.{sides[side]}", measure=_name(ctx, key)).capitalised()
+        ctx.t(f"training.compared.{sides[side]}", measure=_measure_name(ctx, key)).capitalised()
         for key, side in columns
     )
     has_no_best = any(histories[name].best is None for name in lasts)
@@ -167,7 +167,7 @@ def _curves(history: History) -> dict[str, Curves]:
     return {"loss": history.loss} | ({metric: history.metrics[metric]} if metric else {})
 
 
-def _writers(ctx: Context, keys: Iterable[str], moments: Sequence[Moment]) -> dict[str, Writer]:
+def _number_writers(ctx: Context, keys: Iterable[str], moments: Sequence[Moment]) -> dict[str, Writer]:
     sides = [side for moment in moments for side in (moment.training, moment.validation)]
     return {
         key: writer(ctx, (side.get(key) for side in sides), percent=key != "loss" and METRICS[key].percent)
@@ -175,27 +175,27 @@ def _writers(ctx: Context, keys: Iterable[str], moments: Sequence[Moment]) -> di
     }
 
 
-def _remarks(ctx: Context, history: History) -> Iterator[Text]:
+def _irregularity_sentences(ctx: Context, history: History) -> Iterator[Text]:
     if history.renumbered:
         yield ctx.t("training.history.renumbered")
     if history.diverged is not None:
         yield ctx.t("training.history.diverged", epoch=history.diverged)
 
 
-def _name(ctx: Context, key: str) -> Text:
+def _measure_name(ctx: Context, key: str) -> Text:
     return ctx.t("training.history.loss") if key == "loss" else Text(ctx.name(key))
 
 
-def _sides(ctx: Context, history: History) -> dict[str, Text]:
+def _data_names(ctx: Context, history: History) -> dict[str, Text]:
     return {
         "training": ctx.t("training.history.data.training"),
         "validation": ctx.t(f"training.history.data.{history.held_out}"),
     }
 
 
-def _panel(ctx: Context, history: History, key: str, curves: Curves) -> Panel:
+def _curves_panel(ctx: Context, history: History, key: str, curves: Curves) -> Panel:
     series = []
-    for tone, (side, label) in enumerate(_sides(ctx, history).items()):
+    for tone, (side, label) in enumerate(_data_names(ctx, history).items()):
         if points := getattr(curves, side):
             x, y = zip(*points, strict=True)
             marked = len(points) <= _MOST_MARKED
@@ -205,35 +205,37 @@ def _panel(ctx: Context, history: History, key: str, curves: Curves) -> Panel:
         # A rising metric runs where the name would stand.
         series.append(Series("marker", [best.epoch], [], name if key == "loss" else ""))
     percent = key != "loss" and METRICS[key].percent
-    title = _name(ctx, key).capitalised() if key == "loss" else ctx.symbol(key)
+    title = _measure_name(ctx, key).capitalised() if key == "loss" else ctx.symbol(key)
     return Panel(
         Axis(ctx.t.plain("training.history.epoch"), whole=True), Axis(str(title), percent=percent), series
     )
 
 
-def _table(ctx: Context, history: History, moments: dict[str, Moment], writers: dict[str, Writer]) -> Table:
+def _epochs_table(
+    ctx: Context, history: History, moments: dict[str, Moment], writers: dict[str, Writer]
+) -> Table:
     heads = [
-        ctx.t(f"training.history.{name}_head", epoch=round(own.epoch, 2)) for name, own in moments.items()
+        ctx.t(f"training.history.{name}_head", epoch=round(shown.epoch, 2)) for name, shown in moments.items()
     ]
     if history.best == history.last:
         moments, heads = {"last": moments["last"]}, heads[1:]
     rows = []
-    for (key, written), (side, data) in product(writers.items(), _sides(ctx, history).items()):
+    for (key, written), (side, data) in product(writers.items(), _data_names(ctx, history).items()):
         values = [getattr(moment, side).get(key) for moment in moments.values()]
         if any(value is not None for value in values):
-            name = ctx.t("training.history.row", measure=_name(ctx, key), data=data).capitalised()
+            name = ctx.t("training.history.row", measure=_measure_name(ctx, key), data=data).capitalised()
             rows.append([name, *map(written, values)])
     caption = f"training.history.caption_{'both' if len(moments) > 1 else 'last'}"
-    note = ctx.t("training.history.best_note", data=_sides(ctx, history)["validation"])
+    note = ctx.t("training.history.best_note", data=_data_names(ctx, history)["validation"])
     notes = [note] if len(moments) > 1 else []
     return ctx.table("training-epochs", caption, ["training.history.measure", *heads], rows, *notes)
 
 
-def _reading(
+def _course_sentences(
     ctx: Context, history: History, last: Moment, writers: dict[str, Writer], moments: Sequence[Moment]
 ) -> Iterator[Text]:
-    """What the loss did, and the metric on both sides at each of the `moments`."""
-    best, loss, data = history.best, writers["loss"], _sides(ctx, history)["validation"]
+    """Yields what the loss did, and the metric on both sides at each of the `moments`."""
+    best, loss, data = history.best, writers["loss"], _data_names(ctx, history)["validation"]
     if best is None or history.course is None:
         yield ctx.t("training.history.no_validation")
         return

@@ -26,7 +26,7 @@ Ranked = Sequence[tuple[int, Candidate]]
 def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     if (search := _ranked_search(evaluation)) is not None:
         yield from ctx.topic("search", "training.search")
-        yield from _results(ctx, search)
+        yield from _search_blocks(ctx, search)
 
 
 @section("search", Comparison)
@@ -40,7 +40,7 @@ def write_compared(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     for number, (name, search) in enumerate(searches.items(), 1):
         model = ctx.quoted(name)
         opening = ctx.t("training.compared.search", model=model)
-        for block in _results(ctx, search, f"-{number}", opening, is_last=number == len(searches)):
+        for block in _search_blocks(ctx, search, f"-{number}", opening, is_last=number == len(searches)):
             if isinstance(block, Table | Figure):
                 yield replace(
                     block, caption=ctx.t("training.compared.of_model", caption=block.caption, model=model)
@@ -54,19 +54,22 @@ def _ranked_search(evaluation: Evaluation) -> Search | None:
     return search if search and len(search.ranks) == len(search.candidates) else None
 
 
-def _results(
+def _search_blocks(
     ctx: Context, search: Search, suffix: str = "", opening: Text | None = None, *, is_last: bool = True
 ) -> Iterator[Block]:
-    """`suffix` ends the keys of its table and figure. Only the last search warns of optimism."""
+    """Yields one search's text, table and chart, whose keys end in `suffix`.
+
+    Only the last search warns that its best score is optimistic.
+    """
     ranked = sorted(zip(search.ranks, search.candidates, strict=True), key=lambda entry: entry[0])
     key = find_key(search.scoring)
     score = Text(ctx.name(key)) if key else literal(search.scoring) or ctx.t("training.search.score")
     percent = bool(key and METRICS[key].percent)
     listed = ctx.at_most(ranked, _MOST_LISTED)
-    written = writer(ctx, (own.mean for _, own in ranked[:_MOST_LISTED]), percent=percent)
-    names = list(dict.fromkeys(name for own in search.candidates for name in own.settings))
+    written = writer(ctx, (candidate.mean for _, candidate in ranked[:_MOST_LISTED]), percent=percent)
+    names = list(dict.fromkeys(name for candidate in search.candidates for name in candidate.settings))
     varied = [
-        name for name in names if len({own.settings.get(name) for own in search.candidates}) > 1
+        name for name in names if len({candidate.settings.get(name) for candidate in search.candidates}) > 1
     ] or names
     yield paragraph(
         opening,
@@ -80,59 +83,66 @@ def _results(
         ctx.t("training.search.failed", count=search.failed) if search.failed else None,
         ctx.t("training.search.table", table=ref(f"search-results{suffix}"), score=score),
     )
-    yield replace(_table(ctx, search, listed, varied, score, written), key=f"search-results{suffix}")
+    yield replace(
+        _candidates_table(ctx, search, listed, varied, score, written), key=f"search-results{suffix}"
+    )
     yield paragraph(
-        *_reading(ctx, search, ranked, names, score, written),
+        *_outcome_sentences(ctx, search, ranked, names, score, written),
         ctx.t("training.search.optimistic") if is_last else None,
     )
     if len(ranked) > 1:
         axis = Axis(str(ctx.t("training.search.mean", score=score).capitalised()), percent=percent)
-        lines = _lines(ctx, search.candidates, varied, axis)
+        lines = _line_chart(ctx, search.candidates, varied, axis)
         words = "training.search.lines" if lines else "training.search.forest"
         yield ctx.say(words, figure=ref(f"search-scores{suffix}"), score=score)
-        chart = lines or _forest(ctx, ranked[:_MOST_LISTED], varied, axis)
+        chart = lines or _forest_plot(ctx, ranked[:_MOST_LISTED], varied, axis)
         yield ctx.figure(f"search-scores{suffix}", words, chart, score=score)
 
 
-def _number(text: str) -> float | None:
+def _finite_number(text: str) -> float | None:
     try:
         return value if math.isfinite(value := float(text)) else None
     except ValueError:
         return None
 
 
-def _value(ctx: Context, text: str | None) -> str:
-    number = _number(text or "")
+def _printed_setting(ctx: Context, text: str | None) -> str:
+    number = _finite_number(text or "")
     if number is None:
         return text or DASH
     return ctx.numbers.exact(float(significant(number, 4))) if abs(number) >= 1e-6 else text or ""
 
 
-def _settings(ctx: Context, candidate: Candidate, names: Sequence[str]) -> list[str]:
+def _settings_in_words(ctx: Context, candidate: Candidate, names: Sequence[str]) -> list[str]:
     return [
-        f"{name} = {_value(ctx, candidate.settings[name])}" for name in names if name in candidate.settings
+        f"{name} = {_printed_setting(ctx, candidate.settings[name])}"
+        for name in names
+        if name in candidate.settings
     ]
 
 
-def _table(
+def _candidates_table(
     ctx: Context, search: Search, listed: Ranked, names: list[str], score: Text, written: Writer
 ) -> Table:
     apart = len(names) <= ctx.most(_MOST_COLUMNS - 1 if ctx.room.narrow else _MOST_COLUMNS)
-    spread = any(own.sd is not None for _, own in listed)
+    spread = any(candidate.sd is not None for _, candidate in listed)
     rows = []
-    for rank, own in listed:
+    for rank, candidate in listed:
         settings = (
-            [_value(ctx, own.settings.get(name)) for name in names]
+            [_printed_setting(ctx, candidate.settings.get(name)) for name in names]
             if apart
-            else ["; ".join(_settings(ctx, own, names))]
+            else ["; ".join(_settings_in_words(ctx, candidate, names))]
         )
-        figures = [Cell(written(value)) for value in ((own.mean, own.sd) if spread else (own.mean,))]
+        figures = [
+            Cell(written(value))
+            for value in ((candidate.mean, candidate.sd) if spread else (candidate.mean,))
+        ]
         rows.append(
             [cell.bolded(rank == 1) for cell in (ctx.count_cell(rank), *map(text_cell, settings), *figures)]
         )
     heads = list(map(literal, names)) if apart else [ctx.t("training.search.settings")]
     mean = ctx.t("training.search.mean", score=score).capitalised()
-    negative = not search.scoring and all(own.mean < 0 for own in search.candidates)
+    negative = not search.scoring and all(candidate.mean < 0 for candidate in search.candidates)
     return ctx.table(
         "search-results",
         "training.search.caption",
@@ -145,11 +155,11 @@ def _table(
     )
 
 
-def _reading(
+def _outcome_sentences(
     ctx: Context, search: Search, ranked: Ranked, names: list[str], score: Text, written: Writer
 ) -> Iterator[Text]:
     best, worst, tied = ranked[0][1], ranked[-1][1], search.ranks.count(1)
-    chosen = _settings(ctx, best, names)
+    chosen = _settings_in_words(ctx, best, names)
     kind = "best"
     if tied > 1:
         kind = "all_tied" if tied == len(ranked) else "tied"
@@ -166,10 +176,13 @@ def _reading(
         yield ctx.t("training.search.worst", value=written(worst.mean))
 
 
-def _lines(ctx: Context, candidates: Sequence[Candidate], names: list[str], axis: Axis) -> Chart | None:
-    """The score against a numeric parameter, with a line for each value of the only other one."""
-    values = {name: list(dict.fromkeys(own.settings.get(name, "") for own in candidates)) for name in names}
-    numeric = [name for name in names if all(_number(value) is not None for value in values[name])]
+def _line_chart(ctx: Context, candidates: Sequence[Candidate], names: list[str], axis: Axis) -> Chart | None:
+    """Returns the score against a numeric parameter, with a line for each value of the only other one."""
+    values = {
+        name: list(dict.fromkeys(candidate.settings.get(name, "") for candidate in candidates))
+        for name in names
+    }
+    numeric = [name for name in names if all(_finite_number(value) is not None for value in values[name])]
     if not numeric or len(names) > 2:
         return None
     along = max(numeric, key=lambda name: len(values[name]))
@@ -180,9 +193,9 @@ def _lines(ctx: Context, candidates: Sequence[Candidate], names: list[str], axis
     if not named and len(steps) > 1:
         return None
     lines: dict[str, list[tuple[float, float]]] = {}
-    for own in candidates:
-        at = stops.index(own.settings[along]) if named else float(own.settings[along])
-        lines.setdefault("".join(_settings(ctx, own, others)), []).append((at, own.mean))
+    for candidate in candidates:
+        at = stops.index(candidate.settings[along]) if named else float(candidate.settings[along])
+        lines.setdefault("".join(_settings_in_words(ctx, candidate, others)), []).append((at, candidate.mean))
     if not 0 < len(lines) <= _MOST_LINES:
         return None
     series = [
@@ -190,13 +203,23 @@ def _lines(ctx: Context, candidates: Sequence[Candidate], names: list[str], axis
         for tone, (label, points) in enumerate(lines.items())
     ]
     return Plot(
-        [Panel(Axis(along, ticks=[_value(ctx, stop) for stop in stops] if named else ()), axis, series)]
+        [
+            Panel(
+                Axis(along, ticks=[_printed_setting(ctx, stop) for stop in stops] if named else ()),
+                axis,
+                series,
+            )
+        ]
     )
 
 
-def _forest(ctx: Context, ranked: Ranked, names: list[str], axis: Axis) -> Chart:
+def _forest_plot(ctx: Context, ranked: Ranked, names: list[str], axis: Axis) -> Chart:
     labels = [
-        f"{rank}. " + "; ".join(_value(ctx, own.settings.get(name)) for name in names) for rank, own in ranked
+        f"{rank}. " + "; ".join(_printed_setting(ctx, candidate.settings.get(name)) for name in names)
+        for rank, candidate in ranked
     ]
-    rows = [(own.mean, own.mean - (own.sd or 0), own.mean + (own.sd or 0)) for _, own in ranked]
+    rows = [
+        (candidate.mean, candidate.mean - (candidate.sd or 0), candidate.mean + (candidate.sd or 0))
+        for _, candidate in ranked
+    ]
     return Forest(labels, [Intervals(axis, rows, ranked[0][1].mean)])

@@ -13,7 +13,7 @@ REPORTED = ("precision", "recall", "f1")  # the columns of a classification repo
 
 
 def total(evaluation: Classification) -> float:
-    """What the counts add up to."""
+    """Returns the number of rows, or the sum of their weights."""
     return evaluation.total_weight or evaluation.n
 
 
@@ -33,7 +33,7 @@ def rates_note(ctx: Context, evaluation: Evaluation) -> Text | None:
 
 
 def cases_cell(ctx: Context, evaluation: Classification, label: str) -> Cell:
-    """The rows of a class, over their share of all rows or of all the weight."""
+    """Returns the rows of a class, over their share of all rows or of all the weight."""
     figures = evaluation.per_class[label]
     share = ctx.number(PERCENT, figures.support / total(evaluation)) if figures.support else Text()
     if evaluation.total_weight is None:
@@ -42,16 +42,18 @@ def cases_cell(ctx: Context, evaluation: Classification, label: str) -> Cell:
 
 
 def value_of(evaluation: Classification, label: str, key: str) -> float | None:
+    """Returns one class's value of a metric, or None if it has none."""
     estimate = evaluation.per_class[label].metrics.get(key)
     return estimate.value if estimate else None
 
 
 def by_class(evaluation: Classification, key: str) -> dict[str, float | None]:
+    """Returns each class's value of a metric."""
     return {label: value_of(evaluation, label, key) for label in evaluation.per_class}
 
 
 def ranked(evaluation: Classification, key: str) -> list[str]:
-    """The classes for which a metric is defined, lowest value first."""
+    """Returns the classes for which a metric is defined, lowest value first."""
     return rising(by_class(evaluation, key))
 
 
@@ -60,13 +62,13 @@ def class_head(evaluation: Classification) -> str:
 
 
 def seen(evaluation: Classification) -> list[str]:
-    """The classes that averages run over: those in the truth or the predictions."""
+    """Returns the classes that averages run over: those in the truth or the predictions."""
     results = evaluation.per_class.items()
     return [label for label, result in results if result.support or result.fp or evaluation.multilabel]
 
 
 def table_rows(ctx: Context, evaluation: Classification, key: str) -> Sequence[str]:
-    """Every class, or those that do worst on a metric."""
+    """Returns every class, or those that do worst on a metric."""
     if len(evaluation.per_class) <= ctx.room.classes:
         return list(evaluation.per_class)
     return ranked(evaluation, key)[: ctx.room.weakest_classes]

@@ -16,13 +16,13 @@ _MOST_WITH_ZEROS = 20
 def confusion_block(
     ctx: Context, evaluation: Classification, key: str, caption: Text, *, drawn: bool = False
 ) -> Table | Figure:
-    """With `drawn`, a page gets the picture even where the table would fit."""
+    """Returns the matrix as a table if it fits, and as a heatmap if not or if `drawn` on a page."""
     classes = evaluation.classes
     counts = {(row, column): count for row, column, count in evaluation.cells()}
     if len(classes) <= _MOST_WITH_ZEROS:
         counts = {(row, column): 0 for row in range(len(classes)) for column in range(len(classes))} | counts
     counts |= {(row, len(classes)): count for row, count in enumerate(evaluation.invalid)}
-    answers = _answers(ctx, evaluation)
+    answers = _column_names(ctx, evaluation)
     supports = [evaluation.per_class[label].support for label in classes]
     block = classes_per_square(len(answers))
     heatmap = Heatmap(
@@ -39,7 +39,7 @@ def confusion_block(
     if is_exported or (fits and not drawn):
         longest_word = max(len(word) for label in classes for word in label.split())
         by_number = ctx.room.paged and (longest_word + 1 > room or max(map(len, classes)) > 3 * room)
-        return _table(ctx, evaluation, key, caption, heatmap, counts, by_number)
+        return _matrix_table(ctx, evaluation, key, caption, heatmap, counts, by_number)
     correct = sum(count for (row, column), count in counts.items() if row == column)
     alt = ctx.t.plain(
         "report.matrix.alt", classes=len(classes), correct=correct, wrong=sum(supports) - correct
@@ -47,12 +47,12 @@ def confusion_block(
     return Figure(key, caption, alt, heatmap)
 
 
-def _answers(ctx: Context, evaluation: Classification) -> list[str]:
-    """The names of the columns."""
+def _column_names(ctx: Context, evaluation: Classification) -> list[str]:
+    """Returns the names of the columns."""
     return [*evaluation.classes, *([ctx.t.plain("analysis.answers.invalid")] if evaluation.invalid else [])]
 
 
-def _table(
+def _matrix_table(
     ctx: Context,
     evaluation: Classification,
     key: str,
@@ -61,7 +61,7 @@ def _table(
     counts: dict[tuple[int, int], int | float],
     by_number: bool,
 ) -> Table:
-    classes, answers = evaluation.classes, _answers(ctx, evaluation)
+    classes, answers = evaluation.classes, _column_names(ctx, evaluation)
     rows = []
     for i, label in enumerate(classes):
         support = evaluation.per_class[label].support

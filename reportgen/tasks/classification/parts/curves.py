@@ -9,7 +9,7 @@ from reportgen.tasks.classification.results.evaluation import Ranking
 
 
 def unit_panel(across: str | Text, up: str | Text, series: Sequence[Series]) -> Panel:
-    """Both axes run from 0 to 1."""
+    """Returns a panel whose axes both run from 0 to 1."""
     return Panel(Axis(str(across), (0, 1)), Axis(str(up), (0, 1)), series)
 
 
@@ -24,16 +24,19 @@ def curve_panel(
     share: float | None,
     marks: Sequence[Series] = (),
 ) -> Panel:
-    """ROC curves for `roc_auc`, and else precision against recall. A curve comes with its tone and legend.
+    """Returns a panel of ROC curves for `roc_auc`, and else of precision against recall.
 
-    `share` is that of the positive rows, which is the precision of guessing.
+    A curve comes with its tone and legend. `share` is that of the positive rows, which is the precision of
+    guessing.
     """
     chance = ctx.t.plain("report.scores.chance")
     if key == "roc_auc":
-        lines = [Series("line", own.roc.x, own.roc.y, legend, tone) for tone, legend, own in curves]
+        lines = [
+            Series("line", ranking.roc.x, ranking.roc.y, legend, tone) for tone, legend, ranking in curves
+        ]
         lines += [*marks, Series("guide", (0, 1), (0, 1), chance)]
         return unit_panel(ctx.t("report.scores.fpr_axis"), ctx.t("report.scores.tpr_axis"), lines)
-    steps = ((tone, legend, own.precision_recall) for tone, legend, own in curves)
+    steps = ((tone, legend, ranking.precision_recall) for tone, legend, ranking in curves)
     lines = [*(Series("steps", curve.x, curve.y, legend, tone) for tone, legend, curve in steps), *marks]
     lines += [] if share is None else [Series("guide", (0, 1), (share, share), chance)]
     return unit_panel(ctx.title("recall"), ctx.title("precision"), lines)

@@ -11,15 +11,18 @@ RATES = ("recall", "specificity", "precision", "f1")
 
 
 def heads(ctx: Context) -> list[str | Text]:
+    """Returns the column heads for the cells of `outcome`."""
     return ["audit.thresholds.threshold", literal("TP"), literal("FP"), *map(ctx.title, _rates(ctx))]
 
 
 def outcome(ctx: Context, threshold: float | None, cut: Cut | ClassResult) -> list[Cell]:
+    """Returns the cells of one threshold: its value, TP, FP and rates."""
     rates = (ctx.cell(key, cut.metrics[key], interval=True) for key in _rates(ctx))
     return [ctx.cell(THRESHOLD, threshold), ctx.count_cell(cut.tp), ctx.count_cell(cut.fp), *rates]
 
 
 def denominators(ctx: Context, thresholds: Thresholds) -> Text:
+    """Returns the note that gives the numbers of positive and negative rows."""
     return ctx.t(
         "audit.thresholds.note",
         label=ctx.quoted(thresholds.label),

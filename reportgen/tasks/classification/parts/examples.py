@@ -24,6 +24,7 @@ def _most_terms(ctx: Context) -> int:
 
 
 def counts(result: ClassResult) -> dict[str, float]:
+    """Returns a class's TP, FP, FN and TN, and their sum as `n`."""
     cells: dict[str, float] = {name: getattr(result, name) for name in ("tp", "fp", "fn", "tn")}
     return cells | {"n": sum(cells.values())}
 
@@ -36,7 +37,7 @@ def substituted(
     label: str | None = None,
     written: str | None = None,
 ) -> Math:
-    """A formula over counts and other metrics: those of the class `label`, or else those of the whole.
+    """Returns a formula worked out with the figures of the class `label`, or else of the whole.
 
     The subscript is the name of the class, unless another is `written`.
     """
@@ -50,6 +51,7 @@ def substituted(
 
 
 def accuracy(ctx: Context, evaluation: Classification) -> Math:
+    """Returns accuracy worked out from the diagonal of the matrix."""
     result, rows = known(evaluation.metrics["accuracy"].value), total(evaluation)
     hits = {f"tp{index}": of_class.tp for index, of_class in enumerate(evaluation.per_class.values())}
     if evaluation.multilabel or len(hits) > _MOST_IN_A_FRACTION:
@@ -58,14 +60,16 @@ def accuracy(ctx: Context, evaluation: Classification) -> Math:
 
 
 def chance_agreement(ctx: Context, evaluation: Classification) -> Math:
-    """Kappa's p_e, from the actual and the predicted total of each class."""
-    margins = [(own.support, known(own.tp) + known(own.fp)) for own in evaluation.per_class.values()]
+    """Returns kappa's p_e, from the actual and the predicted total of each class."""
+    margins = [
+        (result.support, known(result.tp) + known(result.fp)) for result in evaluation.per_class.values()
+    ]
     values = {
         f"{side}{i}": count for i, pair in enumerate(margins) for side, count in zip("ab", pair, strict=True)
     }
     products = [f"a{i} * b{i}" for i in range(len(margins))]
     if len(margins) > _most_terms(ctx):
-        source, values = "summed / n**2", {"summed": sum(true * said for true, said in margins)}
+        source, values = "summed / n**2", {"summed": sum(true * predicted for true, predicted in margins)}
     elif len(margins) > _MOST_WEIGHTED_IN_A_FRACTION:
         source = " + ".join(f"{product} / n**2" for product in products)
     else:
@@ -77,9 +81,9 @@ def chance_agreement(ctx: Context, evaluation: Classification) -> Math:
 def average(
     ctx: Context, evaluation: Classification, key: str, of: str, labels: Sequence[str], *, weighted: bool
 ) -> Math:
-    """The mean of a per-class metric, term by term where the classes are few."""
+    """Returns the mean of a per-class metric, term by term where the classes are few."""
     # An average counts an undefined term as 0, as the note under the table of classes says.
-    shares = [0.0 if (own := value_of(evaluation, label, of)) is None else own for label in labels]
+    shares = [0.0 if (value := value_of(evaluation, label, of)) is None else value for label in labels]
     weights = [evaluation.per_class[label].support if weighted else 1 for label in labels]
     values = {"total": sum(weights)} | {f"x{i}": x for i, x in enumerate(shares)}
     values |= {f"w{i}": weight for i, weight in enumerate(weights)}
@@ -100,6 +104,7 @@ def average(
 
 
 def micro(ctx: Context, evaluation: Classification, of: str) -> Math:
+    """Returns a micro average worked out from the counts of all classes."""
     results = evaluation.per_class.values()
     pooled = {name: sum(getattr(result, name) for result in results) for name in ("tp", "fp", "fn")}
     return worked(ctx, f"{of}_micro", METRICS[of].formula, pooled, evaluation.metrics[f"{of}_micro"].value)

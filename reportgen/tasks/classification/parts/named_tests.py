@@ -20,8 +20,9 @@ _Z = Derived("delong", "z", Expression("d / SE"), STATISTIC, figures=6)
 _CHANGES = {(True, True): "both", (True, False): "fixes", (False, True): "breaks", (False, False): "neither"}
 
 
-def mcnemar(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) -> Iterator[Block]:
-    tested = [(model_pair, test) for model_pair in found if (test := model_pair.pair.mcnemar)]
+def mcnemar(ctx: Context, comparison: Comparison, pairs: Sequence[ModelPair]) -> Iterator[Block]:
+    """Yields the subsection on McNemar's test, if any pair has it."""
+    tested = [(model_pair, test) for model_pair in pairs if (test := model_pair.pair.mcnemar)]
     if not tested:
         return
     model_pair, test = tested[0]
@@ -61,7 +62,7 @@ def _mcnemar_worked(ctx: Context, model_pair: ModelPair, test: McNemar) -> Itera
 
 
 def _discordant(model_pair: ModelPair, test: McNemar) -> tuple[Count, Count]:
-    """The rows that only the first gets right, and only the second."""
+    """Returns the rows that only the first gets right, and only the second."""
     return (test.only_a, test.only_b) if model_pair.sign > 0 else (test.only_b, test.only_a)
 
 
@@ -95,8 +96,9 @@ def _mid_p(n: Math, m: Math) -> Row:
     return equation(Atom("variable", "p"), Fraction(Row(top), Script(two, n, raised=True)))
 
 
-def delong(ctx: Context, comparison: Comparison, found: Sequence[ModelPair]) -> Iterator[Block]:
-    tested = [(model_pair, test) for model_pair in found if (test := model_pair.pair.delong)]
+def delong(ctx: Context, comparison: Comparison, pairs: Sequence[ModelPair]) -> Iterator[Block]:
+    """Yields the subsection on DeLong's test, if any pair has it."""
+    tested = [(model_pair, test) for model_pair in pairs if (test := model_pair.pair.delong)]
     if not tested:
         return
     model_pair, test = tested[0]

@@ -37,7 +37,7 @@ def risk_cells(ctx: Context, part: Classification) -> list[Cell]:
 
 
 def side_of(estimate: Estimate, ideal: float) -> str:
-    """Where the whole interval lies."""
+    """Returns "below" or "above" if the whole interval lies on that side of `ideal`, else "unclear"."""
     if estimate.high is not None and estimate.high < ideal:
         return "below"
     return "above" if estimate.low is not None and estimate.low > ideal else "unclear"
@@ -56,7 +56,7 @@ def threshold_in_use(evaluation: Classification) -> float | None:
 
 
 def threshold_origin(ctx: Context, evaluation: Classification) -> Text | None:
-    """Who or what turned the scores into the decisions that the report judges."""
+    """Returns who or what turned the scores into the decisions that the report judges."""
     source, chosen = evaluation.source, evaluation.chosen_threshold
     if evaluation.risks_only:
         is_telling = task_of(evaluation).is_telling

@@ -7,11 +7,12 @@ from reportgen.tasks.classification.results.thresholds import Cut, Thresholds, T
 
 
 def is_turned(evaluation: Classification) -> bool:
+    """Returns whether a low score means positive, so that the stored scores are negated."""
     return bool(evaluation.source and evaluation.source.low_is_positive)
 
 
 def worded(evaluation: Classification, key: str) -> str:
-    """The key of a sentence that says which end of the scale is positive."""
+    """Returns the key of a sentence that says which end of the scale is positive."""
     return f"{key}_low" if is_turned(evaluation) else key
 
 
@@ -26,17 +27,20 @@ def file_histogram(evaluation: Classification, bins: Histogram) -> Histogram:
 
 
 def file_thresholds(evaluation: Classification) -> Thresholds | None:
-    """The series and the table still rise. A decile's `lowest_score` is still the end that it is cut at."""
-    found = evaluation.thresholds
-    if found is None or not is_turned(evaluation):
-        return found
+    """Returns the thresholds on the file's own scale.
+
+    The series and the table still rise. A decile's `lowest_score` is still the end that it is cut at.
+    """
+    stored = evaluation.thresholds
+    if stored is None or not is_turned(evaluation):
+        return stored
 
     def turned(cut: Cut) -> Cut:
         return replace(cut, threshold=0 - cut.threshold)
 
-    series = found.series
+    series = stored.series
     return replace(
-        found,
+        stored,
         series=ThresholdSeries(
             tuple(0 - threshold for threshold in series.thresholds[::-1]),
             series.tp[::-1],
@@ -44,8 +48,8 @@ def file_thresholds(evaluation: Classification) -> Thresholds | None:
             {key: values[::-1] for key, values in series.metrics.items()},
             {key: limits[::-1] for key, limits in series.limits.items()},
         ),
-        table=tuple(map(turned, found.table[::-1])),
-        points=tuple(replace(point, cut=point.cut and turned(point.cut)) for point in found.points),
-        ks_threshold=0 - found.ks_threshold,
-        deciles=tuple(replace(band, lowest_score=0 - band.lowest_score) for band in found.deciles),
+        table=tuple(map(turned, stored.table[::-1])),
+        points=tuple(replace(point, cut=point.cut and turned(point.cut)) for point in stored.points),
+        ks_threshold=0 - stored.ks_threshold,
+        deciles=tuple(replace(band, lowest_score=0 - band.lowest_score) for band in stored.deciles),
     )

@@ -19,6 +19,7 @@ _METRICS = ("recall", "specificity", "precision", "f1", "accuracy", "selection_r
 
 
 def slider(ctx: Context, evaluation: Classification, thresholds: Thresholds, start: float) -> Widget:
+    """Returns the threshold slider, with every figure of every stop written out."""
     series = thresholds.series
 
     def rest(whole: float, part: float) -> str:
@@ -53,7 +54,7 @@ def slider(ctx: Context, evaluation: Classification, thresholds: Thresholds, sta
             "words": words
             | {"threshold": ctx.t("audit.thresholds.threshold")}
             | {name: ctx.t(f"report.heads.{name}") for name in ("value", "interval")},
-            "figure": _roc(ctx, evaluation, thresholds.label),
+            "figure": _roc_figure(ctx, evaluation, thresholds.label),
             "places": [
                 (round(fp / thresholds.negatives, 4), round(tp / thresholds.positives, 4))
                 for tp, fp in zip(series.tp, series.fp, strict=True)
@@ -70,16 +71,16 @@ def slider(ctx: Context, evaluation: Classification, thresholds: Thresholds, sta
 
 
 def _opening_stop(evaluation: Classification, thresholds: Thresholds, start: float) -> int:
-    """Where a file has its own predictions, the roundest threshold that comes nearest to making them."""
-    series, own = thresholds.series, evaluation.per_class[thresholds.label]
+    """Returns the slider's first stop: `start`, or the one nearest to the file's own predictions."""
+    series, result = thresholds.series, evaluation.per_class[thresholds.label]
     has_predictions = evaluation.decides and threshold_in_use(evaluation) is None
-    if not has_predictions or own.tp is None or own.fp is None:
+    if not has_predictions or result.tp is None or result.fp is None:
         return min(bisect_left(series.thresholds, start), len(series.thresholds) - 1)
-    misses = [abs(tp - own.tp) + abs(fp - own.fp) for tp, fp in zip(series.tp, series.fp, strict=True)]
+    misses = [abs(tp - result.tp) + abs(fp - result.fp) for tp, fp in zip(series.tp, series.fp, strict=True)]
     return min(range(len(misses)), key=lambda at: (round(misses[at], 9), len(f"{series.thresholds[at]:g}")))
 
 
-def _roc(ctx: Context, evaluation: Classification, label: str) -> Figure | None:
+def _roc_figure(ctx: Context, evaluation: Classification, label: str) -> Figure | None:
     ranking = evaluation.per_class[label].ranking
     if ranking is None:
         return None

@@ -17,30 +17,33 @@ _MOST_CLASSES = 20
 
 
 def _set_names(comparison: Comparison, test_sets: Sequence[Sequence[str]]) -> list[str]:
-    """By the factor that decides the test set, such as a split's ratio, or else by a model tested on it."""
+    """Returns a name for each test set: the level that decides it, or else a model tested on it."""
     for factor in comparison.experiment.factors if comparison.experiment else ():
         levels = [
-            {setting_of(comparison.models[name].scenario, [factor]) for name in own} for own in test_sets
+            {setting_of(comparison.models[name].scenario, [factor]) for name in members}
+            for members in test_sets
         ]
-        names = [setting_name(min(own), [factor]) for own in levels if len(own) == 1]
+        names = [setting_name(min(settings), [factor]) for settings in levels if len(settings) == 1]
         if len(set(names) - {""}) == len(test_sets):
             return names
-    return [own[0] for own in test_sets]
+    return [members[0] for members in test_sets]
 
 
 def class_distribution(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     test_sets: dict[object, list[str]] = {}
     for name, model in comparison.models.items():
-        supports = frozenset((label, own.support) for label, own in model.per_class.items() if own.support)
+        supports = frozenset(
+            (label, result.support) for label, result in model.per_class.items() if result.support
+        )
         test_sets.setdefault(supports, []).append(name)
     named = dict(zip(_set_names(comparison, list(test_sets.values())), test_sets.values(), strict=True))
     models = {name: comparison.models[named[name][0]] for name in ctx.at_most(list(named), _MOST_TEST_SETS)}
     first = next(iter(models.values()))
     sizes = {
-        label: own.support
+        label: result.support
         for model in reversed(models.values())
-        for label, own in model.per_class.items()
-        if own.support
+        for label, result in model.per_class.items()
+        if result.support
     }
     if not sizes:
         return

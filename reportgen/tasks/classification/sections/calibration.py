@@ -43,59 +43,63 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         return
     yield from ctx.topic("calibration", "audit.calibration")
     if not ctx.keeps("details"):
-        yield paragraph(_drawn(ctx, calibration), _verdict(ctx, evaluation, "calibration_slope"))
-        yield _diagram(ctx, calibration)
+        yield paragraph(
+            _diagram_sentence(ctx, calibration), _verdict_sentence(ctx, evaluation, "calibration_slope")
+        )
+        yield _reliability_diagram(ctx, calibration)
         return
     if ctx.condensed or ctx.abridged:
-        yield from _meanings(ctx, evaluation, calibration)
-        yield from _reliability(ctx, evaluation, calibration)
+        yield from _explained_measures(ctx, evaluation, calibration)
+        yield from _reliability_blocks(ctx, evaluation, calibration)
         return
-    yield from _overview(ctx, evaluation, calibration)
+    yield from _measures_table(ctx, evaluation, calibration)
     yield ctx.heading("reliability", "audit.calibration.reliability_heading", 2)
-    yield from _reliability(ctx, evaluation, calibration)
-    yield from _ece(ctx, evaluation, calibration)
-    yield from _line(ctx, evaluation)
-    yield from _observed_expected(ctx, evaluation, calibration)
+    yield from _reliability_blocks(ctx, evaluation, calibration)
+    yield from _ece_subsection(ctx, evaluation, calibration)
+    yield from _slope_subsection(ctx, evaluation)
+    yield from _ratio_subsection(ctx, evaluation, calibration)
     if evaluation.metrics.get("brier_skill") and evaluation.baseline:
-        yield from _brier_skill(ctx, evaluation, evaluation.baseline.metrics.get("brier"))
+        yield from _brier_skill_subsection(ctx, evaluation, evaluation.baseline.metrics.get("brier"))
 
 
 def _about(ctx: Context, calibration: Calibration, name: str, **params: Filling) -> Text:
-    """A sentence that is worded one way for a class's probability and another for the top label."""
+    """Returns a sentence in its wording for a class's probability, or for the top label's."""
     kind = "top" if calibration.label is None else "of_class"
     return ctx.t(f"audit.calibration.{kind}.{name}", label=ctx.quoted(calibration.label or ""), **params)
 
 
-def _ideal(key: str) -> float:
+def _ideal_value(key: str) -> float:
     metric = METRICS[key]
     return metric.range[1 if metric.higher_is_better else 0] if metric.target is None else metric.target
 
 
-def _meanings(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
-    found, counts = evaluation.metrics, "counts_weighted" if evaluation.total_weight else "counts"
+def _explained_measures(
+    ctx: Context, evaluation: Classification, calibration: Calibration
+) -> Iterator[Block]:
+    metrics, counts = evaluation.metrics, "counts_weighted" if evaluation.total_weight else "counts"
     yield paragraph(
         _about(ctx, calibration, "intro", table=ref("calibration-measures"), n=evaluation.n),
         _about(ctx, calibration, counts, observed=calibration.observed, expected=calibration.expected),
-        *(_verdict(ctx, evaluation, key) for key in ("observed_expected", "calibration_slope")),
+        *(_verdict_sentence(ctx, evaluation, key) for key in ("observed_expected", "calibration_slope")),
     )
-    keys = [*reversed(family_keys("calibration", among=found)), *family_keys("loss", among=found)]
+    keys = [*reversed(family_keys("calibration", among=metrics)), *family_keys("loss", among=metrics)]
     yield meaning_table(
-        ctx, "calibration-measures", "audit.calibration.caption", {key: found[key] for key in keys}
+        ctx, "calibration-measures", "audit.calibration.caption", {key: metrics[key] for key in keys}
     )
 
 
-def _overview(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
+def _measures_table(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
     yield paragraph(_about(ctx, calibration, "intro", table=ref("calibration-measures"), n=evaluation.n))
     rows: TableRows = (
-        (ctx.title(key), *ctx.cells(key, found), ctx.count_cell(_ideal(key)))
+        (ctx.title(key), *ctx.cells(key, estimate), ctx.count_cell(_ideal_value(key)))
         for key in (*family_keys("calibration"), "brier_skill")
-        if (found := evaluation.metrics.get(key))
+        if (estimate := evaluation.metrics.get(key))
     )
     heads = "metric", "value", "interval", "audit.calibration.ideal"
     yield ctx.table("calibration-measures", "audit.calibration.caption", heads, rows)
 
 
-def _span(ctx: Context, calibration: Calibration, part: CalibrationBin) -> str:
+def _bin_range(ctx: Context, calibration: Calibration, part: CalibrationBin) -> str:
     ends = (
         ctx.numbers.exact(end) if calibration.equal_counts else ctx.numbers.fixed(end, 1)
         for end in (part.low, part.high)
@@ -103,12 +107,14 @@ def _span(ctx: Context, calibration: Calibration, part: CalibrationBin) -> str:
     return ctx.numbers.span(*ends)
 
 
-def _drawn(ctx: Context, calibration: Calibration) -> Text:
+def _diagram_sentence(ctx: Context, calibration: Calibration) -> Text:
     sentence = "audit.calibration.drawn_smooth" if calibration.smooth else "audit.calibration.drawn"
     return ctx.t(sentence, figure=ref("reliability-diagram"))
 
 
-def _reliability(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
+def _reliability_blocks(
+    ctx: Context, evaluation: Classification, calibration: Calibration
+) -> Iterator[Block]:
     bins, weighted = calibration.bins, bool(evaluation.total_weight)
     off = sum(side_of(part.observed, part.expected) != "unclear" for part in bins)
     heaviest = max(bins, key=lambda part: part.count * abs(known(part.observed.value) - part.expected))
@@ -117,22 +123,22 @@ def _reliability(ctx: Context, evaluation: Classification, calibration: Calibrat
         verdict = "bins_listed"
     yield from ctx.teach("audit.calibration.reliability_teach")
     yield paragraph(
-        _drawn(ctx, calibration),
+        _diagram_sentence(ctx, calibration),
         ctx.t(f"audit.calibration.{verdict}", off=off, bins=len(bins), table=ref("calibration-bins")),
         _about(
             ctx,
             calibration,
             "heaviest_weighted" if weighted else "heaviest",
-            span=_span(ctx, calibration, heaviest),
+            span=_bin_range(ctx, calibration, heaviest),
             expected=heaviest.expected,
             observed=heaviest.observed.value,
             rows=heaviest.count,
         ),
     )
-    yield _diagram(ctx, calibration)
+    yield _reliability_diagram(ctx, calibration)
     rows: TableRows = (
         (
-            _span(ctx, calibration, part),
+            _bin_range(ctx, calibration, part),
             *map(ctx.count_cell, (part.rows, part.count) if weighted else (part.count,)),
             ctx.share_cell(part.expected),
             *ctx.cells(PERCENT, part.observed),
@@ -149,9 +155,9 @@ def _reliability(ctx: Context, evaluation: Classification, calibration: Calibrat
     yield ctx.table("calibration-bins", "audit.calibration.bins_caption", heads, rows, note)
 
 
-def _diagram(ctx: Context, calibration: Calibration) -> Figure:
+def _reliability_diagram(ctx: Context, calibration: Calibration) -> Figure:
     bins, counts = calibration.bins, calibration.histogram
-    points = [(part.expected, *found) for part in bins if (found := point(part.observed))]
+    points = [(part.expected, *limits) for part in bins if (limits := point(part.observed))]
     x, y, low, high = map(list, zip(*points, strict=True))
     smooth, binned = calibration.smooth, ctx.t.plain("audit.calibration.model")
     series = [Series("points" if smooth else "joined", x, y, binned, int(bool(smooth)), low=low, high=high)]
@@ -159,7 +165,7 @@ def _diagram(ctx: Context, calibration: Calibration) -> Figure:
         legend = ctx.t.plain("audit.calibration.smooth")
         series.insert(0, Series("line", smooth.x, smooth.y, legend, low=smooth.low, high=smooth.high))
     # Small risks would all sit in one corner of the whole square.
-    reach = max(max(*own.x, *own.high) for own in series)
+    reach = max(max(*line.x, *line.high) for line in series)
     end = next((end for end in _AXIS_ENDS if reach <= end), 1)
     series.append(Series("guide", (0, end), (0, end), ctx.t.plain("audit.calibration.perfect")))
     edges = [index / len(counts) for index in range(len(counts) + 1)]
@@ -173,7 +179,7 @@ def _diagram(ctx: Context, calibration: Calibration) -> Figure:
     return Figure("reliability-diagram", _about(ctx, calibration, "figure"), alt, Plot(panels, square=True))
 
 
-def _ece(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
+def _ece_subsection(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
     estimate = evaluation.metrics["ece"]
     yield ctx.heading("ece", "audit.calibration.ece_heading", 2)
     yield from ctx.teach("audit.calibration.ece_teach", "brief")
@@ -203,7 +209,7 @@ def _bin_term(ctx: Context, part: CalibrationBin) -> Math:
     return typeset(_BIN_TERM.tree, lambda name: Atom("number", numbers[name]))
 
 
-def _line(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+def _slope_subsection(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("calibration-line", "audit.calibration.line_heading", 2)
     yield from ctx.teach("audit.calibration.line_teach", "brief")
     yield ctx.say("audit.calibration.line_worked", formula=ref("formula-calibration"))
@@ -212,21 +218,21 @@ def _line(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     )
     yield Formula([equation(*sides)], "formula-calibration")
     yield paragraph(
-        *(_verdict(ctx, evaluation, key) for key in ("calibration_slope", "calibration_intercept"))
+        *(_verdict_sentence(ctx, evaluation, key) for key in ("calibration_slope", "calibration_intercept"))
     )
     yield from ctx.teach("audit.calibration.line_misleads")
 
 
-def _verdict(ctx: Context, evaluation: Classification, key: str, pivot: float | None = None) -> Text:
+def _verdict_sentence(ctx: Context, evaluation: Classification, key: str, pivot: float | None = None) -> Text:
     estimate = evaluation.metrics[key]
     if estimate.value is not None and not ctx.shows(estimate):
         value = ctx.amount(key, estimate.value)
-        return ctx.t("audit.calibration.bare", metric=ctx.title(key), estimate=value, ideal=_ideal(key))
-    side = side_of(estimate, _ideal(key) if pivot is None else pivot)
+        return ctx.t("audit.calibration.bare", metric=ctx.title(key), estimate=value, ideal=_ideal_value(key))
+    side = side_of(estimate, _ideal_value(key) if pivot is None else pivot)
     return ctx.reading(key, estimate, f"audit.calibration.{key}.{side}")
 
 
-def _observed_expected(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
+def _ratio_subsection(ctx: Context, evaluation: Classification, calibration: Calibration) -> Iterator[Block]:
     key = "observed_expected"
     values = {"observed": calibration.observed, "expected": calibration.expected}
     yield ctx.heading("observed-expected", "audit.calibration.ratio_heading", 2)
@@ -234,15 +240,17 @@ def _observed_expected(ctx: Context, evaluation: Classification, calibration: Ca
     yield paragraph(_about(ctx, calibration, "ratio_worked", formula=ref(f"formula-{key}"), **values))
     yield Formula([definition(ctx, key, METRICS[key].formula)], f"formula-{key}")
     yield Formula([worked(ctx, key, _RATIO, values, evaluation.metrics[key].value)])
-    yield paragraph(_verdict(ctx, evaluation, key))
+    yield paragraph(_verdict_sentence(ctx, evaluation, key))
 
 
-def _brier_skill(ctx: Context, evaluation: Classification, reference: float | None) -> Iterator[Block]:
+def _brier_skill_subsection(
+    ctx: Context, evaluation: Classification, reference: float | None
+) -> Iterator[Block]:
     key, formula = "brier_skill", METRICS["brier_skill"].formula
     values = {"brier": evaluation.metrics["brier"].value, "brier_baseline": reference}
     yield ctx.heading("brier-skill", "audit.calibration.skill_heading", 2)
     yield from ctx.teach("audit.calibration.skill_teach", "brief")
     line = worked(ctx, key, formula, values, evaluation.metrics[key].value)
     yield from calculation(ctx, "audit.calibration.skill_worked", key, line)
-    yield paragraph(_verdict(ctx, evaluation, key, pivot=0))
+    yield paragraph(_verdict_sentence(ctx, evaluation, key, pivot=0))
     yield from ctx.teach("audit.calibration.skill_misleads")

@@ -41,24 +41,24 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         return
     yield ctx.heading("classes", "report.classes.heading")
     intro = tagged("reading_aids", ctx.t("report.classes.intro", table=ref("per-class")))
-    table, bars = class_report(ctx, evaluation), _bars(ctx, evaluation)
+    table, bars = class_report(ctx, evaluation), _bar_chart(ctx, evaluation)
     if ctx.keeps("charts") and bars and not ctx.condensed:
         yield from (paragraph(intro), table)
-        yield from _drawn(ctx, evaluation, bars)
+        yield from _bar_figure(ctx, evaluation, bars)
     else:
-        readings = _f1_range(ctx, evaluation), _imbalance(ctx, evaluation)
+        readings = _f1_range(ctx, evaluation), _imbalance_sentence(ctx, evaluation)
         yield paragraph(intro, *(tagged("narrative", reading) for reading in readings))
         yield replace(table, chart=bars)
     if not _works_out_metrics(ctx):
         yield from tagged("narrative", _agreement(ctx, evaluation))
-    yield from tagged("details", _details(ctx, evaluation))
+    yield from tagged("details", _intervals_and_averages(ctx, evaluation))
 
 
-def _details(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+def _intervals_and_averages(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if any(ctx.shows(result.metrics["f1"]) for result in evaluation.per_class.values()):
-        yield from tagged("elaborations", _chart(ctx, evaluation))
+        yield from tagged("elaborations", _forest_plot(ctx, evaluation))
     if len(seen(evaluation)) > 1:
-        yield from tagged("workings", _averages(ctx, evaluation))
+        yield from tagged("workings", _averages_subsection(ctx, evaluation))
 
 
 def _works_out_metrics(ctx: Context) -> bool:
@@ -66,7 +66,7 @@ def _works_out_metrics(ctx: Context) -> bool:
 
 
 def _agreement(ctx: Context, evaluation: Classification) -> Iterator[Block]:
-    """Kappa and MCC, for a paper, which has no section that works them out."""
+    """Yields kappa and MCC, for a paper, which has no section that works them out."""
     kappa, mcc = (evaluation.metrics.get(key, Estimate(None)) for key in ("kappa", "mcc"))
     if kappa.value is not None and mcc.value is not None:
         yield ctx.say(
@@ -79,6 +79,8 @@ def _agreement(ctx: Context, evaluation: Classification) -> Iterator[Block]:
 
 
 def class_report(ctx: Context, evaluation: Classification) -> Table:
+    """Returns the table of precision, recall, F1 and support per class, with their averages."""
+
     def row(name: str | Text, metrics: Mapping[str, Estimate], suffix: str, support: float) -> list[Cell]:
         return [
             text_cell(name),
@@ -103,26 +105,27 @@ def class_report(ctx: Context, evaluation: Classification) -> Table:
     return ctx.table("per-class", "report.classes.caption", heads, rows, *notes, footer=footer)
 
 
-def _bars(ctx: Context, evaluation: Classification) -> Bars | None:
+def _bar_chart(ctx: Context, evaluation: Classification) -> Bars | None:
     labels = seen(evaluation)
     if len(labels) > _MOST_BAR_GROUPS:
         labels = ranked(evaluation, "f1")[:_MOST_BAR_GROUPS]
     values = {key: [value_of(evaluation, label, key) for label in labels] for key in REPORTED}
     series = [
-        BarSeries(str(ctx.title(key)), own, [ctx.value(key, x) for x in own]) for key, own in values.items()
+        BarSeries(str(ctx.title(key)), heights, [ctx.value(key, x) for x in heights])
+        for key, heights in values.items()
     ]
     axis = Axis(ctx.t.plain("report.heads.value"), (0, 1), percent=True)
     return Bars(labels, series, axis) if len(labels) > 1 else None
 
 
-def _drawn(ctx: Context, evaluation: Classification, bars: Bars) -> Iterator[Block]:
+def _bar_figure(ctx: Context, evaluation: Classification, bars: Bars) -> Iterator[Block]:
     is_cut = len(bars.groups) < len(seen(evaluation))
     words = "report.classes.bars_cut" if is_cut else "report.classes.bars"
     f1_range = _f1_range(ctx, evaluation)
     yield paragraph(
         ctx.t(words, figure=ref("per-class-bars"), shown=len(bars.groups)),
         tagged("elaborations", f1_range) if _works_out_metrics(ctx) else f1_range,
-        _imbalance(ctx, evaluation),
+        _imbalance_sentence(ctx, evaluation),
     )
     yield ctx.figure("per-class-bars", words, bars, shown=len(bars.groups))
 
@@ -135,24 +138,26 @@ def _f1_range(ctx: Context, evaluation: Classification) -> Text | None:
     return ctx.t("report.metrics.lowest", metric=ctx.name("f1"), **ctx.ends("f1", f1))
 
 
-def _imbalance(ctx: Context, evaluation: Classification) -> Text | None:
-    """The class whose precision and recall lie furthest apart, and which kind of mistake that is."""
+def _imbalance_sentence(ctx: Context, evaluation: Classification) -> Text | None:
+    """Returns the class whose precision and recall lie furthest apart, and which kind of mistake that is."""
     pairs = {
         label: (value_of(evaluation, label, "precision"), value_of(evaluation, label, "recall"))
         for label in seen(evaluation)
     }
     gaps = {label: p - r for label, (p, r) in pairs.items() if p is not None and r is not None}
-    label = max(gaps, key=lambda own: abs(gaps[own]), default=None)
+    label = max(gaps, key=lambda name: abs(gaps[name]), default=None)
     if label is None or abs(gaps[label]) < _WIDE_GAP:
         return None
-    own, (precision, recall) = evaluation.per_class[label], pairs[label]
-    if abs(known(own.fp) - known(own.fn)) <= 1:  # one row makes no tendency
+    result, (precision, recall) = evaluation.per_class[label], pairs[label]
+    if abs(known(result.fp) - known(result.fn)) <= 1:  # one row makes no tendency
         return None
     sentence = "report.classes.missed" if gaps[label] > 0 else "report.classes.overcalled"
-    return ctx.t(sentence, label=ctx.quoted(label), precision=precision, recall=recall, fp=own.fp, fn=own.fn)
+    return ctx.t(
+        sentence, label=ctx.quoted(label), precision=precision, recall=recall, fp=result.fp, fn=result.fn
+    )
 
 
-def _chart(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+def _forest_plot(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     defined = ranked(evaluation, "f1")
     if not defined:
         return
@@ -169,7 +174,7 @@ def _chart(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         support=results[widest].support,
     )
     estimates = {key: [results[label].metrics[key] for label in labels] for key in REPORTED}
-    lowest = min(row[1] for found in estimates.values() for row in map(point, found) if row)
+    lowest = min(row[1] for column in estimates.values() for row in map(point, column) if row)
     limits = (next(start for start in (0.9, 0.8, 0.5, 0) if start <= lowest), 1)
     panels = [interval_panel(key, ctx.title(key), estimates[key], limits=limits) for key in REPORTED]
     caption = ctx.t(
@@ -179,7 +184,7 @@ def _chart(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield Figure("per-class-intervals", caption, alt, Forest(labels, panels))
 
 
-def _averages(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+def _averages_subsection(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("averages", "report.averages.heading", 2)
     yield from tagged("theory_part", ctx.teach("report.averages.theory", "brief"))
     labels = seen(evaluation)

@@ -27,18 +27,18 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     model_pair = model_pairs(comparison)[0]
     if left_to_experiment(ctx, comparison):
         return
-    differences = {label: model_pair.turned(found) for label, found in model_pair.pair.per_class.items()}
-    key = "f1" if any("f1" in found for found in differences.values()) else "roc_auc"
+    differences = {label: model_pair.turned(gaps) for label, gaps in model_pair.pair.per_class.items()}
+    key = "f1" if any("f1" in gaps for gaps in differences.values()) else "roc_auc"
     first, second = (comparison.models[name].per_class for name in (model_pair.first, model_pair.second))
     parts = {
         label: Part(
             first[label].rows or first[label].support,
             first[label].metrics[key],
             second[label].metrics[key],
-            found[key],
+            gaps[key],
         )
-        for label, found in differences.items()
-        if key in found
+        for label, gaps in differences.items()
+        if key in gaps
     }
     reported = key == "f1" and (ctx.keeps("class_reports") or ctx.unasked)
     if len(parts) < 2 or (model_pair.pair.identical and not reported):
@@ -50,13 +50,13 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         yield from breakdown(ctx, model_pair, key, parts, "per-class-differences", head, caption)
         if key == "f1" and not in_print(ctx):
             labels = widest(ctx, parts)
-            yield from _chart(ctx, model_pair, labels, [differences[label] for label in labels])
+            yield from _forest_plot(ctx, model_pair, labels, [differences[label] for label in labels])
     if reported:
-        yield from _reports(ctx, comparison)
+        yield from _class_reports(ctx, comparison)
 
 
-def _reports(ctx: Context, comparison: Comparison) -> Iterator[Block]:
-    """Each model's own classification report."""
+def _class_reports(ctx: Context, comparison: Comparison) -> Iterator[Block]:
+    """Yields each model's own classification report."""
     names = [
         name for name in ctx.at_most(comparison.ranking, _MOST_REPORTS) if comparison.models[name].has_labels
     ]
@@ -74,11 +74,13 @@ def _reports(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield from tables
 
 
-def _chart(
-    ctx: Context, model_pair: ModelPair, labels: Sequence[str], found: Sequence[dict[str, Estimate]]
+def _forest_plot(
+    ctx: Context, model_pair: ModelPair, labels: Sequence[str], differences: Sequence[dict[str, Estimate]]
 ) -> Iterator[Block]:
     names = model_pair.names(ctx)
-    panels = [interval_panel(key, ctx.title(key), (own.get(key) for own in found), 0) for key in REPORTED]
+    panels = [
+        interval_panel(key, ctx.title(key), (gaps.get(key) for gaps in differences), 0) for key in REPORTED
+    ]
     yield ctx.say("compare.classes.chart", figure=ref("per-class-gaps"), **names)
     yield ctx.figure(
         "per-class-gaps", "compare.classes.chart", Forest(labels, panels), count=len(labels), **names

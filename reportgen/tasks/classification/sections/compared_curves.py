@@ -25,13 +25,16 @@ Models = Mapping[str, Classification]
 
 @section("curves", Comparison, task=Classification)
 def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
-    scored = {name: own for name in comparison.ranking if (own := comparison.models[name]).score_kind}
-    present = {
-        key for model in scored.values() for key, own in model.metrics.items() if own.value is not None
-    }
+    ranked = {name: comparison.models[name] for name in comparison.ranking}
+    scored = {name: model for name, model in ranked.items() if model.score_kind}
+    estimates = (item for model in scored.values() for item in model.metrics.items())
+    present = {key for key, estimate in estimates if estimate.value is not None}
     # One class's areas where a class speaks for the data, and else their means. Then the losses.
-    ranking = (METRICS[key] for key in family_keys("ranking", among=present))
-    keys = [own.key for own in ranking if (own.per_class if "roc_auc" in present else own.average == "macro")]
+    areas = family_keys("ranking", among=present)
+    if "roc_auc" in present:
+        keys = [key for key in areas if METRICS[key].per_class]
+    else:
+        keys = [key for key in areas if METRICS[key].average == "macro"]
     losses = family_keys("loss", "calibration", among=present)
     with_calibration = ctx.unasked or not ctx.abridged or comparison.metric in losses
     if with_calibration:
@@ -50,10 +53,10 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield from meanings(ctx, keys)
     yield from _ranking_curves(ctx, drawn)
     if with_calibration:
-        yield from tagged("details", _calibration(ctx, drawn))
+        yield from tagged("details", _calibration_curves(ctx, drawn))
 
 
-def _extremes(ctx: Context, key: str, values: Mapping[str, float | None]) -> Text | None:
+def _range_sentence(ctx: Context, key: str, values: Mapping[str, float | None]) -> Text | None:
     differ = any(value is not None for value in values.values()) and not ctx.level(key, values)
     return ctx.t("compare.curves.range", metric=ctx.symbol(key), **ctx.ends(key, values)) if differ else None
 
@@ -61,8 +64,8 @@ def _extremes(ctx: Context, key: str, values: Mapping[str, float | None]) -> Tex
 def _ranking_curves(ctx: Context, models: Models) -> Iterator[Block]:
     aucs: dict[str, dict[str, float]] = {}
     for name, model in models.items():
-        for label, own in model.per_class.items():
-            if own.ranking:
+        for label, result in model.per_class.items():
+            if result.ranking:
                 aucs.setdefault(label, {})[name] = known(value_of(model, label, "roc_auc"))
     if not aucs:
         return
@@ -86,36 +89,41 @@ def _ranking_curves(ctx: Context, models: Models) -> Iterator[Block]:
         yield paragraph(
             ctx.t("compare.curves.figure", figure=ref(key), label=quoted, count=len(aucs[label])),
             ctx.t("compare.curves.widest") if is_the_widest else None,
-            _extremes(ctx, "roc_auc", aucs[label]),
+            _range_sentence(ctx, "roc_auc", aucs[label]),
         )
         alt = ctx.t.plain("compare.curves.alt", label=quoted, count=len(aucs[label]))
         yield Figure(
-            key, ctx.t("compare.curves.figure_caption", label=quoted), alt, _plot(ctx, models, label)
+            key,
+            ctx.t("compare.curves.figure_caption", label=quoted),
+            alt,
+            _roc_and_pr_plot(ctx, models, label),
         )
 
 
-def _plot(ctx: Context, models: Models, label: str) -> Plot:
+def _roc_and_pr_plot(ctx: Context, models: Models, label: str) -> Plot:
     curves, shares = [], []
     for tone, (name, model) in enumerate(models.items()):
-        if (own := model.per_class.get(label)) and own.ranking:
+        if (result := model.per_class.get(label)) and result.ranking:
             legend = curve_legend(ctx, name, "roc_auc", value_of(model, label, "roc_auc"))
-            curves.append((tone, legend, own.ranking))
-            shares.append(own.support / total(model))
+            curves.append((tone, legend, result.ranking))
+            shares.append(result.support / total(model))
     return Plot(
         [curve_panel(ctx, key, curves, shares[0]) for key in ("roc_auc", "average_precision")], square=True
     )
 
 
-def _calibration(ctx: Context, models: Models) -> Iterator[Block]:
-    found = {name: model.calibration for name, model in models.items() if model.calibration}
-    if not found:
+def _calibration_curves(ctx: Context, models: Models) -> Iterator[Block]:
+    calibrations = {name: model.calibration for name, model in models.items() if model.calibration}
+    if not calibrations:
         return
-    label = next(iter(found.values())).label
+    label = next(iter(calibrations.values())).label
     series, thinned = [], False
     for tone, name in enumerate(models):
-        if (own := found.get(name)) and own.label == label:
-            bins = [part for part in own.bins if effective_n_of(part.observed) >= _FEWEST_IN_BIN] or own.bins
-            thinned |= len(bins) < len(own.bins)
+        if (calibration := calibrations.get(name)) and calibration.label == label:
+            bins = [
+                part for part in calibration.bins if effective_n_of(part.observed) >= _FEWEST_IN_BIN
+            ] or calibration.bins
+            thinned |= len(bins) < len(calibration.bins)
             x, y = [part.expected for part in bins], [known(part.observed.value) for part in bins]
             series.append(Series("joined", x, y, name, tone))
     subject = ctx.t(
@@ -125,7 +133,7 @@ def _calibration(ctx: Context, models: Models) -> Iterator[Block]:
     yield from ctx.topic("calibration", "compare.calibration", 2)
     yield paragraph(
         ctx.t("compare.calibration.figure", figure=ref("calibration-curves"), subject=subject),
-        _extremes(ctx, "ece", {name: models[name].metrics["ece"].value for name in found}),
+        _range_sentence(ctx, "ece", {name: models[name].metrics["ece"].value for name in calibrations}),
         ctx.t("compare.calibration.thinned", count=_FEWEST_IN_BIN) if thinned else None,
     )
     ideal = Series("guide", (0, 1), (0, 1), ctx.t.plain("compare.calibration.ideal"))

@@ -24,7 +24,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     models = {name: comparison.models[name] for name in comparison.ranking if comparison.models[name].cells()}
     if not models or (len(models) > _MOST_SIDE_BY_SIDE and left_to_experiment(ctx, comparison)):
         return
-    beside = _how_many_fit(ctx, list(models.values()))
+    beside = _matrices_per_table(ctx, list(models.values()))
     if ctx.room.paged and not ctx.keeps("details"):  # a paper has room for one table
         names = list(models)[: min(max(beside, 1), _MOST_SIDE_BY_SIDE)]
     else:
@@ -32,8 +32,10 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     # Two matrices in one table and the third in another would look unlike.
     are_apart = beside < 2 or (beside, len(names)) == (2, 3)
     parts = [[name] for name in names] if are_apart else in_parts(ctx, names, beside)
-    found = [block for part in parts for block in _blocks(ctx, {name: models[name] for name in part})]
-    blocks = [replace(block, key=f"confusion-matrix-{index}") for index, block in enumerate(found, 1)]
+    matrices = [
+        block for part in parts for block in _matrix_blocks(ctx, {name: models[name] for name in part})
+    ]
+    blocks = [replace(block, key=f"confusion-matrix-{index}") for index, block in enumerate(matrices, 1)]
     which = (
         ctx.t("compare.leader")
         if [*names] == [comparison.ranking[0]]
@@ -45,27 +47,27 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield from ctx.teach("report.matrix.teach", "brief")
     yield paragraph(
         ctx.t("compare.matrices.intro", matrices=ctx.refs(blocks), models=which),
-        *([shared] if shared else (_errors(ctx, name, model) for name, model in described.items())),
+        *([shared] if shared else (_errors_sentence(ctx, name, model) for name, model in described.items())),
     )
     yield from blocks
 
 
-def _how_many_fit(ctx: Context, models: Sequence[Classification]) -> int:
+def _matrices_per_table(ctx: Context, models: Sequence[Classification]) -> int:
     classes = models[0].classes
     if (
         not ctx.room.paged
         or len(classes) > _MOST_CLASSES_BESIDE
-        or any(own.classes != classes for own in models)
+        or any(other.classes != classes for other in models)
     ):
         return 1
     # In characters: a cell holds a class's name, a count, and a share that may follow "TP".
     words = [word for label in classes for word in label.split()]
     counts = [ctx.numbers.count(count) for model in models for *_, count in model.cells()]
     needed = max(*map(len, (*words, *counts)), max(map(len, classes)) // 2, 9 if len(classes) == 2 else 6) + 1
-    return (ctx.room.matrices_width // needed - 1) // (len(classes) + any(own.invalid for own in models))
+    return (ctx.room.matrices_width // needed - 1) // (len(classes) + any(other.invalid for other in models))
 
 
-def _blocks(ctx: Context, models: dict[str, Classification]) -> Sequence[Table | Figure]:
+def _matrix_blocks(ctx: Context, models: dict[str, Classification]) -> Sequence[Table | Figure]:
     def caption(*names: str) -> Text:
         return ctx.t("compare.matrices.caption", models=ctx.quoted_list(names), count=len(names))
 
@@ -75,13 +77,16 @@ def _blocks(ctx: Context, models: dict[str, Classification]) -> Sequence[Table |
         return blocks
 
     def spliced(rows: Sequence[Sequence[Cell]]) -> list[Cell]:
-        """One row heading, then each model's cells without their total."""
+        """Returns one row heading, then each model's cells without their total."""
         return [rows[0][0], *(cell for row in rows for cell in row[1:-1])]
 
     widths = [len(table.align) - 2 for table in tables]
     header = [
         [Cell(), Cell(ctx.t("report.heads.predicted"), span=sum(widths))],
-        [Cell(), *(Cell(model_name(ctx, name), span=own) for name, own in zip(models, widths, strict=True))],
+        [
+            Cell(),
+            *(Cell(model_name(ctx, name), span=width) for name, width in zip(models, widths, strict=True)),
+        ],
         spliced([table.header[-1] for table in tables]),
     ]
     rows = [spliced(row) for row in zip(*(table.rows for table in tables), strict=True)]
@@ -115,7 +120,7 @@ def _shared_confusion(ctx: Context, models: dict[str, Classification]) -> Text |
     )
 
 
-def _errors(ctx: Context, name: str, model: Classification) -> Text:
+def _errors_sentence(ctx: Context, name: str, model: Classification) -> Text:
     wrong, invalid = [cell for cell in model.cells() if cell[0] != cell[1] and cell[2]], sum(model.invalid)
     quoted, mistakes = ctx.quoted(name), sum(cell[2] for cell in wrong) + invalid
     if invalid:
@@ -125,11 +130,11 @@ def _errors(ctx: Context, name: str, model: Classification) -> Text:
     if not wrong:
         return ctx.t("compare.matrices.flawless", model=quoted)
     if model.positive is not None and len(model.classes) == 2:
-        own = model.per_class[model.positive]
+        result = model.per_class[model.positive]
         kind = "only_fn"
-        if own.fp:
-            kind = "binary" if own.fn else "only_fp"
-        return ctx.t(f"compare.matrices.{kind}", model=quoted, fp=own.fp, fn=own.fn)
+        if result.fp:
+            kind = "binary" if result.fn else "only_fp"
+        return ctx.t(f"compare.matrices.{kind}", model=quoted, fp=result.fp, fn=result.fn)
     actual, predicted, count = max(wrong, key=lambda cell: cell[2])
     is_tied = sum(cell[2] == count for cell in wrong) > 1
     if count > mistakes / 2:

@@ -25,19 +25,19 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     by_size = sorted(support, key=support.__getitem__, reverse=True)
     shown = _table_and_chart(ctx, evaluation, by_size)
     yield paragraph(
-        _shape(ctx, evaluation, [label for label in by_size if support[label]] or by_size),
+        _distribution_sentence(ctx, evaluation, [label for label in by_size if support[label]] or by_size),
         ctx.t("report.data.bars", figure=ref("class-counts")) if shown[1:] else None,
         ctx.t("report.data.folded", count=len(evaluation.folds)) if evaluation.folds else None,
         *weighting(ctx, evaluation),
     )
     yield from shown
     if source := evaluation.source:
-        yield from as_read(ctx, evaluation, source, dict(_decisions(ctx, evaluation)))
+        yield from as_read(ctx, evaluation, source, dict(_positive_and_threshold(ctx, evaluation)))
 
 
 def _table_and_chart(ctx: Context, evaluation: Classification, by_size: list[str]) -> list[Table | Figure]:
     """Returns the class distribution as a table, as a bar chart, or as both."""
-    table, bars = _distribution(ctx, evaluation, by_size), _bars(ctx, evaluation, by_size)
+    table, bars = _distribution_table(ctx, evaluation, by_size), _bar_chart(ctx, evaluation, by_size)
     if bars is None or not ctx.keeps("charts"):
         return [replace(table, chart=bars)]
     if not ctx.keeps("details"):  # a paper has room for one of the two
@@ -48,7 +48,7 @@ def _table_and_chart(ctx: Context, evaluation: Classification, by_size: list[str
     return [table, ctx.figure("class-counts", "report.data.bars", bars)]
 
 
-def _shape(ctx: Context, evaluation: Classification, present: list[str]) -> Text:
+def _distribution_sentence(ctx: Context, evaluation: Classification, present: list[str]) -> Text:
     high, low = (
         evaluation.per_class[label].support / total(evaluation) for label in (present[0], present[-1])
     )
@@ -76,7 +76,7 @@ def _shape(ctx: Context, evaluation: Classification, present: list[str]) -> Text
     )
 
 
-def _distribution(ctx: Context, evaluation: Classification, by_size: list[str]) -> Table:
+def _distribution_table(ctx: Context, evaluation: Classification, by_size: list[str]) -> Table:
     labels, note, half = list(evaluation.per_class), None, _MOST_ROWS // 2
     if len(labels) > ctx.most(_MOST_ROWS):
         labels = by_size[:half] + by_size[-half:]
@@ -101,10 +101,10 @@ def _distribution(ctx: Context, evaluation: Classification, by_size: list[str]) 
     return table if ctx.keeps("table_bars") else without_columns(table, [len(heads) - 1])
 
 
-def _bars(ctx: Context, evaluation: Classification, by_size: list[str]) -> Bars | None:
+def _bar_chart(ctx: Context, evaluation: Classification, by_size: list[str]) -> Bars | None:
     if not 1 < len(by_size) <= _MOST_ROWS:
         return None
-    counts = [own.support for own in evaluation.per_class.values()]
+    counts = [result.support for result in evaluation.per_class.values()]
     series = BarSeries("", counts, [*map(ctx.numbers.count, counts)])
     axis = Axis(ctx.t.plain(count_head(evaluation)), whole=not evaluation.total_weight)
     return Bars(
@@ -112,7 +112,7 @@ def _bars(ctx: Context, evaluation: Classification, by_size: list[str]) -> Bars 
     )
 
 
-def _decisions(ctx: Context, evaluation: Classification) -> Iterator[tuple[str, str | Text]]:
+def _positive_and_threshold(ctx: Context, evaluation: Classification) -> Iterator[tuple[str, str | Text]]:
     if evaluation.positive is not None:
         yield "positive", evaluation.positive
     elif len(evaluation.classes) == 2 and not evaluation.multilabel:

@@ -26,19 +26,19 @@ _OF_A_BAND = ("rate", "lift", "taken", "found", "ks")
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if thresholds := file_thresholds(evaluation):
         yield ctx.heading("gains", "audit.gains.heading")
-        yield from tagged("workings", _ks(ctx, evaluation, thresholds))
-        yield from tagged("workings", _gini(ctx, evaluation))
+        yield from tagged("workings", _ks_subsection(ctx, evaluation, thresholds))
+        yield from tagged("workings", _gini_subsection(ctx, evaluation))
         yield tagged("workings", ctx.heading("lift", "audit.gains.lift_heading", 2))
-        yield from _lift(ctx, evaluation, thresholds)
+        yield from _lift_blocks(ctx, evaluation, thresholds)
 
 
-def _ks(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Iterator[Block]:
+def _ks_subsection(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Iterator[Block]:
     estimate, at = evaluation.metrics["ks"], thresholds.ks_threshold
     yield ctx.heading("ks", "audit.gains.ks_heading", 2)
     yield from ctx.teach("audit.gains.ks_teach", "brief")
     sides = {"positives": thresholds.positives, "negatives": thresholds.negatives}
     # A score that ranks the wrong way round has its widest gap at no operating point.
-    widest = [own.cut for own in thresholds.points if own.cut and own.cut.threshold == at][:1]
+    widest = [point.cut for point in thresholds.points if point.cut and point.cut.threshold == at][:1]
     lines = (
         worked(ctx, "ks", _KS_IN_COUNTS, sides | {"tp": cut.tp, "fp": cut.fp}, estimate.value)
         for cut in widest
@@ -48,7 +48,7 @@ def _ks(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Ite
     yield from ctx.teach("audit.gains.ks_misleads")
 
 
-def _gini(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+def _gini_subsection(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     estimate, formula = evaluation.metrics["gini"], METRICS["gini"].formula
     auc = {"roc_auc": evaluation.metrics["roc_auc"].value}
     yield ctx.heading("gini", "audit.gains.gini_heading", 2)
@@ -58,7 +58,7 @@ def _gini(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield Formula([worked(ctx, "gini", formula, auc, estimate.value)])
 
 
-def _lift(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Iterator[Block]:
+def _lift_blocks(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Iterator[Block]:
     top, label = thresholds.deciles[0], ctx.quoted(thresholds.label)
     yield from ctx.teach(worded(evaluation, "audit.gains.lift_teach"), "brief")
     lift = ctx.t(
@@ -72,19 +72,19 @@ def _lift(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> I
     values = {"top_rate": top.rate.value, "base_rate": base_rate}
     if not ctx.condensed:
         yield paragraph(ctx.t("audit.gains.drawn", figure=ref("gains-lift")), lift)
-        yield _chart(ctx, evaluation, thresholds)
+        yield _gains_figure(ctx, evaluation, thresholds)
         yield from _LIFT.calculation(ctx, "audit.gains.lift_worked", values, top.lift.value)
     first, last = (ctx.amount(PERCENT, band.rate.value) for band in (top, thresholds.deciles[-1]))
     sentence = "audit.gains.deciles" if len(thresholds.deciles) > 1 else "audit.gains.one_band"
     bands = ctx.t(sentence, table=ref("deciles"), label=label, first=first, last=last)
     yield paragraph(bands, lift if ctx.condensed else None)
-    yield _deciles(ctx, evaluation, thresholds)
+    yield _deciles_table(ctx, evaluation, thresholds)
     yield from ctx.teach("audit.gains.lift_misleads")
 
 
-def _chart(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Figure:
+def _gains_figure(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Figure:
     gains = thresholds.gains
-    model, chance, taken, found, lift = (
+    model, chance, taken, gain_axis, lift = (
         ctx.t.plain(f"audit.gains.{name}")
         for name in ("model", "random", worded(evaluation, "taken_axis"), "found_axis", "lift_axis")
     )
@@ -95,14 +95,14 @@ def _chart(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> 
     ]
     lifted = [Series("line", gains.share, gains.lift, model), Series("guide", (0, 1), (1, 1), chance)]
     panels = [
-        Panel(across, Axis(found, (0, 1), percent=True), gained),
+        Panel(across, Axis(gain_axis, (0, 1), percent=True), gained),
         Panel(across, Axis(lift, (0, max(gains.lift) * 1.08)), lifted),
     ]
     caption = ctx.t("audit.gains.figure", label=ctx.quoted(thresholds.label))
     return Figure("gains-lift", caption, ctx.t.plain("audit.gains.alt"), Plot(panels, square=True))
 
 
-def _deciles(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Table:
+def _deciles_table(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Table:
     def sizes(band: Decile) -> list[float | None]:
         if evaluation.total_weight:
             return [band.rows, band.positive_rows, band.count]

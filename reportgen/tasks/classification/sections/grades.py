@@ -21,27 +21,27 @@ _MOST_DRAWN = 12
 
 @section("grades", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
-    found = scales(ctx, evaluation)
+    rating_scales = scales(ctx, evaluation)
     label = evaluation.risk.label if evaluation.risk else evaluation.positive
-    if not found or label is None:
+    if not rating_scales or label is None:
         return
     yield from ctx.topic("grades", "audit.grades")
-    for scale in found:
-        yield from _scale(ctx, scale, evaluation.groups[scale.column], label)
+    for scale in rating_scales:
+        yield from _rating_scale_blocks(ctx, scale, evaluation.groups[scale.column], label)
 
 
-def _scale(
+def _rating_scale_blocks(
     ctx: Context, scale: Grouping, members: Mapping[str, Classification], label: str
 ) -> Iterator[Block]:
     grades, key = scale.disparity.grades or Grades(), f"{scale.key}-grades"
-    risks = {name: own.risk for name, own in members.items() if own.risk}
+    risks = {name: grade.risk for name, grade in members.items() if grade.risk}
     too_low = ctx.t.listing([*map(scale.named, grades.too_low)])
     column, drawn = ctx.quoted(scale.column), 1 < len(risks) <= _MOST_DRAWN
     yield paragraph(
         ctx.t("audit.grades.intro", table=ref(key), column=column, label=ctx.quoted(label)),
         ctx.t("audit.grades.chart", figure=ref(f"{key}-chart")) if drawn else None,
         ctx.t(f"audit.grades.{'too_low' if too_low else 'none_too_low'}", grades=too_low) if risks else None,
-        _order(ctx, scale, grades),
+        _order_sentence(ctx, scale, grades),
     )
 
     def row(name: str) -> Iterator[Cell]:
@@ -65,10 +65,10 @@ def _scale(
     )
     yield ctx.table(key, caption, heads, map(row, scale.rows), *notes)
     if drawn:
-        yield _chart(ctx, scale, f"{key}-chart", risks)
+        yield _risk_figure(ctx, scale, f"{key}-chart", risks)
 
 
-def _order(ctx: Context, scale: Grouping, grades: Grades) -> Text:
+def _order_sentence(ctx: Context, scale: Grouping, grades: Grades) -> Text:
     def listed(pairs: Sequence[tuple[str, str]]) -> Text:
         named = (map(scale.named, pair) for pair in pairs)
         return ctx.t.listing([ctx.t("audit.grades.pair", safer=one, riskier=other) for one, other in named])
@@ -80,13 +80,13 @@ def _order(ctx: Context, scale: Grouping, grades: Grades) -> Text:
     return ctx.t("audit.grades.in_order")
 
 
-def _chart(ctx: Context, scale: Grouping, key: str, risks: Mapping[str, Risk]) -> Figure:
+def _risk_figure(ctx: Context, scale: Grouping, key: str, risks: Mapping[str, Risk]) -> Figure:
     predicted, observed = (ctx.t.plain(f"audit.grades.{name}") for name in ("predicted", "observed"))
-    seen = [(at, *found) for at, own in enumerate(risks.values()) if (found := point(own.observed))]
+    seen = [(at, *limits) for at, risk in enumerate(risks.values()) if (limits := point(risk.observed))]
     x, y, low, high = map(list, zip(*seen, strict=True))
     series = [
         Series("points", x, y, observed, low=low, high=high),
-        Series("joined", range(len(risks)), [own.predicted for own in risks.values()], predicted, 1),
+        Series("joined", range(len(risks)), [risk.predicted for risk in risks.values()], predicted, 1),
     ]
     ticks = [ctx.group(name, scale.members[name]) for name in risks]
     panel = Panel(Axis(scale.column, ticks=ticks), Axis(percent=True), series)

@@ -34,8 +34,8 @@ Members = Mapping[str, Classification]
 
 @section("groups", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
-    found = groupings(ctx, evaluation)
-    if not found:
+    columns_grouped = groupings(ctx, evaluation)
+    if not columns_grouped:
         return
     selects = evaluation.shape == "positive" and evaluation.decides
     no_room = ["f1"] if ctx.room.paged else []
@@ -48,23 +48,29 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield from ctx.topic("groups", "audit.groups")
     yield from ctx.teach("audit.groups.teach_rates" if selects else None)
     yield from ctx.teach("audit.groups.misleads_rates" if selects else "audit.groups.misleads")
-    for grouping in found:
+    for grouping in columns_grouped:
         members = evaluation.groups[grouping.column]
         selection = ref(f"{grouping.key}-selection")
         notes = [ctx.t("audit.groups.note_denominators", table=selection)] if selects else []
         if grouping.small:
             notes.append(ctx.t("audit.groups.note_small_binary" if binary else "audit.groups.note_small"))
         yield from group_results(ctx, grouping, keys, keys[1:4] if selects else keys[:3], *notes)
-        yield from _calibration(ctx, grouping, members, [key for key in _OF_RISKS[1:3] if key not in keys])
+        yield from _calibration_table(
+            ctx, grouping, members, [key for key in _OF_RISKS[1:3] if key not in keys]
+        )
         yield from rates_by_band(ctx, evaluation, grouping)
         if selects and evaluation.positive is not None:
-            yield from _selection(ctx, grouping, members, evaluation.positive)
+            yield from _selection_table(ctx, grouping, members, evaluation.positive)
         if evaluation.decides and grouping.disparity.favourable is not None:
-            yield from _impact(ctx, grouping, grouping.disparity.favourable, first=grouping is found[0])
+            yield from _impact_ratio_blocks(
+                ctx, grouping, grouping.disparity.favourable, first=grouping is columns_grouped[0]
+            )
 
 
-def _calibration(ctx: Context, grouping: Grouping, members: Members, keys: Sequence[str]) -> Iterator[Block]:
-    risk = next((own.risk for own in members.values() if own.risk), None)
+def _calibration_table(
+    ctx: Context, grouping: Grouping, members: Members, keys: Sequence[str]
+) -> Iterator[Block]:
+    risk = next((member.risk for member in members.values() if member.risk), None)
     if risk is None:
         return
     keys = [key for key in keys if key == "observed_expected" or not ctx.room.narrow]
@@ -85,13 +91,13 @@ def _calibration(ctx: Context, grouping: Grouping, members: Members, keys: Seque
     yield ctx.table(key, caption, heads, map(row, grouping.rows), *notes)
 
 
-def _selection(ctx: Context, grouping: Grouping, members: Members, label: str) -> Iterator[Block]:
+def _selection_table(ctx: Context, grouping: Grouping, members: Members, label: str) -> Iterator[Block]:
     def row(name: str) -> Iterator[Cell]:
-        group, own = members[name], examples.counts(members[name].per_class[label])
-        positives = own["tp"] + own["fn"]
+        group, counts = members[name], examples.counts(members[name].per_class[label])
+        positives = counts["tp"] + counts["fn"]
         yield from (Cell(grouping.label(name)), ctx.count_cell(positives))
-        yield from map(ctx.count_cell, (own["fp"] + own["tn"], own["tp"] + own["fp"]))
-        yield ctx.share_cell(positives / total(group) if own["n"] else None)
+        yield from map(ctx.count_cell, (counts["fp"] + counts["tn"], counts["tp"] + counts["fp"]))
+        yield ctx.share_cell(positives / total(group) if counts["n"] else None)
         yield ctx.cell("selection_rate", group.metrics["selection_rate"], interval=True)
 
     key = f"{grouping.key}-selection"
@@ -103,17 +109,22 @@ def _selection(ctx: Context, grouping: Grouping, members: Members, label: str) -
     yield ctx.table(key, caption, heads, map(row, grouping.rows), *notes)
 
 
-def _impact(ctx: Context, grouping: Grouping, favourable: str, *, first: bool) -> Iterator[Block]:
+def _impact_ratio_blocks(
+    ctx: Context, grouping: Grouping, favourable: str, *, first: bool
+) -> Iterator[Block]:
     standings, reference = grouping.disparity.groups, grouping.disparity.reference
     if reference is None:
         return
     key, label = f"{grouping.key}-impact", ctx.quoted(favourable)
     ratios = {
-        name: own.impact_ratio for name, own in standings.items() if own.impact_ratio and name != reference
+        name: standing.impact_ratio
+        for name, standing in standings.items()
+        if standing.impact_ratio and name != reference
     }
     order = rising({name: ratio.value for name, ratio in ratios.items() if not standings[name].small})
     rates = {
-        name: own.favourable_rate.value if own.favourable_rate else None for name, own in standings.items()
+        name: standing.favourable_rate.value if standing.favourable_rate else None
+        for name, standing in standings.items()
     }
     reading = None
     if order:
@@ -129,10 +140,10 @@ def _impact(ctx: Context, grouping: Grouping, favourable: str, *, first: bool) -
     yield paragraph(ctx.t("audit.impact.intro", table=ref(key), label=label), reading)
 
     def row(name: str) -> list[Cell]:
-        own = standings[name]
-        ratio, interval = ctx.cells(DECIMAL, own.impact_ratio)
+        standing = standings[name]
+        ratio, interval = ctx.cells(DECIMAL, standing.impact_ratio)
         last = Cell(ctx.t("audit.impact.reference")) if name == reference else interval
-        return [Cell(grouping.label(name)), *ctx.cells(PERCENT, own.favourable_rate), ratio, last]
+        return [Cell(grouping.label(name)), *ctx.cells(PERCENT, standing.favourable_rate), ratio, last]
 
     among_large = grouping.small and not standings[reference].small
     picked = "large" if among_large else "highest"

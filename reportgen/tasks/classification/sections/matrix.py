@@ -51,17 +51,19 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
             tagged("reading_aids", ctx.t("report.matrix.shading")) if isinstance(matrix, Figure) else None,
             ctx.t("report.matrix.invalid", count=sum(evaluation.invalid)) if evaluation.invalid else None,
             ctx.t("report.matrix.letters") if has_letters else None,
-            _commonest(ctx, evaluation, errors) if has_pattern and drawn and not lists_confusions else None,
+            _commonest_confusion(ctx, evaluation, errors)
+            if has_pattern and drawn and not lists_confusions
+            else None,
         )
         yield matrix
-    outcomes = tagged("details", _outcomes(ctx, evaluation))
+    outcomes = tagged("details", _outcome_counts(ctx, evaluation))
     yield from outcomes if evaluation.multilabel else tagged("workings", outcomes)
     yield from tagged("details", ctx.teach("report.matrix.teach_errors"))
     if errors and lists_confusions:
-        yield from _confusions(ctx, evaluation, errors)
+        yield from _confusions_subsection(ctx, evaluation, errors)
 
 
-def _outcomes(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+def _outcome_counts(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     labels = table_rows(ctx, evaluation, "f1")
     label = labels[0] if evaluation.positive is None else evaluation.positive
     others = [other for other in evaluation.classes if other != label]
@@ -83,16 +85,16 @@ def _outcomes(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.say("report.matrix.each", table=ref("outcomes"), positive=positive)
     yield in_words
     rows: list[Line] = [
-        (own, *(ctx.count_cell(getattr(evaluation.per_class[own], name)) for name in _OUTCOMES))
-        for own in labels
+        (row_label, *(ctx.count_cell(getattr(evaluation.per_class[row_label], name)) for name in _OUTCOMES))
+        for row_label in labels
     ]
     heads: Heads = class_head(evaluation), *(literal(name.upper()) for name in _OUTCOMES)
     cut = ctx.cut("report.classes.cut", labels, evaluation.classes)
     yield ctx.table("outcomes", "report.matrix.each_caption", heads, rows, cut)
 
 
-def _largest(evaluation: Classification, errors: Errors) -> list[tuple[str, str, float, float]]:
-    """The actual class, the predicted one, the count, and its share of the actual class."""
+def _largest_confusions(evaluation: Classification, errors: Errors) -> list[tuple[str, str, float, float]]:
+    """Returns the actual class, the predicted one, the count, and its share of the actual class."""
     classes = evaluation.classes
     return [
         (classes[row], classes[column], count, count / evaluation.per_class[classes[row]].support)
@@ -100,8 +102,8 @@ def _largest(evaluation: Classification, errors: Errors) -> list[tuple[str, str,
     ]
 
 
-def _commonest(ctx: Context, evaluation: Classification, errors: Errors) -> Text:
-    (actual, predicted, count, share), *others = _largest(evaluation, errors)
+def _commonest_confusion(ctx: Context, evaluation: Classification, errors: Errors) -> Text:
+    (actual, predicted, count, share), *others = _largest_confusions(evaluation, errors)
     tied = others and others[0][2] == count
     return ctx.t(
         "report.matrix.confusions_tied" if tied else "report.matrix.confusions",
@@ -112,12 +114,13 @@ def _commonest(ctx: Context, evaluation: Classification, errors: Errors) -> Text
     )
 
 
-def _confusions(ctx: Context, evaluation: Classification, errors: Errors) -> Iterator[Block]:
+def _confusions_subsection(ctx: Context, evaluation: Classification, errors: Errors) -> Iterator[Block]:
     wrong = sum(cell[2] for cell in errors) + sum(evaluation.invalid)
-    largest = _largest(evaluation, errors)
+    largest = _largest_confusions(evaluation, errors)
     yield ctx.heading("largest-confusions", "report.matrix.confusions_heading", 2)
     yield paragraph(
-        _commonest(ctx, evaluation, errors), ctx.t("report.matrix.confusions_table", table=ref("confusions"))
+        _commonest_confusion(ctx, evaluation, errors),
+        ctx.t("report.matrix.confusions_table", table=ref("confusions")),
     )
     rows = (
         (actual, predicted, ctx.count_cell(count), ctx.share_cell(share), ctx.share_cell(count / wrong))

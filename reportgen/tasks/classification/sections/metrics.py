@@ -37,7 +37,7 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     if ctx.condensed:
         yield ctx.say("report.metrics.all", table=ref("label-metrics"))
         yield meaning_table(
-            ctx, "label-metrics", "report.metrics.all_caption", _of_labels(ctx, evaluation), *notes
+            ctx, "label-metrics", "report.metrics.all_caption", _label_metrics(ctx, evaluation), *notes
         )
         return
     # Under a comparison's best model, this heading would have no more than this paragraph.
@@ -52,27 +52,27 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
             continue
         yield Heading(f"metric-{key}", ctx.entry(key, "heading") or ctx.title(key), 2)
         yield from opening(ctx, key)
-        yield from (_of_classes if METRICS[key].per_class else _overall)(ctx, evaluation, key)
+        yield from (_worked_per_class if METRICS[key].per_class else _worked_overall)(ctx, evaluation, key)
         yield from advice(ctx, key)
     yield from other_metrics(ctx, evaluation, *notes, also=tabulated)
 
 
 def _is_tabulated(ctx: Context, evaluation: Classification, key: str) -> bool:
-    """Whether a main metric gets a row among the other metrics, in place of a worked example."""
+    """Returns whether a main metric gets a row among the other metrics, in place of a worked example."""
     is_headline = key in headline_keys(ctx, evaluation)
     return ctx.abridged and key in _TABULATED_WHEN_ABRIDGED and not is_headline
 
 
-def _of_labels(ctx: Context, evaluation: Classification) -> dict[str, Estimate]:
-    """The metrics of the predicted classes. Those of the scores stand beside their curves."""
-    found = evaluation.metrics
-    main = [key if key in found else f"{key}_macro" for key in taught_keys(evaluation)]
+def _label_metrics(ctx: Context, evaluation: Classification) -> dict[str, Estimate]:
+    """Returns the metrics of the predicted classes. Those of the scores stand beside their curves."""
+    metrics = evaluation.metrics
+    main = [key if key in metrics else f"{key}_macro" for key in taught_keys(evaluation)]
     keys = [*main, *headline_keys(ctx, evaluation), *other_keys(evaluation)]
     of_scores = family_keys("ranking", "loss") if evaluation.calibration else family_keys("ranking")
-    return {key: found[key] for key in keys if key in found and key not in of_scores}
+    return {key: metrics[key] for key in keys if key in metrics and key not in of_scores}
 
 
-def _overall(ctx: Context, evaluation: Classification, key: str) -> Iterator[Block]:
+def _worked_overall(ctx: Context, evaluation: Classification, key: str) -> Iterator[Block]:
     metric, estimate = METRICS[key], evaluation.metrics[key]
     present = [label for label, result in evaluation.per_class.items() if result.support]
     # The four outcomes give these metrics only where they are the whole of the matrix.
@@ -93,7 +93,7 @@ def _overall(ctx: Context, evaluation: Classification, key: str) -> Iterator[Blo
     elif "K" in formula.names:
         sentence = "report.metrics.worked_mean"
     elif key == "kappa":
-        yield from _chance_agreement(ctx, evaluation)
+        yield from _worked_chance_agreement(ctx, evaluation)
     yield from calculation(ctx, sentence, key, *lines, expression=formula, metric=ctx.name(key))
     sentence = "subset_accuracy" if evaluation.multilabel and key == "accuracy" else key
     accuracy, chance = evaluation.metrics["accuracy"].value, evaluation.chance_agreement
@@ -113,13 +113,13 @@ def _beside_baseline(ctx: Context, evaluation: Classification, key: str) -> Iter
         yield ctx.t(f"report.metrics.{sentence}", label=label, baseline=value)
 
 
-def _chance_agreement(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+def _worked_chance_agreement(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.say("report.metrics.chance", formula=ref("formula-chance"))
     yield Formula([definition(ctx, "p_e", examples.CHANCE_AGREEMENT)], "formula-chance")
     yield Formula([examples.chance_agreement(ctx, evaluation)])
 
 
-def _of_classes(ctx: Context, evaluation: Classification, key: str) -> Iterator[Block]:
+def _worked_per_class(ctx: Context, evaluation: Classification, key: str) -> Iterator[Block]:
     order = ranked(evaluation, key) or list(evaluation.classes)
     positive, every_class = evaluation.positive, ctx.keeps("class_reports")
     labels = table_rows(ctx, evaluation, key)
@@ -135,17 +135,21 @@ def _of_classes(ctx: Context, evaluation: Classification, key: str) -> Iterator[
     # Where its parts are undefined or 0, a metric still has a value from the counts.
     formula = textbook_formula(key)
     parts = formula.names if METRICS[key].textbook else ()
-    by_counts = [own for own in labels if not all(value_of(evaluation, own, name) for name in parts)]
+    by_counts = [
+        worked_label
+        for worked_label in labels
+        if not all(value_of(evaluation, worked_label, name) for name in parts)
+    ]
     lines = (
         examples.substituted(
             ctx,
             evaluation,
             key,
-            METRICS[key].formula if own in by_counts else formula,
-            None if labels == [positive] else own,
-            str(evaluation.classes.index(own) + 1) if by_number else None,
+            METRICS[key].formula if worked_label in by_counts else formula,
+            None if labels == [positive] else worked_label,
+            str(evaluation.classes.index(worked_label) + 1) if by_number else None,
         )
-        for own in labels
+        for worked_label in labels
     )
     sentence = f"report.metrics.worked_{'class' if len(labels) < len(evaluation.classes) else 'each'}"
     yield from calculation(
@@ -153,8 +157,12 @@ def _of_classes(ctx: Context, evaluation: Classification, key: str) -> Iterator[
     )
     if by_number:
         numbers = (
-            ctx.t("report.metrics.number", place=evaluation.classes.index(own) + 1, label=ctx.quoted(own))
-            for own in labels
+            ctx.t(
+                "report.metrics.number",
+                place=evaluation.classes.index(worked_label) + 1,
+                label=ctx.quoted(worked_label),
+            )
+            for worked_label in labels
         )
         yield Prose(ctx.t("report.metrics.numbered", key=joined(numbers, "; ")), "note")
 

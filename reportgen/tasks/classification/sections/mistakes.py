@@ -50,13 +50,15 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         notes.insert(
             1, ctx.t(f"audit.mistakes.note_{'multilabel' if evaluation.multilabel else 'confidence'}")
         )
-    rows = (_row(ctx, evaluation, mistake, Unit("general") if raw else PERCENT) for mistake in shown)
+    rows = (_mistake_row(ctx, evaluation, mistake, Unit("general") if raw else PERCENT) for mistake in shown)
     yield ctx.table(
         "mistake-rows", f"audit.mistakes.{kind}_caption", heads, rows, *notes, align="l" * len(names)
     )
 
 
-def _row(ctx: Context, evaluation: Classification, mistake: Mistake, unit: Unit) -> Iterator[str | Text]:
+def _mistake_row(
+    ctx: Context, evaluation: Classification, mistake: Mistake, unit: Unit
+) -> Iterator[str | Text]:
     yield ctx.number(Unit("raw"), mistake.row)
     if mistake.id is not None:
         yield mistake.id

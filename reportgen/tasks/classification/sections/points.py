@@ -27,14 +27,16 @@ _PRECISION = Derived("prevalence", "precision", _BAYES, PERCENT, _BAYES.names)
 
 @section("points", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
-    if (thresholds := file_thresholds(evaluation)) and (points := _wanted(ctx, evaluation, thresholds)):
+    if (thresholds := file_thresholds(evaluation)) and (points := _points_shown(ctx, evaluation, thresholds)):
         yield from _operating_points(ctx, evaluation, replace(thresholds, points=points))
     if evaluation.at_prevalence and evaluation.positive is not None and evaluation.decides:
-        yield from _prevalence(ctx, evaluation, evaluation.at_prevalence, evaluation.positive)
+        yield from _prevalence_section(ctx, evaluation, evaluation.at_prevalence, evaluation.positive)
 
 
-def _wanted(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> tuple[OperatingPoint, ...]:
-    """Once a threshold is settled, tuning another on the test data is shown only on request."""
+def _points_shown(
+    ctx: Context, evaluation: Classification, thresholds: Thresholds
+) -> tuple[OperatingPoint, ...]:
+    """Returns the operating points to show. Once a threshold is settled, only those asked for."""
     asked = tuple(point for point in thresholds.points if point.rule not in _ALWAYS_COMPUTED)
     if chosen := evaluation.chosen_threshold:
         return tuple(point for point in asked if point.rule != chosen.rule)
@@ -50,11 +52,11 @@ def _wanted(ctx: Context, evaluation: Classification, thresholds: Thresholds) ->
 def _operating_points(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Iterator[Block]:
     yield from ctx.topic("points", "audit.points")
     yield ctx.say("audit.points.intro", table=ref("operating-points"), label=ctx.quoted(thresholds.label))
-    yield ctx.narrowed(_table(ctx, evaluation, thresholds))
-    if told := [
+    yield ctx.narrowed(_points_table(ctx, evaluation, thresholds))
+    if read_out := [
         point for point in thresholds.points if point.rule not in _ALWAYS_COMPUTED or not ctx.condensed
     ]:
-        yield Bullets([_sentence(ctx, point) for point in told])
+        yield Bullets([_point_sentence(ctx, point) for point in read_out])
     for point in thresholds.points:
         if point.cut and point.cost is not None:
             values = {
@@ -69,15 +71,15 @@ def _operating_points(ctx: Context, evaluation: Classification, thresholds: Thre
     yield from ctx.teach("audit.points.misleads")
 
 
-def _rule(ctx: Context, point: OperatingPoint) -> Text:
+def _rule_name(ctx: Context, point: OperatingPoint) -> Text:
     return ctx.t(f"audit.points.rules.{point.rule}", target=point.target)
 
 
-def _table(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Table:
+def _points_table(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> Table:
     rows: TableRows = (
-        (_rule(ctx, own), *cuts.outcome(ctx, cut.threshold, cut))
-        for own in thresholds.points
-        if (cut := own.cut)
+        (_rule_name(ctx, point), *cuts.outcome(ctx, cut.threshold, cut))
+        for point in thresholds.points
+        if (cut := point.cut)
     )
     footer: TableRows = []
     if evaluation.decides:
@@ -90,8 +92,8 @@ def _table(ctx: Context, evaluation: Classification, thresholds: Thresholds) -> 
     return ctx.table("operating-points", "audit.points.caption", heads, rows, *notes, footer=footer)
 
 
-def _sentence(ctx: Context, point: OperatingPoint) -> Text:
-    cut, rule = point.cut, _rule(ctx, point)
+def _point_sentence(ctx: Context, point: OperatingPoint) -> Text:
+    cut, rule = point.cut, _rule_name(ctx, point)
     if cut is None:
         return ctx.t("audit.points.unreachable", rule=rule)
     flags_nothing = point.rule == "cost" and not cut.tp + cut.fp
@@ -107,26 +109,28 @@ def _sentence(ctx: Context, point: OperatingPoint) -> Text:
     )
 
 
-def _prevalence(ctx: Context, evaluation: Classification, moved: AtPrevalence, label: str) -> Iterator[Block]:
-    own = evaluation.per_class[label]
-    here, there = own.support / total(evaluation), moved.prevalence
+def _prevalence_section(
+    ctx: Context, evaluation: Classification, moved: AtPrevalence, label: str
+) -> Iterator[Block]:
+    result = evaluation.per_class[label]
+    here, there = result.support / total(evaluation), moved.prevalence
     yield from ctx.topic("prevalence", "audit.prevalence")
     yield ctx.say(
         "audit.prevalence.intro", table=ref("at-prevalence"), label=ctx.quoted(label), here=here, there=there
     )
     now, then = ctx.t("audit.prevalence.here", share=here), ctx.t("audit.prevalence.there", share=there)
     rows: TableRows = (
-        (ctx.title(key), *ctx.cells(key, own.metrics[key]), *ctx.cells(key, estimate))
+        (ctx.title(key), *ctx.cells(key, result.metrics[key]), *ctx.cells(key, estimate))
         for key, estimate in (("precision", moved.precision), ("npv", moved.npv))
     )
-    negatives = total(evaluation) - own.support
-    note = ctx.t("audit.prevalence.note", positives=own.support, negatives=negatives)
+    negatives = total(evaluation) - result.support
+    note = ctx.t("audit.prevalence.note", positives=result.support, negatives=negatives)
     heads = "metric", now, "interval", then, "interval"
     yield ctx.table(
         "at-prevalence", "audit.prevalence.caption", heads, rows, note, counts_note(ctx, evaluation)
     )
     if (precision := moved.precision.value) is not None:
-        values = {key: own.metrics[key].value for key in ("recall", "fpr")} | {"prevalence": there}
+        values = {key: result.metrics[key].value for key in ("recall", "fpr")} | {"prevalence": there}
         yield from tagged(
             "workings", _PRECISION.calculation(ctx, "audit.prevalence.worked", values, precision)
         )

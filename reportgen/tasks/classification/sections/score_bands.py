@@ -33,7 +33,7 @@ def rates_by_band(ctx: Context, evaluation: Classification, grouping: Grouping) 
     scores = [file_score(evaluation, score) for score in thresholds.bands.lowest_scores]
     score_head = ctx.t(worded(evaluation, "audit.gains.heads.lowest"))
     tables = [
-        _table(
+        _rates_table(
             ctx,
             grouping,
             f"{grouping.key}-bands-{number}",
@@ -45,7 +45,7 @@ def rates_by_band(ctx: Context, evaluation: Classification, grouping: Grouping) 
     ]
     # A small group's rates would only scatter the chart.
     drawn = {name: stored[name] for name in shown[:_MOST_GROUPS] if name not in grouping.small}
-    figures = [_chart(ctx, grouping, score_head, scores, drawn)] if len(drawn) > 1 else []
+    figures = [_rates_figure(ctx, grouping, score_head, scores, drawn)] if len(drawn) > 1 else []
     yield paragraph(
         ctx.t("audit.bands.intro", tables=ctx.refs(tables), label=ctx.quoted(thresholds.label)),
         *(ctx.t("audit.bands.chart", figure=ref(figure.key)) for figure in figures),
@@ -55,7 +55,7 @@ def rates_by_band(ctx: Context, evaluation: Classification, grouping: Grouping) 
     yield from figures
 
 
-def _table(
+def _rates_table(
     ctx: Context,
     grouping: Grouping,
     key: str,
@@ -88,7 +88,7 @@ def _table(
     return replace(table, header=[over, *table.header])
 
 
-def _chart(
+def _rates_figure(
     ctx: Context, grouping: Grouping, score_head: Text, scores: Sequence[float], groups: Mapping[str, Rates]
 ) -> Figure:
     series = []

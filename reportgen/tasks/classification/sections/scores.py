@@ -48,13 +48,13 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
         yield from _curves_alone(ctx, evaluation, drawn)
         return
     if ctx.condensed:
-        yield from _together(ctx, evaluation, drawn)
+        yield from _curves_with_table(ctx, evaluation, drawn)
     else:
-        yield from _roc(ctx, evaluation, drawn)
-        yield from _precision_recall(ctx, evaluation, drawn)
+        yield from _roc_subsection(ctx, evaluation, drawn)
+        yield from _precision_recall_subsection(ctx, evaluation, drawn)
     if len(drawn) > 1:
-        yield from _table(ctx, evaluation)
-    yield from _spread(
+        yield from _areas_table(ctx, evaluation)
+    yield from _score_distribution(
         ctx, {label: file_histogram(evaluation, rankings[label].histogram) for label in weakest[:2]}
     )
 
@@ -62,42 +62,50 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
 def _curves_alone(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Iterator[Block]:
     for key, name in (("roc_auc", "roc"), ("average_precision", "pr")):
         yield paragraph(
-            _result(ctx, evaluation, key, name, list(drawn)),
-            _point(ctx, evaluation, drawn) if name == "roc" else None,
+            _curve_sentence(ctx, evaluation, key, name, list(drawn)),
+            _operating_point_sentence(ctx, evaluation, drawn) if name == "roc" else None,
         )
-        yield _figure(ctx, evaluation, key, name, drawn)
+        yield _curve_figure(ctx, evaluation, key, name, drawn)
 
 
-def _together(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Iterator[Block]:
-    """Both curves in one figure, and their areas in one table."""
-    found = evaluation.metrics
-    keys = [key for key in family_keys("ranking", among=found) if METRICS[key].redundant_with not in found]
-    keys = [key for key in keys if METRICS[key].averaged not in found]
+def _curves_with_table(
+    ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]
+) -> Iterator[Block]:
+    """Yields both curves in one figure, and their areas in one table."""
+    metrics = evaluation.metrics
+    keys = [
+        key for key in family_keys("ranking", among=metrics) if METRICS[key].redundant_with not in metrics
+    ]
+    keys = [key for key in keys if METRICS[key].averaged not in metrics]
     if ctx.abridged:  # a chapter defines no others
         keys = [key for key in keys if METRICS[key].base in ("roc_auc", "average_precision")]
-    overall = next((found[key].value for key in ("roc_auc", "roc_auc_macro") if key in found), None)
+    overall = next((metrics[key].value for key in ("roc_auc", "roc_auc_macro") if key in metrics), None)
     yield paragraph(
         ctx.t("report.scores.together", figure=ref("score-curves"), table=ref("ranking-metrics")),
-        _point(ctx, evaluation, drawn),
+        _operating_point_sentence(ctx, evaluation, drawn),
         ctx.cut("report.scores.some", drawn, ranked(evaluation, "roc_auc")) if len(drawn) > 1 else None,
-        _verbal(ctx, overall),
+        _verbal_scale_sentence(ctx, overall),
     )
-    estimates = {key: found[key] for key in keys}
+    estimates = {key: metrics[key] for key in keys}
     yield meaning_table(ctx, "ranking-metrics", "report.scores.ranking_caption", estimates)
     legends = {label: str(ctx.quoted(label)) for label in drawn}
-    panels = [_panel(ctx, evaluation, key, drawn, legends) for key in ("roc_auc", "average_precision")]
+    panels = [_curves_panel(ctx, evaluation, key, drawn, legends) for key in ("roc_auc", "average_precision")]
     yield ctx.figure("score-curves", "report.scores.together", Plot(panels, square=True))
 
 
-def _point(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Text | None:
+def _operating_point_sentence(
+    ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]
+) -> Text | None:
     recall, fpr = (value_of(evaluation, next(iter(drawn)), key) for key in ("recall", "fpr"))
     if recall is None or fpr is None or not evaluation.decides:
         return None
     return ctx.t("report.scores.points" if len(drawn) > 1 else "report.scores.point", recall=recall, fpr=fpr)
 
 
-def _result(ctx: Context, evaluation: Classification, key: str, name: str, labels: Sequence[str]) -> Text:
-    """The sentence that introduces a chart: one class's area, or the range over the classes."""
+def _curve_sentence(
+    ctx: Context, evaluation: Classification, key: str, name: str, labels: Sequence[str]
+) -> Text:
+    """Returns the sentence that introduces a chart: one class's area, or the range over the classes."""
     figure, sentence = ref(f"{name}-curve"), f"report.scores.{name}"
     if len(labels) == 1:
         result, label = evaluation.per_class[labels[0]], ctx.quoted(labels[0])
@@ -115,7 +123,7 @@ def _result(ctx: Context, evaluation: Classification, key: str, name: str, label
     return joined([*sentences, ctx.cut("report.scores.some", labels, ranked(evaluation, key))])
 
 
-def _panel(
+def _curves_panel(
     ctx: Context, evaluation: Classification, key: str, drawn: dict[str, Ranking], legends: dict[str, str]
 ) -> Panel:
     many = len(drawn) > 1
@@ -131,7 +139,7 @@ def _panel(
     return curve_panel(ctx, key, curves, share, marks)
 
 
-def _figure(
+def _curve_figure(
     ctx: Context, evaluation: Classification, key: str, name: str, drawn: dict[str, Ranking]
 ) -> Figure:
     legends = {
@@ -141,20 +149,23 @@ def _figure(
     caption = ctx.t(f"{words}_caption", label=ctx.quoted(next(iter(drawn))))
     alt = ctx.t.plain(f"report.scores.{name}_alt", values="; ".join(legends.values()))
     return Figure(
-        f"{name}-curve", caption, alt, Plot([_panel(ctx, evaluation, key, drawn, legends)], square=True)
+        f"{name}-curve",
+        caption,
+        alt,
+        Plot([_curves_panel(ctx, evaluation, key, drawn, legends)], square=True),
     )
 
 
-def _roc(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Iterator[Block]:
+def _roc_subsection(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Iterator[Block]:
     label, many = next(iter(drawn)), len(drawn) > 1
     yield ctx.heading("roc", "report.scores.roc_heading", 2)
     yield from opening(ctx, "roc_auc")
     auc = known(value_of(evaluation, label, "roc_auc"))
     overall = evaluation.metrics["roc_auc_macro"].value if many else auc
     yield paragraph(
-        _result(ctx, evaluation, "roc_auc", "roc", list(drawn)),
-        _point(ctx, evaluation, drawn),
-        _verbal(ctx, overall),
+        _curve_sentence(ctx, evaluation, "roc_auc", "roc", list(drawn)),
+        _operating_point_sentence(ctx, evaluation, drawn),
+        _verbal_scale_sentence(ctx, overall),
     )
 
     positives = evaluation.per_class[label].support
@@ -162,7 +173,7 @@ def _roc(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) ->
     in_order = auc * positives * negatives
     values = {"in_order": in_order if evaluation.total_weight else round(2 * in_order) / 2}
     values |= {"positives": positives, "negatives": negatives}
-    yield _figure(ctx, evaluation, "roc_auc", "roc", drawn)
+    yield _curve_figure(ctx, evaluation, "roc_auc", "roc", drawn)
     sentence = "report.scores.roc_many_worked" if many else "report.scores.roc_worked"
     line = worked(
         ctx, "roc_auc", _PAIRS, values, auc, label=label if many and fits_a_subscript(label) else None
@@ -171,7 +182,7 @@ def _roc(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) ->
     yield from advice(ctx, "roc_auc")
 
 
-def _verbal(ctx: Context, auc: float | None) -> Text | None:
+def _verbal_scale_sentence(ctx: Context, auc: float | None) -> Text | None:
     if auc is None or not ctx.auc_scale:
         return None
     scale = f"report.scales.{ctx.auc_scale}"
@@ -180,25 +191,27 @@ def _verbal(ctx: Context, auc: float | None) -> Text | None:
     return ctx.t("report.scores.scale", scale=ctx.t(f"{scale}.name"), auc=auc, band=band)
 
 
-def _precision_recall(ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]) -> Iterator[Block]:
+def _precision_recall_subsection(
+    ctx: Context, evaluation: Classification, drawn: dict[str, Ranking]
+) -> Iterator[Block]:
     key = "average_precision"
     yield ctx.heading("precision-recall", "report.scores.pr_heading", 2)
     yield from opening(ctx, key)
     yield paragraph(
-        _result(ctx, evaluation, key, "pr", list(drawn)),
+        _curve_sentence(ctx, evaluation, key, "pr", list(drawn)),
         ctx.t("report.scores.pr_worked", formula=ref(f"formula-{key}")),
     )
     yield Formula([definition(ctx, key, METRICS[key].formula)], f"formula-{key}")
-    yield _figure(ctx, evaluation, key, "pr", drawn)
+    yield _curve_figure(ctx, evaluation, key, "pr", drawn)
     yield from advice(ctx, key)
 
 
-def _table(ctx: Context, evaluation: Classification) -> Iterator[Block]:
+def _areas_table(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     results, keys = evaluation.per_class, [key for key in family_keys("ranking") if METRICS[key].per_class]
 
-    def row(label: str, own: ClassResult) -> list[Cell]:
-        areas = (cell for key in keys for cell in ctx.cells(key, own.metrics.get(key)))
-        return [text_cell(label), *areas, ctx.count_cell(own.support)]
+    def row(label: str, result: ClassResult) -> list[Cell]:
+        areas = (cell for key in keys for cell in ctx.cells(key, result.metrics.get(key)))
+        return [text_cell(label), *areas, ctx.count_cell(result.support)]
 
     rows = [row(label, results[label]) for label in table_rows(ctx, evaluation, "roc_auc")]
     heads = (
@@ -211,7 +224,7 @@ def _table(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.table("per-class-scores", "report.scores.table_caption", heads, rows, cut)
 
 
-def _peak(ctx: Context, edges: Sequence[float], counts: Sequence[float]) -> Text:
+def _peak_in_words(ctx: Context, edges: Sequence[float], counts: Sequence[float]) -> Text:
     tallest = counts.index(max(counts))
     low, high = edges[tallest : tallest + 2]
     if high - low == 1 and low % 1 == 0.5:  # whole-number scores have a bar each
@@ -219,10 +232,12 @@ def _peak(ctx: Context, edges: Sequence[float], counts: Sequence[float]) -> Text
     return ctx.t("report.scores.peak_between", low=low, high=high)
 
 
-def _spread(ctx: Context, histograms: dict[str, Histogram]) -> Iterator[Block]:
+def _score_distribution(ctx: Context, histograms: dict[str, Histogram]) -> Iterator[Block]:
     label, first = next(iter(histograms.items()))
     yield tagged("workings", ctx.heading("spread", "report.scores.spread_heading", 2))
-    own_peak, other_peak = (_peak(ctx, first.edges, side) for side in (first.positives, first.negatives))
+    own_peak, other_peak = (
+        _peak_in_words(ctx, first.edges, side) for side in (first.positives, first.negatives)
+    )
     words: dict[str, Filling] = {
         "figure": ref("score-distribution"),
         "label": ctx.quoted(label),
@@ -234,10 +249,12 @@ def _spread(ctx: Context, histograms: dict[str, Histogram]) -> Iterator[Block]:
         ctx.t(peaks, label=ctx.quoted(label), positive_peak=own_peak, negative_peak=other_peak),
     )
     panels = []
-    own, rest = ctx.t.plain("report.scores.own"), ctx.t.plain("report.scores.rest")
+    of_class, rest = ctx.t.plain("report.scores.own"), ctx.t.plain("report.scores.rest")
     for name, bins in histograms.items():
         across = Axis(ctx.t.plain("report.scores.score_axis", label=ctx.quoted(name)))
-        panels.append(histogram_panel(ctx, across, bins.edges, {own: bins.positives, rest: bins.negatives}))
+        panels.append(
+            histogram_panel(ctx, across, bins.edges, {of_class: bins.positives, rest: bins.negatives})
+        )
     yield ctx.figure(
         "score-distribution", "report.scores.spread", Plot(panels), label=ctx.quoted_list(histograms)
     )

@@ -21,7 +21,7 @@ from reportgen.tasks.classification.view import against_baseline
 @section("summary", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("summary", "report.summary.heading")
-    sentences = _of_risks if evaluation.risks_only else _sentences
+    sentences = _risk_sentences if evaluation.risks_only else _prediction_sentences
     yield paragraph(
         over_folds(ctx, evaluation),
         headline_sample(ctx, evaluation),
@@ -38,8 +38,8 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield headline_table(ctx, evaluation, bars=ctx.keeps("table_bars"))
 
 
-def _of_risks(ctx: Context, evaluation: Classification) -> Iterator[Text]:
-    """Nothing here rests on a threshold."""
+def _risk_sentences(ctx: Context, evaluation: Classification) -> Iterator[Text]:
+    """Yields the summary of a model that only gives risks, which rests on no threshold."""
     metrics, risk = evaluation.metrics, evaluation.risk
     if risk:
         yield ctx.t(
@@ -57,7 +57,7 @@ def _of_risks(ctx: Context, evaluation: Classification) -> Iterator[Text]:
         yield benefit_sentence(ctx, curve)
 
 
-def _sentences(ctx: Context, evaluation: Classification) -> Iterator[Text]:
+def _prediction_sentences(ctx: Context, evaluation: Classification) -> Iterator[Text]:
     metrics = evaluation.metrics
     if evaluation.has_labels:
         kind = "weighted" if evaluation.total_weight else "accuracy"
@@ -74,16 +74,16 @@ def _sentences(ctx: Context, evaluation: Classification) -> Iterator[Text]:
         yield from against_baseline(ctx, evaluation, recap=is_said_above)
         if evaluation.invalid:
             yield ctx.t("report.summary.invalid", count=sum(evaluation.invalid))
-        yield from _averages(ctx, evaluation)
-        yield from _classes(ctx, evaluation)
+        yield from _averages_sentence(ctx, evaluation)
+        yield from _class_sentences(ctx, evaluation)
     else:
         yield ctx.t("report.summary.ranking_only", n=evaluation.n)
     if evaluation.positive is not None and (auc := estimate_of(evaluation, "roc_auc").value) is not None:
         yield ctx.t("report.summary.auc", label=ctx.quoted(evaluation.positive), auc=auc)
 
 
-def _averages(ctx: Context, evaluation: Classification) -> Iterator[Text]:
-    """The averages that were chosen; a chapter's conclusion gives them anyway."""
+def _averages_sentence(ctx: Context, evaluation: Classification) -> Iterator[Text]:
+    """Yields the averages over the classes, if one was chosen or this is a chapter."""
     keys = [
         key for key in main_keys(ctx, evaluation) if METRICS[key].average and METRICS[key].base in REPORTED
     ]
@@ -93,7 +93,7 @@ def _averages(ctx: Context, evaluation: Classification) -> Iterator[Text]:
         yield sentence if chosen_average(ctx, evaluation) else tagged("narrative", sentence)
 
 
-def _classes(ctx: Context, evaluation: Classification) -> Iterator[Text]:
+def _class_sentences(ctx: Context, evaluation: Classification) -> Iterator[Text]:
     if (label := evaluation.positive) is not None:
         recall, precision = (value_of(evaluation, label, key) for key in ("recall", "precision"))
         if recall is not None and precision is not None:

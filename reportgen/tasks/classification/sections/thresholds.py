@@ -29,7 +29,7 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     thresholds = file_thresholds(evaluation)
     if thresholds is None or not (ctx.unasked or evaluation.risks_only):
         return
-    used, shown = threshold_in_use(evaluation), _telling(ctx, thresholds)
+    used, shown = threshold_in_use(evaluation), _cuts_shown(ctx, thresholds)
     # The chart repeats the table, so a short audit gives its room to the decision curve.
     drawn = not (ctx.condensed and thresholds.decision_curve)
     yield ctx.heading("thresholds", "audit.thresholds.heading")
@@ -41,10 +41,10 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
             table=ref("threshold-table"),
             label=ctx.quoted(thresholds.label),
         ),
-        _trade(ctx, shown[0], shown[-1]) if len(shown) > 1 else None,
+        _trade_off_sentence(ctx, shown[0], shown[-1]) if len(shown) > 1 else None,
     )
     if drawn:
-        yield _chart(ctx, thresholds, used)
+        yield _rates_figure(ctx, thresholds, used)
     rows = [cuts.outcome(ctx, cut.threshold, cut) for cut in shown]
     notes = cuts.denominators(ctx, thresholds), ctx.cut("audit.thresholds.cut", shown, thresholds.table)
     weighted = counts_note(ctx, evaluation)
@@ -53,17 +53,17 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     usual = 0.5 if halfway else shown[len(shown) // 2].threshold
     yield slider(ctx, evaluation, thresholds, usual if used is None else used)
     if thresholds.decision_curve:
-        yield from _decision(ctx, evaluation, thresholds, thresholds.decision_curve)
+        yield from _decision_curve_subsection(ctx, evaluation, thresholds, thresholds.decision_curve)
 
 
-def _telling(ctx: Context, thresholds: Thresholds) -> Sequence[Cut]:
-    """Without the thresholds that flag no row."""
+def _cuts_shown(ctx: Context, thresholds: Thresholds) -> Sequence[Cut]:
+    """Returns the table's thresholds, on a page without those that flag no row."""
     if not ctx.room.paged:
         return thresholds.table
     return [cut for cut in thresholds.table if cut.tp + cut.fp] or thresholds.table[:1]
 
 
-def _trade(ctx: Context, first: Cut, last: Cut) -> Text | None:
+def _trade_off_sentence(ctx: Context, first: Cut, last: Cut) -> Text | None:
     figures = {
         f"{key}_{end}": ctx.value(key, cut.metrics[key].value)
         for key in ("recall", "specificity")
@@ -75,14 +75,14 @@ def _trade(ctx: Context, first: Cut, last: Cut) -> Text | None:
     return ctx.t("audit.thresholds.reading", low=low, high=high, **figures)
 
 
-def _chart(ctx: Context, thresholds: Thresholds, used: float | None) -> Figure:
-    found = thresholds.series
-    kind: Literal["line", "joined"] = "line" if len(found.thresholds) > _MOST_MARKED else "joined"
+def _rates_figure(ctx: Context, thresholds: Thresholds, used: float | None) -> Figure:
+    sweep = thresholds.series
+    kind: Literal["line", "joined"] = "line" if len(sweep.thresholds) > _MOST_MARKED else "joined"
     # Thresholds that flag no row would fill most of the chart of a model whose risks are small.
-    flagging = [at for at, counts in enumerate(zip(found.tp, found.fp, strict=True)) if any(counts)]
+    flagging = [at for at, counts in enumerate(zip(sweep.tp, sweep.fp, strict=True)) if any(counts)]
     series = []
     for tone, key in enumerate(cuts.RATES):
-        defined = {found.thresholds[at]: y for at in flagging if (y := found.metrics[key][at]) is not None}
+        defined = {sweep.thresholds[at]: y for at in flagging if (y := sweep.metrics[key][at]) is not None}
         names = [ctx.value(THRESHOLD, threshold) for threshold in defined]
         title = str(ctx.title(key))
         series.append(Series(kind, list(defined), list(defined.values()), title, tone, x_names=names))
@@ -94,7 +94,7 @@ def _chart(ctx: Context, thresholds: Thresholds, used: float | None) -> Figure:
     return Figure("threshold-curves", caption, alt, Plot([panel]))
 
 
-def _decision(
+def _decision_curve_subsection(
     ctx: Context, evaluation: Classification, thresholds: Thresholds, curve: DecisionCurve
 ) -> Iterator[Block]:
     yield from ctx.topic("decision", "audit.decision", 2)

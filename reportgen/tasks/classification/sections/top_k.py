@@ -13,17 +13,17 @@ from reportgen.tasks.classification.results.evaluation import Classification
 
 @section("top_k", Classification)
 def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
-    found = {k: key for key in family_keys("top_k", among=evaluation.metrics) if (k := METRICS[key].k)}
-    if not found:
+    keys = {k: key for key in family_keys("top_k", among=evaluation.metrics) if (k := METRICS[key].k)}
+    if not keys:
         return
     classes, whole = len(evaluation.classes), total(evaluation)
     rows: list[Line] = []
-    for k, key in found.items():
+    for k, key in keys.items():
         estimate = evaluation.metrics[key]
         hits = known(estimate.value) * whole
         counted = ctx.count_cell(hits if evaluation.total_weight else round(hits))
         rows.append((ctx.title(key), counted, *ctx.cells(key, estimate), ctx.share_cell(k / classes)))
-    k, key = next(iter(found.items()))
+    k, key = next(iter(keys.items()))
     estimate_text = ctx.estimate(key, evaluation.metrics[key])
     yield from ctx.topic("top-k", "audit.top_k")
     yield ctx.say("audit.top_k.reading", table=ref("top-k-accuracy"), k=k, estimate=estimate_text)
