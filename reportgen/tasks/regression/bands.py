@@ -25,7 +25,7 @@ def interval_scores(truth: Floats, bounds: Bounds) -> Floats:
 
 def pinball_losses(truth: Floats, quantile: Floats, probability: float) -> Floats:
     excess = truth - quantile
-    return np.maximum(probability * excess, (probability - 1) * excess)
+    return np.asarray(excess * (probability - (excess < 0)))
 
 
 def _is_covered(truth: Floats, bounds: Bounds) -> Floats:

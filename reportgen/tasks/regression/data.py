@@ -27,8 +27,7 @@ class TrainingValues:
     """The values of the series before the test, in any order."""
 
     file: str
-    series: Codes
-    times: Codes  # in seconds, as those of `Dates`
+    keys: Codes  # each value's series and its time in seconds, as `keys_of` joins them
     values: Floats
     code_of_tested: Codes  # for each series of the test rows, its code here, or -1
 

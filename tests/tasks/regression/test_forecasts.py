@@ -275,3 +275,16 @@ def test_a_cautious_forecast_in_points_is_not_taken_for_shares():
     frame = pl.DataFrame({"actual": [f"{value}%" for value in truth], "predicted": 0.07 * truth})
     with pytest.raises(InputError, match="%"):
         reportgen.evaluate(frame)
+
+
+def test_numbered_periods_that_come_twice_are_no_change_of_the_clock():
+    _, test = numbered(panel(series=2, ahead=20), 40)
+    result = reportgen.evaluate(test.select(period="ds", actual="y", forecast="MSTL"), date="period").data
+    assert result.forecast.series_count == 0 and "relative_mae" not in result.metrics
+
+
+def test_the_training_frame_is_left_as_it_was():
+    train, test = numbered(panel(), 40)
+    frame = train.to_pandas()
+    reportgen.evaluate(test, train=frame)
+    assert frame.equals(train.to_pandas())

@@ -31,24 +31,18 @@ def ticks_of(times: Codes, unit: Unit) -> Codes:
     return times
 
 
-def _neighbouring_times(series: Codes, times: Codes) -> Codes:
-    """Returns a row for each of some times and the next time in its series."""
-    first, last = int(series.min()), int(series.max())
-    sample = np.flatnonzero(series <= first + (last - first) * _SAMPLED_ROWS // len(series))[:_SAMPLED_ROWS]
-    sample = sample[np.lexsort((times[sample], series[sample]))]
-    pairs = np.column_stack([times[sample[:-1]], times[sample[1:]]])
-    return np.asarray(pairs[np.diff(series[sample]) == 0])
+def _neighbouring_times(keys: Codes) -> Codes:
+    """Returns pairs of neighbouring times within a series, from the first few series."""
+    first, last = series_in(np.array([keys.min(), keys.max()]))
+    end = first + (last - first) * _SAMPLED_ROWS // len(keys) + 1
+    sample = np.sort(keys[keys < end << _SERIES_SHIFT][:_SAMPLED_ROWS])
+    pairs = np.column_stack([sample[:-1], sample[1:]])
+    return _ticks_in(pairs[np.diff(series_in(sample)) == 0])
 
 
-def _unit_of(rows: RegressionData, series: Codes) -> Unit:
+def _unit_of(*keys: Codes) -> Unit:
     """Returns the unit that spaces each series evenly. Two series need not fall on the same days."""
-    assert rows.dates is not None
-    if rows.dates.numbered:
-        return "number"
-    times = rows.dates.times.view(np.int64)
-    pairs = _neighbouring_times(series, times)
-    if rows.training:
-        pairs = np.concatenate([pairs, _neighbouring_times(rows.training.series, rows.training.times)])
+    pairs = np.concatenate(list(map(_neighbouring_times, keys)))
     pairs = pairs[pairs[:, 0] < pairs[:, 1]]
     if not len(pairs):
         return "second"
@@ -67,19 +61,31 @@ def _calendar_season(unit: Unit, step: int) -> int:
     return cycle // step if cycle % step == 0 else 1
 
 
-def keys_of(series: Codes, ticks: Codes) -> Codes:
-    """Returns numbers that sort by series and then by time, and differ as the ticks do."""
-    keys = np.empty(len(ticks), np.int64)
+def keys_of(series: Codes, ticks: Codes, *, in_place: bool = False) -> Codes:
+    """Returns numbers that sort by series and then by time, and differ as the ticks do.
 
-    def fill(at: slice) -> None:
-        keys[at] = np.left_shift(series[at], _SERIES_SHIFT, dtype=np.int64) + ticks[at] + _TICK_OFFSET
+    `in_place` turns the ticks themselves into the keys, which saves the memory of a long history.
+    """
+    keys = np.require(ticks, np.int64, "W") if in_place else ticks.astype(np.int64)
 
-    in_parallel(fill, spans(len(keys)))
-    return keys
+    def add_series(at: slice) -> None:
+        keys[at] += np.left_shift(series[at], _SERIES_SHIFT, dtype=np.int64) + _TICK_OFFSET
+
+    in_parallel(add_series, spans(len(keys)))
+    return np.asarray(keys)
 
 
 def series_in(keys: Codes) -> Codes:
     return keys >> _SERIES_SHIFT
+
+
+def _ticks_in(keys: Codes) -> Codes:
+    return keys % (1 << _SERIES_SHIFT) - _TICK_OFFSET
+
+
+def _in_unit(keys: Codes, unit: Unit) -> Codes:
+    """Returns keys of times in seconds as keys of ticks in this unit."""
+    return keys_of(series_in(keys), ticks_of(_ticks_in(keys), unit)) if unit in ("month", "weekday") else keys
 
 
 @dataclass(frozen=True)
@@ -164,10 +170,12 @@ def backtest_of(rows: RegressionData) -> tuple[Backtest, Origins] | None:
     if (rows.size < _FEWEST_ROWS and not training) or (rows.counts is not None and rows.counts.max() > 1):
         return None
     series = rows.series.codes.astype(np.intp) if rows.series else np.zeros(rows.size, np.int8)
-    unit = _unit_of(rows, series)
-    ticks = ticks_of(times, unit)
-    keys = keys_of(series, ticks)
-    order = _order(keys, times, rows.horizons if rows.origins is None else -rows.origins)
+    keys = keys_of(series, times)
+    unit: Unit = "number"
+    if not rows.dates.numbered:
+        unit = _unit_of(keys, training.keys) if training else _unit_of(keys)
+    ticks, keys = ticks_of(times, unit), _in_unit(keys, unit)
+    order = _order(keys, unit, rows.horizons if rows.origins is None else -rows.origins)
     if order is None:
         return None
     tested = KnownValues(keys[order], rows.truth[order])
@@ -184,14 +192,16 @@ def backtest_of(rows: RegressionData) -> tuple[Backtest, Origins] | None:
     return backtest, _origins(rows, backtest, unit)
 
 
-def _order(keys: Codes, times: Codes, ahead: Codes | None = None) -> Codes | slice | None:
+def _order(keys: Codes, unit: Unit, ahead: Codes | None = None) -> Codes | slice | None:
     """Returns the order of the keys, or None if some repeat other than through the clock or `ahead`."""
     if (keys[1:] > keys[:-1]).all():
         return slice(None)
     columns = [keys] if ahead is None else [ahead, keys]
     order = np.lexsort(columns)
     is_tied = np.logical_and.reduce([np.diff(column[order]) == 0 for column in columns])
-    return order if not is_tied.any() or _are_clock_changes(times[order], is_tied) else None
+    if not is_tied.any() or (unit == "second" and _are_clock_changes(_ticks_in(keys[order]), is_tied)):
+        return order
+    return None
 
 
 def _are_clock_changes(times: Codes, is_tied: np.ndarray) -> bool:
@@ -204,8 +214,8 @@ def _are_clock_changes(times: Codes, is_tied: np.ndarray) -> bool:
 
 
 def _known_in_training(training: TrainingValues, unit: Unit) -> KnownValues:
-    keys = keys_of(training.series, ticks_of(training.times, unit))
-    order = _order(keys, training.times)
+    keys = _in_unit(training.keys, unit)
+    order = _order(keys, unit)
     if order is None:
         raise InputError("regression.errors.training_repeats", file=training.file)
     return KnownValues(keys[order], training.values[order])

@@ -27,6 +27,7 @@ from reportgen.settings import flag
 from reportgen.settings.reading import ReadOptions
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.tasks.regression.data import TrainingValues
+from reportgen.tasks.regression.forecast.backtest import keys_of
 
 
 def forecast_sides(dataset: Dataset, loaded: Loaded) -> tuple[dict[str, Any], InputFile | None]:
@@ -147,12 +148,12 @@ def _training(tables: list[Table], dataset: Dataset, loaded: Loaded, tested: Col
     series, code_of_tested = _training_series(keys, tested, len(values))
     if code_of_tested.max() < 0:
         raise InputError("regression.errors.other_series", file=scan.file)
-    is_known = np.isfinite(values)
+    row_keys, is_known = keys_of(series, times, in_place=True), np.isfinite(values)
     if not is_known.all():
         if (unreadable := ~is_known & ~truth.is_empty).any():
             raise InputError("regression.errors.bad_training_value", **truth.place(int(unreadable.argmax())))
-        series, times, values = series[is_known], times[is_known], values[is_known]
-    return TrainingValues(scan.file, series, times, values, code_of_tested)
+        row_keys, values = row_keys[is_known], values[is_known]
+    return TrainingValues(scan.file, row_keys, values, code_of_tested)
 
 
 def _training_values(column: ColumnProfile, dataset: Dataset, loaded: Loaded) -> Floats:

@@ -1,9 +1,9 @@
 """A forecast beside the naive ones: the verdict, the table of baselines, and the scaled errors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from reportgen.contract.registry import family_keys
-from reportgen.document.context import Context, Heads, TableRows, paragraph
+from reportgen.document.context import Context, Heads, TableRows, paragraph, rising
 from reportgen.document.model.blocks import Block, Cell
 from reportgen.document.parts.teaching.meanings import meaning_table
 from reportgen.document.selecting import tagged
@@ -24,7 +24,7 @@ def naive_verdict(ctx: Context, evaluation: Regression) -> Text | None:
     outcome = ctx.t(
         f"forecasts.verdict.{_outcome(naive, relative.value)}",
         horizon=_horizon_words(ctx, "verdict", forecast),
-        baseline=naive_in_words(ctx, forecast),
+        baseline=_naive_in_words(ctx, forecast),
     )
     rows = "on_some" if _skips_rows(evaluation, naive) else "on_all"
     ratio = ctx.estimate("relative_mae", relative)
@@ -32,7 +32,22 @@ def naive_verdict(ctx: Context, evaluation: Regression) -> Text | None:
     return joined([verdict, lead_sentence(ctx, naive, "last")])
 
 
-def naive_in_words(ctx: Context, forecast: Forecast) -> Text:
+def compared_with_naive(ctx: Context, models: Mapping[str, Regression], forecast: Forecast) -> Iterator[Text]:
+    """Yields what relative MAE divides by, which model has the lowest, and any horizon that is assumed."""
+    yield ctx.t("forecasts.compared.relative", baseline=_naive_in_words(ctx, forecast))
+    estimates = {
+        name: model.metrics["relative_mae"]
+        for name, model in models.items()
+        if "relative_mae" in model.metrics
+    }
+    if ranked := rising({name: estimate.value for name, estimate in estimates.items()}):
+        value = ctx.estimate("relative_mae", estimates[ranked[0]])
+        yield ctx.t("forecasts.compared.lowest", model=ctx.quoted(ranked[0]), value=value)
+    if forecast.assumed:
+        yield _horizon_words(ctx, "baselines", forecast)
+
+
+def _naive_in_words(ctx: Context, forecast: Forecast) -> Text:
     """Returns the name of the naive forecast that the verdict rests on."""
     return ctx.t(f"forecasts.verdict.{_naive_kind(forecast)}", season=forecast.season)
 
@@ -98,7 +113,7 @@ def against_baselines(ctx: Context, evaluation: Regression, forecast: Forecast) 
             "regression.forecast.baselines",
             table=ref("baselines"),
             mae=evaluation.metrics["mae"].value,
-            naive=naive_in_words(ctx, forecast),
+            naive=_naive_in_words(ctx, forecast),
             baseline=forecast.naive.metrics["mae"],
         ),
         tagged("details", _verdict_in_full(ctx, evaluation, forecast, forecast.naive)),

@@ -19,7 +19,7 @@ from reportgen.tasks.regression.result import Forecast, Points, Regression, Stre
 from reportgen.tasks.regression.sections.bands import level_in_words, prediction_intervals
 from reportgen.tasks.regression.sections.baselines import (
     against_baselines,
-    naive_in_words,
+    compared_with_naive,
     related_rows_sentence,
     scale_sentence,
     scaled_errors,
@@ -69,7 +69,7 @@ def write_compared(ctx: Context, comparison: Comparison[Regression]) -> Iterator
     forecast = comparison.models[comparison.ranking[0]].forecast
     if forecast and forecast.series_count:
         if forecast.naive:
-            sentences.append(ctx.t("forecasts.compared.relative", baseline=naive_in_words(ctx, forecast)))
+            sentences += compared_with_naive(ctx, models, forecast)
         sentences += [scale_sentence(ctx, forecast, keys), related_rows_sentence(ctx, forecast)]
     yield paragraph(*sentences)
     rows: TableRows = (
