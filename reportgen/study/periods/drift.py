@@ -39,7 +39,9 @@ def drift(parts: Sequence[PeriodValues], reference: Sequence[int], count: int) -
     cuts = _cuts(parts, is_reference) if parts[0].values.dtype.kind == "f" else None
     width = 1 + (max(int(part.values.max()) for part in parts) if cuts is None else len(cuts))
     table = sum((_counted(part, cuts, count, width) for part in parts), np.zeros((count, width)))
-    sizes = sum((np.bincount(part.periods, part.rows.counts, count) for part in parts), np.zeros(count))
+    sizes = table.sum(axis=1)
+    if any(part.rows.weights is not None for part in parts):
+        sizes = np.sum([np.bincount(part.periods, part.rows.counts, count) for part in parts], axis=0)
     before, rows_before = table[is_reference].sum(axis=0), int(sizes[is_reference].sum())
     return [
         stability_index(before, counts, rows_before, int(size))

@@ -29,7 +29,7 @@ class LabelSets:
     @classmethod
     def from_items(cls, owners: Codes, labels: Codes, count: int) -> Self:
         """Returns `count` sets, where set `owners[i]` has `labels[i]`. Items may repeat, in any order."""
-        keys = np.sort(owners.astype(np.int64) << 16 | labels, kind="stable")
+        keys = np.sort(owners.astype(np.int64) << 16 | labels)
         keys = keys[np.diff(keys, prepend=-1) > 0]
         starts = np.searchsorted(keys, np.arange(count + 1) << 16)
         return cls(starts, (keys & _LAST_LABEL).astype(np.int32))
