@@ -30,3 +30,16 @@ def test_a_difference_in_accuracy_stays_within_one():
     worse = np.where(np.arange(40) < 12, 1 - truth, truth)
     [pair] = reportgen.compare(truth, {"a": truth, "b": worse}, fold=fold, metric="accuracy").data.pairs
     assert (pair.corrected_t.difference.low, pair.corrected_t.difference.high) == (-1, 1)
+
+
+def test_no_model_wins_where_the_folds_and_the_pooled_rows_disagree():
+    fold = np.repeat(np.arange(31), [20] * 30 + [5000])
+    row = np.arange(len(fold))
+    truth = row % 2
+    # The first is better in thirty small folds, and the second in the large one.
+    wrong = {"a": (fold == 30) & (row % 20 == 0), "b": (fold < 30) & (row % 5 == 0)}
+    answers = {name: truth ^ is_wrong for name, is_wrong in wrong.items()}
+    [pair] = reportgen.compare(truth, answers, fold=fold, metric="accuracy").data.pairs
+    assert pair.differences["accuracy"].value < 0 < pair.corrected_t.t
+    assert pair.verdict.p_holm < 0.05
+    assert pair.verdict.better is None

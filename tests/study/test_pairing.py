@@ -142,3 +142,10 @@ def test_what_cannot_be_compared_is_refused(models):
     for code, given, options in cases:
         with pytest.raises(InputError, match=code):
             compare_models(given, options)
+
+
+def test_the_same_rows_with_other_weights_are_not_paired(models):
+    weights = np.random.default_rng(3).uniform(0.5, 2, 200)
+    a, b = (replace(model, weights=weights) for model in models.values())
+    assert compare_models({"a": a, "b": b}, OPTIONS).pairs[0].paired
+    assert not compare_models({"a": a, "b": replace(b, weights=weights[::-1])}, OPTIONS).pairs[0].paired

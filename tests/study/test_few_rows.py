@@ -1,4 +1,4 @@
-"""A slice, or a band of a score, shows no single person when other figures are taken from it."""
+"""No slice, fold or band of a score shows a few people, even when other figures are taken from it."""
 
 import numpy as np
 import pytest
@@ -38,3 +38,11 @@ def test_a_lone_small_band_of_a_group_is_hidden_with_the_next_smallest():
     bands = reportgen.evaluate(table, by="site").data.thresholds.bands.groups["site"]
     assert [band and band.rows for band in bands["a"]] == [None, None, 40, 50]
     assert [band.rows for band in bands["b"]] == [40] * 4
+
+
+def test_a_fold_of_a_few_rows_stores_no_mean_probability():
+    rng = np.random.default_rng(0)
+    fold = np.repeat(["small", "second", "third"], [2, 100, 100])
+    folds = reportgen.evaluate(np.arange(202) % 2, scores=rng.random(202), fold=fold).data.folds
+    assert folds["small"].risk is None
+    assert folds["third"].risk is not None
