@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from reportgen.errors import InputError, Question, Reading
-from reportgen.reading import limits, names
+from reportgen.reading import names
 from reportgen.reading.roles.relations import BEYOND_CHANCE, correlation, holds_labels
 from reportgen.reading.roles.search import Columns, Search, reading
 from reportgen.reading.values import checks, columns, joins
@@ -77,13 +77,9 @@ def _kinds_of_pair(truth: ColumnProfile, prediction: ColumnProfile, id_name: str
     true, predicted = _paired_numbers(truth, prediction, id_name)
     if not len(true):  # loading tells what is wrong
         return LABELS
-    if not truth.has_at_most(limits.CLASSES):
-        return AMOUNTS if correlation(true, predicted).z > BEYOND_CHANCE or is_named else EITHER
     if _miss_as_labels(true, predicted):
         return EITHER if is_named else LABELS
-    if is_named and not are_codes:
-        return AMOUNTS
-    return AMOUNTS if not are_codes and _miss_as_amounts(true, predicted) else EITHER
+    return AMOUNTS if not are_codes and (is_named or _miss_as_amounts(true, predicted)) else EITHER
 
 
 def _is_named_as_amount(column: ColumnProfile) -> bool:
@@ -132,12 +128,14 @@ def _miss_as_labels(true: Floats, predicted: Floats) -> bool:
     if not missed.any():
         return True
     values = np.union1d(pl.Series(true).unique(), pl.Series(predicted).unique())
-    are_numbered = values[0] in (0, 1) and values[-1] - values[0] < len(values)
+    has_no_gaps = values[-1] - values[0] < len(values)
+    are_numbered = has_no_gaps and values[0] in (0, 1)
     are_near = correlation(true[missed], predicted[missed]).z > BEYOND_CHANCE
     if are_numbered and not are_near:
         return True
-    steps = np.abs(np.searchsorted(values, true) - np.searchsorted(values, predicted))[true != 0]
-    hits, neighbours, others = np.bincount(steps.clip(max=2), minlength=3)
+    steps = true - predicted if has_no_gaps else values.searchsorted(true) - values.searchsorted(predicted)
+    steps = np.abs(steps[true != 0])  # a model of rainfall or demand predicts many zeros exactly
+    hits, neighbours, others = map(np.count_nonzero, (steps == 0, steps == 1, steps > 1))
     hits_stand_out = hits - neighbours > BEYOND_CHANCE * np.sqrt(hits + neighbours)
     if are_near:  # classes that resemble each other are often numbered together
         return bool(are_numbered and hits_stand_out and others > neighbours)
@@ -152,5 +150,5 @@ def _miss_as_amounts(true: Floats, predicted: Floats) -> bool:
     are_near = correlation(true[missed], predicted[missed]).z > BEYOND_CHANCE
     are_small = (2 * np.abs(true - predicted) < np.abs(true)).all()
     # A classifier answers with the truth's own labels, and hits some of them.
-    are_new = np.isin(predicted, true).mean() < 0.5 or missed.mean() > 1 - 1 / FEW_VALUES
+    are_new = missed.mean() > 1 - 1 / FEW_VALUES or np.isin(predicted, true).mean() < 0.5
     return sum(map(bool, (are_near, are_small, are_new))) >= 2

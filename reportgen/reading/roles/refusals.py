@@ -15,6 +15,9 @@ def with_columns(search: Search, code: str) -> InputError:
     table = search.table
     if _is_matrix(table):
         return matrix.orientation_question("reading.errors.is_matrix", table.file)
+    for task in search.tasks:
+        if question := task.last_question():
+            return question
     if refusal := other_kind(table):
         return refusal
     if line := _broken_line(table):

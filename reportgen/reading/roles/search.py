@@ -164,6 +164,10 @@ class TaskRoles:
         """Returns the models that the predictions make with the table's other columns."""
         return [Model(column.name, column) for column in predictions]
 
+    def last_question(self) -> Question | None:
+        """Returns another way to read a table that has no truth or no predictions, if the task knows one."""
+        return None
+
     def plan(self, truth: ColumnProfile, models: list[Model]) -> Plan:
         """Returns the plan for loading these columns, and the side columns that the task can use."""
         raise NotImplementedError

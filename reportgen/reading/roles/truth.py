@@ -132,6 +132,8 @@ def _later_values(search: Search, truth: ColumnProfile) -> Columns:
     def may_be_later(column: ColumnProfile) -> bool:
         if not (column.is_numeric and can_be_truth(column) and fits(truth, column)):
             return False
+        if not relations.may_be_related(column, truth):
+            return False
         if names.mentions(column.heading, "upcoming") or nominees.is_lone_truth(column.heading):
             return not relations.are_copies(column, truth)
         is_excluded = names.mentions(column.heading, "earlier", "extreme", "aside")
@@ -141,7 +143,7 @@ def _later_values(search: Search, truth: ColumnProfile) -> Columns:
     columns = [
         c for c in (*search.named(nominees.is_lone_truth), *unnamed) if not nominees.is_output(c.heading)
     ]
-    return [c for c in columns if c is not truth and may_be_later(c) and relations.may_be_related(c, truth)]
+    return [c for c in columns if c is not truth and may_be_later(c)]
 
 
 def _with_rivals(search: Search, truth: ColumnProfile) -> Columns:

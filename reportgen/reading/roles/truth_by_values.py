@@ -119,6 +119,8 @@ def _may_be_on_another_scale(column: ColumnProfile, output: ColumnProfile) -> bo
     """Returns whether a vetoed column, such as `target` beside scaled predictions, may yet be the truth."""
     if not (column.is_numeric and output.is_numeric):
         return False
+    if names.consists_of(output.heading, "score", "filler") and not holds_labels(column):
+        return False
     if column.is_counter:
         return fits(column, output) and relations.are_related(column, output)
     return nominees.is_lone_truth(column.heading) and can_be_truth(column)
