@@ -100,13 +100,15 @@ def _gate_list(items: Items, key: str, name: Text, gates: Sequence[tuple[GateRes
 def _gate_row(items: Items, gate: GateResult, entry: Entry) -> list[Item]:
     mark, word, tone = ("✓", "met", "good") if gate.passed else ("✗", "unmet", "bad")
     measure = gate_measure(items.ctx, gate, entry.evaluation)
+    is_own_report = entry.reported and entry.gates[gate] == entry.address
+    source = items.t("site.gates.source" if is_own_report else "site.gates.comparison")
     return [
         Item(literal(gate.expression), joined([measure, *gate_remarks(items.ctx, [gate])], ". ")),
         Item(joined([mark, items.t(f"site.gates.{word}")]), tone=tone, pill=True),
         Item(gate_value(items.ctx, gate)),
         Item(literal(items.short(items.run_name(entry)))),
         Item(literal(items.set_name(entry))),
-        Item(items.t("site.gates.source"), href=items.frame.file(entry.gates[gate])),
+        Item(source, href=items.frame.file(entry.gates[gate])),
     ]
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+import numpy as np
 import polars as pl
 
 from reportgen.contract.measures import measured_column
@@ -12,12 +13,13 @@ from reportgen.reading.classes.naming import are_tags
 from reportgen.reading.readers import class_option
 from reportgen.reading.roles.models import Model, Plan, model_specs
 from reportgen.reading.roles.predictions import settled_models
-from reportgen.reading.roles.search import Columns, Search, TaskRoles, reading
+from reportgen.reading.roles.search import MOST_TRIED, Columns, Confirmation, Search, TaskRoles, reading
 from reportgen.reading.roles.side_columns import folds_and_samples
 from reportgen.reading.roles.stacked import ask_if_stacked
 from reportgen.reading.roles.truth import outside_truth
 from reportgen.reading.values.data import TRUTH, ColumnRole, ColumnSpec
-from reportgen.reading.values.profiles import FEW_VALUES, ColumnProfile
+from reportgen.reading.values.measures import scores_or_verdicts
+from reportgen.reading.values.profiles import FEW_VALUES, ColumnProfile, loaded
 
 Evidence = Literal["labels", "unclear", "text"]
 _SENTENCE_WORDS = 5
@@ -40,6 +42,22 @@ class TextRoles(TaskRoles):
         measures = search.listed(*map(measured_column, search.options.measure))
         ask_if_stacked(search, (references or _questions(search) or measures or search.columns)[0])
         return self._plan(references, models)
+
+    def last_question(self) -> Question | None:
+        """Returns which unnamed sentences are the answers, or else which grades are to be reported."""
+        search = self.search
+        sentences = [column for column in loaded(search.columns[:MOST_TRIED]) if _holds_sentences(column)]
+        references = [column for column in sentences if _part_of(column.heading) == "reference"]
+        unnamed = [column for column in sentences if _is_unnamed(column.heading)]
+        if len(references) == 1 and unnamed:
+            readings = [reading(truth=references[0], pred=[column]) for column in unnamed]
+            return _confirmation(search, "answers", readings, unnamed)
+        grades = [column for column in search.named(_names_a_grade) if _graded_share(column) > 0.5]
+        if sentences and grades and not references:
+            every = [grades] if len(grades) > 1 else []
+            readings = [_as_measures(columns) for columns in [*every, *([one] for one in grades)]]
+            return _confirmation(search, "measures", readings, grades)
+        return None
 
     def claims(self, truth: ColumnProfile, predictions: Columns) -> bool:
         if not predictions or class_option(self.search.options):
@@ -73,7 +91,7 @@ def _evidence(truth: ColumnProfile, answer: ColumnProfile) -> Evidence:
     """Returns what the values show. Labels recur, and a classifier's wrong answers are other rows' labels."""
     if truth.is_numeric or not truth.filled or _holds_label_lists(truth, answer):
         return "labels"
-    recur = 2 * truth.distinct <= truth.filled
+    recur = _recurs(truth)
     are_sentences = _holds_sentences(truth)
     if truth.has_at_most(FEW_VALUES) and not are_sentences and not _is_all_different(truth):
         return "labels"
@@ -118,6 +136,54 @@ def _text_or_labels(truth: ColumnProfile, answer: ColumnProfile, *, named: bool)
     return Question("text.questions.task", readings, file=truth.scan.file, column=truth.name)
 
 
+def _confirmation(search: Search, code: str, readings: list[Reading], columns: Columns) -> Question:
+    """Returns a question about these columns, each of whose readings is as text."""
+    as_text = [one._replace(options={"task": "text", **one.options}) for one in readings]
+    named = cells.some(column.name for column in columns)
+    question = Confirmation(f"text.questions.{code}", as_text, file=search.table.file, columns=named)
+    question.otherwise = _no_columns(search, has_references=code == "answers")
+    return question
+
+
+def _is_unnamed(name: str) -> bool:
+    return not (_part_of(name) or names.mentions(name, "about_text", "question", "id"))
+
+
+def _names_a_grade(name: str) -> bool:
+    return names.parse(name).role == "score" or names.mentions(name, "grade", "judgement")
+
+
+def _graded_share(column: ColumnProfile) -> float:
+    """Returns the share of its cells that are numbers, or words such as pass and fail."""
+    return float(np.isfinite(scores_or_verdicts(column.texts)).mean())
+
+
+def _as_measures(columns: Columns) -> Reading:
+    """Returns the reading of these columns as measures, without the rows that a judge failed to grade."""
+    measures = reading(measure=columns)
+    if all(_graded_share(column) == 1 for column in columns):
+        return measures
+    return measures._replace(options={**measures.options, "drop_incomplete": True})
+
+
+def _ask_about_numbers(search: Search, reference: ColumnProfile, answer: ColumnProfile) -> None:
+    """Raises a question about numbers that answer questions: they may be to match, or to come near to."""
+    headings = f"{reference.heading} {answer.heading}"
+    if not (reference.is_numeric and names.mentions(headings, "reference_or_answer")) or _recurs(reference):
+        return
+    if any(map(_holds_sentences, _questions(search))):
+        named = reading(truth=reference, pred=[answer])
+        readings = [
+            named._replace(options={"task": task, **named.options}) for task in ("text", "regression")
+        ]
+        raise Question("text.questions.numbers", readings, file=search.table.file, column=reference.name)
+
+
+def _recurs(column: ColumnProfile) -> bool:
+    """Returns whether a value stands in two rows or more on average, as labels do."""
+    return 2 * column.distinct <= column.filled
+
+
 def _text_columns(search: Search) -> tuple[Columns, Columns] | None:
     """Returns the references and the answers; or None for a table that is not shown to hold text."""
     options = search.options
@@ -129,9 +195,10 @@ def _text_columns(search: Search) -> tuple[Columns, Columns] | None:
         return [], answers if len(answers) == 1 else []
     if not (references and answers):
         if is_asked:
-            raise _no_columns(search, references)
+            raise _no_columns(search, has_references=bool(references))
         return None
     if not is_asked and not _is_text(search, references, answers):
+        _ask_about_numbers(search, references[0], answers[0])
         return None
     if len({_without_digits(column) for column in references}) > 1 and options.truth is None:
         raise search.question("truth", [reading(truth=column) for column in references], references)
@@ -145,8 +212,14 @@ def _names_a_target(name: str) -> bool:
 
 def _is_text(search: Search, references: Columns, answers: Columns) -> bool:
     """Returns whether every nominee holds text. Raises a question where they may as well be labels."""
+    # A model that failed gives one reply throughout, which shows nothing about the task.
+    answers = [column for column in answers if column.distinct > 1]
+    if not answers:
+        is_named = _part_of(references[0].heading) == "reference" or search.options.truth is not None
+        other_truths = [column for column in search.named_as("truth", "weak") if column not in references]
+        return is_named and _holds_sentences(references[0]) and not other_truths
     # A review beside its predicted class is no reference, whatever its name.
-    if any(c.is_numeric or (c.has_at_most(FEW_VALUES) and 2 * c.distinct <= c.filled) for c in answers):
+    if any(column.is_numeric or (column.has_at_most(FEW_VALUES) and _recurs(column)) for column in answers):
         return False
     if not any(map(str.isalpha, "".join(references[0].first_values))):  # such as durations
         return False
@@ -157,8 +230,8 @@ def _is_text(search: Search, references: Columns, answers: Columns) -> bool:
     if is_generic and evidence != {"text"}:
         return False
     has_text_names = any(names.mentions(column.heading, "of_text") for column in search.columns)
-    is_varied = 2 * references[0].distinct > references[0].filled
-    if is_generic or not (evidence == {"text"} or (has_text_names and is_varied)):
+    is_text = evidence == {"text"} or (has_text_names and not _recurs(references[0]))
+    if is_generic or not is_text:
         raise _text_or_labels(references[0], answers[0], named=is_generic)
     return True
 
@@ -216,8 +289,8 @@ def _without_digits(column: ColumnProfile) -> names.Words:
     return tuple(word for word in names.without_numbers(column.heading) if len(word) > 1)
 
 
-def _no_columns(search: Search, references: Columns) -> InputError:
-    code = "no_answers" if references else "no_references"
+def _no_columns(search: Search, *, has_references: bool) -> InputError:
+    code = "no_answers" if has_references else "no_references"
     return InputError(f"text.errors.{code}", file=search.table.file, columns=search.table.described())
 
 
