@@ -162,3 +162,17 @@ def test_groups_of_very_many_models_draw_only_what_ranks_or_gates_them():
         assert [group.metrics[key] for key in ("f1", "mcc")] == [
             some[name].metrics[key] for key in ("f1", "mcc")
         ]
+
+
+def test_a_users_metric_reaches_the_groups_and_folds_of_compared_models():
+    rng = np.random.default_rng(8)
+    truth, row = rng.integers(2, size=600), np.arange(600)
+    scores = {name: rng.random(600) / 2 + truth / 4 for name in "ab"}
+    hits = reportgen.Metric("hits", per_row=np.equal)
+    comparison = reportgen.compare(truth, scores=scores, by=row % 7, fold=row % 5, extra_metrics=[hits])
+    for model in comparison.data.models.values():
+        [groups] = model.groups.values()
+        parts = [*groups.values(), *model.folds.values()]
+        assert len(parts) == 12
+        for part in parts:
+            assert part.metrics["hits"].value == pytest.approx(part.metrics["accuracy"].value)
