@@ -1,6 +1,6 @@
 """From plans to the rows of each model."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -10,8 +10,7 @@ from msgspec import structs
 from reportgen.contract.rows import Rows
 from reportgen.errors import InputError, Question, Reading
 from reportgen.reading import limits
-from reportgen.reading.declared import joined_by_id
-from reportgen.reading.dividing import divided
+from reportgen.reading.dividing import runs_of
 from reportgen.reading.extracting import refuse_unmatched, refuse_wrapped
 from reportgen.reading.readers import reader_of
 from reportgen.reading.roles.models import Plan
@@ -37,34 +36,26 @@ _MAY_BE_REPLIES = (
 
 
 def models_of(plans: Sequence[Plan], options: ReadOptions, *, add_up: bool = False) -> list[Models]:
-    """For each plan, its models. With `add_up`, equal rows may become one row with a count."""
+    """Returns the models of each plan. With `add_up`, equal rows may become one row with a count."""
     if (count := sum(len(plan.models) for plan in plans)) > limits.MODELS:
         raise InputError("reading.errors.many_models", count=count, limit=limits.MODELS)
     datasets = [plan.dataset for plan in plans]
-    if len({dataset.task for dataset in datasets}) > 1:
-        readings = [Reading({"task": task}) for task in ("regression", "classification")]
+    if len(tasks := {dataset.task for dataset in datasets}) > 1:
+        readings = [Reading({"task": task}) for task in sorted(tasks, reverse=True)]
         raise Question("reading.questions.mixed_tasks", readings, files=[one.file for one in datasets])
     if options.extract is not None:
         refuse_unmatched([dataset.part.scan for dataset in datasets], options.extract)
-    reader = reader_of(datasets[0].task)
     try:
-        read = [(plan.dataset, plan.dataset.load(), plan.models) for plan in plans]
-        whole = reader.assemble(read, options, add_up=add_up)
+        loaded = [(plan.dataset, plan.dataset.load(), plan.models) for plan in plans]
+        models = iter(reader_of(datasets[0].task).assemble(loaded, options, add_up=add_up))
     except InputError as fault:
         if fault.code in _MAY_BE_REPLIES:
             _refuse_replies(plans)
         raise
-    assembled: Iterator[Rows[Any]] = iter(whole)
-    by_plan: list[Models] = []
-    for plan in plans:
-        by_plan.append([])
-        for model in islice(assembled, len(plan.models)):
-            for run in divided(model, plan.dataset):
-                source = structs.replace(run.source, predictions=reader.prediction_fingerprints(run))
-                run = joined_by_id(replace(run, source=source), plan.dataset.file)
-                is_alone = not run.scenario or len(whole) == 1
-                by_plan[-1].append(run if is_alone else replace(run, name=f"{model.name} / {run.name}"))
-    return by_plan
+    return [
+        [run for model in islice(models, len(plan.models)) for run in runs_of(model, plan.dataset, count > 1)]
+        for plan in plans
+    ]
 
 
 def _refuse_replies(plans: Sequence[Plan]) -> None:
@@ -75,18 +66,18 @@ def _refuse_replies(plans: Sequence[Plan]) -> None:
                 refuse_wrapped(plan.dataset.column(TRUTH), model.pred)
 
 
-def told_apart(models: Models) -> Models:
-    """The models with names that differ, and ids of one type."""
-    named = distinct_names([model.name or "model" for model in models])
-    mixed = len({model.ids.dtype.kind for model in models if model.ids is not None}) > 1
-    return [
-        replace(model, name=name, ids=model.ids.astype(str) if mixed and model.ids is not None else model.ids)
-        for model, name in zip(models, named, strict=True)
-    ]
+def with_distinct_names(models: Models) -> Models:
+    """Returns the models with names that differ, and with ids of one type."""
+    if len({model.ids.dtype.kind for model in models if model.ids is not None}) > 1:
+        models = [
+            model if model.ids is None else replace(model, ids=model.ids.astype(str)) for model in models
+        ]
+    names = distinct_names([model.name or "model" for model in models])
+    return [replace(model, name=name) for model, name in zip(models, names, strict=True)]
 
 
 def read_or_ask(attempt: Attempt, options: ReadOptions, *, compare: bool) -> Models:
-    """The models. Or else a question, each of whose readings has been tried and needs no further answer."""
+    """Returns the models, or raises a question whose readings were tried and need no further answer."""
     try:
         return attempt(options, compare)
     except Question as question:
@@ -107,7 +98,7 @@ def _complete_readings(
     faults: list[InputError],
     depth: int,
 ) -> list[Reading]:
-    """The readings that work, with the answers to any further question. `faults` takes the others' errors."""
+    """Returns the readings that work, with answers to any further question. Errors go to `faults`."""
     complete = []
     for reading in question.readings[:_MOST_TRIED]:
         given = {
@@ -119,10 +110,9 @@ def _complete_readings(
         try:
             models = attempt(changed, compares)
         except Question as further:
-            answers = (
-                _complete_readings(further, attempt, changed, compares, faults, depth - 1) if depth else []
-            )
-            complete += [_joined(reading, answer) for answer in answers]
+            if depth:
+                answers = _complete_readings(further, attempt, changed, compares, faults, depth - 1)
+                complete += [_combined(reading, answer) for answer in answers]
         except InputError as fault:
             faults.append(fault)
         else:
@@ -133,6 +123,7 @@ def _complete_readings(
     return [*complete, *question.readings[_MOST_TRIED:]]
 
 
-def _joined(first: Reading, second: Reading) -> Reading:
+def _combined(first: Reading, second: Reading) -> Reading:
+    """Returns one reading with the options of both."""
     options, examples = {**first.options, **second.options}, {**first.examples, **second.examples}
     return Reading(options, examples, second.command or first.command)

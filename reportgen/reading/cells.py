@@ -24,18 +24,19 @@ _STRAYS = re.compile(r"""(?P<mark>\*{1,3}|["'`]|)(?P<bare>.*?[^.*])\.?(?P=mark)\
 
 
 def clean(text: str) -> str:
-    """Trimmed and NFC, with one space for any run of white space and nothing invisible."""
+    """Returns the text trimmed and in NFC, with one space for any white space and nothing invisible."""
     if text.isascii() and text.isprintable() and " " not in text:
         return text
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 
 def unwrapped(text: str) -> str:
-    """With 0.5 for each `tensor(0.5)` or `np.float64(0.5)`."""
+    """Returns the text with 0.5 for each `tensor(0.5)` or `np.float64(0.5)`."""
     return re.sub(SCALAR, r"\1", text) if "(" in text else text
 
 
 def number(text: str) -> float | None:
+    """Returns the number that a cell writes, with either decimal mark and ignoring any %; or else None."""
     text = unwrapped(text)
     if not _NUMBER.fullmatch(text):
         return None
@@ -52,11 +53,12 @@ def is_fractional(text: str) -> bool:
 
 
 def present(cells: Iterable[str]) -> list[str]:
+    """Returns the cells that are neither empty nor a word such as NA."""
     return [cell for cell in cells if cell and cell not in MISSING]
 
 
 def mostly_numbers(cells: Iterable[str]) -> bool:
-    """True of a column of numbers, even with a stray word in it: that is reported when it is read."""
+    """Returns whether two thirds of the present cells are numbers. A stray word is reported later."""
     filled = present(cells)
     return 3 * sum(number(cell) is not None for cell in filled) >= 2 * len(filled) > 0
 
@@ -66,7 +68,7 @@ def all_numbers(cells: Sequence[str]) -> bool:
 
 
 def canonical(label: str) -> str:
-    """One spelling for `1`, `1.0`, `1.0e+00` and `tensor(1)`. Codes such as `007` and `1.10` stay."""
+    """Returns one spelling for `1`, `1.0`, `1.0e+00` and `tensor(1)`. Codes such as `007` and `1.10` stay."""
     if wrapped := _WRAPPED.fullmatch(label):
         label = next(group for group in wrapped.groups() if group is not None)
     value = number(label) if _WHOLE_FLOAT.fullmatch(label) else None
@@ -74,7 +76,7 @@ def canonical(label: str) -> str:
 
 
 def natural_order(text: str) -> tuple[int, float, list[str], str]:
-    """A sort key: numbers by value, then text with 2 before 10, then the empty value."""
+    """Returns a sort key: numbers by value, then text with 2 before 10, then the empty value."""
     value = number(text)
     if value is not None:
         return 0, value, [], text
@@ -87,12 +89,17 @@ def shortened(text: str, length: int = 40) -> str:
 
 
 def some(values: Iterable[str], most: int = 6) -> list[str]:
-    """A few values for a message."""
+    """Returns the first few distinct values in natural order, shortened for a message."""
     ordered = sorted(set(values), key=natural_order)
-    return [shortened(value) for value in ordered[:most]] + ["…"] * (len(ordered) > most)
+    return first_few([shortened(value) for value in ordered[: most + 1]], most)
+
+
+def first_few(values: Sequence[str], most: int) -> list[str]:
+    """Returns at most so many of the values, and an ellipsis for any others."""
+    return [*values[:most], "…"] if len(values) > most else list(values)
 
 
 def without_strays(label: str) -> str:
-    """Without full-width letters, wrapping quotes or asterisks, or a closing full stop."""
+    """Returns the label without full-width letters, wrapping quotes or asterisks, or a full stop."""
     bare = _STRAYS.fullmatch(label.translate(_NARROW))
     return canonical(bare["bare"].strip()) if bare else label

@@ -9,18 +9,32 @@ from msgspec import structs
 from reportgen.contract.rows import Rows
 from reportgen.errors import InputError
 from reportgen.reading import limits
+from reportgen.reading.declared import joined_by_id
 from reportgen.reading.readers import reader_of
+from reportgen.reading.values.columns import rows_in
 from reportgen.reading.values.data import PENDING, SCENARIO
 from reportgen.reading.values.dataset import Dataset
 from reportgen.reading.values.groups import crossed_scenarios
 from reportgen.results.base import Note
 
 
-def divided(model: Rows[Any], dataset: Dataset) -> list[Rows[Any]]:
+def runs_of(model: Rows[Any], dataset: Dataset, is_one_of_several: bool) -> list[Rows[Any]]:
+    """Returns a model's finished rows: of each run of --scenario, or else all of them as one run."""
+    runs = []
+    for run in _divided(model, dataset):
+        predictions = reader_of(model.task).prediction_fingerprints(run)
+        name = f"{model.name} / {run.name}" if run.scenario and is_one_of_several else run.name
+        run = replace(run, name=name, source=structs.replace(run.source, predictions=predictions))
+        runs.append(joined_by_id(run, dataset.file))
+    return runs
+
+
+def _divided(model: Rows[Any], dataset: Dataset) -> list[Rows[Any]]:
+    """Returns the rows of each run, with those that have no truth yet set aside."""
     pending, keep_case = dataset.divisions.get(PENDING), dataset.options.keep_case
     if SCENARIO not in dataset.divisions:
         is_whole = pending is None and model.samples is None
-        return [model if is_whole else _identified(_without_pending(model, pending), keep_case)]
+        return [model if is_whole else _with_fingerprint(_without_pending(model, pending), keep_case)]
     column = crossed_scenarios(dataset, dataset.divisions)
     if len(column.values) > limits.MODELS:
         raise InputError("reading.errors.many_models", count=len(column.values), limit=limits.MODELS)
@@ -33,14 +47,15 @@ def divided(model: Rows[Any], dataset: Dataset) -> list[Rows[Any]]:
         if source.rows_read == model.size:  # none were left out, so each run has just its own
             source = structs.replace(source, rows_read=len(rows))
         run = replace(run, name=" / ".join(scenario.values()), scenario=scenario, source=source)
-        runs.append(_identified(run, keep_case))
+        runs.append(_with_fingerprint(run, keep_case))
     return runs
 
 
 def _without_pending(model: Rows[Any], pending: Any) -> Rows[Any]:
+    """Returns the model with the rows that have no truth yet moved to its `pending`."""
     if pending is None or not pending.any():
         return model
-    count = int(np.count_nonzero(pending) if model.counts is None else model.counts[pending].sum())
+    count = rows_in(pending, model.counts)
     source = structs.replace(model.source, notes=(*model.source.notes, Note("pending", {"rows": count})))
     if pending.all():
         raise InputError("reading.errors.all_dropped", file=model.name)
@@ -49,8 +64,8 @@ def _without_pending(model: Rows[Any], pending: Any) -> Rows[Any]:
     )
 
 
-def _identified(model: Rows[Any], keep_case: bool) -> Rows[Any]:
-    """With the fingerprint of the rows that its headline figures rest on."""
+def _with_fingerprint(model: Rows[Any], keep_case: bool) -> Rows[Any]:
+    """Returns the model with the fingerprint of the rows that its headline figures rest on."""
     tested = model
     if samples := model.samples:
         tested = model.take(np.flatnonzero(samples.column.codes == samples.headline))

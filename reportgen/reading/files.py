@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import structs
 
 from reportgen.errors import InputError, Question, Reading
-from reportgen.reading.assembling import Models, models_of, read_or_ask, told_apart
+from reportgen.reading.assembling import Models, models_of, read_or_ask, with_distinct_names
 from reportgen.reading.classes import matrix
 from reportgen.reading.classes.one_hot import from_one_hot
 from reportgen.reading.formats.inputs import Input, expanded
@@ -28,6 +28,7 @@ _ABOUT_PREDICTIONS = ("models", "truth", "stacked", "count", "task", "summary", 
 def read_files(
     sources: Sequence[str | Path], options: ReadOptions, progress: Progress | None, *, compare: bool
 ) -> Models:
+    """Returns the rows of each model in the files, or raises a question."""
     with opened(sources, options, progress) as files:
         return read_or_ask(files.models, options, compare=compare)
 
@@ -36,7 +37,7 @@ def read_files(
 def opened(
     sources: Sequence[str | Path], options: ReadOptions, progress: Progress | None
 ) -> Iterator["Files"]:
-    """The files, whose hashes are worked out meanwhile."""
+    """Yields the files, whose hashes are worked out in another thread meanwhile."""
     if bool(sources) == (options.cells is not None):
         raise InputError("reading.errors.cells_and_file" if sources else "reading.errors.no_input")
     pool = ThreadPoolExecutor(1)
@@ -65,52 +66,49 @@ class Files:
         self._scans: dict[object, Scan] = {}
 
     def models(self, options: ReadOptions, compare: bool) -> Models:
+        """Returns the rows of each model, as these options read them."""
         planned = self.plans(options, compare)
         by_plan = models_of([plan for plan, _ in planned], options, add_up=not compare)
         models = []
         for (plan, inputs), read in zip(planned, by_plan, strict=True):
             files = tuple(self._hashes[one].result() for one in (*inputs, *self._truth))
-            changes = (
-                {"files": files, "columns": {}}
-                if plan.dataset.part.scan.table.is_matrix
-                else {"files": files}
-            )
-            models += [replace(model, source=structs.replace(model.source, **changes)) for model in read]
-        return told_apart(models)
+            for model in read:
+                columns = {} if plan.dataset.part.scan.table.is_matrix else model.source.columns
+                models.append(
+                    replace(model, source=structs.replace(model.source, files=files, columns=columns))
+                )
+        return with_distinct_names(models)
 
     def plans(self, options: ReadOptions, compare: bool) -> list[tuple[Plan, list[Input]]]:
-        """The plan of each data set, with the inputs that it is read from."""
+        """Returns the plan of each data set, with the inputs that it is read from."""
         if not self.inputs:
             return [(self._plan([matrix.typed_matrix(options)], options, compare), [])]
         if not compare:
             inputs = [one for group in self.inputs for one in group]
-            name = self._names[0]
-            return [
-                (
-                    _named(self._plan(self._parts(inputs, options, compare), options, compare), name, name),
-                    inputs,
-                )
-            ]
+            plan = self._plan(self._parts(inputs, options, compare), options, compare)
+            return [(_with_model_names(plan, self._names[0], self._names[0]), inputs)]
         planned = []
         for name, inputs in zip(self._names, self.inputs, strict=True):
             tables = self._parts(inputs, options, compare)
             sets = [[table] for table in tables] if len(inputs) == 1 else [tables]
             for parts in sets:
                 words = [name if len(self.inputs) > 1 else "", parts[0].sheet if len(sets) > 1 else ""]
-                planned.append((_named(self._plan(parts, options, compare), " ".join(words), name), inputs))
+                plan = self._plan(parts, options, compare)
+                planned.append((_with_model_names(plan, " ".join(words), name), inputs))
         return planned
 
     def tables(self, source: Input, options: ReadOptions) -> list[Table]:
-        """One for each sheet. A confusion matrix becomes a table of truth, prediction and count."""
+        """Returns a table for each sheet. A confusion matrix becomes one of truth, prediction and count."""
         key = source, options.sheet, options.matrix, options.multilabel, options.truth == "0"
         if key not in self._tables:
             tables = open_tables(source, options)
-            self._tables[key] = (
-                tables if options.multilabel else [matrix.matrix_in(t, options) or t for t in tables]
-            )
+            if not options.multilabel:
+                tables = [matrix.matrix_in(table, options) or table for table in tables]
+            self._tables[key] = tables
         return self._tables[key]
 
     def scan(self, tables: Sequence[Table], options: ReadOptions) -> Scan:
+        """Returns the scan of these tables end to end, with the columns that it has already read."""
         key = *tables, options.multilabel
         if key not in self._scans:
             self._scans[key] = Scan(tables, self._progress, empty_cells_are_data=options.multilabel)
@@ -122,13 +120,14 @@ class Files:
         return plan_of_table(self.scan(tables, options), truth, options, compare=compare)
 
     def _parts(self, inputs: list[Input], options: ReadOptions, compare: bool) -> list[Table]:
+        """Returns the tables of predictions in all the inputs. Raises if there are none."""
         tables = [table for source in inputs for table in self._sheets(source, options, compare)]
         if not tables:  # some may be empty: Spark writes a part for an empty partition too
             raise InputError("reading.errors.empty", file=inputs[0].name)
         return tables
 
     def _sheets(self, source: Input, options: ReadOptions, compare: bool) -> list[Table]:
-        """The sheets that hold predictions."""
+        """Returns the sheets that hold predictions. Without `compare`, several are a question."""
         tables = self.tables(source, options)
         if len(tables) < 2 or options.sheet:
             return tables
@@ -152,6 +151,7 @@ class Files:
         return holding
 
     def _truth_table(self, options: ReadOptions) -> Table:
+        """Returns the one table of --truth-file, with one-hot columns made one of classes."""
         source = self._truth[0]
         key = "truth", options.sheet, options.truth, options.multilabel
         if key not in self._tables:
@@ -168,14 +168,14 @@ class Files:
         return self._tables[key][0]
 
 
-def _named(plan: Plan, prefix: str, otherwise: str) -> Plan:
-    """The plan with the prefix before each model's name, or the other name where that leaves none."""
+def _with_model_names(plan: Plan, prefix: str, otherwise: str) -> Plan:
+    """Returns the plan with the prefix before each model's name. One left nameless gets `otherwise`."""
     names = [" ".join([*prefix.split(), model.name]).strip() or otherwise for model in plan.models]
     return replace(plan, models=[replace(m, name=name) for m, name in zip(plan.models, names, strict=True)])
 
 
 def _file_names(sources: Sequence[str | Path], inputs: list[list[Input]]) -> list[str]:
-    """The stems, or the folders where the stems are the same: knn/pred.csv, svm/pred.csv."""
+    """Returns the files' stems, or their folders where the stems are the same: knn/pred.csv, svm/pred.csv."""
     paths = [Path(source).absolute() for source in sources]
     stems = [
         group[0].stem if group[0].path == Path(source) else path.name

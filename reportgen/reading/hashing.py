@@ -1,4 +1,4 @@
-"""Data in memory has no file to hash, so what was read from it is hashed."""
+"""Data in memory has no file to hash, so what was read from it is with_data_hash."""
 
 import hashlib
 from collections.abc import Iterator, Mapping
@@ -24,29 +24,30 @@ _NOT_DATA = (
 )
 
 
-def hashed(models: list[Rows[Any]]) -> list[Rows[Any]]:
+def with_data_hash(models: list[Rows[Any]]) -> list[Rows[Any]]:
+    """Returns the models with a SHA-256 of all their data, in place of a file's."""
     digest, size, seen = hashlib.sha256(), 0, set[int]()
-    for piece in _pieces(models, seen):
+    for piece in _bytes_of(models, seen):
         digest.update(piece)
         size += len(piece)
     files = (InputFile("data", size, digest.hexdigest()),)
     return [replace(model, source=structs.replace(model.source, files=files)) for model in models]
 
 
-def _pieces(value: Any, seen: set[int]) -> Iterator[bytes | memoryview]:
-    """`seen` holds the arrays done so far, since compared models share most of theirs."""
+def _bytes_of(value: Any, seen: set[int]) -> Iterator[bytes | memoryview]:
+    """Yields the bytes of a value. `seen` holds the arrays done so far, since compared models share many."""
     if isinstance(value, np.ndarray) and value.dtype == object:
-        yield from _pieces(value.tolist(), seen)
+        yield from _bytes_of(value.tolist(), seen)
     elif isinstance(value, np.ndarray):
         if id(value) not in seen:
             seen.add(id(value))
             yield np.ascontiguousarray(value).reshape(-1).view(np.uint8).data
     elif is_dataclass(value):
         for field in fields(value):
-            if field.name not in _NOT_DATA and (own := getattr(value, field.name)) is not None:
-                yield from _pieces(own, seen)
+            if field.name not in _NOT_DATA and (member := getattr(value, field.name)) is not None:
+                yield from _bytes_of(member, seen)
     elif isinstance(value, Mapping | list | tuple):
         for item in value.items() if isinstance(value, Mapping) else value:
-            yield from _pieces(item, seen)
+            yield from _bytes_of(item, seen)
     else:
         yield f"{value}\0".encode(errors="replace")

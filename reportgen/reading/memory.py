@@ -9,15 +9,14 @@ import numpy as np
 import polars as pl
 from msgspec import structs
 
-from reportgen.contract.rows import Rows
 from reportgen.errors import InputError
-from reportgen.reading.assembling import Models, models_of, read_or_ask, told_apart
+from reportgen.reading.assembling import Models, models_of, read_or_ask, with_distinct_names
 from reportgen.reading.classes import naming
 from reportgen.reading.formats import arrays
 from reportgen.reading.formats.arrays import Named
 from reportgen.reading.formats.opening import with_folder
 from reportgen.reading.formats.table import Table
-from reportgen.reading.hashing import hashed
+from reportgen.reading.hashing import with_data_hash
 from reportgen.reading.roles.finding import plan_of_arrays
 from reportgen.reading.roles.models import Plan
 from reportgen.reading.roles.plan import extracted_plan, plan_of_table
@@ -26,73 +25,61 @@ from reportgen.reading.values.scan import Scan
 from reportgen.settings.reading import ReadOptions
 
 _FILE = "data"
+_MANY_COLUMNS = ("slice_by", "carry", "inputs")  # options that take a whole matrix
+_DEFAULT_NAMES = {"by": "group", "inputs": "X", "slice_by": "x"}
 
 
-def read_frame(
-    frame: Any, options: ReadOptions, columns: Mapping[str, Any], *, compare: bool
-) -> list[Rows[Any]]:
+def read_frame(frame: Any, options: ReadOptions, columns: Mapping[str, Any], *, compare: bool) -> Models:
+    """Returns the rows of each model in a data frame. `columns` holds arrays for other roles, by option."""
     if not arrays.is_frame(frame):
         raise InputError("reading.errors.nothing_to_evaluate")
     _refuse_other_order({_FILE: frame, **columns})
-    named = arrays.named_columns(frame, _FILE)
-    options = _with_side_columns(named, columns, options)
-    scan = Scan([with_folder(_table(named))])
+    table = _TableBuilder(options.multilabel)
+    table.add(arrays.named_columns(frame, _FILE))
+    options = _with_side_columns(table, columns, options)
+    scan = Scan([with_folder(table.build())])
 
     def attempt(options: ReadOptions, compare: bool) -> Models:
         plan = plan_of_table(scan, None, options, compare=compare)
-        return told_apart(models_of([plan], options)[0])
+        return with_distinct_names(models_of([plan], options)[0])
 
-    return hashed(read_or_ask(attempt, options, compare=compare))
+    return with_data_hash(read_or_ask(attempt, options, compare=compare))
 
 
 def read_arrays(
     y_true: Any, models: Mapping[str, tuple[Any, Any]], options: ReadOptions, columns: Mapping[str, Any]
-) -> list[Rows[Any]]:
-    """`models` maps a name to its predictions and its scores, either of which may be None."""
-    given = {
-        f"{name} {role}".strip(): data
-        for name, pair in models.items()
-        for role, data in zip(("y_pred", "scores"), pair, strict=True)
-    }
-    _refuse_other_order({"y_true": y_true, **given, **columns})
-    named: Named = []
-    class_order: list[str] = []
-
-    def add(data: Any, name: str, *, is_label: bool) -> list[int]:
-        new = (
-            []
-            if data is None
-            else _columns(data, name, is_label and not options.multilabel, options.multilabel, class_order)
-        )
-        named.extend(new)
-        return list(range(len(named) - len(new), len(named)))
-
+) -> Models:
+    """Returns each model's rows. `models` maps a name to its predictions and scores; one may be None."""
+    outputs: dict[str, Any] = {}
+    for name, (y_pred, scores) in models.items():
+        outputs |= {f"{name} y_pred".strip(): y_pred, f"{name} scores".strip(): scores}
+    _refuse_other_order({"y_true": y_true, **outputs, **columns})
+    table = _TableBuilder(options.multilabel)
     if options.truth is not None and arrays.is_frame(y_true):
-        named += arrays.named_columns(y_true, _FILE)
-        truth = [_table(named).require(options.truth, "truth")]
+        table.add(arrays.named_columns(y_true, _FILE))
+        truth = [table.build().require(options.truth, "truth")]
     else:
-        truth = add(y_true, "y_true", is_label=True)
+        truth = table.add_array(y_true, "y_true", holds_labels=True)
     placed = {}
     for name, (y_pred, scores) in models.items():
         if y_pred is None and scores is None:
             raise InputError("reading.errors.nothing_to_evaluate")
         placed[name] = (
-            add(y_pred, name or "y_pred", is_label=True),
-            add(scores, name or "scores", is_label=False),
+            table.add_array(y_pred, name or "y_pred", holds_labels=True),
+            table.add_array(scores, name or "scores", holds_labels=False),
         )
-    options = _with_side_columns(named, columns, options)
-    scan = Scan([_table(named)])
-    scan.table.class_order = class_order
+    options = _with_side_columns(table, columns, options)
+    scan = Scan([table.build()])
 
     def attempt(options: ReadOptions, compare: bool) -> Models:
         planner = partial(_plan, truth=truth, placed=placed, options=options)
         replies = [position for predictions, _ in placed.values() for position in predictions]
         option = options.extract
         plan = planner(scan) if option is None else extracted_plan(planner, scan, replies, option)
-        return told_apart(models_of([plan], options)[0])
+        return with_distinct_names(models_of([plan], options)[0])
 
     try:
-        return hashed(read_or_ask(attempt, options, compare=len(models) > 1))
+        return with_data_hash(read_or_ask(attempt, options, compare=len(models) > 1))
     except InputError as error:
         if error.code != "reading.errors.continuous_pred":
             raise
@@ -102,7 +89,7 @@ def read_arrays(
 def _plan(
     scan: Scan, truth: list[int], placed: Mapping[str, tuple[list[int], list[int]]], options: ReadOptions
 ) -> Plan:
-    """`placed` has the positions of each model's predictions and of its scores."""
+    """Returns the plan for columns of known roles. `placed` has each model's predictions and scores."""
     columns = profiles_of(scan, naming.listed_labels(options))
     outputs = {
         name: ([columns[at] for at in predictions], [columns[at] for at in scores])
@@ -112,54 +99,82 @@ def _plan(
 
 
 def _refuse_other_order(given: Mapping[str, Any]) -> None:
-    """pandas would match such series by their index, and NumPy by position: only the caller knows which."""
+    """Raises if pandas would match the arguments' rows in another way, by index, than their positions do."""
     indexes = {}
     for name, data in given.items():
-        for one in data.values() if isinstance(data, Mapping) else [data]:
-            index: Any = getattr(one, "index", None)
+        for column in data.values() if isinstance(data, Mapping) else [data]:
+            index: Any = getattr(column, "index", None)
             if hasattr(index, "equals"):
                 indexes[id(index)] = name, index
-    for (first, one), (name, other) in combinations(indexes.values(), 2):
-        if len(one) == len(other) and not one.equals(other) and one.is_unique and one.isin(other).all():
+    for (first, index), (name, other) in combinations(indexes.values(), 2):
+        if index.equals(other):
+            continue
+        if len(index) == len(other) and index.is_unique and index.isin(other).all():
             raise InputError("reading.errors.index_order", name=name, first=first)
-        if one.dtype == other.dtype and _is_time(one) and not one.equals(other) and one.isin(other).any():
+        are_times = index.dtype == other.dtype and hasattr(index, "year")
+        if are_times and index.isin(other).any():
             raise InputError("reading.errors.index_dates", name=name, first=first)
 
 
-def _is_time(index: Any) -> bool:
-    return hasattr(index, "year")
+class _TableBuilder:
+    """Collects arrays as the columns of one table."""
+
+    def __init__(self, is_multilabel: bool) -> None:
+        self._is_multilabel = is_multilabel
+        self._columns: Named = []
+        self._class_order: list[str] = []  # the columns of the first one-hot frame, which later arrays follow
+
+    def add(self, columns: Named) -> list[int]:
+        """Adds the columns, and returns their positions."""
+        start = len(self._columns)
+        self._columns += columns
+        return list(range(start, len(self._columns)))
+
+    def add_array(self, data: Any, name: str, *, holds_labels: bool) -> list[int]:
+        """Adds the truth, predictions or scores, and returns the positions of their columns."""
+        if data is None:
+            return []
+        if self._is_multilabel and _is_label_lists(data):
+            return self.add([(name, arrays.from_values(list(data)))])
+        if not self._is_multilabel and _is_batches(data):
+            raise InputError("reading.errors.batches", name=name)
+        columns = arrays.named_columns(data, name)
+        is_one_label = holds_labels and not self._is_multilabel
+        if len(columns) == 1:
+            # A series keeps its name where that may say whose score it is.
+            heading, values = columns[0]
+            return self.add([(name if is_one_label else heading or _name_of(data) or name, values)])
+        if not columns:
+            raise InputError("reading.errors.two_dimensional", name=name, width=0)
+        return self.add([(name, self._from_one_hot(columns, name))] if is_one_label else columns)
+
+    def _from_one_hot(self, columns: Named, name: str) -> pl.Series:
+        """Returns each row's class. Raises if the columns are not one-hot."""
+        if columns[0][0]:
+            self._class_order = self._class_order or [label for label, _ in columns]
+        elif len(columns) == len(self._class_order):
+            columns = [(label, flags) for label, (_, flags) in zip(self._class_order, columns, strict=True)]
+        classes = arrays.class_indices(columns)
+        if classes is None:
+            raise InputError("reading.errors.two_dimensional", name=name, width=len(columns))
+        return classes
+
+    def build(self) -> Table:
+        table = arrays.table_of(_FILE, "model", self._columns)
+        if not self._columns or not len(self._columns[0][1]):
+            raise InputError("reading.errors.empty", file=_FILE)
+        table.class_order = self._class_order
+        return table
 
 
-def _table(named: Named) -> Table:
-    table = arrays.table_of(_FILE, "model", named)
-    if not named or not len(named[0][1]):
-        raise InputError("reading.errors.empty", file=_FILE)
-    return table
-
-
-def _columns(data: Any, name: str, is_label: bool, is_multilabel: bool, class_order: list[str]) -> Named:
-    """`class_order` takes the columns of a one-hot frame, and lends them to later arrays."""
-    if is_multilabel and _is_label_lists(data):
-        return [(name, arrays.from_values(list(data)))]
-    if not is_multilabel and _is_batches(data):
-        raise InputError("reading.errors.batches", name=name)
-    found = arrays.named_columns(data, name)
-    if len(found) == 1:
-        # A series keeps its own name where that may say whose score it is.
-        own = found[0][0] or getattr(data, "name", None)
-        return [(own if own and isinstance(own, str) and not is_label else name, found[0][1])]
-    if is_label and found and found[0][0]:
-        class_order[:] = class_order or [label for label, _ in found]
-    elif is_label and len(found) == len(class_order):
-        found = [(label, column) for label, (_, column) in zip(class_order, found, strict=True)]
-    indices = arrays.class_indices(found) if is_label else None
-    if not found or (is_label and indices is None):
-        raise InputError("reading.errors.two_dimensional", name=name, width=len(found))
-    return found if indices is None else [(name, indices)]
+def _name_of(data: Any) -> str:
+    """Returns the name of a series, or ""."""
+    name = getattr(data, "name", None)
+    return name if isinstance(name, str) else ""
 
 
 def _is_batches(data: Any) -> bool:
-    """Arrays of which the last is shorter, as a loop over a data loader collects them."""
+    """Returns whether it lists arrays of which the last is shorter, as a data loader's batches are."""
     ends = [data[0], data[-1]] if isinstance(data, list) and data else []
     return len({shape[0] for end in ends if (shape := getattr(end, "shape", ()))}) > 1
 
@@ -177,44 +192,33 @@ def _is_label_lists(data: Any) -> bool:
     )
 
 
-def _with_side_columns(named: Named, columns: Mapping[str, Any], options: ReadOptions) -> ReadOptions:
-    """Adds the arrays to the table, and points the options at them."""
-
-    def add(name: str, column: pl.Series) -> str:
-        named.append((name, column))
-        return f"#{len(named)}"
-
+def _with_side_columns(table: _TableBuilder, columns: Mapping[str, Any], options: ReadOptions) -> ReadOptions:
+    """Adds each option's arrays to the table, and returns the options with their positions, such as #3."""
     changes: dict[str, Any] = {}
     for role, data in columns.items():
         if data is None:
             continue
-        own = getattr(data, "name", None)
-        name = (
-            own
-            if own and isinstance(own, str)
-            else {"by": "group", "inputs": "X", "slice_by": "x"}.get(role, role)
-        )
-        if role == "scenario" and arrays.is_frame(data):
-            changes[role] = ",".join(add(*column) for column in arrays.named_columns(data, role))
-            continue
-        if role in ("slice_by", "carry", "inputs"):
-            found = arrays.named_columns(data, role)
-            unnamed = (f"x{place}" if len(found) > 1 else name for place in range(1, len(found) + 1))
-            changes[role] = tuple(
-                add(own or other, column) for (own, column), other in zip(found, unnamed, strict=True)
-            )
-            continue
-        if role != "by":
-            changes[role] = add(name, arrays.series(data, role))
-            continue
-        groups = (
-            arrays.named_columns(data, role) if arrays.is_frame(data) else [(name, arrays.series(data, role))]
-        )
-        # Options may intersect these arrays by name; those that they do not name are groups of their own.
-        asked = {part.strip() for entry in options.by for part in entry.split(",")}
-        positions = {name: add(name, column) for name, column in groups}
-        changes["by"] = (
-            *options.by,
-            *(position for name, position in positions.items() if name not in asked),
-        )
+        named = _side_columns(role, data)
+        positions = [f"#{position + 1}" for position in table.add(named)]
+        if role == "by":
+            # Options may cross these arrays by name; those that they do not name are groups of their own.
+            crossed = {part.strip() for entry in options.by for part in entry.split(",")}
+            by_name = dict(zip((name for name, _ in named), positions, strict=True))
+            changes[role] = (*options.by, *(by_name[name] for name in by_name if name not in crossed))
+        else:
+            changes[role] = tuple(positions) if role in _MANY_COLUMNS else ",".join(positions)
     return structs.replace(options, **changes)
+
+
+def _side_columns(role: str, data: Any) -> Named:
+    """Returns the columns of one option's array or frame, each with a name."""
+    name = _name_of(data) or _DEFAULT_NAMES.get(role, role)
+    if role in ("by", "scenario") and arrays.is_frame(data):
+        return arrays.named_columns(data, role)
+    if role not in _MANY_COLUMNS:
+        return [(name, arrays.series(data, role))]
+    columns = arrays.named_columns(data, role)
+    defaults = [name] if len(columns) == 1 else [f"x{place + 1}" for place in range(len(columns))]
+    return [
+        (heading or default, values) for (heading, values), default in zip(columns, defaults, strict=True)
+    ]

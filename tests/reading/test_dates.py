@@ -161,6 +161,7 @@ def test_steps_and_month_names_are_numbered():
     ):
         dates = parsed(values)
         assert (dates.numbered, dates.seconds.tolist()) == (True, numbers)
+    assert parsed([1914, 1915], "numbered").seconds.tolist() == [1914, 1915]
     assert shown(parsed([2024, 2025])) == ["2024-01-01", "2025-01-01"]
 
 

@@ -30,7 +30,7 @@ _FEWEST_REGULAR = 4  # three misread dates are too often evenly spaced by chance
 def chosen_format(
     clocks: Mapping[Format, Seconds], texts: pl.Series, order: str | None, name: str
 ) -> tuple[Format, tuple[Note, ...]]:
-    """The one format that is left, with a note if it took the steps between the dates to tell."""
+    """Returns the one format that is left, with a note if it took the steps between the dates to tell."""
     readable = np.logical_or.reduce([clock != NONE for clock in clocks.values()])
     written = texts.filter(readable)
     times = {form: clock[readable] for form, clock in clocks.items()}
@@ -63,7 +63,7 @@ def chosen_format(
 
 
 def _in_order(fitting: Sequence[Format], order: str, example: str, name: str) -> list[Format]:
-    """Those of the formats that have the order that the user gave."""
+    """Returns those of the formats that have the order that the user gave. Raises if none has."""
     if chosen := [form for form in fitting if _ORDERS.get(form) == order]:
         return chosen
     orders = sorted({_ORDERS[form] for form in fitting if form in _ORDERS})
@@ -113,7 +113,7 @@ def _has_regular_steps(form: Format, times: Seconds) -> bool:
 
 
 def _examples(form: Format, times: Seconds, written: pl.Series) -> list[str]:
-    """A few texts with the days that they mean, as in `05/01/26 = 2026-01-05`."""
+    """Returns a few texts with the days that they mean, as in `05/01/26 = 2026-01-05`."""
     rows = written.arg_sort().gather(sorted({0, len(written) // 2, len(written) - 1}))
     if form == Format.STEP:
         return [f"{written[row]} = #{times[row]}" for row in rows]

@@ -42,19 +42,26 @@ def parse_dates(columns: Mapping[str, pl.Series], order: str | None, *, is_forec
     else:
         values = columns[name]
     values = typed_if_iso(values)
+    if order == "numbered" and not values.dtype.is_temporal():
+        steps = _from_step_numbers(
+            as_text(values).str.strip_chars().cast(pl.Float64, strict=False).to_numpy()
+        )
+        if (steps.seconds != NONE).any():
+            return steps
     if values.dtype in (pl.Date, pl.Datetime):
         return _from_datetimes(values, name)
     if values.dtype.is_numeric() and not _has_five_digits(values) and (dates := _from_serial_numbers(values)):
         return dates
     texts = as_text(values)
     distinct = texts.drop_nulls().unique(maintain_order=True)
-    may_be_steps = order == "numbered" or (is_forecast and not _CALENDAR_NAME.search(name))
+    may_be_steps = is_forecast and not _CALENDAR_NAME.search(name)
     dates = _from_texts(tidied(distinct), order, name, may_be_steps)
     seconds = texts.replace_strict(distinct, dates.seconds, default=NONE, return_dtype=pl.Int64)
     return replace(dates, seconds=seconds.to_numpy())
 
 
 def _from_datetimes(times: pl.Series, name: str) -> Dates:
+    """Returns typed dates or times as their clock showed them."""
     if not (isinstance(times.dtype, pl.Datetime) and times.dtype.time_zone):
         return Dates(epoch_seconds(times))
     clock = epoch_seconds(times.dt.replace_time_zone(None))
@@ -62,7 +69,7 @@ def _from_datetimes(times: pl.Series, name: str) -> Dates:
 
 
 def _from_serial_numbers(values: pl.Series) -> Dates | None:
-    """Numbered steps, Excel's days or Unix times, if all the numbers are of one of these kinds."""
+    """Returns numbered steps, Excel's days or Unix times, if all the numbers are of one such kind."""
     numbers = values.cast(pl.Float64).to_numpy()
     known = np.isfinite(numbers)
     if not known.any():
@@ -106,12 +113,13 @@ def _from_five_digits(
 
 
 def _from_step_numbers(numbers: NDArray[np.float64]) -> Dates:
+    """Returns whole numbers as numbered steps, with NONE for any other."""
     whole = (np.abs(numbers) < _MOST_STEPS) & (numbers == np.floor(numbers))
     return Dates(np.where(whole, np.where(whole, numbers, 0).astype(np.int64), NONE), numbered=True)
 
 
 def _from_texts(texts: pl.Series, order: str | None, name: str, may_be_steps: bool) -> Dates:
-    """The time of each of a column's distinct texts."""
+    """Returns the time of each of a column's distinct texts."""
     numbers = texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     is_word = numbers.is_null() & texts.is_not_null()
     clocks, offsets = clock_times(texts.filter(is_word))

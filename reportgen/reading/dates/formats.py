@@ -53,7 +53,7 @@ _LONGEST = 60
 
 
 def possible_days(text: str) -> dict[Format, date]:
-    """The day that a lower-case text without a time of day means, under each format that it fits."""
+    """Returns the day that a lower-case text without a time of day means, under each format that it fits."""
     if len(text) > _LONGEST:
         return {}
     return {form: day for form, day in _candidates(text).items() if day is not None}
@@ -115,6 +115,7 @@ def _days_from_three_numbers(first: str, second: str, third: str) -> dict[Format
 
 
 def _days_from_named_month(month: int, numbers: list[str], month_leads: bool) -> dict[Format, date | None]:
+    """Returns the days that a month's name can mean with the one or two numbers beside it."""
     match numbers:
         case [year] if len(year) == 4:
             return {Format.ANY: _day(year, month)}
@@ -136,6 +137,7 @@ def _days_from_named_month(month: int, numbers: list[str], month_leads: bool) ->
 
 
 def _days_from_week(year: int, week: int) -> dict[Format, date | None]:
+    """Returns the first day of a week, under each way of counting weeks."""
     if year not in YEARS or week > 53:
         return {}
     new_year, last_day = date(year, 1, 1).toordinal(), date(year, 12, 31).toordinal()

@@ -32,7 +32,7 @@ _PART_SETS = (
 
 
 def date_parts(names: Iterable[str]) -> list[str]:
-    """The columns among these that together spell a date, from the year down; or none."""
+    """Returns the columns among these that together spell a date, from the year down; or none."""
     named = _named_parts(names)
     parts: tuple[str, ...] = next((parts for parts in _PART_SETS if named.keys() >= set(parts)), ())
     if "day" in parts and "hour" in named:
@@ -41,7 +41,7 @@ def date_parts(names: Iterable[str]) -> list[str]:
 
 
 def _named_parts(names: Iterable[str]) -> dict[str, str]:
-    """The column of each part of a date."""
+    """Returns the name of the column that holds each part of a date."""
     by_word = {re.sub(r"[\W_]", "", name.casefold()): name for name in names}
     named = {}
     for part, words in _PART_NAMES.items():
@@ -51,7 +51,7 @@ def _named_parts(names: Iterable[str]) -> dict[str, str]:
 
 
 def joined_parts(columns: Mapping[str, pl.Series], order: str | None) -> tuple[pl.Series, str | None]:
-    """The columns as one text, with the order that it is written in."""
+    """Returns the columns as one of text, with the order that its dates are written in."""
     texts = {name: tidied(as_text(values)) for name, values in columns.items()}
     if len(date_parts(texts)) < len(texts):
         return pl.select(pl.concat_str(list(texts.values()), separator=" ")).to_series(), order
@@ -69,7 +69,7 @@ def joined_parts(columns: Mapping[str, pl.Series], order: str | None) -> tuple[p
 
 
 def _day_of_parts(parts: Mapping[str, pl.Series]) -> pl.Series:
-    """Texts such as `2026 1 31`, `2026 week 5` and `2026 q1`, or `31 jan` if there is no year."""
+    """Returns texts such as `2026 1 31`, `2026 week 5` and `2026 q1`, or `31 jan` if there is no year."""
     if "year" not in parts:
         month_names = {str(month): name for name, month in MONTHS.items()}
         return parts["day"] + " " + parts["month"].str.strip_chars_start("0").replace(month_names)

@@ -30,7 +30,7 @@ def tidied(texts: pl.Series) -> pl.Series:
 
 
 def typed_if_iso(texts: pl.Series) -> pl.Series:
-    """As a typed column if it is all in one ISO form, which is many times quicker to read."""
+    """Returns text that is all in one ISO form as a typed column, which is quicker; and else as it is."""
     iso = _ISO.fullmatch(str(texts.drop_nulls().first())) if texts.dtype == pl.String else None
     if not iso:
         return texts
@@ -75,7 +75,7 @@ def _fit_one_format(texts: pl.Series) -> bool:
 
 
 def clock_times(texts: pl.Series) -> tuple[dict[Format, Seconds], Seconds]:
-    """Each text's time on its own clock, under every format that reads any; and its zone's offset."""
+    """Returns each text's time on its own clock under every format that reads any, and its zone's offset."""
     parts = texts.str.replace(_YEAR_LAST, "${2}${1}").str.extract_groups(_DAY_AND_CLOCK).struct.unnest()
     hour, minute, second = (
         parts[part].cast(pl.Int64).fill_null(0).to_numpy() for part in ("hour", "minute", "second")
@@ -100,14 +100,14 @@ def clock_times(texts: pl.Series) -> tuple[dict[Format, Seconds], Seconds]:
 
 
 def _distinct(texts: pl.Series) -> tuple[list[str], NDArray[np.int64]]:
-    """The distinct texts, and each row's index among them."""
+    """Returns the distinct texts, and each row's index among them."""
     texts = texts.fill_null("")
     distinct = texts.unique()
     return distinct.to_list(), texts.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int64)
 
 
 def _offset(zone: str) -> int:
-    """Seconds east of Greenwich, or NONE for an unknown zone."""
+    """Returns the seconds east of Greenwich, or NONE for an unknown zone."""
     if signed := re.search(r"([+-])(\d\d?):?(\d\d)?$", zone):
         return int(signed[1] + "1") * (int(signed[2]) * HOUR + int(signed[3] or 0) * 60)
     if not zone:

@@ -31,6 +31,7 @@ def epoch_seconds(times: pl.Series) -> Seconds:
 
 
 def is_evenly_spaced(numbers: NDArray[np.int64]) -> bool:
+    """Returns whether there are three or more distinct numbers, at equal steps."""
     gaps = np.diff(np.unique(numbers))
     return len(gaps) > 1 and bool((gaps == gaps[0]).all())
 
@@ -51,7 +52,7 @@ def in_one_zone(clock: Seconds, offsets: Seconds, name: str) -> Dates:
 
 
 def _repeated_hours(clock: Seconds, offsets: Seconds) -> NDArray[np.int64] | None:
-    """The hours that a clock passed twice; None unless these are the times of one clock.
+    """Returns the hours that a clock passed twice; None unless these are the times of one clock.
 
     One clock has two offsets at most an hour apart, and changes between them at most twice a year.
     """

@@ -13,17 +13,19 @@ from reportgen.reading import cells, limits
 from reportgen.reading.formats.table import FrameTable
 
 Named = list[tuple[str, pl.Series]]
+_PLAIN_TYPES = (({str}, pl.String), ({bool}, pl.Boolean), ({int}, pl.Int64), ({int, float}, pl.Float64))
 _TRANSPOSED_AT_ONCE = 1 << 16
 
 
 def is_frame(data: Any) -> bool:
+    """Returns whether the data has named columns: a data frame, a mapping or a record array."""
     if isinstance(data, np.ndarray):
         return data.dtype.names is not None
     return isinstance(data, Mapping | pl.LazyFrame) or hasattr(data, "columns")
 
 
 def named_columns(data: Any, what: str) -> Named:
-    """The columns of a frame or mapping by name; of a 2-D array or a lone sequence, unnamed."""
+    """Returns the columns of a frame or mapping by name; those of an array or a sequence have none."""
     if isinstance(data, pl.LazyFrame):
         data = data.collect()
     if hasattr(data, "toarray"):  # SciPy's sparse matrices
@@ -35,9 +37,8 @@ def named_columns(data: Any, what: str) -> Named:
     if is_frame(data):
         if hasattr(data, "items"):
             return [(str(name), series(column, str(name))) for name, column in data.items()]
-        names = (
-            data.dtype.names if isinstance(data, np.ndarray) else getattr(data, "column_names", data.columns)
-        )
+        is_records = isinstance(data, np.ndarray)
+        names = data.dtype.names if is_records else getattr(data, "column_names", data.columns)
         return [(str(name), series(data[name], str(name))) for name in names or ()]
     if _is_list_of_rows(data):
         with suppress(ValueError):
@@ -77,10 +78,8 @@ def series(data: Any, what: str) -> pl.Series:
         if array.ndim not in (1, 2):
             raise InputError("reading.errors.bad_shape", name=what, shape=str(array.shape))
         if array.dtype.kind in "biuf":
-            wanted = (
-                np.float64 if array.dtype.kind == "f" and array.itemsize not in (4, 8) else array.dtype.type
-            )
-            return pl.Series(array.astype(wanted, copy=False))
+            is_unusual_float = array.dtype.kind == "f" and array.itemsize not in (4, 8)
+            return pl.Series(array.astype(np.float64 if is_unusual_float else array.dtype.type, copy=False))
         if array.dtype.kind == "M":
             return pl.Series(array.astype("M8[D]" if (array == array.astype("M8[D]")).all() else "M8[us]"))
         data = array.astype(str).tolist() if array.dtype.kind == "m" else array.tolist()
@@ -93,12 +92,7 @@ def from_values(values: list[Any]) -> pl.Series:
     """Returns a typed series if the values are of one plain type, and otherwise one of text."""
     kinds = set(map(type, values)) - {type(None)}
     with suppress(TypeError, OverflowError, UnicodeError, pl.exceptions.PolarsError):
-        for allowed, dtype in (
-            ({str}, pl.String),
-            ({bool}, pl.Boolean),
-            ({int}, pl.Int64),
-            ({int, float}, pl.Float64),
-        ):
+        for allowed, dtype in _PLAIN_TYPES:
             if kinds <= allowed:
                 return pl.Series(values, dtype=dtype)
     return pl.Series([_text(value) for value in values], dtype=pl.String)
@@ -112,18 +106,14 @@ def _text(value: Any) -> str | None:
         return cells.ITEM_SEPARATOR.join(_text(item) or "" for item in value)
     if value is None or value != value:
         return None
-    return (
-        value.decode(errors="replace")
-        if isinstance(value, bytes)
-        else str(value).encode(errors="replace").decode()
-    )
+    encoded = value if isinstance(value, bytes) else str(value).encode(errors="replace")
+    return encoded.decode(errors="replace")
 
 
 def class_indices(columns: Named) -> pl.Series | None:
-    """The class of each row, if the columns are one-hot."""
-    if len(columns) < 2 or not all(
-        column.dtype.is_numeric() or column.dtype == pl.Boolean for _, column in columns
-    ):
+    """Returns each row's class, by its column's name or position, or None unless they are one-hot."""
+    are_numbers = all(column.dtype.is_numeric() or column.dtype == pl.Boolean for _, column in columns)
+    if len(columns) < 2 or not are_numbers:
         return None
     flags = np.array([column.cast(pl.Float32).to_numpy() for _, column in columns])
     if not (((flags == 0) | (flags == 1)).all() and (flags.sum(axis=0) == 1).all()):
@@ -133,12 +123,12 @@ def class_indices(columns: Named) -> pl.Series | None:
 
 
 def table_of(file: str, model: str, columns: Named) -> FrameTable:
-    if len({len(column) for _, column in columns}) > 1:
-        by_length = {
-            len(column): name or f"#{index + 1}"
-            for index, (name, column) in reversed(list(enumerate(columns)))
-        }
-        lengths = [f"{name}: {length}" for length, name in reversed(by_length.items())]
+    """Returns the columns as a table. Raises if their lengths differ."""
+    first_of_length: dict[int, str] = {}
+    for position, (name, column) in enumerate(columns, start=1):
+        first_of_length.setdefault(len(column), name or f"#{position}")
+    if len(first_of_length) > 1:
+        lengths = [f"{name}: {length}" for length, name in first_of_length.items()]
         raise InputError("reading.errors.column_lengths", file=file, lengths=lengths)
     frame = pl.DataFrame({str(index): column for index, (_, column) in enumerate(columns)})
     return FrameTable(file, model, [name for name, _ in columns], frame)

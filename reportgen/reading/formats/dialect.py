@@ -34,7 +34,7 @@ def records(text: str, separator: str) -> Iterator[Record]:
 
 
 def separator_of(text: str, suffix: str) -> str:
-    """The separator that splits the most lines into the same number of fields."""
+    """Returns the separator that splits the most lines into the same number of fields."""
     lines = [line for line in text.split("\n", 60)[:60] if line.strip()]
     best, chosen = (0.0, 0), _NO_SEPARATOR
     for separator in filter(text.__contains__, _SEPARATORS):
@@ -45,8 +45,10 @@ def separator_of(text: str, suffix: str) -> str:
         usual = widths.most_common(1)[0][1]
         # Decimal commas split the data evenly too, but not the header.
         roles = max(len({names.parse(cell).role for cell in row[:50]} - {""}) for row in rows[:10] if row)
-        fit = ((roles > 1) + usual / len(rows), separator != ",")
-        if fit > best and (roles > 1 or widths.total() > len(rows) * (0.99 if suffix == ".txt" else 0.5)):
+        splits_header = roles > 1
+        splits_enough = widths.total() > len(rows) * (0.99 if suffix == ".txt" else 0.5)
+        fit = (int(splits_header) + usual / len(rows), separator != ",")  # a comma loses a tie
+        if fit > best and (splits_header or splits_enough):
             best, chosen = fit, separator
     are_decimals = len(lines) > 2 and all(re.fullmatch(r"-?0,[0-9]{2,}\r?", line) for line in lines[1:])
     if chosen == "," and are_decimals:
@@ -74,13 +76,14 @@ def end_of_quoted_row(block: bytes) -> int:
 
 
 def row_starts(block: bytes) -> NDArray[np.int64]:
-    """How many lines come before each row, in well-quoted text whose fields may hold line breaks."""
+    """Returns how many lines come before each row, in well-quoted text whose fields may span lines."""
     text = np.frombuffer(block, np.uint8)
     quotes_before = np.searchsorted(np.flatnonzero(text == ord('"')), np.flatnonzero(text == ord("\n")))
     return np.append(0, np.flatnonzero(quotes_before % 2 == 0) + 1)[:-1]
 
 
 def is_well_quoted(lines: list[str], separator: str) -> bool:
+    """Returns whether the lines are one row by the strict rules of CSV."""
     try:
         return len(list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))) == 1
     except csv.Error:
@@ -88,7 +91,7 @@ def is_well_quoted(lines: list[str], separator: str) -> bool:
 
 
 def quoted_lines(block: bytes) -> Iterator[tuple[int, bytes]]:
-    """The lines that begin inside a quoted field, each with its offset."""
+    """Yields the lines that begin inside a quoted field, each after its offset."""
     offset = 0
     for index, piece in enumerate(block.split(b'"')):
         at = piece.find(b"\n") if index % 2 else -1

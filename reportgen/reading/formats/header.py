@@ -11,13 +11,14 @@ from reportgen.results.base import Note
 from reportgen.settings.reading import ReadOptions
 
 _TITLE_ROWS = 40
+_WIDEST = 200  # columns that are looked at
 _LONGEST_HEADING = 60
 _BRACKETED = re.compile(r"\(.*\)|\[[^\d]*\]")
 _RULE = re.compile(r":?-{3,}:?|={3,}")
 
 
 @dataclass(frozen=True)
-class Layout:
+class HeaderLayout:
     header: Row
     start: int  # the first row of data
     notes: list[Note]
@@ -25,55 +26,48 @@ class Layout:
     units: Row = field(default_factory=list)
 
 
-def find_layout(rows: list[Row], options: ReadOptions, *, bare_list: bool = False) -> Layout:
+def find_layout(rows: list[Row], options: ReadOptions, *, bare_list: bool = False) -> HeaderLayout:
     """Returns the header and where the data starts, from a file's first rows.
 
     A `bare_list` is not expected to have a header.
     """
     filled = [index for index, row in enumerate(rows) if any(row) and not row[0].startswith("```")]
     if not filled:
-        return Layout([], len(rows), [])
-    asked = _asked_names(options)
+        return HeaderLayout([], len(rows), [])
+    asked = _names_in_options(options)
     top = _header_row(rows, filled, asked)
     body = [rows[index] for index in filled if index > top]
     notes = [Note("title_rows", {"count": filled.index(top)})] if top != filled[0] else []
     width = max(map(len, [rows[top], *body[:1]]))
-    # A word such as "asli" names a role only if it is not also a label below.
-    headings = [cell for column, cell in enumerate(rows[top][:200]) if cell not in column_of(body, column)]
-    repeated = len(set(rows[top])) > 1 and rows[top] in body and _count_roles(rows[top], asked) > 1
-    numbered = _is_numbered_header(rows[top], body, asked)
-    if not (repeated or numbered or _count_roles(headings, asked)) and _is_data(rows[top], body, bare_list):
-        return Layout([""] * len(rows[top]), top, [*notes, Note("no_header")])
+    if not _is_surely_header(rows[top], body, asked) and _is_data(rows[top], body, bare_list):
+        return HeaderLayout([""] * len(rows[top]), top, [*notes, Note("no_header")])
     # R's write.table leaves the column of row names out of the header.
     short_by_one = width == len(rows[top]) + 1 and _has_row_names(body, width)
     header = ["", *rows[top]] if short_by_one else list(rows[top])
-    extra = _extra_header_rows(rows[top + 1 :])
+    extra = _count_extra_header_rows(rows[top + 1 :])
     if extra:
         notes.append(Note("unit_rows", {"count": extra}))
     flags = rows[top + 2] if extra == 2 else []
     target = flags.index("class") if "class" in flags else None
-    return Layout(header, top + 1 + extra, notes, target, rows[top + 1] if extra == 1 else [])
+    return HeaderLayout(header, top + 1 + extra, notes, target, rows[top + 1] if extra == 1 else [])
 
 
-def _asked_names(options: ReadOptions) -> set[str]:
+def _names_in_options(options: ReadOptions) -> set[str]:
+    """Returns the compact names of the columns that the options ask for."""
     asked = [options.truth, options.id, options.count, *options.pred, *options.score]
     return {names.compact(name) for name in asked if name and not name.startswith("#")}
 
 
 def _count_roles(row: Row, asked: Collection[str], *, whole: bool = False) -> int:
-    """How many different roles a row names; with `whole`, by nothing but the vocabulary's words."""
+    """Returns how many different roles a row names; with `whole`, by nothing but the vocabulary's words."""
     roles = set()
-    for cell in set(row[:200]):
+    for cell in set(row[:_WIDEST]):
         if not cell or len(cell) > _LONGEST_HEADING or cells.number(cell) is not None:
             continue
-        name = names.parse(cell)
+        name, may_be_label = names.parse(cell), cell.casefold() in ("true", "y", "real")
         if names.compact(cell) in asked:
             roles.add(cell)
-        elif (
-            name.role not in ("", "model")
-            and cell.casefold() not in ("true", "y", "real")
-            and not (whole and name.rest)
-        ):
+        elif name.role not in ("", "model") and not (may_be_label or (whole and name.rest)):
             roles.add(name.role)
     return len(roles)
 
@@ -103,22 +97,30 @@ def _header_row(rows: list[Row], filled: list[int], asked: Collection[str]) -> i
     return best if _count_roles(rows[best], asked) else first
 
 
-def column_of(rows: Sequence[Row], column: int) -> list[str]:
+def _column_of(rows: Sequence[Row], column: int) -> list[str]:
     return [row[column] for row in rows if column < len(row)]
 
 
 def _all_numbers(column: list[str]) -> bool:
     written = cells.present(column)
-    return bool(written) and all(cells.number(cell) is not None for cell in written)
+    return bool(written) and cells.all_numbers(written)
 
 
 def _recurs(row: Row, below: Sequence[Row]) -> bool:
     """Whether a word of the row comes again in its column, as a label does and a heading does not."""
     others = [other for other in below if other != row or len(set(row)) == 1]
     return any(
-        cell and cells.number(cell) is None and cell in column_of(others, column)
-        for column, cell in enumerate(row[:200])
+        cell and cells.number(cell) is None and cell in _column_of(others, column)
+        for column, cell in enumerate(row[:_WIDEST])
     )
+
+
+def _is_surely_header(row: Row, body: list[Row], asked: Collection[str]) -> bool:
+    """Returns whether a row names some role, or numbers the columns as pandas does."""
+    # A word such as "asli" names a role only if it is not also a label below.
+    headings = [cell for column, cell in enumerate(row[:_WIDEST]) if cell not in _column_of(body, column)]
+    is_repeated_below = len(set(row)) > 1 and row in body and _count_roles(row, asked) > 1
+    return is_repeated_below or _count_roles(headings, asked) > 0 or _is_numbered_header(row, body, asked)
 
 
 def _is_numbered_header(row: Row, body: list[Row], asked: Collection[str]) -> bool:
@@ -128,11 +130,10 @@ def _is_numbered_header(row: Row, body: list[Row], asked: Collection[str]) -> bo
         return True
     if row != numbered:
         return False
-    if any(name in asked for name in row) or any(
-        cells.is_fractional(cell) for other in body for cell in other
-    ):
+    has_fractions = any(cells.is_fractional(cell) for other in body for cell in other)
+    if has_fractions or any(name in asked for name in row):
         return True
-    below = [cells.present(column_of(body, column)) for column in range(min(len(row), 200))]
+    below = [cells.present(_column_of(body, column)) for column in range(min(len(row), _WIDEST))]
     worded = any(column and all(cells.number(cell) is None for cell in column) for column in below)
     return worded or (len(row) > 2 and all(set(column) <= {"0", "1"} for column in below))
 
@@ -142,7 +143,7 @@ def _is_data(row: Row, body: list[Row], bare_list: bool) -> bool:
     texts = [
         column for column, cell in enumerate(row) if cells.present([cell]) and cells.number(cell) is None
     ]
-    if any(cells.mostly_numbers(column_of(body[:30], column)) for column in texts):
+    if any(cells.mostly_numbers(_column_of(body[:30], column)) for column in texts):
         return False
     if len(row) == 1 and (bare_list or not texts):
         return True
@@ -151,6 +152,7 @@ def _is_data(row: Row, body: list[Row], bare_list: bool) -> bool:
 
 
 def _has_row_names(body: list[Row], width: int) -> bool:
+    """Returns whether all the rows are `width` wide, and their first cells differ."""
     unique = len({row[0] for row in body}) == len(body) > 2
     return unique and all(len(row) == width and row[-1] for row in body)
 
@@ -170,29 +172,37 @@ def _is_figure(cell: str) -> bool:
     return amounts.is_amount(cell) and not cell.endswith("000)")
 
 
-def _extra_header_rows(below: list[Row]) -> int:
+def _count_extra_header_rows(below: list[Row]) -> int:
     """Returns how many rows under the header are no data: Orange's two, units, or a Markdown rule."""
     if len(below) < 2:
         return 0
     if _is_orange(below):
         return 2
-    first, second, rest = below[0], below[1], below[1:30]
+    first, second = below[:2]
     written = cells.present(first)
     if written == [f"({number})" for number in range(1, len(written) + 1)] and len(written) > 1:
         return int(not any(map(_BRACKETED.fullmatch, second)))  # statistical tables number their columns
     if not written or _recurs(first, below[1:]) or any(map(_is_figure, written)):
         return 0
     if all(_BRACKETED.fullmatch(cell) or _RULE.fullmatch(cell) for cell in written):
-        return int(not any(_BRACKETED.fullmatch(cell) for cell in second))
-    seen = {cell.casefold() for row in below[1:] for cell in row}
+        return int(not any(map(_BRACKETED.fullmatch, second)))
+    return int(_is_units(first, below[1:]))
+
+
+def _is_units(row: Row, body: list[Row]) -> bool:
+    """Returns whether a row has words over columns of numbers, and they do not look like labels."""
+    written = cells.present(row)
     over_numbers = [
-        cell for column, cell in enumerate(first) if cell in written and _all_numbers(column_of(rest, column))
+        cell
+        for column, cell in enumerate(row)
+        if cell in written and _all_numbers(_column_of(body[:29], column))
     ]
     over_text = [cell.casefold() for cell in written if cell not in over_numbers]
+    seen = {cell.casefold() for other in body for cell in other}
+    if not over_numbers or len(set(over_text)) < len(over_text) or not seen.isdisjoint(over_text):
+        return False
     # One word in every column, such as "other" among numbered classes, is a correct prediction.
-    fills_the_row = len(first) > 1 and len(written) == len(first)
-    one_word = fills_the_row and len(set(written)) == 1 and first[0][0].isalpha()
-    like_labels = len(set(over_text)) < len(over_text) or not seen.isdisjoint(over_text)
-    like_labels |= one_word and not names.consists_of(first[0], "weak", "filler")
-    like_labels |= all(len(cell) == 1 and cell.isupper() for cell in written)
-    return int(bool(over_numbers) and not like_labels)
+    is_one_word = len(row) == len(written) > 1 and len(set(row)) == 1 and row[0][0].isalpha()
+    if is_one_word and not names.consists_of(row[0], "weak", "filler"):
+        return False
+    return not all(len(cell) == 1 and cell.isupper() for cell in written)

@@ -20,17 +20,16 @@ _HASHED_AT_ONCE = 1 << 20
 
 
 class Input:
+    """One file, or standard input. A pipe is read at once, so that it can be gone through again."""
+
     def __init__(self, source: str | Path) -> None:
         self.path = Path(source)
-        self.name = (
-            "stdin"
-            if str(source) == "-"
-            else cells.clean(os.fsencode(self.path.name).decode(errors="replace"))
-        )
+        is_stdin = str(source) == "-"
+        self.name = "stdin" if is_stdin else cells.clean(os.fsencode(self.path.name).decode(errors="replace"))
         self._piped: bytes | None = None
         self.ends_mid_line = False  # known once `lines` has reached the end
         with self._as_input_errors():
-            if str(source) == "-":
+            if is_stdin:
                 self._piped = sys.stdin.buffer.read() if sys.stdin else b""
             elif not self.path.is_file():
                 self._piped = self.path.read_bytes()
@@ -43,6 +42,7 @@ class Input:
 
     @contextmanager
     def opened(self) -> Iterator[IO[bytes] | gzip.GzipFile]:
+        """Yields a stream of the bytes, unzipped."""
         with self._as_input_errors(), self._raw_stream() as stream:
             yield gzip.GzipFile(fileobj=stream) if self._gzipped else stream
 
@@ -59,7 +59,7 @@ class Input:
         return content
 
     def utf8(self, encoding: str | None, size: int) -> Iterator[bytes]:
-        """The text as UTF-8, in pieces."""
+        """Yields the text as UTF-8, in pieces of about this size."""
         with self.opened() as stream:
             if encoding is None:
                 if self.start.startswith(codecs.BOM_UTF8):
@@ -74,7 +74,7 @@ class Input:
                 raise InputError("reading.errors.bad_encoding", file=self.name, encoding=encoding) from None
 
     def lines(self, encoding: str | None, size: int) -> Iterator[bytes]:
-        """Blocks of whole lines, each ended by LF or CRLF."""
+        """Yields blocks of whole lines, each ended by LF or CRLF."""
         rest = b""
         for piece in self.utf8(encoding, size):
             # A final CR waits for the next piece, which may open with its LF.
@@ -87,6 +87,7 @@ class Input:
             yield _without_lone_cr(rest + b"\n")
 
     def _within_limit(self, text: bytes) -> bytes:
+        """Returns the text, or raises if a line of it is too long."""
         start = 0
         while len(text) - start > limits.LINE_BYTES:
             start = text.rfind(b"\n", start, start + limits.LINE_BYTES + 1) + 1
@@ -126,6 +127,7 @@ class Input:
 
 
 def _without_lone_cr(block: bytes) -> bytes:
+    """Returns the block with LF for the line ends of old Macs."""
     if b"\r" not in block or block.count(b"\r") == block.count(b"\r\n"):
         return block
     return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

@@ -1,5 +1,6 @@
 """Which reader a file needs. Its first bytes decide, since extensions are often wrong."""
 
+import codecs
 import io
 import re
 import tokenize
@@ -58,7 +59,7 @@ class ParquetTable(FrameTable):
 
 
 def open_tables(source: Input, options: ReadOptions, *, truth_only: bool = False) -> list[Table]:
-    """One table, or one for each sheet. Those without rows are left out."""
+    """Returns the file's table, or one for each sheet. Those without rows are left out."""
     tables = _tables(source, options, truth_only)
     tables = tables if options.truth_file else list(map(with_folder, tables))
     return [table for table in tables if table.first_rows or (options.matrix and table.head)]
@@ -83,9 +84,10 @@ def _tables(source: Input, options: ReadOptions, truth_only: bool) -> list[Table
     if source.suffix in _BINARY_SUFFIXES:
         raise source.damaged(_BINARY_SUFFIXES[source.suffix])
     text = next(source.utf8(options.encoding, 4096), b"")
-    if text.count(b"\0") * 10 > len(text) or text.startswith((b"\xff\xfe", b"\xfe\xff")):
-        is_text = b"\0\0" not in text or text.startswith((b"\xff\xfe", b"\xfe\xff"))
-        raise InputError(f"reading.errors.{'not_text' if is_text else 'wrong_type'}", file=source.name)
+    has_utf16_mark = text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if has_utf16_mark or text.count(b"\0") * 10 > len(text):
+        is_utf16 = has_utf16_mark or b"\0\0" not in text
+        raise InputError(f"reading.errors.{'not_text' if is_utf16 else 'wrong_type'}", file=source.name)
     if source.suffix in (".json", ".jsonl", ".ndjson") or b"".join(text.split()).startswith((b'{"', b'[{"')):
         return [json_table(source, options)]
     if table := weka.weka_table(source, options):
@@ -94,6 +96,7 @@ def _tables(source: Input, options: ReadOptions, truth_only: bool) -> list[Table
 
 
 def _array_table(source: Input, options: ReadOptions, truth_only: bool) -> Table:
+    """Returns the table in a NumPy file. With `truth_only`, one-hot columns become one of classes."""
     if b"'|O'" in source.start.partition(b"\n")[0]:
         raise InputError("reading.errors.pickled", file=source.name)
     whole = source.whole()
@@ -102,9 +105,8 @@ def _array_table(source: Input, options: ReadOptions, truth_only: bool) -> Table
         array = np.load(io.BytesIO(whole)) if isinstance(whole, bytes) else np.load(whole, mmap_mode="r")
     except (ValueError, EOFError, TypeError, SyntaxError, MemoryError, OverflowError, tokenize.TokenError):
         raise source.damaged("NumPy") from None
-    columns = arrays.named_columns(
-        np.array(array) if array.ndim < 2 or array.flags.f_contiguous else array, source.name
-    )
+    is_copied_anyway = array.ndim >= 2 and not array.flags.f_contiguous
+    columns = arrays.named_columns(array if is_copied_anyway else np.array(array), source.name)
     if truth_only and not options.multilabel and (indices := arrays.class_indices(columns)) is not None:
         columns = [("", indices)]
     table = arrays.table_of(source.name, source.stem, columns)

@@ -14,13 +14,13 @@ from reportgen.errors import InputError
 from reportgen.reading import cells, limits
 from reportgen.reading.formats import arrays
 from reportgen.reading.formats.inputs import Input
-from reportgen.reading.formats.table import SAMPLE_ROWS, Chunk, Row, Table, text_rows
+from reportgen.reading.formats.table import SAMPLE_ROWS, Chunk, Table, text_rows
 from reportgen.settings.reading import ReadOptions
 
 _BLOCK_BYTES = 4 << 20
 _DEEPEST = 3
 _MOST_NESTING_KEYS = 200
-Path = tuple[str, ...]  # the keys that lead to a value in a record
+KeyPath = tuple[str, ...]  # the keys that lead to a value in a record
 
 
 class LinesTable(Table):
@@ -33,10 +33,10 @@ class LinesTable(Table):
         records = (record for line, block in self._blocks(1 << 16) for record in self._decoded(block, line))
         head = list(islice(records, SAMPLE_ROWS))
         self._paths = _paths(head)
-        self._plain = {path for path in self._paths if _column(head, path).null_count() < len(head)}
-        super().__init__(
-            source.name, source.stem, [cells.clean(".".join(path)) for path in self._paths], self._rows(head)
-        )
+        frame = pl.DataFrame({str(index): _column(head, path) for index, path in enumerate(self._paths)})
+        self._plain = {path for path, column in zip(self._paths, frame, strict=True) if column.count()}
+        header = [cells.clean(".".join(path)) for path in self._paths]
+        super().__init__(source.name, source.stem, header, text_rows(frame))
 
     def chunks(self, columns: Sequence[int], *, as_text: bool = False) -> Iterator[Chunk]:
         for line, block in self._blocks(_BLOCK_BYTES):
@@ -57,19 +57,15 @@ class LinesTable(Table):
             cells=lambda rows: [[] if records[row] is None else [str(records[row])] for row in rows],
         )
 
-    def _rows(self, records: list[Any]) -> list[Row]:
-        return text_rows(
-            pl.DataFrame({str(index): _column(records, path) for index, path in enumerate(self._paths)})
-        )
-
     def _blocks(self, size: int) -> Iterator[tuple[int, bytes]]:
+        """Yields blocks of whole lines, each after the number of lines before it."""
         line = 0
         for block in self._source.lines(self._encoding, size):
             yield line, block
             line += block.count(b"\n")
 
     def _decoded(self, block: bytes, line: int) -> list[Any]:
-        """One value for each line; None for an empty one."""
+        """Returns one value for each line, and None for an empty one."""
         with suppress(ValueError, RecursionError):
             records = msgspec.json.Decoder().decode_lines(block)
             if len(records) == block.count(b"\n"):
@@ -81,21 +77,20 @@ class LinesTable(Table):
 
 
 def json_table(source: Input, options: ReadOptions) -> Table:
+    """Returns the table in a file of JSON Lines, or in one JSON document."""
     # Not by lines: a whole document may be one very long line.
     first_lines = next(source.utf8(options.encoding, 1 << 20), b"").split(b"\n", 2)
     whole_array = first_lines[0].strip() == b"[" or first_lines[0].lstrip().startswith(b"[{")
     if (source.suffix in (".jsonl", ".ndjson") and not whole_array) or _is_record_lines(first_lines):
         return LinesTable(source, options)
     document = _parse_json(b"".join(source.utf8(options.encoding, _BLOCK_BYTES)), source, 0)
-    return arrays.table_of(source.name, source.stem, _columns(document, source))
+    return arrays.table_of(source.name, source.stem, _columns_of_document(document, source))
 
 
 def _is_record_lines(lines: list[bytes]) -> bool:
-    return (
-        len(lines) > 1
-        and lines[0].rstrip().endswith((b"}", b"}]"))
-        and b"".join(lines[1:]).lstrip().startswith((b"{", b"[{"))
-    )
+    """Returns whether the first line closes a record, and the next opens one."""
+    following = b"".join(lines[1:]).lstrip()
+    return lines[0].rstrip().endswith((b"}", b"}]")) and following.startswith((b"{", b"[{"))
 
 
 def _parse_json(text: bytes, source: Input, lines_before: int) -> Any:
@@ -107,7 +102,7 @@ def _parse_json(text: bytes, source: Input, lines_before: int) -> Any:
         raise InputError("reading.errors.bad_json", file=source.name, line=line) from None
 
 
-def _columns(document: Any, source: Input, depth: int = 0) -> arrays.Named:
+def _columns_of_document(document: Any, source: Input, depth: int = 0) -> arrays.Named:
     """Returns the columns of records, a mapping of columns or a pandas layout, also inside a wrapper."""
     if isinstance(document, list):
         paths = _paths(document)
@@ -122,30 +117,30 @@ def _columns(document: Any, source: Input, depth: int = 0) -> arrays.Named:
             for row in document["data"]
             if isinstance(row, list)
         ]
-        return _columns(rows, source)
+        return _columns_of_document(rows, source)
     lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
     tables = [value for value in lists.values() if isinstance(value[0], dict)]
     if len(tables) == 1 and len(tables[0]) == max(map(len, lists.values())):
-        return _columns(tables[0], source)
+        return _columns_of_document(tables[0], source)
     if lists:
         # A short list beside the columns, such as the class names, is not one of them.
         longest = max(map(len, lists.values()))
         return [(key, arrays.from_values(value)) for key, value in lists.items() if 2 * len(value) > longest]
     inner = {key: value for key, value in document.items() if isinstance(value, dict)}
     if len(inner) < 2:
-        return _columns(next(iter(inner.values()), None), source, depth + 1)
+        return _columns_of_document(next(iter(inner.values()), None), source, depth + 1)
     keys = list(dict.fromkeys(key for value in inner.values() for key in value))
     if all(map(str.isdigit, inner)) or (len(inner) > len(keys) and not all(map(str.isdigit, keys))):
-        return [("id", arrays.from_values(list(inner))), *_columns(list(inner.values()), source)]
+        return [("id", arrays.from_values(list(inner))), *_columns_of_document(list(inner.values()), source)]
     return [(name, arrays.from_values([value.get(key) for key in keys])) for name, value in inner.items()]
 
 
-def _paths(records: list[Any], plain: Collection[Path] = ()) -> list[Path]:
+def _paths(records: list[Any], plain: Collection[KeyPath] = ()) -> list[KeyPath]:
     """Returns the paths to the records' values. Those in `plain` are known to need no look inside."""
     return [path for path in _leaves(records, (), plain) if path] or [()]
 
 
-def _leaves(values: list[Any], path: Path, plain: Collection[Path]) -> Iterator[Path]:
+def _leaves(values: list[Any], path: KeyPath, plain: Collection[KeyPath]) -> Iterator[KeyPath]:
     """Yields each path of keys, under `path`, that leads to a value and not to another record."""
     kinds = set(map(type, values))
     if kinds != {dict}:
@@ -167,16 +162,14 @@ def _leaves(values: list[Any], path: Path, plain: Collection[Path]) -> Iterator[
 
 def _scores_as_record(value: Any) -> Any:
     """Returns a Hugging Face list of {"label", "score"} as a record, and any other value as it is."""
-    if (
-        isinstance(value, list)
-        and value
-        and all(isinstance(item, dict) and item.keys() == {"label", "score"} for item in value)
-    ):
-        return {f"score_{item['label']}": item["score"] for item in value} if len(value) > 1 else value[0]
-    return value
+    if not isinstance(value, list) or not value:
+        return value
+    if not all(isinstance(item, dict) and item.keys() == {"label", "score"} for item in value):
+        return value
+    return {f"score_{item['label']}": item["score"] for item in value} if len(value) > 1 else value[0]
 
 
-def _column(records: list[Any], path: Path) -> pl.Series:
+def _column(records: list[Any], path: KeyPath) -> pl.Series:
     """Returns the value at `path` in each record."""
     for key in path:
         try:
@@ -189,5 +182,6 @@ def _column(records: list[Any], path: Path) -> pl.Series:
 
 
 def _listed_score(value: Any, key: str) -> Any:
+    """Returns the value of a key in a Hugging Face list of labels and scores, or None."""
     by_label = _scores_as_record(value)
     return by_label.get(key) if isinstance(by_label, dict) else None

@@ -35,6 +35,8 @@ class Chunk:
 
 
 class Table(ABC):
+    """A header, the first rows as text, and a way to read whole columns."""
+
     separator = ""  # of delimited text
     folder: int | None = None  # the column that holds the folders of another's paths
     is_matrix = False  # a confusion matrix, made a table of truth, prediction and count
@@ -54,29 +56,31 @@ class Table(ABC):
 
     @abstractmethod
     def chunks(self, columns: Sequence[int], *, as_text: bool = False) -> Iterator[Chunk]:
-        """Every row of these columns. Unless `as_text`, a text file's plain numbers may come parsed."""
+        """Yields every row of these columns. Unless `as_text`, a text's plain numbers may come parsed."""
 
     def may_hold(self, pattern: str) -> bool:
-        """False if the table was written by a program, or a quick search finds the pattern in no cell."""
+        """Returns False if a program wrote the table, or a quick search finds the pattern in no cell."""
         return bool(self.head)
 
     def grid(self) -> list[Row]:
-        """Every row as it stands, for a confusion matrix."""
+        """Returns every row as it stands, for a confusion matrix."""
         return self.head
 
     def name(self, column: int) -> str:
+        """Returns a column's heading, or its position, such as #3, if it has none."""
         return self.header[column] or f"#{column + 1}"
 
     def first_values(self, column: int) -> list[str]:
-        """The column's cells in the first rows, without missing values."""
+        """Returns the column's cells in the first rows, without missing values."""
         return cells.present(row[column] for row in self.first_rows if column < len(row))
 
     def label(self, cell: str) -> str:
         """Returns a cell's class: also of Weka's `2:Y` or `2:'Y Z'`, and of Keras's one-hot `[0, 1, 0]`."""
         label = cells.clean(cell)
-        items = [cells.number(item) for item in vector_items(label)] if label[-1:] in "]01" else []
-        if len(items) > 1 and set(items) == {0, 1} and items.count(1) == 1:
-            return str(items.index(1))
+        if label.endswith(("]", "0", "1")):
+            items = [cells.number(item) for item in vector_items(label)]
+            if set(items) == {0, 1} and items.count(1) == 1:
+                return str(items.index(1))
         return cells.canonical(_WEKA_LABEL.sub(r"\2", label) if self.is_weka else label)
 
     def is_text(self, column: int) -> bool:
@@ -89,7 +93,7 @@ class Table(ABC):
         return "inst#" in lower or {"actual", "predicted", "error"} <= lower
 
     def find(self, wanted: str) -> int | None:
-        """A column by name, however it is spaced or capitalised, or by position as `#3`."""
+        """Returns the column of a name, however spaced or capitalised, or of a position such as `#3`."""
         wanted = cells.clean(wanted)
         for spell in (str, str.casefold, names.compact):
             spelling = spell(wanted)
@@ -121,14 +125,13 @@ class Table(ABC):
         )
 
     def described(self, most: int = 40) -> list[str]:
-        """Each column with a few of its values, for a message."""
+        """Returns each column's name with a few of its values, for a message."""
         listed = []
-        for column, name in enumerate(self.header[:most]):
-            shown = [
-                cells.shortened(value, 20) for value in list(dict.fromkeys(self.first_values(column)))[:3]
-            ]
-            listed.append(f"#{column + 1} {cells.shortened(name)}: {' | '.join(shown)}")
-        return [*listed, "…"] if len(self.header) > most else listed
+        for column, name in enumerate(self.header[: most + 1]):
+            values = list(dict.fromkeys(self.first_values(column)))[:3]
+            shown = " | ".join(cells.shortened(value, 20) for value in values)
+            listed.append(f"#{column + 1} {cells.shortened(name)}: {shown}")
+        return cells.first_few(listed, most)
 
 
 class FrameTable(Table):
@@ -163,7 +166,7 @@ def _frame_chunk(columns: Sequence[int], batch: pl.DataFrame, start: int) -> Chu
 
 
 def vector_items(cell: str) -> list[str]:
-    """The items of a list in one cell, as JSON, NumPy or PyTorch prints it."""
+    """Returns the items of a list in one cell, as JSON, NumPy or PyTorch prints it."""
     if cells.ITEM_SEPARATOR in cell:
         return cell.split(cells.ITEM_SEPARATOR)
     inside = re.fullmatch(r"(?:\w+\()?[\[(]+(.*?)[\])]+(?:, \w+=.*\))?", cells.unwrapped(cell))
@@ -171,6 +174,7 @@ def vector_items(cell: str) -> list[str]:
 
 
 def as_text(series: pl.Series) -> pl.Series:
+    """Returns a series of any type as a file's cells would hold it, with null for a missing value."""
     if isinstance(series.dtype, pl.Array):
         series = series.arr.to_list()
     if isinstance(series.dtype, pl.List) and not series.dtype.inner.is_nested():
@@ -180,16 +184,15 @@ def as_text(series: pl.Series) -> pl.Series:
     if series.dtype.is_float():
         return series.fill_nan(None).cast(pl.String)
     if series.dtype == pl.Binary:
-        return pl.Series(
-            [None if value is None else value.decode(errors="replace") for value in series], dtype=pl.String
-        )
-    if series.dtype.is_nested() or series.dtype in (pl.Object, pl.Duration):
-        return pl.Series(
-            [None if value is None else str(value) for value in series.to_list()], dtype=pl.String
-        )
-    return series.cast(pl.String)
+        texts = [None if value is None else value.decode(errors="replace") for value in series]
+    elif series.dtype.is_nested() or series.dtype in (pl.Object, pl.Duration):
+        texts = [None if value is None else str(value) for value in series.to_list()]
+    else:
+        return series.cast(pl.String)
+    return pl.Series(texts, dtype=pl.String)
 
 
 def text_rows(frame: pl.DataFrame) -> list[Row]:
+    """Returns a frame's rows as lists of cleaned text."""
     columns = [as_text(series).to_list() for series in frame.get_columns()]
     return [[cells.clean(cell or "") for cell in row] for row in zip(*columns, strict=True)]

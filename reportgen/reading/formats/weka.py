@@ -30,7 +30,7 @@ class WekaMatrix(FrameTable):
 
 
 def weka_table(source: Input, options: ReadOptions) -> Table | None:
-    """The predictions, or else the matrix. None for other text, and for Weka's CSV."""
+    """Returns Weka's predictions, or else its matrix. Returns None for other text, and for its CSV."""
     start = next(source.lines(options.encoding, 1 << 18), b"")
     if not any(sign in start for sign in _MARKERS):
         return None
@@ -60,7 +60,7 @@ def _chosen_header(headers: list[int], lines: list[str], source: Input, options:
 
 
 def _matrix(source: Input, lines: list[str], header: int) -> WekaMatrix:
-    """Below `a b <-- classified as` stands one line such as `50 5 | a = yes` for each letter."""
+    """Returns the matrix below `a b <-- classified as`: a line such as `50 5 | a = yes` for each letter."""
     letters = lines[header].rstrip().removesuffix(_MATRIX).split()
     filled = (index for index in range(header + 1, len(lines)) if lines[index].strip())
     labels, counts = [], []
@@ -75,6 +75,7 @@ def _matrix(source: Input, lines: list[str], header: int) -> WekaMatrix:
 
 
 def _predictions(source: Input, lines: list[str], header: int) -> Table:
+    """Returns the table below the line `inst# actual predicted error prediction`."""
     rows = []
     section = takewhile(lambda line: not line.lstrip().startswith("==="), lines[header + 1 :])
     for number, line in enumerate(section, header + 2):

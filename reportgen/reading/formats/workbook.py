@@ -73,7 +73,7 @@ class SheetTable(Table):
 
 
 def sheets(source: Input, options: ReadOptions) -> list[Table]:
-    """The sheets that --sheet names, else all of them."""
+    """Returns a table for each sheet that --sheet names, or else for all of them."""
     content = source.content()
     with _as_input_errors(source):
         if content.startswith(b"PK"):
@@ -90,6 +90,7 @@ def sheets(source: Input, options: ReadOptions) -> list[Table]:
 
 
 def _check_size(source: Input, content: bytes) -> None:
+    """Raises if a zipped workbook would take too much memory to open."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
             raise source.too_large()
@@ -120,11 +121,13 @@ def _refuse_stray_cells(source: Input, archive: zipfile.ZipFile, sheet: zipfile.
 
 
 def _column_number(letters: bytes) -> int:
+    """Returns 1 for A, and 27 for AA."""
     return int(sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters))))
 
 
 @contextmanager
 def _as_input_errors(source: Input) -> Iterator[None]:
+    """Turns whatever a damaged workbook raises into an error that names the file."""
     try:
         yield
     except (InputError, KeyboardInterrupt, MemoryError):

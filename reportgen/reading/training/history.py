@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from reportgen.errors import InputError
-from reportgen.reading.training.logs import Log, log_of
+from reportgen.reading.training.logs import TrainingLog, log_of
 from reportgen.results.training import Curves, History, Point
 
 _SIDES = {
@@ -35,6 +35,7 @@ _RUN_NAMES = ("fold", "model", "run", "trial", "scenario", "skenario")
 
 
 def read_history(given: Any, encoding: str | None = None) -> History:
+    """Returns the loss and the metrics by epoch, from a file or from a training's own object."""
     log = log_of(given, "history", encoding, _has_loss)
     # Hugging Face's `train_loss` is the mean of the whole run.
     named = _columns_by_measure(
@@ -70,7 +71,7 @@ def read_history(given: Any, encoding: str | None = None) -> History:
 
 
 def _columns_by_measure(header: Iterable[str]) -> dict[tuple[str, str], str]:
-    """The column of each measure and side."""
+    """Returns the column of each measure and side, such as ("loss", "validation")."""
     columns: dict[tuple[str, str], str] = {}
     for name in header:
         words = re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
@@ -87,8 +88,8 @@ def _has_loss(header: Iterable[str]) -> bool:
     return any(measure == "loss" for measure, _ in _columns_by_measure(header))
 
 
-def _epochs(log: Log, training_loss: str | None) -> tuple[Sequence[float | None], bool]:
-    """Each row's epoch, None for a row that is no part of the training; and whether they start again."""
+def _epochs(log: TrainingLog, training_loss: str | None) -> tuple[Sequence[float | None], bool]:
+    """Returns each row's epoch, or None for a row outside the training; and whether they start again."""
     height = len(next(iter(log.columns.values())))
     counted = [float(row) for row in range(1, height + 1)]
     column = next((name for name in log.columns if name.lower() in ("epoch", "epochs", "epoh")), None)
@@ -129,7 +130,7 @@ def _counts_from_zero(epochs: Sequence[float], header: list[str]) -> bool:
 def _outside_fit(
     epochs: Sequence[float | None], steps: Sequence[float | None], losses: Sequence[float | None]
 ) -> set[int]:
-    """The rows that Lightning's `validate()` and `test()` logged before or after the training."""
+    """Returns the rows that Lightning's `validate()` and `test()` logged before or after the training."""
     last_steps: dict[float, float] = {}
     for epoch, step in zip(epochs, steps, strict=False):
         if epoch is not None and step is not None:
@@ -150,7 +151,7 @@ def _outside_fit(
 
 
 def _curve(points: Sequence[Point], measure: str) -> tuple[Point, ...]:
-    """Values logged within one epoch are averaged, and percentages become shares."""
+    """Returns one point for each epoch: the mean of its values, with percentages as shares."""
     by_epoch: dict[float, list[float]] = {}
     for epoch, value in points:
         if not math.isnan(value):

@@ -26,13 +26,15 @@ Columns = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
-class Log:
+class TrainingLog:
+    """The columns of a training history or of a search, as text."""
+
     name: str  # as messages name it
     columns: Columns
     file: InputFile | None = None
 
     def numbers(self, column: str) -> list[float | None]:
-        """None for an empty cell, and NaN for what is not finite."""
+        """Returns a column's numbers, with None for an empty cell and NaN for what is not finite."""
         return [self._number(text, column, row) for row, text in enumerate(self.columns[column], 1)]
 
     def _number(self, text: str, column: str, row: int) -> float | None:
@@ -48,22 +50,25 @@ class Log:
         return value if abs(value) < 1e100 else math.nan
 
     def refusal(self, code: str) -> InputError:
+        """Returns the error of this code, which lists the columns."""
         return InputError(f"training.errors.{code}", file=self.name, columns=list(self.columns) or ["–"])
 
 
-def log_of(given: Any, option: str, encoding: str | None, fits: Callable[[Iterable[str]], bool]) -> Log:
+def log_of(
+    given: Any, option: str, encoding: str | None, fits: Callable[[Iterable[str]], bool]
+) -> TrainingLog:
     """Returns a file or an object as a log. `fits` tells the wanted sheet of a workbook by its header."""
     if isinstance(given, str | os.PathLike):
         return where_polars_runs(partial(_from_file, Path(given), encoding, fits))
     columns = _from_tree(given, option)
     content = json.dumps(columns).encode()
-    return Log(option, columns, InputFile("", len(content), hashlib.sha256(content).hexdigest()))
+    return TrainingLog(option, columns, InputFile("", len(content), hashlib.sha256(content).hexdigest()))
 
 
-def _from_file(path: Path, encoding: str | None, fits: Callable[[Iterable[str]], bool]) -> Log:
+def _from_file(path: Path, encoding: str | None, fits: Callable[[Iterable[str]], bool]) -> TrainingLog:
     source = Input(path)
     if source.suffix == ".json":
-        return Log(source.name, _from_tree(_parse_json(source), source.name), source.described())
+        return TrainingLog(source.name, _from_tree(_parse_json(source), source.name), source.described())
     try:
         tables = open_tables(source, ReadOptions(encoding=encoding))
     except InputError as error:  # whose advice is about predictions
@@ -73,7 +78,7 @@ def _from_file(path: Path, encoding: str | None, fits: Callable[[Iterable[str]],
     if not tables:
         raise InputError("training.errors.empty", file=source.name)
     table = next((table for table in tables if fits(table.header)), tables[0])
-    return Log(source.name, _from_table(table), source.described())
+    return TrainingLog(source.name, _from_table(table), source.described())
 
 
 def _parse_json(source: Input) -> Any:
@@ -100,7 +105,7 @@ def _from_table(table: Table) -> Columns:
 
 
 def _from_tree(tree: Any, name: str) -> Columns:
-    """Columns by name, a data frame, or a list of records; also inside what Keras and Hugging Face keep."""
+    """Returns the columns of a mapping, a frame or a list of records, also inside a Trainer or History."""
     first_epoch = _first_epoch(tree)
     tree = _unwrapped(tree)
     if isinstance(tree, list | tuple) and tree and all(_is_stage(_unwrapped(stage)) for stage in tree):
@@ -138,7 +143,7 @@ def _first_epoch(tree: Any) -> int:
 
 
 def _at_validated_epochs(lists: Mapping[str, list[Any]], epochs: range, name: str) -> dict[str, list[Any]]:
-    """The validation columns with a cell for every epoch.
+    """Returns the validation columns with a cell for every epoch.
 
     With `validation_freq=k`, Keras keeps a value for every k-th epoch only, and does not record k.
     """
@@ -162,6 +167,7 @@ def _unwrapped(tree: Any) -> Any:
 
 
 def _is_stage(tree: Any) -> bool:
+    """Returns whether it is the history of one call of `fit`."""
     return isinstance(tree, Mapping) and isinstance(tree.get("loss"), list)
 
 

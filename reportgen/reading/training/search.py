@@ -9,7 +9,7 @@ from typing import Any
 from reportgen.contract.registry import METRICS, find_key
 from reportgen.errors import InputError
 from reportgen.reading import cells
-from reportgen.reading.training.logs import Log, log_of
+from reportgen.reading.training.logs import TrainingLog, log_of
 from reportgen.results.training import Candidate, Search
 
 _MEAN, _PARAMETER = "mean_test_", "param_"
@@ -69,8 +69,8 @@ def _finite(value: float | None) -> float | None:
     return None if value is None or math.isnan(value) else value
 
 
-def _ranking_column(log: Log, refit: object, metric: str | None) -> str:
-    """The scoring by which the candidates are ranked. A table does not record which of several it was."""
+def _ranking_column(log: TrainingLog, refit: object, metric: str | None) -> str:
+    """Returns the scoring by which the candidates are ranked. A table does not record which it was."""
     scorings = [name.removeprefix(_MEAN) for name in log.columns if name.startswith(_MEAN)]
     if len(scorings) == 1:
         return scorings[0]
@@ -84,7 +84,7 @@ def _ranking_column(log: Log, refit: object, metric: str | None) -> str:
 
 
 def _scorer(search: Any, column: str, means: list[float | None]) -> tuple[str, bool]:
-    """The name of what a column scores, and whether it is an error whose sign scikit-learn turned."""
+    """Returns the name of what a column scores, and whether it is an error whose sign scikit-learn turned."""
     scorer = getattr(search, "scoring", None)  # only a fitted search has it
     if isinstance(scorer, Mapping):
         scorer = scorer.get(column)
@@ -100,7 +100,7 @@ def _scorer(search: Any, column: str, means: list[float | None]) -> tuple[str, b
     return name, is_error and any(mean is not None and mean < 0 for mean in means)
 
 
-def _last_round(log: Log, height: int) -> list[int]:
+def _last_round(log: TrainingLog, height: int) -> list[int]:
     """Returns the rows of successive halving's last round, since earlier ones are scored on less data."""
     rounds = [number or 0 for number in log.numbers("iter")] if "iter" in log.columns else [0] * height
     last = max(rounds, default=0)
@@ -113,7 +113,7 @@ def _short_names(parameters: list[str]) -> dict[str, str]:
     return {name: end if ends.count(end) == 1 else name for name, end in zip(parameters, ends, strict=True)}
 
 
-def _setting(log: Log, name: str, row: int) -> str:
+def _setting(log: TrainingLog, name: str, row: int) -> str:
     """Returns one candidate's value of a parameter as text, or "" where it does not apply."""
     text = log.columns[_PARAMETER + name][row]
     if not text:

@@ -73,9 +73,7 @@ def _refuse_cut_label(last: ColumnProfile, labelled: dict[ColumnProfile, Coded],
     longer = [label for label in labels if label.startswith(value) and label != value]
     if not (value and longer) or cells.number(value) is not None:
         return
-    holding = [
-        coded.codes == coded.values.index(value) for coded in labelled.values() if value in coded.values
-    ]
+    holding = [coded.rows_of(value) for coded in labelled.values() if value in coded.values]
     if sum(map(np.count_nonzero, holding)) == 1:
         place = last.place(row)
         raise InputError(

@@ -79,6 +79,10 @@ class Coded:
     def __len__(self) -> int:
         return len(self.codes)
 
+    def rows_of(self, value: str) -> Mask:
+        """Returns which rows hold this one of its values."""
+        return np.asarray(self.codes == self.values.index(value))
+
     def pruned(self) -> Self:
         """Returns the column without the values that no row holds any more."""
         is_held, codes = without_unused(self.codes, len(self.values))

@@ -62,9 +62,9 @@ class Dataset:
     part: Part
     truth_part: Part | None
     options: ReadOptions
-    ignored: frozenset[str] = frozenset()  # true labels, in lower case, whose rows are left out
-    implied: Mapping[str, str] = field(default_factory=dict)  # options that were not given, but found
-    task: str = "classification"
+    ignored: frozenset[str]  # true labels, in lower case, whose rows are left out
+    implied: Mapping[str, str]  # options that were not given, but found
+    task: str
     by: list[tuple[str, ...]] = field(default_factory=list)  # the columns of each --by
     divisions: Data = field(default_factory=dict)  # once complete: which rows are pending, and in which run
     row_counts: dict[str, int] = field(default_factory=dict)  # once complete: rows used, and left out
@@ -281,7 +281,7 @@ class Dataset:
         """Marks the rows without a true label. They borrow one until set aside, so that they can be read."""
         truth = data.get(TRUTH)
         if isinstance(truth, Coded) and "" in truth.values:
-            pending = data[PENDING] = truth.codes == truth.values.index("")
+            pending = data[PENDING] = truth.rows_of("")
             if pending.all():
                 raise InputError("reading.errors.all_dropped", file=self.file)
             borrowed = np.where(pending, truth.codes[np.argmin(pending)], truth.codes)

@@ -181,7 +181,7 @@ def _categories(slot: ColumnRole, spec: ColumnSpec, rules: LoadRules) -> tuple[C
     coded = written.renamed(labels)
     is_required = spec.kind == "label" or slot.role in (FOLD.role, SAMPLE.role)
     if is_required and "" in labels:
-        return coded, coded.codes == coded.values.index("")
+        return coded, coded.rows_of("")
     return coded, None
 
 

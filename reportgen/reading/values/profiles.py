@@ -30,7 +30,7 @@ class ColumnProfile:
     """Each fact is worked out when it is first asked for, and the column is not read before."""
 
     def __init__(self, scan: Scan, position: int, renamed: Mapping[str, str] | None = None) -> None:
-        """`renamed` is --labels."""
+        """Reads nothing yet. `renamed` is --labels."""
         self.scan, self.position, self._renamed = scan, position, renamed or {}
         self.heading, self.name = scan.header[position], scan.table.name(position)
 
@@ -42,8 +42,8 @@ class ColumnProfile:
     @property
     def argument(self) -> str:
         """What names it in an option: its heading, unless that could mean something else."""
-        is_clear = self.scan.header.count(self.heading) == 1 and not re.search(r"^#|^$|,", self.heading)
-        return self.heading if is_clear else f"#{self.position + 1}"
+        is_clear = self.scan.header.count(self.name) == 1 and not re.search(r"^#|,", self.name)
+        return self.name if is_clear else f"#{self.position + 1}"
 
     def place(self, row: int) -> dict[str, str | int]:
         """Returns the file, line and column of a row's cell, as the parameters of a message."""

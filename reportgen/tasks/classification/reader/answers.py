@@ -1,6 +1,5 @@
 """Which predicted labels are classes, and which are answers that name none."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -10,9 +9,9 @@ from reportgen.errors import InputError
 from reportgen.reading import cells, names
 from reportgen.reading.cells import some
 from reportgen.reading.classes.naming import pair_complement, spelled
-from reportgen.reading.values.columns import Coded, tally
+from reportgen.reading.values.columns import Coded
 from reportgen.tasks.classification.reader.class_scores import RawScores
-from reportgen.tasks.classification.reader.label_names import Labels
+from reportgen.tasks.classification.reader.label_names import Labels, rows_by_class
 
 _ROUNDING = 0.005
 _FEWEST_ROWS = 10
@@ -22,7 +21,7 @@ _FEW_CLASSES = 20  # among more, a test set often lacks some
 def invalid_answers(
     predicted: Collection[str], labels: Labels, raw: RawScores | None, positive: str | None
 ) -> set[str]:
-    """Those that are never true, and that nothing else shows to be a class."""
+    """Returns the predicted labels that are never true, and that nothing else shows to be a class."""
     known = {*labels.true, *labels.listed.values()}
     foreign = {name for name in predicted if name and name not in known}
     lower = {name.casefold() for name in known}
@@ -46,7 +45,7 @@ def invalid_answers(
 
 
 def _was_among_more(raw: RawScores, known: int, foreign: int) -> bool:
-    """The confidence in the likeliest of k classes is at least 1/k, so a lower one shows further classes."""
+    """Returns whether a confidence shows further classes: in the likeliest of k, it is at least 1/k."""
     if len(raw.arrays) != 1 or foreign > known or not names.mentions(raw.names[0], "confidence"):
         return False
     return bool(1 / (known + foreign) <= raw.arrays[0].min() + _ROUNDING < 1 / known)
@@ -55,32 +54,30 @@ def _was_among_more(raw: RawScores, known: int, foreign: int) -> bool:
 def refuse_other_names(
     truth: Coded, pred: Coded, labels: Labels, counts: NDArray[np.int64] | None, file: str
 ) -> None:
-    """Where a class is never predicted and a prediction never true, the columns may only be coded apart."""
+    """Raises if a class that is never predicted seems to be predicted under a name that is never true."""
     true, predicted = set(labels.of(truth)), set(labels.of(pred)) - {""}
     foreign = predicted - labels.true - set(labels.listed.values())
     if not (foreign and true - predicted) or labels.true <= set(labels.listed.values()):
         return
 
-    def answers_to(name: str) -> Counter[str]:
-        rows = np.array([own == name for own in labels.of(truth)])[truth.codes]
-        found = Counter[str]()
-        totals = tally(pred.codes[rows], len(pred.values), None if counts is None else counts[rows])
-        for answer, total in zip(labels.of(pred), totals.tolist(), strict=True):
-            found[answer] += total
-        return found
-
     is_signed = sorted(map(sorted, (true, predicted))) == [["-1", "1"], ["0", "1"]]
     size = len(truth) if counts is None else counts.sum()
     if (is_signed or is_shifted(true, predicted)) and size >= 2 * _FEWEST_ROWS:
         raise InputError("answers.other_codes", file=file, truth=some(true), predicted=some(predicted))
-    for name in sorted(true - predicted) if len(true) <= _FEW_CLASSES else ():
-        answer, rows = (found := answers_to(name)).most_common(1)[0]
-        if answer in foreign and rows >= _FEWEST_ROWS and 2 * rows > found.total():
+    if len(true) > _FEW_CLASSES:
+        return
+    for name in sorted(true - predicted):
+        is_of_class = np.array([label == name for label in labels.of(truth)])[truth.codes]
+        answers = rows_by_class(
+            pred[is_of_class], labels.names, None if counts is None else counts[is_of_class]
+        )
+        answer, rows = answers.most_common(1)[0]
+        if answer in foreign and rows >= _FEWEST_ROWS and 2 * rows > answers.total():
             raise InputError("answers.other_name", file=file, label=name, answer=answer)
 
 
 def is_shifted(true: set[str], predicted: set[str]) -> bool:
-    """Classes 1 to k against predictions 0 to k - 1: an arg max that was not mapped back."""
+    """Returns whether classes 1 to k stand beside predictions 0 to k - 1, or the reverse."""
     if len(true) < 2 or true == predicted or not all(map(cells.is_plain_integer, true | predicted)):
         return False
     return any({int(label) + step for label in true} == set(map(int, predicted)) for step in (-1, 1))
@@ -89,12 +86,12 @@ def is_shifted(true: set[str], predicted: set[str]) -> bool:
 def refuse_mostly_invalid(
     invalid: Sequence[str], column: Coded, labels: Labels, counts: NDArray[np.int64] | None, file: str
 ) -> None:
-    """That is likelier to be another way of writing the classes, unless --labels has said what they are."""
+    """Raises if most answers are invalid and --labels is silent: they may be the classes, renamed."""
     foreign = set(invalid) - {""}
     if not foreign or labels.true <= set(labels.listed.values()):
         return
-    rows = list(zip(labels.of(column), tally(column.codes, len(column.values), counts).tolist(), strict=True))
-    share = sum(count for name, count in rows if name in foreign) / sum(count for name, count in rows if name)
+    rows = rows_by_class(column, labels.names, counts)
+    share = sum(rows[name] for name in foreign) / (rows.total() - rows[""])
     if share > 0.5:
         raise InputError(
             "answers.mostly_invalid", file=file, share=share, answers=some(foreign), labels=some(labels.true)

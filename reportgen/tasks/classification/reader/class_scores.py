@@ -42,6 +42,7 @@ class RawScores:
 def raw_scores(
     rows: SharedColumns, slots: Sequence[ColumnRole], classes: Sequence[str], *, asked: bool
 ) -> RawScores:
+    """Returns the loaded score columns of one model, with percentages as shares."""
     columns = list(map(rows.dataset.column, slots))
     arrays: list[Floats] = [rows.loaded.data[slot] for slot in slots]
     table = columns[0].scan.table
@@ -63,7 +64,10 @@ def is_numbered(raw: RawScores, classes: Sequence[str], finder: ClassFinder) -> 
 
 
 def by_name(raw: RawScores, classes: Sequence[str], labels: Labels, log: Log) -> dict[str, Floats]:
-    """Scores by class. It may name classes that no row holds, and is empty if the scores are of no use."""
+    """Returns the scores by the class in each column's name; none if they are of no use.
+
+    They may be of classes that no row holds.
+    """
     finder = labels.finder(classes)
     meant = [finder.exactly(label) for label in raw.classes]
     # A loose match never takes a class from the column that spells it exactly.
@@ -79,7 +83,8 @@ def by_name(raw: RawScores, classes: Sequence[str], labels: Labels, log: Log) ->
     }
     lacking = [name for name in classes if name not in matched]
     complete = bool(others or lacking) and mostly_sum_to_one(raw.arrays)
-    if len(matched) + len(others) < len(raw.arrays) or (others and lacking and (complete or raw.asked)):
+    has_repeats = len(matched) + len(others) < len(raw.arrays)
+    if has_repeats or (others and lacking and (complete or raw.asked)):
         raise InputError(
             "reading.errors.score_names", file=raw.file, columns=some(raw.names), labels=some(classes)
         )
@@ -97,7 +102,7 @@ def by_name(raw: RawScores, classes: Sequence[str], labels: Labels, log: Log) ->
 
 
 def sklearn_order(classes: Sequence[str], labels: Labels) -> list[str]:
-    """Classes as scikit-learn sorts the values in the file: numbers by value, text by code point."""
+    """Returns the classes as scikit-learn sorts the file's values: numbers by value, text by code point."""
     written = {name: name for name in classes}
     as_numbers = {
         name: value
@@ -113,15 +118,10 @@ def sklearn_order(classes: Sequence[str], labels: Labels) -> list[str]:
 def by_position(
     raw: RawScores, classes: Sequence[str], labels: Labels, predicted: Codes | None, log: Log, *, text: bool
 ) -> dict[str, Floats]:
-    """Unnamed scores. `text` says that the labels are strings, which scikit-learn sorts as 1, 10, 2."""
+    """Returns unnamed scores by class. With `text`, scikit-learn may have sorted the labels as 1, 10, 2."""
     if len(raw.arrays) != len(classes):
-        raise InputError(
-            "reading.errors.score_width",
-            file=raw.file,
-            width=len(raw.arrays),
-            count=len(classes),
-            labels=some(classes),
-        )
+        sizes = {"width": len(raw.arrays), "count": len(classes)}
+        raise InputError("reading.errors.score_width", file=raw.file, labels=some(classes), **sizes)
     positions = [int(number) for number in raw.classes] or range(len(classes))
     arrays = [raw.arrays[index] for index in np.argsort(positions)]
     orders = [sklearn_order(classes, labels)]
@@ -132,29 +132,31 @@ def by_position(
     order = orders[0]
     if predicted is not None and (valid := predicted < len(classes)).any():
         rows = slice(None) if valid.all() else valid
-        order = _confirmed(orders, [array[rows] for array in arrays], classes, predicted[rows], raw.file)
+        order = _confirmed_order(
+            orders, [array[rows] for array in arrays], classes, predicted[rows], raw.file
+        )
     log.note(
-        "score_order_checked" if predicted is not None else "score_order",
-        labels=order[:20] + ["…"] * (len(order) > 20),
+        "score_order_checked" if predicted is not None else "score_order", labels=cells.first_few(order, 20)
     )
     return dict(zip(order, arrays, strict=True))
 
 
 def _as_option(order: Sequence[str]) -> str:
-    return ",".join([f"{index}={name}" for index, name in enumerate(order[:4])] + ["…"] * (len(order) > 4))
+    """Returns the start of the --labels that would give this order."""
+    return ",".join(cells.first_few([f"{index}={name}" for index, name in enumerate(order)], 4))
 
 
-def _confirmed(
+def _confirmed_order(
     orders: list[list[str]], arrays: list[Floats], classes: Sequence[str], predicted: Codes, file: str
 ) -> list[str]:
-    """The order under which the highest scores are the predictions."""
+    """Returns the order of classes under which the highest scores are the predictions, or raises."""
     code = {name: index for index, name in enumerate(classes)}
     best, top = arg_max(dict(enumerate(arrays)))
     if len(classes) == 2 and 0 < np.count_nonzero(predicted) < len(predicted):
         # Any threshold may have been used, so only the direction tells.
         margin, second = arrays[1] - arrays[0], predicted == code[orders[0][1]]
-        agreements = [float(margin[second].mean() >= margin[~second].mean())] * len(orders)
-        agreements[1:] = [1 - agreements[0]] * (len(orders) - 1)
+        rises = float(margin[second].mean() >= margin[~second].mean())
+        agreements = [rises, 1 - rises][: len(orders)]
     else:
         agreements = []
         for order in orders:
@@ -162,8 +164,9 @@ def _confirmed(
             missed = not_highest(dict(zip(codes, arrays, strict=True)), predicted, recoded(best, codes), top)
             agreements.append(1 - float(missed.mean()))
     agreement = max(agreements)
+    may_be_permuted = len(classes) > 2 and agreement < 1
     if agreement < 0.5 or (
-        len(classes) > 2 and agreement < 1 and _permuted_agreement(best, predicted, len(classes)) > agreement
+        may_be_permuted and _permuted_agreement(best, predicted, len(classes)) > agreement
     ):
         raise InputError(
             "reading.errors.score_order_clash", file=file, labels=some(classes), example=_as_option(orders[0])
@@ -172,7 +175,7 @@ def _confirmed(
 
 
 def _permuted_agreement(best: Codes, predicted: Codes, size: int) -> float:
-    """How well some other one-to-one order of the columns would explain the predictions."""
+    """Returns the share of predictions that some other one-to-one order of the columns would explain."""
     keys, rows = np.unique(best.astype(np.int64) * size + predicted, return_counts=True)
     commonest = {int(keys[index]) // size: index for index in np.argsort(rows, kind="stable")}
     chosen = list(commonest.values())
@@ -180,7 +183,7 @@ def _permuted_agreement(best: Codes, predicted: Codes, size: int) -> float:
 
 
 def arg_max(by_class: Mapping[int, Floats]) -> tuple[Codes, Floats]:
-    """Each row's best class and its score. The first class wins a tie."""
+    """Returns each row's best class and its score. The first class wins a tie."""
     (first, top), *others = by_class.items()
     best, top = np.full(len(top), first, dtype=code_type(max(by_class) + 1)), top.copy()
     for code, score in others:
@@ -190,17 +193,18 @@ def arg_max(by_class: Mapping[int, Floats]) -> tuple[Codes, Floats]:
 
 
 def not_highest(by_class: Mapping[int, Floats], predicted: Codes, best: Codes, top: Floats) -> Mask:
-    """Rows whose predicted class neither has the highest score nor ties for it."""
+    """Returns the rows whose predicted class neither has the highest score nor ties for it."""
     missed: Mask = (best != predicted) & (predicted <= max(by_class))  # an invalid answer has no score
     rows = np.flatnonzero(missed)
     chosen = predicted[rows]
     for code in np.unique(chosen):
-        own = rows[chosen == code]
-        missed[own] = by_class[int(code)][own] < top[own]
+        of_class = rows[chosen == code]
+        missed[of_class] = by_class[int(code)][of_class] < top[of_class]
     return missed
 
 
 def softmax(logits: Mapping[int, Floats]) -> dict[int, Floats]:
+    """Returns each class's probabilities, from the logits of all."""
     matrix = np.array(list(logits.values()))
     with np.errstate(over="ignore"):
         matrix -= matrix.max(axis=0)

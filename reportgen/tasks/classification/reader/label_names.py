@@ -20,6 +20,7 @@ from reportgen.settings.reading import ReadOptions
 from reportgen.tasks.classification.roles.class_finder import ClassFinder, unambiguous
 
 _MOST_FRACTIONAL_CLASSES = 25
+_LIST = re.compile(r"""\[(['"].*['"], ?['"].*['"]|[01](,? ?[01]){2,})\]""")
 
 
 @dataclass(frozen=True)
@@ -32,25 +33,40 @@ class LabelColumn:
 
 @dataclass(frozen=True)
 class Labels:
+    """The class that each value in the files stands for."""
+
     names: dict[str, str]  # value in the file -> class
     listed: dict[str, str]
     log: Log
     true: frozenset[str] = frozenset()  # the classes that some row of any data set belongs to
 
     def of(self, column: Coded) -> list[str]:
+        """Returns the class of each of the column's values."""
         return [self.names[value] for value in column.values]
 
     def finder(self, classes: Collection[str]) -> ClassFinder:
+        """Returns a finder of these classes by any of their spellings."""
         spellings = {value: name for value, name in (self.listed | self.names).items() if name in classes}
         return ClassFinder(spellings | {name: name for name in classes if name not in spellings})
 
     def in_order(self, classes: Iterable[str]) -> list[str]:
+        """Returns the classes in the order of --labels, and then in natural order."""
         rank = {name: position for position, name in enumerate(dict.fromkeys(self.listed.values()))}
         return sorted(set(classes), key=lambda name: (rank.get(name, len(rank)), cells.natural_order(name)))
 
 
+def rows_by_class(
+    column: Coded, class_of: Mapping[str, str], counts: NDArray[np.int64] | None
+) -> Counter[str]:
+    """Returns how many rows of the column hold each class."""
+    rows: Counter[str] = Counter()
+    for value, count in zip(column.values, tally(column.codes, len(column.values), counts), strict=True):
+        rows[class_of[value]] += int(count)
+    return rows
+
+
 def missing_values(truth: set[str], predicted: set[str], options: ReadOptions) -> set[str]:
-    """Which of NA, None and the like are missing values. `predicted` includes score columns' classes."""
+    """Returns which of NA, None and the like are missing values. `predicted` includes scored classes."""
     listed = listed_labels(options)
     suspects = ((truth | predicted) & cells.MISSING) - {*listed, *listed.values()}
     others = {value.casefold() for value in (truth | predicted) - cells.MISSING if value}
@@ -59,8 +75,10 @@ def missing_values(truth: set[str], predicted: set[str], options: ReadOptions) -
     return suspects - (truth & predicted)
 
 
-def settle(truths: Sequence[LabelColumn], predictions: Sequence[LabelColumn], options: ReadOptions) -> Labels:
-    """Names every value. Models that are compared are settled together, so that they spell alike."""
+def settle_labels(
+    truths: Sequence[LabelColumn], predictions: Sequence[LabelColumn], options: ReadOptions
+) -> Labels:
+    """Returns the class of every value. Compared models are settled together, so that they spell alike."""
     truth = {value for column in truths for value in column.coded.values}
     log, listed = Log(), _labels_by_number(listed_labels(options), truth, predictions)
     values = truth.union(*(column.coded.values for column in predictions))
@@ -87,11 +105,15 @@ def settle(truths: Sequence[LabelColumn], predictions: Sequence[LabelColumn], op
 
     class_of = _merge_spellings(class_of, columns, bare, "strays_merged", log)
     written = {cells.without_strays(aliases.get(value, value)).casefold() for value in values if value}
-    if changes := [
-        f"{value} → {name}" for value, name in listed.items() if value != name and value.casefold() in written
-    ]:
-        log.note("labels_mapped", changes=changes[:20])
-    classes = set(class_of.values()) - {""}
+    mapped = {value: name for value, name in listed.items() if value != name and value.casefold() in written}
+    if mapped:
+        log.note("labels_mapped", changes=_changes(mapped))
+    _warn_of_odd_classes(set(class_of.values()) - {""}, kept, log)
+    return Labels(class_of, listed, log, frozenset(class_of[value] for value in truth))
+
+
+def _warn_of_odd_classes(classes: set[str], kept: set[str], log: Log) -> None:
+    """Warns of classes that look like slips. Those that are `kept` by --labels are meant."""
     if missing := sorted((classes & cells.MISSING) - kept):
         log.finding("missing_looking", "warning", labels=missing)
     if are_tags(classes):
@@ -100,13 +122,12 @@ def settle(truths: Sequence[LabelColumn], predictions: Sequence[LabelColumn], op
         log.finding("similar_labels", "warning", labels=similar)
     if joined := sorted(name for name in classes if _joins_classes(name, classes)):
         log.finding("joined_labels", "warning", labels=joined[:5])
-    return Labels(class_of, listed, log, frozenset(class_of[value] for value in truth))
 
 
 def _labels_by_number(
     listed: dict[str, str], truth: set[str], predictions: Sequence[LabelColumn]
 ) -> dict[str, str]:
-    """For numbered classes, --labels may be their names in order, or NAME=NUMBER as Keras lists them."""
+    """Returns --labels by class number, if it lists numbered classes' names, or NAME=NUMBER as Keras does."""
     numbers = [str(number) for number in range(len(listed))]
     if not listed or any(cells.number(value) is not None for value in listed):
         return listed
@@ -132,17 +153,13 @@ def _refuse_continuous_truth(column: LabelColumn) -> None:
 
 
 def _refuse_lists(column: LabelColumn) -> None:
+    """Asks whether the data is multilabel, if some cell lists several labels."""
     for value in column.coded.values:
-        if cells.ITEM_SEPARATOR in value or re.fullmatch(
-            r"""\[(['"].*['"], ?['"].*['"]|[01](,? ?[01]){2,})\]""", value
-        ):
+        if cells.ITEM_SEPARATOR in value or _LIST.fullmatch(value):
             shown = cells.shortened(value.replace(cells.ITEM_SEPARATOR, ", "))
+            place = {"file": column.file, "column": column.name}
             raise Question(
-                "reading.questions.multilabel",
-                [Reading({"multilabel": True})],
-                file=column.file,
-                column=column.name,
-                value=shown,
+                "reading.questions.multilabel", [Reading({"multilabel": True})], value=shown, **place
             )
 
 
@@ -157,7 +174,7 @@ def _refuse_continuous_predictions(column: LabelColumn, truth: set[str]) -> None
 
 
 def _aliases(truth: set[str], predicted: set[str], listed: Mapping[str, str], log: Log) -> dict[str, str]:
-    """Predictions that write the truth's labels another way: LABEL_1 for 1, True for 1, 1 for True."""
+    """Returns the true label for predictions that write it another way: LABEL_1 or True for 1."""
     bits = {"true": "1", "false": "0"}
     aliases: dict[str, str] = {}
     if all(map(cells.is_plain_integer, truth)):
@@ -180,7 +197,7 @@ def _aliases(truth: set[str], predicted: set[str], listed: Mapping[str, str], lo
     }
     aliases = {value: alias for value, alias in sorted(aliases.items()) if value not in listed}
     if aliases:
-        log.note("labels_aliased", changes=[f"{value} → {alias}" for value, alias in aliases.items()][:20])
+        log.note("labels_aliased", changes=_changes(aliases))
     return aliases
 
 
@@ -225,24 +242,23 @@ def _merge_spellings(
         return class_of
     rows: Counter[str] = Counter()
     for column in columns:
-        coded = column.coded
-        for value, count in zip(
-            coded.values, tally(coded.codes, len(coded.values), column.counts), strict=True
-        ):
-            rows[class_of[value]] += int(count)
+        rows += rows_by_class(column.coded, class_of, column.counts)
 
-    def merit(name: str) -> tuple[bool, int]:
+    def preference(name: str) -> tuple[bool, int]:
         return cells.without_strays(name) == name, rows[name]
 
-    best = {name: max(spellings, key=merit) for spellings in mixed for name in spellings}
-    log.finding(
-        code, "info", changes=[f"{name} → {chosen}" for name, chosen in best.items() if name != chosen][:20]
-    )
+    best = {name: max(spellings, key=preference) for spellings in mixed for name in spellings}
+    log.finding(code, "info", changes=_changes({name: best[name] for name in best if name != best[name]}))
     return {value: best.get(name, name) for value, name in class_of.items()}
 
 
+def _changes(renamed: Mapping[str, str]) -> list[str]:
+    """Returns the first few renamings, for a message."""
+    return [f"{old} → {new}" for old, new in renamed.items()][:20]
+
+
 def _similar_labels(classes: Collection[str]) -> list[str]:
-    """Labels that differ only in width, spacing or stray punctuation: most likely a slip in typing."""
+    """Returns the labels that differ only in width, spacing or stray punctuation: likely slips in typing."""
     by_core = defaultdict(list)
     for name in sorted(classes):
         core = unicodedata.normalize("NFKC", name).strip(".,;:!'\"` ")
@@ -251,5 +267,6 @@ def _similar_labels(classes: Collection[str]) -> list[str]:
 
 
 def _joins_classes(name: str, classes: set[str]) -> bool:
+    """Returns whether a label is a list of other classes, such as `cat;dog`."""
     parts = re.split(r" ?[,;|] ?", name)
     return len(parts) > 1 and classes.issuperset(parts) and cells.number(name) is None

@@ -1,5 +1,7 @@
 """Things that pass for true classes and are not: a second header, or a model's own answer."""
 
+from itertools import product
+
 import numpy as np
 
 from reportgen.errors import InputError
@@ -11,36 +13,37 @@ from reportgen.stats.arrays import Codes
 from reportgen.tasks.classification.data import Scores
 from reportgen.tasks.classification.reader.class_scores import arg_max
 
+_MOST_HEADERS = 5
 _FEWEST_ROWS = 10  # a real model may well be perfect on fewer
 
 
 def refuse_second_header(rows: SharedColumns) -> None:
-    """Where files were pasted together, another header's words stand together, and nowhere else."""
-    data, pred = rows.loaded.data, ColumnRole("pred")
-    if pred not in data or rows.dataset.truth_part or not rows.dataset.part.scan.table.head:
+    """Raises if two words stand together and nowhere else, as another header's do in pasted files."""
+    data, dataset = rows.loaded.data, rows.dataset
+    if ColumnRole("pred") not in data or dataset.truth_part or not dataset.part.scan.table.head:
         return
-    true, predicted = set(data[TRUTH].values), set(data[pred].values)
-    shared = true & predicted
-    among_numbers = bool(shared) and all(cells.number(label) is not None for label in shared)
-    words = [{label for label in own - shared if cells.number(label) is None} for own in (true, predicted)]
-    if not all(0 < len(found) <= 5 for found in words):
+    truth, pred = data[TRUTH], data[ColumnRole("pred")]
+    shared = set(truth.values) & set(pred.values)
+    among_numbers = bool(shared) and cells.all_numbers(list(shared))
+    true_words, predicted_words = (
+        sorted(label for label in set(column.values) - shared if cells.number(label) is None)
+        for column in (truth, pred)
+    )
+    if max(len(true_words), len(predicted_words)) > _MOST_HEADERS:
         return
-    for one, other in sorted((one, other) for one in words[0] for other in words[1]):
-        roles = {names.parse(word).role for word in (one, other)}
-        if among_numbers or "pred" in roles or ("" not in roles and len(roles) > 1):
-            held = data[TRUTH].codes == data[TRUTH].values.index(one)
-            if np.array_equal(held, data[pred].codes == data[pred].values.index(other)):
-                column = rows.dataset.column(TRUTH)
-                place = column.place(int(column.stored.rows_holding([one])[:1].sum()))
-                raise InputError(
-                    "reading.errors.second_header",
-                    file=place["file"],
-                    line=place["line"],
-                    values=[one, other],
-                )
+    for true, predicted in product(true_words, predicted_words):
+        roles = {names.parse(true).role, names.parse(predicted).role}
+        like_headings = among_numbers or "pred" in roles or ("" not in roles and len(roles) > 1)
+        if like_headings and np.array_equal(truth.rows_of(true), pred.rows_of(predicted)):
+            column = dataset.column(TRUTH)
+            place = column.place(int(column.stored.rows_holding([true])[:1].sum()))
+            values = [true, predicted]
+            raise InputError(
+                "reading.errors.second_header", file=place["file"], line=place["line"], values=values
+            )
 
 
-def is_own_answer(truth: Codes, scores: Scores) -> bool:
+def follows_from_scores(truth: Codes, scores: Scores) -> bool:
     """Whether some threshold, or the highest score, gives the supposed truth on every row."""
     if len(truth) < _FEWEST_ROWS or truth.min() == truth.max() or not scores.by_class:
         return False

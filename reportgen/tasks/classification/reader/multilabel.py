@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,9 @@ from reportgen.reading import cells, limits
 from reportgen.reading.cells import some
 from reportgen.reading.classes import naming
 from reportgen.reading.log import Log
-from reportgen.reading.roles.models import Model
+from reportgen.reading.readers import LoadedPlans
 from reportgen.reading.values.columns import Coded
-from reportgen.reading.values.data import ColumnRole, Loaded
-from reportgen.reading.values.dataset import Dataset
+from reportgen.reading.values.data import ColumnRole
 from reportgen.reading.values.rows import SharedColumns
 from reportgen.settings.reading import ReadOptions
 from reportgen.stats.arrays import Codes, Floats
@@ -30,7 +30,7 @@ ByLabel = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
-class _Side:
+class _LabelRows:
     """The truth or one model's predictions: each row's code in `sets`, whose labels are as written."""
 
     labels: list[str]
@@ -43,15 +43,17 @@ class _Side:
         return all(label.startswith("#") for label in self.labels) and not self.listed
 
     def among(self, classes: Sequence[str]) -> tuple[LabelSets, Codes]:
+        """Returns the sets with their labels numbered as these classes are, and each row's code."""
         place = {label: code for code, label in enumerate(classes)}
         return self.sets.renumbered(np.array([place[label] for label in self.labels], np.int32)), self.codes
 
 
-def _of_flags(flags: ByLabel) -> _Side:
-    return _Side(list(flags), *LabelSets.from_flags(list(flags.values())))
+def _of_flags(flags: ByLabel) -> _LabelRows:
+    return _LabelRows(list(flags), *LabelSets.from_flags(list(flags.values())))
 
 
-def _side(rows: SharedColumns, model: int) -> _Side | None:
+def _label_rows(rows: SharedColumns, model: int) -> _LabelRows | None:
+    """Returns the truth or a model's predictions, from lists or 0/1 columns; None if it has neither."""
     data = rows.loaded.data
     lists: Coded | None = data.get(ColumnRole("list", model))
     if lists is None:
@@ -61,58 +63,55 @@ def _side(rows: SharedColumns, model: int) -> _Side | None:
         {cell for slot, column in data.items() if slot.role == "list" for cell in column.values}
     )
     items = [[] if cell in cells.MISSING else label_items(cell, spaced=spaced) for cell in lists.values]
-    if (
-        len({len(row) for row in items}) == 1
-        and all(set(row) <= {"0", "1"} for row in items)
-        and any(len(set(row)) < len(row) for row in items)
-    ):
+    are_bits = len(set(map(len, items))) == 1 and all(set(row) <= {"0", "1"} for row in items)
+    if are_bits and any(len(set(row)) < len(row) for row in items):  # flags, as in [0, 1, 1]
         sets, codes = LabelSets.from_flags(list(np.array(items).astype(np.int8).T))
-        return _Side([f"#{index}" for index in range(len(items[0]))], sets, codes[lists.codes])
-    found: dict[str, int] = {}
-    labels = np.array([found.setdefault(label, len(found)) for row in items for label in row], np.int32)
-    if len(found) > limits.CLASSES:
+        return _LabelRows([f"#{index}" for index in range(len(items[0]))], sets, codes[lists.codes])
+    code_of: dict[str, int] = {}
+    labels = np.array([code_of.setdefault(label, len(code_of)) for row in items for label in row], np.int32)
+    if len(code_of) > limits.CLASSES:
+        name = rows.dataset.column_name(ColumnRole("list", model))
         raise InputError(
-            "reading.errors.many_classes",
-            file=rows.dataset.file,
-            column=rows.dataset.column_name(ColumnRole("list", model)),
-            limit=limits.CLASSES,
+            "reading.errors.many_classes", file=rows.dataset.file, column=name, limit=limits.CLASSES
         )
     owners = np.repeat(np.arange(len(items)), [len(row) for row in items])
-    return _Side(list(found), LabelSets.from_items(owners, labels, len(items)), lists.codes, listed=True)
+    return _LabelRows(
+        list(code_of), LabelSets.from_items(owners, labels, len(items)), lists.codes, listed=True
+    )
 
 
-def assemble(
-    datasets: Sequence[tuple[Dataset, Loaded, list[Model]]], options: ReadOptions
-) -> list[ClassificationData]:
+def assemble(datasets: LoadedPlans, options: ReadOptions) -> list[ClassificationData]:
+    """Returns the rows of every model of every data set, in order."""
     if options.positive is not None:
         raise InputError("reading.errors.multilabel_positive")
     if options.ignore:
         raise InputError("reading.errors.multilabel_ignore")
     loaded = [SharedColumns(dataset, dataset.complete(one)) for dataset, one, _ in datasets]
     models = [
-        _predictions(rows, index, model.name, options)
+        _model_rows(rows, index, model.name, options)
         for rows, (*_, listed) in zip(loaded, datasets, strict=True)
         for index, model in enumerate(listed)
     ]
     classes = Labels({}, naming.listed_labels(options), Log()).in_order(
         name for model in models for name in model.classes
     )
-    return [_widened(model, classes) for model in models]
+    return [_with_classes(model, classes) for model in models]
 
 
-def _widened(model: ClassificationData, classes: list[str]) -> ClassificationData:
-    """With the labels that only another model predicts."""
+def _with_classes(model: ClassificationData, classes: list[str]) -> ClassificationData:
+    """Returns the model with the labels added that only another model predicts."""
     if model.scores or model.sets is None or set(model.classes) == set(classes):
         return model
     truth, predicted = (
-        _Side(list(model.classes), model.sets, codes).among(classes) for codes in (model.truth, model.answers)
+        _LabelRows(list(model.classes), model.sets, codes).among(classes)
+        for codes in (model.truth, model.answers)
     )
     sets, (true, answers) = united([truth, predicted])
     return replace(model, classes=tuple(classes), truth=true, predicted=answers, sets=sets)
 
 
-def _named(labels: list[str], order: Sequence[str], file: str, log: Log) -> list[str]:
-    """Unnamed columns take the labels in the order of the truth's."""
+def _named_by_position(labels: list[str], order: Sequence[str], file: str, log: Log) -> list[str]:
+    """Returns the labels of columns, of which unnamed ones take those of `order`."""
     if not labels or not all(label.startswith("#") for label in labels):
         return labels
     if len(labels) != len(order):
@@ -124,10 +123,11 @@ def _named(labels: list[str], order: Sequence[str], file: str, log: Log) -> list
     return list(order)
 
 
-def _predictions(rows: SharedColumns, index: int, name: str, options: ReadOptions) -> ClassificationData:
+def _model_rows(rows: SharedColumns, index: int, name: str, options: ReadOptions) -> ClassificationData:
+    """Returns one model's rows, with predictions made from its scores if need be."""
     sides, file = rows.sides, rows.dataset.file
     log = rows.log + Log()
-    truth, pred = _side(rows, TRUE_SIDE), _side(rows, index)
+    truth, pred = _label_rows(rows, TRUE_SIDE), _label_rows(rows, index)
     assert truth
     raw, scored = _score_columns(rows, index)
     classes, truth, pred, scored = _aligned(truth, pred, scored, file, options, log)
@@ -167,6 +167,7 @@ def _column_names(rows: SharedColumns, model: int) -> tuple[str, ...]:
 
 
 def _score_columns(rows: SharedColumns, model: int) -> tuple[RawScores | None, ByLabel]:
+    """Returns a model's scores as they were read, and by label. Unnamed ones are #0, #1 and so on."""
     slots = [slot for slot in rows.loaded.data if slot[:2] == ("score", model)]
     if not slots:
         return None, {}
@@ -176,26 +177,24 @@ def _score_columns(rows: SharedColumns, model: int) -> tuple[RawScores | None, B
 
 
 def _aligned(
-    truth: _Side, pred: _Side | None, scored: ByLabel, file: str, options: ReadOptions, log: Log
-) -> tuple[list[str], _Side, _Side | None, ByLabel]:
-    """The classes, and the truth, predictions and scores under their names."""
-    order = _order(truth, pred, list(scored), options)
+    truth: _LabelRows, pred: _LabelRows | None, scored: ByLabel, file: str, options: ReadOptions, log: Log
+) -> tuple[list[str], _LabelRows, _LabelRows | None, ByLabel]:
+    """Returns the classes, and the truth, predictions and scores under their names."""
+    order = _column_order(truth, pred, list(scored), options)
     given = truth.labels, pred.labels if pred else [], list(scored)
-    sides = [_named(found, order, file, log) for found in given]
+    sides = [_named_by_position(labels, order, file, log) for labels in given]
     if not any(sides):
         raise InputError("reading.errors.empty", file=file)
-    written = [LabelColumn(file, "", Coded(found, np.arange(len(found))), None) for found in sides]
-    settled = label_names.settle(written[:1], written[1:], options)
+    written = [LabelColumn(file, "", Coded(labels, np.arange(len(labels))), None) for labels in sides]
+    settled = label_names.settle_labels(written[:1], written[1:], options)
     log.notes += settled.log.notes
     log.findings += settled.log.findings
-    true, predicted, of_scores = ([settled.names[label] for label in found] for found in sides)
+    true, predicted, of_scores = ([settled.names[label] for label in labels] for labels in sides)
     classes = settled.in_order(dict.fromkeys([*true, *predicted, *of_scores]))
-    for found, complete in (
-        (true, not truth.listed),
-        (predicted, pred and not pred.listed),
-        (of_scores, scored),
-    ):
-        if complete and (lacking := set(classes) - set(found)):
+    # Where there is a column for each label, none may be missing.
+    have_columns = not truth.listed, pred and not pred.listed, scored
+    for labels in compress((true, predicted, of_scores), have_columns):
+        if lacking := set(classes) - set(labels):
             raise InputError("reading.errors.labels_differ", file=file, labels=some(lacking))
     if true and predicted and set(true).isdisjoint(predicted):
         raise InputError(
@@ -206,6 +205,7 @@ def _aligned(
 
 
 def _threshold(scores: Scores, file: str, options: ReadOptions, log: Log, *, predicted: bool) -> float | None:
+    """Returns where to cut the scores, or None if the file's own predictions stand."""
     threshold = scoring.checked_threshold(options, scores.kind)
     if threshold is None and not predicted:
         if scores.kind == "raw":
@@ -216,23 +216,17 @@ def _threshold(scores: Scores, file: str, options: ReadOptions, log: Log, *, pre
     return threshold
 
 
-def _order(truth: _Side, pred: _Side | None, scored: list[str], options: ReadOptions) -> list[str]:
-    """The labels of unnamed columns: the truth's columns, or sorted as MultiLabelBinarizer has them."""
+def _column_order(
+    truth: _LabelRows, pred: _LabelRows | None, scored: list[str], options: ReadOptions
+) -> list[str]:
+    """Returns the labels of unnamed columns: the truth's, or sorted as MultiLabelBinarizer has them."""
     listed = list(naming.listed_labels(options))
     if truth.unnamed:
-        named = next(
-            (
-                found
-                for found in (pred.labels if pred and not pred.listed else [], scored)
-                if found and found[0][0] != "#"
-            ),
-            None,
-        )
-        return named or (
-            listed
-            if len(listed) == len(truth.labels) and not all(map(str.isdigit, listed))
-            else [label[1:] for label in truth.labels]
-        )
+        for labels in (pred.labels if pred and not pred.listed else [], scored):
+            if labels and not labels[0].startswith("#"):
+                return labels
+        lists_names = len(listed) == len(truth.labels) and not all(map(str.isdigit, listed))
+        return listed if lists_names else [label.removeprefix("#") for label in truth.labels]
     if not truth.listed:
         return truth.labels
     seen = {*truth.labels, *(pred.labels if pred and pred.listed else ()), *listed}
@@ -240,6 +234,7 @@ def _order(truth: _Side, pred: _Side | None, scored: list[str], options: ReadOpt
 
 
 def _merged(names: Sequence[str], columns: Iterable[NDArray[Any]]) -> ByLabel:
+    """Returns the columns by name. Of several with one name, each row takes the highest."""
     merged: ByLabel = {}
     for name, column in zip(names, columns, strict=True):
         merged[name] = np.maximum(merged[name], column) if name in merged else column
@@ -259,7 +254,7 @@ def _scores(arrays: list[Floats], kind: str, log: Log) -> Scores:
 
 
 def as_texts(sets: LabelSets, codes: Codes, classes: Sequence[str]) -> Coded:
-    """Each row's labels as one value, for the fingerprint."""
+    """Returns each row's labels as one value, for the fingerprint."""
     order = sorted(range(len(classes)), key=lambda code: classes[code].casefold())
     names = [classes[code] for code in order]
     return Coded(sets.renumbered(np.argsort(order)).texts(names, cells.ITEM_SEPARATOR), codes)
