@@ -3,7 +3,9 @@
 import numpy as np
 from msgspec.structs import replace
 
+from reportgen.errors import InputError
 from reportgen.results.base import Estimate
+from reportgen.settings import flag
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.design import Design
 from reportgen.tasks.regression.bands import bands_of
@@ -27,6 +29,8 @@ def measure_in_full(rows: RegressionData, design: Design, options: AnalysisSetti
     fewest, row_count = options.min_group, rows.count()
     if rows.dates:
         result = with_forecast(result, rows, uncertainty, options)
+    elif options.season:
+        raise InputError("regression.errors.needs_dates", option=flag("season"))
     forecast = result.forecast
     spread = spread_of(rows, uncertainty, fewest) if row_count >= fewest else None
     if forecast and spread and rows.is_divided and fewest > 1:

@@ -288,3 +288,55 @@ def test_the_training_frame_is_left_as_it_was():
     frame = train.to_pandas()
     reportgen.evaluate(test, train=frame)
     assert frame.equals(train.to_pandas())
+
+
+def numbered_forecasts(days, **columns):
+    """Returns forecasts of the square of each day's number, all too high by a half."""
+    days = np.asarray(days)
+    return pl.DataFrame({"ds": days, "y": days**2 + 0.25, "yhat": days**2 + 0.75} | columns)
+
+
+def test_a_value_from_before_the_origin_is_no_last_value():
+    frame = numbered_forecasts([1, 2, 3, 4, 5, 6, 11, 12, 13], cutoff=[0, 0, 0, 3, 3, 3, 10, 10, 10])
+    relative = reportgen.evaluate(frame).data.metrics["relative_mae"]
+    assert (relative.n, relative.value) == (3, pytest.approx(1.5 / (16 + 25 + 36 - 3 * 9)))
+
+
+def test_a_missing_date_leaves_the_next_season_without_a_baseline():
+    frame = numbered_forecasts([1, 2, 3, 5, 6, 7, 8])
+    result = reportgen.evaluate(frame, date="ds", season=3).data
+    assert result.forecast.last_season.relative.n == 3  # 5, 6 and 8
+
+
+def test_a_season_needs_dates():
+    with pytest.raises(InputError, match="season= needs the dates"):
+        reportgen.evaluate([1.5, 2.5, 4], [1.25, 2, 4.5], season=2)
+
+
+def test_an_origin_that_is_itself_forecast_was_not_known():
+    frame = numbered_forecasts(range(1, 7), cutoff=[1, 1, 1, 4, 4, 4])
+    result = reportgen.evaluate(frame).data
+    assert result.forecast.steps_ahead == (1, 3)
+    assert result.forecast.last_value.metrics["mae"] == pytest.approx((16 + 25 + 36) / 3 - 9)
+
+
+def test_a_horizon_is_a_whole_number():
+    with pytest.raises(InputError, match="whole number of steps"):
+        reportgen.evaluate(numbered_forecasts(range(1, 7), ahead=1.5), horizon="ahead")
+
+
+def test_training_values_from_the_test_period_do_not_enter_the_scale():
+    train, test = panel()
+    result = reportgen.evaluate(test, train=pl.concat([train, test.select(train.columns)])).data
+    assert result.metrics["mase"].value == pytest.approx(losses.mase(test, ["MSTL"], 1, train)["MSTL"].mean())
+
+
+def test_the_listed_series_leave_no_few_rows_on_their_own():
+    train, test = panel(series=3)
+    test = test.filter((pl.col("unique_id") != "s2") | (pl.col("ds") == test["ds"][0]))
+    assert len(reportgen.evaluate(test, train=train).data.forecast.across.worst) == 1
+
+
+def test_larger_groups_than_usual_draw_no_single_series():
+    train, test = panel()
+    assert reportgen.evaluate(test, train=train, min_group=6, keep_points=False).data.traces == ()
