@@ -13,6 +13,7 @@ from reportgen.document.combining.build import build_combined
 from reportgen.document.model.blocks import Callout, Figure, Formula, Heading, Prose, Table
 from reportgen.document.model.math import linear
 from reportgen.document.parts.model_names import printed_name
+from reportgen.errors import InputError
 from reportgen.language.rich import sentences_of
 from tests.document.test_examined import words
 from tests.document.test_intervals import stored
@@ -187,3 +188,14 @@ def test_a_column_of_results_is_printed_as_its_model():
 def test_clusters_that_cost_nothing_bring_no_effective_size():
     text = words(written(reportgen.evaluate(TRUTH, answers(9), cluster=np.arange(200)).data, "standard"))
     assert "as much information as 200" not in text
+
+
+def test_two_columns_that_would_print_alike_keep_their_names():
+    result = reportgen.compare(TRUTH, {"pred_svm": answers(3), "svm_pred": answers(9)}).data
+    assert "“pred_svm” and “svm_pred”" in section(written(result), "data")
+
+
+@pytest.mark.parametrize("margins", ["0.5", "4,3,3,9"])
+def test_margins_that_leave_no_page_are_refused(margins):
+    with pytest.raises(InputError, match=r"(?i)margin"):
+        written(stored("binary"), margins=margins)
