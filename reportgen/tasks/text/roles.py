@@ -3,7 +3,6 @@
 import re
 from typing import Literal
 
-import numpy as np
 import polars as pl
 
 from reportgen.contract.measures import measured_column
@@ -18,7 +17,6 @@ from reportgen.reading.roles.side_columns import folds_and_samples
 from reportgen.reading.roles.stacked import ask_if_stacked
 from reportgen.reading.roles.truth import outside_truth
 from reportgen.reading.values.data import TRUTH, ColumnRole, ColumnSpec
-from reportgen.reading.values.measures import scores_or_verdicts
 from reportgen.reading.values.profiles import FEW_VALUES, ColumnProfile, loaded
 
 Evidence = Literal["labels", "unclear", "text"]
@@ -52,7 +50,7 @@ class TextRoles(TaskRoles):
         if len(references) == 1 and unnamed:
             readings = [reading(truth=references[0], pred=[column]) for column in unnamed]
             return _confirmation(search, "answers", readings, unnamed)
-        grades = [column for column in search.named(_names_a_grade) if _graded_share(column) > 0.5]
+        grades = [column for column in search.named(_names_a_grade) if _may_hold_grades(column)]
         if sentences and grades and not references:
             every = [grades] if len(grades) > 1 else []
             readings = [_as_measures(columns) for columns in [*every, *([one] for one in grades)]]
@@ -153,15 +151,15 @@ def _names_a_grade(name: str) -> bool:
     return names.parse(name).role == "score" or names.mentions(name, "grade", "judgement")
 
 
-def _graded_share(column: ColumnProfile) -> float:
-    """Returns the share of its cells that are numbers, or words such as pass and fail."""
-    return float(np.isfinite(scores_or_verdicts(column.texts)).mean())
+def _may_hold_grades(column: ColumnProfile) -> bool:
+    """Returns whether it holds numbers, or two values as pass and fail are."""
+    return column.filled > 0 and (column.is_numeric or column.distinct == 2)
 
 
 def _as_measures(columns: Columns) -> Reading:
     """Returns the reading of these columns as measures, without the rows that a judge failed to grade."""
     measures = reading(measure=columns)
-    if all(_graded_share(column) == 1 for column in columns):
+    if all(column.filled == column.scan.height for column in columns):
         return measures
     return measures._replace(options={**measures.options, "drop_incomplete": True})
 
