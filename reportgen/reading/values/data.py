@@ -32,7 +32,6 @@ class ColumnRole(NamedTuple):
     name: str = ""
 
 
-Slot = ColumnRole
 TRUTH, COUNT, WEIGHT, ID, FOLD, CLUSTER, LINE, INCOMPLETE, IGNORED = map(
     ColumnRole, ("truth", "count", "weight", "id", "fold", "cluster", "line", "incomplete", "ignored")
 )
