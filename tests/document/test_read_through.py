@@ -199,3 +199,10 @@ def test_two_columns_that_would_print_alike_keep_their_names():
 def test_margins_that_leave_no_page_are_refused(margins):
     with pytest.raises(InputError, match=r"(?i)margin"):
         written(stored("binary"), margins=margins)
+
+
+@pytest.mark.parametrize(
+    ("lang", "named"), [("en", "By the paired t-test"), ("id", "Menurut uji t berpasangan")]
+)
+def test_a_test_without_a_heading_of_its_own_is_named(lang, named):
+    assert named in section(written(stored("regressions"), lang=lang), "tests")

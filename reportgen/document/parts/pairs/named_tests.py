@@ -106,6 +106,7 @@ def reading(
             ctx.t("compare.tests.corrected", p=alone, p_holm=corrected) if changed else None,
             ctx.t(
                 f"compare.tests.{outcome}",
+                test=ctx.t(f"compare.test_names.{test}"),
                 metric=metric,
                 p=ctx.t("compare.p", p=corrected) if changed else p_in_words(ctx, comparison, p_holm, test),
                 **model_pair.names(ctx),

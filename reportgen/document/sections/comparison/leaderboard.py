@@ -88,7 +88,7 @@ def winners(
             f"compare.leaderboard.{'best_all' if every else 'best'}", model=ctx.quoted(name), metrics=metrics
         )
     if len(won) > 1:
-        yield ctx.t("compare.leaderboard.depends")
+        yield tagged("reading_aids", ctx.t("compare.leaderboard.depends"))
 
 
 def which_models(ctx: Context, comparison: Comparison, shown: Collection[str]) -> Text:
