@@ -29,7 +29,7 @@ def plain_console() -> Console:
 
 def show(result: Stored, settings: Presentation, written: Sequence[Path], *, quiet: bool) -> None:
     first = next(iter(models_of(result).values()))
-    ctx = Context(settings, shape=first.shape)
+    ctx = Context(settings, shape=first.wording)
     if not quiet:
         if not isinstance(result, Comparison):
             print(_as_read(ctx, result))

@@ -46,7 +46,8 @@ class Terms:
             words = metric.words(part, self.t.lang)
             return literal(words) if words else None
         table = "top_k" if metric.k else metric.worded_as.get(self._shape, key)
-        path = self._first_known_key(f"metrics.{table}.{part}", f"{metric.task}.metrics.{table}.{part}")
+        paths = (f"{file}metrics.{name}.{part}" for name in (table, key) for file in ("", f"{metric.task}."))
+        path = self._first_known_key(*paths)
         return self.t(path, k=metric.k) if path in self.t else None
 
     def worded(self, task: str, key: str, /, **params: Filling) -> Text:
