@@ -14,6 +14,7 @@ from reportgen.document.model import blocks
 from reportgen.document.parts.gates import gate_lines
 from reportgen.document.parts.headline import headline_keys, headline_table
 from reportgen.document.parts.verdict import concerns
+from reportgen.document.sections.comparison.summary import verdict
 from reportgen.document.views import view_of
 from reportgen.language.rich import literal
 from reportgen.results.comparison import Comparison
@@ -31,29 +32,44 @@ def show(result: Stored, settings: Presentation, written: Sequence[Path], *, qui
     first = next(iter(models_of(result).values()))
     ctx = Context(settings, shape=first.wording)
     if not quiet:
-        if not isinstance(result, Comparison):
-            print(_as_read(ctx, result))
-        plain_console().print(
-            _models(ctx, result) if isinstance(result, Comparison) else _one_model(ctx, result)
-        )
-        for sentence in () if isinstance(result, Comparison) else view_of(result).terminal_lines(ctx, result):
-            print(sentence)
-        if named := concerns(ctx, result, result.findings):
-            print(named)
-        sys.stdout.flush()
-        for finding in result.findings:
-            label = ctx.t(f"report.findings.{finding.severity}")
-            for callout in allowed(
-                ctx, [blocks.Callout(finding.severity, label, *ctx.finding(finding, result))]
-            ):
-                assert isinstance(callout, blocks.Callout)
-                print(f"{callout.label}: {callout.title}. {callout.text}", file=sys.stderr)
+        if isinstance(result, Comparison):
+            _show_comparison(ctx, result)
+        else:
+            _show_evaluation(ctx, result)
+        _show_findings(ctx, result)
         print(ctx.t.plain("cli.wrote", files=[str(path) for path in written]))
     for line in gate_lines(ctx, result, quiet=quiet):
         print(line, file=sys.stderr)
 
 
+def _show_evaluation(ctx: Context, evaluation: Evaluation) -> None:
+    print(_as_read(ctx, evaluation))
+    plain_console().print(_headline_table(ctx, evaluation))
+    for sentence in view_of(evaluation).terminal_lines(ctx, evaluation):
+        print(sentence)
+
+
+def _show_comparison(ctx: Context, comparison: Comparison) -> None:
+    plain_console().print(_models_table(ctx, comparison))
+    for block in allowed(ctx, [verdict(ctx, comparison)]):
+        assert isinstance(block, blocks.Prose)
+        print(block.text)
+
+
+def _show_findings(ctx: Context, result: Stored) -> None:
+    """Names the concerns on stdout, and explains each finding on stderr."""
+    if named := concerns(ctx, result, result.findings):
+        print(named)
+    sys.stdout.flush()
+    for finding in result.findings:
+        label = ctx.t(f"report.findings.{finding.severity}")
+        for callout in allowed(ctx, [blocks.Callout(finding.severity, label, *ctx.finding(finding, result))]):
+            assert isinstance(callout, blocks.Callout)
+            print(f"{callout.label}: {callout.title}. {callout.text}", file=sys.stderr)
+
+
 def _as_read(ctx: Context, evaluation: Evaluation) -> str:
+    """Returns lines on which columns and rows were read, and on what the reader decided."""
     source = evaluation.source or Source()
     lines = [
         f"{ctx.worded(evaluation.task, f'report.reading.{role}')}: {ctx.t.listing(names)}"
@@ -75,14 +91,14 @@ def _table(heads: Sequence[object], rows: Sequence[Sequence[object]]) -> Table:
     return table
 
 
-def _one_model(ctx: Context, evaluation: Evaluation) -> Table:
+def _headline_table(ctx: Context, evaluation: Evaluation) -> Table:
     [table] = allowed(ctx, [headline_table(ctx, evaluation)])
     assert isinstance(table, blocks.Table)
     heads, *rows = ([cell.text for cell in row] for row in (*table.header, *table.rows))
     return _table(heads, rows)
 
 
-def _models(ctx: Context, comparison: Comparison) -> Table:
+def _models_table(ctx: Context, comparison: Comparison) -> Table:
     keys = list(
         dict.fromkeys(key for model in comparison.models.values() for key in headline_keys(ctx, model))
     )

@@ -294,3 +294,12 @@ def test_the_terminal_prints_no_interval_that_the_report_withholds(cli, examples
 def test_an_option_of_the_file_of_mistakes_needs_that_file(cli, examples, words):
     status, _, err = cli("report", examples / "screening.csv", *words)
     assert status == 2 and err.startswith(words[0]) and "--mistakes-file" in err
+
+
+def test_compare_prints_who_leads_and_whether_that_is_more_than_chance(cli):
+    truth = [0, 1] * 30
+    rows = [f"{label},{label},{label if at < 40 else 1 - label}" for at, label in enumerate(truth)]
+    Path("two.csv").write_text("\n".join(["y_true,pred_good,pred_poor", *rows]))
+    out = cli("compare", "two.csv", "--metric", "accuracy", "-o", "a.json").out
+    assert "“pred_good” leads on accuracy" in out and "p < 0.001" in out
+    assert "0.001" not in cli("compare", "two.csv", "--intervals", "none", "-o", "a.json").out

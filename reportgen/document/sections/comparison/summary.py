@@ -62,6 +62,12 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield _ranking_table(ctx, comparison, rivals)
 
 
+def verdict(ctx: Context, comparison: Comparison) -> Block:
+    """Returns a paragraph on which model leads, and whether its lead over the next is more than chance."""
+    leading_pair = next(pair for pair in model_pairs(comparison) if pair.first == comparison.ranking[0])
+    return paragraph(*_lead_sentences(ctx, comparison, leading_pair))
+
+
 def _mean_and_sd(ctx: Context, model: Evaluation, key: str) -> dict[str, Text]:
     """Returns the mean and standard deviation over the folds, if there are any."""
     summary = model.fold_summary
