@@ -44,7 +44,8 @@ class TextRoles(TaskRoles):
     def last_question(self) -> Question | None:
         """Returns which unnamed sentences are the answers, or else which grades are to be reported."""
         search = self.search
-        sentences = [column for column in loaded(search.columns[:MOST_TRIED]) if _holds_sentences(column)]
+        worded = (c for c in search.columns[:MOST_TRIED] if not cells.all_numbers(c.first_values))
+        sentences = [column for column in loaded(worded) if _holds_sentences(column)]
         references = [column for column in sentences if _part_of(column.heading) == "reference"]
         unnamed = [column for column in sentences if _is_unnamed(column.heading)]
         if len(references) == 1 and unnamed:
@@ -58,7 +59,13 @@ class TextRoles(TaskRoles):
         return None
 
     def claims(self, truth: ColumnProfile, predictions: Columns) -> bool:
-        if not predictions or class_option(self.search.options):
+        if class_option(self.search.options):
+            return False
+        if not predictions:
+            # Sentences that seldom recur are no classes, so a score beside them is a grade.
+            is_text = not (truth.is_numeric or truth.has_at_most(FEW_VALUES) or _recurs(truth))
+            if is_text and (question := self.last_question()):
+                raise question
             return False
         evidence = _evidence(truth, predictions[0])
         if evidence == "labels":
@@ -211,7 +218,7 @@ def _names_a_target(name: str) -> bool:
 def _is_text(search: Search, references: Columns, answers: Columns) -> bool:
     """Returns whether every nominee holds text. Raises a question where they may as well be labels."""
     # A model that failed gives one reply throughout, which shows nothing about the task.
-    answers = [column for column in answers if column.distinct > 1]
+    answers = [column for column in answers if not column.has_at_most(1)]
     if not answers:
         is_named = _part_of(references[0].heading) == "reference" or search.options.truth is not None
         other_truths = [column for column in search.named_as("truth", "weak") if column not in references]

@@ -54,3 +54,8 @@ def test_numbers_that_answer_questions_may_be_matched():
     numbers = [7 * row**2 for row in range(60)]
     table = {"question": QUESTIONS, "correct_answer": numbers, "model_answer": [1, *numbers[1:]]}
     assert [options["task"] for options in readings(table)] == ["text", "regression"]
+
+
+def test_a_score_beside_answers_alone_is_offered_as_a_measure():
+    table = {"question": QUESTIONS, "selected_answer": ANSWERS, "score": [row / 97 for row in range(60)]}
+    assert readings(table) == [{"task": "text", "measure": ["score"]}]

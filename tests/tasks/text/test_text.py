@@ -196,3 +196,4 @@ def test_a_paired_comparison(tmp_path):
     result = reportgen.compare(REFERENCES, {"old": ANSWERS, "new": REFERENCES[:20] + ANSWERS[20:]})
     assert (result.data.metric, result.data.pairs[0].verdict.better) == ("rouge_l", "new")
     result.save(tmp_path / "report.html")
+    assert "tok:13a" in (tmp_path / "report.html").read_text()

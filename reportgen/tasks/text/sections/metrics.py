@@ -25,7 +25,7 @@ def write(ctx: Context, evaluation: TextEvaluation) -> Iterator[Block]:
         estimates = {key: evaluation.metrics[key] for key in keys}
         yield ctx.say("plugins.table", table=ref("all-metrics"))
         yield meaning_table(
-            ctx, "all-metrics", "plugins.caption", estimates, *_signatures(ctx, evaluation, *keys)
+            ctx, "all-metrics", "plugins.caption", estimates, *signatures_of(ctx, evaluation, *keys)
         )
         return
     for key in keys:
@@ -34,7 +34,7 @@ def write(ctx: Context, evaluation: TextEvaluation) -> Iterator[Block]:
         if evaluation.overview and key in evaluation.overview.sums:
             yield from _worked_example(ctx, evaluation, evaluation.overview, key)
         value = ctx.reading(key, evaluation.metrics[key], "plugins.value", metric=ctx.name(key))
-        yield paragraph(value, *_signatures(ctx, evaluation, key))
+        yield paragraph(value, *signatures_of(ctx, evaluation, key))
         yield from advice(ctx, key)
 
 
@@ -48,11 +48,11 @@ def write_measures(ctx: Context, result: TextEvaluation | Comparison[TextEvaluat
             yield paragraph(custom_definition(ctx, key))
             continue
         sentence = ctx.t(f"text.formulas.{key}", metric=ctx.name(key), formula=ref(f"measure-{key}"))
-        yield paragraph(cited(sentence, ctx.sources(key)), *_signatures(ctx, first, key))
+        yield paragraph(cited(sentence, ctx.sources(key)), *signatures_of(ctx, first, key))
         yield Formula([definition(ctx, key, METRICS[key].formula)], f"measure-{key}")
 
 
-def _signatures(ctx: Context, evaluation: TextEvaluation, *keys: str) -> Iterator[Text]:
+def signatures_of(ctx: Context, evaluation: TextEvaluation, *keys: str) -> Iterator[Text]:
     """Yields a sentence with sacreBLEU's signature for each of these metrics that has one."""
     signatures = evaluation.overview.signatures if evaluation.overview else {}
     for key in keys:
