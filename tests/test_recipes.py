@@ -40,7 +40,7 @@ RECIPES = {
         (
             "tasks/regression/metrics.py",
             "\nDECLARED = (",
-            'regression_metric("rse", "squared / size", Ratio(RowErrors.squared, RowErrors.size)),',
+            'regression_metric("rse", "squared / size", Ratio(RowErrors.squared, RowErrors.absolute_truth)),',
         ),
         (
             "tasks/regression/locales/en/regression.toml",

@@ -51,7 +51,7 @@ def context_for(result: Stored, options: Presentation, *, complete: bool) -> Con
     """Returns what the sections about this result write with."""
 
     register_described(models_of(result).values())
-    ctx = Context(options, shape=first_model(result).shape, complete=complete)
+    ctx = Context(options, shape=first_model(result).wording, complete=complete)
     # The models of a comparison, its groups and its folds follow what was chosen for the whole.
     ctx.metric = ctx.metric or (str(result.run.settings.get("metric", "")) if result.run else None)
 

@@ -36,7 +36,7 @@ def build_combined(
     """Returns one document. Each result comes with its own presentation; `headings` may be empty."""
     check_section_names(options.document, {name for result, _ in results for name in sections_for(result)})
     parts = _numbered_parts(results, headings, complete)
-    shapes = {part.leader.shape for part in parts}
+    shapes = {part.leader.wording for part in parts}
     ctx = Context(options, shape=shapes.pop() if len(shapes) == 1 else "", complete=complete)
     ctx.card = structs.replace(ctx.card, signatures=ctx.card.signatures or _signers(parts))
     earlier = Explained()

@@ -1,9 +1,10 @@
 """What a regression adds to the sections that suit any task."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from reportgen.document.context import Context
-from reportgen.document.model.blocks import Block
+from reportgen.document.model.blocks import Block, Figure, Heading
 from reportgen.document.views import TaskView
 from reportgen.language.rich import Text
 from reportgen.results.comparison import Comparison
@@ -36,6 +37,24 @@ class RegressionView(TaskView[Regression]):
 
     def test_set_blocks(self, ctx: Context, comparison: Comparison[Regression]) -> Iterator[Block]:
         return compared_dates(ctx, comparison)
+
+    def best_model_blocks(
+        self,
+        ctx: Context,
+        comparison: Comparison[Regression],
+        sections: Mapping[str, list[Block]],
+        body: Sequence[Block],
+    ) -> Iterator[Block]:
+        """Yields the best model's sections, less its chart over time if a chapter has drawn all models."""
+        is_drawn = ctx.abridged and any(
+            isinstance(block, Figure) and block.key == "forecast-lines" for block in body
+        )
+        heading = ""
+        for block in chain.from_iterable(sections.values()):
+            if isinstance(block, Heading):
+                heading = block.key
+            if not (is_drawn and heading == "series"):
+                yield block
 
 
 VIEW = RegressionView()

@@ -12,7 +12,7 @@ from utilsforecast import losses
 import reportgen
 from reportgen.document.build import build
 from reportgen.errors import InputError, Question
-from tests.document.audited import words
+from tests.document.audited import rows, words
 from tests.settings import presentation
 
 
@@ -340,3 +340,12 @@ def test_the_listed_series_leave_no_few_rows_on_their_own():
 def test_larger_groups_than_usual_draw_no_single_series():
     train, test = panel()
     assert reportgen.evaluate(test, train=train, min_group=6, keep_points=False).data.traces == ()
+
+
+@pytest.mark.parametrize("is_trained", [False, True])
+def test_a_scale_from_the_test_rows_is_in_the_name(is_trained):
+    train, test = panel()
+    result = reportgen.evaluate(test, train=train if is_trained else None).data
+    names = [row[0] for row in rows(build(result, presentation()), "scaled")]
+    prefix = "" if is_trained else "Test-scaled "
+    assert names == ["Relative MAE", f"{prefix}MASE", f"{prefix}RMSSE", f"{prefix}MSIS"]

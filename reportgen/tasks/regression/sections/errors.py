@@ -73,7 +73,7 @@ def _scatter(ctx: Context, evaluation: Regression, spread: Spread) -> Iterator[B
         if spread.correlation is None
         else ctx.t("regression.charts.correlation", value=spread.correlation),
     )
-    yield ctx.figure("predicted-actual", words, Plot(panels, square=True))
+    yield ctx.figure("predicted-actual", words, Plot(panels, square=len(panels) == 1))
 
 
 def _distribution(ctx: Context, spread: Spread, bias: float | None) -> Iterator[Block]:

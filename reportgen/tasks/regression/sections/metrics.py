@@ -104,4 +104,8 @@ def _mase_reading(ctx: Context, mase: Estimate, forecast: Forecast) -> Text:
     words = "mase_of_several" if forecast.series_count > 1 else "mase"
     data = ctx.t(f"forecasts.scaled.{'training' if forecast.scaled_on_training else 'test'}")
     reading = ctx.reading("mase", mase, f"regression.worked.{words}", data=data)
-    return joined([ctx.t("regression.worked.mase_symbols", data=data), reading])
+    scale = None
+    if forecast.steps:
+        total = ctx.number(Unit("general"), forecast.steps)
+        scale = ctx.t("regression.worked.mase_scale", count=forecast.stepped, total=total)
+    return joined([ctx.t("regression.worked.mase_symbols", data=data), scale, reading])
