@@ -71,3 +71,15 @@ def test_repeats_of_a_cross_validation_count_once():
     assert thrice(repeat=rows // 120, fold=rows % 5) == 120
     assert thrice(id=rows % 120, fold=rows // 24) == pytest.approx(120, rel=0.05)
     assert thrice(id=rows % 24, fold=rows // 24) is None  # each fold numbers its own rows
+
+
+def test_pandas_repeated_index_is_no_model_of_a_forecast_frame(files):
+    days = np.tile(pd.date_range("2026-01-02", periods=12).astype(str), 10)
+    columns = {"unique_id": np.arange(120) // 12, "ds": days, "cutoff": "2026-01-01", "y": TODAY / 20}
+    frame = pd.DataFrame(columns | {"A": FORECAST / 20, "B": TOMORROW / 20}, index=np.arange(120) % 12)
+    assert [model.name for model in files.models(frame.to_csv())] == ["A", "B"]
+
+
+def test_a_flag_that_only_marks_the_hits_is_no_second_model(files):
+    read = files.read(csv({"y_true": TRUTH, "y_pred": PREDICTED, "pred_good": 1 * (TRUTH == PREDICTED)}))
+    assert read.source.columns["pred"] == ("y_pred",)

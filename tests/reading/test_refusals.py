@@ -79,3 +79,19 @@ def test_a_file_without_truth_gets_no_command(files, columns):
 )
 def test_other_files_are_named_for_what_they_are(files, name, content, code):
     assert files.error(files.write(name, content))["code"] == code
+
+
+def test_one_column_is_not_both_the_truth_and_the_score(files):
+    assert files.error("x,z\n1,0\n0,1\n", truth="x", score=("x",))["code"] == "same_column"
+
+
+def test_a_confusion_matrix_is_no_regression(files):
+    text = ",pred 0,pred 1\ntrue 0,5,1\ntrue 1,2,7\n"
+    assert files.error(text, task="regression")["code"] == "only_for_classes"
+
+
+def test_compared_models_need_a_score_each(files):
+    text = "y_true,a,b,c,s,t\n1,1,1,0,0.9,0.8\n0,0,1,0,0.2,0.6\n"
+    assert (
+        files.error(text, compare=True, pred=("a", "b", "c"), score=("s", "t"))["code"] == "unpaired_scores"
+    )

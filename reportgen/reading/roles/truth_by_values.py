@@ -39,7 +39,8 @@ def truths_by_values(search: Search, vetoed: Columns) -> Columns:
         if rescaled := [column for column in vetoed if _may_be_on_another_scale(column, output)]:
             raise confirmation(search, rescaled, output)
         # If the predictions are in other words, the column stands and a later check tells how to map them.
-        vetoed = [column for column in vetoed if not (column.is_numeric and output.is_numeric)]
+        if output.is_numeric:
+            vetoed = [column for column in vetoed if not column.is_numeric and column.type != "text"]
     if standing := list(filter(can_be_truth, vetoed)):
         return standing
     if output is None:

@@ -44,9 +44,11 @@ def summary_rows(part: Part, scan: Scan, answer: str | None) -> SummaryRows:
     judge = LabelSummaries(values, sides) if are_labels else NumberSummaries(values, sides)
 
     lookalikes = judge.lookalikes() if scan.table.head else []
-    is_worth_reading = sides and (lookalikes or has_marked_end(scan) or judge.may_be_marked_aside())
-    searched = [*values, *loaded(sides)] if is_worth_reading else values
-    marks = [mark for column in searched for mark in marks_in(column)]
+    # Columns that no role needs are read only if something hints at a summary.
+    unread = set(sides) - {column for *_, column in used}
+    has_hint = unread and (lookalikes or has_marked_end(scan) or judge.may_be_marked_aside())
+    is_searched = has_hint or (scan.table.head and not unread)
+    marks = [mark for column in (*values, *loaded(sides if is_searched else ())) for mark in marks_in(column)]
     if values is measures:  # beside free text, and one mark on a short scale bears out nearly any word
         marks = [mark for mark in marks if mark.is_bare]
     exceptional = [mark for mark in marks if mark.is_exceptional]
