@@ -68,7 +68,9 @@ def test_a_raw_score_gets_its_observed_rate_by_band_and_group():
 def test_a_band_of_too_few_rows_is_not_stored():
     group = np.where((LEVEL < 5) | (np.cumsum(LEVEL == 5) <= 2), GROUP, "other")
     rates = reportgen.evaluate(TRUTH, scores=LEVEL, by={"area": group}).data.thresholds.bands.groups["area"]
-    assert rates["north"][-1] is None and rates["north"][0].rows > 5
+    # The next smallest goes with it, since the group's totals would give a lone one back.
+    assert rates["north"][-1] is None and rates["north"].count(None) == 2
+    assert all(band.rows > 5 for band in rates["north"] if band)
 
 
 def test_probabilities_have_calibration_in_place_of_bands():
