@@ -5,11 +5,11 @@ from contextlib import suppress
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from reportgen.reading import cells
 from reportgen.reading.dates.formats import YEARS, Format, possible_days
 from reportgen.reading.dates.times import HOUR, NONE, Seconds
+from reportgen.reading.values.columns import encode
 
 YEARLESS = (Format.DAY_MONTH, Format.MONTH_DAY)
 _ZONES = {"z": 0, "utc": 0, "gmt": 0, "wib": 7, "wita": 8, "wit": 9, "cet": 1, "cest": 2}  # hours east
@@ -82,28 +82,21 @@ def clock_times(texts: pl.Series) -> tuple[dict[Format, Seconds], Seconds]:
     )
     half = parts["half"].fill_null("")
     hour = np.where((half == "").to_numpy(), hour, hour % 12 + 12 * (half == "pm").to_numpy())
-    zones, zone_codes = _distinct(parts["zone"])
-    offsets = np.array([_offset(zone) for zone in zones], dtype=np.int64)[zone_codes]
+    zones = encode(parts["zone"])
+    offsets = np.array([_offset(zone) for zone in zones.values], dtype=np.int64)[zones.codes]
     has_clock = (hour <= 24) & (minute < 60) & (second <= 60) & (offsets != NONE)
     time_of_day = hour * HOUR + minute * 60 + second
 
-    day_texts, day_codes = _distinct(parts["day"])
-    possible = [possible_days(text) for text in day_texts]
+    day_texts = encode(parts["day"])
+    possible = [possible_days(text) for text in day_texts.values]
     formats = {form for days in possible for form in days}
     clocks = {}
     for form in sorted(formats, key=lambda form: form.value):
         fallback = form if form in YEARLESS else Format.ANY
         days = np.array([days.get(form, days.get(fallback)) for days in possible], dtype="M8[s]")
-        midnights = days.view(np.int64)[day_codes]
+        midnights = days.view(np.int64)[day_texts.codes]
         clocks[form] = np.where(has_clock & (midnights != NONE), midnights + time_of_day, NONE)
     return clocks, offsets
-
-
-def _distinct(texts: pl.Series) -> tuple[list[str], NDArray[np.int64]]:
-    """Returns the distinct texts, and each row's index among them."""
-    texts = texts.fill_null("")
-    distinct = texts.unique()
-    return distinct.to_list(), texts.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int64)
 
 
 def _offset(zone: str) -> int:

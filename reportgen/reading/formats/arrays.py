@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from reportgen.errors import InputError
 from reportgen.reading import cells, limits
@@ -14,7 +13,6 @@ from reportgen.reading.formats.table import FrameTable
 
 Named = list[tuple[str, pl.Series]]
 _PLAIN_TYPES = (({str}, pl.String), ({bool}, pl.Boolean), ({int}, pl.Int64), ({int, float}, pl.Float64))
-_TRANSPOSED_AT_ONCE = 1 << 16
 
 
 def is_frame(data: Any) -> bool:
@@ -44,7 +42,7 @@ def named_columns(data: Any, what: str) -> Named:
         with suppress(ValueError):
             data = np.asarray(data)
     if getattr(data, "ndim", 1) == 2:
-        return [("", series(column, what)) for column in _transposed(np.asarray(data))]
+        return [("", series(column, what)) for column in np.asfortranarray(data).T]
     return [("", series(data, what))]
 
 
@@ -52,17 +50,6 @@ def _is_list_of_rows(data: Any) -> bool:
     if not isinstance(data, Sequence) or not data:
         return False
     return isinstance(data[0], Sequence | np.ndarray) and not isinstance(data[0], str | bytes)
-
-
-def _transposed(matrix: NDArray[Any]) -> NDArray[Any]:
-    """Returns the transpose, copied in strips that fit the cache, which is several times quicker."""
-    if matrix.flags.f_contiguous:
-        return matrix.T
-    columns = np.empty(matrix.shape[::-1], dtype=matrix.dtype)
-    step = max(_TRANSPOSED_AT_ONCE // matrix.shape[1], 64)
-    for start in range(0, len(matrix), step):
-        columns[:, start : start + step] = matrix[start : start + step].T
-    return columns
 
 
 def series(data: Any, what: str) -> pl.Series:

@@ -24,6 +24,7 @@ from reportgen.settings.reading import ReadOptions
 
 BLOCK_BYTES = 8 << 20
 _HEAD_BYTES = 1 << 17
+_SEARCHED_BYTES = 1 << 20  # few enough for their copies to stay in the cache
 _TAIL_BYTES = 1 << 12
 _DECLARED = re.compile(r'"?sep=([\t -~])"?[,;\t]*\r?\n', re.IGNORECASE)
 _PLAIN_FLOAT = re.compile(r"[-+]?(?!0[0-9])[0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
@@ -70,7 +71,7 @@ class DelimitedTable(Table):
             line += block.count(b"\n") if b'"' in block else chunk.height
 
     def may_hold(self, pattern: str) -> bool:
-        blocks = self._source.lines(self._encoding, BLOCK_BYTES)
+        blocks = self._source.lines(self._encoding, _SEARCHED_BYTES)
         texts = (pl.Series([block.decode("latin-1")]) for block in blocks)  # the pattern is ASCII
         return any(text.str.contains(pattern)[0] for text in texts)
 

@@ -16,8 +16,6 @@ from reportgen.errors import InputError
 from reportgen.reading import cells, limits
 from reportgen.results.source import InputFile
 
-_HASHED_AT_ONCE = 1 << 20
-
 
 class Input:
     """One file, or standard input. A pipe is read at once, so that it can be gone through again."""
@@ -97,12 +95,9 @@ class Input:
 
     def described(self) -> InputFile:
         """Returns the file's name, size and SHA-256."""
-        digest, size = hashlib.sha256(), 0
         with self._as_input_errors(), self._raw_stream() as stream:
-            while piece := stream.read(_HASHED_AT_ONCE):
-                digest.update(piece)
-                size += len(piece)
-        return InputFile(self.name, size, digest.hexdigest())
+            digest = hashlib.file_digest(stream, "sha256")
+            return InputFile(self.name, stream.seek(0, os.SEEK_END), digest.hexdigest())
 
     def damaged(self, kind: str) -> InputError:
         return InputError("reading.errors.damaged", file=self.name, kind=kind)
@@ -110,7 +105,7 @@ class Input:
     def too_large(self) -> InputError:
         return InputError("reading.errors.too_large", file=self.name, limit=limits.UNPACKED_BYTES >> 20)
 
-    def _raw_stream(self) -> IO[bytes]:
+    def _raw_stream(self) -> io.BufferedReader | io.BytesIO:
         return self.path.open("rb") if self._piped is None else io.BytesIO(self._piped)
 
     @contextmanager
