@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 
 from reportgen.errors import InputError
 from reportgen.reading import cells, limits
@@ -34,9 +35,15 @@ from reportgen.reading.values.data import (
     take_rows,
 )
 from reportgen.reading.values.decimal_mark import numbers_of
-from reportgen.reading.values.measures import scores_or_verdicts
 from reportgen.reading.values.profiles import ColumnProfile
 from reportgen.settings.reading import ReadOptions
+from reportgen.stats.arrays import Floats
+
+_VERDICTS = {
+    **dict.fromkeys(("true", "yes", "pass", "passed", "correct", "ya", "benar", "lulus"), "1"),
+    **dict.fromkeys(("false", "no", "fail", "failed", "incorrect", "wrong", "tidak", "salah", "gagal"), "0"),
+}
+_LARGEST_MEASURE = 1e100  # sums of squares of larger numbers would overflow
 
 
 class LoadRules(NamedTuple):
@@ -176,3 +183,11 @@ def _categories(slot: ColumnRole, spec: ColumnSpec, rules: LoadRules) -> tuple[C
     if is_required and "" in labels:
         return coded, coded.rows_of("")
     return coded, None
+
+
+def scores_or_verdicts(values: pl.Series) -> Floats:
+    """Returns the numbers, with 1 and 0 for words such as pass and fail, and NaN for anything else."""
+    if values.dtype == pl.String:
+        values = values.str.strip_chars().str.to_lowercase().replace(_VERDICTS)
+    numbers = columns.numbers(values)
+    return np.where(np.abs(numbers) < _LARGEST_MEASURE, numbers, np.nan)
