@@ -38,6 +38,7 @@ _WEEKDAY_NAMES = (
 
 
 def _abbreviations(names: str) -> list[str]:
+    """Returns each name's beginnings of three letters or more."""
     return [name[:length] for name in names.split() for length in range(3, len(name) + 1)]
 
 

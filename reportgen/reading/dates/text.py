@@ -69,6 +69,7 @@ def is_dates(values: pl.Series) -> bool:
 
 
 def _fit_one_format(texts: pl.Series) -> bool:
+    """Returns whether one date format reads all the texts, and none is a plain number."""
     if texts.str.contains(r"^[^a-z0-9]*[0-9]*[.,]?[0-9]*[^a-z0-9]*$").any():
         return False
     return any((clock != NONE).all() for clock in clock_times(texts)[0].values())

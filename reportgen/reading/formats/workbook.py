@@ -64,9 +64,11 @@ class SheetTable(Table):
 
     @cached_property
     def _numbers(self) -> pl.DataFrame:
+        """The rows below the header as numbers at full precision, with null for any text."""
         return self._load("float").slice(self._start)
 
     def _load(self, cells_as: Literal["string", "float"]) -> pl.DataFrame:
+        """Returns the whole sheet, with every cell as this type."""
         with _as_input_errors(self._source):
             sheet = self._book.load_sheet(self.sheet, header_row=None, skip_rows=0, dtypes=cells_as)
             return sheet.to_polars()

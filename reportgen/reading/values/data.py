@@ -83,6 +83,7 @@ class Loaded:
 
     @property
     def rows(self) -> int:
+        """How many rows of the input it stands for, which --count makes more than its height."""
         return int(self.data[COUNT].sum()) if COUNT in self.data else self.height
 
 

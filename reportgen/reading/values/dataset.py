@@ -173,6 +173,7 @@ class Dataset:
             self.by.append(tuple(column.name for column in columns))
 
     def _want_measures(self) -> None:
+        """Plans the columns of --measure, which can belong to only one model."""
         entries = self.options.measure
         if entries and any(slot.model for slot in self.part.wants if slot.role in ("pred", "score")):
             raise InputError("rows.errors.measure_of_several", file=self.file)

@@ -55,6 +55,7 @@ def monitored_columns(part: Part, options: ReadOptions) -> list[ColumnProfile]:
 
 
 def _tells_the_time(column: ColumnProfile) -> bool:
+    """Returns whether a column holds dates, or is named as a date or a period."""
     return names.consists_of(column.heading, "date", "step") or column.is_date
 
 
@@ -66,6 +67,7 @@ def _numbers_the_rows(column: ColumnProfile) -> bool:
 
 
 def _is_output(name: str) -> bool:
+    """Returns whether a heading names a score, a prediction or a verdict on one."""
     return names.parse(name).role in ("score", "pred") or names.mentions(name, "judgement")
 
 

@@ -113,6 +113,7 @@ def _samples(dataset: Dataset, data: Data, log: Log) -> Samples:
 
 
 def _dates(dataset: Dataset, loaded: Loaded, log: Log) -> Dates:
+    """Returns each row's date. Raises for numbered steps, unless the data is a forecast."""
     name, is_implied = dataset.column_name(DATE), "date" in dataset.implied
     if loaded.dates_are_steps and not dataset.holds_quantities:
         raise InputError("reading.errors.steps_need_forecast", file=dataset.file, column=name)
@@ -186,6 +187,7 @@ def _bin_edges(lows: list[float], highs: list[float]) -> list[tuple[str, str]]:
 
 
 def _rounded(value: float, digits: int) -> str:
+    """Returns a number as text with so many significant digits, and all of its whole part."""
     whole_digits = len(str(abs(int(value))))
     return np.format_float_positional(value, max(digits, whole_digits), fractional=False, trim="-")
 

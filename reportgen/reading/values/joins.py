@@ -109,6 +109,7 @@ def refuse_same_rows(part: Part, data: Data) -> None:
 
 
 def _same_rows(first: Table, later: Table) -> Question:
+    """Returns the question whether two files are models to compare, or folds."""
     readings = [Reading({}, command="compare"), Reading({"fold": "file"})]
     return Question("reading.questions.same_rows", readings, file=later.file, first=first.file)
 
@@ -137,6 +138,7 @@ def _key_candidates(part: Part) -> dict[str, ColumnProfile]:
 
 
 def _is_key(column: ColumnProfile) -> bool:
+    """Returns whether a column can identify its rows."""
     return (column.is_unique or column.is_id) and not (column.is_fractional or column.list_length)
 
 

@@ -77,4 +77,5 @@ def _label_sum(predicted: Codes, rows: ClassificationData) -> int:
 
 
 def _code_count(rows: ClassificationData) -> int:
+    """Returns how many codes the truth and the predictions can have."""
     return len(rows.sets) if rows.sets else len(rows.classes) + len(rows.invalid)

@@ -145,6 +145,7 @@ def _labels_by_number(
 
 
 def _refuse_continuous_truth(column: LabelColumn) -> None:
+    """Raises if the true values hold too many fractions to be classes."""
     values = column.coded.values
     fractional = sum(map(cells.is_fractional, values))
     rows = len(column.coded) if column.counts is None else int(column.counts.sum())
@@ -164,6 +165,7 @@ def _refuse_lists(column: LabelColumn) -> None:
 
 
 def _refuse_continuous_predictions(column: LabelColumn, truth: set[str]) -> None:
+    """Raises if the predictions are scores or quantities, and not the truth's classes."""
     values = column.coded.values
     foreign = [value for value in values if value not in truth and cells.number(value) is not None]
     graded = any(map(cells.is_fractional, truth))

@@ -49,6 +49,7 @@ class _LabelRows:
 
 
 def _of_flags(flags: ByLabel) -> _LabelRows:
+    """Returns the rows' sets of labels, from a 0/1 column for each label."""
     return _LabelRows(list(flags), *LabelSets.from_flags(list(flags.values())))
 
 
@@ -242,6 +243,7 @@ def _merged(names: Sequence[str], columns: Iterable[NDArray[Any]]) -> ByLabel:
 
 
 def _scores(arrays: list[Floats], kind: str, log: Log) -> Scores:
+    """Returns each label's scores, with logits as probabilities."""
     by_class = dict(enumerate(arrays))
     if kind == "logit":
         log.note("sigmoid")

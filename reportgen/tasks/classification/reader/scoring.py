@@ -232,6 +232,7 @@ class Scoring:
         return Question(f"reading.questions.{code}", readings, **self._place)
 
     def _required_predictions(self) -> Codes:
+        """Returns the predictions, without which a confidence means nothing."""
         if self.predicted is None:
             raise InputError("reading.errors.confidence_alone", **self._place)
         return self.predicted
@@ -341,6 +342,7 @@ class Scoring:
         return Scores("probability", {code: score})
 
     def _refuse_threshold(self) -> None:
+        """Raises if --threshold is given for other than two classes."""
         if self.options.threshold is not None and len(self.classes) != 2:
             raise InputError("reading.errors.threshold_classes", count=len(self.classes))
 
