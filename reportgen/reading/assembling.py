@@ -32,6 +32,7 @@ _MAY_BE_REPLIES = (
     "reading.errors.long_label",
     "reading.errors.many_classes",
     "reading.errors.other_labels",
+    "values.errors.no_numbers",
 )
 
 

@@ -18,6 +18,7 @@ LISTS = "y_true,y_pred\na;b,a\nb,b\na,a;b\n"
         ("all_dropped", "y_true,y_pred\na,\n,b\n", {"drop_incomplete": True}),
         ("bad_vector", 'y_true,score\n0,"[0.8, 0.2]"\n1,"[0.3, 0.7]"\n1,"[0.3]"\n', {}),
         ("mixed_decimals", "Actual;Predicted\n1,5;1,4\n2.5;2,4\n3,5;3,1\n", {}),
+        ("values.errors.no_numbers", "actual,predicted\n1:35,1:30\n2:10,2:05\n", {"task": "regression"}),
         ("steps_need_forecast", "t,y_true,y_pred\n1,a,a\n2,b,a\n", {"date": "t"}),
         ("kind_without_score", PAIRS, {"score_kind": "logit"}),
         ("answers.low_needs_one_score", PAIRS, {"low_is_positive": True}),

@@ -103,6 +103,8 @@ def incomplete_row(part: Part, slot: ColumnRole, row: int) -> InputError:
         return InputError("values.errors.mixed_percent", value=value, **place)
     if code == "bad_number" and amounts.is_amount(value) and "e" not in value.lower():
         code = "unclear_number"
+    if code == "bad_number" and not np.isfinite(column.numbers).any():  # so dropping rows would leave none
+        return InputError("values.errors.no_numbers", value=value, file=place["file"], column=column.name)
     return InputError(f"reading.errors.{code}", value=value, **place)
 
 
