@@ -83,3 +83,30 @@ def test_pandas_repeated_index_is_no_model_of_a_forecast_frame(files):
 def test_a_flag_that_only_marks_the_hits_is_no_second_model(files):
     read = files.read(csv({"y_true": TRUTH, "y_pred": PREDICTED, "pred_good": 1 * (TRUTH == PREDICTED)}))
     assert read.source.columns["pred"] == ("y_pred",)
+
+
+def test_the_predictions_are_never_taken_for_the_flag_of_their_hits(files):
+    columns = {"Churn": TRUTH, "Churn_hat": PREDICTED, "pred_good": 1 * (TRUTH == PREDICTED)}
+    read = files.read(csv(columns | {"pred_is_true": TRUTH == PREDICTED}))
+    assert read.source.columns["pred"] == ("Churn_hat",)
+
+
+def test_two_columns_of_ids_are_no_truth_and_prediction(files):
+    ids = {name: [f"K{n}" for n in RNG.permutation(120)] for name in ("barcode", "reference_no")}
+    error = files.error(csv(ids | {"noted": TRUTH, "called": PREDICTED}))
+    assert {"truth": "noted", "pred": ["called"]} in error["readings"]
+
+
+def test_a_pair_is_offered_beside_a_feature_with_a_models_name(files):
+    error = files.error(csv({"model_family": ["a", "b"] * 60, "Qa": TODAY, "Qb": FORECAST}))
+    assert {"truth": "Qa", "pred": ["Qb"]} in error["readings"]
+
+
+def test_a_set_called_development_may_be_a_department(files):
+    text = csv({"set": ["Development", "Finance", "Legal"] * 40, "y_true": TRUTH, "y_pred": PREDICTED})
+    assert {"feature": ["set"]} in files.error(text)["readings"]
+
+
+def test_dates_are_known_by_their_values(files):
+    days = pd.date_range("2026-01-01", periods=120).strftime("%d.%m.%Y")
+    assert files.read(csv({"when": days, "actual": TODAY, "pred": FORECAST})).dates.name == "when"

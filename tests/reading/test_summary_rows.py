@@ -110,3 +110,8 @@ def test_a_mean_goes_from_a_table_of_measures(files):
     rows = pd.DataFrame({"question": ["Max speed?", "The total?", *"abcdefgh"], "judge": [5, 4, 3, 4, 5] * 2})
     text = csv(rows[:6], pd.DataFrame([{"question": "AVERAGE", "judge": 4.2}]), rows[6:])
     assert files.read(text, measure=("judge",)).size == 10
+
+
+def test_extremes_under_an_unknown_word_are_a_question(files):
+    assert files.error(csv(FRAME, summary("Peak", FRAME, "max")))["line"] == 26
+    assert files.read(csv(FRAME, summary("S24", FRAME, "max"))).size == 25

@@ -53,7 +53,7 @@ def share_stem(truth: str, output: str) -> bool:
 def is_aside(name: str) -> bool:
     """Returns whether a name is that of an error, a bound or another remark on a prediction."""
     is_difference = names.mentions(name, "truth") and any(sign in name for sign in (" - ", " − "))
-    if is_difference or "|" in name or _PERCENTILE.search(name) or names.mentions(name, "aside"):
+    if is_difference or "|" in name or _PERCENTILE.search(name) or names.mentions(name, "aside", "verdict"):
         return True
     topic = names.parse(name).rest
     return bool(topic) and not names.without(topic, "vague")
@@ -72,7 +72,7 @@ def given_or_named_predictions(search: Search) -> Columns:
 def _is_a_target(search: Search, prediction: ColumnProfile) -> bool:
     """Returns whether a seeming remark has a truth, as `predicted_error` has beside `actual_error`."""
     is_vague = not names.mentions(prediction.heading, "aside")
-    return any(
+    return bool(prediction.topic) and any(
         column.topic == prediction.topic and (is_vague or names.mentions(column.heading, "truth"))
         for column in search.columns
         if not is_output(column.heading)

@@ -118,8 +118,14 @@ def _is_score(column: ColumnProfile, truth: ColumnProfile) -> bool:
 
 
 def _marks_hits(column: ColumnProfile, other: ColumnProfile, truth: ColumnProfile) -> bool:
-    """Returns whether a 0/1 column with the longer name only says where the other is right, or wrong."""
-    if column.scan is not truth.scan or len(column.topic) <= len(other.topic):
+    """Returns whether a 0/1 column only says where the other is right, or wrong.
+
+    Each of two such columns marks the other's hits, so both the names and the values must tell them apart.
+    """
+    extra, other_extra = (set(c.topic) - set(truth.topic) for c in (column, other))
+    if column.scan is not truth.scan or len(extra) <= len(other_extra):
+        return False
+    if relations.agreement(column, truth).value >= relations.agreement(other, truth).value:
         return False
     true, predicted, marked = map(relations.as_numbers, (truth, other, column))
     is_hit = (true == predicted) == marked

@@ -1,5 +1,7 @@
 """What to tell the user when a table gives no reading: what it seems to be, or which columns it has."""
 
+from itertools import dropwhile
+
 from reportgen.errors import InputError
 from reportgen.reading import cells, names
 from reportgen.reading.classes import matrix
@@ -66,5 +68,6 @@ def _is_matrix(table: Table) -> bool:
 def _broken_line(table: Table) -> int | None:
     """Returns the first line whose number of fields is unlike the first row's, if many lines are so."""
     widths = [(line, len(row)) for line, row in enumerate(table.head, start=1) if any(row)]
+    widths = list(dropwhile(lambda entry: entry[1] == 1, widths))  # titles
     unlike = [line for line, width in widths if width != widths[0][1]]
     return unlike[0] if table.separator and 4 * len(unlike) > len(widths) else None

@@ -75,7 +75,9 @@ def holds_labels(column: ColumnProfile) -> bool:
 
 def has_particular_labels(column: ColumnProfile) -> bool:
     """Returns whether its labels are words that no other column holds by chance, unlike yes and no."""
-    return not column.is_numeric and len(column.label_set) > 1 and not pair_positive(column.label_set)
+    if column.is_numeric or (column.is_unique and column.filled >= FEWEST_TO_TELL):
+        return False
+    return len(column.label_set) > 1 and not pair_positive(column.label_set)
 
 
 def crosstab(one: ColumnProfile, other: ColumnProfile) -> Counter[tuple[str, str]]:

@@ -76,12 +76,14 @@ def _sample_column(search: Search) -> Columns:
     """Returns a column in which training rows stand beside others. Asks if they may be departments."""
     for column in loaded(filter(_may_hold_samples, search.free)):
         values = column.labels if column.has_at_most(_MOST_SAMPLES) else []
-        kinds = set(map(kind_of, flagged(column.heading, values) or values))
+        values = flagged(column.heading, values) or values
+        kinds = set(map(kind_of, values))
         is_named, known = names.mentions(column.heading, "split"), kinds - {"other"}
         if len(kinds) < 2 or ("other" in kinds and not is_named):
             continue
-        is_everyday = all(names.consists_of(value, "everyday_sample") for value in values)
-        if (len(known) > 1 or "train" in known) and (is_named or not is_everyday):
+        is_everyday = all(names.consists_of(v, "everyday_sample") for v in values if kind_of(v) != "other")
+        is_sure = not is_everyday or (is_named and "other" not in kinds)
+        if is_sure and (len(known) > 1 or "train" in known):
             return [column]
         readings = [reading(sample=column), search.as_feature(column)]
         raise Question("reading.questions.sample", readings, file=search.table.file, column=column.name)

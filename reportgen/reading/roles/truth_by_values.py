@@ -1,5 +1,6 @@
 """The truth where no name gives it: values alone settle it only if they are too particular for chance."""
 
+from collections.abc import Collection
 from itertools import combinations
 
 from reportgen.errors import Question
@@ -13,7 +14,7 @@ from reportgen.reading.values.amounts import is_amount
 from reportgen.reading.values.profiles import ColumnProfile, loaded
 
 # In a wider table, or one with more such pairs, two columns that go together are most likely features.
-_MOST_COLUMNS, _MOST_PAIRS = 8, 3
+_MOST_COLUMNS, _MOST_PAIRS = 12, 3
 
 
 def truths_by_values(search: Search, vetoed: Columns) -> Columns:
@@ -32,6 +33,9 @@ def truths_by_values(search: Search, vetoed: Columns) -> Columns:
         return columns
     if columns := [column for column in columns if not (output and is_made_from(column, output))]:
         raise confirmation(search, columns, output)
+    predictions = nominees.given_or_named_predictions(search)
+    if all(names.mentions(column.heading, "score") for column in predictions):  # no name settles that role
+        ask_about_any_pair(search, search.free, () if output else vetoed)
     if output:
         for column in filter(can_be_truth, vetoed):
             refuse_wrapped(column, output)
@@ -43,8 +47,6 @@ def truths_by_values(search: Search, vetoed: Columns) -> Columns:
             vetoed = [column for column in vetoed if not column.is_numeric and column.type != "text"]
     if standing := list(filter(can_be_truth, vetoed)):
         return standing
-    if output is None:
-        ask_about_any_pair(search, search.free)
     raise refusals.no_truth(search)
 
 
@@ -77,7 +79,9 @@ def unnamed_truths(search: Search, output: ColumnProfile) -> Columns:
             return False
         if may_be_score and pair_positive(column.label_set):
             return True
-        return may_be_prediction and fits(column, output) and holds_labels(column) == holds_labels(output)
+        are_amounts = column.is_numeric and output.is_numeric and not (may_be_score or column.has_at_most(2))
+        is_alike = are_amounts or holds_labels(column) == holds_labels(output)
+        return may_be_prediction and is_alike and fits(column, output)
 
     columns = list(filter(may_be_its_truth, search.unnamed(may_fit)))
     if relations.has_particular_labels(output):
@@ -133,23 +137,33 @@ def confirmation(search: Search, columns: Columns, output: ColumnProfile | None)
     for column in columns:
         if output is None or len(_outputs(search)) > 1:
             readings.append(reading(truth=column))
-        elif output.is_fractional and holds_labels(column):
+        elif (
+            output.is_fractional and holds_labels(column) and (output.is_probability or column.distinct <= 2)
+        ):
             readings.append(reading(truth=column, score=[output]))
         else:
             readings.append(reading(truth=column, pred=[output]))
     return _or_no_truth(search, search.question("unnamed_truth", readings, columns))
 
 
-def ask_about_any_pair(search: Search, columns: Columns) -> None:
-    """Raises a question if a narrow table, whose names say nothing, has two columns that go together."""
-    if len(columns) > _MOST_COLUMNS:
+def ask_about_any_pair(search: Search, columns: Columns, named: Collection[ColumnProfile] = ()) -> None:
+    """Raises a question if a narrow table has two columns that go together, though no name says so.
+
+    It passes over a column of `named` with one that is not, since then the name tells which is the truth.
+    """
+    if len(columns) > _MOST_COLUMNS or refusals.other_kind(search.table):
         return
-    columns = list(filter(can_be_truth, loaded(c for c in search.columns if c in columns)))
+    columns = list(filter(_may_be_in_a_pair, loaded(c for c in search.columns if c in columns)))
     pairs = [pair for pair in combinations(columns, 2) if fits(*pair) and relations.are_related(*pair)]
-    if 0 < len(pairs) <= _MOST_PAIRS:
+    if len(pairs) <= _MOST_PAIRS and any((one in named) == (other in named) for one, other in pairs):
         readings = [reading(truth=truth, pred=[pred]) for pair in pairs for truth, pred in (pair, pair[::-1])]
         paired = [column for pair in pairs for column in pair]
         raise _or_no_truth(search, search.question("unnamed_pair", readings, paired))
+
+
+def _may_be_in_a_pair(column: ColumnProfile) -> bool:
+    is_output = nominees.is_output(column.heading) or names.mentions(column.heading, "score")
+    return not is_output and can_be_truth(column)
 
 
 def _or_no_truth(search: Search, question: Question) -> Confirmation:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -19,13 +20,18 @@ _CLOSING_ROWS = 3
 class LabelSummaries:
     def __init__(self, values: Sequence[ColumnProfile], sides: Sequence[ColumnProfile]) -> None:
         self._values, self._sides = values, sides
-        self._cells: Counter[str] = Counter()  # how many cells hold each label
-        for column in values:
+
+    @cached_property
+    def _cells(self) -> Counter[str]:
+        """How many cells hold each label."""
+        totals: Counter[str] = Counter()
+        for column in self._values:
             counts = column.stored.row_counts
             if counts is None:
                 counts = columns.tally(column.stored.coded.codes, len(column.label_of_code))
             for label, count in zip(column.label_of_code, counts.tolist(), strict=True):
-                self._cells[label] += count
+                totals[label] += count
+        return totals
 
     def _labels_at(self, row: int) -> list[str]:
         return [column.label_of_code[column.stored.coded.codes[row]] for column in self._values]
@@ -37,9 +43,10 @@ class LabelSummaries:
 
     def may_be_marked_aside(self) -> bool:
         """Returns whether some label is empty or a rare number, as in a row that another column marks."""
+        if not self._values[0].scan.table.head:
+            return False
         rare = (label for label, count in self._cells.items() if count <= len(self._values))
-        is_odd = "" in self._cells or any(cells.number(label) is not None for label in rare)
-        return is_odd and bool(self._values[0].scan.table.head)
+        return "" in self._cells or any(cells.number(label) is not None for label in rare)
 
     def bears_out(self, mark: Mark, marks: list[Mark]) -> bool:
         """Returns whether the mark's rows hold gaps and figures in place of classes."""

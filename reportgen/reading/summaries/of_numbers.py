@@ -1,6 +1,6 @@
 """Summaries among rows of numbers, which arithmetic shows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -40,20 +40,29 @@ class NumberSummaries:
         return False
 
     def lookalikes(self) -> list[int]:
-        """Returns the rows that stand out, and hold a sum, a mean or a median of the rest in every column."""
-        first, *others = (column.numbers for column in self._values)
-        rows = _lookalikes(first) if len(first) > FEWEST_SUMMED else set()
-        for column in others:
-            rows = rows and rows & _lookalikes(column)
-        return sorted(filter(self._stands_out, rows))
+        """Returns the rows that hold a statistic of the others in every column, and are unlike them.
 
-    def _stands_out(self, row: int) -> bool:
-        """Returns whether no other row has its numbers, or one of its other cells is the odd one out.
-
-        An ordinary row may equal the mean by chance, but then other rows are like it.
+        An ordinary row may hold the mean by chance, but then other rows have its numbers too. The first
+        or last of sorted rows often holds the extremes, so there only an odd cell beside them counts.
         """
+        if self._values[0].scan.height <= FEWEST_SUMMED:
+            return []
+        central, extreme = self._in_every_column(_lookalikes), self._in_every_column(_extreme_ends)
+        alone = set(filter(self._has_lone_numbers, central))
+        return sorted(row for row in central | extreme if row in alone or self._has_odd_cell(row))
+
+    def _in_every_column(self, rows_of: Callable[[Floats], set[int]]) -> set[int]:
+        rows = rows_of(self._values[0].numbers)
+        for column in self._values[1:]:
+            rows = rows and rows & rows_of(column.numbers)
+        return rows
+
+    def _has_lone_numbers(self, row: int) -> bool:
         alike = np.logical_and.reduce([column.numbers == column.numbers[row] for column in self._values])
-        return int(alike.sum()) == 1 or any(_is_odd_one_out(c, row) for c in loaded(self._sides))
+        return int(alike.sum()) == 1
+
+    def _has_odd_cell(self, row: int) -> bool:
+        return any(_is_odd_one_out(column, row) for column in loaded(self._sides))
 
 
 def _is_odd_one_out(column: ColumnProfile, row: int) -> bool:
@@ -80,6 +89,15 @@ def _lookalikes(numbers: Floats) -> set[int]:
         has_sum = _is_about(numbers[sums], rest_sum, _HIDDEN_DIGITS)
         if has_sum and _is_about(numbers[means], rest_sum / max(count - 2, 1)):
             rows |= {sums, means}
+    return rows
+
+
+def _extreme_ends(numbers: Floats) -> set[int]:
+    """Returns the first and the last row, if they repeat the highest or the lowest of the others."""
+    rows = set()
+    for row, rest in ((0, numbers[1:]), (len(numbers) - 1, numbers[:-1])):
+        if _is_about(numbers[row], np.fmin.reduce(rest)) or _is_about(numbers[row], np.fmax.reduce(rest)):
+            rows.add(row)
     return rows
 
 

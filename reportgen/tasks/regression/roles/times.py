@@ -1,10 +1,11 @@
 """The columns that say what time a forecast is for, when it was made, and how far ahead it looks."""
 
 import numpy as np
+import polars as pl
 
 from reportgen.errors import InputError, Question
 from reportgen.reading import cells, limits, names
-from reportgen.reading.dates import NONE, Dates, date_parts, parse_dates
+from reportgen.reading.dates import NONE, Dates, date_parts, is_dates, parse_dates
 from reportgen.reading.roles.relations import tell_rows_apart
 from reportgen.reading.roles.search import Columns, Search
 from reportgen.reading.roles.side_columns import implied_by
@@ -68,8 +69,15 @@ def _date_columns(search: Search) -> Columns:
 
 
 def _may_hold_times(column: ColumnProfile) -> bool:
-    is_named = names.mentions(column.heading, "date", "step") or column.heading == "t"
-    return (is_named or column.has_iso_dates) and not names.mentions(column.heading, "origin", "horizon")
+    """Returns whether the column's name or its values nominate it as the date."""
+    if names.mentions(column.heading, "origin", "horizon"):
+        return False
+    if names.mentions(column.heading, "date", "step") or column.heading == "t" or column.has_iso_dates:
+        return True
+    # Under another name, dates in another form count only if every row has its own.
+    if column.may_be_numeric or not column.may_be_unique:
+        return False
+    return is_dates(pl.Series(column.first_values)) and column.is_unique
 
 
 def _is_numbered_date(column: ColumnProfile, search: Search) -> bool:
