@@ -18,7 +18,7 @@ def test_its_commands_run(cli, tmp_path):
     assert len(statuses) > 10 and set(statuses.values()) == {0}, statuses
 
 
-@pytest.mark.parametrize("pattern", [r"\]\(((?:docs|examples)/[^)]+)", r"reportgen (\w+) "])
+@pytest.mark.parametrize("pattern", [r"\]\(((?:docs|examples)/[^)]+)", r"(?m)(?:^|`)reportgen (\w+) "])
 def test_the_indonesian_one_has_every_page_and_command(pattern):
     english, indonesian = ((ROOT / page).read_text("utf-8") for page in ("README.md", "README.id.md"))
     assert set(re.findall(pattern, english)) <= set(re.findall(pattern, indonesian))

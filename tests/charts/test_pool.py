@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 from reportgen.worker import Worker
@@ -10,6 +11,8 @@ def test_a_killed_chart_worker_gets_a_clear_error_and_leaves_no_file(cli, exampl
         worker.stop()
         return start(worker, job)
 
+    # A process that has drawn before starts no worker.
+    monkeypatch.delitem(sys.modules, "matplotlib.backends.backend_svg", raising=False)
     monkeypatch.setattr(Worker, "start", start_when_killed)
     outcome = cli("report", examples / "rimpang.csv", "-o", "r.html")
     assert outcome.status == 2 and "stopped before it had finished" in outcome.err
