@@ -1,6 +1,5 @@
 """`evaluate`, `compare` and `load`."""
 
-import dataclasses
 from collections.abc import Mapping, Sequence
 from numbers import Number
 from pathlib import Path
@@ -218,7 +217,7 @@ def _entry(value: Any, given: Arguments) -> run.Entry:
         same_figures = replace(value.settings.analysis, **harmless) == replace(settings.analysis, **harmless)
         if value.rows is None or not same_figures:
             return cast(Evaluation, value.data)
-        return dataclasses.replace(value.rows, name=value.data.run.model if value.data.run else "")
+        return replace(value.rows, name=value.data.run.model if value.data.run else "")
     if _is_given_as_matrix(value, settings):
         return read([], make_options({"cells": value}, settings).read_options)
     if is_path(value):

@@ -1,10 +1,10 @@
 """`evaluate_model`: asks a model for its predictions, on a test set or fold by fold."""
 
-import dataclasses
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, Unpack, overload
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from reportgen.api import run
@@ -88,7 +88,7 @@ def evaluate_model(model: Any, X: Any, y: Any, cv: Any = None, **options: Any) -
             score_kind=settings.reading.score_kind or outputs.score_kind, by=by or settings.reading.by
         )
         rows = read_data(y, outputs.predicted, outputs.scores, settings.read_options, columns)
-        rows = dataclasses.replace(rows, test_to_train=test_to_train)
+        rows = replace(rows, test_to_train=test_to_train)
         return run.evaluate_rows(rows, None, settings, training, keep_rows=True)
 
 

@@ -3,14 +3,15 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from msgspec import field
 from msgspec.structs import replace
 
 from reportgen.api.settings import make_options
 from reportgen.errors import InputError
+from reportgen.frozen import Frozen
 from reportgen.settings import Settings
 
 COLUMN_ROLES = (
@@ -33,8 +34,7 @@ _PRINTOUT = re.compile(r"\s*(array\()?\[\s*\[[\d\s.,\[\]]+\](, dtype=\w+)?\)?\s*
 TRAINING = ("history", "search")
 
 
-@dataclass(frozen=True)
-class Arguments:
+class Arguments(Frozen):
     settings: Settings
     sources: list[Path] = field(default_factory=list)
     columns: dict[str, Any] = field(default_factory=dict)  # by role: those given as values, not by name

@@ -1,7 +1,6 @@
 """From files or rows to a result: what the commands and the Python functions share."""
 
 import copy
-import dataclasses
 import hashlib
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -229,13 +228,13 @@ def _with_run(comparison: Comparison[Any], run: Run) -> Comparison[Any]:
 
 def _with_extra_metrics(rows: "Rows[Any]", settings: Settings) -> "Rows[Any]":
     metrics = {metric.key: metric for metric in (*rows.extra_metrics, *settings.extra_metrics)}
-    return dataclasses.replace(rows, extra_metrics=tuple(metrics.values()))
+    return replace(rows, extra_metrics=tuple(metrics.values()))
 
 
 def _in_scenario(model: Entry, scenario: Mapping[str, str]) -> Entry:
     if isinstance(model, Evaluation):
         return replace(model, scenario=dict(scenario))
-    return dataclasses.replace(model, scenario=scenario)
+    return replace(model, scenario=scenario)
 
 
 def _checked_names(names: Sequence[str], models: int) -> Sequence[str]:

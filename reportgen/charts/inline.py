@@ -4,7 +4,6 @@ A figure, its axes and their ticks take several times longer to make than all th
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from io import StringIO
 from typing import Any
 
@@ -12,6 +11,7 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox, BboxTransform
+from msgspec.structs import replace
 
 from reportgen.charts import palette
 from reportgen.charts.labels import Label

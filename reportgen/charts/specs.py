@@ -1,15 +1,15 @@
 """What a chart shows, as plain data with its words already in the reader's language."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import ceil
 from typing import Literal, NamedTuple
+
+from reportgen.frozen import Frozen
 
 _MOST_SQUARES = 125  # on a side of a heatmap
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(Frozen):
     comma: bool = False  # decimal comma on the axes
     serif: bool = False
     ink_only: bool = False  # black and greys, for a thesis
@@ -31,8 +31,7 @@ class Style:
         return size * (1.06 if self.serif else 1)
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Frozen):
     label: str = ""
     limits: tuple[float, float] | None = None  # None fits the data
     percent: bool = False
@@ -41,8 +40,7 @@ class Axis:
     whole: bool = False  # ticks only at whole numbers
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(Frozen):
     """`steps` holds y[i] from x[i - 1] to x[i]; `histogram` has one more x (edges) than y.
 
     `guide` is a dotted reference line. `low` and `high` draw a band around a `line`, and error bars
@@ -66,23 +64,20 @@ class Series:
     x_names: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Panel:
+class Panel(Frozen):
     x: Axis
     y: Axis
     series: Sequence[Series]
 
 
-@dataclass(frozen=True)
-class Plot:
+class Plot(Frozen):
     """One or two panels side by side, sharing a legend."""
 
     panels: Sequence[Panel]
     square: bool = False
 
 
-@dataclass(frozen=True)
-class Intervals:
+class Intervals(Frozen):
     """One panel of a forest plot: (value, low, high) for each row, or None where undefined."""
 
     axis: Axis
@@ -90,16 +85,14 @@ class Intervals:
     reference: float | None = None
 
 
-@dataclass(frozen=True)
-class Forest:
+class Forest(Frozen):
     """Named rows, with up to four panels of intervals. Keep to about 40 rows, so that it fits a page."""
 
     labels: Sequence[str]
     panels: Sequence[Intervals]
 
 
-@dataclass(frozen=True)
-class Heatmap:
+class Heatmap(Frozen):
     """A confusion matrix shaded by row share. Cells are (row, column, share, printed count)."""
 
     labels: Sequence[str]
@@ -114,8 +107,7 @@ def classes_per_square(classes: int) -> int:
     return ceil(classes / _MOST_SQUARES)
 
 
-@dataclass(frozen=True)
-class BarSeries:
+class BarSeries(Frozen):
     """One bar in each group, or None for no bar, and the value as it is printed on each."""
 
     label: str  # named in the legend when given
@@ -123,8 +115,7 @@ class BarSeries:
     texts: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Bars:
+class Bars(Frozen):
     """Grouped bars from zero. Keep to about 40 bars and 8 series, so that it fits a page."""
 
     groups: Sequence[str]

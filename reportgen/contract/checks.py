@@ -1,10 +1,10 @@
 """A check looks at one evaluation, and gives a finding for what should worry its reader."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar, get_args
 
 from reportgen.contract.rows import Rows
+from reportgen.frozen import Frozen
 from reportgen.results.base import Finding, Severity
 from reportgen.results.evaluation import Evaluated
 from reportgen.settings.analysis import AnalysisSettings
@@ -14,8 +14,7 @@ Topic = Literal["performance", "groups", "scores", "sample size", "data", "setti
 FEW_ROWS = 100
 
 
-@dataclass(frozen=True)
-class Case(Generic[Evaluated]):
+class Case(Frozen, Generic[Evaluated]):
     result: Evaluated
     rows: Rows[Evaluated]
     options: AnalysisSettings
@@ -25,8 +24,7 @@ Look = Callable[[Case[Any]], Iterator[Finding]]
 Declared = TypeVar("Declared", bound=Look)
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(Frozen):
     codes: tuple[str, ...]  # of the findings that it can give
     topic: Topic
     applies: Callable[[Any], object]  # to an evaluation

@@ -1,13 +1,15 @@
 """One model's predictions, validated once by the reader and trusted from then on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 import numpy as np
+from msgspec import field
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from reportgen.contract.metric import Metric
+from reportgen.frozen import Frozen
 from reportgen.results.base import Finding
 from reportgen.results.coordinates import Coordinate, SampleKind
 from reportgen.results.evaluation import Evaluated
@@ -19,8 +21,7 @@ from reportgen.stats.design import Design, id_numbers
 Array = TypeVar("Array", bound=NDArray[Any])
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(Frozen):
     """A column of categories: groups, folds or clusters. `values` are in display order."""
 
     name: str
@@ -36,8 +37,7 @@ class Column:
         return replace(self, codes=self.codes[rows])
 
 
-@dataclass(frozen=True)
-class Samples:
+class Samples(Frozen):
     """A column of training, test and other samples, which are never pooled."""
 
     column: Column
@@ -49,8 +49,7 @@ class Samples:
         return replace(self, column=self.column.take(rows), ids=take_rows(self.ids, rows))
 
 
-@dataclass(frozen=True)
-class Dates:
+class Dates(Frozen):
     name: str
     times: NDArray[np.datetime64]  # in seconds: as written, or in UTC where the zones differ
     asked: bool  # named by --date, as opposed to found beside a forecast
@@ -61,8 +60,7 @@ class Dates:
         return replace(self, times=self.times[rows])
 
 
-@dataclass(frozen=True)
-class Feature:
+class Feature(Frozen):
     """A column that is searched for weak slices, or followed for drift. A missing number is NaN."""
 
     name: str
@@ -75,8 +73,7 @@ class Feature:
         return replace(self, values=values.take(rows) if isinstance(values, Column) else values[rows])
 
 
-@dataclass(frozen=True)
-class BootstrapBudget:
+class BootstrapBudget(Frozen):
     """The models, groups or folds that are measured side by side. Very many share a bounded effort."""
 
     size: int = 1
@@ -85,14 +82,12 @@ class BootstrapBudget:
     shown: Literal["headline", "ranking", "none"] = "headline"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Rows(Generic[Evaluated]):
+class Rows(Frozen, Generic[Evaluated], kw_only=True):
     """What the rows of any task carry. A task's subclass adds the truth and the model's answers."""
 
     # Whether a group or a fold keeps its dates, because errors go together from one date to the next.
     parts_need_dates: ClassVar[bool] = False
 
-    task: str
     extra_metrics: tuple[Metric, ...] = ()  # the user's own, measured beside the task's
     statistics: Mapping[str, Floats] = field(default_factory=dict)  # each row's terms of precomputed metrics
     counts: NDArray[np.int64] | None = None  # each row stands for this many rows, at least one
@@ -115,6 +110,11 @@ class Rows(Generic[Evaluated]):
     name: str = "model"
     source: Source = field(default_factory=Source)
     findings: tuple[Finding, ...] = ()  # made while reading
+
+    @property
+    def task(self) -> str:
+        """The name of the rows' task."""
+        raise NotImplementedError
 
     @property
     def size(self) -> int:
@@ -158,11 +158,11 @@ class Rows(Generic[Evaluated]):
 Predicted = TypeVar("Predicted", bound=Rows[Any])
 
 
-@dataclass(frozen=True)
 class ColumnData(Rows[Any]):
     """The rows of a task that only declares its roles: an array for each, `truth` and `pred` first."""
 
     columns: Mapping[str, NDArray[Any]]
+    task: str
 
     @property
     def size(self) -> int:

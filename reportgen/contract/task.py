@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from reportgen.contract.checks import Check
 from reportgen.contract.metric import Metric
 from reportgen.contract.rows import Column, Predicted, Rows
+from reportgen.frozen import Frozen
 from reportgen.results.base import Count, Estimate
 from reportgen.results.comparison import Pair
 from reportgen.results.evaluation import FORMAT, Evaluated, Evaluation, PluginResult
@@ -52,8 +53,7 @@ class Wanted(NamedTuple):
     per_class: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class ComparedModel(Generic[Predicted, Evaluated]):
+class ComparedModel(Frozen, Generic[Predicted, Evaluated]):
     """One model's rows, ready to be set against another's."""
 
     predictions: Predicted
@@ -64,8 +64,7 @@ class ComparedModel(Generic[Predicted, Evaluated]):
     draws: Sequence[tuple[Mapping[str, Floats], Mapping[str, Floats]]] = ()
 
 
-@dataclass(frozen=True)
-class Failures:
+class Failures(Frozen):
     failed: NDArray[np.bool_]
     # Rows of one stratum are set against each other, so that a slice is not blamed for its hard cases.
     strata: Codes
@@ -81,8 +80,7 @@ class Failures:
     scaling: Scaling | None = None
 
 
-@dataclass(frozen=True)
-class Tracked:
+class Tracked(Frozen):
     """What may drift from one period to another. Whole numbers are categories."""
 
     truth: Codes | Floats | None
@@ -98,8 +96,7 @@ class Role(NamedTuple):
     kind: Literal["number", "text"] = "number"
 
 
-@dataclass(frozen=True, kw_only=True)
-class ClassRules(Generic[Evaluated]):
+class ClassRules(Frozen, Generic[Evaluated], kw_only=True):
     """For a task whose results have classes."""
 
     # Each class's metrics, which gates name in square brackets, and those that a comparison shows.
@@ -109,8 +106,7 @@ class ClassRules(Generic[Evaluated]):
     class_views: Callable[[Evaluated], ClassViews | None] = lambda _: None
 
 
-@dataclass(frozen=True, kw_only=True)
-class GroupRules(Generic[Predicted, Evaluated]):
+class GroupRules(Frozen, Generic[Predicted, Evaluated], kw_only=True):
     """How groups are set against each other."""
 
     # None: on the metrics that are means over the rows, since only those can be pooled over groups.
@@ -130,8 +126,7 @@ class GroupRules(Generic[Predicted, Evaluated]):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
-class SampleRules(Generic[Predicted]):
+class SampleRules(Frozen, Generic[Predicted], kw_only=True):
     """What training, test and other samples decide, and how they are compared."""
 
     # All the rows, with what the headline sample's rows decide about how every part is judged.
@@ -144,8 +139,7 @@ class SampleRules(Generic[Predicted]):
     binned: Callable[[Predicted, Predicted], tuple[Binned, Sequence[Binned]]] | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class MonitoringRules(Generic[Predicted, Evaluated]):
+class MonitoringRules(Frozen, Generic[Predicted, Evaluated], kw_only=True):
     """Where and when a model fails."""
 
     # Which rows count as failures, for the search for slices; None where the model decides nothing.
@@ -163,8 +157,7 @@ def _same_truth_column(one: Any, other: Any) -> bool:
     return all(sorted(a) == sorted(b) if isinstance(a, np.ndarray) else a == b for a, b in pairs)
 
 
-@dataclass(frozen=True, kw_only=True)
-class ComparisonRules(Generic[Predicted, Evaluated]):
+class ComparisonRules(Frozen, Generic[Predicted, Evaluated], kw_only=True):
     """How models are set against each other. The core pairs the metrics that compute themselves."""
 
     # What ranks several models, the best choice first. None: the default metrics.

@@ -1,7 +1,8 @@
 """Puts the sections of a profile together into a numbered document."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.contract.registry import register_described
 from reportgen.document import front, sections  # noqa: F401  (importing the sections declares them)

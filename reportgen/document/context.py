@@ -1,11 +1,11 @@
 """What every section writes with: the language, the options, and shorthands for common blocks."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
-from dataclasses import replace
 from itertools import takewhile
 from typing import Any, Literal, TypeVar
 
 from msgspec import structs, to_builtins
+from msgspec.structs import replace
 
 from reportgen.charts.specs import Chart
 from reportgen.document.model.blocks import Block, Cell, Figure, Heading, Prose, Table

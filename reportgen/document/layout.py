@@ -1,6 +1,6 @@
 """The page: each profile's defaults, under the user's settings."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from reportgen.charts.specs import Style
 from reportgen.document.model.blocks import Layout

@@ -1,10 +1,12 @@
 """Each profile, as data: its sections, its page, and how much it says."""
 
 import sys
-from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec import field
+
 from reportgen.document.model.blocks import Layout
+from reportgen.frozen import Frozen
 
 UNLIMITED = sys.maxsize
 
@@ -27,8 +29,7 @@ Content = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Room:
+class Room(Frozen):
     """How much of a table fits."""
 
     paged: bool = True  # False for a spreadsheet, which takes every row and every name whole
@@ -45,8 +46,7 @@ class Room:
 SPREADSHEET = Room(paged=False, classes=UNLIMITED)
 
 
-@dataclass(frozen=True)
-class Profile:
+class Profile(Frozen):
     one_model: tuple[str, ...]  # section names; those that do not apply to a result are passed over
     comparison: tuple[str, ...]
     layout: Layout = field(default_factory=Layout)

@@ -1,8 +1,9 @@
 """How a profile chooses blocks: a section tags what only some readers want, and `selected` drops the rest."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import TypeVar, overload
+
+from msgspec.structs import replace
 
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block, Figure, Formula, Prose, Table

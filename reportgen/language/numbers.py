@@ -1,8 +1,8 @@
 """Numbers as they are printed: half up, and never rounded into looking perfect or nil."""
 
-from dataclasses import dataclass
 from decimal import ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
 
+from reportgen.frozen import Frozen
 from reportgen.language.values import COUNT, DECIMAL, PERCENT, Style, Unit
 
 MINUS = "−"
@@ -56,8 +56,7 @@ def _threshold(value: float) -> Decimal:
     return _SIX_DIGITS_DOWN.normalize(exact) if abs(exact) < 1e6 else exact.to_integral(ROUND_FLOOR)
 
 
-@dataclass(frozen=True)
-class Numbers:
+class Numbers(Frozen):
     """`digits` is the decimals of a percentage; values on a 0 to 1 scale get one more."""
 
     comma: bool = False

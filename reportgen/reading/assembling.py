@@ -1,11 +1,10 @@
 """From plans to the rows of each model."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from reportgen.contract.rows import Rows
 from reportgen.errors import InputError, Question, Reading
@@ -106,7 +105,7 @@ def _complete_readings(
             name: tuple(value) if isinstance(value, list) else value
             for name, value in reading.options.items()
         }
-        changed = structs.replace(options, **given)
+        changed = replace(options, **given)
         compares = reading.command == "compare" if reading.command else compare
         try:
             models = attempt(changed, compares)

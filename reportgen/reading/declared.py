@@ -1,11 +1,10 @@
 """The reader of a task that only declares its roles."""
 
-from dataclasses import replace
 from typing import Any
 from zlib import crc32
 
 import numpy as np
-from msgspec import structs
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from reportgen.contract.registry import task_named
@@ -85,7 +84,7 @@ def joined_by_id(rows: Rows[Any], file: str) -> Rows[Any]:
         for role, values in rows.columns.items()
     }
     note = Note(JOINED, {"column": id_name, "lines": rows.size, "n": len(starts)})
-    source = structs.replace(rows.source, notes=(*rows.source.notes, note))
+    source = replace(rows.source, notes=(*rows.source.notes, note))
     return replace(rows.take(order[starts]), columns=columns, source=source)
 
 

@@ -1,10 +1,9 @@
 """Rows that were read together and must not be evaluated together: runs, samples, and rows without truth."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from msgspec import structs
+from msgspec.structs import replace
 
 from reportgen.contract.rows import Rows
 from reportgen.errors import InputError
@@ -24,7 +23,7 @@ def runs_of(model: Rows[Any], dataset: Dataset, is_one_of_several: bool) -> list
     for run in _divided(model, dataset):
         predictions = reader_of(model.task).prediction_fingerprints(run)
         name = f"{model.name} / {run.name}" if run.scenario and is_one_of_several else run.name
-        run = replace(run, name=name, source=structs.replace(run.source, predictions=predictions))
+        run = replace(run, name=name, source=replace(run.source, predictions=predictions))
         runs.append(joined_by_id(run, dataset.file))
     return runs
 
@@ -45,7 +44,7 @@ def _divided(model: Rows[Any], dataset: Dataset) -> list[Rows[Any]]:
         run = _without_pending(model.take(rows), None if pending is None else pending[rows])
         source = run.source
         if source.rows_read == model.size:  # none were left out, so each run has just its own
-            source = structs.replace(source, rows_read=len(rows))
+            source = replace(source, rows_read=len(rows))
         run = replace(run, name=" / ".join(scenario.values()), scenario=scenario, source=source)
         runs.append(_with_fingerprint(run, keep_case))
     return runs
@@ -56,7 +55,7 @@ def _without_pending(model: Rows[Any], pending: Any) -> Rows[Any]:
     if pending is None or not pending.any():
         return model
     count = rows_in(pending, model.counts)
-    source = structs.replace(model.source, notes=(*model.source.notes, Note("pending", {"rows": count})))
+    source = replace(model.source, notes=(*model.source.notes, Note("pending", {"rows": count})))
     if pending.all():
         raise InputError("reading.errors.all_dropped", file=model.name)
     return replace(
@@ -72,4 +71,4 @@ def _with_fingerprint(model: Rows[Any], keep_case: bool) -> Rows[Any]:
         if not tested.size:
             raise InputError("reading.errors.all_dropped", file=model.name)
     fingerprint = reader_of(model.task).truth_fingerprint(tested, keep_case=keep_case)
-    return replace(model, source=structs.replace(model.source, fingerprint=fingerprint))
+    return replace(model, source=replace(model.source, fingerprint=fingerprint))

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from reportgen.errors import InputError, Question, Reading
 from reportgen.reading.assembling import Models, models_of, read_or_ask, with_distinct_names
@@ -74,9 +73,7 @@ class Files:
             files = tuple(self._hashes[one].result() for one in (*inputs, *self._truth))
             for model in read:
                 columns = {} if plan.dataset.part.scan.table.is_matrix else model.source.columns
-                models.append(
-                    replace(model, source=structs.replace(model.source, files=files, columns=columns))
-                )
+                models.append(replace(model, source=replace(model.source, files=files, columns=columns)))
         return with_distinct_names(models)
 
     def plans(self, options: ReadOptions, compare: bool) -> list[tuple[Plan, list[Input]]]:
@@ -155,9 +152,7 @@ class Files:
         source = self._truth[0]
         key = "truth", options.sheet, options.truth, options.multilabel
         if key not in self._tables:
-            tables = open_tables(
-                source, structs.replace(options, sheet=(), pred=(), score=()), truth_only=True
-            )
+            tables = open_tables(source, replace(options, sheet=(), pred=(), score=()), truth_only=True)
             tables = [table for table in tables if table.sheet in options.sheet] or tables
             if len(tables) != 1:
                 raise InputError(

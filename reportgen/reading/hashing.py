@@ -1,14 +1,14 @@
-"""Data in memory has no file to hash, so what was read from it is with_data_hash."""
+"""Data in memory has no file to hash, so what was read from it is hashed."""
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 import numpy as np
-from msgspec import structs
+from msgspec.structs import asdict, replace
 
 from reportgen.contract.rows import Rows
+from reportgen.frozen import Frozen
 from reportgen.results.source import InputFile
 
 _NOT_DATA = (
@@ -31,7 +31,7 @@ def with_data_hash(models: list[Rows[Any]]) -> list[Rows[Any]]:
         digest.update(piece)
         size += len(piece)
     files = (InputFile("data", size, digest.hexdigest()),)
-    return [replace(model, source=structs.replace(model.source, files=files)) for model in models]
+    return [replace(model, source=replace(model.source, files=files)) for model in models]
 
 
 def _bytes_of(value: Any, seen: set[int]) -> Iterator[bytes | memoryview]:
@@ -42,9 +42,9 @@ def _bytes_of(value: Any, seen: set[int]) -> Iterator[bytes | memoryview]:
         if id(value) not in seen:
             seen.add(id(value))
             yield np.ascontiguousarray(value).reshape(-1).view(np.uint8).data
-    elif is_dataclass(value):
-        for field in fields(value):
-            if field.name not in _NOT_DATA and (member := getattr(value, field.name)) is not None:
+    elif isinstance(value, Frozen):
+        for name, member in asdict(value).items():
+            if name not in _NOT_DATA and member is not None:
                 yield from _bytes_of(member, seen)
     elif isinstance(value, Mapping | list | tuple):
         for item in value.items() if isinstance(value, Mapping) else value:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from reportgen.errors import InputError
+from reportgen.frozen import Frozen
 from reportgen.reading import names
 from reportgen.reading.assembling import models_of, read_or_ask
 from reportgen.reading.files import Files, opened
@@ -20,8 +20,7 @@ from reportgen.settings.reading import ReadOptions
 MOST_COLUMNS = 200  # that have no role, and are described
 
 
-@dataclass(frozen=True)
-class InspectedColumn:
+class InspectedColumn(Frozen):
     position: int
     name: str
     type: ColumnType
@@ -30,16 +29,14 @@ class InspectedColumn:
     unused_because: str  # "" if it has a role, or the roles are not settled
 
 
-@dataclass(frozen=True)
-class InspectedTable:
+class InspectedTable(Frozen):
     file: str
     columns: list[InspectedColumn]
     width: int
     row_counts: dict[str, int]  # every row below the header, by its use or by why it is left out
 
 
-@dataclass(frozen=True)
-class Inspection:
+class Inspection(Frozen):
     tables: list[InspectedTable]
     task: str | None = None
     source: Source | None = None

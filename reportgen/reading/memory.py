@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from msgspec import structs
+from msgspec.structs import replace
 
 from reportgen.errors import InputError
 from reportgen.reading.assembling import Models, models_of, read_or_ask, with_distinct_names
@@ -207,7 +207,7 @@ def _with_side_columns(table: _TableBuilder, columns: Mapping[str, Any], options
             changes[role] = (*options.by, *(by_name[name] for name in by_name if name not in crossed))
         else:
             changes[role] = tuple(positions) if role in _MANY_COLUMNS else ",".join(positions)
-    return structs.replace(options, **changes)
+    return replace(options, **changes)
 
 
 def _side_columns(role: str, data: Any) -> Named:

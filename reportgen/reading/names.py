@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from reportgen.frozen import Frozen
 from reportgen.reading import limits
 from reportgen.reading.cells import VOCABULARY
 
@@ -23,8 +23,7 @@ _LONGEST_NAME = 200
 _CACHED = 2 * limits.COLUMNS  # every name of the widest table is asked about many times
 
 
-@dataclass(frozen=True)
-class Name:
+class Name(Frozen):
     role: str  # one of _ROLES, or ""
     rest: Words  # what is left without the role's words and fillers: a model, a target or a class
 

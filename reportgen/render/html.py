@@ -3,12 +3,12 @@
 import base64
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
 from typing import Any, Literal
 
 from markupsafe import Markup, escape
+from msgspec.structs import replace
 
 from reportgen.charts.fonts import SANS, package_folder
 from reportgen.charts.palette import shade

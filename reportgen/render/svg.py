@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from reportgen.charts import palette
 from reportgen.charts.labels import TICK_SIZE

@@ -1,10 +1,10 @@
 """What surrounds every page in one language: the bar at the top, and the links between pages."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from reportgen.document.context import Context, catalogue_for
 from reportgen.document.front import written_date
@@ -12,6 +12,7 @@ from reportgen.document.layout import layout_for
 from reportgen.document.model.blocks import Block, Document, Layout
 from reportgen.document.model.numbering import numbered
 from reportgen.document.words import page_words
+from reportgen.frozen import Frozen
 from reportgen.language.rich import literal
 from reportgen.language.terms import Terms
 from reportgen.render.html import html
@@ -29,8 +30,7 @@ def with_language(lang: str, settings: Presentation) -> Presentation:
     return msgspec.structs.replace(settings, document=msgspec.structs.replace(settings.document, lang=lang))
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Frozen):
     settings: Presentation
     languages: Mapping[str, str]  # code -> its own name, the site's first language first
     pdf: bool

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence, Sized
-from dataclasses import dataclass, replace
 from math import isfinite
 from typing import Any
+
+from msgspec.structs import replace
 
 from reportgen.contract.registry import METRICS
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Cell, Widget
+from reportgen.frozen import Frozen
 from reportgen.language.names import LONGEST_NAME, abridged, shortened
 from reportgen.language.rich import Text, joined, literal
 from reportgen.language.terms import DASH, difference
@@ -28,7 +30,6 @@ _TONES: dict[Severity, str] = {"critical": "bad", "warning": "warn", "info": "qu
 _MOST_NAMES = 3
 
 
-@dataclass(frozen=True)
 class Item(Cell):
     """A cell with what only a web page has."""
 
@@ -44,14 +45,12 @@ class Item(Cell):
 NOTHING = Item(literal(DASH))
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(Frozen):
     head: Text
     kind: str = "text"  # its CSS class: name, text, words, status, date, figure, number or drawn
 
 
-@dataclass(frozen=True)
-class Tile:
+class Tile(Frozen):
     label: Text
     items: Sequence[Item]
 

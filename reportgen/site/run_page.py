@@ -1,6 +1,5 @@
 """A run's full report."""
 
-import dataclasses
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -40,7 +39,7 @@ def run_page(frame: Frame, saved: Saved, owners: Sequence[Owner]) -> bytes:
     downloads = [Link("JSON", f"{saved.page}.json")]
     if frame.pdf:
         downloads.append(Link("PDF", frame.file(saved.page, "pdf")))
-    document = dataclasses.replace(_document(frame, saved, owners), title=_title(ctx, saved))
+    document = replace(_document(frame, saved, owners), title=_title(ctx, saved))
     return frame.rendered(ctx, document, saved.page, "run", trail=trail, downloads=downloads, alerts=alerts)
 
 
@@ -53,7 +52,7 @@ def run_pdf(frame: Frame, saved: Saved, owners: Sequence[Owner]) -> bytes:
         is_verdict, blocks = document.verdict is None, list(document.blocks)
         alert = Callout("critical", ctx.t("audit.gates.fail"), title, text, is_verdict)
         blocks.insert(0 if is_verdict else 1, alert)
-        document = dataclasses.replace(document, blocks=blocks)
+        document = replace(document, blocks=blocks)
     return pdf(document, frame.settings.page)
 
 
@@ -82,5 +81,5 @@ def _document(frame: Frame, saved: Saved, owners: Sequence[Owner]) -> Document:
     document = build(saved.result, replace(frame.settings, document=untitled, metric=None))
     if _failed_elsewhere(owners) and all(gate.passed for gate in saved.result.gates):
         blocks = [block for block in document.blocks if block is not document.verdict]
-        return dataclasses.replace(document, blocks=blocks)
+        return replace(document, blocks=blocks)
     return document

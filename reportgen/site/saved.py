@@ -3,13 +3,13 @@
 import hashlib
 import os
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
 from reportgen.errors import InputError
+from reportgen.frozen import Frozen
 from reportgen.render.saved import decode_for_display
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
@@ -20,8 +20,7 @@ from reportgen.study.history.releases import natural_order, run_order
 _RESULT_KEYS = {"format", "per_class", "models"}
 
 
-@dataclass(frozen=True)
-class Saved:
+class Saved(Frozen):
     """One JSON file, which gets one report."""
 
     path: Path

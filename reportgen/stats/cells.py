@@ -1,7 +1,6 @@
 """One counting pass turns rows into cells: the combinations of codes that occur."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from math import prod
@@ -9,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.chunks import CHUNK, in_parallel, spans
 from reportgen.stats.design import Design
@@ -67,8 +67,7 @@ class Incidence:
         return csr_array((factors, self.sources, self._bounds))
 
 
-@dataclass(frozen=True)
-class Cells:
+class Cells(Frozen):
     """The combinations of codes that occur, rising, with the sums of weights and their squares."""
 
     codes: tuple[Codes, ...]  # for each column counted, its code in each cell

@@ -10,13 +10,13 @@ Three words are used for this wherever something is measured:
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.chunks import dot
 from reportgen.stats.distributions import Z, t_critical
@@ -25,8 +25,7 @@ from reportgen.stats.distributions import Z, t_critical
 _SMALLEST_WEIGHT = 1e-50
 
 
-@dataclass(frozen=True)
-class Design:
+class Design(Frozen):
     """The sampling design of some rows. `weight` and `weight_squared` are None when each counts once."""
 
     rows: int

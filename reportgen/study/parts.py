@@ -1,6 +1,5 @@
 """The rows of each value of a column, such as groups, folds or periods, measured one beside the other."""
 
-import dataclasses
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
@@ -45,8 +44,8 @@ def measure_by(
     parts = rows_by(column)
     whole = sharing_budget(bare(rows), len(parts), options)
     if rows.budget.size > 1:  # a comparison prints less about the parts of its models
-        budget = dataclasses.replace(whole.budget, shown="none" if column is rows.fold else "ranking")
-        whole = dataclasses.replace(whole, budget=budget)
+        budget = replace(whole.budget, shown="none" if column is rows.fold else "ranking")
+        whole = replace(whole, budget=budget)
     codes = list(parts)
 
     def measured(batch: slice) -> list[Evaluated]:
@@ -86,13 +85,11 @@ def bare(rows: Predicted) -> Predicted:
     }
     if not rows.parts_need_dates:
         unused["dates"] = None
-    return dataclasses.replace(rows, ids=rows.ids if rows.fold else None, **unused)
+    return replace(rows, ids=rows.ids if rows.fold else None, **unused)
 
 
 def sharing_budget(rows: Predicted, size: int, options: AnalysisSettings) -> Predicted:
     """Returns the rows as one of `size` sets that share a bootstrap budget, within any shared already."""
     asked = {gate.metric for gate in parse_gates(options.require, ("diff",))}
     asked |= {metric_key(options.metric)} if options.metric else set()
-    return dataclasses.replace(
-        rows, budget=BootstrapBudget(rows.budget.size * size, rows.budget.asked | asked)
-    )
+    return replace(rows, budget=BootstrapBudget(rows.budget.size * size, rows.budget.asked | asked))

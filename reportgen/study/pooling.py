@@ -4,7 +4,6 @@ Folds, periods and groups are protected together, in that order: each gives way 
 folds withhold their figures, a period joins its neighbour, and groups are pooled.
 """
 
-import dataclasses
 from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any
@@ -92,7 +91,7 @@ def with_small_groups_pooled(rows: Predicted, fewest: int) -> Predicted:
         if exposed and not any(growth):  # then a group that lies elsewhere completes the difference
             growth = [_smallest_neighbour(np.ones(shown.shape, bool), cells, pools, totals)]
         if not any(growth):
-            return dataclasses.replace(rows, groups=tuple(map(_merge_groups, rows.groups, pools)))
+            return replace(rows, groups=tuple(map(_merge_groups, rows.groups, pools)))
         for column, code in filter(None, growth):
             pools[column][code] = True
 

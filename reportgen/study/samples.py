@@ -1,10 +1,10 @@
 """Training, test and other samples of one model, which are never pooled."""
 
-import dataclasses
 from collections.abc import Mapping
 from typing import Any, get_args
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.contract.registry import default_keys, task_of
 from reportgen.contract.rows import Predicted, Rows
@@ -35,12 +35,12 @@ def settled(rows: Predicted, options: AnalysisSettings) -> tuple[Predicted, Pred
         name = named(options.threshold_from, codes, "sample", f"--threshold-from {options.threshold_from}")
         rows = task.samples.with_threshold_from(rows, _sample_rows(rows, codes[name]), name, options)
     if rows.samples and options.mistakes and rows.lines is None:
-        rows = dataclasses.replace(rows, lines=np.arange(1, rows.size + 1))
+        rows = replace(rows, lines=np.arange(1, rows.size + 1))
     headline = _sample_rows(rows, rows.samples.headline) if rows.samples else rows
     if rows.samples and headline.weights is not None and not headline.weights.any():
         name = rows.samples.column.values[rows.samples.headline]
         raise InputError("report.errors.weightless_sample", name=name)
-    headline = task.samples.settled(dataclasses.replace(headline, pending=rows.pending), headline)
+    headline = task.samples.settled(replace(headline, pending=rows.pending), headline)
     whole = task.samples.settled(rows, headline) if rows.samples else headline
     return whole, with_small_groups_pooled(headline, options.min_group)
 
@@ -70,7 +70,7 @@ def _training_rows(rows: Predicted) -> Predicted | None:
 def summary_of(rows: Rows[Any], measured: Mapping[str, Evaluation]) -> SampleSummary:
     """Returns how each sample compares with the reference: its shift, change and overlap."""
     if rows.samples and rows.samples.ids is not None:
-        rows = dataclasses.replace(rows, ids=rows.samples.ids)
+        rows = replace(rows, ids=rows.samples.ids)
     assert rows.samples is not None
     task, column, codes = task_of(rows), rows.samples.column, _sample_codes(rows)
     kinds = {name: rows.samples.kinds[codes[name]] for name in measured}

@@ -10,10 +10,10 @@ grades: the same for `grades_too_low` and a z-test with the linearised variance 
 
 import argparse
 from collections import defaultdict
-from dataclasses import replace
 from unittest.mock import patch
 
 import numpy as np
+from msgspec.structs import replace
 from scipy.stats import norm, ttest_1samp
 
 from reportgen.contract.rows import Column

@@ -10,10 +10,10 @@ intervals are rough. Words keep only the scenarios whose name holds one of them.
 import argparse
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.evaluate import evaluate_predictions

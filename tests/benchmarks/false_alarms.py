@@ -8,11 +8,11 @@ Each cell is the share of runs with an alarm: a p below 0.05 after Holm's correc
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.comparison import compare_models

@@ -7,12 +7,12 @@ The data is synthetic. Words keep the scenarios whose code holds one; `folds` me
 
 import argparse
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from scipy import stats
 from scipy.special import expit, logit, ndtr
 

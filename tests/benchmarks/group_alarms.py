@@ -1,8 +1,7 @@
 """How often a group assigned at random is called worse: python -m tests.benchmarks.group_alarms"""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats import bootstrap

@@ -1,10 +1,10 @@
 import csv
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 import reportgen
 from reportgen.contract.rows import Column

@@ -1,10 +1,10 @@
 """Calibration, thresholds, operating points, gains and top-k, as the reader sees them."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 

@@ -2,12 +2,12 @@
 
 import json
 import re
-from dataclasses import replace
 from functools import cache
 from html import unescape
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from reportgen.document.build import build
 from reportgen.document.model.blocks import Figure, Formula, Heading, Prose, Table, spans_of

@@ -1,12 +1,12 @@
 """Each sentence of a comparison that makes a claim is checked against the rows, on many small random sets."""
 
 import re
-from dataclasses import replace
 from functools import cache
 from itertools import product
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from reportgen.document.build import build
 from reportgen.document.model.blocks import Figure, Prose, Table, spans_of

@@ -1,10 +1,10 @@
 """What sections, profiles and blocks promise to each other."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import get_args
 
 import pytest
+from msgspec.structs import replace
 
 import reportgen
 from reportgen.document import declaring, profiles

@@ -1,8 +1,7 @@
 """Findings about a classifier's labels, scores, groups and settings."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.results.source import Source
 from reportgen.settings.analysis import AnalysisSettings

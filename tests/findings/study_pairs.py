@@ -1,9 +1,9 @@
 """Findings about samples, training histories and comparisons."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 import reportgen
 from reportgen.contract.rows import Column, Samples

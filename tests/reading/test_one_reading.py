@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from msgspec import structs
+from msgspec.structs import replace
 
 from reportgen.errors import Question
 from reportgen.reading import read
@@ -89,7 +89,7 @@ def answered(reading):
     options = {
         name: tuple(value) if isinstance(value, list) else value for name, value in reading.options.items()
     }
-    return structs.replace(ReadOptions(), **options)
+    return replace(ReadOptions(), **options)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,9 +1,8 @@
 """Groups, folds, checks, gates and comparisons work for a task that has no classes."""
 
-from dataclasses import dataclass, field, replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from scipy import stats
 
 from reportgen.contract import registry
@@ -26,9 +25,8 @@ class Distance(Evaluation, kw_only=True, tag="distance"):
     headline = ("distance",)
 
 
-@dataclass(frozen=True)
 class Distances(Rows):
-    task: str = field(default="distance", kw_only=True)
+    task = "distance"
     values: np.ndarray
 
     @property

@@ -1,9 +1,8 @@
 """The corrected t-test's ratio of test rows to training rows, and the range of a difference."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from scipy.stats import t
 
 import reportgen

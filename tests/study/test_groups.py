@@ -1,8 +1,7 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from fairlearn import metrics as fair
+from msgspec.structs import replace
 from sklearn.metrics import precision_score, roc_auc_score
 from statsmodels.stats.proportion import confint_proportions_2indep
 

@@ -1,11 +1,11 @@
 """No group is tiny, and none that is can be had by subtraction."""
 
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import polars as pl
 import pytest
+from msgspec.structs import replace
 from sklearn.metrics import accuracy_score
 
 import reportgen

@@ -1,10 +1,10 @@
 """Scenarios from names, each factor's effect, and which pairs are tested."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from sklearn.metrics import f1_score, recall_score
 from statsmodels.stats.multitest import multipletests
 

@@ -1,7 +1,6 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from scipy.stats import entropy
 
 from reportgen.settings.analysis import AnalysisSettings

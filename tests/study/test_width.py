@@ -1,10 +1,9 @@
 """Many groups, folds, models and labels: the quick ways give what the plain ones and scikit-learn give."""
 
-import dataclasses
-
 import msgspec
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from scipy import sparse
 from sklearn import metrics as sk
 from sklearn.preprocessing import MultiLabelBinarizer
@@ -57,7 +56,7 @@ def test_fewer_draws_move_an_interval_only_a_little(size):
     rng = np.random.default_rng(1)
     data = labelled(rng, rng.integers(0, 100, 600), 100)
     alone, crowded = (
-        measure(dataclasses.replace(data, budget=BootstrapBudget(count)), OPTIONS).metrics["f1_macro"]
+        measure(replace(data, budget=BootstrapBudget(count)), OPTIONS).metrics["f1_macro"]
         for count in (1, size)
     )
     assert crowded != alone and crowded.value == alone.value
@@ -152,8 +151,7 @@ def test_groups_of_very_many_models_draw_only_what_ranks_or_gates_them():
     data, column = samples.binary(rng, 600), samples.column(np.arange(600) % 10)
     options = AnalysisSettings(require=("mcc[group=*].low>=0.1",))
     some, many = (
-        measure_by(dataclasses.replace(data, budget=BootstrapBudget(models)), column, options)
-        for models in (250, 251)
+        measure_by(replace(data, budget=BootstrapBudget(models)), column, options) for models in (250, 251)
     )
     for name, group in many.items():
         assert some[name].metrics["balanced_accuracy"].low is not None

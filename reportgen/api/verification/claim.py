@@ -2,13 +2,13 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from reportgen.api.verification.pages import Pdf, read_pdf
 from reportgen.errors import InputError
+from reportgen.frozen import Frozen
 from reportgen.results.comparison import Comparison
 from reportgen.results.source import InputFile, Run
 from reportgen.storage.migrations import Tree, migrated
@@ -16,8 +16,7 @@ from reportgen.storage.saving import result_hash
 from reportgen.storage.stored import Stored, converted, decoded, models_of
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(Frozen):
     name: str
     tree: Tree  # the JSON in the present format, with any keys that no type knows
     result: Stored

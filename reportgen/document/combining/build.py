@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import replace
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from reportgen.document import front
 from reportgen.document.build import body, check_section_names, chosen_sections, context_for, finished
@@ -38,7 +37,7 @@ def build_combined(
     parts = _numbered_parts(results, headings, complete)
     shapes = {part.leader.wording for part in parts}
     ctx = Context(options, shape=shapes.pop() if len(shapes) == 1 else "", complete=complete)
-    ctx.card = structs.replace(ctx.card, signatures=ctx.card.signatures or _signers(parts))
+    ctx.card = replace(ctx.card, signatures=ctx.card.signatures or _signers(parts))
     earlier = Explained()
     sections = with_distinct_captions(parts, [_part_blocks(part, options, earlier) for part in parts])
     blocks = selected(ctx, opening(ctx, parts))
@@ -67,7 +66,7 @@ def _numbered_parts(
     parts = []
     for number, (result, options) in enumerate(results, 1):
         # A model's card is the one that was saved with it: the settings' may describe another model.
-        ctx = context_for(result, structs.replace(options, card=Card(), metric=None), complete=complete)
+        ctx = context_for(result, replace(options, card=Card(), metric=None), complete=complete)
         ctx.attachment = part_attachment(number)
         parts.append(Part(number, ctx.t.plain("combine.numbered", number=number), result, ctx))
     headings = headings or [model_name(part.ctx, part.result) or part.heading for part in parts]

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from reportgen.contract.registry import METRICS
 from reportgen.document.context import Context
@@ -20,6 +22,7 @@ from reportgen.document.model.blocks import (
 )
 from reportgen.document.model.math import Math
 from reportgen.document.model.rewriting import reworded
+from reportgen.frozen import Frozen
 from reportgen.language.rich import Text
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
@@ -29,8 +32,7 @@ from reportgen.storage.stored import Stored
 _WORKED_OUT = {"best", "matrix", "metrics", "classes"}
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Frozen):
     """One experiment."""
 
     number: int

@@ -1,7 +1,8 @@
 """Has a chapter define its intervals and tests, and say each general thing once."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.document.context import Context, paragraph
 from reportgen.document.finishing.withholding import inferences

@@ -1,7 +1,8 @@
 """Puts the verdict on the requirements under the title, and marks each figure that fails one."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block, Callout, Cell, Table

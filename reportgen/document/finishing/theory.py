@@ -1,8 +1,9 @@
 """Moves teaching text out of a results chapter, into a part of its own."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import dropwhile
+
+from msgspec.structs import replace
 
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block, Formula, Heading, Prose

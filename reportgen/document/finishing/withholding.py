@@ -4,7 +4,8 @@ It goes by the typed values in the blocks, so it holds for every section of ever
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.charts.specs import Chart, Forest, Plot
 from reportgen.document.context import Context

@@ -1,12 +1,15 @@
 """The few kinds of block that a document is made of, and that every renderer knows."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
+from msgspec import field
+from msgspec.structs import replace
+
 from reportgen.charts.specs import Chart, Style
 from reportgen.document.model.math import Math
+from reportgen.frozen import Frozen
 from reportgen.language.numbers import Numbers
 from reportgen.language.rich import Span, Text
 from reportgen.language.values import Label, Number
@@ -15,13 +18,11 @@ from reportgen.settings.document import Profile
 from reportgen.settings.page import Paper
 
 
-@dataclass(frozen=True, kw_only=True)
-class Tagged:
+class Tagged(Frozen, kw_only=True):
     # The kinds of content that a profile must keep to show the block.
-    contents: frozenset[str] = field(default=frozenset(), compare=False)
+    contents: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True)
 class Heading(Tagged):
     key: str
     text: Text
@@ -29,7 +30,6 @@ class Heading(Tagged):
     number: str = ""  # "3", "4.2.1" or "A"; filled in when the document is numbered
 
 
-@dataclass(frozen=True)
 class Prose(Tagged):
     """A `lead` is set larger, a `note` smaller, and `code` as a command to copy.
 
@@ -41,12 +41,10 @@ class Prose(Tagged):
     role: Literal["body", "lead", "note", "code", "teaching", "reference"] = "body"
 
 
-@dataclass(frozen=True)
 class Bullets(Tagged):
     items: Sequence[Text]
 
 
-@dataclass(frozen=True)
 class Callout(Tagged):
     """A finding. `label` names the severity in words."""
 
@@ -57,8 +55,7 @@ class Callout(Tagged):
     verdict: bool = False  # on the requirements: the first block, which is set under the title
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(Frozen):
     """The spans of its text carry the numbers and intervals that they print."""
 
     text: Text = field(default_factory=Text)
@@ -81,8 +78,7 @@ class Cell:
         return replace(self, text=self.text.bolded()) if wanted else self
 
 
-@dataclass(frozen=True, kw_only=True)
-class Numbered(Tagged):
+class Numbered(Tagged, kw_only=True):
     number: Label | None = None  # filled in when the document is numbered
 
     @property
@@ -91,7 +87,6 @@ class Numbered(Tagged):
         return str(self.number or "")
 
 
-@dataclass(frozen=True)
 class Table(Numbered):
     """The first cell of each row is its heading. `align` has an l, c or r for each column.
 
@@ -110,7 +105,6 @@ class Table(Numbered):
     unshaded_note: Text | None = None  # stands in for `note` in a format that shows no shading
 
 
-@dataclass(frozen=True)
 class Figure(Numbered):
     key: str  # stable, and safe as a file name
     caption: Text
@@ -118,7 +112,6 @@ class Figure(Numbered):
     chart: Chart
 
 
-@dataclass(frozen=True)
 class Formula(Numbered):
     """Each line is a `Row` that may be broken before a top-level operator. One with a key is numbered."""
 
@@ -127,7 +120,6 @@ class Formula(Numbered):
     role: Literal["body", "teaching"] = "body"  # as for `Prose`
 
 
-@dataclass(frozen=True)
 class Widget(Tagged):
     """Interactive, so only on screen: `templates/widgets/NAME.html.j2`, filled with `data`."""
 
@@ -167,8 +159,7 @@ PAPERS = {"a4": (21.0, 29.7), "letter": (21.59, 27.94)}  # cm
 COLUMN_GAP = 0.6  # cm
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Frozen):
     profile: Profile = "standard"
     look: Literal["", "thesis", "paper", "brief"] = ""  # the styles that are laid over the usual ones
     paper: Paper = "a4"
@@ -192,8 +183,7 @@ class Layout:
         )
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Frozen):
     title: Text
     blocks: Sequence[Block]
     lang: str = "en"

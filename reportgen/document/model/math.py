@@ -1,11 +1,11 @@
 """Typeset mathematics, as a small tree that every format can print."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from reportgen.frozen import Frozen
 
-@dataclass(frozen=True)
-class Atom:
+
+class Atom(Frozen):
     """`name` is upright (TP, Akurasi, a class name), `variable` italic (N, p).
 
     A `number` is already formatted ("64,29%"). An `operator` is one of = + − × ≈ ≥ ≤ < > … and is
@@ -17,30 +17,25 @@ class Atom:
     italic: bool = False  # a name in a foreign language
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Frozen):
     items: "tuple[Math, ...]"
 
 
-@dataclass(frozen=True)
-class Fraction:
+class Fraction(Frozen):
     top: "Math"
     bottom: "Math"
 
 
-@dataclass(frozen=True)
-class Root:
+class Root(Frozen):
     body: "Math"
 
 
-@dataclass(frozen=True)
-class Brackets:
+class Brackets(Frozen):
     body: "Math"
     marks: Literal["()", "||"] = "()"
 
 
-@dataclass(frozen=True)
-class Script:
+class Script(Frozen):
     base: "Math"
     script: "Math"
     raised: bool = False

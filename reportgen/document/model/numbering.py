@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.document.model.blocks import Block, Figure, Formula, Heading, Table
 from reportgen.document.model.rewriting import reworded

@@ -1,7 +1,8 @@
 """Changes that are made to finished blocks, of whatever kind."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.document.model.blocks import Block, Bullets, Callout, Cell, Figure, Heading, Prose, Table
 from reportgen.language.rich import Text

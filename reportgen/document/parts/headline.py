@@ -1,7 +1,8 @@
 """The headline metrics as one table, for page one, the terminal and a job summary."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.contract.registry import METRICS, find_key
 from reportgen.document.context import Context, Heads, known

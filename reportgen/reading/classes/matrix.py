@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import polars as pl
 
 from reportgen.errors import InputError, Question, Reading
+from reportgen.frozen import Frozen
 from reportgen.reading import cells, names
 from reportgen.reading.classes import naming
 from reportgen.reading.formats import arrays
@@ -24,8 +24,7 @@ _MAYBE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}[.,]000")
 _TITLE_ROWS, _TITLE_COLUMNS, _MARGIN_ROWS = 8, 4, 12  # the most that may stand around the counts
 
 
-@dataclass(frozen=True)
-class _Matrix:
+class _Matrix(Frozen):
     rows: list[str]
     columns: list[str]
     counts: list[Row]

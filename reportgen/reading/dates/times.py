@@ -1,11 +1,10 @@
 """The result of reading dates, its units, and time zones."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from reportgen.frozen import Frozen
 from reportgen.results.base import Note
 
 Seconds = NDArray[np.int64]
@@ -13,8 +12,7 @@ NONE = np.iinfo(np.int64).min  # NumPy's "not a time"
 HOUR, DAY = 3600, 86_400
 
 
-@dataclass(frozen=True)
-class Dates:
+class Dates(Frozen):
     seconds: Seconds  # of each row since 1970, or NONE
     numbered: bool = False  # the "seconds" are only the numbers of steps, which no calendar holds
     notes: tuple[Note, ...] = ()

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 
+from msgspec import field
+
+from reportgen.frozen import Frozen
 from reportgen.reading import cells, names
 from reportgen.reading.formats.table import Row
 from reportgen.reading.values import amounts
@@ -17,8 +19,7 @@ _BRACKETED = re.compile(r"\(.*\)|\[[^\d]*\]")
 _RULE = re.compile(r":?-{3,}:?|={3,}")
 
 
-@dataclass(frozen=True)
-class HeaderLayout:
+class HeaderLayout(Frozen):
     header: Row
     start: int  # the first row of data
     notes: list[Note]

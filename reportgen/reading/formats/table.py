@@ -3,7 +3,6 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError, nearest
+from reportgen.frozen import Frozen
 from reportgen.reading import cells, names
 from reportgen.results.base import Note
 
@@ -22,8 +22,7 @@ _BATCH_ROWS = 1 << 20
 _WEKA_LABEL = re.compile(r"^[0-9]+:(')?(.*?)(?(1)'?)$")
 
 
-@dataclass(frozen=True)
-class Chunk:
+class Chunk(Frozen):
     """Consecutive rows. `cells` gives whole rows as text, and is slow: it serves the few odd ones."""
 
     columns: dict[int, pl.Series]

@@ -1,6 +1,6 @@
 """The columns of a task that only declares its roles. They are found by their headings alone."""
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from reportgen.contract.registry import task_named
 from reportgen.contract.task import Role, id_role, other_roles
@@ -42,7 +42,7 @@ class DeclaredRoles(TaskRoles):
         for role in other_roles(self.task):
             specs[ColumnRole("declared", name=role.name)] = ColumnSpec(self._only_column(role), role.kind)
         if (key := id_role(self.task)) and options.id is None:
-            self.search.options = structs.replace(options, id=self._only_column(key).argument)
+            self.search.options = replace(options, id=self._only_column(key).argument)
         return self.search.plan(self.name, specs, models, folds_and_samples(self.search))
 
     def _only_column(self, role: Role) -> ColumnProfile:

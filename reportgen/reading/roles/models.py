@@ -1,8 +1,10 @@
 """What a search for roles gives: each model's columns, and the plan for loading them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 
+from msgspec import field
+
+from reportgen.frozen import Frozen
 from reportgen.reading import names
 from reportgen.reading.values.data import BOUND, ColumnRole, ColumnSpec, Kind
 from reportgen.reading.values.dataset import Dataset
@@ -11,8 +13,7 @@ from reportgen.reading.values.profiles import ColumnProfile
 Specs = dict[ColumnRole, ColumnSpec]
 
 
-@dataclass(frozen=True)
-class ScoreColumns:
+class ScoreColumns(Frozen):
     """One column, one per class, or one whose cells list the scores."""
 
     columns: tuple[ColumnProfile, ...]
@@ -21,8 +22,7 @@ class ScoreColumns:
     asked: bool = False  # whether the user said that they are scores
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(Frozen):
     name: str  # "" when it is alone in its table
     pred: ColumnProfile | None
     scores: ScoreColumns | None = None
@@ -34,8 +34,7 @@ class Model:
         return self.scores.columns if self.scores else ()
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Frozen):
     dataset: Dataset
     models: list[Model]
 

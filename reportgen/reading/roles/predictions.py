@@ -1,6 +1,6 @@
 """Which columns hold the predictions of a given truth."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from reportgen.errors import Question
 from reportgen.reading import cells, names

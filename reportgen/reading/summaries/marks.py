@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import polars as pl
 
+from reportgen.frozen import Frozen
 from reportgen.reading import cells, names
 from reportgen.reading.formats.table import Indices, Row
 from reportgen.reading.values import columns
@@ -29,8 +29,7 @@ _SPELLINGS = [case(word) for word in _WORDS["anywhere"] for case in (str.lower, 
 HINT = rf"(?-u:\b)(?:{'|'.join(_SPELLINGS)})(?-u:\b)"
 
 
-@dataclass(frozen=True, eq=False)
-class Mark:
+class Mark(Frozen, eq=False):
     text: str
     rows: Indices
     column: ColumnProfile

@@ -5,12 +5,12 @@ import json
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from reportgen.errors import InputError
+from reportgen.frozen import Frozen
 from reportgen.reading import cells
 from reportgen.reading.forks import where_polars_runs
 from reportgen.reading.formats.inputs import Input
@@ -25,8 +25,7 @@ _NOT_FINITE = ("nan", "inf", "-inf", "infinity", "-infinity")
 Columns = dict[str, list[str]]
 
 
-@dataclass(frozen=True)
-class TrainingLog:
+class TrainingLog(Frozen):
     """The columns of a training history or of a search, as text."""
 
     name: str  # as messages name it

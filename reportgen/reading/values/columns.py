@@ -1,7 +1,6 @@
 """A column's cells as arrays: codes for categories, floats for numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import compress
 from typing import Any, Self
 
@@ -10,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from reportgen.contract.rows import Array
+from reportgen.frozen import Frozen
 from reportgen.reading import cells
 from reportgen.reading.formats.table import SAMPLE_ROWS, Indices, Mask, as_text
 from reportgen.stats.arrays import Codes, Floats
@@ -66,8 +66,7 @@ def rows_in(mask: Mask, counts: NDArray[np.int64] | None) -> int:
     return int(np.count_nonzero(mask) if counts is None else counts[mask].sum())
 
 
-@dataclass(frozen=True)
-class Coded:
+class Coded(Frozen):
     """A column of categories, as codes into its distinct values."""
 
     values: list[str]

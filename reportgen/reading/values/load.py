@@ -1,12 +1,12 @@
 """The planned columns of one table as arrays, each checked for what its role accepts."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
+from msgspec.structs import replace
 
 from reportgen.errors import InputError
 from reportgen.reading import cells, limits

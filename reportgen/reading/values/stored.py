@@ -1,7 +1,6 @@
 """A whole column in memory. One with few distinct values takes about a byte a row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -10,14 +9,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from reportgen.contract.rows import Array
+from reportgen.frozen import Frozen
 from reportgen.reading.formats.table import Indices, Mask, as_text
 from reportgen.reading.values import columns
 from reportgen.reading.values.columns import FIRST_ROWS, Coded
 from reportgen.stats.arrays import Codes
 
 
-@dataclass(frozen=True)
-class StoredColumn:
+class StoredColumn(Frozen):
     """`values` holds each row's cell or, where there are `codes`, each distinct cell once."""
 
     values: pl.Series

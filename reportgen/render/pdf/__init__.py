@@ -1,8 +1,9 @@
 """A document as PDF: its HTML, printed by WeasyPrint, or by a browser where that cannot load."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from reportgen.charts.fonts import SANS, sans_file, serif_file
 from reportgen.document.model.blocks import Block, Document, Formula, Layout, Table

@@ -1,12 +1,12 @@
 """Tables with three rules, a header that repeats on each page, and rows that stay whole."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
 from reportgen.charts.palette import shade
 from reportgen.document.model.blocks import Cell, Table
 from reportgen.document.model.rewriting import placed
+from reportgen.frozen import Frozen
 from reportgen.render.fitting import DETAIL_SCALE, Columns, fitted_columns, gutter, table_height
 from reportgen.render.word.markup import Child, border, fill, flag, font_size, paragraph, run, twips, w
 from reportgen.render.word.page import Page
@@ -65,8 +65,7 @@ def table(block: Table, page: Page, references: References, continued: Child = N
     return table_element(widths, twips(columns.padding * columns.size / 2), [above, rows], str(block.caption))
 
 
-@dataclass(frozen=True)
-class _Rows:
+class _Rows(Frozen):
     table: Table
     page: Page
     references: References

@@ -1,13 +1,13 @@
 """Which models were tested on the same rows, and those rows in one order."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from reportgen.contract.registry import task_of
 from reportgen.contract.rows import Column, Rows
+from reportgen.frozen import Frozen
 from reportgen.results.comparison import Paired, Pairing, Unpaired
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.source import Source
@@ -15,8 +15,7 @@ from reportgen.stats.arrays import Codes
 from reportgen.stats.design import id_numbers
 
 
-@dataclass(frozen=True)
-class Matched:
+class Matched(Frozen):
     """The models, grouped by test set. `rows` are in one order for all the models of a set."""
 
     rows: dict[str, Rows[Any]]

@@ -1,10 +1,10 @@
 """Every other column, between the samples and between the periods of a result."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from reportgen.contract.checks import Case, Checks

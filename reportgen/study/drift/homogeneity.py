@@ -1,11 +1,11 @@
 """Whether two sets of rows have the same distribution over some bins."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
 
 import numpy as np
 
+from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.design import few_clusters_factor
 from reportgen.stats.distributions import normal_tail
@@ -13,8 +13,7 @@ from reportgen.stats.distributions import normal_tail
 _FEWEST_RANKS = 5  # with fewer bins, the G-test is as sharp and its tails are truer
 
 
-@dataclass(frozen=True)
-class Side:
+class Side(Frozen):
     """The rows of the reference, or of one period or sample. None stands for ones, or for no clusters."""
 
     rows: Codes

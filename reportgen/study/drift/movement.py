@@ -1,12 +1,12 @@
 """One column, in each period or sample against the reference."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 from msgspec.structs import replace
 
 from reportgen.contract.rows import Column, Feature
+from reportgen.frozen import Frozen
 from reportgen.results.drift import FeatureDrift, Movement, ShareChange
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.deciles import decile_cuts
@@ -19,8 +19,7 @@ _MOST_CATEGORIES = 20  # the rest share a bin
 _MOST_NAMED = 5  # of the new categories
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Frozen):
     """The rows that every column is compared on."""
 
     reference: Side

@@ -1,14 +1,15 @@
 """Dated rows, divided into periods."""
 
-from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any, get_args
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from reportgen.contract.rows import Rows
 from reportgen.errors import InputError
+from reportgen.frozen import Frozen
 from reportgen.settings.reading import Period
 from reportgen.stats.arrays import Codes, Floats
 
@@ -17,16 +18,14 @@ _USUAL_PERIODS = range(4, 41)
 _ENOUGH_ROWS, _FEWEST_ROWS = 100, 30  # in an average period
 
 
-@dataclass(frozen=True)
-class CalendarPeriod:
+class CalendarPeriod(Frozen):
     name: str
     start: date
     end: date
     joined: bool
 
 
-@dataclass(frozen=True)
-class Calendar:
+class Calendar(Frozen):
     length: Period
     periods: list[CalendarPeriod]
     codes: Codes  # of each row

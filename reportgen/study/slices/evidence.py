@@ -1,7 +1,6 @@
 """The rows that count as evidence about a slice, and the test of one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from math import comb
 from typing import Any
@@ -10,6 +9,7 @@ import numpy as np
 
 from reportgen.contract.rows import Column, Feature, Rows
 from reportgen.contract.task import Failures
+from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.stratified import excess_p
 from reportgen.study.slices.conditions import Binned, Conjunction, Flags, rows_meeting
@@ -19,8 +19,7 @@ _DEPTHS = 3
 _SAMPLED = 100_000
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(Frozen):
     """All the rows of a search, with what it takes to test a slice of them."""
 
     failures: Failures

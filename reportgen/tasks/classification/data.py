@@ -1,15 +1,17 @@
 """A classifier's rows: labels as codes, and any scores."""
 
 import re
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
+from msgspec import field
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from reportgen.contract.metric import Metric
 from reportgen.contract.rows import Rows, take_rows
 from reportgen.errors import InputError
+from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.tasks.classification.label_sets import LabelSets
 from reportgen.tasks.classification.results.evaluation import Classification
@@ -18,8 +20,7 @@ from reportgen.tasks.classification.results.thresholds import ChosenThreshold
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
 
-@dataclass(frozen=True)
-class Scores:
+class Scores(Frozen):
     """Finite scores, higher meaning more likely.
 
     `by_class` maps a class's code to its score. A lone binary score is stored as the positive class's.
@@ -43,7 +44,6 @@ class Scores:
         )
 
 
-@dataclass(frozen=True)
 class ClassificationData(Rows[Classification]):
     """Labels are codes into `classes`. For multilabel data they are codes into `sets`.
 
@@ -51,7 +51,7 @@ class ClassificationData(Rows[Classification]):
     that only a score column or the positive class names.
     """
 
-    task: str = field(default="classification", kw_only=True)
+    task: ClassVar[str] = "classification"
 
     classes: tuple[str, ...]
     truth: Codes

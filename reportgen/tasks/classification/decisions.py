@@ -1,7 +1,5 @@
 """Where a score's labels come from: a threshold chosen on one sample, or a cut that stands for nothing."""
 
-import dataclasses
-
 import numpy as np
 from msgspec.structs import replace
 
@@ -27,17 +25,17 @@ _OF_OLD_LABELS = (
 def settled(predictions: ClassificationData, headline: ClassificationData) -> ClassificationData:
     """Returns the rows, marked as only risks if the default cut labels almost none of the headline sample."""
     if not _gives_only_risks(headline):
-        return dataclasses.replace(predictions, risks_only=False)
+        return replace(predictions, risks_only=False)
     source = predictions.source
     notes = tuple(note for note in source.notes if note.code != "predicted")
-    return dataclasses.replace(predictions, risks_only=True, source=replace(source, notes=notes))
+    return replace(predictions, risks_only=True, source=replace(source, notes=notes))
 
 
 def _gives_only_risks(rows: ClassificationData) -> bool:
     """Whether few rows lie beyond the default cut, and too few to be even half of their class."""
     if rows.source.threshold is None or rows.source.threshold_given or rows.multilabel:
         return False
-    design = design_of(dataclasses.replace(rows, cluster=None, fold=None))
+    design = design_of(replace(rows, cluster=None, fold=None))
 
     def share(labels: Codes | None) -> float:
         chosen = np.asarray(labels == 1)
@@ -75,7 +73,7 @@ def with_threshold_from(
     notes.append(cut_note(predictions.classes[positive], threshold, had_labels, source.low_is_positive))
     columns = {role: names for role, names in source.columns.items() if role != "pred"}
     above = scores.by_class[positive] >= threshold
-    return dataclasses.replace(
+    return replace(
         predictions,
         predicted=(above if positive else ~above).view(np.int8),
         invalid=(),

@@ -1,7 +1,6 @@
 """The sets of labels that the rows of multilabel data carry. A row holds only its set's code."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self
@@ -9,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Codes
 
 _LAST_LABEL = 2**16 - 1
@@ -19,8 +19,7 @@ def ranges(starts: Codes, sizes: Codes) -> Codes:
     return np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
 
 
-@dataclass(frozen=True)
-class LabelSets:
+class LabelSets(Frozen):
     """A sparse table: set `i` has the classes `labels[starts[i] : starts[i + 1]]`, rising."""
 
     starts: Codes

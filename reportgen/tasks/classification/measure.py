@@ -1,10 +1,10 @@
 """The metrics of some rows, with their intervals: the part that reports, groups and folds share."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.contract.rows import design_of
 from reportgen.errors import InputError

@@ -1,15 +1,17 @@
 """A regression's rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from msgspec import field
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from reportgen.contract.metric import Metric
 from reportgen.contract.rows import Column, Rows, take_rows
 from reportgen.errors import InputError
+from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.tasks.regression.result import Regression
 
@@ -22,8 +24,7 @@ class Bounds(NamedTuple):
     upper: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class TrainingValues:
+class TrainingValues(Frozen, eq=False):
     """The values of the series before the test, in any order."""
 
     file: str
@@ -32,13 +33,12 @@ class TrainingValues:
     code_of_tested: Codes  # for each series of the test rows, its code here, or -1
 
 
-@dataclass(frozen=True)
 class RegressionData(Rows[Regression]):
     """A regression's or a forecast's rows. Every value is finite."""
 
     parts_need_dates: ClassVar[bool] = True
 
-    task: str = field(default="regression", kw_only=True)
+    task: ClassVar[str] = "regression"
     truth: Floats
     predicted: Floats
     quantiles: Mapping[float, Floats] = field(default_factory=dict)  # by probability, rising

@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 
 from reportgen.contract.expression import Expression
 from reportgen.contract.metric import Metric, declare
+from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Floats
 from reportgen.tasks.regression.row_errors import RowErrors, RowTerms, RowValues
 
@@ -29,8 +30,7 @@ _ROOT = Transform(lambda ratio: sqrt(max(ratio, 0)), lambda a, b: 1 / (sqrt(a) +
 _COMPLEMENT = Transform(lambda ratio: 1 - max(ratio, 0), lambda a, b: 1)
 
 
-@dataclass(frozen=True)
-class Ratio:
+class Ratio(Frozen):
     """A function of the ratio of two sums over the rows. With only a numerator, it is a mean."""
 
     numerator: RowFunction
@@ -54,8 +54,7 @@ class Ratio:
         return numerator / denominator if denominator else nan
 
 
-@dataclass(frozen=True)
-class Quantile:
+class Quantile(Frozen):
     """A quantile of the absolute errors."""
 
     level: float

@@ -1,9 +1,7 @@
 """From loaded columns to the rows of a regression or a forecast."""
 
-from dataclasses import replace
-
 import numpy as np
-from msgspec import structs
+from msgspec.structs import replace
 
 from reportgen.errors import InputError
 from reportgen.reading import cells
@@ -51,7 +49,7 @@ def assemble(read: LoadedPlans, options: ReadOptions, *, add_up: bool) -> list[R
             digest = digest or fingerprint_of(truth, [""], model_rows)
             columns: dict[str, tuple[str, ...]] = {s.role: (dataset.column_name(s),) for s in (TRUTH, pred)}
             columns[BOUND] = tuple(column.name for column in model.bounds.values())
-            source = structs.replace(rows.source(columns, None, digest, rows.log), train=training_file)
+            source = replace(rows.source(columns, None, digest, rows.log), train=training_file)
             assembled.append(replace(model_rows, source=source, findings=tuple(rows.log.findings)))
     return assembled
 

@@ -1,13 +1,15 @@
 """Standard errors from each row's influence on an estimate, allowing for weights, clusters and dates."""
 
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import ceil, fsum, sqrt
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import field
+from msgspec.structs import replace
 
 from reportgen.contract.rows import Dates
+from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.chunks import dot, in_parallel, spans
 from reportgen.stats.design import Design
@@ -28,8 +30,7 @@ class Timeline(NamedTuple):
     horizon: int  # errors overlap, and so may be correlated, at any shorter lag
 
 
-@dataclass(frozen=True)
-class Uncertainty:
+class Uncertainty(Frozen):
     """Gives the standard error of any estimate from these rows."""
 
     errors: RowErrors

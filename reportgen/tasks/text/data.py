@@ -1,10 +1,10 @@
 """The rows of a model's texts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from msgspec import field
 from numpy.typing import NDArray
 
 from reportgen.contract.metric import Metric
@@ -15,8 +15,7 @@ from reportgen.tasks.text.result import Kind
 SEPARATOR = "\u241f"
 
 
-@dataclass(frozen=True, kw_only=True)
-class TextData(ColumnData):
+class TextData(ColumnData, kw_only=True):
     """`truth` holds each row's references, and `pred` its answer. Without references it holds questions."""
 
     task: str = "text"

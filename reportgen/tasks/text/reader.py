@@ -2,11 +2,11 @@
 
 import ast
 import re
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec.structs import replace
 
 from reportgen.errors import InputError
 from reportgen.reading import declared, limits

@@ -1,7 +1,6 @@
 """Each row's terms of every metric."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import pairwise
 
@@ -10,6 +9,7 @@ import polars as pl
 from rapidfuzz.distance import LCSseq, Levenshtein
 from sacrebleu import BLEU, CHRF
 
+from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.intervals import divide
 from reportgen.tasks.text import ngrams, scripts
@@ -20,8 +20,7 @@ Words = list[list[str]]
 Tokenize = Callable[[str], list[str]]
 
 
-@dataclass(frozen=True)
-class Pairs:
+class Pairs(Frozen):
     """Answers, and the references of each in turn. A pair is one reference with its answer."""
 
     answers: pl.Series

@@ -1,9 +1,8 @@
 """Values agree with scikit-learn on random inputs with ties, absent classes and weights."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from sklearn import metrics as sk
 
 from reportgen.settings.analysis import AnalysisSettings

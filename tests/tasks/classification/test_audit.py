@@ -1,10 +1,9 @@
 """Calibration, thresholds and mistakes, against scikit-learn, SciPy and statsmodels."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from msgspec.structs import replace
 from scipy import special, stats
 from sklearn import metrics as sk
 from sklearn.calibration import calibration_curve

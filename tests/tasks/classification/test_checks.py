@@ -1,8 +1,8 @@
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from reportgen.language.catalogue import built_in_sentences
 from reportgen.results.base import Finding

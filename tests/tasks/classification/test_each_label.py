@@ -1,10 +1,9 @@
 """Multilabel scores: calibration, losses and thresholds, against scikit-learn and statsmodels."""
 
-import dataclasses
-
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from msgspec.structs import replace
 from sklearn import metrics as sk
 from sklearn.calibration import calibration_curve
 
@@ -95,7 +94,7 @@ def test_groups_have_losses_and_a_gate_can_name_a_label():
     rng = np.random.default_rng(5)
     data = samples.multilabel(rng, 200, 3)
     codes = rng.integers(0, 2, 200)
-    data = dataclasses.replace(data, groups=(samples.column(codes),))
+    data = replace(data, groups=(samples.column(codes),))
     result = evaluate_predictions(data, AnalysisSettings(require=("brier[c1]<0.01", "log_loss<5")))
     truth, chance = samples.flags(data, data.truth), np.column_stack(list(data.scores.by_class.values()))
     squares = (truth - chance) ** 2

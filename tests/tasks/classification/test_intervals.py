@@ -1,9 +1,8 @@
 """Intervals against oracles. Their coverage is measured by tests/benchmarks/coverage.py."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from scipy import stats
 from sklearn import metrics as sk
 from sklearn.dummy import DummyClassifier

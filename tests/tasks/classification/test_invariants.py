@@ -2,11 +2,11 @@
 
 import json
 import math
-from dataclasses import replace
 
 import msgspec
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from reportgen.contract.registry import METRICS
 from reportgen.language.catalogue import Catalogue

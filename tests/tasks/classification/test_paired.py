@@ -1,9 +1,8 @@
 """The paired tests and intervals, against independent implementations."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from scipy import stats
 from scipy.stats import ttest_rel
 from sklearn import metrics as sk

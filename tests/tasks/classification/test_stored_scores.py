@@ -1,10 +1,10 @@
 """A stored result holds no row's own score."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.storage.stored import encoded

@@ -1,10 +1,10 @@
 """The groups of one column: their names, and which of them a page has room for."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from reportgen.contract.registry import task_of
 from reportgen.document.context import Context, known
+from reportgen.frozen import Frozen
 from reportgen.language.names import LONGEST_NAME, shortened
 from reportgen.language.rich import Text, literal, standing_for
 from reportgen.results.evaluation import Evaluation
@@ -14,8 +14,7 @@ _MOST_ROWS, _CUT_TO = 60, 30
 _SMALL = "\u00a0†"
 
 
-@dataclass(frozen=True)
-class Grouping:
+class Grouping(Frozen):
     ctx: Context
     key: str  # starts the keys of its tables and figure
     column: str

@@ -1,7 +1,8 @@
 """The results of each group of one column: a table, a chart, and the gaps."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.charts.specs import Forest
 from reportgen.document.context import Context, paragraph

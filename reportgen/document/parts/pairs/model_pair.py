@@ -1,13 +1,13 @@
 """Two models set against each other, and what the tables on them share."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
-from dataclasses import dataclass
 from math import ceil
 from typing import TypeVar
 
 from reportgen.contract.registry import METRICS
 from reportgen.document.context import Context, Heads, TableRows, known
 from reportgen.document.model.blocks import Cell, Table
+from reportgen.frozen import Frozen
 from reportgen.language.names import shortened
 from reportgen.language.rich import Term, Text, joined, standing_for
 from reportgen.language.terms import difference
@@ -20,8 +20,7 @@ _MOST_PAIRS = 15
 _LONGEST_WORD = 36
 
 
-@dataclass(frozen=True)
-class ModelPair:
+class ModelPair(Frozen):
     """`first` ranks above `second`, and every difference is `first` minus `second`."""
 
     first: str

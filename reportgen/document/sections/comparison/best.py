@@ -1,8 +1,9 @@
 """The best run of an experiment, worked out as a report on one model would."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import zip_longest
+
+from msgspec.structs import replace
 
 from reportgen.document.context import Context
 from reportgen.document.declaring import section, sections_for

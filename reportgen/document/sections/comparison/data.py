@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
@@ -133,7 +133,7 @@ def _reading_notes(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         source = model.source or Source()
         # The table of sources shows which column is whose.
         shown = tuple(note for note in source.notes if note.code != "pred_by_values")
-        for note in ctx.notes(structs.replace(source, notes=shown)):
+        for note in ctx.notes(replace(source, notes=shown)):
             notes.setdefault(note, {})[name] = None
     if ctx.keeps("narrative"):
         yield paragraph(*(text for text, names in notes.items() if len(names) == len(comparison.models)))

@@ -1,8 +1,9 @@
 """An experiment: its design, the result of every run, and the factors set against each other."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from math import prod
+
+from msgspec.structs import replace
 
 from reportgen.charts.specs import Bars
 from reportgen.document.context import Context, Line, paragraph

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from reportgen.charts.specs import Axis, Chart, Forest, Intervals, Panel, Plot, Series
 from reportgen.contract.registry import METRICS, find_key

@@ -1,13 +1,13 @@
 """Every metric of predicted labels, with its interval."""
 
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
 from math import isnan, nan, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from reportgen.contract.registry import METRICS, family_keys
+from reportgen.frozen import Frozen
 from reportgen.results.base import Estimate
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats import bootstrap
@@ -39,8 +39,7 @@ class Keys(NamedTuple):
     without_draws: Container[str] = ()
 
 
-@dataclass(frozen=True)
-class Counted:
+class Counted(Frozen):
     """One model's labels as cells. `truth` and `predicted` are those of each cell."""
 
     design: Design

@@ -1,11 +1,11 @@
 """From cells of labels to the counts that formulas name, for the data and for each draw of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from reportgen.frozen import Frozen
 from reportgen.stats import bootstrap
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.cells import Incidence, row_weight
@@ -17,8 +17,7 @@ from reportgen.tasks.classification.labels.values import Values
 _BLOCK = 1 << 15
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Frozen):
     """Turns an amount for each cell, counted or drawn, into the counts that formulas name."""
 
     by_class: dict[str, Incidence]  # tp, fp and fn

@@ -1,8 +1,9 @@
 """The rows crossed by the truth and several models' answers, so that one draw serves all those models."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import comb
+
+from msgspec.structs import replace
 
 from reportgen.contract.registry import METRICS
 from reportgen.contract.task import Wanted

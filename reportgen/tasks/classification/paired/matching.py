@@ -1,9 +1,9 @@
 """Whether classifiers answer the same question about the same rows."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.errors import InputError
 from reportgen.stats.arrays import Codes

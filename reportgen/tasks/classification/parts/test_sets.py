@@ -1,7 +1,8 @@
 """The classes of each test set in a comparison."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.document.context import Context, paragraph, text_cell
 from reportgen.document.model.blocks import Block, Cell

@@ -1,12 +1,12 @@
 """One score per class: which column is whose, and what the scores predict."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from reportgen.errors import InputError
+from reportgen.frozen import Frozen
 from reportgen.reading import cells
 from reportgen.reading.cells import some
 from reportgen.reading.classes.naming import spelled
@@ -21,8 +21,7 @@ from reportgen.tasks.classification.roles.class_finder import ClassFinder
 from reportgen.tasks.classification.roles.scores import mostly_sum_to_one
 
 
-@dataclass(frozen=True)
-class RawScores:
+class RawScores(Frozen):
     """A model's scores as they were read."""
 
     file: str

@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError, Question, Reading
+from reportgen.frozen import Frozen
 from reportgen.reading import cells, limits
 from reportgen.reading.cells import some
 from reportgen.reading.classes.naming import are_tags, listed_labels, pair_complement, pair_positive
@@ -23,16 +23,14 @@ _MOST_FRACTIONAL_CLASSES = 25
 _LIST = re.compile(r"""\[(['"].*['"], ?['"].*['"]|[01](,? ?[01]){2,})\]""")
 
 
-@dataclass(frozen=True)
-class LabelColumn:
+class LabelColumn(Frozen):
     file: str
     name: str
     coded: Coded
     counts: NDArray[np.int64] | None
 
 
-@dataclass(frozen=True)
-class Labels:
+class Labels(Frozen):
     """The class that each value in the files stands for."""
 
     names: dict[str, str]  # value in the file -> class

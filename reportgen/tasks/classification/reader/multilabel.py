@@ -1,14 +1,15 @@
 """From multilabel columns to `ClassificationData`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError
+from reportgen.frozen import Frozen
 from reportgen.reading import cells, limits
 from reportgen.reading.cells import some
 from reportgen.reading.classes import naming
@@ -29,8 +30,7 @@ from reportgen.tasks.classification.roles.multilabel import TRUE_SIDE, are_space
 ByLabel = dict[str, NDArray[Any]]
 
 
-@dataclass(frozen=True)
-class _LabelRows:
+class _LabelRows(Frozen):
     """The truth or one model's predictions: each row's code in `sets`, whose labels are as written."""
 
     labels: list[str]

@@ -1,9 +1,10 @@
 """From scores as read to `Scores`: their kind, whose they are, the positive class and the predictions."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from reportgen.errors import InputError, Question, Reading

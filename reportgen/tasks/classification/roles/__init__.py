@@ -1,6 +1,6 @@
 """Classification's part in finding the columns: scores, counts, several labels a row, and matrices."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from reportgen.reading import cells
 from reportgen.reading.classes import naming

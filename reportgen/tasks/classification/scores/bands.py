@@ -1,11 +1,11 @@
 """Two-by-two tables from a score: the rows above a threshold, or within a band, against the outcome."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from reportgen.frozen import Frozen
 from reportgen.results.base import Estimate
 from reportgen.stats.arrays import Floats
 from reportgen.stats.cells import count_cells
@@ -16,8 +16,7 @@ from reportgen.tasks.classification.labels.values import OUTCOMES, Values
 from reportgen.tasks.classification.scores.sweep import Side, Sweep
 
 
-@dataclass(frozen=True)
-class ScoredRows:
+class ScoredRows(Frozen):
     """A score in sorted form, and row by row, which only clusters need."""
 
     sweep: Sweep

@@ -1,8 +1,7 @@
 """Whether a score that is no probability means the same in every group: observed rates in shared bands."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.contract.rows import design_of
 from reportgen.stats.arrays import Codes, Floats

@@ -5,12 +5,12 @@ Arrays hold one regression on each place of their first axis, so that many small
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Floats
 from reportgen.stats.chunks import in_parallel, spans
 from reportgen.tasks.classification.scores.sweep import Side, Sweep
@@ -27,8 +27,7 @@ class Fitted(NamedTuple):
     sandwich: Floats
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(Frozen):
     value: float
     variance: float
     n: float

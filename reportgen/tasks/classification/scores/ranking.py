@@ -1,13 +1,14 @@
 """How well scores rank rows: AUC and average precision, for each class and averaged."""
 
-from dataclasses import dataclass, field
 from functools import reduce
 from math import sqrt
 from operator import iadd
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import field
 
+from reportgen.frozen import Frozen
 from reportgen.results.base import Estimate
 from reportgen.stats.arrays import Floats
 from reportgen.stats.chunks import dot, in_parallel
@@ -39,8 +40,7 @@ _LANES = 2
 _AVERAGES = ("roc_auc_macro", "roc_auc_weighted", "roc_auc_ovo", "average_precision_macro")
 
 
-@dataclass(frozen=True)
-class Ranked:
+class Ranked(Frozen):
     """The ranking metrics of some rows, overall and by class code."""
 
     overall: dict[str, Estimate] = field(default_factory=dict)

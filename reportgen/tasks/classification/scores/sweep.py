@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.chunks import CHUNK, in_parallel, spans
 from reportgen.stats.design import Design
@@ -114,8 +114,7 @@ class Steps:
         )
 
 
-@dataclass(frozen=True)
-class Sweep:
+class Sweep(Frozen):
     """The sorted scores of a class's rows, and of all the others."""
 
     positives: Side

@@ -1,7 +1,8 @@
 """Results per class, and the averages over them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.charts.specs import Axis, Bars, BarSeries, Forest
 from reportgen.document.context import Context, Heads, known, paragraph, point, rising, text_cell

@@ -1,7 +1,8 @@
 """Where, class by class, the two leading models differ."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.charts.specs import Forest
 from reportgen.document.context import Context

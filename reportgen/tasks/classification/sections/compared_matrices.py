@@ -1,7 +1,8 @@
 """The confusion matrices: side by side where they fit, and one after another where they do not."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section

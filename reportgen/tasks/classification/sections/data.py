@@ -1,7 +1,8 @@
 """The class distribution, and how the input was read."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.charts.specs import Axis, Bars, BarSeries
 from reportgen.document.context import Context, known, paragraph, text_cell

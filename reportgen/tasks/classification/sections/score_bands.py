@@ -1,7 +1,8 @@
 """A score that is no probability: the observed rate in each of its bands, group by group."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, known, paragraph

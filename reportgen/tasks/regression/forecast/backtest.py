@@ -1,12 +1,12 @@
 """Each forecast's series, origin and horizon, and the values that were known by any time."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from reportgen.errors import InputError
+from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.chunks import in_parallel, spans
 from reportgen.tasks.regression.data import RegressionData, TrainingValues
@@ -88,8 +88,7 @@ def _in_unit(keys: Codes, unit: Unit) -> Codes:
     return keys_of(series_in(keys), ticks_of(_ticks_in(keys), unit)) if unit in ("month", "weekday") else keys
 
 
-@dataclass(frozen=True)
-class KnownValues:
+class KnownValues(Frozen):
     """Actual values in the order of their keys."""
 
     keys: Codes
@@ -109,8 +108,7 @@ class KnownValues:
         return np.asarray(gaps[(gaps > 0) & (np.diff(series_in(keys)) == 0)])
 
 
-@dataclass(frozen=True)
-class Backtest:
+class Backtest(Frozen):
     """Rows that are forecasts of one series or of several. Each array has an entry for each row."""
 
     series: Codes
@@ -153,8 +151,7 @@ class Backtest:
         return np.where(np.isfinite(ages), before - ages, np.nan)
 
 
-@dataclass(frozen=True)
-class Origins:
+class Origins(Frozen):
     ticks: Codes  # of the last value that each forecast could use
     horizons: Codes
     assumed: Assumption | None

@@ -1,7 +1,5 @@
 """The metrics at each number of steps ahead."""
 
-import dataclasses
-
 import numpy as np
 from msgspec.structs import replace
 
@@ -25,7 +23,7 @@ def by_horizon(
     """Returns the usual metrics, and those with these terms, at each of the rows' horizons."""
     if (column := _horizon_column(rows, horizons, fewest)) is None:
         return {}
-    whole = dataclasses.replace(bare(rows), horizons=horizons)
+    whole = replace(bare(rows), horizons=horizons)
 
     def measure_part(places: Codes) -> Regression:
         places = places.astype(np.intp)

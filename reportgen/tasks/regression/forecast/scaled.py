@@ -1,9 +1,8 @@
 """MASE, RMSSE and MSIS: losses over each series' naive error, averaged over the series."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.chunks import in_parallel, spans
 from reportgen.stats.intervals import divide
@@ -13,8 +12,7 @@ from reportgen.tasks.regression.forecast.backtest import Backtest, KnownValues, 
 from reportgen.tasks.regression.row_errors import RowTerms, absolute_errors
 
 
-@dataclass(frozen=True)
-class Scales:
+class Scales(Frozen):
     """Each series' mean naive error and mean squared naive error: NaN if it has none, or they are 0."""
 
     absolute: Floats

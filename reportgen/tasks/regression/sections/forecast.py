@@ -1,8 +1,9 @@
 """A forecast over time and beside its baselines, and several forecasts side by side."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import islice
+
+from msgspec.structs import replace
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.contract.registry import family_keys
