@@ -93,7 +93,7 @@ class DocumentOutputs(ABC):
             case ".html":
                 return {path: self.html().encode()}
             case ".pdf":
-                from reportgen.render.pdf import pdf
+                from reportgen.render.pdf.typesetting import pdf
 
                 return {path: pdf(self._document(), page)}
             case ".docx":

@@ -44,14 +44,16 @@ def _status(ctrl_c: _CtrlC) -> int:
     try:
         # Nothing here needs BLAS threads, and starting them takes time from both cores.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        from reportgen.cli.preloading import loading_ahead
         from reportgen.cli.streams import forgive_closed_streams
         from reportgen.worker import collect_garbage_rarely
 
         forgive_closed_streams()
         collect_garbage_rarely()
-        from reportgen.cli.app import run
+        with loading_ahead(sys.argv[1:]):
+            from reportgen.cli.app import run
 
-        status = run(sys.argv[1:])
+            status = run(sys.argv[1:])
     except BaseException:  # Polars panics with one that is no Exception
         status = INTERNAL_ERROR
         if not ctrl_c.pressed:

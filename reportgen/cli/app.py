@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 import typer
 
 from reportgen.cli import BAD_INPUT, commands
-from reportgen.cli.parameters import Command, parameters, with_signature
+from reportgen.cli.parameters import Command, has_more_options, option_flags, parameters, with_signature
 from reportgen.errors import InputError, nearest
 from reportgen.language.catalogue import Catalogue
 from reportgen.language.messages import error_messages
@@ -50,19 +51,18 @@ def option_value(arguments: Sequence[str], flag: str) -> str | None:
 
 def _run_command(name: str, words: Sequence[str], t: Catalogue) -> int:
     """Runs one command, and returns its exit status. Building the others too would slow every start."""
-    declared = parameters(name, t, show_all="--help-all" in words)
-    some_hidden = any(parameter.default.hidden for parameter in declared)
+    some_hidden = has_more_options(name) and "--help-all" not in words
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.command(
         name,
         cls=Command,
         help=_help(f"cli.{name}", t),
         epilog=t.plain("cli.more_options", command=name) if some_hidden else None,
-    )(with_signature(commands.ALL[name], declared))
+    )(with_signature(commands.ALL[name], parameters(name, t, words)))
     try:
         return int(app(words, prog_name=f"reportgen {name}", **_PARSING))
     except _UsageError as error:
-        raise _usage_error(error, name) from None
+        raise _usage_error(error, name, t) from None
 
 
 def _show_commands(t: Catalogue, *, in_full: bool) -> None:
@@ -91,7 +91,7 @@ def _no_command(word: str) -> InputError:
     return InputError("errors.unknown_command", name=word, nearest=nearest(word, commands.ALL))
 
 
-def _usage_error(error: Any, command: str) -> InputError:
+def _usage_error(error: Any, command: str, t: Catalogue) -> InputError:
     """Returns Typer's complaint as one of ours, since its own words are English only."""
     name = getattr(error, "option_name", None)
     if not name:
@@ -101,6 +101,6 @@ def _usage_error(error: Any, command: str) -> InputError:
     option = OPTIONS.get(name.removeprefix("--").replace("-", "_"))
     if option and option.only_for:
         return InputError("errors.other_command", name=name, command=command, other=option.only_for)
-    if error.possibilities:
-        return InputError("errors.unknown_option", name=name, nearest=error.possibilities[0])
+    if similar := get_close_matches(name, [*option_flags(command, t), *_HELP_FLAGS], n=1):
+        return InputError("errors.unknown_option", name=name, nearest=similar[0])
     return InputError("errors.no_option", name=name, command=command)

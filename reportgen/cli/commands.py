@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,28 +21,7 @@ CONFIG = "reportgen.toml"
 
 
 def _evaluate(command: str, files: Sequence[str] = (), **given: Any) -> int:
-    """Runs `report` or `compare`, and returns the exit status."""
-    with _loading_ahead(given.get("output", ())):
-        return _evaluate_until_answered(command, files, given)
-
-
-def _loading_ahead(outputs: Sequence[str]) -> ExitStack:
-    """Starts loading, on another core, the slow libraries that these outputs need."""
-    from reportgen.charts.pool import drawing_ahead
-
-    suffixes = {Path(output).suffix.lower() for output in outputs} or {".html"}
-    workers = ExitStack()
-    if suffixes & {".html", ".pdf"}:
-        workers.enter_context(drawing_ahead())
-    if ".pdf" in suffixes:
-        from reportgen.render.pdf.weasy import printing_ahead
-
-        workers.enter_context(printing_ahead())
-    return workers
-
-
-def _evaluate_until_answered(command: str, files: Sequence[str], given: dict[str, Any]) -> int:
-    """Writes the report, trying again after each question that the user answers."""
+    """Runs `report` or `compare`, again after each question that is answered, and returns the exit status."""
     answered = False
     while True:
         settings, quiet = _settings(given, announce=not answered), given.get("quiet", False)
@@ -91,11 +70,6 @@ def _write_report(command: str, sources: Sequence[Path], settings: Settings, qui
 
 def _combine(files: Sequence[str] = (), heading: Sequence[str] = (), **given: Any) -> int:
     """Runs `combine`, and returns the exit status: a failed gate in any result fails the whole."""
-    with _loading_ahead(given.get("output", ())):
-        return _write_combined(files, heading, given)
-
-
-def _write_combined(files: Sequence[str], heading: Sequence[str], given: Mapping[str, Any]) -> int:
     from reportgen.api.combining import combined
     from reportgen.api.outputs import save
     from reportgen.api.rendering import CombinedRendering

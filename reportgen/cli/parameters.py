@@ -3,7 +3,7 @@
 import glob
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from inspect import Parameter, Signature
 from typing import Any
 
@@ -28,8 +28,11 @@ _SITE_OPTIONS = (
 )
 
 
-def parameters(command: str, t: Catalogue, *, show_all: bool = True) -> list[Parameter]:
-    """Returns the command's parameters. Without `show_all`, the less used ones are hidden from its help."""
+def parameters(command: str, t: Catalogue, typed: Sequence[str] = ("--help-all",)) -> list[Parameter]:
+    """Returns the command's parameters: the most used ones, and those others that the `typed` words name.
+
+    Typer builds a validator for each parameter, which for all hundred would take a twentieth of a run.
+    """
     heading = t.plain("cli.headings.most_used" if command in _MOST_USED else "cli.headings.options")
 
     def argument(name: str, annotation: object, metavar: str) -> Parameter:
@@ -73,7 +76,22 @@ def parameters(command: str, t: Catalogue, *, show_all: bool = True) -> list[Par
         declared.append(option("cli.combine.heading", list[str] | None, "--heading", metavar="TEXT"))
     if command != "inspect":
         declared.append(option("cli.shared.quiet", bool | None, "-q", "--quiet"))
-    return [*declared, *_by_group(others, t, hidden=not show_all)]
+    if "--help-all" in typed:
+        return [*declared, *_by_group(others, t, hidden=False)]
+    flags = {word.partition("=")[0] for word in typed}
+    named = [name for name in others if flags & {flag(name), flag(f"no_{name}")}]
+    return [*declared, *_by_group(named, t, hidden=True)]
+
+
+def has_more_options(command: str) -> bool:
+    """Whether `--help-all` shows options that `--help` does not."""
+    return command in _MOST_USED
+
+
+def option_flags(command: str, t: Catalogue) -> list[str]:
+    """Returns every flag that the command takes."""
+    declarations = (getattr(parameter.default, "param_decls", ()) for parameter in parameters(command, t))
+    return [name for names in declarations for pair in names or () for name in pair.split("/")]
 
 
 def _settings_of(command: str) -> list[str]:

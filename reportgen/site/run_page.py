@@ -10,7 +10,7 @@ from reportgen.document.context import Context
 from reportgen.document.model.blocks import Callout, Document
 from reportgen.language.names import shortened
 from reportgen.language.rich import Text, code, joined
-from reportgen.render.pdf import pdf
+from reportgen.render.pdf.typesetting import pdf
 from reportgen.results.comparison import Comparison
 from reportgen.site import paths
 from reportgen.site.frame import Frame, Link

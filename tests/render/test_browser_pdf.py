@@ -4,7 +4,6 @@ import http.server
 import subprocess
 import sys
 import threading
-from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -22,7 +21,6 @@ def without_pango(monkeypatch):
 
     monkeypatch.delitem(sys.modules, "weasyprint", raising=False)
     monkeypatch.setattr(sys, "meta_path", [Failing(), *sys.meta_path])
-    monkeypatch.setattr("reportgen.render.pdf.weasy.printing_ahead", nullcontext)
     monkeypatch.delenv("REPORTGEN_BROWSER", raising=False)
     browser._warn_once.cache_clear()
 
