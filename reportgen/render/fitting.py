@@ -6,6 +6,8 @@ from math import ceil
 from operator import add
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from reportgen.document.model.blocks import Cell, Table
 from reportgen.document.model.math import Atom, Brackets, Fraction, Math, Root, Row, Script
 from reportgen.document.model.rewriting import placed
@@ -35,6 +37,8 @@ def fitted_columns(table: Table, room: float, sizes: Sequence[float], measure: M
     """
     padding = 0.6 if len(table.align) > 6 else 1.0
     least, most = ([width + padding for width in widths] for widths in _width_limits(table, measure))
+    _, in_rows = _width_limits(replace(table, header=[]), measure)
+    bodies = [max(low, width + padding) for low, width in zip(least, in_rows, strict=True)]
     prose = sum(
         max(0, min(high, _NARROWEST_TEXT) - low)
         for low, high, side in zip(least, most, table.align, strict=True)
@@ -44,6 +48,8 @@ def fitted_columns(table: Table, room: float, sizes: Sequence[float], measure: M
     room /= size
     if sum(most) <= room:
         widths = [width + (room - sum(most)) / len(most) for width in most]
+    elif sum(bodies) <= room:  # a heading wraps once, and a name in every row
+        widths = _distribute_width(bodies, most, room)
     elif sum(least) <= room:
         widths = _distribute_width(least, most, room)
     else:

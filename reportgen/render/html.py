@@ -23,6 +23,8 @@ from reportgen.settings.page import PageSettings
 # Neither an interval nor "p < 0.001" is broken over two lines.
 _P_VALUE = re.compile(r"(<i>p</i>) (=|&lt;) ")
 _RANGE = re.compile(r"\b\d[\d.,]{0,20}%?–\d[\d.,]{0,20}%?")
+# Nor is a short name such as ROUGE-L or F1-score, at its hyphen.
+_HYPHENATED = re.compile(r"(?<![\w-])[A-Z][A-Z\d]{1,5}-\w{1,5}(?![\w-])")
 # Only cells with such a word may break anywhere: measuring every cell that way slows a PDF by a fifth.
 _LONG_WORD = re.compile(r"[^\s–]{19}")
 _LEAST_SORTED = 8  # rows
@@ -147,6 +149,7 @@ def _rich(text: Text) -> Markup:
 def _span(span: Span) -> str:
     markup = str(escape(span.text))
     markup = _RANGE.sub(r'<span class="whole">\g<0></span>', markup) if "–" in markup else markup
+    markup = _HYPHENATED.sub(r'<span class="whole">\g<0></span>', markup) if "-" in markup else markup
     # Right-to-left names would otherwise drag the numbers beside them out of order.
     isolated = not markup.isascii() and any("\u0590" <= c <= "\u08ff" for c in markup)
     for tag, wanted in (("bdi", isolated), ("code", span.code), ("i", span.italic), ("b", span.bold)):

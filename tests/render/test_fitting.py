@@ -30,3 +30,10 @@ def test_a_fraction_wider_than_the_page_is_written_out_over_several_lines():
     assert len(lines) > 2 and max(map(ems, lines)) < 33
     assert "".join(lines) == linear(formula)
     assert break_formula(formula, 200) == [formula]
+
+
+def test_a_heading_wraps_before_the_names_beneath_it_do():
+    header = [list(map(text_cell, ("Class", "All rows", "Gap (points)")))]
+    named = Table("t", Text(), header, [list(map(text_cell, ("Leaf blight disease", "110", "+2.57")))], "lrr")
+    whole = fitted_columns(named, 1000, [10]).unwrapped
+    assert fitted_columns(named, 10 * (sum(whole) - 3), [10]).widths[0] == whole[0]

@@ -107,9 +107,12 @@ class Body:
         match block:
             case Heading():
                 unnumbered = [w("numPr", w("numId", val=0)), w("ind", left=0, firstLine=0)]
-                if self._page.thesis and block.level == 1:  # a part after the chapter
+                capitals = None
+                if self._page.thesis and block.level == 1 and not block.number:  # a part after the chapter
+                    unnumbered.insert(1, w("spacing", before=twips(2.5 * self._page.size)))
                     unnumbered.append(w("jc", val="center"))
-                words = self._references.bookmarked(block, text(block.text))
+                    capitals = w("caps")
+                words = self._references.bookmarked(block, text(block.text, properties=capitals))
                 return paragraph(
                     f"Heading{block.level}", words, properties=None if block.number else unnumbered
                 )
