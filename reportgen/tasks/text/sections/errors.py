@@ -48,15 +48,20 @@ def _by_length(ctx: Context, evaluation: TextEvaluation, overview: Overview) -> 
         ends = dict.fromkeys(map(ctx.numbers.exact, (band.shortest, band.longest)))
         return ctx.t.plain("text.length.band", span="–".join(ends), n=band.n)
 
-    yield ctx.say(
-        "text.length.shown",
-        figure=ref("score-by-length"),
-        metric=ctx.name(key),
-        first=ctx.amount(key, bands[0].score.value),
-        last=ctx.amount(key, bands[-1].score.value),
+    whole, points = evaluation.metrics[key].value, [point(band.score) for band in bands]
+    are_alike = whole is not None and all(row and row[1] <= whole <= row[2] for row in points)
+    yield paragraph(
+        ctx.t(
+            "text.length.shown",
+            figure=ref("score-by-length"),
+            metric=ctx.name(key),
+            first=ctx.amount(key, bands[0].score.value),
+            last=ctx.amount(key, bands[-1].score.value),
+        ),
+        ctx.t("text.length.alike") if are_alike and ctx.shows(bands[0].score) else None,
     )
     axis = Axis(str(ctx.title(key)), percent=True)
-    panel = Intervals(axis, [point(band.score) for band in bands], evaluation.metrics[key].value)
+    panel = Intervals(axis, points, whole)
     chart = Forest(list(map(label, bands)), [panel])
     yield ctx.figure("score-by-length", "text.length.chart", chart, metric=ctx.name(key))
 
@@ -77,7 +82,7 @@ def _edits(ctx: Context, overview: Overview) -> Iterator[Block]:
     commonest = _EDITS[characters.index(max(characters))]
     yield paragraph(
         ctx.t("text.edits.shown", table=ref("edits")),
-        ctx.t(f"text.edits.most_{commonest}", share=max(characters) / sum(characters)),
+        ctx.t(f"text.edits.most_{commonest}", count=max(characters), total=sum(characters)),
     )
     heads = ["text.edits.kind", *(f"text.edits.{key}_{part}" for key in keys for part in ("count", "share"))]
     yield ctx.table("edits", "text.edits.caption", heads, map(row, _EDITS), footer=[row("total")])

@@ -19,7 +19,8 @@ from reportgen.tasks.text.result import SECONDARY, Overview, TextEvaluation
 @section("metrics", TextEvaluation)
 def write(ctx: Context, evaluation: TextEvaluation) -> Iterator[Block]:
     rest = () if ctx.abridged else evaluation.metrics
-    keys = dict.fromkeys([*main_keys(ctx, evaluation), *SECONDARY[evaluation.kind], *rest])
+    shown = dict.fromkeys([*main_keys(ctx, evaluation), *SECONDARY[evaluation.kind], *rest])
+    keys = sorted(shown, key=lambda key: METRICS[key].is_custom)  # the user's own come last
     yield ctx.heading("metrics", "report.metrics.heading")
     if ctx.condensed:
         estimates = {key: evaluation.metrics[key] for key in keys}
@@ -33,7 +34,8 @@ def write(ctx: Context, evaluation: TextEvaluation) -> Iterator[Block]:
         yield from opening(ctx, key)
         if evaluation.overview and key in evaluation.overview.sums:
             yield from _worked_example(ctx, evaluation, evaluation.overview, key)
-        value = ctx.reading(key, evaluation.metrics[key], "plugins.value", metric=ctx.name(key))
+        sentence = "plugins.value" if METRICS[key].is_custom else f"text.readings.{key}"
+        value = ctx.reading(key, evaluation.metrics[key], sentence, metric=ctx.name(key))
         yield paragraph(value, *signatures_of(ctx, evaluation, key))
         yield from advice(ctx, key)
 
