@@ -14,8 +14,8 @@ from reportgen.document.model.blocks import Figure, Formula, Table
 from reportgen.document.parts.model_names import printed_name
 from reportgen.language.catalogue import Catalogue
 from tests import shapes
-from tests.document.test_examined import chapter, words
 from tests.document.test_report import formulas, of_kind
+from tests.document.written import chapter, words
 from tests.settings import presentation
 
 RIMPANG = Path(__file__).parents[2] / "examples" / "rimpang.csv"

@@ -7,21 +7,11 @@ import numpy as np
 import pytest
 
 import reportgen
-from reportgen.document.build import build
 from reportgen.document.model.blocks import Prose, spans_of
-from reportgen.language.rich import Text
 from tests import shapes
 from tests.document.test_intervals import EVERY, document
 from tests.document.test_report import of_kind
-from tests.settings import presentation
-
-
-def words(built):
-    return str(Text(spans_of(built.blocks)))
-
-
-def chapter(result, **options):
-    return words(build(result.data, presentation(**{"profile": "thesis", "lang": "id"} | options)))
+from tests.document.written import chapter, words
 
 
 @cache

@@ -15,9 +15,9 @@ from reportgen.document.model.math import linear
 from reportgen.document.parts.model_names import printed_name
 from reportgen.errors import InputError
 from reportgen.language.rich import sentences_of
-from tests.document.test_examined import words
 from tests.document.test_intervals import stored
 from tests.document.test_report import of_kind
+from tests.document.written import words
 from tests.settings import presentation
 
 TRUTH = np.repeat([0, 1, 2, 3], 50)

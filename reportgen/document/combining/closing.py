@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from reportgen.contract.registry import METRICS
 from reportgen.document import front
 from reportgen.document.combining.parts import Part
 from reportgen.document.context import Context, paragraph
@@ -47,11 +48,13 @@ def opening(ctx: Context, parts: Sequence[Part]) -> Iterator[Block]:
     """Yields the verdict on every part's requirements, and the sentence that names the experiments."""
     if any(part.result.gates for part in parts):
         failed = any(part.failed_gates for part in parts)
+        concerns = sum(finding.severity != "info" for part in parts for finding in part.result.findings)
+        despite = ctx.t("report.concerns.despite_pass", count=concerns) if concerns and not failed else None
         verdict = Callout(
             "critical" if failed else "info",
             ctx.t("audit.gates.fail" if failed else "audit.gates.pass"),
             ctx.t("combine.verdict.failed" if failed else "screen.verdict.passed"),
-            _requirements(ctx, parts),
+            joined([_requirements(ctx, parts), despite]),
             verdict=True,
         )
         yield tagged("run_notes", verdict)
@@ -97,7 +100,10 @@ def _experiments_table(ctx: Context, parts: Sequence[Part], test_sets: Sequence[
     keys = _judged_by(parts)
     # Readers look for the first headline metric, such as accuracy, where every experiment has it.
     usual = [key for key in parts[0].leader.headline[:1] if all(key in p.leader.metrics for p in parts)]
-    keys = list(dict.fromkeys([*usual, *keys]))
+    # An experiment with no F1 of one class is not left with a dash alone: it has macro F1.
+    lacking = [(part, METRICS[key].base) for part in parts for key in keys if key not in part.leader.metrics]
+    akin = [key for part, base in lacking for key in part.leader.headline if METRICS[key].base == base]
+    keys = list(dict.fromkeys([*usual, *keys, *akin]))
     test_set_of = {part.number: test_set for test_set in test_sets for part in test_set.parts}
     rows = [_experiment_row(ctx, part, test_set_of[part.number], keys) for part in parts]
     heads: list[str | Text] = [f"combine.heads.{name}" for name in ("experiment", "model", "test_set")]
