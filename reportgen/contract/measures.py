@@ -9,7 +9,7 @@ from reportgen.contract.registry import METRICS, find_key
 _LOWER = ":lower"
 _ABOUT = {
     "en": "The input gives this score for each row.",
-    "id": "Skor ini sudah tercantum pada setiap baris data masukan.",
+    "id": "Skor ini diberikan untuk setiap data uji, lalu dirata-ratakan.",
 }
 _DIRECTIONS = {
     True: {"en": "Higher is taken to be better.", "id": "Nilai yang lebih tinggi dianggap lebih baik."},

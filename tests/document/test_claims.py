@@ -197,7 +197,7 @@ def no_gap(case):
     return max(lower_limits(case)) <= 0
 
 
-@claim(r"the interval of the gap lies above zero")
+@claim(r"interval of the gap lies above zero for")
 def a_gap(case):
     return max(lower_limits(case)) > 0
 

@@ -18,8 +18,9 @@ _PROPER_NAME = re.compile(r"[A-Z][A-Za-z0-9-]+( [A-Z0-9][A-Za-z0-9-]*)*")
 _SPELLINGS = {
     spelling.lower(): spelling
     for spelling in (
-        *("AdaBoost", "AlexNet", "ANN", "ARIMA", "BERT", "BiLSTM", "CART", "CatBoost", "ConvNeXt"),
-        *("DenseNet", "EfficientNet", "EfficientNetB", "EfficientNetV", "GRU", "InceptionV", "IndoBERT"),
+        *("AdaBoost", "AlexNet", "ANN", "ARIMA", "BART", "BERT", "BiLSTM", "CART", "CatBoost", "ConvNeXt"),
+        *("DenseNet", "EfficientNet", "EfficientNetB", "EfficientNetV", "GRU", "InceptionV"),
+        *("IndoBART", "IndoBERT", "mBART", "mT"),
         *("LDA", "LightGBM", "MobileNet", "MobileNetV", "OLS", "QDA", "ResNet", "RoBERTa", "SARIMA"),
         *("SMOTE", "ViT", "XGBoost", "YOLO", "YOLOv"),
     )

@@ -55,8 +55,8 @@ def _conclusion_sentences(ctx: Context, grouping: Grouping) -> Iterator[Text]:
     above_zero = [key for key, gap in grouping.gaps.items() if (gap.difference.low or 0) > 0]
     if not above_zero and not worse:
         yield ctx.t("audit.gaps.none_clear")
-    if untested := [key for key in above_zero if key not in tested]:
-        yield ctx.t("groups.differ", metrics=ctx.names(untested))
+    if any(key not in tested for key in above_zero):
+        yield ctx.t("groups.differ", metrics=ctx.names(above_zero))
     if not tested:
         return
     yield ctx.t("groups.tested", others=_comparison_group(ctx, grouping), metrics=ctx.names(tested))

@@ -130,8 +130,8 @@ def conclusion_of(
     if model_pair.pair.corrected_t:
         worked = joined([worked, ctx.t("compare.tests.eager")])
     elif model_pair.pair.verdict and model_pair.pair.verdict.test != name:
-        aside = ctx.t("compare.tests.aside", metric=metric, ranking=ctx.name(comparison.metric))
-        worked = joined([worked, aside])
+        aside = ctx.t("compare.tests.aside", ranking=ctx.name(comparison.metric))
+        worked = joined([worked, tagged("reading_aids", aside)])
     # Where this test decides every pair, the table of all pairs has its p-values.
     decides = all(other.pair.verdict and other.pair.verdict.test == name for other, _ in tested)
     is_left_to_all_pairs = in_print(ctx) and (decides or ctx.abridged)

@@ -77,13 +77,17 @@ def _differences_table(ctx: Context, comparison: Comparison, model_pair: ModelPa
     kind = f"{none_some_or_all(len(clear), len(bounded))}_clear"
     if bounded != keys and kind != "some_clear":  # "every interval" would seem to speak of every metric
         kind += "_named"
+    metrics = {
+        "metrics": ctx.names(clear or bounded),
+        "others": ctx.names(key for key in bounded if key not in clear),
+    }
     yield paragraph(
         ctx.t(
             f"compare.tests.{'paired' if model_pair.pair.paired else 'unpaired'}",
             table=ref("differences"),
             **names,
         ),
-        ctx.t(f"compare.tests.{kind}", metrics=ctx.names(clear or bounded)) if bounded else None,
+        ctx.t(f"compare.tests.{kind}", **metrics) if bounded else None,
         ctx.t("compare.tests.pooled") if model_pair.pair.corrected_t else None,
     )
     rows: list[Line] = [

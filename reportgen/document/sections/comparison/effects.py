@@ -154,8 +154,9 @@ def _recall_sentences(ctx: Context, factor: Factor, effect: Effect) -> Iterator[
     kind = ("no_class", "one_way", "both_ways")[len(changes)]
     yield ctx.t(
         f"experiment.effect.{kind}",
-        old=_levels_in_words(ctx, factor, old),
-        new=_levels_in_words(ctx, factor, new),
+        factor=factor_name(ctx, factor),
+        old=old if factor.ordered else ctx.quoted(old),
+        new=new if factor.ordered else ctx.quoted(new),
         recall=ctx.t(f"experiment.effect.{'mean_recall' if effect.settings > 1 else 'recall'}"),
         **dict(zip(("change", "other"), changes, strict=False)),
     )

@@ -202,11 +202,14 @@ def _grid_blocks(ctx: Context, comparison: Comparison, factors: Sequence[Factor]
     table = ctx.table("grid", caption, heads, rows, note, align="l" * len(down))
     above = [*[Cell()] * len(down), Cell(factor_name(ctx, across), span=len(across.levels))]
     drawn = len(runs) * len(across.levels) <= MOST_BARS
-    yield paragraph(
-        ctx.t("experiment.grid.intro", table=ref("grid"), **words),
-        ctx.t("experiment.grid.chart", figure=ref("grid-bars")) if drawn else None,
-    )
-    yield replace(table, header=[above, *table.header])
+    if drawn and ctx.abridged and ctx.keeps("details"):  # the table of runs and the bars print these values
+        yield ctx.say("experiment.grid.chart", figure=ref("grid-bars"), **words)
+    else:
+        yield paragraph(
+            ctx.t("experiment.grid.intro", table=ref("grid"), **words),
+            ctx.t("experiment.grid.same", figure=ref("grid-bars")) if drawn else None,
+        )
+        yield replace(table, header=[above, *table.header])
     if drawn:
         series = [
             bar_series(ctx, setting_name((level,), [across]), key, [values.get(name) for name in names])

@@ -36,7 +36,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     rivals = [
         model_pair for model_pair in model_pairs(comparison) if model_pair.first == comparison.ranking[0]
     ]
-    yield ctx.heading("summary", "report.summary.heading")
+    yield ctx.heading("summary", "compare.summary.heading")
     yield paragraph(
         *_fold_sentences(ctx, comparison, rivals[0]),
         *_lead_sentences(ctx, comparison, rivals[0]),
@@ -45,7 +45,9 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     )
     if of_experiment := list(_best_levels_sentence(ctx, comparison)):
         yield paragraph(*of_experiment)
-    if left_to_experiment(ctx, comparison):
+    # Of two models, a paper's ranking would repeat the paragraph above and the table of their metrics.
+    repeats = ctx.in_columns and len(comparison.models) == 2 and "leaderboard" in ctx.sections
+    if repeats or left_to_experiment(ctx, comparison):
         return
     yield paragraph(
         ctx.t(
@@ -140,7 +142,9 @@ def _lead_sentences(ctx: Context, comparison: Comparison, model_pair: ModelPair)
     tested = model_pair.tested(key)
     if verdict.test == "corrected_t" and ctx.value(signed, tested.value) != ctx.value(signed, gap):
         yield ctx.t("compare.summary.by_folds", gap=ctx.amount(signed, tested.value))
-    if model_pair.shown and is_clear(ctx, tested):
+    if ctx.in_columns and ctx.shows(tested):  # a journal's reader needs no gloss on an interval
+        yield ctx.t("compare.summary.interval", interval=ctx.interval(signed, tested), **names)
+    elif model_pair.shown and is_clear(ctx, tested):
         low, high = sorted(abs(known(end)) for end in (tested.low, tested.high))
         yield ctx.t("compare.summary.range_shown", low=ctx.number(size, low), high=ctx.amount(size, high))
     elif not model_pair.shown and not is_clear(ctx, tested) and ctx.shows(tested):

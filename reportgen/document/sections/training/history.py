@@ -11,6 +11,7 @@ from reportgen.document.model.blocks import Block, Table
 from reportgen.document.parts.pairs.model_pair import model_name
 from reportgen.document.sections.comparison.leaderboard import best_on, which_models
 from reportgen.document.sections.training.values import Writer, writer
+from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
 from reportgen.language.terms import DASH
 from reportgen.results.comparison import Comparison
@@ -248,6 +249,8 @@ def _course_sentences(
         before=loss(best.training.get("loss")),
         after=loss(last.training.get("loss")),
     )
+    if history.course == "unclear":
+        yield tagged("reading_aids", ctx.t("training.history.evidence"))
     for moment, (key, written) in product(moments, writers.items()):
         if key != "loss" and key in moment.training and key in moment.validation:
             yield ctx.t(

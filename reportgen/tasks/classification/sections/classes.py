@@ -210,6 +210,8 @@ def _averages_subsection(ctx: Context, evaluation: Classification) -> Iterator[B
         return
     largest, smallest = max(shares, key=shares.__getitem__), min(shares, key=shares.__getitem__)
     suited = "uneven" if shares[largest] > _UNEVEN * shares[smallest] else "even"
+    if len({evaluation.per_class[label].support for label in labels}) == 1:
+        suited = "equal"
     if chosen_average(ctx, evaluation) == "weighted":
         suited = "chosen"
     elif evaluation.positive is not None:

@@ -44,7 +44,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     )
     described = {name: models[name] for name in names[:_MOST_APART]}
     shared = _shared_confusion(ctx, described)
-    yield ctx.heading("matrices", "compare.matrices.heading")
+    yield ctx.heading("matrices", "compare.matrices.heading", count=len(names))
     yield from ctx.teach("report.matrix.teach", "brief")
     yield paragraph(
         ctx.t("compare.matrices.intro", matrices=ctx.refs(blocks), models=which),

@@ -57,8 +57,10 @@ def _distribution_sentence(ctx: Context, evaluation: Classification, present: li
         kind = "multilabel"
     elif len(present) == 1:
         kind = "one"
+    elif high == low:
+        kind = "even"
     else:
-        kind = "even" if high == low else "uneven"
+        kind = "two" if len(present) == 2 else "uneven"
 
     def as_large_as(label: str) -> Text:
         results = evaluation.per_class
