@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from reportgen.reading.dates.choice import chosen_format
 from reportgen.reading.dates.formats import YEARS, Format
-from reportgen.reading.dates.parts import joined_parts
+from reportgen.reading.dates.parts import is_month, joined_parts
 from reportgen.reading.dates.text import YEARLESS, clock_times, tidied, typed_if_iso
 from reportgen.reading.dates.times import DAY, NONE, Dates, epoch_seconds, in_one_zone
-from reportgen.reading.dates.yearless import from_month_names, from_yearless
+from reportgen.reading.dates.yearless import from_month_names, from_month_numbers, from_yearless
 from reportgen.reading.formats.table import as_text
 
 _CALENDAR_NAME = re.compile(r"date|tanggal|tgl|^ds$", re.IGNORECASE)  # which no numbered steps have
@@ -50,6 +50,8 @@ def parse_dates(columns: Mapping[str, pl.Series], order: str | None, *, is_forec
             return steps
     if values.dtype in (pl.Date, pl.Datetime):
         return _from_datetimes(values, name)
+    if is_month(name) and (months := from_month_numbers(values, name)):
+        return months
     if values.dtype.is_numeric() and not _has_five_digits(values) and (dates := _from_serial_numbers(values)):
         return dates
     texts = as_text(values)

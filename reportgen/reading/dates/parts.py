@@ -40,6 +40,11 @@ def date_parts(names: Iterable[str]) -> list[str]:
     return [named[part] for part in dict.fromkeys(parts) if part in named]
 
 
+def is_month(name: str) -> bool:
+    """Returns whether a column of this name holds the months of the year."""
+    return "month" in _named_parts([name])
+
+
 def _named_parts(names: Iterable[str]) -> dict[str, str]:
     """Returns the name of the column that holds each part of a date."""
     by_word = {re.sub(r"[\W_]", "", name.casefold()): name for name in names}

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from reportgen.errors import InputError
 from reportgen.reading.dates.formats import LEAP_YEAR, MONTHS
 from reportgen.reading.dates.times import DAY, NONE, Dates, Seconds, epoch_seconds, is_evenly_spaced
+from reportgen.reading.formats.table import as_text
 from reportgen.results.base import Note
 
 _NEW_YEAR = calendar.timegm((LEAP_YEAR, 1, 1, 0, 0, 0))
@@ -18,6 +19,17 @@ _LEAP_DAY = calendar.timegm((LEAP_YEAR, 2, 29, 0, 0, 0))
 def from_month_names(texts: pl.Series, name: str) -> Dates:
     """Returns the names of months, without a year, as numbered steps."""
     months = texts.str.strip_chars_end(".").replace_strict(MONTHS, default=None, return_dtype=pl.Int8)
+    return _from_months(months, name)
+
+
+def from_month_numbers(values: pl.Series, name: str) -> Dates | None:
+    """Returns the numbers 1 to 12 as their names would be read, or None unless it has just those."""
+    numbers = as_text(values).str.strip_chars().cast(pl.Float64, strict=False)
+    is_whole_year = numbers.drop_nulls().unique().sort().to_list() == list(range(1, 13))
+    return _from_months(numbers.cast(pl.Int8), name) if is_whole_year else None
+
+
+def _from_months(months: pl.Series, name: str) -> Dates:
     return from_yearless(epoch_seconds(pl.select(pl.date(LEAP_YEAR, pl.lit(months), 1)).to_series()), name)
 
 

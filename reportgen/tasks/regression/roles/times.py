@@ -58,7 +58,7 @@ def _date_columns(search: Search) -> Columns:
     by_name = {column.heading: column for column in search.free}
     parts = [by_name[name] for name in date_parts(by_name)]
     needs_parts = parts and not any(column.is_unique for column in dated)
-    if needs_parts and tell_rows_apart([*parts, *keys]) and _dates_in(parts, search):
+    if needs_parts and tell_rows_apart([*parts, *keys]) and _spell_calendar_dates(parts, search):
         return parts
     if len(dated) > 1 and not _order_rows_alike(dated, search):
         search.log.note("dates_unclear", columns=cells.some(column.name for column in dated))
@@ -66,6 +66,16 @@ def _date_columns(search: Search) -> Columns:
     if keys and not dated:  # numbered dates repeat where there are several series or origins
         dated = [column for column in filled if column.is_numeric and _dates_in([column], search)]
     return dated[:1] or [column for column in filled if _counts_steps(column, search)][:1]
+
+
+def _spell_calendar_dates(parts: Columns, search: Search) -> bool:
+    """Returns whether the parts make dates, and their year does not run on past December as a fiscal one."""
+    dates = _dates_in(parts, search)
+    if dates is None:
+        return False
+    months = pl.Series(dates.seconds.astype("M8[s]").astype("M8[M]").view(np.int64))
+    steps = np.diff(months.unique(maintain_order=True))
+    return not ((steps % _MONTHS == 1).all() and (steps < 0).any())
 
 
 def _may_hold_times(column: ColumnProfile) -> bool:
