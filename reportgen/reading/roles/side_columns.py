@@ -1,15 +1,18 @@
 """Columns of folds, repeats and samples, which need no option in any task."""
 
 from collections.abc import Callable
+from string import digits
 
 import polars as pl
 
 from reportgen.errors import Question
 from reportgen.reading import names
+from reportgen.reading.roles.relations import crosstab
 from reportgen.reading.roles.search import Columns, Search, reading
 from reportgen.reading.values.profiles import FEW_VALUES, ColumnProfile, loaded
 from reportgen.reading.values.samples import flagged, kind_of
 
+ROW_NUMBERS = ("rowIndex", ".row")  # as caret and tidymodels call a tested row
 _MOST_FOLDS = 100
 _MOST_SAMPLES = 2 * FEW_VALUES
 
@@ -17,14 +20,24 @@ _MOST_SAMPLES = 2 * FEW_VALUES
 def folds_and_samples(search: Search, truth: ColumnProfile | None = None) -> dict[str, Columns]:
     """Returns the columns that `--fold` and `--sample` would name, by option.
 
-    Given the truth, it also finds the `--id` of rows that several folds test.
+    Given the truth, it also finds the ids of rows that several folds or repeats test.
     """
     search.take(search.listed(*search.options.inputs))
     implied = implied_by(search, fold=_fold_columns, sample=_sample_column)
-    has_folds = "fold" in implied or search.options.fold
-    if truth and has_folds and not (search.options.cluster or search.truth_columns):
-        implied |= implied_by(search, id=lambda search: _retested_ids(search, truth))
+    if truth is None or search.options.cluster or search.truth_columns:
+        return implied
+    if "fold" in implied or search.options.fold:
+        return implied | implied_by(search, id=lambda search: _retested_ids(search, truth))
+    if _numbering(search, "repeat"):
+        return implied | implied_by(search, cluster=lambda search: _retested_ids(search, truth))
     return implied
+
+
+def resampling_columns(search: Search, truth: ColumnProfile) -> Columns:
+    """Returns the columns of folds and repeats that the intervals will allow for."""
+    repeats = _numbering(search, "repeat")
+    are_tied = repeats and (search.options.cluster or _retested_ids(search, truth))
+    return _fold_columns(search) or (repeats if are_tied else [])
 
 
 def implied_by(search: Search, **finders: Callable[[Search], Columns]) -> dict[str, Columns]:
@@ -39,19 +52,29 @@ def implied_by(search: Search, **finders: Callable[[Search], Columns]) -> dict[s
 
 def _fold_columns(search: Search) -> Columns:
     """Returns the column of folds, after any column that numbers the repeats of the cross-validation."""
+    folds, repeats = _numbering(search, "fold"), _numbering(search, "repeat")
+    if not folds:
+        return []
+    # An `iteration` may only count the folds again.
+    return [*(c for c in repeats if not len(crosstab(c, *folds)) == c.distinct == folds[0].distinct), *folds]
+
+
+def _numbering(search: Search, kind: str) -> Columns:
+    """Returns the first column that numbers folds or repeats, by its heading or by values such as `Fold1`."""
+
+    def is_named(column: ColumnProfile) -> bool:
+        stems = (value.rstrip(digits) for value in column.first_values)
+        has_such_values = bool(column.first_values) and all(names.says_only(stem, kind) for stem in stems)
+        return has_such_values or names.says_only(column.heading, kind)
+
     grouped = search.listed(*search.options.by)
-
-    def named_as(kind: str) -> Columns:
-        named = search.named(lambda name: names.says_only(name, kind))
-        return [c for c in named if c not in grouped and c.has_at_most(_MOST_FOLDS) and c.distinct > 1][:1]
-
-    folds = named_as("fold")
-    return [*named_as("repeat"), *folds] if folds else []
+    named = loaded(column for column in search.free if column not in grouped and is_named(column))
+    return [column for column in named if column.has_at_most(_MOST_FOLDS) and column.distinct > 1][:1]
 
 
 def _retested_ids(search: Search, truth: ColumnProfile) -> Columns:
     """Returns a column of ids that recur, each always with the same truth."""
-    for column in search.named(lambda name: names.says_only(name, "id", "subject")):
+    for column in search.named(lambda name: names.says_only(name, "id", "subject") or name in ROW_NUMBERS):
         rows = pl.DataFrame({"id": column.stored.coded.codes, "truth": truth.stored.coded.codes})
         if column.filled == rows.height > column.distinct == rows.n_unique():
             return [column]

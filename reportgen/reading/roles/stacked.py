@@ -1,13 +1,16 @@
 """Several runs stacked in one table, which must not be pooled."""
 
 import re
+from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
 from reportgen.errors import Question, Reading
 from reportgen.reading import cells, limits, names
 from reportgen.reading.roles.relations import fits, holds_labels
 from reportgen.reading.roles.search import Columns, Search
+from reportgen.reading.roles.side_columns import ROW_NUMBERS, resampling_columns
 from reportgen.reading.values.profiles import ColumnProfile, loaded
 
 _FEWEST_ROWS = 10  # in a run
@@ -22,14 +25,19 @@ def ask_if_stacked(search: Search, truth: ColumnProfile) -> None:
     grouped = search.listed(*search.options.by)
     unused = [c for c in (*search.free, *search.possible_settings) if c.heading and c not in grouped]
     unused = [column for column in unused if not names.mentions(column.heading, "fold")]
-    nominated = loaded(column for column in unused if _is_nominated(column))
-    factors = _tuned_settings(search, unused) or [
-        c for c in nominated if _has_levels(c) and _parts_runs(c, truth)
-    ]
+    folds = resampling_columns(search, truth)
+    unused = [column for column in unused if column not in folds]
+    factors = _tuned_settings(search, unused, folds)
+    if not factors:
+        factors = [
+            c for c in loaded(filter(_is_nominated, unused)) if _has_levels(c) and _parts_runs(c, truth)
+        ]
+    if known := [*search.listed(search.options.scenario), *factors]:
+        factors += [c for c in _possible_factors(unused, limits.MODELS) if _repeats_truth(c, truth, known)]
+    else:
+        factors = _unnamed_factors(unused, truth)
     if not factors:
         return
-    # Beside one factor, any column that parts the rows into the same truth again is another.
-    factors += [c for c in loaded(unused[:_MOST_TRIED]) if _has_levels(c) and _repeats_truth(c, truth)]
     factors = [column for column in search.columns if column in factors]
     scenario = ",".join(filter(None, [search.options.scenario, *(column.argument for column in factors)]))
     examples = {column.name: column.examples for column in factors}
@@ -38,12 +46,40 @@ def ask_if_stacked(search: Search, truth: ColumnProfile) -> None:
     raise Question("reading.questions.stacked", readings, file=search.table.file, columns=columns)
 
 
-def _tuned_settings(search: Search, unused: Columns) -> Columns:
+def _possible_factors(unused: Columns, most_levels: int) -> Columns:
+    """Returns the columns with so few levels, but for those that tell forecasts of one date apart."""
+    few = [c for c in unused if not c.may_be_unique and len(c.first_values) <= most_levels]
+    few = [c for c in few if not names.mentions(c.heading, "horizon", "origin", "step")]
+    return list(filter(_has_levels, loaded(few[:_MOST_TRIED])))
+
+
+def _unnamed_factors(unused: Columns, truth: ColumnProfile) -> Columns:
+    """Returns the columns, under any name, that list the same cases once for each of their values."""
+    if not unused:
+        return []
+    # Each true value of k such runs occurs a multiple of k times, so most files need no further column read.
+    runs = int(np.gcd.reduce(_true_values(truth).unique_counts().to_numpy()))
+    factors = [c for c in _possible_factors(unused, runs) if _repeats_truth(c, truth)] if runs > 1 else []
+    if not (factors and holds_labels(truth)):
+        return factors
+    # Groups of a balanced design have the same classes too, and a subject may have a row in each.
+    keys = loaded([c for c in unused if not names.mentions(c.heading, "subject")][:_MOST_TRIED])
+    return [factor for factor in factors if any(_names_cases(key, factor, truth) for key in keys)]
+
+
+def _names_cases(key: ColumnProfile, factor: ColumnProfile, truth: ColumnProfile) -> bool:
+    """Returns whether a column such as an id or a text tells a level's rows apart, alike in every level."""
+    codes = {"key": key, "level": factor, "truth": truth}
+    rows = pl.DataFrame({role: column.stored.coded.codes for role, column in codes.items()})
+    cases, listings = rows.n_unique(["key", "truth"]), rows.n_unique(["key", "level"])
+    return cases == key.distinct and listings == cases * factor.distinct and 2 * listings > rows.height
+
+
+def _tuned_settings(search: Search, unused: Columns, folds: Columns) -> Columns:
     """Returns the settings that caret or tidymodels tried, if each row is listed once for each."""
-    keys = [
-        column for column in search.columns if column.heading in cells.VOCABULARY["columns"]["resampling"]
-    ]
-    if search.options.scenario or not any(column.heading in ("rowIndex", ".row") for column in keys):
+    headings = cells.VOCABULARY["columns"]["resampling"]
+    keys = [column for column in search.columns if column.heading in headings or column in folds]
+    if search.options.scenario or not any(column.heading in ROW_NUMBERS for column in keys):
         return []
     if not pl.DataFrame({column.name: column.stored.series for column in loaded(keys)}).is_duplicated().any():
         return []
@@ -53,7 +89,8 @@ def _tuned_settings(search: Search, unused: Columns) -> Columns:
 
 def _is_nominated(column: ColumnProfile) -> bool:
     name, values = column.heading, column.first_values
-    is_named = names.mentions(name, "run", "setting") and names.consists_of(name, "run", "setting", "filler")
+    kinds = ("run", "setting", "repeat")
+    is_named = names.mentions(name, *kinds) and names.consists_of(name, *kinds, "filler")
     return is_named or (bool(values) and all(map(_names_a_run, values)))
 
 
@@ -70,6 +107,8 @@ def _has_levels(column: ColumnProfile) -> bool:
 
 def _parts_runs(column: ColumnProfile, truth: ColumnProfile) -> bool:
     """Returns whether the rows of each of the column's values may be a run of their own."""
+    if names.says_only(column.heading, "repeat"):
+        return _repeats_truth(column, truth)
     by_values = bool(column.labels) and all(map(_names_a_run, column.labels))
     is_named = names.mentions(column.heading, "run", "setting")
     if not (by_values or is_named) or (not truth.is_numeric and fits(truth, column)):
@@ -90,15 +129,31 @@ def _parts_runs(column: ColumnProfile, truth: ColumnProfile) -> bool:
     return (are_shared and are_telling) or _repeats_truth(column, truth)
 
 
-def _repeats_truth(column: ColumnProfile, truth: ColumnProfile) -> bool:
-    """Returns whether every level has enough rows, with the very same true values as another level."""
-    counts = _truth_counts(column, truth).sort("truth")
-    levels = counts.group_by("level").agg("truth", "len", rows=pl.sum("len"), values=pl.len())
+def _repeats_truth(
+    column: ColumnProfile, truth: ColumnProfile, factors: Sequence[ColumnProfile] = ()
+) -> bool:
+    """Returns whether every level has enough rows, with the very same true values as another level.
+
+    With `factors`, that is asked within each of their runs that has several levels.
+    """
+    counts = _truth_counts(column, truth, factors).sort("truth")
+    levels = counts.group_by("run", "level").agg("truth", "len", rows=pl.sum("len"), values=pl.len())
+    levels = levels.filter(pl.col("run").is_duplicated())
     is_sizeable = (levels["rows"] >= _FEWEST_ROWS) & (levels["values"] > 1)
-    return bool((is_sizeable & levels.select("truth", "len").is_duplicated()).all())
+    is_repeated = levels.select("run", "truth", "len").is_duplicated()
+    return not levels.is_empty() and bool((is_sizeable & is_repeated).all())
 
 
-def _truth_counts(column: ColumnProfile, truth: ColumnProfile) -> pl.DataFrame:
-    """Returns, for each level, how many rows hold each true value."""
-    true = truth.stored.coded.codes if holds_labels(truth) or not truth.is_numeric else truth.numbers
-    return pl.DataFrame({"level": column.stored.coded.codes, "truth": true}).group_by("level", "truth").len()
+def _truth_counts(
+    column: ColumnProfile, truth: ColumnProfile, factors: Sequence[ColumnProfile] = ()
+) -> pl.DataFrame:
+    """Returns, for each level within each run of the factors, how many rows hold each true value."""
+    rows = pl.DataFrame({"level": column.stored.coded.codes, "truth": _true_values(truth)})
+    codes = [pl.Series(str(factor.position), factor.stored.coded.codes) for factor in factors]
+    run = pl.struct(codes).rank("dense") if codes else pl.lit(0)
+    return rows.with_columns(run=run).group_by("run", "level", "truth").len()
+
+
+def _true_values(truth: ColumnProfile) -> pl.Series:
+    """Returns each row's true number, or the code of its label."""
+    return pl.Series(truth.stored.coded.codes if holds_labels(truth) else truth.numbers)
