@@ -65,6 +65,9 @@ PAIRS = {
         read({"y_true": CODES + 1, "y_pred": CODES[::-1] + 1}),
     ),
     "maybe_counted": (read(COUNTED, truth="y_true", pred="y_pred"), read(COUNTED, count="count")),
+    "placeholder_zeros": tuple(
+        read({"y_true": ROWS + 100.5, "y_pred": np.append(first, ROWS[1:] + 102)}) for first in (0, 99)
+    ),
     "repeated_subjects": tuple(
         read({"y_true": CODES, "y_pred": CODES, "patient_id": ids}) for ids in (ROWS // 2, ROWS)
     ),

@@ -232,3 +232,25 @@ def test_a_line_just_over_the_limit(files, monkeypatch):
     monkeypatch.setattr(limits, "LINE_BYTES", 1000)
     assert files.error(f"y_true,y_pred,text\n1,1,{'x' * 1000}\n0,0,x\n")["code"] == "long_line"
     assert rows(files.read(f"y_true,y_pred,text\n1,1,{'x' * 990}\n0,0,x\n")) == 2
+
+
+@pytest.mark.parametrize("year", [{}, {"Year": 2025}])
+def test_numbered_months_may_run_from_july_to_june(year):
+    actual = np.arange(12) ** 2 + 100.5
+    table = pd.DataFrame(
+        {**year, "Month": np.roll(range(1, 13), 6), "Actual": actual, "Forecast": actual + 2}
+    )
+    assert reportgen.evaluate(table).metrics["mase"].value == pytest.approx(2 / np.diff(actual).mean())
+
+
+def test_stars_that_go_with_the_predictions_are_not_their_score(files):
+    stars = "1,1,5\n1,1,4\n0,0,1\n0,0,2\n1,1,2\n0,0,4\n1,1,5\n0,0,1\n" * 5
+    read = files.read("y_true,y_pred,score\n" + stars)
+    assert not scores(read) and "score_unused" in notes(read)
+
+
+def test_a_column_that_may_be_a_baseline_is_named_but_not_compared(files):
+    truth = np.arange(40) * 1.5 + 100
+    table = pd.DataFrame({"actual": truth, "arima": truth + 1, "prophet": truth - 2, "last_week": truth - 9})
+    models = files.models(table.to_csv(index=False))
+    assert len(models) == 2 and findings(models[0])["not_compared"] == {"columns": ["last_week"]}

@@ -205,6 +205,8 @@ def _may_have_peers(search: Search, chosen: Columns) -> bool:
 def _with_unnamed_models(search: Search, truth: ColumnProfile, named: Columns) -> Columns:
     """Returns the named predictions and those that only their values show, and notes the doubtful ones."""
     peers = [column for column in _lookalikes(search, truth) if column not in named]
+    if not named:
+        peers = [column for column in peers if not names.mentions(column.heading, "earlier")]
     sure = [column for column in peers if _is_surely_a_model(column, truth, peers, named)]
     # `Alpha 0.1` is a model if `Alpha 0.5` is, however poorly it does.
     families = {names.without_numbers(column.heading) for column in sure} - {()}
@@ -223,7 +225,7 @@ def _lookalikes(search: Search, truth: ColumnProfile) -> Columns:
 
     def looks_alike(column: ColumnProfile) -> bool:
         name = column.heading
-        if nominees.is_aside(name) or names.mentions(name, "earlier", "outcome", "date", "trait"):
+        if nominees.is_aside(name) or names.mentions(name, "outcome", "date", "trait"):
             return False
         if truth.is_numeric and holds_labels(truth) and not column.label_set <= truth.label_set:
             return False
@@ -234,6 +236,8 @@ def _lookalikes(search: Search, truth: ColumnProfile) -> Columns:
 
 def _is_surely_a_model(column: ColumnProfile, truth: ColumnProfile, peers: Columns, named: Columns) -> bool:
     """Returns whether a column that fits the truth does so in a way that no feature would."""
+    if names.mentions(column.heading, "earlier"):  # `last_week` may be a baseline or a feature
+        return False
     if relations.has_particular_labels(truth) or column.scan is not truth.scan:
         return not truth.is_numeric
     if holds_labels(truth):

@@ -1,5 +1,7 @@
 """From loaded columns to the rows of a regression or a forecast."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -23,6 +25,7 @@ from reportgen.reading.values.decimal_mark import percent_factor
 from reportgen.reading.values.fingerprint import fingerprint_of, values_fingerprint
 from reportgen.reading.values.joins import share_incomplete
 from reportgen.reading.values.rows import SharedColumns
+from reportgen.results.base import Finding
 from reportgen.settings.reading import ReadOptions
 from reportgen.tasks.regression.data import Bounds, RegressionData
 from reportgen.tasks.regression.forecast.reading import forecast_sides
@@ -50,8 +53,25 @@ def assemble(read: LoadedPlans, options: ReadOptions, *, add_up: bool) -> list[R
             columns: dict[str, tuple[str, ...]] = {s.role: (dataset.column_name(s),) for s in (TRUTH, pred)}
             columns[BOUND] = tuple(column.name for column in model.bounds.values())
             source = replace(rows.source(columns, None, digest, rows.log), train=training_file)
-            assembled.append(replace(model_rows, source=source, findings=tuple(rows.log.findings)))
+            findings = (*rows.log.findings, *_placeholder_zeros(dataset, loaded, pred))
+            assembled.append(replace(model_rows, source=source, findings=findings))
     return assembled
+
+
+def _placeholder_zeros(dataset: Dataset, loaded: Loaded, pred: ColumnRole) -> Iterator[Finding]:
+    """Yields a finding for a column whose every zero is a larger miss than any row without a zero.
+
+    A spreadsheet's 0 often stands for a forecast that has not begun, or a truth that is yet to come.
+    """
+    zeros = {slot: loaded.data[slot] == 0 for slot in (TRUTH, pred)}
+    others = ~(zeros[TRUTH] | zeros[pred])
+    if others.all() or not others.any():
+        return
+    errors = np.abs(loaded.data[TRUTH] - loaded.data[pred])
+    for slot, is_zero in zeros.items():
+        if is_zero.any() and errors[is_zero].min() > errors[others].max():
+            rows = rows_in(is_zero, loaded.data.get(COUNT))
+            yield Finding("placeholder_zeros", "warning", {"column": dataset.column_name(slot), "rows": rows})
 
 
 def _with_bounds(rows: RegressionData, loaded: Loaded, model: int) -> RegressionData:

@@ -144,7 +144,7 @@ class Scoring:
         followed = self._followed_class(score, kind)
         if kind == "confidence" or (kind == "probability" and not named and self._is_confidence(score)):
             return self._from_confidence(score)
-        if followed is None and not is_declared and self._may_be_feature(score, kind, named):
+        if not is_declared and self._may_be_feature(score, kind, named, followed):
             self.log.note("score_unused", column=self._column)
             return None
         if self._answers_vary:
@@ -159,10 +159,14 @@ class Scoring:
         self._predict_or_check(scores, turned=kind == "raw" and owner != self.positive)
         return scores
 
-    def _may_be_feature(self, score: Floats, kind: Kind, named: str | None) -> bool:
-        """Returns whether a column that no predictions follow may be a `credit_score` or a review's stars."""
+    def _may_be_feature(self, score: Floats, kind: Kind, named: str | None, followed: int | None) -> bool:
+        """Returns whether the column may be a feature, such as a `credit_score` or a review's stars."""
         if self.predicted is None:
             return False
+        if followed is not None:
+            # Stars go with any good model's predictions, but only its own score gives every one of them.
+            score, second = score[self._valid], np.asarray(self._answers == 1)
+            return kind == "raw" and not (_threshold_gap(score, second) or _threshold_gap(score, ~second))
         has_other_words = bool(names.parse(self._column).rest) and not named
         if self._answers_vary:
             return kind == "raw" or has_other_words
