@@ -19,6 +19,7 @@ Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 SAMPLE_ROWS = 300
 _BATCH_ROWS = 1 << 20
+_PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 _WEKA_LABEL = re.compile(r"^[0-9]+:(')?(.*?)(?(1)'?)$")
 
 
@@ -75,6 +76,8 @@ class Table(ABC):
 
     def label(self, cell: str) -> str:
         """Returns a cell's class: also of Weka's `2:Y` or `2:'Y Z'`, and of Keras's one-hot `[0, 1, 0]`."""
+        if _PLAIN_NAME.fullmatch(cell):
+            return cell
         label = cells.clean(cell)
         if label.endswith(("]", "0", "1")):
             items = [cells.number(item) for item in vector_items(label)]

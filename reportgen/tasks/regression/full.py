@@ -1,5 +1,7 @@
 """From one model's predictions to all that a report shows about them as a whole."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -27,20 +29,22 @@ def measure_in_full(rows: RegressionData, design: Design, options: AnalysisSetti
         return result
     # Points are drawn but need not be saved, so nothing else may be finer for their sake.
     fewest, row_count = options.min_group, rows.count()
-    if rows.dates:
-        result = with_forecast(result, rows, uncertainty, options)
-    elif options.season:
+    if options.season and not rows.dates:
         raise InputError("regression.errors.needs_dates", option=flag("season"))
+    with ThreadPoolExecutor(1) as pool:  # a forecast's own figures take as long as all the others
+        dated = pool.submit(with_forecast, result, rows, uncertainty, options) if rows.dates else None
+        spread = spread_of(rows, uncertainty, fewest) if row_count >= fewest else None
+        bands, mean_baseline = bands_of(rows, uncertainty), _mean_baseline(uncertainty, result.metrics["r2"])
+    result = dated.result() if dated else result
     forecast = result.forecast
-    spread = spread_of(rows, uncertainty, fewest) if row_count >= fewest else None
     if forecast and spread and rows.is_divided and fewest > 1:
         forecast = replace(forecast, series=_rounded_means(forecast.series, spread, row_count))
     return replace(
         result,
-        bands=bands_of(rows, uncertainty),
+        bands=bands,
         sums=errors.sums,
         spread=spread,
-        mean_baseline=_mean_baseline(uncertainty, result.metrics["r2"]),
+        mean_baseline=mean_baseline,
         forecast=forecast,
         holds_rows=options.keep_points or options.mistakes > 0,
         points=points_of(rows, options.seed) if options.keep_points else None,

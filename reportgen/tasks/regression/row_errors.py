@@ -179,7 +179,7 @@ def quantiles(values: Floats, weight: Floats | None, levels: Floats) -> Floats:
         places = levels * len(values)
         below, above = np.ceil(places - 1e-9) - 1, np.floor(places + 1e-9)
         ends = np.array([below, above], np.int64).clip(0, len(values) - 1)
-        values.partition(np.unique(ends))
+        values.sort()  # NumPy sorts sooner than it partitions at two places
         return np.asarray(values[ends].mean(axis=0))
     order = np.argsort(values)
     order = order[weight[order] > 0]

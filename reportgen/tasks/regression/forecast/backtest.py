@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.errors import InputError
 from reportgen.frozen import Frozen
-from reportgen.stats.arrays import Codes, Floats
+from reportgen.stats.arrays import Codes, Floats, runs_in
 from reportgen.stats.chunks import in_parallel, spans
 from reportgen.tasks.regression.data import RegressionData, TrainingValues
 from reportgen.tasks.regression.result import Assumption
@@ -33,9 +33,11 @@ def ticks_of(times: Codes, unit: Unit) -> Codes:
 
 def _neighbouring_times(keys: Codes) -> Codes:
     """Returns pairs of neighbouring times within a series, from the first few series."""
-    first, last = series_in(np.array([keys.min(), keys.max()]))
-    end = first + (last - first) * _SAMPLED_ROWS // len(keys) + 1
-    sample = np.sort(keys[keys < end << _SERIES_SHIFT][:_SAMPLED_ROWS])
+    sample = keys[:_SAMPLED_ROWS]
+    if (np.diff(sample) < 0).any() or np.diff(series_in(sample)).all():  # not one series after another
+        first, last = series_in(np.array([keys.min(), keys.max()]))
+        end = first + (last - first) * _SAMPLED_ROWS // len(keys) + 1
+        sample = np.sort(keys[keys < end << _SERIES_SHIFT][:_SAMPLED_ROWS])
     pairs = np.column_stack([sample[:-1], sample[1:]])
     return _ticks_in(pairs[np.diff(series_in(sample)) == 0])
 
@@ -96,7 +98,8 @@ class KnownValues(Frozen):
 
     def latest(self, wanted: Codes) -> tuple[Floats, Floats]:
         """Returns the last value at or before each key, and its age in ticks; or NaN and infinity."""
-        places = np.searchsorted(self.keys, wanted, "right") - 1
+        starts, lengths = runs_in(wanted)  # the rows of one forecast ask for the same origin
+        places = np.repeat(np.searchsorted(self.keys, wanted[starts], "right") - 1, lengths)
         keys = self.keys[places]
         exists = (places >= 0) & (series_in(keys) == series_in(wanted))
         return np.where(exists, self.values[places], np.nan), np.where(exists, wanted - keys, np.inf)

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from reportgen.settings.analysis import AnalysisSettings
-from reportgen.stats.arrays import Codes, Floats
+from reportgen.stats.arrays import Codes, Floats, runs_in
 from reportgen.stats.means import autocorrelation
 from reportgen.tasks.regression.data import RegressionData
 from reportgen.tasks.regression.forecast import baselines
@@ -127,8 +127,9 @@ def _with_baselines(
 
 def error_autocorrelation(errors: Floats, series: Codes) -> float:
     """Returns the correlation of each error with the one before it. One series follows another."""
-    centred = errors - (np.bincount(series, errors) / np.bincount(series).clip(1))[series]
-    return autocorrelation(np.insert(centred, np.flatnonzero(series[1:] != series[:-1]) + 1, 0))
+    starts, lengths = runs_in(series)
+    centred = errors - np.repeat(np.add.reduceat(errors, starts) / lengths, lengths)
+    return autocorrelation(np.insert(centred, starts[1:], 0))
 
 
 def _closest_lag(rows: RegressionData, backtest: Backtest) -> Lag | None:

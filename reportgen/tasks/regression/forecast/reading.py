@@ -25,7 +25,7 @@ from reportgen.results.base import Note
 from reportgen.results.source import InputFile
 from reportgen.settings import flag
 from reportgen.settings.reading import ReadOptions
-from reportgen.stats.arrays import Codes, Floats
+from reportgen.stats.arrays import Codes, Floats, runs_in
 from reportgen.tasks.regression.data import TrainingValues
 from reportgen.tasks.regression.forecast.backtest import keys_of
 
@@ -144,8 +144,10 @@ def _training(tables: list[Table], dataset: Dataset, loaded: Loaded, tested: Col
     if not truth.filled:
         raise InputError("reading.errors.empty_column", file=scan.file, column=truth.name)
     values = _training_values(truth, dataset, loaded)
-    times = _training_times(dates, dataset, loaded)
-    series, code_of_tested = _training_series(keys, tested, len(values))
+    with ThreadPoolExecutor(1) as pool:
+        parsed = pool.submit(_training_times, dates, dataset, loaded)
+        series, code_of_tested = _training_series(keys, tested, len(values))
+    times = parsed.result()
     if code_of_tested.max() < 0:
         raise InputError("regression.errors.other_series", file=scan.file)
     row_keys, is_known = keys_of(series, times, in_place=True), np.isfinite(values)
@@ -197,7 +199,7 @@ def _training_series(keys: list[ColumnProfile], tested: Column | None, size: int
     spell = keys[0].scan.table.label
     crossed = _crossed([coded.renamed(list(map(spell, coded.values))) for coded in written])
     # Numbered as first met, a file that lists one series after another needs no sorting.
-    starts = np.append(0, np.flatnonzero(crossed.codes[1:] != crossed.codes[:-1]) + 1)
+    starts, _ = runs_in(crossed.codes)
     first_row = np.full(len(crossed.values), size)
     np.minimum.at(first_row, crossed.codes[starts], starts)
     renumbered = np.argsort(np.argsort(first_row))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from reportgen.frozen import Frozen
-from reportgen.stats.arrays import Codes, Floats
+from reportgen.stats.arrays import Codes, Floats, runs_in
 from reportgen.stats.chunks import in_parallel, spans
 from reportgen.stats.intervals import divide
 from reportgen.tasks.regression.bands import interval_scores
@@ -51,18 +51,18 @@ def _training_sums(backtest: Backtest, known: KnownValues, lag: int) -> Floats:
     ends[codes] = keys_of(codes, backtest.first_ticks)
 
     def totals(at: slice) -> tuple[Codes, Floats]:
-        keys = known.keys[at]
+        keys, values = known.keys[at], known.values[at]
         # Without gaps the value lies `lag` places back, and only the others need a search.
-        before = np.arange(at.start - lag, at.stop - lag).clip(0)
-        lagged = known.values[before]
-        others = np.flatnonzero(keys - known.keys[before] != lag * backtest.step)
-        lagged[others] = _lagged(known, keys[others], lag, backtest.step)
-        series = series_in(keys)
-        is_counted = (keys < ends[series]) & np.isfinite(lagged)
-        errors = np.where(is_counted, np.abs(known.values[at] - lagged), 0)
-        starts = np.append(0, np.flatnonzero(series[1:] != series[:-1]) + 1)
-        sums = [np.add.reduceat(part, starts, dtype=np.float64) for part in (is_counted, errors, errors**2)]
-        return series[starts], np.array(sums)
+        is_regular = np.zeros(len(keys), bool)
+        is_regular[lag:] = keys[lag:] - keys[:-lag] == lag * backtest.step
+        errors, others = values - np.roll(values, lag), np.flatnonzero(~is_regular)
+        errors[others] = values[others] - _lagged(known, keys[others], lag, backtest.step)
+        starts, lengths = runs_in(series_in(keys))
+        series = series_in(keys[starts])
+        is_counted = (keys < np.repeat(ends[series], lengths)) & np.isfinite(errors)
+        errors[~is_counted] = 0
+        parts = is_counted, np.abs(errors), errors**2
+        return series, np.array([np.add.reduceat(part, starts, dtype=np.float64) for part in parts])
 
     sums = np.zeros((3, size))
     for series, part in in_parallel(totals, spans(len(known.keys)), len(known.keys)):
@@ -80,20 +80,22 @@ def scaled_terms(rows: RegressionData, series: Codes, scales: Scales) -> dict[st
     """Returns the terms of each scaled metric. Every series with a scale counts alike, however long."""
     size = len(scales.absolute)
     lengths = np.bincount(series, minlength=size).clip(1)
-    shares = np.where(np.isfinite(scales.absolute), 1 / lengths, 0)[series]
+    shares = np.where(np.isfinite(scales.absolute), 1 / lengths, 0)
+    row_shares = shares[series]
 
     def terms(losses: Floats, scale: Floats, power: int) -> RowTerms:
-        factors = np.nan_to_num(1 / scale)[series]
-        scaled = losses * factors
-        ratios = np.nan_to_num(series_means(scaled, series, rows.weights, size))
+        factors = np.nan_to_num(1 / scale)
+        ratios = np.nan_to_num(series_means(losses, series, rows.weights, size)) * factors
+        values = ratios ** (1 / power)
+        slopes = shares * (1 if power == 1 else np.nan_to_num(divide(1, 2 * values)))
         # The rows' influences on their series' ratio sum to 0, so they give the interval and leave the value.
-        influence = scaled - ratios[series]
+        numerator = (slopes * factors)[series] * losses
+        numerator += (shares * values - slopes * ratios)[series]
         if scales.row_errors is not None:
-            influence -= ratios[series] * np.nan_to_num(scales.row_errors**power * factors - 1)
-        if power == 2:
-            ratios = np.sqrt(ratios)
-            influence *= np.nan_to_num(divide(1, 2 * ratios))[series]
-        return RowTerms((ratios[series] + influence) * shares, shares)
+            numerator -= (slopes * ratios)[series] * np.nan_to_num(
+                scales.row_errors**power * factors[series] - 1
+            )
+        return RowTerms(numerator, row_shares)
 
     errors = absolute_errors(rows)
     by_metric = {"mase": terms(errors, scales.absolute, 1), "rmsse": terms(errors**2, scales.squared, 2)}
