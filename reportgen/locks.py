@@ -32,6 +32,7 @@ def holding(folder: Path) -> Iterator[None]:
 
 
 def _taken(folder: Path) -> int | None:
+    """Returns the handle of the folder's lock, or None if the caller must try again."""
     if sys.platform == "win32":
         try:
             return os.open(folder / ".reportgen-lock", os.O_CREAT | os.O_EXCL | os.O_TEMPORARY)

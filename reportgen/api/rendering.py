@@ -86,6 +86,7 @@ class DocumentOutputs(ABC):
         return with_every_table(self._document(), self._document(complete=True))
 
     def _report(self, path: Path) -> dict[Path, bytes]:
+        """Returns the report in the format of the path's suffix, with any files that it needs beside it."""
         page = self.settings.page
         match suffix := path.suffix.lower():
             case ".json":

@@ -95,6 +95,7 @@ class _Pen:
         self._context = renderer.new_gc()
 
     def write(self, label: Label, x: float, y: float) -> None:
+        """Draws a label at a place given in points."""
         text, renderer = self._text, self._renderer
         text.set_horizontalalignment(label.ha)
         text.set_fontsize(self._style.points(label.size))

@@ -46,6 +46,7 @@ def text_width(text: str) -> float:
 
 
 def text_height(text: str) -> float:
+    """Returns the height of the text's lines, in inches."""
     return LINE * (text.count("\n") + 1) if text else 0
 
 

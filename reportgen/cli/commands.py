@@ -158,6 +158,7 @@ def _site(
     pdf: bool = False,
     **given: Any,
 ) -> int:
+    """Runs `site`, and returns the exit status."""
     from reportgen.api.settings import make_options
     from reportgen.site import build_site
 

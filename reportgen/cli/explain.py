@@ -17,6 +17,7 @@ _WIDEST = 100
 
 
 def show(metric: str | None, settings: Presentation) -> None:
+    """Prints a metric's explanation, or the list of metrics if none is named."""
     ctx, console = Context(settings), plain_console()
     if metric is None:
         table = Table.grid(padding=(0, 3))

@@ -28,6 +28,7 @@ def _comment(text: str) -> str:
 
 
 def _entry(option: Option, text: str, t: Catalogue) -> str:
+    """Returns an option's lines in a new settings file: its help, and a value commented out."""
     if option.name == "lang":
         return f"{_comment(text)}\nlang = {json.dumps(t.lang)}"
     value = option.default

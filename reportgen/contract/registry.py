@@ -139,12 +139,12 @@ def taught_keys(evaluation: Evaluation) -> list[str]:
 
 def other_keys(evaluation: Evaluation) -> list[str]:
     """The evaluation's metrics that are not taught and have no section of their own, in a table's order."""
-    found, taught = evaluation.metrics, taught_keys(evaluation)
+    measured, taught = evaluation.metrics, taught_keys(evaluation)
     listed = [
-        metric for key, metric in METRICS.items() if metric.listed and key in found and key not in taught
+        metric for key, metric in METRICS.items() if metric.listed and key in measured and key not in taught
     ]
     listed.sort(key=lambda metric: metric.order)
     built_in = [
-        metric.key for metric in listed if not metric.is_custom and metric.redundant_with not in found
+        metric.key for metric in listed if not metric.is_custom and metric.redundant_with not in measured
     ]
     return [*built_in, *evaluation.custom_metrics]

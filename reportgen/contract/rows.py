@@ -177,6 +177,7 @@ class ColumnData(Rows[Any]):
         return truth, predicted
 
     def take(self, rows: Codes | slice) -> Self:
+        """Returns these rows alone, with their weights, groups and other side columns."""
         columns = {role: values[rows] for role, values in self.columns.items()}
         return replace(super().take(rows), columns=columns)
 

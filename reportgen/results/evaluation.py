@@ -1,9 +1,10 @@
 """The envelope: what the evaluation of one model holds, whatever its task."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, TypeVar, final
+from typing import Annotated, Any, Literal, Self, TypeVar, final
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from reportgen.results.base import Count, Estimate, Finding, Record
 from reportgen.results.coordinates import Coordinate
@@ -23,6 +24,7 @@ FORMAT = 3
 KEY_PATTERN = r"^[a-z][a-z0-9_]{0,39}$"
 Key = Annotated[str, Meta(pattern=KEY_PATTERN)]
 Printed = Literal["percent", "decimal", "quantity"]
+Listed = TypeVar("Listed", bound=Record)
 _HEADLINE_METRICS = 5
 
 
@@ -113,6 +115,14 @@ class Evaluation(Record, kw_only=True, tag_field="task"):
         """Returns each kept mistake's cells for `--mistakes-file`, and the cells carried from the input."""
         return []
 
+    def keeping_rows(self, listed: int, *, points: bool) -> Self:
+        """Returns the result as saved: with so many listed rows, and with drawn ones only if `points`."""
+        return self
+
+    def with_drawn_rows(self, fresh: Self) -> Self:
+        """Returns this saved result with what was only drawn, from the same result computed again."""
+        return self
+
     @property
     def pooled(self) -> int:
         """How many groups this one holds, if it is a pool of those too small to be shown. Otherwise 0."""
@@ -130,6 +140,11 @@ class ListedRow(Record):
     carried: dict[str, str] = {}
 
 
+def first_listed(rows: tuple[Listed, ...], count: int) -> tuple[Listed, ...]:
+    """Returns the first rows, without the cells that only `--mistakes-file` gets."""
+    return tuple(replace(row, carried={}) for row in rows[:count])
+
+
 class RowScored(Evaluation, kw_only=True):
     """The result of a task whose metrics compute themselves. One that is a mean ranks its rows."""
 
@@ -141,19 +156,14 @@ class RowScored(Evaluation, kw_only=True):
         return bool(self.mistakes) or not self.row_metric
 
     def mistake_records(self) -> list[tuple[dict[str, Any], dict[str, str]]]:
-        return [
-            (
-                {
-                    "row": one.row,
-                    "id": one.id,
-                    "actual": one.truth,
-                    "predicted": one.predicted,
-                    "score": one.score,
-                },
-                one.carried,
-            )
-            for one in self.mistakes
-        ]
+        records = []
+        for row in self.mistakes:
+            cells = {"row": row.row, "id": row.id, "actual": row.truth, "predicted": row.predicted}
+            records.append((cells | {"score": row.score}, row.carried))
+        return records
+
+    def keeping_rows(self, listed: int, *, points: bool) -> Self:
+        return replace(self, mistakes=first_listed(self.mistakes, listed))
 
 
 @final

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from reportgen.results.base import Record
 from reportgen.results.comparison import Comparison
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.evaluation import Evaluated, Evaluation
 from reportgen.results.source import Run
 from reportgen.settings import Presentation
 from reportgen.storage.stored import Stored, encoded
@@ -79,20 +79,10 @@ def _points_asked(model: Evaluation, comparison: Run | None) -> bool:
     return any(run.settings.get("keep_points") for run in (model.run, comparison) if run)
 
 
-def _without_unrequested_rows(model: Result, comparison: Run | None) -> Result:
+def _without_unrequested_rows(model: Evaluated, comparison: Run | None) -> Evaluated:
     """Returns a model's result without the input rows that its options did not ask to keep."""
-    saved: Any = model
-    asked = rows_asked(saved, comparison)
-    for name in ("mistakes", "first_rows"):
-        if listed := getattr(saved, name, ()):
-            saved = replace(saved, **{name: tuple(replace(row, carried={}) for row in listed[:asked])})
-    if getattr(saved, "points", None) and not _points_asked(saved, comparison):
-        saved = replace(saved, points=None)
-    if getattr(saved, "traces", None) and not _points_asked(saved, comparison):
-        saved = replace(saved, traces=())
-    if getattr(saved, "holds_rows", False) and not (asked or saved.points):
-        saved = replace(saved, holds_rows=False)
-    return _not_reopened(cast(Result, saved))
+    saved = model.keeping_rows(rows_asked(model, comparison), points=_points_asked(model, comparison))
+    return _not_reopened(saved)
 
 
 def with_drawn_rows(saved: Any, fresh: Any) -> Any:
@@ -100,7 +90,7 @@ def with_drawn_rows(saved: Any, fresh: Any) -> Any:
     if isinstance(saved, Comparison):
         models = {name: with_drawn_rows(model, fresh.models[name]) for name, model in saved.models.items()}
         return replace(saved, models=models)
-    return replace(saved, traces=fresh.traces) if getattr(fresh, "traces", None) else saved
+    return saved.with_drawn_rows(fresh)
 
 
 def _not_reopened(result: Result) -> Result:

@@ -11,7 +11,7 @@ from reportgen.contract.expression import Expression
 from reportgen.contract.registry import METRICS, default_keys, task_of
 from reportgen.results.comparison import Comparison
 from reportgen.results.drift import Drift
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.evaluation import Evaluation, RowScored
 
 Conditions = Iterator[tuple[str, object]]
 
@@ -66,6 +66,7 @@ def _comparison_conditions(result: Comparison[Any]) -> Conditions:
 
 
 def _evaluation_conditions(result: Evaluation, path: str, in_full: bool) -> Conditions:
+    """Yields the conditions of a result and its parts. A group, fold or period is not `in_full`."""
     yield f"{path}.n", result.n > 0
     task = task_of(result)
     yield f"{path}.task", isinstance(result, task.result)
@@ -76,8 +77,10 @@ def _evaluation_conditions(result: Evaluation, path: str, in_full: bool) -> Cond
     formulas = [Expression(metric.formula) for metric in result.custom_metrics.values() if metric.formula]
     yield f"{path}.custom_metrics", all(formula.is_printable for formula in formulas)
     yield f"{path}.metrics", result.headline
-    ranked_by = {getattr(result, "row_metric", ""), result.slice_search.metric if result.slice_search else ""}
-    yield f"{path}.row_metric", ranked_by <= {"", *result.metrics}
+    if isinstance(result, RowScored):
+        yield f"{path}.row_metric", result.row_metric in {"", *result.metrics}
+    if result.slice_search:
+        yield f"{path}.slice_search", result.slice_search.metric in {"", *result.metrics}
     yield f"{path}.coordinates", in_full or result.coordinates
     yield f"{path}.fold_summary", bool(result.folds) == bool(result.fold_summary)
     if summary := result.fold_summary:

@@ -60,6 +60,7 @@ class TreeComparer:
         return [*files, *(difference for difference in differences if not difference.is_file)]
 
     def _compare(self, saved: Any, fresh: Any, keys: Keys) -> Iterator[Difference]:
+        """Yields each difference between two JSON values, which stand under these keys."""
         in_model = keys[2:] if keys[:1] == ("models",) else keys
         if in_model in self._skipped:
             return

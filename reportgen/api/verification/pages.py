@@ -44,6 +44,7 @@ class Pdf(NamedTuple):
 
 
 def read_pdf(content: bytes, name: str) -> Pdf:
+    """Returns a PDF's attached result and settings, and what its pages show."""
     from pypdf import PdfReader
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
@@ -86,6 +87,7 @@ def page_differences(pdf: Pdf, name: str, settings: Settings, fresh: Stored) -> 
 def _printed_again(
     content: bytes, printed_with: bytes, name: str, settings: Settings, fresh: Stored
 ) -> bytes:
+    """Returns the PDF that the attached result and settings give here."""
     try:
         printing = msgspec.json.decode(printed_with, type=Printing)
     except ValueError as error:

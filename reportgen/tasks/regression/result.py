@@ -1,10 +1,12 @@
 """The payload of a regression's or a forecast's evaluation. An error is predicted minus actual."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, final
+from typing import Any, Literal, Self, final
+
+from msgspec.structs import replace
 
 from reportgen.results.base import Count, Estimate, Record
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.evaluation import Evaluation, first_listed
 from reportgen.results.periods import Grain, moment
 
 _RELATIVE_EXPONENT = 1 / 3  # below the 1/2 of counts, and clear of the 0 of constant errors
@@ -354,3 +356,16 @@ class Regression(Evaluation, kw_only=True, tag="regression"):
             cells = {"row": row.row, "id": row.id, "date": date, "period": row.step, "error": row.error}
             records.append((cells | {"actual": row.truth, "predicted": row.predicted}, row.carried))
         return records
+
+    def keeping_rows(self, listed: int, *, points: bool) -> Self:
+        return replace(
+            self,
+            mistakes=first_listed(self.mistakes, listed),
+            first_rows=first_listed(self.first_rows, listed),
+            points=self.points if points else None,
+            traces=self.traces if points else (),
+            holds_rows=self.holds_rows and bool(listed or (points and self.points)),
+        )
+
+    def with_drawn_rows(self, fresh: Self) -> Self:
+        return replace(self, traces=fresh.traces or self.traces)

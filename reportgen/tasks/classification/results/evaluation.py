@@ -1,10 +1,12 @@
 """The payload of a classifier's evaluation."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, final
+from typing import Any, Literal, Self, final
+
+from msgspec.structs import replace
 
 from reportgen.results.base import Count, Estimate, Record
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.evaluation import Evaluation, first_listed
 from reportgen.tasks.classification.results.calibration import Calibration, Risk
 from reportgen.tasks.classification.results.multilabel import LabelCalibration, LabelThresholds
 from reportgen.tasks.classification.results.thresholds import (
@@ -137,11 +139,11 @@ class Classification(Evaluation, kw_only=True, tag="classification"):
     @property
     def headline(self) -> list[str]:
         keys = _OF_RISKS if self.risks_only else HEADLINES[self.shape]
-        found = [key for key in keys if key in self.metrics]
+        measured = [key for key in keys if key in self.metrics]
         # Where one class's score speaks for the data, the averages over classes add nothing.
-        if self.shape == "scores" and "roc_auc" in found:
-            return [key for key in found if not key.endswith("_macro")]
-        return found
+        if self.shape == "scores" and "roc_auc" in measured:
+            return [key for key in measured if not key.endswith("_macro")]
+        return measured
 
     def cells(self) -> tuple[tuple[int, int, Count], ...]:
         """The non-zero cells of the confusion matrix, however it is stored."""
@@ -168,3 +170,6 @@ class Classification(Evaluation, kw_only=True, tag="classification"):
                 (cells | {"actual": mistake.truth, "predicted": mistake.predicted}, mistake.carried)
             )
         return records
+
+    def keeping_rows(self, listed: int, *, points: bool) -> Self:
+        return replace(self, mistakes=first_listed(self.mistakes, listed))
