@@ -154,3 +154,17 @@ def test_numbered_score_columns_need_something_to_decide_their_order(files, labe
     )
     confirmed = files.read("y_true,y_pred,prob_0,prob_1\n" + "".join(f"{a},{a},{p}\n" for a, p in rows))
     assert scores(confirmed)[labels[1]] == [0.1, 0.7]
+
+
+BENIGN = "y_true,y_pred,prob_malignant,prob_benign\n1,1,0.9,0.1\n0,0,0.2,0.8\n1,0,0.4,0.6\n"
+
+
+def test_predictions_pair_named_scores_with_numbered_classes(files):
+    assert scores(files.read(BENIGN))["1"] == [0.9, 0.2, 0.4]
+
+
+def test_named_scores_that_no_predictions_pair_are_a_question(files):
+    text = BENIGN.replace("y_pred", "site")
+    readings = files.error(text)["readings"]
+    assert readings == [{"labels": "malignant=0,benign=1"}, {"labels": "malignant=1,benign=0"}]
+    assert scores(files.read(text, **readings[1]))["malignant"] == [0.9, 0.2, 0.4]

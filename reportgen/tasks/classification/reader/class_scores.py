@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from reportgen.errors import InputError
+from reportgen.errors import InputError, Question, Reading
 from reportgen.frozen import Frozen
 from reportgen.reading import cells
 from reportgen.reading.cells import some
@@ -84,9 +84,10 @@ def by_name(raw: RawScores, classes: Sequence[str], labels: Labels, log: Log) ->
     complete = bool(others or lacking) and mostly_sum_to_one(raw.arrays)
     has_repeats = len(matched) + len(others) < len(raw.arrays)
     if has_repeats or (others and lacking and (complete or raw.asked)):
-        raise InputError(
-            "reading.errors.score_names", file=raw.file, columns=some(raw.names), labels=some(classes)
-        )
+        told = {"file": raw.file, "columns": some(raw.names), "labels": some(classes)}
+        if has_repeats or labels.listed or len(others) != len(lacking):
+            raise InputError("reading.errors.score_names", **told)
+        raise Question("reading.errors.score_names", _pairings(list(others), lacking), **told)
     if others and (complete or raw.asked or len(classes) == 1):
         matched |= others
     if lacking and complete:
@@ -98,6 +99,12 @@ def by_name(raw: RawScores, classes: Sequence[str], labels: Labels, log: Log) ->
         log.finding("scores_lacking", "warning", labels=lacking[:20])
         return {}
     return matched
+
+
+def _pairings(named: list[str], classes: list[str]) -> list[Reading]:
+    """Returns the `--labels` that pairs the names with the classes in order; for two, also the reverse."""
+    orders = [classes, classes[::-1]] if len(classes) == 2 else [classes]
+    return [Reading({"labels": ",".join(map("{}={}".format, named, order))}) for order in orders]
 
 
 def sklearn_order(classes: Sequence[str], labels: Labels) -> list[str]:

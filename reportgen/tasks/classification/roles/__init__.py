@@ -14,7 +14,7 @@ from reportgen.reading.values.profiles import ColumnProfile
 from reportgen.tasks.classification.roles import multilabel, pairing, scores
 from reportgen.tasks.classification.roles.class_finder import class_finder
 from reportgen.tasks.classification.roles.counts import count_column
-from reportgen.tasks.classification.roles.unnamed_scores import behind_predictions
+from reportgen.tasks.classification.roles.unnamed_scores import behind_predictions, classes_by_predictions
 
 
 class ClassificationRoles(TaskRoles):
@@ -54,6 +54,8 @@ class ClassificationRoles(TaskRoles):
         if search.given_scores:
             return pairing.with_given_scores(search, predictions, finder)
         families = self._score_families(truth)
+        if len(predictions) == len(families) == 1:
+            families = [self._with_known_classes(families[0], truth, predictions[0])]
         search.possible_settings += scores.without_a_class(families, class_finder(search.options, truth))
         candidates = families + scores.lone_scores(search, finder, has_predictions=bool(predictions))
         if search.truth_columns and not (candidates or predictions):
@@ -92,6 +94,20 @@ class ClassificationRoles(TaskRoles):
         if truth not in self._families:
             self._families[truth] = scores.score_families(self.search, truth)
         return self._families[truth]
+
+    def _with_known_classes(
+        self, family: ScoreColumns, truth: ColumnProfile, prediction: ColumnProfile
+    ) -> ScoreColumns:
+        """Returns scores such as `prob_benign`, beside labels 0 and 1, with the classes that they predict."""
+        finder = class_finder(self.search.options, truth, prediction)
+        if not family.classes or any(name.isdigit() or finder.loosely(name) for name in family.classes):
+            return family
+        classes = classes_by_predictions(family.columns, truth, prediction)
+        if not classes:
+            return family
+        pairs = [f"{column.name} → {name}" for column, name in zip(family.columns, classes, strict=True)]
+        self.search.log.note("score_classes", changes=cells.first_few(pairs, 20))
+        return replace(family, classes=classes)
 
     def _asked_to_ignore(self) -> frozenset[str]:
         return frozenset(naming.spelled(label).casefold() for label in self.search.options.ignore)

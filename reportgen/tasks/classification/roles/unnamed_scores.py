@@ -32,22 +32,30 @@ def behind_predictions(
     labels = list(dict.fromkeys([*prediction.labels, *truth.labels]))
     first_rows = FirstRows(prediction.scan)
 
-    def classes_of(columns: Columns) -> list[str | None] | None:
-        # The first rows spare the reading of nearly every column that is no score.
+    def fit_first_rows(columns: Columns) -> bool:
+        # This spares the reading of nearly every column that is no score.
         first = [ColumnProfile(first_rows, column.position) for column in (prediction, *columns)]
-        return _winning_classes(first[1:], first[0]) and _winning_classes(loaded(columns), prediction)
+        return _winning_classes(first[1:], first[0]) is not None
 
-    for family in _families(numeric, len(labels)):
-        winners = classes_of(family)
-        unseen = [label for label in labels if winners and label not in winners]
-        if winners and len(unseen) < 2 and any(column.is_fractional for column in family):
-            return ScoreColumns(tuple(family), tuple(label or unseen[0] for label in winners))
+    for family in filter(fit_first_rows, _families(numeric, len(labels))):
+        classes = classes_by_predictions(family, truth, prediction)
+        if classes and any(column.is_fractional for column in family):
+            return ScoreColumns(tuple(family), classes)
     nearest = sorted(numeric, key=lambda column: abs(column.position - prediction.position))[:_MOST_TRIED]
-    lone = [
-        column for column in nearest if len(labels) == 2 and classes_of([column]) and column.is_fractional
-    ]
+    lone = loaded(column for column in nearest if len(labels) == 2 and fit_first_rows([column]))
+    lone = [column for column in lone if column.is_fractional and _winning_classes([column], prediction)]
     shares = [column for column in lone if column.is_probability] or lone
     return ScoreColumns((shares[0],)) if len(shares) == 1 else None
+
+
+def classes_by_predictions(
+    columns: Columns, truth: ColumnProfile, prediction: ColumnProfile
+) -> tuple[str, ...]:
+    """Returns each score column's class, if the highest score is the prediction on every row; else ()."""
+    labels = list(dict.fromkeys([*prediction.labels, *truth.labels]))
+    winners = _winning_classes(loaded(columns), prediction) if len(columns) == len(labels) else None
+    unseen = [label for label in labels if winners and label not in winners]
+    return tuple(label or unseen[0] for label in winners) if winners and len(unseen) < 2 else ()
 
 
 def _families(numeric: Columns, size: int) -> Iterator[Columns]:
