@@ -254,3 +254,24 @@ def test_a_column_that_may_be_a_baseline_is_named_but_not_compared(files):
     table = pd.DataFrame({"actual": truth, "arima": truth + 1, "prophet": truth - 2, "last_week": truth - 9})
     models = files.models(table.to_csv(index=False))
     assert len(models) == 2 and findings(models[0])["not_compared"] == {"columns": ["last_week"]}
+
+
+def test_a_short_table_of_small_counts_is_not_taken_for_classes(files):
+    text = "Aktual,Prediksi\n12,13\n15,14\n14,14\n18,17\n11,12\n16,19\n"
+    assert {"task": "regression"} in files.error(text)["readings"]
+
+
+TAGS = "id,y_true,y_pred\n1,cat;dog,cat\n2,,dog\n3,,\n4,dog,dog\n"
+
+
+def test_bare_separators_below_lists_of_labels_are_no_rows_if_rows_have_ids(files):
+    assert len(files.read(TAGS + ",,\n,,\n", multilabel=True).truth) == 4
+
+
+def test_lists_of_true_labels_that_are_all_empty_are_refused(files):
+    assert files.error("y_true,y_pred\n,cat\n,dog\n", multilabel=True)["code"] == "empty_truth"
+
+
+def test_a_stray_word_does_not_hide_the_scores_of_several_labels(files):
+    text = "true_a,true_b,pred_a,pred_b,prob_a,prob_b\n1,0,1,0,high,0.1\n0,1,0,1,0.2,0.8\n1,1,1,0,0.7,0.4\n"
+    assert files.error(text, multilabel=True)["line"] == 2

@@ -71,7 +71,7 @@ def _kinds_of_pair(truth: ColumnProfile, prediction: ColumnProfile, id_name: str
     if prediction.is_fractional:
         return AMOUNTS
     is_named = _is_named_as_amount(truth) or _is_named_as_amount(prediction)
-    are_codes = _are_small_codes(truth)
+    are_codes = _are_small_codes(truth, prediction)
     if are_codes and not (is_named and len(truth.label_set | prediction.label_set) > 2):
         return LABELS
     true, predicted = _paired_numbers(truth, prediction, id_name)
@@ -106,11 +106,14 @@ def _paired_numbers(
     return (true, predicted) if known.all() else (true[known], predicted[known])
 
 
-def _are_small_codes(truth: ColumnProfile) -> bool:
-    """Returns whether it has two values that recur, or numbers no larger than those of a rating scale."""
+def _are_small_codes(truth: ColumnProfile, prediction: ColumnProfile) -> bool:
+    """Returns whether the truth has two values that recur, or the numbers of a rating scale."""
     if truth.has_at_most(2) and truth.distinct < truth.filled:
         return True
-    return truth.range[1] <= FEW_VALUES and truth.has_at_most(FEW_VALUES + 2)
+    if truth.range[1] > FEW_VALUES or not truth.has_at_most(FEW_VALUES + 2):
+        return False
+    # Classes recur, and a classifier knows no others. A short table of small counts shows neither.
+    return 2 * truth.distinct <= truth.filled or prediction.label_set <= truth.label_set
 
 
 def _repeat_as_labels(truth: ColumnProfile, true: Floats, predicted: Floats) -> bool:

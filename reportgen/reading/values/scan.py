@@ -42,7 +42,7 @@ class RowLayout:
 class Scan:
     """The rows of one table, or of several parts end to end, without blank rows and repeated headers.
 
-    With `empty_cells_are_data`, a row of empty cells is kept, as in a list of labels.
+    With `empty_cells_are_data`, a row of empty cells is kept, as in lists of labels that have no ids.
     """
 
     def __init__(
@@ -50,7 +50,8 @@ class Scan:
     ) -> None:
         self.tables, self.table = tables, tables[0]
         self.file, self.header = self.table.file, self.table.header
-        self._progress, self._empty_cells_are_data = progress, empty_cells_are_data
+        self._progress = progress
+        self._empty_cells_are_data = empty_cells_are_data and not _names_its_rows(self.table)
         self._columns: dict[int, StoredColumn] = {}
         self._layout: RowLayout | None = None
 
@@ -240,6 +241,15 @@ class SomeRows(Scan):
         self._whole.load(columns)
         read = self._whole.as_written if as_text else self._whole.column
         return {column: read(column).take(self._kept) for column in columns}
+
+
+def _names_its_rows(table: Table) -> bool:
+    """Returns whether a column beside the labels, such as an id or a text, differs on all the first rows."""
+    columns = zip(*filter(any, table.first_rows), strict=False)
+    return len(table.header) > 2 and any(
+        names.parse(heading).role in ("", "score") and all(column) and len(set(column)) == len(column)
+        for heading, column in zip(table.header, columns, strict=False)
+    )
 
 
 def _remarks(tail: dict[int, Row], width: int) -> dict[int, str]:

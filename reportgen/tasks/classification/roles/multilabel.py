@@ -54,6 +54,8 @@ def _plan(search: Search, truth: ByLabel, models: list[tuple[str, ByLabel, ByLab
         specs |= _label_specs(predictions, index) | _score_specs(scores, index)
     if "" in truth:
         refuse_tag_sequences(truth[""])
+        if not truth[""].filled:
+            raise InputError("reading.errors.empty_truth", file=truth[""].scan.file, column=truth[""].name)
     search.take(spec.column for spec in specs.values())
     named = [Model(name, None) for name, *_ in models]
     ignored = frozenset(search.options.ignore)
@@ -85,7 +87,7 @@ def _by_role(search: Search) -> dict[str, ByLabel]:
     """Returns the free columns by the role in their names: a column per label, or a lone one of lists."""
     grouped = search.listed(*search.options.by)
     free = [column for column in search.free if column not in grouped]
-    numeric = loaded(c for c in free if c.may_be_flag or cells.all_numbers(c.first_values))
+    numeric = loaded(filter(_may_be_per_label, free))
     per_label = set(filter(_is_per_label, numeric))
     named = defaultdict(list)
     for column in free:
@@ -100,6 +102,14 @@ def _by_role(search: Search) -> dict[str, ByLabel]:
         if len(lone) == 1:
             by_role[role] = by_label(lone)
     return by_role
+
+
+def _may_be_per_label(column: ColumnProfile) -> bool:
+    """Returns whether some first cell is a number or a flag, so that one stray word hides no label."""
+    values = [value.casefold() for value in column.first_values]
+    return not values or any(
+        value in ("true", "false") or cells.number(value) is not None for value in values
+    )
 
 
 def _is_per_label(column: ColumnProfile) -> bool:
