@@ -7,6 +7,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -24,9 +25,9 @@ from reportgen.reading.values.stored import StoredColumn
 _JSON = "json:"
 _MOST_TRIED = 2000  # distinct replies, when an option is suggested
 _MOST_MARKERS = 8
-# What comes before an answer: a JSON key, a tag, or words such as `Category:` and `answer is`.
-_MARKER = r'"[\w-]{1,30}" ?:|<\w{1,30}>|\w{1,30}(?:\*\*)?:|\w{1,30} (?:is|adalah) |####'
-_ANSWERS = ("(.+)", "([[:alnum:]_-]+)")
+# What comes before an answer: a key in quotes, a tag, or words such as `Category:` and `answer is`.
+_MARKER = r'["\'][\w-]{1,30}["\'] ?:|<\w{1,30}>|\w{1,30}(?:\*\*)?:|\w{1,30} (?:is|adalah) |####'
+_ANSWERS = ("(.+)", "([[:alnum:]_-]+)", "([[:alnum:]_ -]+)")  # the line, a word, or words up to a stop
 _NUMBER = "(-?[0-9][0-9.,]*[0-9]|-?[0-9])"
 
 
@@ -149,9 +150,13 @@ def _likely_options(replies: pl.Series, *, numeric: bool) -> Iterator[str]:
     )
     commonest = sorted(counts, key=lambda marker: (-counts[marker], marker))[:_MOST_MARKERS]
     # Where two markers do equally well, `Answer:` is likelier to be meant than `Step:`.
+    json_keys = []
     for marker in sorted(commonest, key=lambda marker: not names.mentions(marker, "weak", "pred")):
         if key := re.match(r'"(.+)"', marker):
+            json_keys.append(key[1])
             yield _JSON + key[1]
+        elif marker.startswith("'"):  # a dict as Python prints it
+            yield f"{marker} *'?([^',}}]*)"
         elif marker.startswith("<"):
             yield f"{marker}([^<]*)"
         else:
@@ -159,3 +164,4 @@ def _likely_options(replies: pl.Series, *, numeric: bool) -> Iterator[str]:
             # The second start allows for Markdown's bold, and for any case.
             for start in (f"{marker.replace('*', '').rstrip()} *", f"(?i){words}[*: ]+"):
                 yield from (start + answer for answer in ([_NUMBER] if numeric else _ANSWERS))
+    yield from (f"{_JSON}{outer}.{inner}" for outer, inner in permutations(json_keys, 2))

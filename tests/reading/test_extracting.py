@@ -21,6 +21,9 @@ WRAPPINGS = [
     '```json\n{{"reason": "case {number}", "label": "{answer}"}}\n```',
     "<think>{number}</think><answer>{answer}</answer>",
     "**Category:** {answer}",
+    "The answer is {answer}. That was case {number}.",
+    '{{"case": {number}, "result": {{"reason": "none", "label": "{answer}"}}}}',
+    "{{'category': '{answer}', 'case': {number}}}",
 ]
 
 
