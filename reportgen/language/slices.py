@@ -2,9 +2,11 @@
 
 from reportgen.language.catalogue import Catalogue
 from reportgen.language.rich import Text
+from reportgen.language.values import Unit
 from reportgen.results.slices import Condition, Slice
 
 _OPERATORS = {"<": "under", ">=": "from", "==": "is", "missing": "missing", "unnamed": "unnamed"}
+_GROUPED_FROM = 100_000  # a smaller number may be a year or a postcode, whose digits are not grouped
 
 
 def conditions_in_words(t: Catalogue, subset: Slice) -> Text:
@@ -24,11 +26,13 @@ def condition_in_words(t: Catalogue, condition: Condition) -> Text:
 def _phrase(t: Catalogue, conditions: list[Condition]) -> Text:
     first = conditions[0]
     column = t(f"slices.condition.{'length' if first.length else 'column'}", column=first.column)
-    values = {
-        _OPERATORS[bound.op]: t.numbers.exact(bound.value)
-        if isinstance(bound.value, int | float)
-        else bound.value
-        for bound in conditions
-    }
+    values = {_OPERATORS[bound.op]: _value_in_words(t, bound) for bound in conditions}
     key = "between" if len(values) > 1 else next(iter(values))
     return t(f"slices.condition.{key}", column=column, **values)
+
+
+def _value_in_words(t: Catalogue, condition: Condition) -> str | None:
+    value = condition.value
+    if not isinstance(value, int | float):
+        return value
+    return t.numbers.written(value, Unit("exact")) if abs(value) >= _GROUPED_FROM else t.numbers.exact(value)

@@ -50,6 +50,30 @@ def test_psi_is_that_of_the_reference_deciles():
     )
 
 
+SALARY = (np.random.default_rng(1).lognormal(15.5 + 0.5 * LATE, 0.4) // 100 * 100).astype(int)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda amount: f"Rp {amount:,}".replace(",", "."),
+        lambda amount: f"${amount:,}.00",
+        lambda amount: f"{amount:,}",
+        lambda amount: f"{amount} kg",
+    ],
+)
+def test_amounts_as_people_write_them_drift_as_plain_numbers_do(written):
+    plain, typed = (evaluated(log(salary=cells)) for cells in (SALARY, list(map(written, SALARY))))
+    assert features(typed)["salary"] == features(plain)["salary"]
+    assert features(typed)["salary"].drifted_in == ["2026-06"]
+    assert f"{features(plain)['salary'].change.condition.value:,.0f}" in typed.html()
+
+
+def test_phone_numbers_are_no_amounts():
+    phones = [f"0812 {amount % 9000:04d} 1200" for amount in SALARY]
+    assert "contact" not in features(evaluated(log(contact=phones)))
+
+
 def test_the_tests_agree_with_scipy():
     before, after = np.array([[900, 1000, 1000, 1000, 1100], [1000, 1000, 1000, 1000, 1000.0]])
     g_test = stats.chi2_contingency([before, after], lambda_="log-likelihood").pvalue

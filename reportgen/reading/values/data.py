@@ -42,7 +42,7 @@ BOUND = "bound"  # the role of a prediction interval's limit, or of a quantile
 ORDER = "order"
 MEASURE = "measure"  # the role of each column of --measure
 # Roles whose cells are kept as they come, and never make a row incomplete.
-FEATURE, MONITORED, CARRIED, SUBJECT = AS_THEY_COME = ("feature", "monitored", "carried", "subject")
+FEATURE, MONITORED, CARRIED, SUBJECT = ("feature", "monitored", "carried", "subject")
 
 
 class ColumnSpec(NamedTuple):

@@ -1,6 +1,7 @@
 """Other columns, for weak slices and for drift: numbers, categories, or the length of a text."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +12,16 @@ from reportgen.errors import InputError
 from reportgen.reading import cells, limits, names
 from reportgen.reading.formats.table import as_text
 from reportgen.reading.values import columns
+from reportgen.reading.values.amounts import read_amounts
 from reportgen.reading.values.data import Part
+from reportgen.reading.values.decimal_mark import numbers_of
 from reportgen.reading.values.profiles import FEW_VALUES, ColumnProfile, loaded
 from reportgen.settings.reading import ReadOptions
 from reportgen.stats.arrays import Floats
 
 _SERIAL_NAME = re.compile(r" (no|nr|number)$|^(no|nomor) (?!of )")  # `account_no`, `no_rekening`
 _SERIAL_DIGITS = 10
+_PHONE_NUMBER = r"^(0[0-9]|\+[0-9]+ )"  # no amount begins so
 _LONGEST_CATEGORY = 40  # characters, on average
 _MOST_UNREADABLE = 0.05  # of the filled cells, in a column of numbers
 
@@ -69,6 +73,29 @@ def _numbers_the_rows(column: ColumnProfile) -> bool:
 def _is_output(name: str) -> bool:
     """Returns whether a heading names a score, a prediction or a verdict on one."""
     return names.parse(name).role in ("score", "pred") or names.mentions(name, "judgement")
+
+
+def feature_cells(column: ColumnProfile, together: Sequence[ColumnProfile], mark: str | None) -> pl.Series:
+    """Returns each row's cell, or its number where the column has amounts such as `Rp 1.250` or `12 kg`.
+
+    `together` are the columns that may show the decimal mark, and `mark` is --input-decimal.
+    """
+    if not _has_written_amounts(column):
+        return column.stored.series
+    return pl.Series(numbers_of(column, together, mark) if column.amounts.is_ambiguous else column.numbers)
+
+
+def _has_written_amounts(column: ColumnProfile) -> bool:
+    """Whether nearly all its cells are numbers with a currency sign, a unit or thousands separators."""
+    values = column.stored.values
+    if values.dtype != pl.String or column.has_at_most(FEW_VALUES):
+        return False
+    sampled = values.gather_every(len(values) // 1000 + 1)  # spares a look at every cell of a text
+    amounts = read_amounts(sampled)
+    if amounts.is_plain or np.isnan([amounts.point, amounts.comma]).all():
+        return False
+    is_read = int(np.isfinite(column.numbers).sum()) >= (1 - _MOST_UNREADABLE) * column.filled
+    return is_read and not sampled.str.contains(_PHONE_NUMBER).any()
 
 
 def feature_of(name: str, series: pl.Series, *, asked: bool) -> Feature | None:

@@ -15,16 +15,19 @@ from reportgen.reading.formats.table import Mask
 from reportgen.reading.values import checks, columns
 from reportgen.reading.values.columns import Coded
 from reportgen.reading.values.data import (
-    AS_THEY_COME,
+    CARRIED,
     COUNT,
     DATE,
+    FEATURE,
     FOLD,
     IGNORED,
     INCOMPLETE,
     LINE,
     MEASURE,
+    MONITORED,
     ORDER,
     SAMPLE,
+    SUBJECT,
     TRUTH,
     WEIGHT,
     ColumnRole,
@@ -35,6 +38,7 @@ from reportgen.reading.values.data import (
     take_rows,
 )
 from reportgen.reading.values.decimal_mark import numbers_of
+from reportgen.reading.values.features import feature_cells
 from reportgen.reading.values.profiles import ColumnProfile
 from reportgen.settings.reading import ReadOptions
 from reportgen.stats.arrays import Floats
@@ -62,8 +66,11 @@ def load(part: Part, rules: LoadRules, *, lines: bool = False) -> Loaded:
     scan = part.scan
     loaded = Loaded({}, gaps=[gap for gap in scan.layout.gaps if gap < scan.height])
     data, faults = loaded.data, {}
+    planned = [spec.column for spec in part.wants.values()]
     for slot, spec in part.wants.items():
-        if slot.role != DATE.role:
+        if slot.role in (FEATURE, MONITORED):
+            data[slot] = feature_cells(spec.column, planned, rules.options.input_decimal)
+        elif slot.role != DATE.role:
             data[slot], faults[slot] = _convert(slot, spec, rules)
     if date_columns := [spec.column for slot, spec in part.wants.items() if slot.role == DATE.role]:
         dates = _dates(date_columns, rules)
@@ -133,7 +140,7 @@ def _incomplete_rows(
 def _convert(slot: ColumnRole, spec: ColumnSpec, rules: LoadRules) -> tuple[Any, Mask | None]:
     """Returns the values as their role needs them, and the rows where they are missing or unreadable."""
     column, stored = spec.column, spec.column.stored
-    if slot.role in AS_THEY_COME:
+    if slot.role in (CARRIED, SUBJECT):
         return stored.series, None
     if spec.kind in ("label", "category"):
         return _categories(slot, spec, rules)
