@@ -23,7 +23,8 @@ from reportgen.settings.page import PageSettings
 # Neither an interval nor "p < 0.001" is broken over two lines.
 _P_VALUE = re.compile(r"(<i>p</i>) (=|&lt;) ")
 _RANGE = re.compile(r"\b\d[\d.,]{0,20}%?–\d[\d.,]{0,20}%?")
-# Nor is a short name such as ROUGE-L or F1-score, at its hyphen.
+# Nor is a short name such as ROUGE-L, F1-score or t-test, at its hyphen.
+_SYMBOL_AND_WORD = re.compile(r"<i>[a-z]</i>-[a-z]+")
 _HYPHENATED = re.compile(r"(?<![\w-])[A-Z][A-Z\d]{1,5}-\w{1,5}(?![\w-])")
 # Only cells with such a word may break anywhere: measuring every cell that way slows a PDF by a fifth.
 _LONG_WORD = re.compile(r"[^\s–]{19}")
@@ -143,7 +144,8 @@ def _font_stack(layout: Layout) -> str:
 
 
 def _rich(text: Text) -> Markup:
-    return Markup(_P_VALUE.sub("\\1\u00a0\\2\u00a0", "".join(map(_span, text))))
+    markup = _P_VALUE.sub("\\1\u00a0\\2\u00a0", "".join(map(_span, text)))
+    return Markup(_SYMBOL_AND_WORD.sub(r'<span class="whole">\g<0></span>', markup))
 
 
 def _span(span: Span) -> str:

@@ -40,7 +40,8 @@ def word_text(path):
 
 def paragraph_text(paragraph):
     tags = ((node.tag.rpartition("}")[2], node.text or "") for node in paragraph.iter())
-    return "".join(text if tag == "t" else " " * (tag in ("br", "num", "den", "e")) for tag, text in tags)
+    marks = dict.fromkeys(("br", "num", "den", "e"), " ") | {"noBreakHyphen": "-"}
+    return "".join(text if tag == "t" else marks.get(tag, "") for tag, text in tags)
 
 
 def markdown_html(text):

@@ -109,3 +109,10 @@ def test_every_shape_draws(shape):
     assert all("<svg" in figure and "<path" in figure for figure in figures)
     # An audit of two classes without scores is all tables.
     assert bool(figures) == (shape != "never-positive")
+
+
+def test_a_short_name_is_not_broken_at_its_hyphen(examples):
+    page = reportgen.compare(examples / "three-models.csv", fold="fold", id="id").html(lang="en")
+    assert '<span class="whole"><i>t</i>-test</span>' in page
+    page = reportgen.evaluate(examples / "summaries.csv").html()
+    assert '<span class="whole">ROUGE-L</span>' in page

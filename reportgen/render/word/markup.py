@@ -9,6 +9,9 @@ from reportgen.language.rich import Span
 Child = Element | Iterable["Child"] | None
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
+# A line break, or the hyphen in a name such as ROUGE-L, which must not leave one letter on the next line.
+_MARKED = re.compile(r"(\n|(?<=[A-Z])-(?=[A-Z\d]\b))")
+_MARKS = {"\n": "br", "-": "noBreakHyphen"}
 
 
 def node(tag: str, /, *children: Child, **attributes: object) -> Element:
@@ -85,10 +88,11 @@ def run(span: Span | str, style: str = "", properties: Child = None) -> Element:
     )
     # Right-to-left names would otherwise drag the numbers beside them out of order.
     text = f"{span.text}\u200e" if _RIGHT_TO_LEFT.search(span.text) else span.text
-    lines = [
-        [w("br") if index else None, text_element("w:t", line)] for index, line in enumerate(text.split("\n"))
+    pieces = [
+        w(_MARKS[piece]) if index % 2 else text_element("w:t", piece)
+        for index, piece in enumerate(_MARKED.split(text))
     ]
-    return w("r", run_properties if len(run_properties) else None, lines)
+    return w("r", run_properties if len(run_properties) else None, pieces)
 
 
 def tab() -> Element:
