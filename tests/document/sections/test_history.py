@@ -1,5 +1,7 @@
 """The section on training."""
 
+from types import SimpleNamespace
+
 import reportgen
 from tests.document.written import chapter, labelled
 
@@ -12,3 +14,12 @@ def test_what_would_show_overfitting_is_said_once():
     }
     text = chapter(reportgen.compare(results))
     assert text.count("belum cukup untuk menyimpulkan") == 2 and text.count("Simpulan itu memerlukan") == 1
+
+
+def test_a_resumed_history_is_not_said_to_cover_the_epochs_before_it():
+    def described(epochs):
+        history = SimpleNamespace(history={"loss": [0.9, 0.6, 0.4]}, epoch=epochs)
+        return chapter(reportgen.evaluate(*labelled("abc", 20, 0), history=history), lang="en")
+
+    assert "covers 3 epochs." in described([0, 1, 2])
+    assert "covers epochs 5 to 7." in described([4, 5, 6])

@@ -34,9 +34,9 @@ def write(ctx: Context, evaluation: Evaluation) -> Iterator[Block]:
     measures = ctx.t.listing([_measure_name(ctx, key) for key in shown])
     yield from ctx.topic("history", "training.history")
     yield paragraph(
+        _span_sentence(ctx, shown.values(), history.last),
         ctx.t(
             "training.history.intro",
-            epochs=round(history.last.epoch, 2),
             figure=ref("training-curves"),
             table=ref("training-epochs"),
             measures=measures,
@@ -98,6 +98,14 @@ def write_compared(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         plot = Plot([_curves_panel(ctx, history, measure, curves) for measure, curves in shown.items()])
         yield ctx.figure(key, "training.compared.chart", plot, **words)
     yield from ctx.teach("training.history.teach_overfitting", "brief")
+
+
+def _span_sentence(ctx: Context, shown: Iterable[Curves], last: Moment) -> Text:
+    """Returns how many epochs the history covers, or which, if it is that of a resumed training."""
+    epochs = (epoch for curves in shown for epoch, _ in (*curves.training, *curves.validation))
+    first = min(epochs, default=1)
+    words = "training.history.span" if first > 1 else "training.history.length"
+    return ctx.t(words, first=round(first, 2), last=round(last.epoch, 2))
 
 
 def _against_the_test(ctx: Context, comparison: Comparison, histories: Mapping[str, History]) -> Text | None:
