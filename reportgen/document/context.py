@@ -68,6 +68,7 @@ class Context(Terms):
         self.record: bytes | None = None  # the saved result, if the document records its provenance
         self.attachment = ATTACHMENT  # the name under which a PDF carries it
         self.taught: set[str] = set()  # the metrics that an earlier part of a combined document explains
+        self.signers: Sequence[str] = ()  # who signs the combined document of which this is a part
         # PDF/A-2 allows no attachment but another PDF.
         self.attaches = not (options.page.pdf_variant or "").startswith("pdf/a-2")
         # Whether the reader wants a section even though no option asked for what is in it.

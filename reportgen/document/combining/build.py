@@ -38,6 +38,8 @@ def build_combined(
     shapes = {part.leader.wording for part in parts}
     ctx = Context(options, shape=shapes.pop() if len(shapes) == 1 else "", complete=complete)
     ctx.card = replace(ctx.card, signatures=ctx.card.signatures or _signers(parts))
+    for part in parts:
+        part.ctx.signers = ctx.card.signatures
     earlier = Explained()
     sections = with_distinct_captions(parts, [_part_blocks(part, options, earlier) for part in parts])
     blocks = selected(ctx, opening(ctx, parts))

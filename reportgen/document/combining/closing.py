@@ -21,6 +21,7 @@ from reportgen.study.standing import comparable, main_metric, ranks
 
 _TABLE = "experiments"
 _MODEL_COLUMN, _FIRST_METRIC_COLUMN = 1, 3
+_MOST_WITH_INTERVALS = 2  # columns, on the page of a thesis
 
 
 class TestSet(NamedTuple):
@@ -48,13 +49,11 @@ def opening(ctx: Context, parts: Sequence[Part]) -> Iterator[Block]:
     """Yields the verdict on every part's requirements, and the sentence that names the experiments."""
     if any(part.result.gates for part in parts):
         failed = any(part.failed_gates for part in parts)
-        concerns = sum(finding.severity != "info" for part in parts for finding in part.result.findings)
-        despite = ctx.t("report.concerns.despite_pass", count=concerns) if concerns and not failed else None
         verdict = Callout(
             "critical" if failed else "info",
             ctx.t("audit.gates.fail" if failed else "audit.gates.pass"),
             ctx.t("combine.verdict.failed" if failed else "screen.verdict.passed"),
-            joined([_requirements(ctx, parts), despite]),
+            _requirements(ctx, parts),
             verdict=True,
         )
         yield tagged("run_notes", verdict)
@@ -146,9 +145,11 @@ def _experiment_row(ctx: Context, part: Part, test_set: TestSet, keys: Sequence[
         Cell(literal(_leader_name(ctx, part) or DASH)),
         Cell(literal(_letters(test_set.number)), ctx.t("combine.size", n=part.leader.n)),
     ]
+    # Each part has printed its intervals. Here they must not shrink the type.
+    is_crowded = ctx.in_columns or (ctx.is_chapter and len(keys) > _MOST_WITH_INTERVALS)
     for key in keys:
         is_best = any(best is part for best in test_set.best(key))
-        cells.append(ctx.cell(key, part.leader.metrics.get(key), interval=not ctx.in_columns).bolded(is_best))
+        cells.append(ctx.cell(key, part.leader.metrics.get(key), interval=not is_crowded).bolded(is_best))
     return cells
 
 
@@ -213,6 +214,9 @@ def _requirements(ctx: Context, parts: Sequence[Part]) -> Text:
         sentences.append(ctx.t("combine.verdict.passed_in", names=_quoted_headings(ctx, passed)))
     if ungated := [part for part in parts if not part.result.gates]:
         sentences.append(ctx.t("combine.verdict.none_in", names=_quoted_headings(ctx, ungated)))
+    concerns = sum(finding.severity != "info" for part in parts for finding in part.result.findings)
+    if concerns and not any(part.failed_gates for part in parts):  # a pass must not read as "all is well"
+        sentences.append(tagged("run_notes", ctx.t("report.concerns.despite_pass", count=concerns)))
     return joined(sentences)
 
 

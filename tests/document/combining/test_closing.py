@@ -18,5 +18,15 @@ def test_a_combined_pass_counts_the_concerns_of_its_parts(tmp_path):
     few = [reportgen.evaluate(*labelled("ab", 10, seed), require="accuracy>=0.1") for seed in range(2)]
     count = sum(finding.severity != "info" for result in few for finding in result.data.findings)
     reportgen.combine(few, profile="audit").save(tmp_path / "all.docx")
-    opening = word_text(tmp_path / "all.docx").partition("This report covers")[0]
-    assert f"still raised {['two', 'three', 'four'][count - 2]} concerns" in opening
+    text, said = (
+        word_text(tmp_path / "all.docx"),
+        f"still raised {['two', 'three', 'four'][count - 2]} concerns",
+    )
+    assert said in text.partition("This report covers")[0] and said in text.rpartition("Overall summary")[2]
+
+
+def test_those_who_sign_the_whole_are_not_missing_from_a_parts_checklist(examples, tmp_path):
+    signed = reportgen.evaluate(examples / "screening.csv", config=examples / "audit.toml")
+    unsigned = reportgen.evaluate(*labelled("ab", 30, 0))
+    reportgen.combine([signed, unsigned], profile="audit").save(tmp_path / "all.docx")
+    assert word_text(tmp_path / "all.docx").count("Who is to sign\nSupplied") == 2

@@ -64,7 +64,7 @@ def _item_statuses(ctx: Context, evaluation: Evaluation) -> dict[str, str]:
     card = card_of(ctx, evaluation)
     given = {part: part in supplied(card) for part in PARTS} | {"requirements": bool(evaluation.gates)}
     if not ctx.anonymous:
-        given["signers"] = any(name.strip() for name in card.signatures)
+        given["signers"] = any(name.strip() for name in (*card.signatures, *ctx.signers))
     shown = ctx.sections
     computed = {
         "test_data": "data" in shown,
