@@ -48,7 +48,7 @@ def test_the_model_and_the_data_are_named_but_a_file_is_not(examples):
         result = reportgen.evaluate(examples / "rimpang.csv", **options)
         return prose(build(result.data, presentation(profile="thesis")))
 
-    assert "the model ResNet on the data set “Rhizomes”" in opening(name="ResNet", dataset="Rhizomes")
+    assert "the ResNet model on the “Rhizomes” data set" in opening(name="ResNet", dataset="Rhizomes")
     assert "rimpang" not in opening()
 
 

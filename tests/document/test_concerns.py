@@ -42,7 +42,7 @@ def summary(result, **options):
 def test_a_report_opens_with_it_and_a_chapter_concludes_with_it(profile, kind, lang, named):
     paragraphs = summary(faulty(kind), profile=profile, lang=lang)
     if "narrative" in PROFILES[profile].keeps:
-        assert named.replace("model “pred_Lazy”", "Lazy") in paragraphs[-1]
+        assert named.removesuffix(" (model “pred_Lazy”)") in paragraphs[-1]
     else:
         assert named in paragraphs[0]
 

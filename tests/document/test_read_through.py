@@ -111,7 +111,7 @@ def test_the_methods_stand_in_the_appendix_or_after_the_formulas():
         for method in (
             "Wilson score intervals",
             "scores both models on the same draws",
-            "mid-p form, compares",
+            "in its mid-p form",
         ):
             assert method in section(document, home)
             assert words(document).count(method) == 1

@@ -19,21 +19,37 @@ def headline_table(
 ) -> Table:
     """Returns a table of value, interval and baseline, for `keys` or else the headline metrics."""
     floors = evaluation.baseline_values
+    keys = keys or headline_keys(ctx, evaluation)
     rows = []
-    for key in keys or headline_keys(ctx, evaluation):
+    for key in keys:
         estimate, floor = evaluation.metrics.get(key, Estimate(None)), floors.get(key)
         low, high = (known(estimate.low), known(estimate.high)) if ctx.shows(estimate) else (0.0, 0.0)
         on_scale = METRICS[key].range == (0, 1)
         bar = Cell(bar=(estimate.value, low, high, floor) if on_scale else None)
         rows.append([Cell(ctx.title(key)), *headline_cells(ctx, key, estimate), ctx.cell(key, floor), bar])
     heads: Heads = "metric", "value", "interval", "baseline", Text()
-    notes = ctx.t("report.summary.note"), view_of(evaluation).baseline_note(ctx, evaluation)
+    notes = (
+        ctx.t("report.summary.note"),
+        view_of(evaluation).baseline_note(ctx, evaluation),
+        undefined_baseline_note(ctx, evaluation, keys),
+    )
     table = ctx.table("headline", "report.summary.caption", heads, rows, *notes, align="lrrrl")
     if not bars:
         table = without_columns(table, [4])
     if not floors:
         table = without_columns(table, [3])
     return table if ctx.profile.layout.columns > 1 else replace(table, role="headline")
+
+
+def undefined_baseline_note(ctx: Context, evaluation: Evaluation, keys: Sequence[str]) -> Text | None:
+    """Returns why the baseline has a dash for some of these metrics."""
+    floors = evaluation.baseline_values
+    undefined = [key for key in keys if key in floors and floors[key] is None]
+    return (
+        ctx.t("report.summary.note_undefined", metrics=ctx.names(undefined), count=len(undefined))
+        if undefined
+        else None
+    )
 
 
 def chosen_metric(ctx: Context, evaluation: Evaluation) -> str | None:

@@ -1,7 +1,9 @@
 """What stands against a result, for the summary of any task, of a comparison and of the terminal."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle
+from string import ascii_lowercase
 
 from msgspec.structs import replace
 
@@ -78,22 +80,48 @@ def concerns(ctx: Context, result: Evaluation | Comparison, findings: Sequence[F
 
     Empty without either.
     """
+    if ctx.keeps("narrative"):
+        return joined(_concerns_in_prose(ctx, result, findings))
     sentences = []
     for severity in ("critical", "warning"):
         if alike := [finding for finding in findings if finding.severity == severity]:
-            titles = _listed(ctx, _finding_titles(ctx, result, alike), len(alike))
+            titles = joined(_finding_titles(ctx, result, alike, _title_with_models), "; ")
             sentences.append(ctx.t(f"report.concerns.{severity}", count=len(alike), titles=titles))
     return joined(sentences)
 
 
-def _listed(ctx: Context, titles: Sequence[Text], count: int) -> Text:
+def _concerns_in_prose(
+    ctx: Context, result: Evaluation | Comparison, findings: Sequence[Finding]
+) -> Iterator[Text]:
+    """Yields a sentence for each subject, so that a rival's fault is not held against the winner."""
+    is_begun = False
+    for severity in ("critical", "warning"):
+        by_models: dict[tuple[str, ...], list[Finding]] = {(): []}  # those on the whole result come first
+        for finding in findings:
+            if finding.severity == severity:
+                by_models.setdefault(_models_of(result, finding), []).append(finding)
+        for models, alike in by_models.items():
+            if not alike:
+                continue
+            words = "further" if is_begun and severity == "warning" else severity
+            yield ctx.t(
+                f"report.concerns.{words}{'_of' if models else ''}",
+                count=len(alike),
+                titles=_clauses(ctx, _finding_titles(ctx, result, alike, _bare_title), len(alike)),
+                models=ctx.t.listing([*map(ctx.quoted, models[:1]), *_other_models(ctx, models[1:])]),
+            )
+            is_begun = True
+
+
+def _clauses(ctx: Context, titles: Sequence[Text], count: int) -> Text:
     """Returns the titles of `count` findings as one list. If some go unnamed, the last title says so."""
-    *first, last = titles
-    if not first or len(titles) != count:
+    if count == 1 or len(titles) != count:
         return joined(titles, "; ")
-    return ctx.t(
-        "report.concerns.two" if count == 2 else "report.concerns.many", first=joined(first, "; "), last=last
-    )
+    # Letters show where each clause begins: "chosen on test data and test data is small" would mislead.
+    lettered = [
+        joined([f"({letter})", title], "\u00a0") for letter, title in zip(cycle(ascii_lowercase), titles)
+    ]
+    return ctx.t.listing(lettered, whole=True)
 
 
 def _requirements_sentence(ctx: Context, result: Evaluation | Comparison) -> Text | None:
@@ -106,33 +134,54 @@ def _requirements_sentence(ctx: Context, result: Evaluation | Comparison) -> Tex
     return None
 
 
-def _finding_titles(ctx: Context, result: Evaluation | Comparison, findings: Sequence[Finding]) -> list[Text]:
+def _finding_titles(
+    ctx: Context,
+    result: Evaluation | Comparison,
+    findings: Sequence[Finding],
+    title_of: Callable[[Context, Evaluation | Comparison, Finding], Text],
+) -> list[Text]:
     titles = []
     seen: Counter[str] = Counter()
     for finding in findings:
         seen[finding.code] += 1
         if seen[finding.code] <= _MOST_OF_A_KIND:
-            titles.append(_finding_title(ctx, result, finding))
+            titles.append(title_of(ctx, result, finding))
     if unnamed := len(findings) - len(titles):
         titles.append(ctx.t("report.concerns.more", count=unnamed))
     return titles
 
 
-def _finding_title(ctx: Context, result: Evaluation | Comparison, finding: Finding) -> Text:
+def _models_of(result: Evaluation | Comparison, finding: Finding) -> tuple[str, ...]:
+    """Returns the compared models that a finding is about. Empty if it is about the whole result."""
+    models = finding.params.get("of_models")
+    return tuple(models) if isinstance(result, Comparison) and isinstance(models, list) else ()
+
+
+def _other_models(ctx: Context, models: Sequence[str]) -> list[Text]:
+    """Returns the names of a few models, or else how many they are."""
+    if len(models) > _MOST_OF_A_KIND:
+        return [ctx.t("report.concerns.other_models", count=len(models))]
+    return list(map(ctx.quoted, models))
+
+
+def _bare_title(ctx: Context, result: Evaluation | Comparison, finding: Finding) -> Text:
+    """Returns a finding's title as part of a sentence, without the names of compared models."""
+    if isinstance(result, Comparison) and (models := _models_of(result, finding)):
+        params = {name: value for name, value in finding.params.items() if name != "of_models"}
+        finding, result = replace(finding, params=params), result.models[models[0]]
+    return _uncapitalised(ctx.finding(finding, result)[0])
+
+
+def _title_with_models(ctx: Context, result: Evaluation | Comparison, finding: Finding) -> Text:
     """Returns a finding's title as part of a sentence, followed by the compared models that it is about."""
-    params = dict(finding.params)
-    models = params.pop("of_models", None)
-    if not (isinstance(result, Comparison) and isinstance(models, list)):
-        return _uncapitalised(ctx.finding(finding, result)[0])
-    first, *others = models
-    title, _ = ctx.finding(replace(finding, params=params), result.models[first])
+    title, models = _bare_title(ctx, result, finding), _models_of(result, finding)
+    if not models:
+        return title
     return ctx.t(
-        "report.concerns.of_models" if others else "report.concerns.of_model",
-        title=_uncapitalised(title),
-        model=ctx.quoted(first),
-        others=ctx.quoted_list(others)
-        if len(others) <= _MOST_OF_A_KIND
-        else ctx.t("report.concerns.other_models", count=len(others)),
+        "report.concerns.of_models" if models[1:] else "report.concerns.of_model",
+        title=title,
+        model=ctx.quoted(models[0]),
+        others=ctx.t.listing(_other_models(ctx, models[1:])),
     )
 
 

@@ -80,7 +80,7 @@ def breakdown(
         for name in shown
     ]
     heads = head, "rows", *model_pair.heads(ctx), difference_head(ctx, key), "interval"
-    notes = [ctx.t("compare.tests.note_bold"), ctx.t("compare.parts.note")]
+    notes = [ctx.t(f"compare.{note}") for note in ("tests.note_rounding", "tests.note_bold", "parts.note")]
     if not model_pair.pair.paired:
         notes.append(ctx.t("compare.parts.own_rows", **names))
     yield ctx.table(table, caption, heads, rows, *notes, cut_short(ctx, "compare.parts.cut", shown, parts))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from reportgen.document.context import Context
 from reportgen.document.declaring import section, sections_for
-from reportgen.document.model.blocks import Block, Heading
+from reportgen.document.model.blocks import Block, Figure, Heading, Table
 from reportgen.document.profiles import BEST_MODEL
 from reportgen.document.sections.comparison.leaderboard import best_on
 from reportgen.document.views import view_of
@@ -37,7 +37,10 @@ def write(ctx: Context, comparison: Comparison, body: Sequence[Block]) -> Iterat
         count=len(best),
     )
     for block, following in zip_longest(blocks, blocks[1:]):
-        if not isinstance(block, Heading):
+        if isinstance(block, Table | Figure) and block.caption:  # in a list of tables, it stands alone
+            caption = ctx.t(f"experiment.best.caption_{kind}", caption=block.caption, name=ctx.quoted(name))
+            yield replace(block, caption=caption)
+        elif not isinstance(block, Heading):
             yield block
         elif not isinstance(following, Heading):
             yield replace(block, key=f"best-{block.key}", level=2)

@@ -45,6 +45,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         tagged("narrative", named),
         ctx.t(f"compare.data.{sentence}", count=len(sizes), fewest=sizes[0], most=sizes[-1]),
         *(() if designed or sentence == "same_rows" else _pairing_sentences(ctx, comparison, pairs)),
+        _folds_sentence(ctx, comparison),
         *weighting(ctx, pairs[0].models[0]),
         *_dropped_rows_sentences(ctx, comparison),
         tagged("sources", ctx.t("compare.data.intro", table=ref("sources"))),
@@ -58,6 +59,12 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield from (opening, *rest)
     if not designed:
         yield from _shift_subsection(ctx, [model_pair for model_pair in pairs if model_pair.pair.shift])
+
+
+def _folds_sentence(ctx: Context, comparison: Comparison) -> Text | None:
+    """Returns that the rows are those of a cross-validation, if every model has as many folds."""
+    count, *others = {len(model.folds) for model in comparison.models.values()}
+    return ctx.t("report.data.folded", count=count) if count and not others else None
 
 
 def _pairing_sentences(ctx: Context, comparison: Comparison, pairs: Sequence[ModelPair]) -> Iterator[Text]:

@@ -62,7 +62,10 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
 def _opening_sentences(ctx: Context, comparison: Comparison, pairs: Sequence[ModelPair]) -> Iterator[Text]:
     yield tagged("reading_aids", ctx.t("compare.tests.purpose"))
     if comparison.candidates:
-        yield ctx.t(f"compare.tests.{'chosen_runs' if comparison.experiment else 'chosen'}", count=len(pairs))
+        words = "chosen"
+        if comparison.experiment:
+            words = "chosen_runs" if len(comparison.experiment.factors) > 1 else "chosen_sweep"
+        yield ctx.t(f"compare.tests.{words}", count=len(pairs))
     if note := holm_note(ctx, comparison):
         yield note if comparison.candidates else tagged("narrative", note)
     if pairs[0].pair.identical:
@@ -133,15 +136,11 @@ def _all_pairs_subsection(
     if len(pairs) < 2:
         return
     key, metric = comparison.metric, ctx.name(comparison.metric)
-    verdicts = [model_pair.pair.verdict for model_pair in pairs if model_pair.pair.verdict]
-    tests = ctx.t.listing(
-        [ctx.t(f"compare.test_names.{test}") for test in dict.fromkeys(v.test for v in verdicts)]
-    )
     differing = sum(model_pair.shown for model_pair in pairs)
     kind = none_some_or_all(differing, len(pairs))
     yield from ctx.topic("pairs", "compare.pairs", 2)
     yield paragraph(
-        ctx.t("compare.pairs.intro", table=ref("all-pairs"), metric=metric, tests=tests),
+        ctx.t("compare.pairs.intro", table=ref("all-pairs"), metric=metric, tests=_tests_used(ctx, pairs)),
         ctx.t(f"compare.pairs.{kind}", differing=differing, count=len(pairs)),
         _differing_pairs(ctx, pairs),
     )
@@ -168,6 +167,15 @@ def _all_pairs_subsection(
         yield from _forest_plot(
             ctx, key, [model_pair for model_pair in pairs if model_pair.first == pairs[0].first]
         )
+
+
+def _tests_used(ctx: Context, pairs: Sequence[ModelPair]) -> Text:
+    """Names the tests behind the verdicts, and says which pairs have the unpaired one if only some do."""
+    verdicts = (model_pair.pair.verdict for model_pair in pairs)
+    names = {verdict.test: ctx.t(f"compare.test_names.{verdict.test}") for verdict in verdicts if verdict}
+    if len(names) > 1 and (unpaired := names.pop("unpaired_interval", None)):
+        return ctx.t("compare.pairs.either", paired=ctx.t.listing(list(names.values())), unpaired=unpaired)
+    return ctx.t.listing(list(names.values()))
 
 
 def _differing_pairs(ctx: Context, pairs: Sequence[ModelPair]) -> Text | None:

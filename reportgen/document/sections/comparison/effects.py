@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.contract.registry import METRICS
-from reportgen.document.context import Context, Heads, Line, none_some_or_all, paragraph
+from reportgen.document.context import Context, Heads, Line, paragraph
 from reportgen.document.model.blocks import Block, Figure, Table
 from reportgen.document.parts.scenarios import crossed, factor_name, metric_axis, setting_name
 from reportgen.document.selecting import tagged
@@ -63,9 +63,7 @@ def _effect_sentences(
     if effect.best == effect.worst:
         yield ctx.t(f"experiment.effect.level{mean}", value=high, **words)
         return
-    # Levels whose means print alike share the first place.
-    leaders = [level for level in nearly_best(ctx, key, effect) if level not in effect.worst]
-    leaders = leaders or list(effect.best)
+    leaders = _leaders(ctx, key, effect)
     best, worst = _levels_in_words(ctx, factor, *leaders), _levels_in_words(ctx, factor, *effect.worst)
     gap = ctx.amount(difference(key, signed=False), effect.gap)
     if len(effect.levels) == 2:
@@ -80,12 +78,15 @@ def _effect_sentences(
         yield ctx.t("experiment.effect.close", levels=_levels_in_words(ctx, factor, *close))
     if mean and len(leaders) == 1:
         wins = effect.wins[effect.levels.index(effect.best[0])]
-        kind = {"all": "always", "some": "sometimes", "none": "never"}[
-            none_some_or_all(wins, effect.settings)
-        ]
-        yield ctx.t(f"experiment.effect.{kind}", best=best, wins=wins, **words)
+        yield ctx.t(f"experiment.effect.{_how_often(wins, effect.settings)}", best=best, wins=wins, **words)
     if factor.ordered:
         yield ctx.t(f"experiment.effect.{effect.trend}{mean}", **words)
+
+
+def _how_often(wins: int, settings: int) -> str:
+    if wins in (0, settings):
+        return "always" if wins else "never"
+    return "mostly" if wins > settings / 2 else "sometimes"
 
 
 def _dissent_sentences(ctx: Context, metric: str, factor: Factor, effect: Effect) -> Iterator[Text]:
@@ -116,6 +117,11 @@ def nearly_best(ctx: Context, key: str, effect: Effect) -> list[str]:
     """Returns the levels whose mean is printed as the best one's is."""
     printed = {level: ctx.value(key, mean) for level, mean in zip(effect.levels, effect.means, strict=True)}
     return [level for level in printed if printed[level] == printed[effect.best[0]]]
+
+
+def _leaders(ctx: Context, key: str, effect: Effect) -> list[str]:
+    """Returns the levels in first place, which those whose means print alike share. Empty if all tie."""
+    return [level for level in nearly_best(ctx, key, effect) if level not in effect.worst]
 
 
 def _two_level_sentences(ctx: Context, key: str, effect: Effect, words: dict[str, Filling]) -> Iterator[Text]:
@@ -152,11 +158,17 @@ def _recall_sentences(ctx: Context, factor: Factor, effect: Effect) -> Iterator[
                 ctx.t(f"experiment.effect.{words}{most}", label=ctx.quoted(label), before=before, after=after)
             )
     kind = ("no_class", "one_way", "both_ways")[len(changes)]
-    yield ctx.t(
-        f"experiment.effect.{kind}",
+    # Of two levels, the sentences before have named the step, unless they went on to another metric.
+    is_named = tuple(effect.step) == tuple(effect.levels) and effect.best != effect.worst
+    step = ctx.t(
+        "experiment.effect.same_step" if is_named and not effect.dissents else "experiment.effect.step",
         factor=factor_name(ctx, factor),
         old=old if factor.ordered else ctx.quoted(old),
         new=new if factor.ordered else ctx.quoted(new),
+    )
+    yield ctx.t(
+        f"experiment.effect.{kind}",
+        step=step,
         recall=ctx.t(f"experiment.effect.{'mean_recall' if effect.settings > 1 else 'recall'}"),
         **dict(zip(("change", "other"), changes, strict=False)),
     )
@@ -165,10 +177,11 @@ def _recall_sentences(ctx: Context, factor: Factor, effect: Effect) -> Iterator[
 def _means_table(ctx: Context, metric: str, effect: Effect, key: str, words: dict[str, Filling]) -> Table:
     few = len(effect.recall) <= ctx.most(_MOST_CLASS_COLUMNS)
     labels = [label for label in effect.recall if few or label in (effect.helped, effect.hurt)]
+    leaders = _leaders(ctx, metric, effect)
     rows: list[Line] = [
         (
             level,
-            ctx.cell(metric, effect.means[place]).bolded(level in effect.best and level not in effect.worst),
+            ctx.cell(metric, effect.means[place]).bolded(level in leaders),
             *(ctx.cell(PERCENT, effect.recall[label][place]) for label in labels),
             ctx.t("experiment.effect.wins", wins=effect.wins[place], settings=effect.settings),
         )
@@ -182,7 +195,7 @@ def _means_table(ctx: Context, metric: str, effect: Effect, key: str, words: dic
         "experiment.effect.wins_head",
     )
     caption, note = (ctx.t(f"experiment.effect.{part}", **words) for part in ("caption", "note"))
-    return ctx.table(key, caption, heads, rows, note)
+    return ctx.table(key, caption, heads, rows, note, ctx.t("compare.tests.note_rounding"))
 
 
 def _line_chart(

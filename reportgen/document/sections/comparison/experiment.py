@@ -40,7 +40,6 @@ from reportgen.study.standing import ranks
 
 _MOST_FACTOR_COLUMNS = 3
 _MOST_COLUMNS = 6
-_MOST_TWIN_SETS = 3
 
 
 @section("experiment", Comparison)
@@ -133,11 +132,12 @@ def _runs_tables(ctx: Context, comparison: Comparison, factors: Sequence[Factor]
         )
         for index, part in enumerate(parts, 1)
     ]
-    twins = joined(map(ctx.quoted_list, _identical_runs(comparison)[:_MOST_TWIN_SETS]), "; ")
+    twins = _identical_runs(comparison)
     yield paragraph(
         ctx.t("experiment.runs.intro", tables=ctx.refs(tables)),
         *_best_and_worst_sentences(ctx, comparison),
-        ctx.t("experiment.runs.twins", runs=twins) if twins else None,
+        ctx.t("experiment.runs.twins", runs=ctx.quoted_list(twins[0])) if twins else None,
+        ctx.t("experiment.runs.more_twins", count=len(twins) - 1) if twins[1:] else None,
     )
     yield from tables
     yield from tagged("narrative", meanings(ctx, keys))

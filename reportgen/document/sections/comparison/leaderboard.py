@@ -8,7 +8,7 @@ from reportgen.document.context import Context, none_some_or_all, paragraph, poi
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Cell, Table
 from reportgen.document.parts.charts import interval_panel
-from reportgen.document.parts.headline import headline_keys, positive_note
+from reportgen.document.parts.headline import headline_keys, positive_note, undefined_baseline_note
 from reportgen.document.parts.pairs.model_pair import in_parts, model_name
 from reportgen.document.parts.scenarios import in_print, left_to_experiment, metric_axis
 from reportgen.document.selecting import tagged
@@ -159,6 +159,7 @@ def _table_notes(ctx: Context, comparison: Comparison, keys: Sequence[str]) -> I
     yield positive_note(ctx, leader)
     yield lower_note(ctx, keys)
     yield view_of(leader).leaderboard_note(ctx, leader, keys)
+    yield undefined_baseline_note(ctx, leader, keys)
     if any(pair.shift for pair in comparison.pairs):
         yield ctx.t("compare.leaderboard.own_baseline", model=ctx.quoted(comparison.ranking[0]))
 

@@ -46,7 +46,8 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     if of_experiment := list(_best_levels_sentence(ctx, comparison)):
         yield paragraph(*of_experiment)
     # Of two models, a paper's ranking would repeat the paragraph above and the table of their metrics.
-    repeats = ctx.in_columns and len(comparison.models) == 2 and "leaderboard" in ctx.sections
+    follows_leaderboard = ctx.in_columns and "leaderboard" in ctx.sections
+    repeats = follows_leaderboard and len(comparison.models) == 2
     if repeats or left_to_experiment(ctx, comparison):
         return
     yield paragraph(
@@ -57,7 +58,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
             rivals=len(rivals),
             metric=ctx.name(comparison.metric),
         ),
-        positive_note(ctx, rivals[0].models[0]),
+        None if follows_leaderboard else positive_note(ctx, rivals[0].models[0]),
         None if METRICS[comparison.metric].higher_is_better else ctx.t("compare.summary.lower"),
         None if all(model_pair.pair.paired for model_pair in rivals) else ctx.t("compare.summary.unpaired"),
     )

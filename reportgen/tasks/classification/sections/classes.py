@@ -43,7 +43,8 @@ def write(ctx: Context, evaluation: Classification) -> Iterator[Block]:
     yield ctx.heading("classes", "report.classes.heading")
     intro = tagged("reading_aids", ctx.t("report.classes.intro", table=ref("per-class")))
     table, bars = class_report(ctx, evaluation), _bar_chart(ctx, evaluation)
-    if ctx.keeps("charts") and bars and not ctx.condensed:
+    # A journal wants no figure that repeats a table.
+    if ctx.keeps("charts") and bars and not (ctx.condensed or ctx.in_columns):
         yield from (paragraph(intro), table)
         yield from _bar_figure(ctx, evaluation, bars)
     else:

@@ -1,11 +1,11 @@
 """Where, class by class, the two leading models differ."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from reportgen.charts.specs import Forest
-from reportgen.document.context import Context
+from reportgen.document.context import Context, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
 from reportgen.document.parts.charts import interval_panel
@@ -13,10 +13,10 @@ from reportgen.document.parts.pairs.breakdown import Part, breakdown, widest
 from reportgen.document.parts.pairs.model_pair import ModelPair, model_pairs
 from reportgen.document.parts.scenarios import in_print, left_to_experiment
 from reportgen.document.sections.comparison.leaderboard import which_models
-from reportgen.language.rich import ref
+from reportgen.language.rich import Text, joined, ref
 from reportgen.results.base import Estimate
 from reportgen.results.comparison import Comparison
-from reportgen.tasks.classification.parts.classes import REPORTED, class_head
+from reportgen.tasks.classification.parts.classes import REPORTED, by_class, class_head
 from reportgen.tasks.classification.results.evaluation import Classification
 from reportgen.tasks.classification.sections.classes import class_report
 
@@ -69,10 +69,25 @@ def _class_reports(ctx: Context, comparison: Comparison) -> Iterator[Block]:
         )
         for place, name in enumerate(names, 1)
     ]
-    yield ctx.say(
-        "compare.classes.reports", tables=ctx.refs(tables), models=which_models(ctx, comparison, names)
+    which = which_models(ctx, comparison, names)
+    yield paragraph(
+        ctx.t("compare.classes.reports", tables=ctx.refs(tables), models=which),
+        _weakest_classes(ctx, {name: comparison.models[name] for name in names}),
     )
     yield from tables
+
+
+def _weakest_classes(ctx: Context, models: Mapping[str, Classification]) -> Text | None:
+    """Returns the sentence on the class with each model's lowest F1."""
+    models_by_class: dict[Text, list[str]] = {}
+    for name, model in models.items():
+        if not ctx.level("f1", f1 := by_class(model, "f1")):
+            models_by_class.setdefault(ctx.ends("f1", f1)["lowest"], []).append(name)
+    cases = [
+        ctx.t("compare.classes.weakest_for", label=label, models=ctx.quoted_list(names))
+        for label, names in models_by_class.items()
+    ]
+    return ctx.t("compare.classes.weakest", cases=joined(cases, "; ")) if cases else None
 
 
 def _forest_plot(

@@ -7,7 +7,13 @@ from reportgen.contract.registry import METRICS, family_keys
 from reportgen.document.context import Context, known, paragraph
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block, Figure
-from reportgen.document.sections.comparison.leaderboard import meanings, metric_tables, which_models, winners
+from reportgen.document.sections.comparison.leaderboard import (
+    meanings,
+    metric_tables,
+    shown_keys,
+    which_models,
+    winners,
+)
 from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
 from reportgen.results.comparison import Comparison
@@ -39,6 +45,8 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     with_calibration = ctx.unasked or not ctx.abridged or comparison.metric in losses
     if with_calibration:
         keys += [key for key in losses if METRICS[key].higher_is_better is False]
+    if ctx.in_columns and "leaderboard" in ctx.sections:  # a paper prints no value in two tables
+        keys = [key for key in keys if key not in shown_keys(ctx, comparison)] or keys
     if not keys:
         return
     drawn = dict(list(scored.items())[:_MOST_MODELS])

@@ -42,7 +42,8 @@ def _table_and_chart(ctx: Context, evaluation: Classification, by_size: list[str
     if bars is None or not ctx.keeps("charts"):
         return [replace(table, chart=bars)]
     if not ctx.keeps("details"):  # a paper has room for one of the two
-        return [ctx.figure(table.key, "report.data.bars", bars) if ctx.room.paged else table]
+        is_drawn = ctx.room.paged and len(by_size) > 2  # two bars would only repeat the sentence
+        return [ctx.figure(table.key, "report.data.bars", bars) if is_drawn else replace(table, chart=bars)]
     is_even = len({result.support for result in evaluation.per_class.values()}) == 1
     if ctx.abridged and (ctx.condensed or is_even):
         return [replace(table, chart=bars)]

@@ -12,6 +12,8 @@ from reportgen.language.rich import Text, ref
 from reportgen.language.values import QUANTITY, STATISTIC, Unit
 from reportgen.tasks.regression.result import Band, Grid, Regression, Spread
 
+_FAR_OUT = 1.5  # times the outermost normal quantile, which normal errors hardly ever reach
+
 
 @section("errors", Regression)
 def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
@@ -90,9 +92,11 @@ def _distribution(ctx: Context, spread: Spread, bias: float | None) -> Iterator[
     low, high, normal = (
         ctx.number(STATISTIC, abs(z)) for z in (quantiles.errors[0], quantiles.errors[-1], ends[1])
     )
+    farthest = max(map(abs, quantiles.errors))
     yield paragraph(
         ctx.t("regression.charts.shape", figure=ref("error-shape"), mean=bias, sd=errors.sd),
         ctx.t("regression.charts.tails", low=low, high=high, normal=normal),
+        ctx.t("regression.charts.outlier") if farthest > _FAR_OUT * ends[1] else None,
     )
     panels = [histogram, Panel(_axis(ctx, "normal"), _axis(ctx, "standardised"), [dots, line])]
     yield ctx.figure("error-shape", "regression.charts.shape", Plot(panels))

@@ -13,6 +13,7 @@ from reportgen.document.parts.teaching.explanation import advice, opening, other
 from reportgen.document.parts.teaching.formulas import calculation, worked
 from reportgen.document.parts.teaching.meanings import meaning_table
 from reportgen.document.selecting import tagged
+from reportgen.document.views import view_of
 from reportgen.language.rich import Text, joined, ref
 from reportgen.language.values import Unit
 from reportgen.results.base import Estimate
@@ -47,7 +48,8 @@ def write(ctx: Context, evaluation: Regression) -> Iterator[Block]:
 def _sums(ctx: Context, evaluation: Regression, sums: Sums, keys: Sequence[str]) -> Iterator[Block]:
     """Yields the table of the sums that these metrics are worked out from."""
     used = {name for key in keys if (formula := METRICS[key].from_sums) for name in formula.names}
-    yield ctx.say("regression.sums.intro", table=ref("sums"))
+    baseline = view_of(evaluation).baseline_note(ctx, evaluation)
+    yield paragraph(ctx.t("regression.sums.intro", table=ref("sums")), baseline)
     rows = (
         (
             ctx.t(f"regression.sums.{name}.name"),
@@ -94,7 +96,9 @@ def _reading(ctx: Context, evaluation: Regression, key: str) -> Iterator[Text]:
         return
     kind = evaluation.kind_of(baseline)
     if (floor := baseline.metrics.get(key)) is not None and (key, kind) != ("r2", "mean"):
-        yield ctx.t(f"regression.worked.against_{kind}", baseline=ctx.number(key, floor))
+        side = "above" if value > floor else "below"
+        side = "level" if ctx.value(key, value) == ctx.value(key, floor) else side
+        yield ctx.t(f"regression.worked.{side}_baseline", baseline=ctx.number(key, floor))
     if key == "mape":
         band = ctx.t.plain("regression.worked.lewis_bands").split("|")[bisect(_LEWIS, value)]
         yield tagged("narrative", ctx.t("regression.worked.lewis", mape=value, band=band))
