@@ -19,6 +19,7 @@ from reportgen.stats.arrays import Codes, Floats
 from reportgen.stats.design import Design, id_numbers
 
 Array = TypeVar("Array", bound=NDArray[Any])
+LONGEST_CATEGORY = 40  # characters; a longer value is text, which a report does not print unasked
 
 
 class Column(Frozen):
@@ -100,6 +101,7 @@ class Rows(Frozen, Generic[Evaluated], kw_only=True):
     dates: Dates | None = None
     features: tuple[Feature, ...] | None = None  # None unless slices are asked for
     monitored: tuple[Feature, ...] | None = None  # None unless drift is asked for
+    unused_columns: int = 0  # how many columns `monitored` was chosen from
     unsearched: tuple[str, ...] = ()  # columns that their names show to be a model's output
     carried: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # cells for the file of mistakes
     pending: Self | None = None  # rows that have no truth yet: only their answers and side columns count

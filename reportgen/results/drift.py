@@ -49,9 +49,8 @@ class Drift(Record):
     reference_rows: int
     fewest_rows: int  # that each side of a comparison needs
     rows: dict[str, int]  # of each other period or sample, with or without a truth
-    features: tuple[
-        FeatureDrift, ...
-    ]  # those that drifted first, and then by PSI; none if nothing was compared
+    features: tuple[FeatureDrift, ...]  # those that drifted first, then by PSI; none if nothing was compared
+    passed_over: int = 0  # columns: ids, times, free text and outputs
 
     @property
     def drifted(self) -> list[FeatureDrift]:

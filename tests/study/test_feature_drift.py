@@ -69,9 +69,28 @@ def test_amounts_as_people_write_them_drift_as_plain_numbers_do(written):
     assert f"{features(plain)['salary'].change.condition.value:,.0f}" in typed.html()
 
 
+def test_a_column_is_followed_unless_its_values_rule_it_out():
+    random = np.random.default_rng(2)
+    jobs = [f"senior {field} {rank}" for field in "abcdef" for rank in "vwxyz"]
+    degrees = "a degree from a university, or its secret equivalent", "school, with no further qualification"
+    moved = {
+        "credit_score": random.normal(650 + 40 * LATE, 50).round(),
+        "index": random.normal(LATE, 1),
+        "job": np.where(LATE, jobs[0], random.choice(jobs, ROWS)),
+        "education": np.where(LATE, *degrees),
+    }
+    table = log(**moved, year=random.integers(1990 + 20 * LATE, 2020), id=np.arange(ROWS))
+    result = evaluated(table)
+    assert {feature.column for feature in result.data.drift[0].drifted} == moved.keys()
+    assert "leaves out two columns" in result.html()
+    assert "secret" not in result.html()
+    assert features(evaluated(table, feature="year"))["year"].drifted_in == ["2026-06"]
+
+
 def test_phone_numbers_are_no_amounts():
     phones = [f"0812 {amount % 9000:04d} 1200" for amount in SALARY]
-    assert "contact" not in features(evaluated(log(contact=phones)))
+    change = features(evaluated(log(contact=np.where(LATE, phones[0], phones))))["contact"].change
+    assert change.condition.op == "unnamed"
 
 
 def test_the_tests_agree_with_scipy():

@@ -44,7 +44,7 @@ from reportgen.reading.values.data import (
     pruned,
     without_left_out,
 )
-from reportgen.reading.values.features import feature_columns, monitored_columns
+from reportgen.reading.values.features import feature_columns, monitored_columns, unused_columns
 from reportgen.reading.values.fingerprint import TruthFingerprint
 from reportgen.reading.values.load import LoadRules, load
 from reportgen.reading.values.profiles import FEW_VALUES, ColumnProfile
@@ -68,6 +68,7 @@ class Dataset:
     by: list[tuple[str, ...]] = field(default_factory=list)  # the columns of each --by
     divisions: Data = field(default_factory=dict)  # once complete: which rows are pending, and in which run
     row_counts: dict[str, int] = field(default_factory=dict)  # once complete: rows used, and left out
+    unused: set[str] = field(default_factory=set)  # for drift: the columns that have no role
     unsearched: list[str] = field(default_factory=list)  # for slices: columns named as a model's output
 
     def __post_init__(self) -> None:
@@ -190,6 +191,8 @@ class Dataset:
                 self.unsearched += [column.name for column in candidates.outputs]
         parts = self.parts if self.options.drift else []
         monitored = [column for part in parts for column in monitored_columns(part, self.options)]
+        unused = [column for part in parts for column in unused_columns(part, self.options)]
+        self.unused = {column.name for column in (*unused, *monitored)}
         for role, columns in ((FEATURE, searched), (MONITORED, monitored)):
             for column in columns:
                 if not self.wants(slot := ColumnRole(role, name=column.name)):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from reportgen.contract.rows import Column, Feature
+from reportgen.contract.rows import LONGEST_CATEGORY, Column, Feature
 from reportgen.errors import InputError
 from reportgen.reading import cells, limits, names
 from reportgen.reading.formats.table import as_text
@@ -22,7 +22,6 @@ from reportgen.stats.arrays import Floats
 _SERIAL_NAME = re.compile(r" (no|nr|number)$|^(no|nomor) (?!of )")  # `account_no`, `no_rekening`
 _SERIAL_DIGITS = 10
 _PHONE_NUMBER = r"^(0[0-9]|\+[0-9]+ )"  # no amount begins so
-_LONGEST_CATEGORY = 40  # characters, on average
 _MOST_UNREADABLE = 0.05  # of the filled cells, in a column of numbers
 
 
@@ -31,17 +30,22 @@ class Candidates(NamedTuple):
     outputs: list[ColumnProfile]  # named as a score, a prediction or a verdict on it
 
 
-def feature_columns(part: Part, options: ReadOptions) -> Candidates:
-    """Returns the columns to search for slices: a model's X, or else all that have no use but --by."""
+def unused_columns(part: Part, options: ReadOptions) -> list[ColumnProfile]:
+    """Returns a model's X, or else all the columns that have no use but --by."""
     if options.inputs:
-        free = [part.columns[part.scan.table.require(name, "slices")] for name in options.inputs]
+        unused = [part.columns[part.scan.table.require(name, "slices")] for name in options.inputs]
     else:
         used = {spec.column for slot, spec in part.wants.items() if slot.role != "by"}
-        free = [column for column in part.columns if column not in used]
-    if len(free) > limits.FEATURES:
+        unused = [column for column in part.columns if column not in used]
+    if len(unused) > limits.FEATURES:
         code = f"{'drift' if options.drift else 'slices'}.errors.many_columns"
-        raise InputError(code, count=len(free), limit=limits.FEATURES)
-    free = [c for c in free if not (c.is_row_names or names.consists_of(c.heading, "id", "position"))]
+        raise InputError(code, count=len(unused), limit=limits.FEATURES)
+    return unused
+
+
+def feature_columns(part: Part, options: ReadOptions) -> Candidates:
+    """Returns the columns to search for slices."""
+    free = [column for column in unused_columns(part, options) if not _is_named_as_id(column)]
     declared = {part.scan.table.find(name) for name in (*options.inputs, *options.feature)}
     outputs = [column for column in free if column.position not in declared and _is_output(column.heading)]
     searched = loaded(column for column in free if column not in outputs)
@@ -51,11 +55,29 @@ def feature_columns(part: Part, options: ReadOptions) -> Candidates:
 def monitored_columns(part: Part, options: ReadOptions) -> list[ColumnProfile]:
     """Returns the columns to follow for drift. Counters and times are left out, since they always move."""
     dividing = {spec.column.name for slot, spec in part.wants.items() if slot.role in ("date", "sample")}
+    declared = set(map(part.scan.table.find, options.feature))
+    candidates = feature_columns(part, options)
+    # A score that no option names may yet prove not to be the model's.
+    guessed = [spec.column for slot, spec in part.wants.items() if slot.role == "score" and not options.score]
+    followed = [*candidates.searched, *filter(_is_rating, [*candidates.outputs, *guessed])]
     return [
         column
-        for column in feature_columns(part, options).searched
-        if column.name not in dividing and not _tells_the_time(column) and not _numbers_the_rows(column)
+        for column in followed
+        if column.name not in dividing
+        and (column.position in declared or not (_tells_the_time(column) or _numbers_the_rows(column)))
     ]
+
+
+def _is_named_as_id(column: ColumnProfile) -> bool:
+    """Whether it is headed as an id or a row number. A price `index` has fractions, which no id has."""
+    is_named = column.is_row_names or names.consists_of(column.heading, "id", "position")
+    return is_named and not any((cells.number(value) or 0) % 1 for value in column.first_values)
+
+
+def _is_rating(column: ColumnProfile) -> bool:
+    """Whether it is a score of something and no probability, as a `credit_score` is: a likely input."""
+    name = names.parse(column.heading)
+    return name.role == "score" and bool(name.rest) and column.is_numeric and not column.is_probability
 
 
 def _tells_the_time(column: ColumnProfile) -> bool:
@@ -114,12 +136,11 @@ def feature_of(name: str, series: pl.Series, *, asked: bool) -> Feature | None:
     distinct = text.unique()
     if len(distinct) > FEW_VALUES and names.mentions(name, "id"):
         return None
-    mean_spaces = np.mean(distinct.str.count_matches(" ", literal=True).to_numpy())
-    is_varied = len(distinct) > max(FEW_VALUES, len(text) / 5)
-    is_long = np.mean(distinct.str.len_chars().to_numpy()) > _LONGEST_CATEGORY
-    is_prose = mean_spaces >= 2 and len(distinct) > FEW_VALUES
-    if not (is_varied or is_long or is_prose):
+    seldom_recur = len(distinct) > len(text) / 5
+    are_long = np.mean(distinct.str.len_chars().to_numpy()) > LONGEST_CATEGORY
+    if len(distinct) <= FEW_VALUES or not (seldom_recur or are_long):
         return Feature(name, _categories(name, text), asked=asked)
+    mean_spaces = np.mean(distinct.str.count_matches(" ", literal=True).to_numpy())
     if mean_spaces < 0.5 and text.str.contains("[0-9]").all():  # ids such as C7960012
         return None
     return Feature(name, text.str.len_chars().cast(pl.Float64).to_numpy(), is_length=True, asked=asked)

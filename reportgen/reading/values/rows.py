@@ -70,6 +70,7 @@ class SharedColumns:
             **self._measures(),
             "features": self._features(),
             "monitored": self._monitored(),
+            "unused_columns": len(self.dataset.unused),
             "unsearched": tuple(self.dataset.unsearched),
             "carried": carried,
         }

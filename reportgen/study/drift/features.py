@@ -75,6 +75,7 @@ def drift_of(
             fewest,
             rows={name: part.n for name, part in parts.items()},
             features=_ranked(division.pieces, Comparison(reference, large, tests, repeats, min_group)),
+            passed_over=whole.unused_columns - len(whole.monitored),
         )
         for division, (reference, parts), large in zip(divisions, sides, compared, strict=True)
     )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reportgen.contract.rows import Column, Feature
+from reportgen.contract.rows import LONGEST_CATEGORY, Column, Feature
 from reportgen.results.slices import Condition
 from reportgen.stats.arrays import Codes, Floats
 
@@ -75,7 +75,7 @@ def binned(feature: Feature, searched: Codes | slice) -> Binned:
 def may_identify(column: Column) -> bool:
     """Whether the column's values could name people. Only a short list of plain words is taken not to."""
     values = [value for value in column.values if value]
-    if len(values) > _PARTS:
+    if len(values) > _PARTS or any(len(value) > LONGEST_CATEGORY for value in values):
         return True
     header = [word.lower() for word in _WORD.findall(column.name)]
     if _NAMING_WORDS.intersection(header) or _PEOPLE.fullmatch(" ".join(header)):

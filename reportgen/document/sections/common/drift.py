@@ -52,6 +52,7 @@ def _between(ctx: Context, evaluation: Evaluation, drift: Drift) -> Iterator[Blo
         ctx.t(f"{words}.skipped", count=len(skipped), names=skipped, fewest=drift.fewest_rows)
         if skipped
         else None,
+        ctx.t("drift.section.passed_over", count=drift.passed_over) if drift.passed_over else None,
         ctx.t("drift.section.found" if drift.drifted else "drift.section.none", count=len(drift.drifted)),
         ctx.t("drift.section.first", count=_MOST_DESCRIBED) if len(drift.drifted) > _MOST_DESCRIBED else None,
     )
