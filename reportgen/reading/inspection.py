@@ -49,8 +49,10 @@ def inspect_files(sources: Sequence[str | Path], options: ReadOptions) -> Inspec
         try:
             read_or_ask(files.models, options, compare=False)
         except InputError as fault:
-            with suppress(InputError):  # the roles may be settled, and only a cell at fault
-                return Inspection(_settled_tables(files.plans(options, compare=False)[0][0]), fault=fault)
+            # The roles may be settled all the same: only a cell is at fault, or there are several models.
+            compare = fault.code == "reading.questions.models" and len(sources) == 1
+            with suppress(InputError):
+                return Inspection(_settled_tables(files.plans(options, compare)[0][0]), fault=fault)
             return Inspection(_unsettled_tables(files, options, fault), fault=fault)
         ((plan, _),) = files.plans(options, compare=False)
         ((model,),) = models_of([plan], options)

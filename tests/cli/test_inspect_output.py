@@ -36,3 +36,9 @@ def test_an_open_question_follows_the_columns(cli, tmp_path, lang, word):
     shown = cli("inspect", path, "--lang", lang)
     assert shown.status == 2 and shown.out.count(word) == 3
     assert "--truth label" in shown.err and "--truth target" in shown.err
+
+
+def test_the_roles_of_several_models_are_shown_with_the_question(cli, tmp_path):
+    (path := tmp_path / "two.csv").write_text("y_true,pred_knn,pred_svm\na,a,a\nb,a,b\n")
+    shown = cli("inspect", path)
+    assert shown.out.count("prediction") == 2 and "reportgen compare" in shown.err
