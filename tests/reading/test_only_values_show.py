@@ -80,3 +80,39 @@ def test_three_decimals_are_in_doubt_only_where_they_were_typed(files):
 
 def test_an_empty_column_gets_no_advice_to_drop_every_row(files):
     assert files.error("y_true,y_pred\na,\nb,\n")["code"] == "empty_column"
+
+
+def near_counts(low, high):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(low, high, 120)
+    return truth, truth + rng.integers(-2, 3, 120)
+
+
+def two_columns(header, one, other):
+    return header + "\n" + "".join(f"{a},{b}\n" for a, b in zip(one, other, strict=True))
+
+
+def test_whole_numbers_beyond_a_rating_scale_that_miss_narrowly_are_amounts(files):
+    assert files.read(two_columns("actual,predicted", *near_counts(10, 21))).task == "regression"
+
+
+def test_small_counts_that_seldom_agree_are_offered_as_the_truth(files):
+    asked = files.error(two_columns("Units Sold,Predicted Units", *near_counts(2, 10)))
+    assert asked["readings"][0]["truth"] == "Units Sold"
+
+
+def test_two_names_of_the_truth_are_offered_either_way_round(files):
+    asked = files.error("expected,actual\n" + "a,a\nb,b\nc,c\na,b\n" * 10)
+    assert [reading["truth"] for reading in asked["readings"]] == ["expected", "actual"]
+
+
+def test_a_column_called_correct_that_holds_the_classes_is_offered_as_the_truth(files):
+    asked = files.error("correct,predicted\n" + "cat,cat\ndog,dog\ncat,dog\n" * 10)
+    assert asked["readings"] == [{"truth": "correct", "pred": ["predicted"]}]
+
+
+def test_a_forecast_of_the_next_value_is_not_scored_on_the_same_row_unasked(files):
+    truth, predicted = near_counts(100, 200)
+    text = two_columns("Close,Predicted_Next_Close", truth, predicted)
+    assert files.error(text)["readings"] == [{"truth": "Close"}]
+    assert files.read(text, truth="Close").size == files.read(text.replace("Close,", "Actual,")).size == 120

@@ -64,3 +64,9 @@ def test_folds_and_repeats_are_known_by_their_values():
 def test_an_iteration_that_counts_the_folds_is_no_repeat(files):
     table = listed_for("fold", [1]).assign(fold=np.arange(SIZE) % 3, iteration=np.arange(SIZE) % 3 + 1)
     assert files.read(text(table)).fold.name == "fold"
+
+
+def test_steps_of_training_are_runs_and_those_of_a_forecast_are_not(files):
+    checkpoints = listed_for("step", [100, 200]).drop(columns="id")
+    assert files.error(text(checkpoints))["readings"][0] == {"scenario": "step"}
+    assert files.read(text(listed_for("step", [1, 2], amounts=True))).size == 2 * SIZE

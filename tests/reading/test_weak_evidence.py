@@ -275,3 +275,10 @@ def test_lists_of_true_labels_that_are_all_empty_are_refused(files):
 def test_a_stray_word_does_not_hide_the_scores_of_several_labels(files):
     text = "true_a,true_b,pred_a,pred_b,prob_a,prob_b\n1,0,1,0,high,0.1\n0,1,0,1,0.2,0.8\n1,1,1,0,0.7,0.4\n"
     assert files.error(text, multilabel=True)["line"] == 2
+
+
+def test_the_quartiles_of_pandas_describe_are_not_taken_for_data(files):
+    table = pd.DataFrame({"Actual": np.arange(30) ** 1.5 + 50, "Forecast": np.arange(30) ** 1.4 + 53})
+    text = pd.concat([table, table.describe()]).to_csv()
+    assert files.error(text)["code"] == "summary"
+    assert files.read(text, summary_rows="drop").size == 30

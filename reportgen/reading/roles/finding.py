@@ -58,7 +58,7 @@ def find_plan(scan: Scan, truth_scan: Scan | None, options: ReadOptions, *, comp
         raise _no_prediction(search, truth)
     models = settled_models(search, models)
     note_passed_over(search, truth, predictions)
-    ask_if_stacked(search, truth)
+    ask_if_stacked(search, truth, task.kind)
     return task.plan(truth, models)
 
 
@@ -111,6 +111,8 @@ def _no_prediction(search: Search, truth: ColumnProfile) -> InputError:
         readings.append(reading("compare", truth=truth, pred=predictions))
     if 0 < len(readings) <= _FEW_OUTPUTS:
         return search.question("unnamed_prediction", readings, [*predictions, *forecasts, *scores])
-    if not (readings or search.options.truth or nominees.is_standard_truth(truth.heading)):
-        ask_about_any_pair(search, [truth, *search.free])
+    if not (readings or search.options.truth):
+        # Beside `actual`, `expected` may be the prediction, or the truth of a test suite.
+        is_standard = nominees.is_standard_truth(truth.heading)
+        ask_about_any_pair(search, [truth, *(search.named_as("truth") if is_standard else search.free)])
     return refusals.with_columns(search, "no_prediction")

@@ -19,6 +19,7 @@ LABELS: Kinds = ("label",)
 AMOUNTS: Kinds = ("amount",)
 EITHER = AMOUNTS + LABELS
 PADDING = -100  # PyTorch's label for positions that count for nothing
+_LONGEST_SCALE = 10  # of ratings; beyond it, the predictions must show whether numbers are classes
 _DURATION = re.compile(r"([0-9]+ days?,? )?[0-9]+(:[0-5][0-9]){1,2}(\.[0-9]+)?")
 
 
@@ -110,10 +111,13 @@ def _are_small_codes(truth: ColumnProfile, prediction: ColumnProfile) -> bool:
     """Returns whether the truth has two values that recur, or the numbers of a rating scale."""
     if truth.has_at_most(2) and truth.distinct < truth.filled:
         return True
-    if truth.range[1] > FEW_VALUES or not truth.has_at_most(FEW_VALUES + 2):
+    if truth.range[1] > _LONGEST_SCALE or not truth.has_at_most(FEW_VALUES + 2):
         return False
-    # Classes recur, and a classifier knows no others. A short table of small counts shows neither.
-    return 2 * truth.distinct <= truth.filled or prediction.label_set <= truth.label_set
+    # A classifier knows only the truth's classes, and classes recur. A short table of counts shows neither.
+    if prediction.label_set <= truth.label_set:
+        return True
+    coded = truth.stored.coded
+    return 2 * int(np.count_nonzero(columns.tally(coded.codes, len(coded.values)) == 1)) < truth.filled
 
 
 def _repeat_as_labels(truth: ColumnProfile, true: Floats, predicted: Floats) -> bool:

@@ -113,6 +113,11 @@ def are_related(one: ColumnProfile, other: ColumnProfile) -> bool:
     return agreement(one, other).z > BEYOND_CHANCE
 
 
+def rise_together(one: ColumnProfile, other: ColumnProfile) -> bool:
+    """Returns whether two columns of numbers correlate beyond chance, even if they seldom agree."""
+    return one.is_numeric and other.is_numeric and correlation(one.numbers, other.numbers).z > BEYOND_CHANCE
+
+
 def may_be_related(one: ColumnProfile, other: ColumnProfile) -> bool:
     """Returns whether they agree by more than chance, or the rows are too few or in two files to tell."""
     return one.scan is not other.scan or one.filled < FEWEST_TO_TELL or are_related(one, other)

@@ -11,6 +11,7 @@ from reportgen.reading import cells, limits, names
 from reportgen.reading.roles.relations import fits, holds_labels
 from reportgen.reading.roles.search import Columns, Search
 from reportgen.reading.roles.side_columns import ROW_NUMBERS, resampling_columns
+from reportgen.reading.values.data import Kind
 from reportgen.reading.values.profiles import ColumnProfile, loaded
 
 _FEWEST_ROWS = 10  # in a run
@@ -18,13 +19,15 @@ _MOST_TRIED = 20
 _RATIO = re.compile(r"([0-9]{1,2}) ?[:/] ?([0-9]{1,2})")
 
 
-def ask_if_stacked(search: Search, truth: ColumnProfile) -> None:
+def ask_if_stacked(search: Search, truth: ColumnProfile, kind: Kind) -> None:
     """Raises a question if a column that the user gave no role seems to tell several runs apart."""
     if truth not in search.columns:
         return
     grouped = search.listed(*search.options.by)
     unused = [c for c in (*search.free, *search.possible_settings) if c.heading and c not in grouped]
-    unused = [column for column in unused if not names.mentions(column.heading, "fold")]
+    # Horizons and origins repeat the truth too, but they are the forecasts of one model.
+    within_a_run = ("fold", "horizon", "origin", "step") if kind == "amount" else ("fold",)
+    unused = [column for column in unused if not names.mentions(column.heading, *within_a_run)]
     folds = resampling_columns(search, truth)
     unused = [column for column in unused if column not in folds]
     factors = _tuned_settings(search, unused, folds)
@@ -47,9 +50,8 @@ def ask_if_stacked(search: Search, truth: ColumnProfile) -> None:
 
 
 def _possible_factors(unused: Columns, most_levels: int) -> Columns:
-    """Returns the columns with so few levels, but for those that tell forecasts of one date apart."""
+    """Returns the columns that have several levels, and no more than `most_levels` in the first rows."""
     few = [c for c in unused if not c.may_be_unique and len(c.first_values) <= most_levels]
-    few = [c for c in few if not names.mentions(c.heading, "horizon", "origin", "step")]
     return list(filter(_has_levels, loaded(few[:_MOST_TRIED])))
 
 

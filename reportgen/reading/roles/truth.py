@@ -24,6 +24,7 @@ def truth_column(search: Search) -> ColumnProfile:
     survivors = _of_surest_tier(search)
     if len(survivors) > 1:
         raise _which_truth(search, survivors)
+    _ask_if_for_a_later_row(search, survivors[0])
     return survivors[0]
 
 
@@ -144,6 +145,16 @@ def _later_values(search: Search, truth: ColumnProfile) -> Columns:
         c for c in (*search.named(nominees.is_lone_truth), *unnamed) if not nominees.is_output(c.heading)
     ]
     return [c for c in columns if c is not truth and may_be_later(c)]
+
+
+def _ask_if_for_a_later_row(search: Search, truth: ColumnProfile) -> None:
+    """Raises a question for `Close` beside `Predicted_Next_Close`, whose truth may be in the next row."""
+    if names.mentions(truth.heading, "truth", "weak", "upcoming"):
+        return
+    predictions = fitting_predictions(search, truth)
+    if predictions and all(names.mentions(column.heading, "upcoming") for column in predictions):
+        readings = [reading(truth=truth)]
+        raise Question("reading.questions.later", readings, file=search.table.file, column=truth.name)
 
 
 def _with_rivals(search: Search, truth: ColumnProfile) -> Columns:

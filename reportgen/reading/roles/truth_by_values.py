@@ -75,7 +75,10 @@ def unnamed_truths(search: Search, output: ColumnProfile) -> Columns:
     def may_be_its_truth(column: ColumnProfile) -> bool:
         if column is output or names.is_algorithm(column.heading):
             return False
-        if names.mentions(column.heading, "trait", "aside", "earlier") or not can_be_truth(column):
+        if names.mentions(column.heading, "trait", "earlier") or not can_be_truth(column):
+            return False
+        # `correct` is a verdict on the prediction, unless it holds the classes themselves.
+        if names.mentions(column.heading, "aside") and not relations.has_particular_labels(output):
             return False
         if may_be_score and pair_positive(column.label_set):
             return True
@@ -86,7 +89,7 @@ def unnamed_truths(search: Search, output: ColumnProfile) -> Columns:
     columns = list(filter(may_be_its_truth, search.unnamed(may_fit)))
     if relations.has_particular_labels(output):
         return columns
-    return [column for column in columns if relations.may_be_related(column, output)]
+    return [c for c in columns if relations.may_be_related(c, output) or relations.rise_together(c, output)]
 
 
 def _has_class_scores(search: Search, column: ColumnProfile) -> bool:
@@ -104,7 +107,7 @@ def _is_sure(search: Search, column: ColumnProfile, output: ColumnProfile | None
     """Returns whether the model's output holds the column's very labels, as no feature would by chance."""
     if output is None:
         return not column.is_numeric
-    if not holds_labels(output) or relations.are_copies(column, output):
+    if not holds_labels(output) or relations.are_copies(column, output) or nominees.is_aside(column.heading):
         return False
     if not (nominees.is_output(output.heading) or search.given_predictions):
         return False

@@ -66,8 +66,8 @@ def marks_in(column: ColumnProfile) -> list[Mark]:
     if stored.values.dtype != pl.String:
         return []
     is_marked = stored.values.str.contains(_MARK)
-    if _numbers_its_rows(column):  # any word among row numbers is a heading of some sort
-        is_marked |= stored.values.str.contains(r"^\D+$") & ~pl.Series(columns.is_empty(stored.values))
+    if _numbers_its_rows(column):  # among row numbers, any word or `25%` is a heading of some sort
+        is_marked |= stored.values.str.contains(r"^\D+$|%$") & ~pl.Series(columns.is_empty(stored.values))
     texts = stored.values.filter(is_marked).unique().sort().head(_MOST_MARKS)
     rows = {text: stored.rows_with(stored.values.eq_missing(text).to_numpy()) for text in texts}
     # A column that holds such words on every row names a setting, such as the way that gaps were filled.

@@ -38,7 +38,7 @@ class TextRoles(TaskRoles):
         search.take(references)
         models = settled_models(search, [Model(c.name, c) for c in answers] or [Model("", None)])
         measures = search.listed(*map(measured_column, search.options.measure))
-        ask_if_stacked(search, (references or _questions(search) or measures or search.columns)[0])
+        ask_if_stacked(search, (references or _questions(search) or measures or search.columns)[0], self.kind)
         return self._plan(references, models)
 
     def last_question(self) -> Question | None:
