@@ -31,7 +31,7 @@ def test_the_reports_of_several_models_name_each_ones_weakest_class():
 
     models = {"One": missing("a", 4), "Two": missing("a", 8), "Three": missing("b", 12)}
     text = chapter(reportgen.compare(truth, models), lang="en")
-    assert "The F1 score is lowest on “a” for One and Two; on “b” for Three." in text
+    assert "For One and Two, the F1 score is lowest on “a”. For Three, the weakest class is “b”." in text
 
 
 def test_a_paper_draws_no_bars_of_what_it_has_printed():

@@ -13,7 +13,7 @@ from reportgen.document.parts.pairs.breakdown import Part, breakdown, widest
 from reportgen.document.parts.pairs.model_pair import ModelPair, model_pairs
 from reportgen.document.parts.scenarios import in_print, left_to_experiment
 from reportgen.document.sections.comparison.leaderboard import which_models
-from reportgen.language.rich import Text, joined, ref
+from reportgen.language.rich import Text, ref
 from reportgen.results.base import Estimate
 from reportgen.results.comparison import Comparison
 from reportgen.tasks.classification.parts.classes import REPORTED, by_class, class_head
@@ -72,22 +72,20 @@ def _class_reports(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     which = which_models(ctx, comparison, names)
     yield paragraph(
         ctx.t("compare.classes.reports", tables=ctx.refs(tables), models=which),
-        _weakest_classes(ctx, {name: comparison.models[name] for name in names}),
+        *_weakest_classes(ctx, {name: comparison.models[name] for name in names}),
     )
     yield from tables
 
 
-def _weakest_classes(ctx: Context, models: Mapping[str, Classification]) -> Text | None:
-    """Returns the sentence on the class with each model's lowest F1."""
+def _weakest_classes(ctx: Context, models: Mapping[str, Classification]) -> Iterator[Text]:
+    """Yields which class has each model's lowest F1."""
     models_by_class: dict[Text, list[str]] = {}
     for name, model in models.items():
         if not ctx.level("f1", f1 := by_class(model, "f1")):
             models_by_class.setdefault(ctx.ends("f1", f1)["lowest"], []).append(name)
-    cases = [
-        ctx.t("compare.classes.weakest_for", label=label, models=ctx.quoted_list(names))
-        for label, names in models_by_class.items()
-    ]
-    return ctx.t("compare.classes.weakest", cases=joined(cases, "; ")) if cases else None
+    for place, (label, names) in enumerate(models_by_class.items()):
+        words = "compare.classes.weakest_again" if place else "compare.classes.weakest"
+        yield ctx.t(words, label=label, models=ctx.quoted_list(names))
 
 
 def _forest_plot(
