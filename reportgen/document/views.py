@@ -59,6 +59,10 @@ class TaskView(Generic[Evaluated]):
         """Returns how the predictions were made, if they were not read from a column."""
         return None
 
+    def beside_verdict(self, ctx: Context, comparison: Comparison[Evaluated]) -> Text | None:
+        """Returns what the task adds to the verdict on which model leads."""
+        return None
+
     def test_set_blocks(self, ctx: Context, comparison: Comparison[Evaluated]) -> Iterable[Block]:
         """Returns what a comparison shows about its test sets."""
         return ()

@@ -76,6 +76,7 @@ class MeanTest(Record):
     freedom: Count
     p: float
     p_holm: float
+    by_series: bool = False  # whether each series, and not each row, is one observation
 
 
 class SeriesWins(Record):

@@ -144,6 +144,10 @@ def _is_too_narrow(band: BandFigures) -> bool:
     return coverage.high < claimed and 1 - coverage.value >= _MORE_MISSES * (1 - claimed)
 
 
+def _is_far_short(band: BandFigures) -> bool:
+    return band.level is not None and spread(band.coverage)[2] < band.level - _FAR_SHORT
+
+
 @CHECKS.declare(
     "intervals_too_narrow", "quantiles_cross", topic="performance", applies=lambda result: result.bands
 )
@@ -151,14 +155,14 @@ def _bands(case: Case[Regression]) -> Iterator[Finding]:
     bands = case.result.bands
     assert bands is not None
     if narrow := list(filter(_is_too_narrow, bands.intervals)):
-        level, (coverage, _, high) = narrow[-1].level, spread(narrow[-1].coverage)
-        percent = round(100 * (level or _USUAL_LEVEL), 4)
-        params: Params = {"coverage": coverage, "percent": percent, "rests_on": "coverage"}
-        if level is None:
-            yield Finding("intervals_too_narrow", "warning", params | {"variant": "unstated"})
-        else:
-            is_far_short = high < level - _FAR_SHORT
-            yield Finding("intervals_too_narrow", "critical" if is_far_short else "warning", params)
+        band = (list(filter(_is_far_short, narrow)) or narrow)[-1]
+        percent = round(100 * (band.level or _USUAL_LEVEL), 4)
+        params: Params = {"coverage": band.coverage.value or 0.0, "percent": percent}
+        if band is bands.intervals[-1]:  # the metric is the widest interval's
+            params["rests_on"] = "coverage"
+        if band.level is None:
+            params["variant"] = "unstated"
+        yield Finding("intervals_too_narrow", "critical" if _is_far_short(band) else "warning", params)
     if bands.crossed:
         yield Finding("quantiles_cross", "warning", {"share": bands.crossed})
 

@@ -73,7 +73,8 @@ def paired(pair: Pair, a: Regressor, b: Regressor, wanted: Wanted, options: Anal
         differences[key] = replace(gap, se=scale * error.value)
         if key == wanted.metric and error.value:
             t, p = mean / error.value, error.p_value(mean)
-            test = MeanTest(error.test, loss, decides, mean, error.value, t, error.freedom, p, p)
+            by_series = uncertainty.by_series and error.test == "paired_t"
+            test = MeanTest(error.test, loss, decides, mean, error.value, t, error.freedom, p, p, by_series)
     differences = {
         key: _within_range(gap, key, a.evaluation, b.evaluation) for key, gap in differences.items()
     }

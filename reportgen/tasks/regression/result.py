@@ -14,6 +14,7 @@ _ROUNDING_SHARE = 0.001
 MASE_BINS = 12  # at most; the last of so many holds all higher values too
 
 # What is taken as given where nothing says when the forecasts were made.
+CalendarUnit = Literal["second", "minute", "hour", "day", "weekday", "week", "month", "year"]
 Assumption = Literal["one_step", "training_end"]
 
 
@@ -167,6 +168,13 @@ class AcrossSeries(Record):
     distribution: Distribution | None = None  # of MASE
 
 
+class Spacing(Record):
+    """The time from one date of a series to the next."""
+
+    count: int
+    unit: CalendarUnit
+
+
 class Forecast(Record):
     """What dates add. All after `series` need one row for each series, date and origin."""
 
@@ -192,6 +200,9 @@ class Forecast(Record):
     by_series: bool = False  # whether intervals and tests take the series as their units
     by_origin: bool = False  # whether intervals also take the origins as theirs
     across: AcrossSeries | None = None
+    spacing: Spacing | None = None  # unless the periods are only numbered, or the dates are irregular
+    origin_counts: tuple[int, int] | None = None  # the fewest and the most of a series, if a column has them
+    staggered: bool = False  # whether the series are tested on dates too different to be averaged by date
 
     @property
     def naive(self) -> Reference | None:

@@ -6,12 +6,13 @@ from itertools import chain
 from reportgen.document.context import Context
 from reportgen.document.model.blocks import Block, Figure, Heading
 from reportgen.document.views import TaskView
-from reportgen.language.rich import Text
+from reportgen.language.rich import Text, joined
 from reportgen.results.comparison import Comparison
 from reportgen.tasks.regression.result import Regression
 from reportgen.tasks.regression.sections.bands import coverage_sentence
-from reportgen.tasks.regression.sections.baselines import naive_verdict
+from reportgen.tasks.regression.sections.baselines import baseline_rows_note, naive_verdict
 from reportgen.tasks.regression.sections.data import compared_dates
+from reportgen.tasks.regression.sections.wins import wins_sentence
 
 
 class RegressionView(TaskView[Regression]):
@@ -19,7 +20,8 @@ class RegressionView(TaskView[Regression]):
         if result.baseline is None:
             return None
         season = result.forecast.season if result.forecast else 1
-        return ctx.t(f"regression.summary.note_{result.kind_of(result.baseline)}", season=season)
+        kind = ctx.t(f"regression.summary.note_{result.kind_of(result.baseline)}", season=season)
+        return joined([kind, baseline_rows_note(ctx, result)])
 
     def terminal_lines(self, ctx: Context, result: Regression) -> Iterator[Text]:
         yield from filter(None, [self.baseline_note(ctx, result), naive_verdict(ctx, result)])
@@ -32,8 +34,13 @@ class RegressionView(TaskView[Regression]):
             yield "regression.rules.baseline"
             if result.forecast:
                 yield "regression.rules.dates"
+            if result.forecast and result.forecast.by_series:
+                yield "regression.rules.series"
             if result.forecast and result.forecast.by_origin:
                 yield "regression.rules.origins"
+
+    def beside_verdict(self, ctx: Context, comparison: Comparison[Regression]) -> Text | None:
+        return wins_sentence(ctx, comparison)
 
     def test_set_blocks(self, ctx: Context, comparison: Comparison[Regression]) -> Iterator[Block]:
         return compared_dates(ctx, comparison)

@@ -50,9 +50,8 @@ def _worked_mean_test(
     if comparison.metric != test.loss and comparison.metric in test.decides:
         yield ctx.say("compare.mean_test.decides", metric=ctx.name(comparison.metric), loss=loss)
     words: dict[str, Filling] = {"metric": loss, "freedom": round(test.freedom), **model_pair.names(ctx)}
-    yield from statistic.calculation(
-        ctx, f"compare.{test.test}.worked", values, model_pair.sign * test.t, **words
-    )
+    working = f"compare.{test.test}.{'worked_by_series' if test.by_series else 'worked'}"
+    yield from statistic.calculation(ctx, working, values, model_pair.sign * test.t, **words)
 
     def cells(model_pair: ModelPair, test: MeanTest) -> list[Cell]:
         return [ctx.cell(STATISTIC, model_pair.sign * test.t)]

@@ -21,6 +21,7 @@ from reportgen.document.parts.pairs.model_pair import (
 from reportgen.document.parts.scenarios import factor_name, left_to_experiment
 from reportgen.document.sections.comparison.effects import nearly_best
 from reportgen.document.sections.comparison.leaderboard import best_on
+from reportgen.document.views import first_model, view_of
 from reportgen.language.rich import Text, ref
 from reportgen.language.terms import difference
 from reportgen.language.values import P_VALUE
@@ -40,6 +41,7 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
     yield paragraph(
         *_fold_sentences(ctx, comparison, rivals[0]),
         *_lead_sentences(ctx, comparison, rivals[0]),
+        view_of(first_model(comparison)).beside_verdict(ctx, comparison),
         *_rivals_sentences(ctx, rivals if len(best_on(comparison, comparison.metric)) > 2 else rivals[1:]),
         lead=True,
     )
@@ -68,7 +70,8 @@ def write(ctx: Context, comparison: Comparison) -> Iterator[Block]:
 def verdict(ctx: Context, comparison: Comparison) -> Block:
     """Returns a paragraph on which model leads, and whether its lead over the next is more than chance."""
     leading_pair = next(pair for pair in model_pairs(comparison) if pair.first == comparison.ranking[0])
-    return paragraph(*_lead_sentences(ctx, comparison, leading_pair))
+    added = view_of(first_model(comparison)).beside_verdict(ctx, comparison)
+    return paragraph(*_lead_sentences(ctx, comparison, leading_pair), added)
 
 
 def _mean_and_sd(ctx: Context, model: Evaluation, key: str) -> dict[str, Text]:

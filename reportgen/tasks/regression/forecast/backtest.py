@@ -10,15 +10,21 @@ from reportgen.frozen import Frozen
 from reportgen.stats.arrays import Codes, Floats, runs_in
 from reportgen.stats.chunks import in_parallel, spans
 from reportgen.tasks.regression.data import RegressionData, TrainingValues
-from reportgen.tasks.regression.result import Assumption
+from reportgen.tasks.regression.result import Assumption, CalendarUnit, Spacing
 
 _HOUR, _DAY, _WEEK = 3600, 86_400, 604_800
 _FEWEST_ROWS = 3
+_ROUNDING = 0.01
 _SAMPLED_ROWS = 100_000  # enough to show how dates are spaced
 _SERIES_SHIFT = 39  # a key holds its series above these bits, and its tick in them
 _TICK_OFFSET = 1 << (_SERIES_SHIFT - 1)
 
 Unit = Literal["number", "second", "weekday", "month"]
+_CALENDAR_UNITS: dict[Unit, list[tuple[int, CalendarUnit]]] = {
+    "second": [(_WEEK, "week"), (_DAY, "day"), (_HOUR, "hour"), (60, "minute"), (1, "second")],
+    "weekday": [(1, "weekday")],
+    "month": [(12, "year"), (1, "month")],
+}
 
 
 def ticks_of(times: Codes, unit: Unit) -> Codes:
@@ -61,6 +67,14 @@ def _calendar_season(unit: Unit, step: int) -> int:
         return 52
     cycle = {"number": 1, "weekday": 5, "month": 12, "second": _DAY if step < _DAY else _WEEK}[unit]
     return cycle // step if cycle % step == 0 else 1
+
+
+def _spacing(unit: Unit, step: int) -> Spacing | None:
+    """Returns a step in the largest unit of the calendar that it is a whole number of."""
+    if unit == "number":
+        return None
+    size, name = next((size, name) for size, name in _CALENDAR_UNITS[unit] if step % size == 0)
+    return Spacing(step // size, name)
 
 
 def keys_of(series: Codes, ticks: Codes, *, in_place: bool = False) -> Codes:
@@ -118,6 +132,7 @@ class Backtest(Frozen):
     ticks: Codes
     order: Codes | slice  # by series, then by date, and the latest forecast first
     step: int  # ticks from one date to the next
+    spacing: Spacing | None
     calendar_season: int
     tested: KnownValues
     training: KnownValues | None
@@ -186,10 +201,30 @@ def backtest_of(rows: RegressionData) -> tuple[Backtest, Origins] | None:
     sizes, counts = np.unique(gaps[gaps > 0], return_counts=True)
     step = int(sizes[counts.argmax()]) if len(sizes) else 1
     codes = training.code_of_tested if training else np.full(int(series.max()) + 1, -1)
-    backtest = Backtest(series, ticks, order, step, _calendar_season(unit, step), tested, trained, codes)
+    spacing = _spacing(unit, step) if 2 * counts.max(initial=0) > counts.sum() else None
+    backtest = Backtest(
+        series, ticks, order, step, spacing, _calendar_season(unit, step), tested, trained, codes
+    )
     if training and np.isnan(backtest.training_ends).all():
         raise InputError("regression.errors.training_too_late", file=training.file)
+    if training and trained and _contradicts(trained, rows, backtest):
+        raise InputError("regression.errors.training_disagrees", file=training.file)
     return backtest, _origins(rows, backtest, unit)
+
+
+def _contradicts(trained: KnownValues, rows: RegressionData, backtest: Backtest) -> bool:
+    """Whether the training values of tested dates are further from the truth than the forecasts are.
+
+    Rounding and revisions are not that far off. A test that numbers its periods anew is.
+    """
+    first = slice(_SAMPLED_ROWS)
+    keys = keys_of(backtest.code_in_training[backtest.series[first]], backtest.ticks[first])
+    values, ages = trained.latest(keys)
+    truth, predicted, values = (
+        part[ages == 0] for part in (rows.truth[first], rows.predicted[first], values)
+    )
+    tolerated = max(np.abs(predicted - truth).sum(), _ROUNDING * np.abs(truth).sum())
+    return bool(np.abs(values - truth).sum() > tolerated)
 
 
 def _order(keys: Codes, unit: Unit, ahead: Codes | None = None) -> Codes | slice | None:

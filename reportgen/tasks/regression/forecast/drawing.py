@@ -8,7 +8,7 @@ from reportgen.results.periods import Grain
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.arrays import Codes
 from reportgen.tasks.regression.data import RegressionData
-from reportgen.tasks.regression.forecast.backtest import Backtest
+from reportgen.tasks.regression.forecast.backtest import Backtest, series_in
 from reportgen.tasks.regression.result import DrawnBand, Stretches, Trace
 from reportgen.tasks.regression.spread import runs_of
 from reportgen.tasks.regression.uncertainty import Uncertainty
@@ -20,6 +20,7 @@ _LONGEST_WHOLE = 400
 _WORST_DRAWN = 3
 _DATES_OF_A_FAN = 120
 _MOST_BANDS = 3
+_FILLED = 0.75  # of all the pairs of a series and a date
 
 
 def traces_of(
@@ -77,6 +78,15 @@ def _spans(times: Codes, date_codes: Codes, starts: list[int]) -> tuple[tuple[in
     np.maximum.at(last, date_codes, times)
     firsts, lasts = np.minimum.reduceat(first, starts), np.maximum.reduceat(last, starts)
     return tuple(zip(firsts.tolist(), lasts.tolist(), strict=True))
+
+
+def is_staggered(backtest: Backtest, uncertainty: Uncertainty) -> bool:
+    """Whether dates lack so many of the series that their means would only show which are there."""
+    if uncertainty.date_codes is None:
+        return False
+    keys, dates = backtest.tested.keys, int(uncertainty.date_codes.max()) + 1
+    series = 1 + np.count_nonzero(np.diff(series_in(keys)))
+    return bool(series > 1 and 1 + np.count_nonzero(np.diff(keys)) < _FILLED * series * dates)
 
 
 def stretches_of(rows: RegressionData, times: Codes, uncertainty: Uncertainty, fewest: int) -> Stretches:

@@ -8,13 +8,13 @@ from reportgen.stats.arrays import Codes, Floats, runs_in
 from reportgen.stats.means import autocorrelation
 from reportgen.tasks.regression.data import RegressionData
 from reportgen.tasks.regression.forecast import baselines
-from reportgen.tasks.regression.forecast.backtest import Backtest, Origins, backtest_of
-from reportgen.tasks.regression.forecast.drawing import grain_of, stretches_of, traces_of
+from reportgen.tasks.regression.forecast.backtest import Backtest, Origins, backtest_of, keys_of, series_in
+from reportgen.tasks.regression.forecast.drawing import grain_of, is_staggered, stretches_of, traces_of
 from reportgen.tasks.regression.forecast.horizons import by_horizon, mase_terms
 from reportgen.tasks.regression.forecast.panel import across_series
 from reportgen.tasks.regression.forecast.scaled import Scales, scaled_terms, scales_of
 from reportgen.tasks.regression.measure import estimate_from_terms
-from reportgen.tasks.regression.result import Forecast, Lag, Regression
+from reportgen.tasks.regression.result import Forecast, Lag, Regression, Stretches
 from reportgen.tasks.regression.row_errors import RowTerms
 from reportgen.tasks.regression.uncertainty import Uncertainty
 
@@ -27,9 +27,13 @@ def with_forecast(
     """Returns the result with its series, its baselines, its scaled metrics and its horizons."""
     assert rows.dates is not None
     times = rows.dates.times.view(np.int64)
-    stretches = stretches_of(rows, times, uncertainty, options.min_group)
-    forecast = Forecast(int(times.min()), int(times.max()), stretches, grain=grain_of(rows.dates))
-    if (timing := backtest_of(rows)) is None:
+    timing = backtest_of(rows)
+    staggered = timing is not None and is_staggered(timing[0], uncertainty)
+    means = Stretches((), (), ()) if staggered else stretches_of(rows, times, uncertainty, options.min_group)
+    forecast = Forecast(
+        int(times.min()), int(times.max()), means, grain=grain_of(rows.dates), staggered=staggered
+    )
+    if timing is None:
         return replace(result, forecast=forecast)
     backtest, origins = timing
     repeats, lag = uncertainty.errors.design.repeats, options.season or 1
@@ -84,6 +88,8 @@ def _with_series_facts(
         within=rows.series.name if rows.series and len(present) > 1 else None,
         assumed=origins.assumed,
         steps_ahead=(int(origins.horizons.min()), int(origins.horizons.max())),
+        spacing=backtest.spacing,
+        origin_counts=None if rows.origins is None else _origin_counts(backtest, origins),
         scale_lag=lag,
         scaled_on_training=rows.training is not None,
         overlapping=bool(origins.assumed is None and (np.diff(backtest.tested.keys) == 0).any()),
@@ -95,6 +101,13 @@ def _with_series_facts(
         return forecast
     errors = (rows.predicted - rows.truth)[backtest.order]
     return replace(forecast, autocorrelation=error_autocorrelation(errors, backtest.series[backtest.order]))
+
+
+def _origin_counts(backtest: Backtest, origins: Origins) -> tuple[int, int]:
+    """Returns the fewest and the most origins that a series has."""
+    keys = np.sort(keys_of(backtest.series, origins.ticks))
+    _, counts = runs_in(series_in(keys[runs_in(keys)[0]]))
+    return int(counts.min()), int(counts.max())
 
 
 def _with_baselines(
@@ -113,7 +126,9 @@ def _with_baselines(
         return forecast, None
     season, judging = max(naive), baselines.judging_season(rows.truth, naive, options.season)
     last_value = references.get(1)
-    may_lag = last_value and not last_value.beaten and not forecast.overlapping
+    # One forecast of many steps knows nothing of the values in between, so it cannot be a copy of them.
+    shortest, longest = forecast.steps_ahead
+    may_lag = last_value and not last_value.beaten and not forecast.overlapping and shortest == longest
     forecast = replace(
         forecast,
         last_value=last_value,

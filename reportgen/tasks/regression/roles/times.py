@@ -63,9 +63,13 @@ def _date_columns(search: Search) -> Columns:
     if len(dated) > 1 and not _order_rows_alike(dated, search):
         search.log.note("dates_unclear", columns=cells.some(column.name for column in dated))
         return []
-    if keys and not dated:  # numbered dates repeat where there are several series or origins
+    if dated:
+        return dated[:1]
+    counters = [column for column in filled if _counts_steps(column, search)]
+    # Numbered dates repeat where there are several series or origins, and `--train` needs some dates.
+    if keys or (search.options.has_training and not counters):
         dated = [column for column in filled if column.is_numeric and _dates_in([column], search)]
-    return dated[:1] or [column for column in filled if _counts_steps(column, search)][:1]
+    return (dated or counters)[:1]
 
 
 def _spell_calendar_dates(parts: Columns, search: Search) -> bool:

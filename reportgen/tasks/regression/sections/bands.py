@@ -1,6 +1,6 @@
 """Prediction intervals and quantiles: what they claim, and what they hold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.document.context import Context, TableRows, known, paragraph
@@ -39,7 +39,9 @@ def _quantiles(ctx: Context, bands: Bands, pinball: Estimate) -> Iterator[Block]
         bands.quantiles, key=lambda quantile: abs(known(quantile.under.value) - quantile.probability)
     )
     quantile = level_in_words(ctx, furthest.probability)
+    yield from ctx.teach("forecasts.bands.pinball_teach", "brief")
     yield paragraph(
+        ctx.t("forecasts.bands.as_quantiles") if bands.intervals else None,
         ctx.t("forecasts.bands.quantiles", figure=ref("quantile-calibration")),
         ctx.t("forecasts.bands.furthest", quantile=quantile, share=furthest.under.value),
         ctx.t("forecasts.bands.pinball", pinball=ctx.estimate("pinball", pinball)),
@@ -49,18 +51,29 @@ def _quantiles(ctx: Context, bands: Bands, pinball: Estimate) -> Iterator[Block]
     yield tagged("elaborations", figure) if bands.intervals else figure
 
 
-def _against_level(ctx: Context, band: BandFigures) -> Text:
-    """Returns the sentence that says whether the coverage differs from the level that is claimed."""
+def _side(band: BandFigures) -> str | None:
+    """Returns where the coverage lies from the level that is claimed, if that can be judged."""
     level, coverage = band.level, band.coverage
     if level is None or coverage.low is None or coverage.high is None:
-        return coverage_sentence(ctx, band)
-    side = "under" if coverage.high < level else "over" if coverage.low > level else "near"
-    return ctx.t(f"forecasts.bands.{side}", level=level_in_words(ctx, level), coverage=coverage.value)
+        return None
+    return "under" if coverage.high < level else "over" if coverage.low > level else "near"
+
+
+def _against_levels(ctx: Context, intervals: Sequence[BandFigures]) -> Iterator[Text]:
+    """Yields a sentence for the intervals that hold too little, too much, or what they claim."""
+    for side in dict.fromkeys(map(_side, intervals)):
+        alike = [band for band in intervals if _side(band) == side]
+        if side is None:
+            yield coverage_sentence(ctx, alike[-1])
+            continue
+        levels = ctx.t.listing([level_in_words(ctx, known(band.level)) for band in alike])
+        shares = ctx.t.listing([ctx.number("coverage", band.coverage.value) for band in alike])
+        yield ctx.t(f"forecasts.bands.{side}", levels=levels, shares=shares, count=len(alike))
 
 
 def _intervals(ctx: Context, bands: Bands) -> Iterator[Block]:
     yield paragraph(
-        ctx.t("forecasts.bands.intro", table=ref("interval-levels")), _against_level(ctx, bands.intervals[-1])
+        ctx.t("forecasts.bands.intro", table=ref("interval-levels")), *_against_levels(ctx, bands.intervals)
     )
     rows: TableRows = (
         [

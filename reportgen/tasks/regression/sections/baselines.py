@@ -10,14 +10,17 @@ from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, joined, ref
 from reportgen.results.base import Estimate
 from reportgen.tasks.regression.result import Forecast, Reference, Regression
+from reportgen.tasks.regression.sections.bands import level_in_words
 from reportgen.tasks.regression.sections.metrics import explained
 
 
 def naive_verdict(ctx: Context, evaluation: Regression) -> Text | None:
     """Returns the sentence that says whether the model beats the naive forecast, and at what horizon."""
     forecast, naive = evaluation.forecast, evaluation.naive
-    if forecast is None or naive is None:
+    if forecast is None:
         return None
+    if naive is None:
+        return ctx.t("forecasts.verdict.none") if forecast.series_count else None
     relative = _relative_mae(evaluation, naive)
     if relative.value is None:
         return None
@@ -50,6 +53,14 @@ def compared_with_naive(ctx: Context, models: Mapping[str, Regression], forecast
 def _naive_in_words(ctx: Context, forecast: Forecast) -> Text:
     """Returns the name of the naive forecast that the verdict rests on."""
     return ctx.t(f"forecasts.verdict.{_naive_kind(forecast)}", season=forecast.season)
+
+
+def baseline_rows_note(ctx: Context, evaluation: Regression) -> Text | None:
+    """Returns on how many rows the baseline was measured, if they are fewer than the model's."""
+    baseline = evaluation.baseline
+    if baseline is None or baseline.relative is None or not _skips_rows(evaluation, baseline):
+        return None
+    return ctx.t("forecasts.baselines.on_some", n=baseline.relative.n)
 
 
 def lead_sentence(ctx: Context, baseline: Reference, kind: str) -> Text | None:
@@ -92,8 +103,6 @@ def _horizon_words(ctx: Context, table: str, forecast: Forecast) -> Text:
 def against_baselines(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[Block]:
     """Yields the table of the model and its baselines, with the figures behind the verdict."""
     if forecast.naive is None:
-        if forecast.series_count:
-            yield ctx.say("forecasts.baselines.none")
         return
     keys = evaluation.headline
     naives = [baseline for baseline in (forecast.last_value, forecast.last_season) if baseline]
@@ -118,6 +127,9 @@ def against_baselines(ctx: Context, evaluation: Regression, forecast: Forecast) 
         ),
         tagged("details", _verdict_in_full(ctx, evaluation, forecast, forecast.naive)),
         related_rows_sentence(ctx, forecast),
+        tagged("details", ctx.t("forecasts.baselines.pooled_r2"))
+        if forecast.within and "r2" in keys
+        else None,
     )
     heads: Heads = [ctx.t("report.methods.method"), *map(ctx.symbol, keys)]
     is_partial = any(naive.relative is None or _skips_rows(evaluation, naive) for naive in naives)
@@ -162,7 +174,15 @@ def scaled_errors(ctx: Context, evaluation: Regression, forecast: Forecast) -> I
         return
     keys = family_keys("series", among=evaluation.metrics)
     yield ctx.heading("scaled-errors", "forecasts.scaled.heading", 2)
-    yield paragraph(ctx.t("forecasts.scaled.intro", table=ref("scaled")), scale_sentence(ctx, forecast, keys))
+    level = level_in_words(ctx, evaluation.level) if evaluation.level and "msis" in keys else None
+    yield paragraph(
+        ctx.t("forecasts.scaled.intro", table=ref("scaled")),
+        ctx.t("forecasts.scaled.relative", baseline=_naive_in_words(ctx, forecast))
+        if forecast.naive
+        else None,
+        scale_sentence(ctx, forecast, keys),
+        ctx.t("forecasts.scaled.level", level=level) if level else None,
+    )
     yield meaning_table(
         ctx, "scaled", "forecasts.scaled.table", {key: evaluation.metrics[key] for key in keys}
     )

@@ -37,12 +37,14 @@ def _sentences(ctx: Context, evaluation: Regression) -> Iterator[Text | None]:
         start, end = period_in_words(ctx, (forecast.start, forecast.end), forecast.grain)
         kind = "numbered" if forecast.grain == "step" else "dated"
         yield ctx.t(f"regression.data.{kind}", n=evaluation.n, start=start, end=end)
-        yield _series_count(ctx, forecast)
+        yield from _backtest(ctx, forecast)
     else:
         yield ctx.t("regression.data.rows", n=evaluation.n)
     if spread := evaluation.spread:
         truth = spread.truth
         yield ctx.t("regression.data.spread", table=ref("description"), mean=truth.mean, sd=truth.sd)
+    if evaluation.source and (training := evaluation.source.train):
+        yield tagged("run_notes", ctx.t("forecasts.design.training", file=training.name))
     if evaluation.points:
         yield tagged("run_notes", ctx.t("regression.data.holds_rows", count=len(evaluation.points.truth)))
     elif evaluation.traces:
@@ -58,8 +60,20 @@ def compared_dates(ctx: Context, comparison: Comparison[Regression]) -> Iterator
         return
     start, end = period_in_words(ctx, (forecast.start, forecast.end), forecast.grain)
     kind = "numbered" if forecast.grain == "step" else "dated"
-    yield paragraph(ctx.t(f"forecasts.compared.{kind}", start=start, end=end), _series_count(ctx, forecast))
+    yield paragraph(ctx.t(f"forecasts.compared.{kind}", start=start, end=end), *_backtest(ctx, forecast))
 
 
-def _series_count(ctx: Context, forecast: Forecast) -> Text | None:
-    return ctx.t("regression.data.series", count=forecast.series_count) if forecast.series_count > 1 else None
+def _backtest(ctx: Context, forecast: Forecast) -> Iterator[Text]:
+    """Yields how many series and origins there are, and how long a step is."""
+    is_panel = forecast.series_count > 1
+    if is_panel:
+        words = "forecasts.design.staggered" if forecast.staggered else "regression.data.series"
+        yield ctx.t(words, count=forecast.series_count)
+    if forecast.origin_counts:
+        fewest, most = forecast.origin_counts
+        words = "origins_up_to" if fewest < most else "origins_each" if is_panel else "origins"
+        yield ctx.t(f"forecasts.design.{words}", count=most, longest=forecast.steps_ahead[1])
+    if spacing := forecast.spacing:
+        yield ctx.t(
+            "forecasts.design.step", length=ctx.t(f"forecasts.units.{spacing.unit}", count=spacing.count)
+        )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from math import ceil
 
 from msgspec.structs import replace
 
@@ -9,13 +10,12 @@ from reportgen.charts.specs import Axis, Panel, Plot, Series
 from reportgen.contract.registry import family_keys
 from reportgen.document.context import Context, Heads, TableRows, paragraph
 from reportgen.document.declaring import section
-from reportgen.document.model.blocks import Block, Cell, Heading
+from reportgen.document.model.blocks import Block, Heading
 from reportgen.document.parts.dates import date_axis, date_range, period_in_words
 from reportgen.document.parts.teaching.explanation import sources_note
 from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, ref
 from reportgen.results.comparison import Comparison
-from reportgen.stats.significance import holm
 from reportgen.tasks.regression.result import Forecast, Points, Regression, Stretches, Trace
 from reportgen.tasks.regression.sections.bands import level_in_words, prediction_intervals
 from reportgen.tasks.regression.sections.baselines import (
@@ -26,9 +26,10 @@ from reportgen.tasks.regression.sections.baselines import (
     scaled_errors,
 )
 from reportgen.tasks.regression.sections.horizons import across_series, by_horizon, compared_by_horizon
+from reportgen.tasks.regression.sections.wins import wins_table
 
 _MOST_MODELS = 4
-_MOST_PAIRS = 15
+_MOST_DATES_ABREAST = 30
 
 Drawn = Trace | Points | Stretches
 
@@ -80,7 +81,7 @@ def write_compared(ctx: Context, comparison: Comparison[Regression]) -> Iterator
     notes = *_claimed_levels(ctx, models), sources_note(ctx, keys)
     yield ctx.table("forecast-table", "forecasts.compared.table", heads, rows, *notes)
     yield from compared_by_horizon(ctx, dict(islice(models.items(), _MOST_MODELS)))
-    yield from _wins(ctx, comparison)
+    yield from wins_table(ctx, comparison)
 
 
 def _claimed_levels(ctx: Context, models: Mapping[str, Regression]) -> list[Text]:
@@ -92,41 +93,6 @@ def _claimed_levels(ctx: Context, models: Mapping[str, Regression]) -> list[Text
         ctx.t("forecasts.compared.level", model=ctx.quoted(name), level=level)
         for name, level in levels.items()
     ]
-
-
-def _wins(ctx: Context, comparison: Comparison[Regression]) -> Iterator[Block]:
-    """Yields the table of the series that each model of a pair wins."""
-    pairs = [(pair, pair.wins) for pair in comparison.pairs if pair.wins]
-    if not pairs:
-        return
-    rows: list[list[Cell | str]] = [
-        [
-            pair.a,
-            pair.b,
-            ctx.count_cell(wins.a),
-            ctx.count_cell(wins.b),
-            ctx.share_cell(wins.a / max(1, wins.a + wins.b + wins.ties)),
-            ctx.p_cell(p, ""),
-        ]
-        for (pair, wins), p in zip(pairs, holm([wins.p for _, wins in pairs]), strict=True)
-    ]
-    pair, wins = pairs[0]
-    yield ctx.say(
-        "forecasts.compared.wins",
-        a=ctx.quoted(pair.a),
-        b=ctx.quoted(pair.b),
-        wins=wins.a,
-        count=wins.a + wins.b + wins.ties,
-        table=ref("series-wins"),
-    )
-    shown = ctx.at_most(rows, _MOST_PAIRS)
-    heads: Heads = [f"forecasts.heads.{name}" for name in ("a", "b", "a_wins", "b_wins", "win_rate", "p")]
-    notes = (
-        ctx.t("forecasts.compared.sign_test"),
-        ctx.t("forecasts.compared.holm") if len(pairs) > 1 else None,
-        ctx.cut("forecasts.compared.cut", shown, rows),
-    )
-    yield ctx.table("series-wins", "forecasts.compared.wins_table", heads, shown, *notes, align="ll")
 
 
 def _compared_series(ctx: Context, comparison: Comparison[Regression]) -> Iterator[Block]:
@@ -242,20 +208,21 @@ def _fan(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[B
 
 
 def _worst_drawn(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[Block]:
-    """Yields the series with the highest MASE and a typical one, two to a figure."""
+    """Yields the series with the highest MASE and a typical one, two to a figure if they are short."""
     traces = evaluation.traces
     worst = [trace for trace in traces if not trace.is_median]
     if forecast.series_count < 2 or not worst:
         return
-    figures = []
-    for start in range(0, len(traces), 2):
-        pair = traces[start : start + 2]
-        chart = Plot([_fan_panel(ctx, forecast, trace, trace.name) for trace in pair])
-        names = ctx.quoted_list(trace.name for trace in pair)
+    figures, abreast = [], 2 if max(len(trace.times) for trace in traces) <= _MOST_DATES_ABREAST else 1
+    for start in range(0, len(traces), abreast):
+        drawn = traces[start : start + abreast]
+        chart = Plot([_fan_panel(ctx, forecast, trace, trace.name) for trace in drawn])
+        names = ctx.quoted_list(trace.name for trace in drawn)
         figures.append(ctx.figure(f"single-series-{start}", "forecasts.drawn.series", chart, names=names))
     words = "forecasts.drawn.worst_and_median" if traces[-1].is_median else "forecasts.drawn.worst"
+    of_worst, median = ctx.refs(figures[: ceil(len(worst) / abreast)]), ctx.quoted(traces[-1].name)
     yield paragraph(
-        ctx.t(words, count=len(worst), figures=ctx.refs(figures), median=ctx.quoted(traces[-1].name)),
+        ctx.t(words, count=len(worst), figures=of_worst, figure=ctx.refs(figures[-1:]), median=median),
         _shading(ctx, traces[0]),
         ctx.t("forecasts.drawn.latest") if forecast.overlapping else None,
     )

@@ -42,7 +42,7 @@ def by_horizon(ctx: Context, evaluation: Regression) -> Iterator[Block]:
     yield ctx.heading("horizons", "forecasts.horizons.heading", 2)
     yield paragraph(*sentences)
     yield tagged("details", _horizon_table(ctx, evaluation.horizons))
-    yield _horizon_figure(ctx, {"": evaluation})
+    yield _horizon_figure(ctx, "horizon-chart", {"": evaluation})
 
 
 def compared_by_horizon(ctx: Context, models: Mapping[str, Regression]) -> Iterator[Block]:
@@ -57,9 +57,9 @@ def compared_by_horizon(ctx: Context, models: Mapping[str, Regression]) -> Itera
         model=ctx.quoted(leader),
         first=first,
         last=last,
-        figure=ref("horizon-chart"),
+        figure=ref("horizon-lines"),
     )
-    yield _horizon_figure(ctx, models)
+    yield _horizon_figure(ctx, "horizon-lines", models)
 
 
 def _with_dash(horizon: str) -> str:
@@ -89,7 +89,7 @@ def _horizon_table(ctx: Context, horizons: Mapping[str, Regression]) -> Table:
     return ctx.table("horizon-table", "forecasts.horizons.table", heads, rows, *notes)
 
 
-def _horizon_figure(ctx: Context, models: Mapping[str, Regression]) -> Figure:
+def _horizon_figure(ctx: Context, anchor: str, models: Mapping[str, Regression]) -> Figure:
     """Returns each model's MAE, and any coverage, against steps ahead. A lone model has its intervals."""
     keys = [key for key in ("mae", "coverage") if any(key in model.metrics for model in models.values())]
     panels = []
@@ -105,7 +105,7 @@ def _horizon_figure(ctx: Context, models: Mapping[str, Regression]) -> Figure:
             lines += [Series("guide", ends, (level, level), label) for level in levels]
         across = Axis(ctx.t.plain("forecasts.heads.horizon"), whole=True)
         panels.append(Panel(across, Axis(str(ctx.symbol(key)), percent=key == "coverage"), lines))
-    return ctx.figure("horizon-chart", "forecasts.horizons.chart", Plot(panels), metrics=ctx.names(keys))
+    return ctx.figure(anchor, "forecasts.horizons.chart", Plot(panels), metrics=ctx.names(keys))
 
 
 def _horizon_line(ctx: Context, key: str, model: Regression, label: str, tone: int) -> Series:
