@@ -64,7 +64,7 @@ def _ask_if_scores(search: Search, truth: ColumnProfile, predictions: Columns) -
 
 
 def _kinds_of_pair(truth: ColumnProfile, prediction: ColumnProfile, id_name: str | None) -> Kinds:
-    """Returns the kinds that two columns of numbers leave."""
+    """Returns whether two columns of numbers are LABELS, AMOUNTS or EITHER."""
     if truth.is_fractional:
         if not _repeat_as_labels(truth, *_paired_numbers(truth, prediction, id_name)):
             return AMOUNTS
@@ -84,7 +84,7 @@ def _kinds_of_pair(truth: ColumnProfile, prediction: ColumnProfile, id_name: str
 
 
 def _is_named_as_amount(column: ColumnProfile) -> bool:
-    """Returns whether its name is one such as `Forecast` or `Actual Sales`, and unlike `price_range`."""
+    """Returns whether the name is like `Forecast` or `Actual Sales`, and unlike `price_range`."""
     is_measure = bool(column.topic) and not names.without(column.topic, "measure")
     return is_measure or names.mentions(column.heading, "forecast")
 
@@ -121,7 +121,7 @@ def _are_small_codes(truth: ColumnProfile, prediction: ColumnProfile) -> bool:
 
 
 def _repeat_as_labels(truth: ColumnProfile, true: Floats, predicted: Floats) -> bool:
-    """Returns whether fractions recur, and are a short scale or are mostly predicted to the digit."""
+    """Returns whether fractions behave as classes: a short scale, or mostly predicted exactly."""
     if truth.has_at_most(FEW_VALUES) and np.isin(predicted, true).all():
         return truth.distinct < len(true)
     # Zeros are left out, since a model of rainfall or demand predicts many of them exactly.

@@ -17,7 +17,7 @@ def is_standard_truth(name: str) -> bool:
 
 
 def is_lone_truth(name: str) -> bool:
-    """Returns whether a name is like `label`, `target` or `actual_weight`, which may be a feature's name."""
+    """Returns whether a name is like `label` or `target`, which may be the truth or a feature."""
     return names.parse(name).role in ("truth", "weak") and not names.mentions(name, "verdict", "aside")
 
 
@@ -60,7 +60,7 @@ def is_aside(name: str) -> bool:
 
 
 def named_predictions(search: Search) -> Columns:
-    """Returns those with a word such as `pred` or `forecast`, but for remarks on a prediction."""
+    """Returns the columns named with `pred` or `forecast`, except errors, bounds and other remarks."""
     named = search.named(lambda name: names.mentions(name, "pred", "forecast"))
     return [column for column in named if not is_aside(column.heading) or _is_a_target(search, column)]
 
@@ -70,7 +70,7 @@ def given_or_named_predictions(search: Search) -> Columns:
 
 
 def _is_a_target(search: Search, prediction: ColumnProfile) -> bool:
-    """Returns whether a seeming remark has a truth, as `predicted_error` has beside `actual_error`."""
+    """Returns whether a name like `predicted_error` is a prediction, because `actual_error` exists."""
     is_vague = not names.mentions(prediction.heading, "aside")
     return bool(prediction.topic) and any(
         column.topic == prediction.topic and (is_vague or names.mentions(column.heading, "truth"))
@@ -88,7 +88,7 @@ def stem_partners(search: Search, outputs: Columns) -> Columns:
 
 
 def _is_named_after(output: ColumnProfile, column: ColumnProfile) -> bool:
-    """Returns whether they share a stem. A score does only if it is what is predicted: `pred_score`."""
+    """Returns whether the names share a stem. A `score` counts only beside a name like `pred_score`."""
     if not names.mentions(column.heading, "score"):
         return share_stem(column.heading, output.heading)
     predicts_a_score = names.mentions(output.heading, "score") and names.mentions(output.heading, "pred")

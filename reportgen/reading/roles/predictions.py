@@ -14,7 +14,7 @@ from reportgen.reading.values.samples import kind_of
 
 
 def prediction_columns(search: Search, truth: ColumnProfile, *, has_scores: bool) -> Columns:
-    """Returns every model's column. With `has_scores`, predictions can follow from the table's scores."""
+    """Returns each model's prediction column. There may be none if the table `has_scores`."""
     if search.given_predictions:
         return search.given_predictions
     chosen = without_twins(fitting_predictions(search, truth))
@@ -28,7 +28,10 @@ def prediction_columns(search: Search, truth: ColumnProfile, *, has_scores: bool
 
 
 def fitting_predictions(search: Search, truth: ColumnProfile) -> Columns:
-    """Returns those of the surest tier of names that has any that fit. A comparison joins the first two."""
+    """Returns the best-named columns that fit the truth: `y_pred`, else `KNN`, else `output`.
+
+    A comparison takes those like `y_pred` and `KNN` together.
+    """
     if search.given_predictions:
         return [column for column in search.given_predictions if fits(truth, column)]
     fitting = _fitting(search, truth, nominees.named_predictions(search))
@@ -133,7 +136,7 @@ def _marks_hits(column: ColumnProfile, other: ColumnProfile, truth: ColumnProfil
 
 
 def _weakly_named(search: Search, truth: ColumnProfile) -> Columns:
-    """Returns `output` or `Hasil`; and `label`, where a stronger name or an option holds the truth."""
+    """Returns the fitting columns named like `output`, or like `label` if the truth is surely another."""
     is_sure = search.truth_columns or search.options.truth or names.mentions(truth.heading, "truth")
 
     def is_named(name: str) -> bool:
@@ -153,7 +156,7 @@ def _weakly_named(search: Search, truth: ColumnProfile) -> Columns:
 
 
 def _unfit_predictions(search: Search, truth: ColumnProfile, has_scores: bool) -> Columns:
-    """Returns those named as predictions though they do not fit, so that their fault is what gets told."""
+    """Returns columns named as predictions that do not fit the truth, so that the error can name them."""
     if search.given_scores:
         return []
     named = [c for c in nominees.named_predictions(search) if not has_other_target(search, c, truth)]
@@ -164,7 +167,7 @@ def _unfit_predictions(search: Search, truth: ColumnProfile, has_scores: bool) -
 
 
 def _recoded_predictions(search: Search, truth: ColumnProfile, has_scores: bool) -> Columns:
-    """Returns the weakly named columns with as many labels as the truth, all of them other words."""
+    """Returns vaguely named columns that seem to give the truth's classes under other names."""
 
     def is_named(name: str) -> bool:
         if names.consists_of(name, "weak") and names.mentions(truth.heading, "truth") and not has_scores:
@@ -183,7 +186,7 @@ def _recoded_predictions(search: Search, truth: ColumnProfile, has_scores: bool)
 
 
 def _beside_truth_file(search: Search, truth: ColumnProfile) -> Columns:
-    """Returns the one column that is no id, or the one that fits: beside a truth file it needs no name."""
+    """Returns the prediction column beside a truth file: the only one, or the only one that fits."""
     if not search.truth_columns:
         return []
     usable = [c for c in loaded(search.free[:MOST_TRIED]) if not (c.is_id or c.is_date)]
@@ -196,7 +199,7 @@ def _beside_truth_file(search: Search, truth: ColumnProfile) -> Columns:
 
 
 def _may_have_peers(search: Search, chosen: Columns) -> bool:
-    """Returns whether the columns are named after models, so that others may be models of unknown names."""
+    """Returns whether to look for more models under unknown names, as beside `KNN` and `SVM`."""
     if search.compare:
         return len(chosen) == 1 or all(column.topic for column in chosen)
     return all(names.is_algorithm(c.heading) and not names.mentions(c.heading, "pred") for c in chosen)
@@ -235,7 +238,7 @@ def _lookalikes(search: Search, truth: ColumnProfile) -> Columns:
 
 
 def _is_surely_a_model(column: ColumnProfile, truth: ColumnProfile, peers: Columns, named: Columns) -> bool:
-    """Returns whether a column that fits the truth does so in a way that no feature would."""
+    """Returns whether an unnamed column follows the truth too particularly to be a feature."""
     if names.mentions(column.heading, "earlier"):  # `last_week` may be a baseline or a feature
         return False
     if relations.has_particular_labels(truth) or column.scan is not truth.scan:

@@ -23,7 +23,7 @@ class Agreement(NamedTuple):
 
 
 def can_be_truth(column: ColumnProfile) -> bool:
-    """Returns False for a date; and for an id, a counter or a constant, if the rows are enough to tell."""
+    """Returns False for dates, and for ids, counters and constants in all but very short tables."""
     if column.is_row_names or not column.filled:
         return False
     if column.is_id or column.has_at_most(1):
@@ -66,7 +66,7 @@ def have_one_scale(one: ColumnProfile, other: ColumnProfile) -> bool:
 
 
 def holds_labels(column: ColumnProfile) -> bool:
-    """Returns whether it holds words, or a few whole numbers that are small or recur."""
+    """Returns whether the column holds words, or a few whole numbers that are small or recur."""
     if not column.is_numeric:
         return True
     is_few = not column.is_fractional and column.has_at_most(FEW_VALUES)
@@ -74,7 +74,7 @@ def holds_labels(column: ColumnProfile) -> bool:
 
 
 def has_particular_labels(column: ColumnProfile) -> bool:
-    """Returns whether its labels are words that no other column holds by chance, unlike yes and no."""
+    """Returns whether the labels are words such as `cat` and `dog`, and no common pair like yes and no."""
     if column.is_numeric or (column.is_unique and column.filled >= FEWEST_TO_TELL):
         return False
     return len(column.label_set) > 1 and not pair_positive(column.label_set)
@@ -109,7 +109,7 @@ def correlation(x: Floats, y: Floats) -> Agreement:
 
 
 def are_related(one: ColumnProfile, other: ColumnProfile) -> bool:
-    """Returns whether they agree by more than chance."""
+    """Returns whether two columns agree by more than chance."""
     return agreement(one, other).z > BEYOND_CHANCE
 
 
@@ -119,7 +119,7 @@ def rise_together(one: ColumnProfile, other: ColumnProfile) -> bool:
 
 
 def may_be_related(one: ColumnProfile, other: ColumnProfile) -> bool:
-    """Returns whether they agree by more than chance, or the rows are too few or in two files to tell."""
+    """Returns whether two columns agree beyond chance, or are too short or in two files to test."""
     return one.scan is not other.scan or one.filled < FEWEST_TO_TELL or are_related(one, other)
 
 
@@ -158,7 +158,7 @@ def tell_rows_apart(columns: list[ColumnProfile]) -> bool:
 
 
 def are_copies(one: ColumnProfile, other: ColumnProfile) -> bool:
-    """Returns whether they agree on every row."""
+    """Returns whether two columns agree on every row."""
     if one.scan is not other.scan:
         return False
     if holds_labels(one) and holds_labels(other):
@@ -167,14 +167,14 @@ def are_copies(one: ColumnProfile, other: ColumnProfile) -> bool:
 
 
 def hold_the_same_numbers(one: ColumnProfile, other: ColumnProfile) -> bool:
-    """Returns whether they have nearly the same numbers in other rows, as a series has when it is shifted."""
+    """Returns whether one column looks like the other shifted: nearly the same numbers, in other rows."""
     counts, other_counts = (pl.Series("number", c.numbers).drop_nans().value_counts() for c in (one, other))
     shared = counts.join(other_counts, on="number").select(pl.min_horizontal("count", "count_right").sum())
     return shared.item() >= _KEPT_BY_A_SHIFT * one.filled and not are_copies(one, other)
 
 
 def without_twins(columns: list[ColumnProfile]) -> list[ColumnProfile]:
-    """Returns one of each set of twins, with words before the numbers that code them."""
+    """Returns the columns without those that repeat another. Words are kept before their codes."""
     kept: list[ColumnProfile] = []
     for column in sorted(columns, key=lambda column: column.is_numeric):
         if not any(is_twin(column, other) for other in kept):
@@ -183,7 +183,7 @@ def without_twins(columns: list[ColumnProfile]) -> list[ColumnProfile]:
 
 
 def is_twin(column: ColumnProfile, other: ColumnProfile) -> bool:
-    """Returns whether one copies the other under a like name, or numbers its words as `true_id` does."""
+    """Returns whether two like-named columns are copies, or one holds codes for the other's words."""
     if column.topic != other.topic or column.scan is not other.scan:
         return False
     if column.is_numeric == other.is_numeric:

@@ -70,7 +70,7 @@ def _unnamed_factors(unused: Columns, truth: ColumnProfile) -> Columns:
 
 
 def _names_cases(key: ColumnProfile, factor: ColumnProfile, truth: ColumnProfile) -> bool:
-    """Returns whether a column such as an id or a text tells a level's rows apart, alike in every level."""
+    """Returns whether the key, such as an id, lists the same cases once in each level of the factor."""
     codes = {"key": key, "level": factor, "truth": truth}
     rows = pl.DataFrame({role: column.stored.coded.codes for role, column in codes.items()})
     cases, listings = rows.n_unique(["key", "truth"]), rows.n_unique(["key", "level"])
@@ -108,7 +108,7 @@ def _has_levels(column: ColumnProfile) -> bool:
 
 
 def _parts_runs(column: ColumnProfile, truth: ColumnProfile) -> bool:
-    """Returns whether the rows of each of the column's values may be a run of their own."""
+    """Returns whether each value of the column may mark a separate run."""
     if names.says_only(column.heading, "repeat"):
         return _repeats_truth(column, truth)
     by_values = bool(column.labels) and all(map(_names_a_run, column.labels))

@@ -14,7 +14,7 @@ from reportgen.settings.reading import ReadOptions
 
 
 def truth_column(search: Search) -> ColumnProfile:
-    """Returns the column of `--truth`, or else the one that survives. Raises a question if several do."""
+    """Returns the column of `--truth`, or else the only candidate. Raises a question if there are several."""
     if search.options.truth is not None:
         truth = search.column(search.options.truth, "truth")
         search.refuse_as_output(truth)
@@ -48,7 +48,7 @@ def outside_truth(search: Search) -> ColumnProfile | None:
 
 
 def _of_surest_tier(search: Search) -> Columns:
-    """Returns the survivors of the first tier that has any."""
+    """Returns the candidates for the truth under the best kind of name that has any."""
     standard = search.named(nominees.is_standard_truth)
     if paired := without_twins([column for column in standard if _has_own_prediction(search, column)]):
         return paired
@@ -76,7 +76,7 @@ def _named_by_predictions(search: Search) -> Columns:
 
 
 def _lone_nominees(search: Search) -> Columns:
-    """Returns those with a lone word, those that a score is named after, and the folders of paths."""
+    """Returns columns named like `label`, columns that a score is named after, and a path's folder."""
     scores = search.given_scores or search.named_as("score")
     scored = nominees.stem_partners(search, scores[:MOST_TRIED])
     folders = [column for column in search.free if column.position == search.table.folder]
@@ -89,7 +89,7 @@ def _named_as_quantities(search: Search) -> Columns:
 
 
 def _survivors(search: Search, tier: Columns) -> Columns:
-    """Returns the columns that some output of the model fits."""
+    """Returns the columns of the tier that some prediction or score fits, without their copies."""
     return without_twins([column for column in dict.fromkeys(tier) if _has_output(search, column)])
 
 
@@ -98,7 +98,7 @@ def _has_own_prediction(search: Search, truth: ColumnProfile) -> bool:
 
 
 def _has_output(search: Search, truth: ColumnProfile) -> bool:
-    """Returns whether some predictions fit it; or some scores do, where there are no predicted labels."""
+    """Returns whether a prediction column fits the truth, or scores do if no labels are predicted."""
     if fitting_predictions(search, truth):
         return True
     predictions = nominees.given_or_named_predictions(search)
@@ -158,7 +158,7 @@ def _ask_if_for_a_later_row(search: Search, truth: ColumnProfile) -> None:
 
 
 def _with_rivals(search: Search, truth: ColumnProfile) -> Columns:
-    """Returns a truth whose lone name may be a feature's, after any columns with a better claim."""
+    """Returns a vaguely named truth, after any unnamed columns that agree better with the predictions."""
     output = next(iter(fitting_predictions(search, truth)), None) or lone_score(search)
     is_everyday = names.mentions(truth.heading, "everyday")
     if output is None or (not is_everyday and relations.are_related(truth, output)):
@@ -189,6 +189,6 @@ def _which_truth(search: Search, columns: Columns) -> Question:
 
 
 def _predictions_of(search: Search, truth: ColumnProfile) -> Columns:
-    """Returns the predictions that fit it, even if they are named after another column."""
+    """Returns the prediction columns that fit the truth, even if named after another column."""
     named = [column for column in nominees.named_predictions(search) if fits(truth, column)]
     return without_twins(fitting_predictions(search, truth) or named)

@@ -18,9 +18,9 @@ _MOST_COLUMNS, _MOST_PAIRS = 12, 3
 
 
 def truths_by_values(search: Search, vetoed: Columns) -> Columns:
-    """Returns the columns that may stand as the truth. Raises a question if it takes the user's word.
+    """Returns the truth's column as its values show it. Raises a question if they only suggest it.
 
-    `vetoed` are the columns with lone names, none of which fits the model's output.
+    `vetoed` are the columns with names like `label`, none of which fits the model's output.
     """
     vetoed = [column for column in vetoed if column.position != search.table.folder]
     # Predicted labels tell more about the truth than fractions do.
@@ -57,7 +57,7 @@ def lone_score(search: Search) -> ColumnProfile | None:
 
 
 def _outputs(search: Search) -> Columns:
-    """Returns the columns with the surest names for a model's predictions."""
+    """Returns the best-named prediction columns, whether or not they fit any truth."""
     named = nominees.given_or_named_predictions(search) or search.named(nominees.is_output)
     return named or list(filter(can_be_truth, search.named_as("model")))
 
@@ -104,7 +104,7 @@ def _scored_columns(search: Search) -> Columns:
 
 
 def _is_sure(search: Search, column: ColumnProfile, output: ColumnProfile | None) -> bool:
-    """Returns whether the model's output holds the column's very labels, as no feature would by chance."""
+    """Returns whether the column has the predictions' own class names, which no feature has by chance."""
     if output is None:
         return not column.is_numeric
     if not holds_labels(output) or relations.are_copies(column, output) or nominees.is_aside(column.heading):
@@ -150,9 +150,9 @@ def confirmation(search: Search, columns: Columns, output: ColumnProfile | None)
 
 
 def ask_about_any_pair(search: Search, columns: Columns, named: Collection[ColumnProfile] = ()) -> None:
-    """Raises a question if a narrow table has two columns that go together, though no name says so.
+    """Raises a question if a narrow table has two related columns whose names give no roles.
 
-    It passes over a column of `named` with one that is not, since then the name tells which is the truth.
+    It does not ask if each pair has just one column of `named`, since that name gives the truth.
     """
     if len(columns) > _MOST_COLUMNS or refusals.other_kind(search.table):
         return

@@ -42,14 +42,14 @@ class LabelSummaries:
         return set(self._cells - left_out) - {""}
 
     def may_be_marked_aside(self) -> bool:
-        """Returns whether some label is empty or a rare number, as in a row that another column marks."""
+        """Returns whether some label is empty or a rare number, which hints at a row of totals."""
         if not self._values[0].scan.table.head:
             return False
         rare = (label for label, count in self._cells.items() if count <= len(self._values))
         return "" in self._cells or any(cells.number(label) is not None for label in rare)
 
     def bears_out(self, mark: Mark, marks: list[Mark]) -> bool:
-        """Returns whether the mark's rows hold gaps and figures in place of classes."""
+        """Returns whether the marked rows hold blanks or figures in place of classes."""
         if len(mark.rows) > _MOST_ROWS or not mark.is_exceptional:
             return False
         word, is_label = mark.text.casefold(), mark.column in self._values

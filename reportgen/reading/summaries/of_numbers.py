@@ -22,7 +22,7 @@ class NumberSummaries:
         return any(table.may_hold(HINT) for table in self._values[0].scan.tables)
 
     def bears_out(self, mark: Mark, marks: list[Mark]) -> bool:
-        """Returns whether the mark's rows lack numbers, or hold a statistic of the rows that have no mark."""
+        """Returns whether the marked rows lack numbers, or hold a statistic of the unmarked rows."""
         numbers = [column.numbers for column in self._values]
         if mark.column in self._values:
             is_first = mark.column.position == min(column.position for column in self._values)

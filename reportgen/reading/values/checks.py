@@ -50,7 +50,7 @@ def refuse_unreadable_text(slot: ColumnRole, column: ColumnProfile, written: Cod
 
 
 def refuse_misread_edges(part: Part, data: Data) -> None:
-    """Raises if a row that was taken for a header or for units holds a class, or the last is cut short."""
+    """Raises if a supposed header or row of units holds a class, or if the last label is cut short."""
     labelled = {spec.column: data[slot] for slot, spec in part.wants.items() if spec.kind == "label"}
     table = part.scan.table
     for column, coded in labelled.items():
