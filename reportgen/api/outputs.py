@@ -53,10 +53,11 @@ def save(rendering: DocumentOutputs, all_settings: Settings, sources: Sequence[P
 
 
 def _output_paths(settings: OutputSettings) -> Iterator[tuple[str, str]]:
-    """Yields each output option that is set, with each of its paths."""
+    """Yields each output option that is set, with each of its distinct paths."""
     for option in OUTPUT_PATHS:
         value = getattr(settings, option)
-        yield from ((option, name) for name in (value if isinstance(value, tuple) else [value]) if name)
+        names = dict.fromkeys(value) if isinstance(value, tuple) else [value]
+        yield from ((option, name) for name in names if name)
 
 
 def _check_files(paths: Iterable[Path], inputs: Sequence[Path]) -> None:

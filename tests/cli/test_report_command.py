@@ -303,3 +303,9 @@ def test_compare_prints_who_leads_and_whether_that_is_more_than_chance(cli):
     out = cli("compare", "two.csv", "--metric", "accuracy", "-o", "a.json").out
     assert "“pred_good” leads on accuracy" in out and "p < 0.001" in out
     assert "0.001" not in cli("compare", "two.csv", "--intervals", "none", "-o", "a.json").out
+
+
+def test_an_output_that_is_named_twice_is_written_once(cli, examples, tmp_path):
+    path = tmp_path / "a.json"
+    assert cli("report", examples / "rimpang.csv", "--output", path, "-o", path).status == 0
+    assert path.exists()
