@@ -7,7 +7,7 @@ from reportgen.settings.analysis import AnalysisSettings
 from reportgen.tasks.regression.bands import bands_of
 from reportgen.tasks.regression.checks import _is_too_narrow
 from reportgen.tasks.regression.data import RegressionData
-from reportgen.tasks.regression.forecast.measure import with_forecast
+from reportgen.tasks.regression.forecast.measure import measure_forecast
 from reportgen.tasks.regression.measure import measured
 from reportgen.tasks.regression.uncertainty import uncertainty_of
 from tests.tasks.regression.series import days
@@ -40,7 +40,9 @@ def result_of(rng, series, dates, horizon, error=0.7, width=1.0):
         dates=days(np.tile(np.arange(dates), series)),
     )
     uncertainty = uncertainty_of(rows, design_of(rows))
-    result = with_forecast(measured(uncertainty, rows), rows, uncertainty, AnalysisSettings(season=1))
+    result = measure_forecast(rows, uncertainty, AnalysisSettings(season=1)).added_to(
+        measured(uncertainty, rows)
+    )
     return result, _is_too_narrow(bands_of(rows, uncertainty).intervals[0])
 
 

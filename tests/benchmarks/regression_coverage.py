@@ -14,7 +14,7 @@ import numpy as np
 from reportgen.contract.rows import Column, design_of
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.tasks.regression.data import RegressionData
-from reportgen.tasks.regression.forecast.measure import with_forecast
+from reportgen.tasks.regression.forecast.measure import measure_forecast
 from reportgen.tasks.regression.measure import measured as regression_of
 from reportgen.tasks.regression.row_errors import RowErrors
 from reportgen.tasks.regression.uncertainty import Uncertainty
@@ -71,7 +71,7 @@ def metrics_of(rows):
     uncertainty = Uncertainty(RowErrors(rows, design_of(rows)), rows.dates)
     result = regression_of(uncertainty, rows)
     if rows.dates:
-        result = with_forecast(result, rows, uncertainty, AnalysisSettings(season=1))
+        result = measure_forecast(rows, uncertainty, AnalysisSettings(season=1)).added_to(result)
     return result.metrics
 
 

@@ -12,7 +12,7 @@ from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.design import Design
 from reportgen.tasks.regression.bands import bands_of
 from reportgen.tasks.regression.data import RegressionData
-from reportgen.tasks.regression.forecast.measure import with_forecast
+from reportgen.tasks.regression.forecast.measure import measure_forecast
 from reportgen.tasks.regression.kept_rows import first_rows, largest_errors, points_of
 from reportgen.tasks.regression.measure import measured, ratio_values, significant_lead
 from reportgen.tasks.regression.result import Reference, Regression, Spread, Stretches
@@ -24,25 +24,26 @@ from reportgen.tasks.regression.uncertainty import Uncertainty, uncertainty_of
 def measure_in_full(rows: RegressionData, design: Design, options: AnalysisSettings) -> Regression:
     """Returns the metrics, with the baselines, distributions and forecast figures of a whole report."""
     uncertainty = uncertainty_of(rows, design)
-    result, errors = measured(uncertainty, rows), uncertainty.errors
     if not design.total:
-        return result
-    # Points are drawn but need not be saved, so nothing else may be finer for their sake.
-    fewest, row_count = options.min_group, rows.count()
+        return measured(uncertainty, rows)
     if options.season and not rows.dates:
         raise InputError("regression.errors.needs_dates", option=flag("season"))
+    sums = uncertainty.errors.sums  # first, since they refuse values that would overflow
+    # Points are drawn but need not be saved, so nothing else may be finer for their sake.
+    fewest, row_count = options.min_group, rows.count()
     with ThreadPoolExecutor(1) as pool:  # a forecast's own figures take as long as all the others
-        dated = pool.submit(with_forecast, result, rows, uncertainty, options) if rows.dates else None
+        dated = pool.submit(measure_forecast, rows, uncertainty, options) if rows.dates else None
+        result = measured(uncertainty, rows)
         spread = spread_of(rows, uncertainty, fewest) if row_count >= fewest else None
         bands, mean_baseline = bands_of(rows, uncertainty), _mean_baseline(uncertainty, result.metrics["r2"])
-    result = dated.result() if dated else result
+    result = dated.result().added_to(result) if dated else result
     forecast = result.forecast
     if forecast and spread and rows.is_divided and fewest > 1:
         forecast = replace(forecast, series=_rounded_means(forecast.series, spread, row_count))
     return replace(
         result,
         bands=bands,
-        sums=errors.sums,
+        sums=sums,
         spread=spread,
         mean_baseline=mean_baseline,
         forecast=forecast,

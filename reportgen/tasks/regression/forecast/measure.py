@@ -1,8 +1,11 @@
 """All that dates add to a regression's result."""
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec import field
+from msgspec.structs import asdict, replace
 
+from reportgen.frozen import Frozen
+from reportgen.results.base import Estimate
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.arrays import Codes, Floats, runs_in
 from reportgen.stats.means import autocorrelation
@@ -14,17 +17,29 @@ from reportgen.tasks.regression.forecast.horizons import by_horizon, mase_terms
 from reportgen.tasks.regression.forecast.panel import across_series
 from reportgen.tasks.regression.forecast.scaled import Scales, scaled_terms, scales_of
 from reportgen.tasks.regression.measure import estimate_from_terms
-from reportgen.tasks.regression.result import Forecast, Lag, Regression, Stretches
+from reportgen.tasks.regression.result import Forecast, Lag, Regression, Stretches, Trace
 from reportgen.tasks.regression.row_errors import RowTerms
 from reportgen.tasks.regression.uncertainty import Uncertainty
 
 _LONGEST_LAG = 7
 
 
-def with_forecast(
-    result: Regression, rows: RegressionData, uncertainty: Uncertainty, options: AnalysisSettings
-) -> Regression:
-    """Returns the result with its series, its baselines, its scaled metrics and its horizons."""
+class ForecastFigures(Frozen):
+    """The fields of a result that dates give, and the metrics that they add."""
+
+    forecast: Forecast
+    metrics: dict[str, Estimate] = field(default_factory=dict)
+    horizons: dict[str, Regression] = field(default_factory=dict)
+    traces: tuple[Trace, ...] = ()
+
+    def added_to(self, result: Regression) -> Regression:
+        return replace(result, **asdict(self) | {"metrics": result.metrics | self.metrics})
+
+
+def measure_forecast(
+    rows: RegressionData, uncertainty: Uncertainty, options: AnalysisSettings
+) -> ForecastFigures:
+    """Returns the rows' series, baselines, scaled metrics and horizons."""
     assert rows.dates is not None
     times = rows.dates.times.view(np.int64)
     timing = backtest_of(rows)
@@ -34,7 +49,7 @@ def with_forecast(
         int(times.min()), int(times.max()), means, grain=grain_of(rows.dates), staggered=staggered
     )
     if timing is None:
-        return replace(result, forecast=forecast)
+        return ForecastFigures(forecast)
     backtest, origins = timing
     repeats, lag = uncertainty.errors.design.repeats, options.season or 1
     scales = scales_of(rows, backtest, lag)
@@ -42,7 +57,7 @@ def with_forecast(
     forecast, naive = _with_baselines(forecast, rows, backtest, origins, options, repeats)
     relative = None if naive is None else baselines.paired_errors(rows, naive)
 
-    metrics = dict(result.metrics)
+    metrics = {}
     if forecast.naive and forecast.naive.relative:
         metrics["relative_mae"] = forecast.naive.relative
     if scales.counts.any():
@@ -60,11 +75,11 @@ def with_forecast(
         row_terms |= mase_terms(rows, scales.absolute[backtest.series])
         horizons = by_horizon(rows, origins.horizons, row_terms, options.min_group, repeats)
     traces = traces_of(rows, backtest, ranked, options)
-    return replace(result, metrics=metrics, forecast=forecast, horizons=horizons, traces=traces)
+    return ForecastFigures(forecast, metrics, horizons, traces)
 
 
 def forecast_terms(rows: RegressionData, result: Regression) -> dict[str, RowTerms]:
-    """Returns the terms of the metrics that `with_forecast` gave this result."""
+    """Returns the terms of the metrics that `measure_forecast` gave this result."""
     forecast = result.forecast
     if forecast is None or (timing := backtest_of(rows)) is None:
         return {}

@@ -14,7 +14,7 @@ from reportgen.reading.dates import NONE, parse_dates
 from reportgen.reading.formats import arrays
 from reportgen.reading.formats.inputs import Input, expanded
 from reportgen.reading.formats.opening import open_tables
-from reportgen.reading.formats.table import Table
+from reportgen.reading.formats.table import FrameTable, Table
 from reportgen.reading.values.columns import Coded, recoded
 from reportgen.reading.values.data import DATE, HORIZON, ORIGIN, SERIES, TRUTH, ColumnRole, Loaded
 from reportgen.reading.values.dataset import Dataset
@@ -140,7 +140,9 @@ def _training(tables: list[Table], dataset: Dataset, loaded: Loaded, tested: Col
     """Returns the training values. Their columns have the names of those in the test file."""
     scan = Scan(tables)
     keys, dates, (truth,) = (_namesakes(scan, _columns_in(dataset, role)) for role in (SERIES, DATE, TRUTH))
-    scan.load(column.position for column in (*keys, *dates, truth))
+    # Text is parsed in one pass. Typed columns, read one by one, reuse the memory of each other's pieces.
+    first = keys if isinstance(scan.table, FrameTable) else (*keys, *dates, truth)
+    scan.load(column.position for column in first)
     if not truth.filled:
         raise InputError("reading.errors.empty_column", file=scan.file, column=truth.name)
     values = _training_values(truth, dataset, loaded)
