@@ -116,3 +116,8 @@ def test_a_forecast_of_the_next_value_is_not_scored_on_the_same_row_unasked(file
     text = two_columns("Close,Predicted_Next_Close", truth, predicted)
     assert files.error(text)["readings"] == [{"truth": "Close"}]
     assert files.read(text, truth="Close").size == files.read(text.replace("Close,", "Actual,")).size == 120
+
+
+def test_a_difference_written_without_spaces_is_no_prediction(files):
+    text = "Actual,Predicted,Actual-Predicted\n0.5,0.2,0.3\n-0.4,-0.1,-0.3\n0.1,0.3,-0.2\n"
+    assert files.read(text).predicted.tolist() == [0.2, -0.1, 0.3]

@@ -52,11 +52,20 @@ def share_stem(truth: str, output: str) -> bool:
 
 def is_aside(name: str) -> bool:
     """Returns whether a name is that of an error, a bound or another remark on a prediction."""
-    is_difference = names.mentions(name, "truth") and any(sign in name for sign in (" - ", " − "))
-    if is_difference or "|" in name or _PERCENTILE.search(name) or names.mentions(name, "aside", "verdict"):
+    if _is_difference(name) or "|" in name or _PERCENTILE.search(name):
+        return True
+    if names.mentions(name, "aside", "verdict"):
         return True
     topic = names.parse(name).rest
     return bool(topic) and not names.without(topic, "vague")
+
+
+def _is_difference(name: str) -> bool:
+    """Returns whether a name is like `Actual - Fit` or `Actual-Predicted`, and unlike `y-test-pred`."""
+    if re.search(" [-−] ", name):
+        return names.mentions(name, "truth")
+    terms = re.split("[-−]", name)
+    return len(terms) == 2 and any(map(is_standard_truth, terms)) and any(map(is_output, terms))
 
 
 def named_predictions(search: Search) -> Columns:
