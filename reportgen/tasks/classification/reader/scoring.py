@@ -163,11 +163,13 @@ class Scoring:
         """Returns whether the column may be a feature, such as a `credit_score` or a review's stars."""
         if self.predicted is None:
             return False
+        has_other_words = bool(names.parse(self._column).rest) and not named
         if followed is not None:
+            if kind != "raw" or not (has_other_words or (score == np.floor(score)).all()):
+                return False
             # Stars go with any good model's predictions, but only its own score gives every one of them.
             score, second = score[self._valid], np.asarray(self._answers == 1)
-            return kind == "raw" and not (_threshold_gap(score, second) or _threshold_gap(score, ~second))
-        has_other_words = bool(names.parse(self._column).rest) and not named
+            return not (_threshold_gap(score, second) or _threshold_gap(score, ~second))
         if self._answers_vary:
             return kind == "raw" or has_other_words
         # Predictions that never vary follow nothing, so there the values must look like a model's.
