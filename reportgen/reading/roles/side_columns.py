@@ -114,7 +114,11 @@ def _sample_column(search: Search) -> Columns:
 
 
 def _may_hold_samples(column: ColumnProfile) -> bool:
-    values = column.first_values
     if names.mentions(column.heading, "split") or flagged(column.heading, ["1"]):
-        return len(values) <= _MOST_SAMPLES
-    return bool(values) and all(kind_of(value) != "other" for value in values)
+        return len(column.first_values) <= _MOST_SAMPLES
+    return names_samples(column)
+
+
+def names_samples(column: ColumnProfile) -> bool:
+    """Returns whether the column's first values are all words such as train and test."""
+    return bool(column.first_values) and all(kind_of(value) != "other" for value in column.first_values)

@@ -10,7 +10,7 @@ from reportgen.errors import Question, Reading
 from reportgen.reading import cells, limits, names
 from reportgen.reading.roles.relations import fits, holds_labels
 from reportgen.reading.roles.search import Columns, Search
-from reportgen.reading.roles.side_columns import ROW_NUMBERS, resampling_columns
+from reportgen.reading.roles.side_columns import ROW_NUMBERS, names_samples, resampling_columns
 from reportgen.reading.values.data import Kind
 from reportgen.reading.values.profiles import ColumnProfile, loaded
 
@@ -29,7 +29,7 @@ def ask_if_stacked(search: Search, truth: ColumnProfile, kind: Kind) -> None:
     within_a_run = ("fold", "horizon", "origin", "step") if kind == "amount" else ("fold",)
     unused = [column for column in unused if not names.mentions(column.heading, *within_a_run)]
     folds = resampling_columns(search, truth)
-    unused = [column for column in unused if column not in folds]
+    unused = [column for column in unused if column not in folds and not names_samples(column)]
     factors = _tuned_settings(search, unused, folds)
     if not factors:
         factors = [
