@@ -1,6 +1,7 @@
 import sys
 from pathlib import Path
 
+from reportgen.cli.preloading import loading_ahead
 from reportgen.worker import Worker
 
 
@@ -14,6 +15,8 @@ def test_a_killed_chart_worker_gets_a_clear_error_and_leaves_no_file(cli, exampl
     # A process that has drawn before starts no worker.
     monkeypatch.delitem(sys.modules, "matplotlib.backends.backend_svg", raising=False)
     monkeypatch.setattr(Worker, "start", start_when_killed)
-    outcome = cli("report", examples / "rimpang.csv", "-o", "r.html")
+    arguments = ["report", str(examples / "rimpang.csv"), "-o", "r.html"]
+    with loading_ahead(arguments):
+        outcome = cli(*arguments)
     assert outcome.status == 2 and "stopped before it had finished" in outcome.err
     assert not Path("r.html").exists()
