@@ -10,7 +10,7 @@ _ONLY_FOR = {
         *("beta", "ordered", "cost_fp", "cost_fn", "min_recall", "min_precision"),
         *("threshold_from", "prevalence", "favourable", "auc_scale"),
     ),
-    "regression": ("keep_points", "input_decimal", "series", "origin", "horizon", "season", "train", "level"),
+    "regression": ("keep_points", "series", "origin", "horizon", "season", "train", "level"),
     "text": (),
 }
 _OF_ANY_TASK = ("psi", "answered")

@@ -192,9 +192,7 @@ def test_an_option_for_classes_is_refused(options):
         reportgen.evaluate([1.5, 2.5, 4], [1.25, 2, 4.5], **options)
 
 
-@pytest.mark.parametrize(
-    "options", [{"metric": "mae"}, {"require": "rmse<=1"}, {"input_decimal": "comma"}], ids=str
-)
+@pytest.mark.parametrize("options", [{"metric": "mae"}, {"require": "rmse<=1"}, {"season": 7}], ids=str)
 def test_an_option_for_quantities_is_refused(options):
     with pytest.raises(InputError, match="only to a regression"):
         reportgen.evaluate(list("aabb"), list("abbb"), **options)

@@ -43,10 +43,9 @@ from reportgen.reading.values.profiles import ColumnProfile
 from reportgen.settings.reading import ReadOptions
 from reportgen.stats.arrays import Floats
 
-_VERDICTS = {
-    **dict.fromkeys(("true", "yes", "pass", "passed", "correct", "ya", "benar", "lulus"), "1"),
-    **dict.fromkeys(("false", "no", "fail", "failed", "incorrect", "wrong", "tidak", "salah", "gagal"), "0"),
-}
+_PASSED = ("true", "yes", "y", "pass", "passed", "correct", "ya", "benar", "lulus", "✓", "✔", "✅")
+_FAILED = ("false", "no", "n", "fail", "failed", "incorrect", "wrong", "tidak", "salah", "gagal", "✗", "❌")
+_VERDICTS = dict.fromkeys(_PASSED, "1") | dict.fromkeys(_FAILED, "0")
 _LARGEST_MEASURE = 1e100  # sums of squares of larger numbers would overflow
 
 
@@ -156,16 +155,20 @@ def _convert(slot: ColumnRole, spec: ColumnSpec, rules: LoadRules) -> tuple[Any,
     if slot.role == "flag":
         ones, is_faulty = columns.flags(stored.values)
         return stored.per_row(ones), stored.per_row(is_faulty)
-    if slot.role == MEASURE:
-        values = stored.per_row(scores_or_verdicts(stored.values))
-    elif spec.kind == "amount":
+    if spec.kind == "amount":
         values = numbers_of(column, rules.amounts, rules.options.input_decimal)
+    elif slot.role in (MEASURE, WEIGHT.role) and column.is_numeric and not column.amounts.is_plain:
+        values = numbers_of(column, [column, *rules.amounts], rules.options.input_decimal)
+    elif slot.role == MEASURE:
+        values = stored.per_row(_scores_or_verdicts(stored.values))
     else:
         read = columns.whole_numbers if spec.kind == "count" else columns.numbers
         values = stored.per_row(read(stored.values))
     is_faulty = ~np.isfinite(values)
     if spec.kind == "measure" and is_faulty.any():
         is_faulty &= ~column.is_empty
+    if slot.role == MEASURE:
+        is_faulty |= np.abs(values) >= _LARGEST_MEASURE
     if slot in (COUNT, WEIGHT):
         is_faulty |= (values < 0) | (values > limits.COUNTED_ROWS)
         values = np.where(is_faulty, np.nan, values)
@@ -192,9 +195,8 @@ def _categories(slot: ColumnRole, spec: ColumnSpec, rules: LoadRules) -> tuple[C
     return coded, None
 
 
-def scores_or_verdicts(values: pl.Series) -> Floats:
+def _scores_or_verdicts(values: pl.Series) -> Floats:
     """Returns the numbers, with 1 and 0 for words such as pass and fail, and NaN for anything else."""
     if values.dtype == pl.String:
         values = values.str.strip_chars().str.to_lowercase().replace(_VERDICTS)
-    numbers = columns.numbers(values)
-    return np.where(np.abs(numbers) < _LARGEST_MEASURE, numbers, np.nan)
+    return columns.numbers(values)
