@@ -25,7 +25,7 @@ _P_VALUE = re.compile(r"(<i>p</i>) (=|&lt;) ")
 _RANGE = re.compile(r"\b\d[\d.,]{0,20}%?–\d[\d.,]{0,20}%?")
 # Nor is a short name such as ROUGE-L, F1-score or t-test, at its hyphen.
 _SYMBOL_AND_WORD = re.compile(r"<i>[a-z]</i>-[a-z]+")
-_HYPHENATED = re.compile(r"(?<![\w-])[A-Z][A-Z\d]{1,5}-\w{1,5}(?![\w-])")
+_HYPHENATED = re.compile(r"(?<![\w-])[A-Z][A-Z\d]{0,5}-\w{1,5}(?![\w-])")
 # Only cells with such a word may break anywhere: measuring every cell that way slows a PDF by a fifth.
 _LONG_WORD = re.compile(r"[^\s–]{19}")
 _LEAST_SORTED = 8  # rows

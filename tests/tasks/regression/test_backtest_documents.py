@@ -128,3 +128,9 @@ def test_a_chapter_tells_the_chart_of_all_models_from_that_of_the_best():
     blocks = build(result.data, presentation(profile="thesis")).blocks
     keys = [block.key for block in blocks if isinstance(block, Figure)]
     assert len(keys) == len(set(keys)) and {"horizon-lines", "horizon-chart"} <= set(keys)
+
+
+def test_a_chapter_states_the_scale_once_and_keeps_definitions_for_its_theory(examples):
+    text = text_of(reportgen.compare(examples / "daily-sales.csv"), profile="thesis")
+    assert text.count("The scale of MASE") == text.count("assumed to look one step ahead") == 1
+    assert "RMSSE" in text and "is the root mean squared scaled error" in text  # as prose, not in a table

@@ -105,5 +105,10 @@ def other_metrics(
         align="lrl" if explained else "l",
     )
     if is_defined_apart:
-        for key in keys:
-            yield from ctx.teach(cited(_definition_sentence(ctx, key), cite(*METRICS[key].sources)), "brief")
+        yield from definitions(ctx, keys)
+
+
+def definitions(ctx: Context, keys: Iterable[str]) -> Iterator[Prose]:
+    """Yields a cited sentence on each metric, for a thesis's theory part."""
+    for key in keys:
+        yield from ctx.teach(cited(_definition_sentence(ctx, key), cite(*METRICS[key].sources)), "brief")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from reportgen.contract.registry import family_keys
 from reportgen.document.context import Context, Heads, TableRows, paragraph, rising
 from reportgen.document.model.blocks import Block, Cell
+from reportgen.document.parts.teaching.explanation import definitions
 from reportgen.document.parts.teaching.meanings import meaning_table
 from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, joined, ref
@@ -47,7 +48,7 @@ def compared_with_naive(ctx: Context, models: Mapping[str, Regression], forecast
         value = ctx.estimate("relative_mae", estimates[ranked[0]])
         yield ctx.t("forecasts.compared.lowest", model=ctx.quoted(ranked[0]), value=value)
     if forecast.assumed:
-        yield _horizon_words(ctx, "baselines", forecast)
+        yield _horizon_sentence(ctx, forecast)
 
 
 def _naive_in_words(ctx: Context, forecast: Forecast) -> Text:
@@ -100,6 +101,10 @@ def _horizon_words(ctx: Context, table: str, forecast: Forecast) -> Text:
     return ctx.t(f"forecasts.{table}.{kind}", shortest=shortest, longest=longest)
 
 
+def _horizon_sentence(ctx: Context, forecast: Forecast) -> Text:
+    return tagged("reading_aids", _horizon_words(ctx, "baselines", forecast))
+
+
 def against_baselines(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[Block]:
     """Yields the table of the model and its baselines, with the figures behind the verdict."""
     if forecast.naive is None:
@@ -126,6 +131,7 @@ def against_baselines(ctx: Context, evaluation: Regression, forecast: Forecast) 
             baseline=forecast.naive.metrics["mae"],
         ),
         tagged("details", _verdict_in_full(ctx, evaluation, forecast, forecast.naive)),
+        _horizon_sentence(ctx, forecast) if ctx.keeps("details") else None,
         related_rows_sentence(ctx, forecast),
         tagged("details", ctx.t("forecasts.baselines.pooled_r2"))
         if forecast.within and "r2" in keys
@@ -151,8 +157,7 @@ def _verdict_in_full(
         mae=naive.model_mae,
         n=relative.n,
     )
-    horizon = _horizon_words(ctx, "baselines", forecast)
-    return joined([verdict, ratio, lead_sentence(ctx, naive, "last"), horizon])
+    return joined([verdict, ratio, lead_sentence(ctx, naive, "last")])
 
 
 def related_rows_sentence(ctx: Context, forecast: Forecast) -> Text | None:
@@ -165,7 +170,7 @@ def scale_sentence(ctx: Context, forecast: Forecast, keys: Sequence[str]) -> Tex
     if not (scaled := [key.upper() for key in ("mase", "rmsse", "msis") if key in keys]):
         return None
     words = f"forecasts.scaled.on_{'training' if forecast.scaled_on_training else 'test'}"
-    return ctx.t(words, metrics=ctx.t.listing(scaled), lag=forecast.scale_lag)
+    return tagged("reading_aids", ctx.t(words, metrics=ctx.t.listing(scaled), lag=forecast.scale_lag))
 
 
 def scaled_errors(ctx: Context, evaluation: Regression, forecast: Forecast) -> Iterator[Block]:
@@ -183,7 +188,11 @@ def scaled_errors(ctx: Context, evaluation: Regression, forecast: Forecast) -> I
         scale_sentence(ctx, forecast, keys),
         ctx.t("forecasts.scaled.level", level=level) if level else None,
     )
-    yield meaning_table(
-        ctx, "scaled", "forecasts.scaled.table", {key: evaluation.metrics[key] for key in keys}
-    )
+    if ctx.keeps("theory_part"):
+        rows: TableRows = ([ctx.title(key), *ctx.cells(key, evaluation.metrics[key])] for key in keys)
+        yield ctx.table("scaled", "forecasts.scaled.table", ("metric", "value", "interval"), rows)
+        yield from definitions(ctx, (key for key in keys if key != "mase"))
+    else:
+        estimates = {key: evaluation.metrics[key] for key in keys}
+        yield meaning_table(ctx, "scaled", "forecasts.scaled.table", estimates)
     yield from tagged("details", tagged("workings", explained(ctx, evaluation, "mase")))
