@@ -29,7 +29,7 @@ def test_links_lead_to_files_and_headings(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / file if file else page
         assert target.exists(), file
-        if anchor and page.name != "CHANGELOG.md":
+        if anchor:
             assert anchor in anchors(target), f"{file}#{anchor}"
 
 
