@@ -16,6 +16,7 @@ A sentence may hold *italic*, **bold** and `code`, and placeholders with an opti
 `{@cohen1960}` or `{@a,b}` cites works of `works.toml`. `[[...]]` holds words about an interval or a test,
 which go when it is not printed; without them, the whole sentence around such a value goes. A sentence
 with `code` or the word JSON is about using the program, and is left out of a thesis or a paper.
+`<<...>>` holds sentences of advice to the author, which a paper leaves out.
 
 Options are written as on the command line, and `language/keywords.py` says how Python callers read them. The
 placeholders `{option}` and `{setting}` are for an option as it is typed, such as "--digits 3".
@@ -42,8 +43,7 @@ PLACEHOLDER = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
 CITATION = re.compile(r" ?\{@([\w,]+)\}")
 _TOKEN = re.compile(r"(\{\w+(?::[^{}]*)?\}| ?\{@[\w,]+\}|\[\[|\]\]|\*\*|\*|`)")
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!])( )")
-_FINDING = re.compile(r"\bfindings\..+\.text$")
-_LATER_SENTENCE = re.compile(r"(?:(?<=\.)|(?<=\.\]\])) (?:[^.\[\]]|\.\d)+\.(?= |$)")
+_ADVICE = re.compile(r" <<(.*?)>>")
 _WORD_BREAK = re.compile(r"(\W+)")
 _OPTION_PLACEHOLDERS = ("option", "setting")
 _LONGEST_LIST = 8
@@ -104,28 +104,16 @@ def _is_built_in(file: Path) -> bool:
     return file.parents[1] in BUILT_IN_LOCALES
 
 
-def _wording_lists(file: Path) -> dict[str, str]:
-    """Returns `wordings.toml` in the language of a built-in file. A user's sentences are left as written."""
-    return _entries(LOCALES / file.parent.name / "wordings.toml") if _is_built_in(file) else {}
-
-
 @cache
 def _terms(file: Path, wordings: tuple[str, ...]) -> dict[str, str]:
-    """Returns the terms that the wordings exchange in a file's sentences."""
-    lists = _wording_lists(file) if wordings else {}
+    """Returns the terms that the wordings exchange in a built-in file. A user's is left as written."""
+    if not (wordings and _is_built_in(file)):
+        return {}
+    lists = _entries(LOCALES / file.parent.name / "wordings.toml")
     for wording in wordings:
         if preferred := lists.get(f"wordings.terms_{wording}"):
             return dict(zip(lists["wordings.terms"].split(), preferred.split(), strict=True))
     return {}
-
-
-def _without_advice(text: str, file: Path, wordings: Sequence[str]) -> str:
-    """Returns a built-in finding without the sentences that tell the author what to do, if a wording asks."""
-    lists = _wording_lists(file)
-    cues = next(filter(None, (lists.get(f"wordings.advice_{wording}") for wording in wordings)), None)
-    if cues is None:
-        return text
-    return _LATER_SENTENCE.sub(lambda match: "" if re.search(cues, match[0]) else match[0], text)
 
 
 def _with_terms(words: str, terms: Mapping[str, str]) -> str:
@@ -223,8 +211,7 @@ class Catalogue:
         # A user's own wording of the sentence is not passed over for ours.
         sentence, file = next((variant for variant in variants if variant and variant[1] == entry[1]), entry)
         terms = _terms(file, self._wordings)
-        if _FINDING.search(key):
-            sentence = _without_advice(sentence, file, self._wordings)
+        sentence = _ADVICE.sub("" if "paper" in self._wordings else r" \1", sentence)
         if self._python:
             sentence = for_python(sentence)
         spans: list[Span] = []

@@ -12,7 +12,7 @@ import reportgen
 from reportgen.document.build import build
 from reportgen.document.model.blocks import Figure, Formula, Table
 from reportgen.document.parts.model_names import printed_name
-from reportgen.language.catalogue import Catalogue
+from reportgen.language.catalogue import Catalogue, built_in_sentences
 from tests import shapes
 from tests.document.test_report import formulas, of_kind
 from tests.document.written import chapter, words
@@ -135,6 +135,13 @@ def test_a_paper_neither_teaches_nor_advises(lang):
 def test_advice_goes_as_whole_sentences():
     text = Catalogue(wordings=["paper"]).plain("findings.few_rows.text", n=5, step=0.2)
     assert text.endswith("of accuracy. The intervals too are rough at this size.")
+
+
+@pytest.mark.parametrize("lang", ["en", "id"])
+def test_advice_is_marked_as_whole_later_sentences(lang):
+    marked = [text for text in built_in_sentences(lang).values() if "<<" in text or ">>" in text]
+    unmarked = [re.sub(r"(?<=[.\]]) <<[^<>]+\.>>", "", text) for text in marked]
+    assert marked and not [text for text in unmarked if "<<" in text or ">>" in text]
 
 
 def test_a_paper_defines_only_the_metrics_that_it_reports():
