@@ -121,3 +121,12 @@ def test_a_forecast_of_the_next_value_is_not_scored_on_the_same_row_unasked(file
 def test_a_difference_written_without_spaces_is_no_prediction(files):
     text = "Actual,Predicted,Actual-Predicted\n0.5,0.2,0.3\n-0.4,-0.1,-0.3\n0.1,0.3,-0.2\n"
     assert files.read(text).predicted.tolist() == [0.2, -0.1, 0.3]
+
+
+@pytest.mark.parametrize(
+    "names", ["gold_label,system_label", "truth,inference", "expected,got", "churn,est_churn"]
+)
+def test_p_hat_is_the_score_beside_any_pair(files, names):
+    rows = files.read(f"{names},p_hat\n" + "1,1,0.9\n0,0,0.2\n1,0,0.4\n0,0,0.1\n1,1,0.7\n" * 5)
+    assert rows.truth[:5].tolist() == [1, 0, 1, 0, 1] and rows.predicted[:5].tolist() == [1, 0, 0, 0, 1]
+    assert rows.scores.by_class[1][:2].tolist() == [0.9, 0.2]
