@@ -45,11 +45,39 @@ def test_bounds_errors_and_figures_below_are_passed_over(files):
         ("Rp 1.250;Rp 1.300\nRp 12.500;Rp 11.000", ([1250, 12500], [1300, 11000])),
         ("1.250;1.243,5\n12.500;11.900", ([1250, 12500], [1243.5, 11900])),
         ("$1,250.50;$1,300\n$980;$1,000.25", ([1250.5, 980], [1300, 1000.25])),
+        ("RM 3.90;RM 4.00\nRM 1,029.20;RM 980", ([3.9, 1029.2], [4, 980])),
+        ("CHF12.50;CHF13.25\nCHF1'250.50;CHF1'300", ([12.5, 1250.5], [13.25, 1300])),
+        ("R$ 1.250,50;R$ 1.300,00\nR$ 9,90;R$ 8,75", ([1250.5, 9.9], [1300, 8.75])),
+        ("₱120;₱135\n₱98;₱91", ([120, 98], [135, 91])),
         ("999.000;998.500\n1.000.000;1.002.000", ([999000, 1e6], [998500, 1002000])),
     ],
 )
 def test_separators_and_currencies(files, rows, expected):
     assert values(files.read(f"Aktual;Prediksi\n{rows}\n")) == expected
+
+
+@pytest.mark.parametrize("classes", [("PM2.5", "PM10"), ("RM001", "RM002"), ("E11.9", "E10.1")])
+def test_classes_that_begin_like_a_currency_stay_classes(files, classes):
+    rows = files.read("actual,predicted\n" + "{0},{0}\n{0},{1}\n{1},{1}\n".format(*classes) * 4)
+    assert set(rows.classes) == set(classes)
+
+
+def test_two_currencies_are_refused(files):
+    assert files.error("actual,predicted\nRM 3.90,SGD 1.20\nRM 7.10,SGD 2.05\n")["code"] == "other_unit"
+
+
+def test_an_unnamed_truth_of_few_whole_numbers_is_offered(files):
+    rows = "".join(f"{20 + row % 9},{20.3 + row % 9 + row % 4 / 5:.1f}\n" for row in range(40))
+    assert files.error(f"rooms,prediction\n{rows}")["readings"] == [
+        {"truth": "rooms", "pred": ["prediction"]}
+    ]
+
+
+@pytest.mark.parametrize(("count", "is_dated"), [(45, True), (25, False)])
+def test_compact_dates_need_no_name_unless_they_only_count_up(files, count, is_dated):
+    days = enumerate(pd.date_range("2025-01-01", periods=count).strftime("%Y%m%d"))
+    rows = files.read("nim,actual,predicted\n" + "".join(f"{day},{at}.5,{at}.25\n" for at, day in days))
+    assert (rows.dates is not None) is is_dated
 
 
 def test_an_unclear_separator_is_refused_by_name(files):

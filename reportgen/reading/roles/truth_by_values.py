@@ -118,7 +118,7 @@ def is_made_from(column: ColumnProfile, output: ColumnProfile) -> bool:
     """Returns whether a 0/1 column only repeats the predictions, or cuts the score at some threshold."""
     if relations.has_particular_labels(column) or column.filled < relations.FEWEST_TO_TELL:
         return False
-    if holds_labels(column) and output.is_fractional:
+    if column.has_at_most(2) and output.is_fractional:
         return relations.separates(output.numbers, relations.as_numbers(column) == 1)
     return relations.are_copies(column, output)
 

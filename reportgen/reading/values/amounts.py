@@ -13,9 +13,11 @@ from reportgen.stats.arrays import Floats
 
 MARKS = ("point", "comma")
 # The decimal mark of those who usually write each sign; "" where both are usual.
-_CURRENCIES = {r"rp\.?|idr": "comma", r"usd|us\$|[$£¥₹]": "point", "eur|€": ""}
+_CURRENCIES = {r"rp\.?|idr": "comma", r"usd|us\$|[$£¥₹₩₱฿₦₪]": "point", "eur|[€₫₺₽]": ""}
 _CURRENCY = f"(?i:{'|'.join(_CURRENCIES)})"
 _UNIT = r"[0-9)] ?((?:°|[^\W\d_])[^\s0-9]{0,9}[23]?)$"
+# Any other currency, as in RM 3.90 or R$ 1.250,50. It takes a mark among the digits, since RM001 is an id.
+_LEADING_UNIT = r"^([A-Z]{1,3}\$|[A-Z]{2,3}|Rs\.?|kr\.?) ?(-?[0-9]+[.,'][0-9])"
 _BRACKETED = r"^\(([^()]+)\)$"  # an accountant's negative
 _LAKHS = r"[1-9][0-9]?(,[0-9]{2})+,[0-9]{3}"  # as India groups digits
 MAY_BE_GROUPED = r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$"
@@ -26,7 +28,7 @@ class Amounts(NamedTuple):
 
     point: Floats
     comma: Floats
-    unit: str = ""  # the commonest that its cells end in
+    unit: str = ""  # the commonest that its cells end in, or else begin with
     usual_mark: str | None = None  # that goes with its currency sign; None without a sign
 
     @property
@@ -70,11 +72,15 @@ def read_amounts(series: pl.Series) -> Amounts:
         return Amounts(numbers, numbers)
     unread = pl.select(not_plain).to_series()
     marks = (mark for sign, mark in _CURRENCIES.items() if unread.str.contains(f"(?i){sign}").any())
-    units = unread.str.replace(f"{_CURRENCY}$", "").str.extract(_UNIT).drop_nulls()
-    unit = str(units.mode().min() or "")
-    text = columns.unwrapped(text).str.strip_suffix(unit).str.replace_all(rf"{_CURRENCY}|[\s']|,-$", "")
-    text = text.str.replace(_BRACKETED, "-${1}")
-    return Amounts(_parse(text, ".", ","), _parse(text, ",", "."), unit, next(marks, None))
+    unsigned = unread.str.replace(f"^{_CURRENCY}|{_CURRENCY}$", "")
+    before, after = (_commonest(unsigned.str.extract(unit)) for unit in (_LEADING_UNIT, _UNIT))
+    text = columns.unwrapped(text).str.strip_prefix(before).str.strip_suffix(after)
+    text = text.str.replace_all(rf"{_CURRENCY}|[\s']|,-$", "").str.replace(_BRACKETED, "-${1}")
+    return Amounts(_parse(text, ".", ","), _parse(text, ",", "."), after or before, next(marks, None))
+
+
+def _commonest(texts: pl.Series) -> str:
+    return str(texts.drop_nulls().mode().min() or "")
 
 
 def _parse(text: pl.Series, decimal: str, thousands: str) -> Floats:
@@ -89,6 +95,7 @@ def _parse(text: pl.Series, decimal: str, thousands: str) -> Floats:
 
 def is_amount(cell: str) -> bool:
     """Whether one cell is a number, whatever its currency sign, brackets and separators."""
-    bare = re.sub(_BRACKETED, r"\1", re.sub(rf"{_CURRENCY}|\s|,-$", "", cell))
+    unsigned = re.sub(rf"{_CURRENCY}|\s|,-$", "", re.sub(_LEADING_UNIT, r"\2", cell))
+    bare = re.sub(_BRACKETED, r"\1", unsigned)
     grouped = re.fullmatch(rf"[-+−]?({_LAKHS}|[0-9]+([.,'][0-9]{{3}})*)([.,][0-9]+)?", bare)
     return bool(grouped) or cells.number(bare.strip("[]")) is not None

@@ -1,5 +1,7 @@
 """The columns that say what time a forecast is for, when it was made, and how far ahead it looks."""
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -13,6 +15,7 @@ from reportgen.reading.values.profiles import ColumnProfile, loaded
 from reportgen.tasks.regression.roles import series
 
 _MONTHS = 12
+_COMPACT_DATE = re.compile(r"(19|20)[0-9]{2}(0[1-9]|1[0-2])[0-3][0-9]")
 
 
 def forecast_columns(search: Search, truth: ColumnProfile) -> dict[str, Columns]:
@@ -89,14 +92,23 @@ def _may_hold_times(column: ColumnProfile) -> bool:
     if names.mentions(column.heading, "date", "step") or column.heading == "t" or column.has_iso_dates:
         return True
     # Under another name, dates in another form count only if every row has its own.
+    if _has_compact_dates(column):
+        return True
     if column.may_be_numeric or not column.may_be_unique:
         return False
     return is_dates(pl.Series(column.first_values)) and column.is_unique
 
 
+def _has_compact_dates(column: ColumnProfile) -> bool:
+    """Returns whether its values are like 20250131, and unlike ids that merely count up."""
+    are_alike = column.may_be_unique and all(map(_COMPACT_DATE.fullmatch, column.first_values))
+    return are_alike and column.is_unique and not column.is_id
+
+
 def _is_numbered_date(column: ColumnProfile, search: Search) -> bool:
-    """Returns whether numbers are named as a date, and never repeat as a car's year does."""
-    if not (column.is_numeric and names.mentions(column.heading, "date") and column.is_unique):
+    """Returns whether numbers are named or written as dates, and never repeat as a car's year does."""
+    is_nominated = names.mentions(column.heading, "date") or _has_compact_dates(column)
+    if not (column.is_numeric and is_nominated and column.is_unique):
         return False
     try:
         dates = _dates_in([column], search)
