@@ -5,8 +5,12 @@ import polars as pl
 import pytest
 
 from reportgen.reading.formats import delimited
+from reportgen.reading.formats.inputs import Input
+from reportgen.reading.formats.opening import open_tables
 from reportgen.reading.values.features import feature_of
+from reportgen.reading.values.scan import Scan
 from reportgen.reading.values.stored import ColumnBuilder, StoredColumn
+from reportgen.settings.reading import ReadOptions
 from tests.reading.views import pairs
 
 
@@ -67,3 +71,16 @@ def test_a_long_reply_without_an_answer_is_an_invalid_answer(files):
 )
 def test_serial_numbers_are_no_features(name, low, is_feature):
     assert (feature_of(name, pl.Series(low + 7 * np.arange(50)), asked=False) is not None) == is_feature
+
+
+@pytest.mark.parametrize("passes", [[range(300), [0]], [[0], range(300)]])
+def test_passes_over_few_and_over_many_columns_skip_the_same_rows(tmp_path, monkeypatch, passes):
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 50_000)
+    lines = [",".join([f"{row}.5"] * 301) + "\n" * (1 + (row % 7 == 0)) for row in range(400)]
+    path = tmp_path / "wide.csv"
+    path.write_text(",".join(f"c{column}" for column in range(301)) + "\n" + "".join(lines))
+    scan = Scan(open_tables(Input(str(path)), ReadOptions()))
+    for columns in passes:
+        scan.load(column + len(scan.loaded) for column in columns)
+    expected = [row + 0.5 for row in range(400)]
+    assert scan.column(0).series.to_list() == scan.column(300).series.to_list() == expected

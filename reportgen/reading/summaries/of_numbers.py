@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from reportgen.reading.formats.table import Indices
+from reportgen.reading.formats.table import Indices, as_text
 from reportgen.reading.summaries.marks import HINT, Mark
 from reportgen.reading.values.profiles import ColumnProfile, loaded
 from reportgen.stats.arrays import Floats
@@ -67,7 +67,7 @@ class NumberSummaries:
 
 def _is_odd_one_out(column: ColumnProfile, row: int) -> bool:
     """Returns whether the cell is the column's only empty one, its only word, or its only lone value."""
-    texts = column.texts
+    texts = as_text(column.stored.series).fill_null("")
     facts = (texts == "", texts.str.contains("[0-9]"), texts.is_unique())
     return any((fact == fact[row]).sum() == 1 for fact in facts)
 

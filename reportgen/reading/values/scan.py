@@ -1,5 +1,6 @@
 """Whole columns of a table, read when they are first needed and then kept."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -26,7 +27,7 @@ class RowLayout:
     """Where the rows of data stand in their files, and what stood between them."""
 
     lines: list[range | NDArray[np.int64]] = field(default_factory=list)  # of each chunk's rows of data
-    kept: list[Mask | None] = field(default_factory=list)  # of each chunk's rows; None for all of them
+    non_data: list[int] = field(default_factory=list)  # the other rows, by their rising place among all rows
     part_ends: list[int] = field(default_factory=list)  # how many rows there are up to the end of each part
     skipped: Counter[str] = field(default_factory=Counter)  # rows, by "blank", "header" and "remark"
     gaps: list[int] = field(default_factory=list)  # how many rows came before each blank line
@@ -37,6 +38,11 @@ class RowLayout:
     @property
     def height(self) -> int:
         return sum(map(len, self.lines))
+
+    def data_among(self, start: int, count: int) -> Mask | None:
+        """Returns which of `count` rows from `start` on are data, or None if all are."""
+        first, last = (bisect_left(self.non_data, row) for row in (start, start + count))
+        return ~np.isin(np.arange(start, start + count), self.non_data[first:last]) if first < last else None
 
 
 class Scan:
@@ -114,7 +120,7 @@ class Scan:
         """Reads these columns of every part. The first such pass also finds the layout."""
         layout = self._layout or RowLayout()
         builders = {column: ColumnBuilder() for column in columns}
-        chunks_read = 0
+        rows_read = 0  # not chunks, whose size depends on how many columns are read
         for done, table in enumerate(self.tables, start=1):
             places = {column: self._column_in(table, column) for column in columns}
             for chunk in _prefetched(table.chunks(list(places.values()), as_text=as_text)):
@@ -124,8 +130,8 @@ class Scan:
                 }
                 if self._layout is None:
                     self._add_to_layout(layout, table, chunk, pieces)
-                kept = layout.kept[chunks_read]
-                chunks_read += 1
+                kept = layout.data_among(rows_read, chunk.height)
+                rows_read += chunk.height
                 for column, place in places.items():
                     builders[column].add(pieces[place] if kept is None else pieces[place].take(kept))
             if self._layout is None:
@@ -173,9 +179,8 @@ class Scan:
         layout.tail |= {position(row): written for row, written in tail.items() if row not in reasons}
         if chunk.ends_mid_line and chunk.height - 1 not in reasons:
             layout.unended.append(position(chunk.height - 1))
-        kept = ~np.isin(np.arange(chunk.height), skipped) if reasons else None
-        layout.kept.append(kept)
-        layout.lines.append(chunk.lines if kept is None else np.asarray(chunk.lines)[kept])
+        layout.non_data += (skipped + before + len(layout.non_data)).tolist()
+        layout.lines.append(np.delete(chunk.lines, skipped) if reasons else chunk.lines)
 
     def _non_data_rows(self, table: Table, chunk: Chunk, read: dict[int, StoredColumn]) -> dict[int, str]:
         """Returns "blank" or "header" by row: headers repeat where files were pasted together."""
