@@ -32,7 +32,7 @@ def test_a_saved_result_opens_whole_and_renders(path):
     old, new = (dict(leaves(json.loads(data))) for data in (path.read_bytes(), encoded(result.data)))
     assert {place: new[place] for place in old if place[-1] != "format"}.items() <= old.items()
     assert {value for place, value in new.items() if place[-1] == "format"} == {FORMAT}
-    assert result.data.run.first_format == json.loads(path.read_bytes())["format"]
+    assert (result.data.run.first_format or FORMAT) == json.loads(path.read_bytes())["format"]
     added = {"task", "reopened", "first_format"}
     assert all(place[-1] in added or "coordinates" in place for place in new.keys() - old.keys())
     assert "Provenance" in result.html(profile="audit")
@@ -78,10 +78,11 @@ def test_a_settings_file_opens_whole():
     ) and options.run.card.intended_use
 
 
-def test_a_settings_file_of_format_2_opens_whole():
-    path = RELEASED / "format-2" / "reportgen.toml"
+@pytest.mark.parametrize("folder", ["format-2", "format-3"])
+def test_a_later_settings_file_opens_whole(folder):
+    path = RELEASED / folder / "reportgen.toml"
     options = make_options({"config": path})
     # Every interval is now of a published method, so that choice has become "all".
-    expected = tomllib.loads(path.read_text("utf-8")) | {"intervals": "all"}
+    expected = tomllib.loads(path.read_text("utf-8").replace('"published"', '"all"'))
     for name, value in expected.items():
         assert options.value(name) == (tuple(value) if isinstance(value, list) else value)
