@@ -168,14 +168,28 @@ def combined_limits(terms: Iterable[tuple[float, float, float, float]]) -> Limit
     return total - down, total + up
 
 
-def ratio_limits(top: Spread, bottom: Spread) -> Limits:
-    """Returns the limits of the ratio of two independent estimates, by Donner and Zou's MOVER."""
+def ratio_limits(top: Spread, bottom: Spread, correlation: float = 0) -> Limits:
+    """Returns the limits of one estimate over a positive one, by Donner and Zou's MOVER.
+
+    They hold 0 just when the limits of `top` do.
+    """
     (a, a_low, a_high), (b, b_low, b_high) = top, bottom
     if b_low <= 0:
         return (a_low / b_high if b_high else 0), inf
-    product, near, far = a * b, a_low * (2 * a - a_low), b_low * (2 * b - b_low)
-    low = near / (product + sqrt(max(0, product**2 - near * b_high * (2 * b - b_high)))) if a_low > 0 else 0
-    return low, (product + sqrt(max(0, product**2 - a_high * (2 * a - a_high) * far))) / far
+
+    def limit(a_end: float, side: int) -> float:
+        """Returns the ratio r at which a - r * b is as far from 0 as its combined margin."""
+        b_end = b_low if a_end * side > 0 else b_high
+        a_margin, b_margin = abs(a_end - a), abs(b_end - b)
+        square, constant = b**2 - b_margin**2, a**2 - a_margin**2
+        middle = a * b - correlation * a_margin * b_margin
+        root = side * sqrt(max(0, middle**2 - square * constant))
+        # Two forms of one root of the quadratic, each used where it loses no digits.
+        if middle * side > 0:
+            return (middle + root) / square
+        return constant / (middle - root) if constant else 0.0
+
+    return limit(a_low, -1), limit(a_high, 1)
 
 
 def spread(figure: Estimate) -> Spread:

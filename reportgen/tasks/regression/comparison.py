@@ -1,11 +1,12 @@
 """Two regressions on the same rows, compared by the mean of each row's difference in loss."""
 
 from collections.abc import Sequence
+from math import exp
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from reportgen.contract.registry import METRICS, family_keys
+from reportgen.contract.registry import family_keys
 from reportgen.contract.task import ComparedModel, Wanted
 from reportgen.results.base import Estimate
 from reportgen.results.comparison import MeanTest, Pair
@@ -14,18 +15,26 @@ from reportgen.stats.arrays import Floats
 from reportgen.stats.chunks import dot
 from reportgen.stats.design import Design
 from reportgen.stats.differences import difference
+from reportgen.stats.intervals import Limits, ratio_limits
 from reportgen.stats.means import StandardError
 from reportgen.tasks.regression.bands import band_terms
 from reportgen.tasks.regression.data import RegressionData
 from reportgen.tasks.regression.forecast.measure import forecast_terms
 from reportgen.tasks.regression.forecast.panel import wins_between
-from reportgen.tasks.regression.measure import declared, loss_difference
+from reportgen.tasks.regression.measure import declared, loss_difference, loss_differences
 from reportgen.tasks.regression.metrics import Ratio, RowFunction
 from reportgen.tasks.regression.result import Regression
 from reportgen.tasks.regression.row_errors import RowErrors
 from reportgen.tasks.regression.uncertainty import Uncertainty, uncertainty_of
 
 Regressor = ComparedModel[RegressionData, Regression]
+
+
+class _Denominator(NamedTuple):
+    """The uncertainty of what both models' losses are divided by, such as the truth's variance in R²."""
+
+    margin: float = 0  # as a share of its value
+    correlation: float = 0  # with the difference in the metric's numerator
 
 
 class _PairedLoss(NamedTuple):
@@ -36,6 +45,16 @@ class _PairedLoss(NamedTuple):
     mean: float
     error: StandardError
     scale: float  # the difference in the metric, for each unit of `mean`
+    denominator: _Denominator = _Denominator()
+
+    def limits(self, gap: float) -> Limits:
+        """Returns the limits of the difference in the metric. They exclude 0 just when the test does."""
+        margin, (relative, correlation) = self.scale * self.error.margin, self.denominator
+        if not relative:
+            return gap - margin, gap + margin
+        return ratio_limits(
+            (gap, gap - margin, gap + margin), (1, exp(-relative), exp(relative)), correlation
+        )
 
 
 def influences(
@@ -66,18 +85,17 @@ def paired(pair: Pair, a: Regressor, b: Regressor, wanted: Wanted, options: Anal
     differences, test = dict(pair.differences), None
     keys = [key for key, gap in differences.items() if gap.value is not None]
     losses = _paired_losses(uncertainty, a, b, keys) if uncertainty.possible else {}
-    for key, (loss, decides, mean, error, scale) in losses.items():
+    for key, paired_loss in losses.items():
+        loss, decides, mean, error, scale, _ = paired_loss
         first, second = a.evaluation.metrics[key], b.evaluation.metrics[key]
-        centre, margin = (first.value or 0) - (second.value or 0), scale * error.margin
-        gap = difference(first, second, (centre - margin, centre + margin), error.test)
+        gap = difference(
+            first, second, paired_loss.limits((first.value or 0) - (second.value or 0)), error.test
+        )
         differences[key] = replace(gap, se=scale * error.value)
         if key == wanted.metric and error.value:
             t, p = mean / error.value, error.p_value(mean)
             by_series = uncertainty.by_series and error.test == "paired_t"
             test = MeanTest(error.test, loss, decides, mean, error.value, t, error.freedom, p, p, by_series)
-    differences = {
-        key: _within_range(gap, key, a.evaluation, b.evaluation) for key, gap in differences.items()
-    }
     wins = wins_between(a.predictions, b.predictions)
     return replace(pair, differences=differences, mean_test=test, wins=wins)
 
@@ -94,7 +112,9 @@ def _paired_losses(
         mean, error = loss_difference(uncertainty, second, loss)
         for key in wanted:
             name = next((name for name, ratio in ratios.items() if ratio == Ratio(loss)), key)
-            by_metric[key] = _PairedLoss(name, tuple(ratios), mean, error, _scale(ratios[key], first, second))
+            scale = _scale(ratios[key], first, second)
+            denominator = _denominator(uncertainty, second, ratios[key], mean, error)
+            by_metric[key] = _PairedLoss(name, tuple(ratios), mean, error, scale, denominator)
     for key in a.influence:
         if key in b.influence:
             mean = (a.evaluation.metrics[key].value or 0) - (b.evaluation.metrics[key].value or 0)
@@ -119,12 +139,22 @@ def _scale(ratio: Ratio, first: RowErrors, second: RowErrors) -> float:
     return slope / first.mean(denominator)
 
 
-def _within_range(gap: Estimate, key: str, a: Regression, b: Regression) -> Estimate:
-    """Returns the difference with its limits cut to what the metric's range allows."""
-    if gap.low is None or gap.high is None:
-        return gap
-    one, other = a.metrics[key].value or 0, b.metrics[key].value or 0
-    lowest, highest = METRICS[key].range
-    low = max(gap.low, lowest - other, one - highest)
-    high = min(gap.high, one - lowest, highest - other)
-    return replace(gap, low=low, high=high)
+def _denominator(
+    uncertainty: Uncertainty, other: RowErrors, ratio: Ratio, mean: float, error: StandardError
+) -> _Denominator:
+    """Returns how sure the mean that divides a difference in loss is. `mean` and `error` are the loss's."""
+    errors = uncertainty.errors
+    _, values = ratio.row_values(errors)
+    if ratio.denominator is RowErrors.one:
+        return _Denominator()
+    size, size_error = errors.mean(values), uncertainty.of_difference(errors.influence(values, errors.one))
+    relative = size_error.value / size
+    if not (mean and error.value and relative):
+        return _Denominator(size_error.margin / size)
+    differences = loss_differences(errors, other, ratio.numerator)
+    # The ratio's variance is made of the two parts' and of their covariance, so it gives the last.
+    together = uncertainty.of_difference(errors.influence(differences, values)).value * size
+    correlation = (error.value**2 + (mean * relative) ** 2 - together**2) / (
+        2 * error.value * mean * relative
+    )
+    return _Denominator(size_error.margin / size, max(-1, min(1, correlation * ratio.transform.direction)))

@@ -20,7 +20,7 @@ from reportgen.tasks.regression.bands import band_terms, share_estimate
 from reportgen.tasks.regression.data import RegressionData
 from reportgen.tasks.regression.metrics import Quantile, Ratio, RegressionMetric, RowFunction, ratio_value
 from reportgen.tasks.regression.result import Lead, Regression
-from reportgen.tasks.regression.row_errors import RowErrors, RowTerms, quantiles
+from reportgen.tasks.regression.row_errors import RowErrors, RowTerms, RowValues, quantiles
 from reportgen.tasks.regression.uncertainty import Uncertainty, uncertainty_of
 
 _LIMITS = {"hall": hall_limits, "student_t": student_limits}
@@ -140,11 +140,13 @@ def loss_difference(
 ) -> tuple[float, StandardError]:
     """Returns the mean of a model's loss minus another's on the same rows, and its standard error."""
     errors = uncertainty.errors
+    differences = loss_differences(errors, other, loss)
+    return errors.mean(differences), uncertainty.of_difference(errors.influence(differences, errors.one))
 
-    def difference(at: slice) -> Floats:
-        return loss(errors, at) - loss(other, at)
 
-    return errors.mean(difference), uncertainty.of_difference(errors.influence(difference, errors.one))
+def loss_differences(one: RowErrors, other: RowErrors, loss: RowFunction) -> RowValues:
+    """Returns each row's loss under one model minus its loss under the other."""
+    return lambda at: loss(one, at) - loss(other, at)
 
 
 def significant_lead(uncertainty: Uncertainty, baseline: RowErrors, loss: RowFunction) -> Lead | None:

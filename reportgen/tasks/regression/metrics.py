@@ -23,11 +23,12 @@ class Transform(NamedTuple):
 
     apply: Callable[[float], float]
     slope: Callable[[float, float], float]
+    direction: int = 1  # -1 if the metric falls as the ratio rises
 
 
 _IDENTITY = Transform(lambda ratio: ratio, lambda a, b: 1)
 _ROOT = Transform(lambda ratio: sqrt(max(ratio, 0)), lambda a, b: 1 / (sqrt(a) + sqrt(b)) if a + b else 0)
-_COMPLEMENT = Transform(lambda ratio: 1 - max(ratio, 0), lambda a, b: 1)
+_COMPLEMENT = Transform(lambda ratio: 1 - max(ratio, 0), lambda a, b: 1, -1)
 
 
 class Ratio(Frozen):

@@ -75,15 +75,8 @@ def test_no_limit_leaves_its_possible_range(seed):
             *(result.models[n].metrics[key] for n in (pair.a, pair.b)),
         )
         if gap.low is not None:
-            limits = (
-                a.low,
-                a.high,
-                b.value + gap.low,
-                b.value + gap.high,
-                a.value - gap.low,
-                a.value - gap.high,
-            )
-            assert lowest - 1e-9 <= min(limits) and max(limits) <= highest + 1e-9
+            assert lowest <= min(a.low, b.low) and max(a.high, b.high) <= highest
+            assert lowest - highest <= gap.low <= gap.high <= highest - lowest
 
 
 def test_a_worked_example_and_the_computation_agree():
