@@ -56,6 +56,7 @@ class Dates(Frozen):
     asked: bool  # named by --date, as opposed to found beside a forecast
     period: Period | None = None
     numbered: bool = False  # a forecast's steps 1, 2, 3 ... stand in for the seconds
+    dropped: Codes | None = None  # the seconds of the rows that were left out as incomplete
 
     def take(self, rows: Codes | slice) -> Self:
         return replace(self, times=self.times[rows])

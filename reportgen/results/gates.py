@@ -6,7 +6,9 @@ from reportgen.results.base import Record
 from reportgen.results.source import InputFile
 
 # Why a gate failed whatever its value. The words are `gates.reasons.REASON`.
-Reason = Literal["rows_dropped", "other_rows", "periods_joined", "groups_pooled", "no_decisions"]
+Reason = Literal[
+    "rows_dropped", "other_rows", "periods_joined", "groups_pooled", "part_emptied", "no_decisions"
+]
 
 
 class GateResult(Record):

@@ -39,6 +39,8 @@ class Timeline(Record):
     of_scores: bool = False  # whether the answers in PSI are scores, as opposed to predictions
     tested: tuple[str, ...] = ()  # the metrics that were tested for a decline
     decline: Decline | None = None
+    # Where there are periods that have no metrics, because all their rows were dropped.
+    emptied: Literal["earlier", "latest"] | None = None
 
 
 # The coarsest that describes every date. A `step` is a numbered period, whose number stands in for seconds.

@@ -32,6 +32,7 @@ class Source(Record):
     # of each kind of output (scores, labels, values), the most telling first. Empty before format 3.
     predictions: dict[str, str] = {}
     train: InputFile | None = None  # of --train
+    emptied_groups: bool = False  # some group is absent, because all its rows were dropped
 
     @property
     def low_is_positive(self) -> bool:

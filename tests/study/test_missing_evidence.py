@@ -223,3 +223,26 @@ def test_a_joined_period_fails_no_gate_on_a_sample_of_the_same_name():
     both = replace(timed, sample_summary=sampled.sample_summary, samples={joined: sampled.samples["test"]})
     gates = parse_gates([f"accuracy[split={joined}]>=0.1", f"accuracy[period={joined}]>=0.1"])
     assert [gate.reason for gate in check_gates(both, gates)] == [None, "periods_joined"]
+
+
+@pytest.mark.parametrize(
+    ("emptied", "expected"),
+    [
+        ([], [None, None, None]),
+        ([5], [None, None, None]),
+        (range(80, 120), [None, "part_emptied", "part_emptied"]),
+        (range(200, 240), ["part_emptied", "part_emptied", "part_emptied"]),
+    ],
+)
+def test_a_part_that_lost_all_its_rows_passes_no_gate(tmp_path, emptied, expected):
+    months = np.arange(240) // 40 + 1
+    frame = labelled(np.random.default_rng(0)).with_columns(
+        y_pred=pl.when(pl.col("id").is_in(list(emptied))).then(None).otherwise("y_pred"),
+        date=pl.Series([f"2026-0{month}-15" for month in months]),
+        site=pl.Series([f"site {month}" for month in months]),
+    )
+    frame.write_csv(tmp_path / "rows.csv")
+    gates = [f"accuracy[{part}]>=0.5" for part in ("period=latest", "period=*", "site=*")]
+    options = {"date": "date", "period": "month", "by": "site", "drop_incomplete": True}
+    result = reportgen.evaluate(tmp_path / "rows.csv", require=[*gates, "answered>=0.8"], **options)
+    assert outcomes(result) == [(reason is None, reason) for reason in (*expected, None)]

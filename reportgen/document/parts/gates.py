@@ -10,6 +10,7 @@ from reportgen.language.values import Number, Unit
 from reportgen.results.comparison import Comparison
 from reportgen.results.evaluation import Evaluation
 from reportgen.results.gates import GateResult
+from reportgen.study.standing import on_trial
 
 _SIGNS = {">=": "≥", "<=": "≤", ">": ">", "<": "<"}
 _MOST_DIGITS = 12
@@ -36,10 +37,14 @@ def gate_measure(terms: Terms, gate: GateResult, result: Evaluation | Comparison
         )
         name = terms.t(sentence, metric=name, label=terms.quoted(gate.label))
     if gate.column is not None and gate.part is not None:
-        members = result.groups.get(gate.column, {}) if isinstance(result, Evaluation) else {}
+        model = result.models[on_trial(result)] if isinstance(result, Comparison) else result
+        members = model.groups.get(gate.column, {}) if model else {}
         part = terms.group(gate.part, members[gate.part]) if gate.part in members else gate.part
         sentence = "audit.gates.of_worst" if gate.every else "audit.gates.of_part"
-        sentence = "gates.of_latest" if gate.latest else sentence
+        if gate.latest:
+            sentence = "gates.of_latest"
+        elif gate.every and model and model.timeline and gate.column == model.timeline.column:
+            sentence = "gates.of_worst_period"
         name = terms.t(sentence, metric=name, column=terms.quoted(gate.column), part=terms.quoted(part))
     if gate.scope:
         sentence = "audit.gates.diff_points" if METRICS[gate.metric].percent else "audit.gates.diff"

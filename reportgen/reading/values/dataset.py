@@ -4,12 +4,15 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+import polars as pl
 from msgspec.structs import replace
 
 from reportgen.contract.measures import measured_column
 from reportgen.contract.registry import task_named
 from reportgen.errors import InputError
 from reportgen.reading import limits, names
+from reportgen.reading.dates import NONE
+from reportgen.reading.formats.table import Mask
 from reportgen.reading.values import joins
 from reportgen.reading.values.columns import Coded
 from reportgen.reading.values.data import (
@@ -50,6 +53,7 @@ from reportgen.reading.values.load import LoadRules, load
 from reportgen.reading.values.profiles import FEW_VALUES, ColumnProfile
 from reportgen.reading.values.samples import split_sample
 from reportgen.settings.reading import ReadOptions
+from reportgen.stats.arrays import Codes
 
 # `--fold file` makes each file a fold, unless a column has that name.
 _FOLD_PER_FILE = "file"
@@ -68,6 +72,8 @@ class Dataset:
     by: list[tuple[str, ...]] = field(default_factory=list)  # the columns of each --by
     divisions: Data = field(default_factory=dict)  # once complete: which rows are pending, and in which run
     row_counts: dict[str, int] = field(default_factory=dict)  # once complete: rows used, and left out
+    dropped_times: Codes | None = None  # once complete: the dates of the incomplete rows
+    emptied_groups: bool = False  # once complete: whether some group had only incomplete rows
     unused: set[str] = field(default_factory=set)  # for drift: the columns that have no role
     unsearched: list[str] = field(default_factory=list)  # for slices: columns named as a model's output
 
@@ -258,6 +264,8 @@ class Dataset:
         height = loaded.height
         is_incomplete = loaded.data.get(INCOMPLETE, False) & ~loaded.data.get(IGNORED, np.False_)
         incomplete = int(np.count_nonzero(is_incomplete))
+        if incomplete:
+            self._note_losses(loaded.data, is_incomplete)
         loaded.data = without_left_out(loaded.data, loaded.left_out)
         if not loaded.height:
             code = "all_dropped" if loaded.left_out.total() else "empty"
@@ -280,6 +288,17 @@ class Dataset:
         if add_up and not (self.divisions or SAMPLE in loaded.data or self.truth_part):
             _add_up(loaded)
         return loaded
+
+    def _note_losses(self, data: Data, is_incomplete: Mask) -> None:
+        """Records where the incomplete rows lie, since a group or a period may have no others."""
+        if DATE in data:
+            times = np.unique(data[DATE][is_incomplete])
+            self.dropped_times = times[times != NONE]
+        for listed in self.by:
+            columns = {name: data[ColumnRole("by", name=name)] for name in listed}
+            groups = pl.DataFrame({name: c.codes for name, c in columns.items() if isinstance(c, Coded)})
+            if groups.width and groups.filter(~is_incomplete).n_unique() < groups.n_unique():
+                self.emptied_groups = True
 
     def _mark_pending(self, data: Data) -> None:
         """Marks the rows without a true label. They borrow one until set aside, so that they can be read."""

@@ -120,9 +120,8 @@ def _dates(dataset: Dataset, loaded: Loaded, log: Log) -> Dates:
     if is_implied:
         log.note("dated", column=name)
     is_asked = not (is_implied or loaded.dates_are_steps)
-    return Dates(
-        name, loaded.data[DATE].view("M8[s]"), is_asked, dataset.options.period, loaded.dates_are_steps
-    )
+    times, period = loaded.data[DATE].view("M8[s]"), dataset.options.period
+    return Dates(name, times, is_asked, period, loaded.dates_are_steps, dataset.dropped_times)
 
 
 def _refuse_many(name: str, size: int, file: str) -> None:

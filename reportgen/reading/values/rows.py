@@ -127,6 +127,7 @@ class SharedColumns:
             columns={role: named for role, named in columns.items() if named},
             rows_read=loaded.rows + loaded.left_out.total(),
             rows_dropped=loaded.left_out[INCOMPLETE],
+            emptied_groups=dataset.emptied_groups,
             threshold=threshold,
             threshold_given=threshold is not None and dataset.options.threshold is not None,
             fingerprint=digest,

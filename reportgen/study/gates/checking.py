@@ -37,6 +37,8 @@ def check_gates(
         worst = min(parts, key=_worst_first_key)
         if gate not in allowances and any(map(lacks_rows, models)):
             return _failed(worst, "rows_dropped")
+        if any(_names_an_emptied_part(model, worst) for model in models):
+            return _failed(worst, "part_emptied")
         if baseline and gate.scope and not _same_test_set(evaluation, baseline):
             return _failed(worst, "other_rows")
         if gate.metric == "impact_ratio" and not task_of(evaluation).is_telling(evaluation, gate.metric):
@@ -101,6 +103,14 @@ def _failed_if_merged(gate: GateResult, models: Sequence[Evaluation]) -> GateRes
         if not group and span and span.joined:
             return _failed(gate, "periods_joined")
     return gate
+
+
+def _names_an_emptied_part(model: Evaluation, gate: GateResult) -> bool:
+    """Returns whether `*` or `latest` would take in a group or a period of which no row is left."""
+    if model.timeline and gate.column == model.timeline.column:
+        emptied = model.timeline.emptied
+        return bool(gate.every and emptied) or (gate.latest and emptied == "latest")
+    return gate.every and bool(model.source and model.source.emptied_groups)
 
 
 def _same_test_set(evaluation: Evaluation, baseline: Baseline) -> bool:

@@ -35,6 +35,10 @@ def resolve_parts(evaluation: Evaluation, gate: GateResult) -> list[GateResult]:
             *_, last = columns[timeline.column]
             return [replace(gate, column=timeline.column, part=last, latest=True)]
         kind = PERIOD if len(columns) == 1 else kind
+    if gate.column in evaluation.breakdowns and gate.part not in (steps := list(columns[gate.column])):
+        raise InputError(
+            "analysis.errors.unknown_step", setting=_as_typed(gate), first=steps[0], last=steps[-1]
+        )
     name = named(gate.part, [part for _, part in places], kind, _as_typed(gate))
     return [replace(gate, column=column, part=part) for column, part in places if part == name]
 

@@ -1,7 +1,7 @@
 """The periods of a result, with their drift, any fall, and the findings about them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from reportgen.results.evaluation import Evaluation
 from reportgen.results.periods import PERIOD, Span, Timeline
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.study.naming import found_in
-from reportgen.study.periods.calendar import Calendar
+from reportgen.study.periods.calendar import Calendar, CalendarPeriod
 from reportgen.study.periods.decline import decline_of
 from reportgen.study.periods.drift import PeriodValues, default_reference, drift
 from reportgen.study.shift import psi_band
@@ -92,7 +92,19 @@ def timeline_of(
         tracked.are_scores,
         tested,
         decline_of(periods, tested),
+        _emptied(rows, [period for period in calendar.periods if period.name in periods]),
     )
+
+
+def _emptied(rows: Rows[Any], measured: Sequence[CalendarPeriod]) -> Literal["earlier", "latest"] | None:
+    """Returns whether rows were dropped after the last of the measured periods, or else outside them all."""
+    if rows.dates is None or rows.dates.dropped is None:
+        return None
+    days = np.unique(rows.dates.dropped.view("M8[s]").astype("M8[D]"))
+    starts, ends = np.array([(period.start, period.end) for period in measured], "M8[D]").T
+    if (days > ends[-1]).any():
+        return "latest"
+    return "earlier" if (days < starts[ends.searchsorted(days)]).any() else None
 
 
 def _named(name: str, known: Sequence[str]) -> str:
