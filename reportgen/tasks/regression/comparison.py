@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from reportgen.contract.registry import family_keys
 from reportgen.contract.task import ComparedModel, Wanted
-from reportgen.results.base import Estimate
 from reportgen.results.comparison import MeanTest, Pair
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.arrays import Floats
