@@ -18,6 +18,7 @@ from reportgen.storage.stored import Stored, models_of
 class TaskView(Generic[Evaluated]):
     charted_metrics: tuple[str, ...] = ()  # which a comparison draws beside the one that ranks its models
     error_rates: tuple[str, ...] = ()  # whose range over groups is read out
+    holds_words = False  # whether a listed mistake is a text, in which the words that differ are marked
 
     def baseline_note(self, ctx: Context, result: Evaluated) -> Text | None:
         """Returns the note that says what the baseline is."""

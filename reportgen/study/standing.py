@@ -62,6 +62,12 @@ def basis(evaluation: Evaluation) -> Hashable:
     return evaluation.source.fingerprint, task_of(evaluation).comparison.basis(evaluation), weight
 
 
+def measured_alike(one: Evaluation, other: Evaluation) -> bool:
+    """Whether two results mean the same by their metrics, as two forecasts of one horizon do."""
+    task = task_of(one)
+    return one.task == other.task and task.comparison.basis(one) == task.comparison.basis(other)
+
+
 def comparable(one: Evaluation, other: Evaluation) -> bool:
     """Whether two results are of one test set, and mean the same by their metrics."""
     return basis(one) is not None and basis(one) == basis(other)
@@ -104,9 +110,7 @@ def change(key: str, before: Evaluation, after: Evaluation) -> Change | None:
 def change_across_sets(key: str, before: Evaluation, after: Evaluation) -> Change | None:
     """Returns the change in a metric, whatever the test sets; None unless it means the same in both."""
     old, new = estimate_of(before, key), estimate_of(after, key)
-    task = task_of(after)
-    alike = before.task == after.task and task.comparison.basis(before) == task.comparison.basis(after)
-    if old.value is None or new.value is None or not alike:
+    if old.value is None or new.value is None or not measured_alike(before, after):
         return None
     value = 0.0 if _rounded(new.value) == _rounded(old.value) else _rounded(new.value - old.value)
     gap = unpaired_difference(new, old)

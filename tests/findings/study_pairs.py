@@ -45,6 +45,13 @@ def runs(column, **options):
     return partial(reportgen.compare, table | {column: np.repeat(["1", "3"], 200)}, **options)
 
 
+def at_horizons(**horizons):
+    table = {"period": IDS, "actual": np.sin(IDS / 9) + 5, "forecast": np.sin(IDS / 9 + 0.1) + 5}
+    return lambda: reportgen.compare(
+        {name: reportgen.evaluate(table, horizon=horizon) for name, horizon in horizons.items()}
+    )
+
+
 LATER = ("test", "later")
 PAIRS = {
     "samples_overlap": (sampled(ids=5000 + NUMBERS // 2), sampled(ids=5000 + NUMBERS)),
@@ -69,6 +76,7 @@ PAIRS = {
         compared(replace(A, ids=IDS), replace(B, ids=IDS)),
     ),
     "different_test_sets": (compared(A, B.take(slice(150))), compared(A, B)),
+    "different_conditions": (at_horizons(a=1, b=7), at_horizons(a=7, b=7)),
     "pairing_assumed": (compared(A.take(BY_TRUTH), B.take(BY_TRUTH)), compared(A, B)),
     "no_rows_to_pair": (
         compared(from_matrix([[30, 5], [5, 30]]), from_matrix([[31, 4], [5, 30]])),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from reportgen.contract.registry import METRICS
+from reportgen.contract.registry import METRICS, task_of
 from reportgen.document import front
 from reportgen.document.combining.parts import Part
 from reportgen.document.context import Context, paragraph
@@ -15,6 +15,7 @@ from reportgen.document.parts.scenarios import shared_settings
 from reportgen.document.selecting import tagged
 from reportgen.language.rich import Text, joined, literal, ref
 from reportgen.language.terms import DASH
+from reportgen.results.base import Estimate
 from reportgen.results.comparison import Comparison
 from reportgen.storage.stored import Stored
 from reportgen.study.standing import comparable, main_metric, ranks
@@ -32,10 +33,16 @@ class TestSet(NamedTuple):
 
     def best(self, key: str) -> list[Part]:
         """Returns those with the best value of a metric. Empty unless two or more have a value."""
-        places = ranks([part.leader for part in self.parts], key)
+        parts = [part for part in self.parts if _figure(part, key)]
+        places = ranks([part.leader for part in parts], key)
         if sum(place is not None for place in places) < 2:
             return []
-        return [part for part, place in zip(self.parts, places, strict=True) if place == 1]
+        return [part for part, place in zip(parts, places, strict=True) if place == 1]
+
+
+def _figure(part: Part, key: str) -> Estimate | None:
+    """Returns the best model's metric, unless it has none or it means nothing for that model."""
+    return part.leader.metrics.get(key) if task_of(part.leader).is_telling(part.leader, key) else None
 
 
 def model_name(ctx: Context, result: Stored) -> str:
@@ -98,7 +105,7 @@ def _judged_by(parts: Sequence[Part]) -> list[str]:
 def _experiments_table(ctx: Context, parts: Sequence[Part], test_sets: Sequence[TestSet]) -> Table:
     keys = _judged_by(parts)
     # Readers look for the first headline metric, such as accuracy, where every experiment has it.
-    usual = [key for key in parts[0].leader.headline[:1] if all(key in p.leader.metrics for p in parts)]
+    usual = [key for key in parts[0].leader.headline[:1] if all(_figure(part, key) for part in parts)]
     # An experiment with no F1 of one class is not left with a dash alone: it has macro F1.
     lacking = [(part, METRICS[key].base) for part in parts for key in keys if key not in part.leader.metrics]
     akin = [key for part, base in lacking for key in part.leader.headline if METRICS[key].base == base]
@@ -111,7 +118,7 @@ def _experiments_table(ctx: Context, parts: Sequence[Part], test_sets: Sequence[
         heads.append("combine.heads.requirements")
         rows = [[*row, _gates_cell(ctx, part)] for row, part in zip(rows, parts, strict=True)]
     has_intervals = any(cell.beneath for row in rows for cell in row[_FIRST_METRIC_COLUMN:])
-    has_gaps = any(key not in part.leader.metrics for part in parts for key in keys)
+    has_gaps = not all(_figure(part, key) for part in parts for key in keys)
     has_best = any(test_set.best(key) for test_set in test_sets for key in keys)
     table = ctx.table(
         _TABLE,
@@ -149,7 +156,7 @@ def _experiment_row(ctx: Context, part: Part, test_set: TestSet, keys: Sequence[
     is_crowded = ctx.in_columns or (ctx.is_chapter and len(keys) > _MOST_WITH_INTERVALS)
     for key in keys:
         is_best = any(best is part for best in test_set.best(key))
-        cells.append(ctx.cell(key, part.leader.metrics.get(key), interval=not is_crowded).bolded(is_best))
+        cells.append(ctx.cell(key, _figure(part, key), interval=not is_crowded).bolded(is_best))
     return cells
 
 

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from reportgen.contract.checks import most_serious_first
+from reportgen.contract.rows import Rows
 from reportgen.results.base import Finding, Params, Severity
 from reportgen.results.comparison import Comparison, Pair, Pairing
 from reportgen.results.evaluation import Evaluation
 from reportgen.study.comparison.effects import beats, second_opinions
 from reportgen.study.comparison.pairing import Matched
 from reportgen.study.shift import shift
+from reportgen.study.standing import measured_alike
 
 _PAIRING_FINDINGS: dict[Pairing, tuple[str, Severity]] = {
     "other_truth": ("different_truth", "critical"),
@@ -27,7 +29,8 @@ def findings_of(
     return most_serious_first(
         [
             *_selection_findings(comparison),
-            *_pairing_findings(list(_representative_pairs(comparison, matched, test_sets))),
+            *_pairing_findings(list(_representative_pairs(comparison, matched, test_sets)), matched),
+            *_condition_findings(comparison),
             *_identical_findings(comparison),
             *_fold_findings(models, pairs, comparison.metric),
             *_disagreements(comparison),
@@ -91,16 +94,34 @@ def _model_names(pairs: Iterable[Pair]) -> list[str]:
     return list(dict.fromkeys(name for pair in pairs for name in (pair.a, pair.b)))
 
 
-def _pairing_findings(pairs: Sequence[Pair]) -> Iterator[Finding]:
+def _pairing_findings(pairs: Sequence[Pair], matched: Matched) -> Iterator[Finding]:
     """Yields a finding for each reason why pairs could not be matched row by row."""
     for pairing, (code, severity) in _PAIRING_FINDINGS.items():
         if affected := [pair for pair in pairs if pair.pairing == pairing]:
             params: Params = {"models": _model_names(affected)}
-            if shifts := [pair.shift.classes for pair in affected if pair.shift]:
+            if all(_differ_only_by_ids(matched.models[p.a], matched.models[p.b]) for p in affected):
+                params["variant"] = "ids"
+            elif shifts := [pair.shift.classes for pair in affected if pair.shift]:
                 params["psi"] = max(shifts)
             elif pairing == "other_rows":
                 params["variant"] = "unmeasured"
             yield Finding(code, severity, params)
+
+
+def _differ_only_by_ids(one: Rows[Any] | Evaluation, other: Rows[Any] | Evaluation) -> bool:
+    """Returns whether a saved result may have the other's rows, which only one of them knows by their ids."""
+    if (isinstance(one, Rows) and isinstance(other, Rows)) or not (one.source and other.source):
+        return False
+    has_ids = {"id" in model.source.columns for model in (one, other) if model.source}
+    return len(has_ids) == 2 and one.source.rows_read == other.source.rows_read
+
+
+def _condition_findings(comparison: Comparison[Any]) -> Iterator[Finding]:
+    """Yields a warning if models on the same rows had tasks of unlike difficulty, such as two horizons."""
+    models = comparison.models
+    unlike = [p for p in comparison.pairs if not measured_alike(models[p.a], models[p.b])]
+    if same_rows := [pair for pair in unlike if pair.paired or pair.pairing == "no_rows"]:
+        yield Finding("different_conditions", "warning", {"models": _model_names(same_rows)})
 
 
 def _identical_findings(comparison: Comparison[Any]) -> Iterator[Finding]:

@@ -14,7 +14,7 @@ from reportgen.study.dropped import rows_missing
 from reportgen.study.gates.drift import drift_values
 from reportgen.study.gates.places import resolve_parts
 from reportgen.study.gates.values import Baseline, across_folds, difference_for, estimate_for
-from reportgen.study.standing import comparable
+from reportgen.study.standing import comparable, measured_alike
 
 _OPERATORS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
@@ -116,5 +116,5 @@ def _names_an_emptied_part(model: Evaluation, gate: GateResult) -> bool:
 def _same_test_set(evaluation: Evaluation, baseline: Baseline) -> bool:
     """Returns whether the model and its baseline were measured on the same rows."""
     if baseline.pair and baseline.pair.pairing != "no_rows":
-        return baseline.pair.paired
+        return baseline.pair.paired and measured_alike(evaluation, baseline.evaluation)
     return comparable(evaluation, baseline.evaluation) and evaluation.n == baseline.evaluation.n

@@ -10,7 +10,7 @@ from reportgen.contract.checks import Case, Checks
 from reportgen.contract.rows import Rows, design_of, take_rows
 from reportgen.contract.task import Failures
 from reportgen.results.base import Finding, Params
-from reportgen.results.evaluation import Evaluation
+from reportgen.results.evaluation import Evaluation, RowScored
 from reportgen.results.slices import Mix, Slice, SliceSearch
 from reportgen.settings.analysis import AnalysisSettings
 from reportgen.stats.arrays import Codes, Floats
@@ -243,4 +243,6 @@ def _weak_slice(case: Case[Evaluation]) -> Iterator[Finding]:
         params: Params = {"n": first.n, "rate": first.failures / first.n, "rest": first.rest}
         params |= {"share": first.share, "count": len(result.slices)}
         variant = "quantities" if first.mean_errors else "plain" if first.within is None else "within"
+        if isinstance(result, RowScored):  # its rows are better or worse, not right or wrong
+            variant = "worst"
         yield Finding("weak_slice", "warning", params | {"variant": variant})

@@ -115,6 +115,7 @@ TASK = Task[RegressionData, Regression](
         distributions=_distributions,
     ),
     comparison=ComparisonRules(
+        basis=lambda result: result.forecast.steps_ahead if result.forecast else (1, 1),
         same_truth=lambda one, other: np.array_equal(one.truth, other.truth),
         truth_is_sorted=_truth_is_sorted,
         influences=influences,

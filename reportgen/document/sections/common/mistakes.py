@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from reportgen.document.context import Context
 from reportgen.document.declaring import section
 from reportgen.document.model.blocks import Block
+from reportgen.document.views import view_of
 from reportgen.language.rich import Text, joined, literal, ref
 from reportgen.language.values import Unit
 from reportgen.results.evaluation import ListedRow, RowScored
@@ -30,16 +31,22 @@ def write(ctx: Context, evaluation: RowScored) -> Iterator[Block]:
         yield ctx.say("rows.mistakes.none", metric=ctx.name(key))
         return
     shown = ctx.at_most(listed, _MOST_ROWS)
-    truths, predictions = zip(*(_with_differences_bold(ctx, row) for row in shown), strict=True)
+    holds_words = view_of(evaluation).holds_words
+    pairs = (
+        _with_differences_bold(ctx, row) if holds_words else (literal(row.truth), literal(row.predicted))
+        for row in shown
+    )
+    truths, predictions = zip(*pairs, strict=True)
+    truth, prediction = ("reference", "answer") if holds_words else ("truth", "predicted")
     columns: dict[str, Sequence[str | Text]] = {
         "audit.mistakes.row": [ctx.number(Unit("raw"), row.row) for row in shown],
         "audit.mistakes.id": [row.id or "" for row in shown],
-        "rows.mistakes.truth": truths,
-        "rows.mistakes.predicted": predictions,
+        f"rows.mistakes.{truth}": truths,
+        f"rows.mistakes.{prediction}": predictions,
     }
     columns = {head: cells for head, cells in columns.items() if any(cells)}
     lines = zip(*columns.values(), (ctx.number(key, row.score) for row in shown), strict=True)
-    notes = ctx.t("rows.mistakes.note") if any(truths) else None, ctx.t("audit.mistakes.note")
+    notes = ctx.t("rows.mistakes.note") if holds_words and any(truths) else None, ctx.t("audit.mistakes.note")
     cut = ctx.cut("audit.mistakes.cut", shown, listed)
     heads: list[str | Text] = [*columns, ctx.symbol(key)]
     caption = ctx.t("rows.mistakes.caption", metric=ctx.name(key))

@@ -140,7 +140,12 @@ def against_baselines(ctx: Context, evaluation: Regression, forecast: Forecast) 
     heads: Heads = [ctx.t("report.methods.method"), *map(ctx.symbol, keys)]
     is_partial = any(naive.relative is None or _skips_rows(evaluation, naive) for naive in naives)
     note = ctx.t("regression.forecast.baselines_note") if is_partial else None
-    yield ctx.table("baselines", "regression.forecast.baselines_caption", heads, rows, note)
+    counts = (
+        ctx.t(f"forecasts.baselines.{evaluation.kind_of(naive)}_rows", n=naive.relative.n)
+        for naive in naives
+        if naive.relative and _skips_rows(evaluation, naive)
+    )
+    yield ctx.table("baselines", "regression.forecast.baselines_caption", heads, rows, note, *counts)
 
 
 def _verdict_in_full(

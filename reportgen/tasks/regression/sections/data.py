@@ -54,7 +54,7 @@ def _sentences(ctx: Context, evaluation: Regression) -> Iterator[Text | None]:
 def compared_dates(ctx: Context, comparison: Comparison[Regression]) -> Iterator[Block]:
     """Yields the dates and the number of series of a comparison, if all of its models share them."""
     forecasts = [model.forecast for model in comparison.models.values()]
-    extents = {forecast and (forecast.start, forecast.end, forecast.series_count) for forecast in forecasts}
+    extents = {f and (f.start, f.end, f.series_count, f.steps_ahead, f.origin_counts) for f in forecasts}
     forecast = forecasts[0]
     if forecast is None or len(extents) > 1:
         return

@@ -11,6 +11,8 @@ from reportgen.tasks.text.sections import errors, metrics, summary  # noqa: F401
 
 
 class TextView(TaskView[TextEvaluation]):
+    holds_words = True
+
     def leaderboard_note(self, ctx: Context, leader: TextEvaluation, keys: Sequence[str]) -> Text | None:
         """Returns sacreBLEU's signatures. A chapter gives them with its formulas instead."""
         return tagged("run_notes", joined(metrics.signatures_of(ctx, leader, *keys)))
