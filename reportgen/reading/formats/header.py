@@ -55,7 +55,14 @@ def find_layout(rows: list[Row], options: ReadOptions, *, bare_list: bool = Fals
 
 def _names_in_options(options: ReadOptions) -> set[str]:
     """Returns the compact names of the columns that the options ask for."""
-    asked = [options.truth, options.id, options.count, *options.pred, *options.score]
+    asked = [
+        options.truth,
+        options.id,
+        *(options.id or "").split(","),
+        options.count,
+        *options.pred,
+        *options.score,
+    ]
     return {names.compact(name) for name in asked if name and not name.startswith("#")}
 
 

@@ -9,7 +9,7 @@ from reportgen.errors import InputError, Question, Reading
 from reportgen.reading import names
 from reportgen.reading.roles.relations import BEYOND_CHANCE, correlation, holds_labels
 from reportgen.reading.roles.search import Columns, Search, reading
-from reportgen.reading.values import checks, columns, joins
+from reportgen.reading.values import checks, columns, joins, row_keys
 from reportgen.reading.values.data import Kind
 from reportgen.reading.values.profiles import FEW_VALUES, ColumnProfile
 from reportgen.stats.arrays import Floats
@@ -96,7 +96,10 @@ def _paired_numbers(
     true, predicted = truth.numbers, prediction.numbers
     if truth.scan is not prediction.scan and id_name is not None:
         scans = (prediction.scan, truth.scan)
-        ids, truth_ids = (columns.keys(s.column(s.table.require(id_name, "id")).series) for s in scans)
+        ids, truth_ids = (
+            row_keys.ids_of([ColumnProfile(scan, at) for at in row_keys.id_positions(scan.table, id_name)])
+            for scan in scans
+        )
         files = {"file": prediction.scan.file, "truth_file": truth.scan.file}
         true = true[joins.rows_by_id(ids, truth_ids, files, repeats=True)]
     if len(true) != len(predicted):

@@ -74,6 +74,7 @@ class Loaded:
     log: Log = field(default_factory=Log)
     left_out: Counter[ColumnRole] = field(default_factory=Counter)  # rows, by INCOMPLETE and IGNORED
     gaps: list[int] = field(default_factory=list)  # how many rows came before each empty line
+    kept: Mask | None = None  # the rows of the scan that were loaded, unless all were
     dates_are_steps: bool = False  # only the numbers of periods, which no calendar holds
     fingerprint: tuple[TruthFingerprint, list[str]] | None = None  # with the value of each of its codes
 

@@ -13,7 +13,7 @@ from reportgen.errors import InputError
 from reportgen.reading import limits, names
 from reportgen.reading.dates import NONE
 from reportgen.reading.formats.table import Mask
-from reportgen.reading.values import joins
+from reportgen.reading.values import joins, row_keys
 from reportgen.reading.values.columns import Coded
 from reportgen.reading.values.data import (
     BOUND,
@@ -76,6 +76,7 @@ class Dataset:
     emptied_groups: bool = False  # once complete: whether some group had only incomplete rows
     unused: set[str] = field(default_factory=set)  # for drift: the columns that have no role
     unsearched: list[str] = field(default_factory=list)  # for slices: columns named as a model's output
+    shared: list[row_keys.Shared] = field(default_factory=list)  # they check a join by position
 
     def __post_init__(self) -> None:
         options = self.options = replace(self.options, **self.implied)
@@ -84,9 +85,10 @@ class Dataset:
         self._want_measures()
         if options.id is not None:
             for part in self.parts:
-                part.wants[ID] = ColumnSpec(part.columns[part.scan.table.require(options.id, "id")], "key")
+                for place, position in enumerate(row_keys.id_positions(part.scan.table, options.id)):
+                    part.wants[ColumnRole(ID.role, place)] = ColumnSpec(part.columns[position], "key")
         elif self.truth_part:
-            joins.want_shared_keys(self.part, self.truth_part)
+            self.shared = row_keys.want_shared_columns(self.part, self.truth_part, options.feature)
         self._want_features()
         if self.wants(SAMPLE) and not (self.wants(ID) or self.wants(CLUSTER)):
             self._want_subjects()
@@ -120,9 +122,13 @@ class Dataset:
         return next(part.wants[slot].column for part in self.parts if slot in part.wants)
 
     def column_name(self, slot: ColumnRole) -> str:
-        """Returns the name of a role's column, or for a date the names of all its parts."""
+        """Returns the name of a role's column, or for a date or an id the names of all its parts."""
         if slot == FOLD and self._is_fold_per_file:
             return _FOLD_PER_FILE
+        if slot == ID:
+            return ",".join(
+                spec.column.name for role, spec in self.part.wants.items() if role.role == ID.role
+            )
         if slot.role != DATE.role:
             return self.column(slot).name
         specs = [spec for part in self.parts for other, spec in part.wants.items() if other.role == DATE.role]
@@ -234,7 +240,10 @@ class Dataset:
         self._check_parts(loaded)
         if self.truth_part:
             id_name = self.column_name(ID) if ID in loaded.data else None
-            joins.join(loaded, load(self.truth_part, rules), self.file, self.truth_part.scan.file, id_name)
+            truth = load(self.truth_part, rules)
+            joins.join(loaded, truth, self.file, self.truth_part.scan.file, id_name)
+            is_named_alike = self.wants(TRUTH) and self.column(TRUTH).heading in self.part.scan.header
+            row_keys.refuse_other_order(self.shared, [loaded.kept, truth.kept], may_be_targets=is_named_alike)
         if options.period and loaded.dates_are_steps:
             raise InputError("reading.errors.period_needs_date")
         return loaded

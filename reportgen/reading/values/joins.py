@@ -16,20 +16,14 @@ from reportgen.reading.values.data import (
     FOLD,
     ID,
     INCOMPLETE,
-    ORDER,
     TRUTH,
-    ColumnRole,
-    ColumnSpec,
     Data,
     Loaded,
     Part,
     pruned,
     take_rows,
 )
-from reportgen.reading.values.profiles import ColumnProfile
 from reportgen.stats.arrays import Codes
-
-_KEYS_CHECKED = 3
 
 
 def join(loaded: Loaded, truth: Loaded, file: str, truth_file: str, id_name: str | None) -> None:
@@ -46,8 +40,6 @@ def join(loaded: Loaded, truth: Loaded, file: str, truth_file: str, id_name: str
             )
         if loaded.gaps and truth.gaps and loaded.gaps != truth.gaps:
             raise InputError("reading.errors.gaps_differ", **files)
-        for slot in [slot for slot in loaded.data if slot.role == ORDER]:
-            _refuse_other_order(loaded.data.pop(slot), truth.data.pop(slot), slot.name, files)
         loaded.log.note("joined_by_position", file=truth_file)
     if INCOMPLETE in truth.data:
         truth.data[INCOMPLETE] = truth.data[INCOMPLETE] | loaded.data[INCOMPLETE]
@@ -112,46 +104,6 @@ def _same_rows(first: Table, later: Table) -> Question:
     """Returns the question whether two files are models to compare, or folds."""
     readings = [Reading({}, command="compare"), Reading({"fold": "file"})]
     return Question("reading.questions.same_rows", readings, file=later.file, first=first.file)
-
-
-def want_shared_keys(part: Part, truth: Part) -> None:
-    """Plans to load the keys that both files share, so that a join by position can be checked."""
-    left, right = _key_candidates(part), _key_candidates(truth)
-    shared = [name for name in left if name in right]
-    part.scan.load(left[name].position for name in shared)
-    truth.scan.load(right[name].position for name in shared)
-    keys = [name for name in shared if _is_key(left[name]) and _is_key(right[name])]
-    keys.sort(key=lambda name: not names.mentions(left[name].heading, "id"))
-    for name in keys[:_KEYS_CHECKED]:
-        slot = ColumnRole(ORDER, name=left[name].name)
-        part.wants[slot], truth.wants[slot] = ColumnSpec(left[name], "key"), ColumnSpec(right[name], "key")
-
-
-def _key_candidates(part: Part) -> dict[str, ColumnProfile]:
-    """Returns the columns that hold no labels or scores and may be unique, by their compact names."""
-    used = {spec.column for spec in part.wants.values() if spec.kind not in ("key", "category")}
-    return {
-        "" if column.is_row_names else names.compact(column.heading): column
-        for column in part.columns[:100]
-        if column not in used and (column.heading or column.is_row_names) and column.may_be_unique
-    }
-
-
-def _is_key(column: ColumnProfile) -> bool:
-    """Returns whether a column can identify its rows."""
-    return (column.is_unique or column.is_id) and not (column.is_fractional or column.list_length)
-
-
-def _refuse_other_order(keys: pl.Series, truth_keys: pl.Series, name: str, files: Mapping[str, str]) -> None:
-    """Asks if two files' ids or dates differ row by row, or if any other key of theirs is shuffled."""
-    if not (keys.dtype.is_integer() and truth_keys.dtype.is_integer()):
-        keys, truth_keys = keys.cast(pl.String), truth_keys.cast(pl.String)
-    if not (keys != truth_keys).any():
-        return
-    # Another key that merely differs may have been reset.
-    if names.mentions(name, "id", "date") or (keys.sort() == truth_keys.sort()).all():
-        readings = [Reading({"id": "#1" if name == "Unnamed: 0" else name})]
-        raise Question("reading.questions.order_differs", readings, column=name, **files)
 
 
 def ask_about_zero_header(table: Table, truth: Table) -> None:

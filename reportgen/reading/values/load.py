@@ -20,6 +20,7 @@ from reportgen.reading.values.data import (
     DATE,
     FEATURE,
     FOLD,
+    ID,
     IGNORED,
     INCOMPLETE,
     LINE,
@@ -40,6 +41,7 @@ from reportgen.reading.values.data import (
 from reportgen.reading.values.decimal_mark import numbers_of
 from reportgen.reading.values.features import feature_cells
 from reportgen.reading.values.profiles import ColumnProfile
+from reportgen.reading.values.row_keys import ids_of
 from reportgen.settings.reading import ReadOptions
 from reportgen.stats.arrays import Floats
 
@@ -69,8 +71,12 @@ def load(part: Part, rules: LoadRules, *, lines: bool = False) -> Loaded:
     for slot, spec in part.wants.items():
         if slot.role in (FEATURE, MONITORED):
             data[slot] = feature_cells(spec.column, planned, rules.options.input_decimal)
-        elif slot.role != DATE.role:
+        elif slot.role not in (DATE.role, ORDER):
             data[slot], faults[slot] = _convert(slot, spec, rules)
+    if len(id_slots := [slot for slot in data if slot.role == ID.role]) > 1:
+        data[ID] = ids_of([part.wants[slot].column for slot in id_slots])
+        for slot in id_slots[1:]:
+            del data[slot]
     if date_columns := [spec.column for slot, spec in part.wants.items() if slot.role == DATE.role]:
         dates = _dates(date_columns, rules)
         data[DATE], faults[DATE] = dates.seconds, dates.seconds == NONE
@@ -90,7 +96,7 @@ def load(part: Part, rules: LoadRules, *, lines: bool = False) -> Loaded:
     if COUNT in data:
         data[COUNT] = np.nan_to_num(data[COUNT], nan=1).astype(np.int64)
     if is_blank is not None:
-        loaded.data = pruned(take_rows(data, ~is_blank))
+        loaded.data, loaded.kept = pruned(take_rows(data, ~is_blank)), ~is_blank
     return loaded
 
 
@@ -148,7 +154,7 @@ def _convert(slot: ColumnRole, spec: ColumnSpec, rules: LoadRules) -> tuple[Any,
         return column.texts, is_missing
     if spec.kind == "key":
         keys = columns.keys(column.scan.as_written(column.position).series)
-        return keys, None if slot.role == ORDER else keys.is_null().to_numpy()
+        return keys, keys.is_null().to_numpy()
     if spec.kind == "vector":
         matrix = columns.vectors(stored.series, column.list_length)
         return matrix, np.asarray(~np.isfinite(matrix).all(axis=1))

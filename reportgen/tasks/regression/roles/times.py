@@ -21,6 +21,20 @@ _COMPACT_DATE = re.compile(r"(19|20)[0-9]{2}(0[1-9]|1[0-2])[0-3][0-9]")
 def forecast_columns(search: Search, truth: ColumnProfile) -> dict[str, Columns]:
     """Returns the columns that `--date`, `--origin`, `--horizon` and `--series` would name, by option."""
     options = search.options
+    # The parts of an id such as `unique_id,ds` are the series and the date as well.
+    parts = search.listed(options.id)
+    named = search.listed(options.date, options.series, options.origin, options.horizon, options.fold)
+    if len(parts) > 1:
+        free = {*search.free, *(column for column in parts if column not in named)}
+        search.free = [column for column in search.columns if column in free]
+    implied = _implied_columns(search, truth)
+    search.take(parts)
+    return implied
+
+
+def _implied_columns(search: Search, truth: ColumnProfile) -> dict[str, Columns]:
+    """Returns the free columns that fit those options, and takes them."""
+    options = search.options
     implied = implied_by(search, date=_date_columns)
     date_columns = implied.get("date") or search.listed(options.date)
     if not date_columns:  # there are none, or they are in the truth's own file
