@@ -85,7 +85,7 @@ def test_an_unclear_separator_is_refused_by_name(files):
     assert files.error(text) | {"file": ""} == {
         "code": "decimal",
         "column": "Aktual",
-        "value": "12.500",
+        "value": "1.250",
         "readings": [{"input_decimal": "point"}, {"input_decimal": "comma"}],
         "file": "",
     }
@@ -328,3 +328,44 @@ def test_many_numbered_classes_stay_classes_though_neighbours_are_alike(files):
     predicted = np.where(rng.random(3000) < 0.7, truth, np.clip(truth + rng.integers(-9, 10, 3000), 0, 299))
     assert files.read(table({"y_true": truth, "y_pred": predicted})).task == "classification"
     assert files.error(table({"y_true": truth + 500, "y_pred": predicted + 500}))["code"] == "task"
+
+
+POINTS = "actual,predicted\n1.125,1.250\n2.375,2.500\n3.125,3.001\n"
+COMMAS = "actual;predicted\n4,125;4,250\n5,375;5,500\n6,125;6,001\n"
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize(
+    "parts",
+    [
+        (POINTS, COMMAS),
+        (POINTS.replace("125", "12"), COMMAS),
+        (POINTS, COMMAS.replace("125", "12")),
+        (POINTS.replace("125", "12"), COMMAS.replace("125", "12")),
+        (POINTS.replace(",", "\t"), COMMAS.replace(";", "\t")),
+        (POINTS.replace("3.125", '"3,000.5"'), COMMAS),
+    ],
+)
+def test_parts_with_different_decimal_marks_are_refused(files, parts, step):
+    told = files.error(*parts[::step])
+    assert told["code"] == "parts_decimals"
+    assert (told["file"], told["other"]) == ("a.csv", "b.csv")[::step]
+
+
+def test_one_part_settles_the_thousands_of_a_part_like_it(files):
+    first = "actual;predicted\n1,250.5;1,300.5\n987.5;990.25\n"
+    assert values(files.read(first, COMMAS))[0] == [1250.5, 987.5, 4125, 5375, 6125]
+    small = first.replace("1,", "")
+    assert values(files.read(small, COMMAS, input_decimal="point"))[0] == [250.5, 987.5, 4125, 5375, 6125]
+
+
+def test_the_decimal_question_shows_the_cells_in_doubt(files):
+    text = "actual,predicted\n" + "".join(f"{n},{n + 3}\n" for n in range(100, 900, 2)) + '"1,250","1,350"\n'
+    with pytest.raises(InputError) as caught:
+        files.read(text)
+    assert caught.value.params["value"] == "1,250"
+    assert [reading.examples["actual"] for reading in caught.value.readings] == [["1250"], ["1.25"]]
+
+
+def test_mixed_decimals_are_shown_by_the_odd_cell(files):
+    assert files.error("Actual;Predicted\n11,25;1,4\n2.5;2,4\n3,5;3,1\n")["value"] == "2.5"
