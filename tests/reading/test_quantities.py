@@ -369,3 +369,10 @@ def test_the_decimal_question_shows_the_cells_in_doubt(files):
 
 def test_mixed_decimals_are_shown_by_the_odd_cell(files):
     assert files.error("Actual;Predicted\n11,25;1,4\n2.5;2,4\n3,5;3,1\n")["value"] == "2.5"
+
+
+@pytest.mark.parametrize(
+    "header", ["\ufeffactual,predicted", '\ufeff"actual","predicted"', "actual\u00a0value,predicted  value"]
+)
+def test_a_repeated_header_is_skipped_whatever_unseen_marks_it_has(files, header):
+    assert values(files.read(f"{header}\n{ROWS}" * 2)) == (VALUES[0] * 2, VALUES[1] * 2)

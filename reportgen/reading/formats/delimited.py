@@ -49,6 +49,8 @@ class DelimitedTable(Table):
         super().__init__(source.name, source.stem, layout.header, rows[layout.start :])
         self.head, self.notes, self.target = rows, layout.notes, layout.target
         self.units = layout.units
+        written = (cell.strip() for _, row in records[: layout.start] for cell in row)
+        self.raw_headings = [cell for cell in written if cell != cells.clean(cell)]
         self._skipped = records[layout.start][0] if layout.start < len(records) else text.count("\n")
         # Polars keeps the quotes of a field that follows a space.
         has_padded_quote = re.search(f'{re.escape(self.separator)} "(?!")', text) is not None

@@ -78,11 +78,12 @@ class Input:
             # A final CR waits for the next piece, which may open with its LF.
             end = max(piece.rfind(b"\n"), piece.rfind(b"\r", 0, -1)) + 1
             if end:
-                yield self._within_limit(_without_lone_cr(b"".join((rest, memoryview(piece)[:end]))))
+                block = _without_lone_cr(b"".join((rest, memoryview(piece)[:end])))
+                yield self._within_limit(_without_boms(block))
             rest = self._within_limit(piece[end:] if end else rest + piece)
         if rest:
             self.ends_mid_line = not rest.endswith(b"\r")
-            yield _without_lone_cr(rest + b"\n")
+            yield _without_boms(_without_lone_cr(rest + b"\n"))
 
     def _within_limit(self, text: bytes) -> bytes:
         """Returns the text, or raises if a line of it is too long."""
@@ -119,6 +120,13 @@ class Input:
         except OSError as error:
             detail = error.strerror or str(error)
             raise InputError("reading.errors.cannot_open", file=str(self.path), detail=detail) from None
+
+
+def _without_boms(lines: bytes) -> bytes:
+    """Returns the lines without the byte-order marks that open them where files were joined end to end."""
+    if codecs.BOM_UTF8[:1] not in lines:  # one byte is found many times more quickly than three
+        return lines
+    return lines.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
 
 
 def _without_lone_cr(block: bytes) -> bytes:

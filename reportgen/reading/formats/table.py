@@ -49,6 +49,7 @@ class Table(ABC):
         self.first_rows = [row for row in first_rows if any(row)]
         self.sheet = ""
         self.head: list[Row] = []  # the first rows as they stand, in formats that may hold a matrix
+        self.raw_headings: Row = []  # the cells above the data, before their spaces and marks were cleaned
         self.target: int | None = None  # the truth, where the format marks it
         self.units: Row = []  # a row below the header that was skipped as one of units
         self.notes: list[Note] = []

@@ -191,7 +191,8 @@ class Scan:
         by_cost = sorted(read, key=lambda at: read[at].codes is None and read[at].values.dtype == pl.String)
         for position, column in enumerate(by_cost):
             heading, stored = table.header[column], read[column]
-            rows = stored.rows_holding(["", heading, heading.lower(), heading.upper(), heading.title()])
+            spellings = [heading, heading.lower(), heading.upper(), heading.title(), *table.raw_headings]
+            rows = stored.rows_holding(["", *spellings])
             suspects = np.intersect1d(suspects, rows) if position else rows
             if not len(suspects):
                 return {}
