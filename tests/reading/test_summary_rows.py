@@ -115,3 +115,43 @@ def test_a_mean_goes_from_a_table_of_measures(files):
 def test_extremes_under_an_unknown_word_are_a_question(files):
     assert files.error(csv(FRAME, summary("Peak", FRAME, "max")))["line"] == 26
     assert files.read(csv(FRAME, summary("S24", FRAME, "max"))).size == 25
+
+
+@pytest.mark.parametrize("name", ["r2", "F1", "Max Mart"])
+@pytest.mark.parametrize(("word", "how"), [("{} Total", "sum"), ("Average", "mean")])
+def test_an_id_with_such_a_word_is_among_the_rows_that_are_summed(files, name, word, how):
+    frame = FRAME.replace("S2", name)
+    parts = {"North": frame[:10], "South": frame[10:]}
+    pieces = [(rows, summary(word.format(region), rows, how)) for region, rows in parts.items()]
+    assert files.read(csv(*pieces[0], *pieces[1])).truth.tolist() == ACTUAL.tolist()
+    assert files.read(*(csv(*piece) for piece in pieces)).truth.tolist() == ACTUAL.tolist()
+
+
+SAID = ["the cat sat on the mat", "a dog went home early", "we like green tea a lot", "it rains in the city"]
+SPOKEN = pd.DataFrame(
+    {
+        "file": [f"{n}.wav" for n in range(4)],
+        "reference": SAID,
+        "hypothesis": [text.replace("the", "a") for text in SAID],
+        "wer": [0.333, 0, 0, 0.2],
+    }
+)
+
+
+@pytest.mark.parametrize("row", ["AVERAGE,-,-,0.133", "Total,,,0.136", "Speaker 1 mean,-,-,0.133"])
+def test_a_summary_goes_from_a_table_of_texts(files, row):
+    assert files.read(f"{csv(SPOKEN)}{row}\n").size == 4
+
+
+@pytest.mark.parametrize("row", ["Average,,0.133", "Average,-,0.136", "Mean,0.133,"])
+def test_such_a_word_in_place_of_the_last_reference_is_asked_about(files, row):
+    text = f"{csv(SPOKEN.drop(columns='file'))}{row}\n"
+    assert files.error(text)["line"] == 6
+    assert [files.read(text, summary_rows=answer).size for answer in ("drop", "keep")] == [4, 5]
+
+
+@pytest.mark.parametrize(
+    "row", ["4.wav,average,average,0", "4.wav,total,,1", "4.wav,a sum,total,1", "Total,so it is,,0.133"]
+)
+def test_a_text_that_is_such_a_word_stays(files, row):
+    assert files.read(f"{csv(SPOKEN)}{row}\n").size == 5

@@ -3,7 +3,6 @@
 A row goes if it has a summary's word and its values bear that out. One sign without the other is a question.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from reportgen.errors import Question, Reading
@@ -11,6 +10,7 @@ from reportgen.reading import cells
 from reportgen.reading.summaries.marks import SIDE_COLUMNS, Mark, has_marked_end, marked_tail, marks_in
 from reportgen.reading.summaries.of_labels import LabelSummaries
 from reportgen.reading.summaries.of_numbers import NumberSummaries
+from reportgen.reading.summaries.of_texts import Columns, Named, text_summaries
 from reportgen.reading.values.amounts import is_amount
 from reportgen.reading.values.data import MEASURE, Part
 from reportgen.reading.values.profiles import ColumnProfile, loaded, profiles_of
@@ -18,8 +18,6 @@ from reportgen.reading.values.scan import Scan
 
 __all__ = ["marked_tail", "summary_rows"]
 _LONGEST_FOOTER = 30
-Columns = Sequence[ColumnProfile]
-Named = dict[int, str]  # rows, each with the text that marks it
 
 
 class SummaryRows(NamedTuple):
@@ -35,11 +33,14 @@ def summary_rows(part: Part, scan: Scan, answer: str | None) -> SummaryRows:
     scores = [column for role, kind, column in used if (role, kind) == ("score", "number")]
     measures = [column for role, _, column in used if role == MEASURE and column.is_numeric]
     values = [column for _, column in outcomes] or scores or measures
-    if not values:
-        return SummaryRows([], [])
     # A text that says "total" is an answer like any other.
     texts = [column for role, kind, column in used if kind == "text" and role != "question"]
     sides = [column for column in table[:SIDE_COLUMNS] if column not in (*values, *texts)]
+    if not values:
+        answers = [column for role, kind, column in used if (role, kind) == ("pred", "text")]
+        references = [column for column in texts if column not in answers]
+        rows, doubtful = text_summaries(references, answers, sides) if texts else ({}, {})
+        return _answered([*references, *answers], rows, doubtful, doubtful, answer)
     are_labels = bool(outcomes) and outcomes[0][0] == "label"
     judge = LabelSummaries(values, sides) if are_labels else NumberSummaries(values, sides)
 
@@ -63,9 +64,16 @@ def summary_rows(part: Part, scan: Scan, answer: str | None) -> SummaryRows:
     doubtful = {row: text for row, text in (unmarked | _rows_of(unsure)).items() if row not in rows}
     recurring = _rows_of([mark for mark in unsure if len(mark.rows) > 1])
     single = {row: text for row, text in doubtful.items() if row not in recurring}
+    return _answered(values, rows, doubtful, single, answer)
+
+
+def _answered(
+    values: Columns, sure: Named, doubtful: Named, single: Named, answer: str | None
+) -> SummaryRows:
+    """Returns the sure rows, and the doubtful ones that the answer drops. Asks if there is no answer."""
     if doubtful and answer is None:
         raise _question(values, doubtful, single)
-    rows |= {"drop": doubtful, "drop-single": single}.get(answer or "keep", {})
+    rows = sure | {"drop": doubtful, "drop-single": single}.get(answer or "keep", {})
     return SummaryRows(sorted(rows), list(dict.fromkeys(cells.shortened(rows[row]) for row in sorted(rows))))
 
 

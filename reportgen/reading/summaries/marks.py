@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 import polars as pl
 
@@ -43,7 +44,13 @@ class Mark(Frozen, eq=False):
     def is_total(self) -> bool:
         return names.mentions(self.text, "totals")
 
-    @property
+    @cached_property
+    def summary_words(self) -> set[str]:
+        """Its words that make it a mark: the `total` of `North Total`."""
+        parts = names.words(self.text)
+        return set(parts) - set(names.without(parts, "totals", "statistics", "metrics"))
+
+    @cached_property
     def is_metric(self) -> bool:
         """Whether it is like `Accuracy` or `RMSE`, which only close a table."""
         return names.mentions(self.text, "metrics") and not names.mentions(self.text, "totals", "statistics")
@@ -74,6 +81,15 @@ def marks_in(column: ColumnProfile) -> list[Mark]:
     if sum(map(len, rows.values())) == len(stored):
         return []
     return [Mark(cells.clean(text), rows[text], column) for text in texts]
+
+
+def marks_at(column: ColumnProfile, rows: Indices) -> list[Mark]:
+    """Returns the texts with a summary's word among these rows of a column, each with its rows of them."""
+    texts = column.texts.gather(rows)
+    is_marked = texts.str.contains(_MARK)
+    texts, rows = texts.filter(is_marked), rows[is_marked.to_numpy()]
+    distinct = texts.unique().sort().head(_MOST_MARKS)
+    return [Mark(cells.clean(text), rows[(texts == text).to_numpy()], column) for text in distinct]
 
 
 def _numbers_its_rows(column: ColumnProfile) -> bool:

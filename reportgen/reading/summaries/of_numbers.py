@@ -1,6 +1,7 @@
 """Summaries among rows of numbers, which arithmetic shows."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -32,8 +33,7 @@ class NumberSummaries:
             return True
         if mark.is_metric:
             return False
-        # A word that recurs may be a category, whose rows are then among those that were summed.
-        for others in (marks, [other for other in marks if len(other.rows) == 1]):
+        for others in _possible_summaries(mark, marks, self._values[0].scan.height):
             edges = np.unique(np.concatenate([other.rows for other in (mark, *others)]))
             if all(_sums_up(column, mark.rows, edges) for column in numbers):
                 return True
@@ -63,6 +63,23 @@ class NumberSummaries:
 
     def _has_odd_cell(self, row: int) -> bool:
         return any(_is_odd_one_out(column, row) for column in loaded(self._sides))
+
+
+def _possible_summaries(mark: Mark, marks: list[Mark], height: int) -> list[tuple[Mark, ...]]:
+    """Returns each choice of the marks that may be summaries along with this one, the widest first.
+
+    The rest are among the rows that were summed: a word that recurs may be a category, `R2` above the
+    closing rows an id, and `Max` a name.
+    """
+    marked = {int(other.rows[-1]) for other in marks}
+    last_case = next((row for row in reversed(range(height)) if row not in marked), -1)
+    without_ids = [other for other in marks if not (other.is_metric and other.rows[0] < last_case)]
+    beside = [other for other in without_ids if other.column is mark.column]
+    alike = [other for other in beside if other.summary_words == mark.summary_words]
+    choices = []
+    for others in (marks, without_ids, beside, alike):
+        choices += [tuple(others), tuple(other for other in others if len(other.rows) == 1)]
+    return list(dict.fromkeys(choices))
 
 
 def _is_odd_one_out(column: ColumnProfile, row: int) -> bool:
@@ -126,6 +143,19 @@ def _sums_up(numbers: Floats, rows: Indices, marked: Indices) -> bool:
     above = (numbers[edges[place - 1] + 1 : edges[place]] for place in places)
     below = (numbers[edges[place] + 1 : edges[place + 1]] for place in places)
     return any(all(map(_is_sum_or_mean, numbers[rows], runs)) for runs in (above, below))
+
+
+def sums_or_averages(numbers: Floats, rows: Indices) -> set[int]:
+    """Returns those of the rising rows that hold the sum or mean of all other rows, or of the run above."""
+    rest = np.delete(numbers, rows)
+    rest = rest[np.isfinite(rest)]
+    overall = (rest.sum(), rest.mean()) if len(rest) > 1 else ()
+    return {
+        row
+        for above, row in pairwise([-1, *rows.tolist()])
+        if _is_sum_or_mean(numbers[row], numbers[above + 1 : row])
+        or any(_is_about(numbers[row], figure, _HIDDEN_DIGITS) for figure in overall)
+    }
 
 
 def _is_sum_or_mean(value: float, numbers: Floats) -> bool:
