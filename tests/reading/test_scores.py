@@ -168,3 +168,15 @@ def test_named_scores_that_no_predictions_pair_are_a_question(files):
     readings = files.error(text)["readings"]
     assert readings == [{"labels": "malignant=0,benign=1"}, {"labels": "malignant=1,benign=0"}]
     assert scores(files.read(text, **readings[1]))["malignant"] == [0.9, 0.2, 0.4]
+
+
+def test_only_a_pairing_that_the_names_suggest_is_offered(files):
+    rows = "H,0.6,0.3,0.1\nD,0.2,0.5,0.3\nA,0.1,0.2,0.7\n"
+    for draw in ("odds_draw", "odds_tie"):
+        named = ("odds_home", draw, "odds_away")
+        text, options = f"result,{','.join(named)}\n{rows}", {"truth": "result", "score": named}
+        [reading] = files.error(text, **options)["readings"]
+        assert reading == {"labels": f"odds_home=H,{draw}=D,odds_away=A"}
+        assert scores(files.read(text, **options, **reading))["H"] == [0.6, 0.2, 0.1]
+    told = files.error(f"y_true,p_win,p_tie,p_loss\n{rows}")
+    assert told["code"] == "score_names" and "readings" not in told

@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.errors import InputError, Question, Reading
 from reportgen.frozen import Frozen
-from reportgen.reading import cells
+from reportgen.reading import cells, names
 from reportgen.reading.cells import some
 from reportgen.reading.classes.naming import spelled
 from reportgen.reading.formats.table import Mask
@@ -85,9 +85,10 @@ def by_name(raw: RawScores, classes: Sequence[str], labels: Labels, log: Log) ->
     has_repeats = len(matched) + len(others) < len(raw.arrays)
     if has_repeats or (others and lacking and (complete or raw.asked)):
         told = {"file": raw.file, "columns": some(raw.names), "labels": some(classes)}
-        if has_repeats or labels.listed or len(others) != len(lacking):
-            raise InputError("reading.errors.score_names", **told)
-        raise Question("reading.errors.score_names", _pairings(list(others), lacking), **told)
+        can_pair = not (has_repeats or labels.listed) and len(others) == len(lacking)
+        if can_pair and (pairings := _pairings(list(others), lacking)):
+            raise Question("reading.errors.score_names", pairings, **told)
+        raise InputError("reading.errors.score_names", **told)
     if others and (complete or raw.asked or len(classes) == 1):
         matched |= others
     if lacking and complete:
@@ -102,9 +103,38 @@ def by_name(raw: RawScores, classes: Sequence[str], labels: Labels, log: Log) ->
 
 
 def _pairings(named: list[str], classes: list[str]) -> list[Reading]:
-    """Returns the `--labels` that pairs the names with the classes in order; for two, also the reverse."""
-    orders = [classes, classes[::-1]] if len(classes) == 2 else [classes]
+    """Returns the `--labels` to offer: every pairing of up to two classes, and of more what names suggest."""
+    suggested = _by_initials(named, classes)
+    if len(classes) == 2:
+        orders = [suggested or classes, (suggested or classes)[::-1]]
+    else:
+        orders = [suggested] if suggested else []
     return [Reading({"labels": ",".join(map("{}={}".format, named, order))}) for order in orders]
+
+
+def _by_initials(named: list[str], classes: list[str]) -> list[str]:
+    """Returns each name's class, where one shortens the other, as H does `odds_home`; none if unclear.
+
+    One name may be left to take the one class that is left.
+    """
+    shared = set.intersection(*(set(names.plain_words(name)) for name in named))
+    meant: list[str | None] = []
+    for name in named:
+        own = [word for word in names.plain_words(name) if word not in shared]
+        label_words = ((label, names.plain_words(label)) for label in classes)
+        fitting = [label for label, words in label_words if _shortens(own, words) or _shortens(words, own)]
+        if len(fitting) > 1:
+            return []
+        meant.append(fitting[0] if fitting else None)
+    left = [label for label in classes if label not in meant]
+    return [label or left[0] for label in meant] if len(left) == meant.count(None) <= 1 else []
+
+
+def _shortens(short: Sequence[str], long: Sequence[str]) -> bool:
+    """Returns whether the first words are the start or the initials of the second. 1 does not shorten 10."""
+    start, whole = "".join(short), "".join(long)
+    is_start = whole.startswith(start) and not whole[len(start) - 1 : len(start) + 1].isdigit()
+    return bool(start) and (is_start or start in (whole, "".join(word[0] for word in long if word.isalpha())))
 
 
 def sklearn_order(classes: Sequence[str], labels: Labels) -> list[str]:
