@@ -174,3 +174,13 @@ def test_predictions_stand_beside_a_score_that_they_do_not_follow(files):
     read = files.read(table("y_true,y_pred,score", ["0.4", "0.9", "0.1", "0.45"]))
     assert pairs(read) == PAIRS and read.scores.by_class[1].tolist() == [0.4, 0.9, 0.1, 0.45]
     assert "not_half" in findings(read)
+
+
+def test_a_feature_that_only_goes_with_the_predictions_is_not_their_score(files):
+    rows = "0,0,0.1\n0,0,0.15\n1,0,0.2\n0,0,0.3\n1,1,0.25\n1,1,0.4\n0,1,0.45\n1,1,0.6\n"
+    text = f"label,predicted_label,phone_score\n{rows}"
+    assert files.read(text).scores is None
+    assert files.read(text, score=("phone_score",)).scores is not None
+    assert files.read(text.replace("0.25", "0.35")).scores is not None
+    for name in ("score", "svm_score", "fraud_probability"):
+        assert files.read(text.replace("phone_score", name)).scores is not None

@@ -165,7 +165,12 @@ class Scoring:
             return False
         has_other_words = bool(names.parse(self._column).rest) and not named
         if followed is not None:
-            if kind != "raw" or not (has_other_words or (score == np.floor(score)).all()):
+            if kind == "raw":
+                is_suspect = has_other_words or (score == np.floor(score)).all()
+            else:  # `churn_probability` and `svm_score` are named as a model's, and `phone_score` is not
+                is_a_models = names.mentions(self._column, "pred", "model")
+                is_suspect = has_other_words and names.mentions(self._column, "any_score") and not is_a_models
+            if not is_suspect:
                 return False
             # Stars go with any good model's predictions, but only its own score gives every one of them.
             score, second = score[self._valid], np.asarray(self._answers == 1)
