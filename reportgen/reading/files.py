@@ -16,7 +16,7 @@ from reportgen.reading.formats.opening import open_tables
 from reportgen.reading.formats.table import Table
 from reportgen.reading.roles.models import Plan
 from reportgen.reading.roles.plan import plan_of_table
-from reportgen.reading.values.scan import Progress, Scan
+from reportgen.reading.values.scan import Progress, Scan, SomeRows
 from reportgen.results.source import InputFile
 from reportgen.settings.reading import ReadOptions
 
@@ -96,7 +96,14 @@ class Files:
 
     def tables(self, source: Input, options: ReadOptions) -> list[Table]:
         """Returns a table for each sheet. A confusion matrix becomes one of truth, prediction and count."""
-        key = source, options.sheet, options.matrix, options.multilabel, options.truth == "0"
+        key = (
+            source,
+            options.sheet,
+            options.matrix,
+            options.multilabel,
+            options.truth == "0",
+            options.task == "text",
+        )
         if key not in self._tables:
             tables = open_tables(source, options)
             if not options.multilabel:
@@ -114,7 +121,10 @@ class Files:
     def _plan(self, tables: Sequence[Table], options: ReadOptions, compare: bool) -> Plan:
         has_truth_file = self._truth and not tables[0].is_matrix
         truth = self.scan([self._truth_table(options)], options) if has_truth_file else None
-        return plan_of_table(self.scan(tables, options), truth, options, compare=compare)
+        scan = self.scan(tables, options)
+        if truth and options.task == "text" and len(scan.header) == 1:
+            scan = _with_empty_answers(scan, truth)
+        return plan_of_table(scan, truth, options, compare=compare)
 
     def _parts(self, inputs: list[Input], options: ReadOptions, compare: bool) -> list[Table]:
         """Returns the tables of predictions in all the inputs. Raises if there are none."""
@@ -150,7 +160,7 @@ class Files:
     def _truth_table(self, options: ReadOptions) -> Table:
         """Returns the one table of --truth-file, with one-hot columns made one of classes."""
         source = self._truth[0]
-        key = "truth", options.sheet, options.truth, options.multilabel
+        key = "truth", options.sheet, options.truth, options.multilabel, options.task == "text"
         if key not in self._tables:
             tables = open_tables(source, replace(options, sheet=(), pred=(), score=()), truth_only=True)
             tables = [table for table in tables if table.sheet in options.sheet] or tables
@@ -161,6 +171,22 @@ class Files:
             is_as_given = options.multilabel or options.truth
             self._tables[key] = tables if is_as_given else [from_one_hot(tables[0])]
         return self._tables[key][0]
+
+
+def _with_empty_answers(answers: Scan, references: Scan) -> Scan:
+    """Returns a column of answers with its blank lines as rows, if it then fits the references line by line.
+
+    A line that is blank in both files, or follows the last reference, is no row.
+    """
+    if answers.height >= references.height or not answers.layout.skipped["blank"]:
+        return answers
+    whole = Scan(answers.tables, empty_cells_are_data=True)
+    gaps = [gap + count for count, gap in enumerate(references.layout.gaps) if gap < references.height]
+    end = references.height + len(gaps)
+    left_out = [*gaps, *range(end, whole.height)]
+    if whole.height < end or any(whole.column(0).text_at(row).strip() for row in left_out):
+        return answers
+    return SomeRows(whole, left_out) if left_out else whole
 
 
 def _with_model_names(plan: Plan, prefix: str, otherwise: str) -> Plan:

@@ -41,7 +41,10 @@ def find_layout(rows: list[Row], options: ReadOptions, *, bare_list: bool = Fals
     notes = [Note("title_rows", {"count": filled.index(top)})] if top != filled[0] else []
     width = max(map(len, [rows[top], *body[:1]]))
     if not _is_surely_header(rows[top], body, asked) and _is_data(rows[top], body, bare_list):
-        return HeaderLayout([""] * len(rows[top]), top, [*notes, Note("no_header")])
+        # Beside a file of references, a blank first line is an empty answer.
+        is_line_by_line = options.task == "text" and options.truth_file and width == 1
+        start = 0 if is_line_by_line and not any(map(any, rows[:top])) else top
+        return HeaderLayout([""] * len(rows[top]), start, [*notes, Note("no_header")])
     # R's write.table leaves the column of row names out of the header.
     short_by_one = width == len(rows[top]) + 1 and _has_row_names(body, width)
     header = ["", *rows[top]] if short_by_one else list(rows[top])
