@@ -349,3 +349,39 @@ def test_a_scale_from_the_test_rows_is_in_the_name(is_trained):
     names = [row[0] for row in rows(build(result, presentation()), "scaled")]
     prefix = "" if is_trained else "Test-scaled "
     assert names == ["Relative MAE", f"{prefix}MASE", f"{prefix}RMSSE", f"{prefix}MSIS"]
+
+
+@pytest.mark.parametrize("every", ["1ns", "1ms"])
+def test_steps_shorter_than_a_second_are_refused_or_set_aside(tmp_path, every):
+    train, test = (
+        frame.with_columns(ds=(pl.int_range(start, start + pl.len()).over("unique_id") + 1)).with_columns(
+            pl.col("ds").cast(pl.Datetime(every[1:]))
+        )
+        for frame, start in zip(panel(), (0, 40), strict=True)
+    )
+    with pytest.raises(InputError, match=r"test.csv.*less than a second apart"):
+        with_training(tmp_path, train, test)
+    for source in (tmp_path / "test.csv", test):
+        result = reportgen.evaluate(source).data
+        assert result.forecast is None
+        assert "fine_times" in [note.code for note in result.source.notes]
+
+
+def test_fractions_that_merge_no_times_of_a_series_do_no_harm(tmp_path):
+    train, test = panel("1h")
+    late = pl.col("ds") + pl.duration(milliseconds=pl.col("unique_id").rank("dense"))
+    result = with_training(tmp_path, train.with_columns(late), test.with_columns(late), season=1).data
+    assert result.metrics["mase"].value == pytest.approx(losses.mase(test, ["MSTL"], 1, train)["MSTL"].mean())
+
+
+def test_a_training_file_is_never_passed_over(tmp_path):
+    train, test = panel()
+    with pytest.raises(InputError, match=r"train.csv cannot be used"):
+        with_training(tmp_path, train, pl.concat([test, test.head(3)]))
+
+
+def test_a_training_row_without_a_date_is_named(tmp_path):
+    train, test = panel()
+    total = pl.DataFrame({"unique_id": "Total", "y": 12.5})
+    with pytest.raises(InputError, match=r"line 162: .*Total \| – \| 12.5"):
+        with_training(tmp_path, pl.concat([train, total], how="diagonal"), test)

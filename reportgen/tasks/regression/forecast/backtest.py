@@ -182,7 +182,7 @@ def backtest_of(rows: RegressionData) -> tuple[Backtest, Origins] | None:
     """
     assert rows.dates is not None
     times, training = rows.dates.times.view(np.int64), rows.training
-    if (rows.size < _FEWEST_ROWS and not training) or (rows.counts is not None and rows.counts.max() > 1):
+    if rows.size < _FEWEST_ROWS and not training:
         return None
     series = rows.series.codes.astype(np.intp) if rows.series else np.zeros(rows.size, np.int8)
     keys = keys_of(series, times)
@@ -191,7 +191,9 @@ def backtest_of(rows: RegressionData) -> tuple[Backtest, Origins] | None:
         unit = _unit_of(keys, training.keys) if training else _unit_of(keys)
     ticks, keys = ticks_of(times, unit), _in_unit(keys, unit)
     order = _order(keys, unit, rows.horizons if rows.origins is None else -rows.origins)
-    if order is None:
+    if order is None or (rows.counts is not None and rows.counts.max() > 1):
+        if training:
+            raise InputError("regression.errors.training_unused", file=training.file, column=rows.dates.name)
         return None
     tested = KnownValues(keys[order], rows.truth[order])
     trained = _known_in_training(training, unit) if training else None

@@ -9,7 +9,7 @@ import polars as pl
 
 from reportgen.contract.rows import Column
 from reportgen.errors import InputError
-from reportgen.reading import limits
+from reportgen.reading import cells, limits
 from reportgen.reading.dates import NONE, parse_dates
 from reportgen.reading.formats import arrays
 from reportgen.reading.formats.inputs import Input, expanded
@@ -28,6 +28,7 @@ from reportgen.settings.reading import ReadOptions
 from reportgen.stats.arrays import Codes, Floats, runs_in
 from reportgen.tasks.regression.data import TrainingValues
 from reportgen.tasks.regression.forecast.backtest import keys_of
+from reportgen.tasks.regression.forecast.fine_times import may_be_finer, share_a_second
 
 
 def forecast_sides(dataset: Dataset, loaded: Loaded) -> tuple[dict[str, Any], InputFile | None]:
@@ -56,7 +57,10 @@ def forecast_sides(dataset: Dataset, loaded: Loaded) -> tuple[dict[str, Any], In
         training_file = described.result()
     if ORIGIN in loaded.data:
         column, origins = dataset.column(ORIGIN), loaded.data[ORIGIN]
-        sides["origins"] = _times_of_texts(origins.values, column, dataset, loaded)[origins.codes]
+        times = _times_of_texts(origins.values, column, dataset, loaded)
+        if times.min() == NONE:
+            raise _other_dates(column)
+        sides["origins"] = times[origins.codes]
     return sides, training_file
 
 
@@ -92,20 +96,22 @@ def _columns_in(dataset: Dataset, role: ColumnRole) -> list[ColumnProfile]:
 
 
 def _times_of_texts(texts: list[str], column: ColumnProfile, dataset: Dataset, loaded: Loaded) -> Codes:
-    """Returns each text's time. The test rows' dates are read along, since they may settle the format."""
+    """Returns each text's time, or NONE. The test rows' dates are read along, to settle the format."""
     first, *other_parts = _columns_in(dataset, DATE)
     is_typed = first.stored.values.dtype.is_temporal()
     beside = [] if other_parts or is_typed else first.stored.coded.values
     if loaded.dates_are_steps:
         beside = ["1"]  # so that no number passes for a year
-    cells = pl.Series(first.name, [text or None for text in (*texts, *beside)], dtype=pl.String)
-    dates = parse_dates({column.name: cells}, dataset.options.date_order)
+    written = pl.Series(first.name, [text or None for text in (*texts, *beside)], dtype=pl.String)
+    dates = parse_dates({column.name: written}, dataset.options.date_order)
     if dates.numbered and not loaded.dates_are_steps and beside:
-        _read_as_steps(cells[len(texts) :], dates.seconds[len(texts) :], dates.seconds[: len(texts)], loaded)
+        _read_as_steps(
+            written[len(texts) :], dates.seconds[len(texts) :], dates.seconds[: len(texts)], loaded
+        )
     return _checked(dates.seconds[: len(texts)], dates.numbered, column, loaded)
 
 
-def _read_as_steps(cells: pl.Series, steps: Codes, earlier_steps: Codes, loaded: Loaded) -> None:
+def _read_as_steps(written: pl.Series, steps: Codes, earlier_steps: Codes, loaded: Loaded) -> None:
     """Turns the test's dates back into the numbers in their cells, if those go on from the earlier steps.
 
     By themselves, days 1914 to 1941 of a series pass for years.
@@ -114,17 +120,21 @@ def _read_as_steps(cells: pl.Series, steps: Codes, earlier_steps: Codes, loaded:
     if not is_step.any() or steps[is_step].min() > earlier_steps.max() + 1:
         return
     order = np.argsort(steps[is_step])
-    times = parse_dates({cells.name: cells.filter(is_step)}, None).seconds[order]
+    times = parse_dates({written.name: written.filter(is_step)}, None).seconds[order]
     if np.isin(loaded.data[DATE], times).all():
         loaded.data[DATE] = steps[is_step][order][np.searchsorted(times, loaded.data[DATE])]
         loaded.dates_are_steps = True
 
 
 def _checked(seconds: Codes, numbered: bool, column: ColumnProfile, loaded: Loaded) -> Codes:
-    """Returns the times, unless some are no dates, or they are steps beside dates or dates beside steps."""
-    if numbered != loaded.dates_are_steps or seconds.min() == NONE:
-        raise InputError("regression.errors.other_dates", file=column.scan.file, column=column.name)
+    """Returns the times, unless they are steps beside dates or dates beside steps."""
+    if numbered != loaded.dates_are_steps:
+        raise _other_dates(column)
     return seconds
+
+
+def _other_dates(column: ColumnProfile) -> InputError:
+    return InputError("regression.errors.other_dates", file=column.scan.file, column=column.name)
 
 
 def _tables(inputs: list[Input], options: ReadOptions) -> list[Table]:
@@ -150,6 +160,14 @@ def _training(tables: list[Table], dataset: Dataset, loaded: Loaded, tested: Col
         parsed = pool.submit(_training_times, dates, dataset, loaded)
         series, code_of_tested = _training_series(keys, tested, len(values))
     times = parsed.result()
+    if times.min() == NONE:
+        row = int(times.argmin())
+        written = [cells.shortened(column.stored.text_at(row)) or "–" for column in (*keys, *dates, truth)]
+        raise InputError(
+            "regression.errors.bad_training_date", row=" | ".join(written), **dates[0].place(row)
+        )
+    if may_be_finer(dates) and share_a_second(dates[0], times, keys):
+        raise InputError("regression.errors.fine_times", file=scan.file, column=dates[0].name)
     if code_of_tested.max() < 0:
         raise InputError("regression.errors.other_series", file=scan.file)
     row_keys, is_known = keys_of(series, times, in_place=True), np.isfinite(values)

@@ -12,6 +12,7 @@ from reportgen.reading.roles.relations import tell_rows_apart
 from reportgen.reading.roles.search import Columns, Search
 from reportgen.reading.roles.side_columns import implied_by
 from reportgen.reading.values.profiles import ColumnProfile, loaded
+from reportgen.tasks.regression.forecast.fine_times import may_be_finer, share_a_second
 from reportgen.tasks.regression.roles import series
 
 _MONTHS = 12
@@ -29,7 +30,24 @@ def forecast_columns(search: Search, truth: ColumnProfile) -> dict[str, Columns]
         search.free = [column for column in search.columns if column in free]
     implied = _implied_columns(search, truth)
     search.take(parts)
-    return implied
+    return _unless_too_fine(search, implied)
+
+
+def _unless_too_fine(search: Search, implied: dict[str, Columns]) -> dict[str, Columns]:
+    """Returns the columns, or none if a series has several times in a second. Raises if they are needed."""
+    options = search.options
+    date_columns = implied.get("date") or search.listed(options.date)
+    if not may_be_finer(date_columns) or (dates := _dates_in(date_columns, search)) is None:
+        return implied
+    keys = [column for option, columns in implied.items() if option != "date" for column in columns]
+    keys += search.listed(options.series, options.origin, options.horizon)
+    if not share_a_second(date_columns[0], dates.seconds, keys):
+        return implied
+    name = date_columns[0].name
+    if options.has_training or options.series or options.origin or options.horizon:
+        raise InputError("regression.errors.fine_times", file=search.table.file, column=name)
+    search.log.note("fine_times", column=name)
+    return implied if options.date else {}
 
 
 def _implied_columns(search: Search, truth: ColumnProfile) -> dict[str, Columns]:
