@@ -130,3 +130,11 @@ def test_p_hat_is_the_score_beside_any_pair(files, names):
     rows = files.read(f"{names},p_hat\n" + "1,1,0.9\n0,0,0.2\n1,0,0.4\n0,0,0.1\n1,1,0.7\n" * 5)
     assert rows.truth[:5].tolist() == [1, 0, 1, 0, 1] and rows.predicted[:5].tolist() == [1, 0, 0, 0, 1]
     assert rows.scores.by_class[1][:2].tolist() == [0.9, 0.2]
+
+
+@pytest.mark.parametrize(
+    ("truth", "pred"), [("y_actual", "y_model"), ("flow_actual", "flow_v2"), ("raw_flow", "predicted_flow")]
+)
+def test_a_model_that_does_not_follow_the_truth_is_still_offered(files, truth, pred):
+    text = csv({truth: TRUE, pred: np.random.default_rng(1).permutation(TRUE) + 0.5})
+    assert {"truth": truth, "pred": [pred]} in files.error(text)["readings"]

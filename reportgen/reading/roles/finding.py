@@ -101,7 +101,14 @@ def _no_prediction(search: Search, truth: ColumnProfile) -> InputError:
     """Returns a question if a few unnamed columns could be the model's output, and otherwise a refusal."""
     for column in search.named_as("pred", "model"):
         refuse_wrapped(truth, column)
-    predictions = [column for column in search.possible_models if may_be_related(column, truth)]
+    predictions = [
+        column
+        for column in search.possible_models
+        # A poor model hardly follows the truth, so a name that suggests one is enough to ask about it.
+        if may_be_related(column, truth)
+        or names.parse(column.heading).role == "model"
+        or nominees.share_stem(truth.heading, column.heading)
+    ]
     forecasts = search.named(lambda name: names.mentions(name, "forecast") and not nominees.is_aside(name))
     numbers = search.unnamed(cells.all_numbers) if len(truth.labels) == 2 else []
     scores = [column for column in numbers if column.is_probability and may_be_related(column, truth)]

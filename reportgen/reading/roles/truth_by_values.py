@@ -89,7 +89,13 @@ def unnamed_truths(search: Search, output: ColumnProfile) -> Columns:
     columns = list(filter(may_be_its_truth, search.unnamed(may_fit)))
     if relations.has_particular_labels(output):
         return columns
-    return [c for c in columns if relations.may_be_related(c, output) or relations.rise_together(c, output)]
+    return [
+        column
+        for column in columns
+        if relations.may_be_related(column, output)
+        or relations.rise_together(column, output)
+        or nominees.share_stem(output.heading, column.heading)
+    ]
 
 
 def _has_class_scores(search: Search, column: ColumnProfile) -> bool:
