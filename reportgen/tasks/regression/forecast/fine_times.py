@@ -8,12 +8,12 @@ import polars as pl
 from reportgen.reading.values.profiles import ColumnProfile
 from reportgen.stats.arrays import Codes
 
-# A clock's seconds with a fraction, or a Unix time with one or in a smaller unit.
-_FINE_TIME = re.compile(r"\d[:.]\d\d[:.]\d\d[.,]\d|^\d{9,}[.,]\d|^\d{12,}$")
+# A clock's seconds with a fraction, or a Unix time with one or in a smaller unit. Typed times print ".000".
+_FINE_TIME = re.compile(r"(\d[:.]\d\d[:.]\d\d|^\d{9,})[.,]0*[1-9]|^(?=\d{12})\d{10}0*[1-9]\d*$")
 
 
 def may_be_finer(dates: Sequence[ColumnProfile]) -> bool:
-    """Returns whether the dates are one column whose first cells have room for fractions of a second."""
+    """Returns whether the dates are one column whose first cells have fractions of a second."""
     return len(dates) == 1 and any(map(_FINE_TIME.search, dates[0].first_values))
 
 
