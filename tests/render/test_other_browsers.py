@@ -99,10 +99,17 @@ def test_a_table_sorts_and_is_copied(driver, show):
     assert recalls == sorted(recalls, reverse=True)
 
     driver.execute_script(f"({COPIED})()")
+    # Recorded as it is written, since WebKit on a busy machine may not report it as visible yet.
+    driver.execute_script("""
+        const tools = document.querySelector("#per-class .tools");
+        window.said = "";
+        new MutationObserver(() => (window.said += tools.textContent))
+            .observe(tools, { childList: true, subtree: true });
+    """)
     find(driver, "#per-class .tools button").click()
     text, markup = driver.execute_script("return window.copied")
     assert f"{recalls[0]:.2%}" in text.splitlines()[1] and "sdval=" in markup
-    assert "Copied" in find(driver, "#per-class .tools").text
+    assert "Copied" in driver.execute_script("return window.said")
 
 
 def test_a_heatmap_gives_the_cell_under_the_pointer_and_the_next_by_key(driver, show):
