@@ -57,7 +57,7 @@ def _possible_factors(unused: Columns, most_levels: int) -> Columns:
 
 def _unnamed_factors(unused: Columns, truth: ColumnProfile) -> Columns:
     """Returns the columns, under any name, that list the same cases once for each of their values."""
-    if not unused:
+    if all(column.may_be_unique for column in unused):
         return []
     # Each true value of k such runs occurs a multiple of k times, so most files need no further column read.
     runs = int(np.gcd.reduce(_true_values(truth).unique_counts().to_numpy()))
