@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+import reportgen.tasks  # noqa: F401  (the reader needs the tasks declared)
 from reportgen.reading import read
 from reportgen.settings.reading import ReadOptions
 
