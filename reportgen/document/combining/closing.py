@@ -33,14 +33,14 @@ class TestSet(NamedTuple):
 
     def best(self, key: str) -> list[Part]:
         """Returns those with the best value of a metric. Empty unless two or more have a value."""
-        parts = [part for part in self.parts if _figure(part, key)]
+        parts = [part for part in self.parts if _leader_estimate(part, key)]
         places = ranks([part.leader for part in parts], key)
         if sum(place is not None for place in places) < 2:
             return []
         return [part for part, place in zip(parts, places, strict=True) if place == 1]
 
 
-def _figure(part: Part, key: str) -> Estimate | None:
+def _leader_estimate(part: Part, key: str) -> Estimate | None:
     """Returns the best model's metric, unless it has none or it means nothing for that model."""
     return part.leader.metrics.get(key) if task_of(part.leader).is_telling(part.leader, key) else None
 
@@ -105,7 +105,9 @@ def _judged_by(parts: Sequence[Part]) -> list[str]:
 def _experiments_table(ctx: Context, parts: Sequence[Part], test_sets: Sequence[TestSet]) -> Table:
     keys = _judged_by(parts)
     # Readers look for the first headline metric, such as accuracy, where every experiment has it.
-    usual = [key for key in parts[0].leader.headline[:1] if all(_figure(part, key) for part in parts)]
+    usual = [
+        key for key in parts[0].leader.headline[:1] if all(_leader_estimate(part, key) for part in parts)
+    ]
     # An experiment with no F1 of one class is not left with a dash alone: it has macro F1.
     lacking = [(part, METRICS[key].base) for part in parts for key in keys if key not in part.leader.metrics]
     akin = [key for part, base in lacking for key in part.leader.headline if METRICS[key].base == base]
@@ -118,7 +120,7 @@ def _experiments_table(ctx: Context, parts: Sequence[Part], test_sets: Sequence[
         heads.append("combine.heads.requirements")
         rows = [[*row, _gates_cell(ctx, part)] for row, part in zip(rows, parts, strict=True)]
     has_intervals = any(cell.beneath for row in rows for cell in row[_FIRST_METRIC_COLUMN:])
-    has_gaps = not all(_figure(part, key) for part in parts for key in keys)
+    has_gaps = not all(_leader_estimate(part, key) for part in parts for key in keys)
     has_best = any(test_set.best(key) for test_set in test_sets for key in keys)
     table = ctx.table(
         _TABLE,
@@ -156,7 +158,7 @@ def _experiment_row(ctx: Context, part: Part, test_set: TestSet, keys: Sequence[
     is_crowded = ctx.in_columns or (ctx.is_chapter and len(keys) > _MOST_WITH_INTERVALS)
     for key in keys:
         is_best = any(best is part for best in test_set.best(key))
-        cells.append(ctx.cell(key, _figure(part, key), interval=not is_crowded).bolded(is_best))
+        cells.append(ctx.cell(key, _leader_estimate(part, key), interval=not is_crowded).bolded(is_best))
     return cells
 
 

@@ -84,7 +84,7 @@ def _possible_summaries(mark: Mark, marks: list[Mark], height: int) -> list[tupl
 
 def _is_odd_one_out(column: ColumnProfile, row: int) -> bool:
     """Returns whether the cell is the column's only empty one, its only word, or its only lone value."""
-    texts = as_text(column.stored.series).fill_null("")
+    texts = as_text(column.stored.series).fill_null("")  # `column.texts` could read the file again
     facts = (texts == "", texts.str.contains("[0-9]"), texts.is_unique())
     return any((fact == fact[row]).sum() == 1 for fact in facts)
 

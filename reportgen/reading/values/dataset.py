@@ -274,7 +274,7 @@ class Dataset:
         is_incomplete = loaded.data.get(INCOMPLETE, False) & ~loaded.data.get(IGNORED, np.False_)
         incomplete = int(np.count_nonzero(is_incomplete))
         if incomplete:
-            self._note_losses(loaded.data, is_incomplete)
+            self._locate_dropped_rows(loaded.data, is_incomplete)
         loaded.data = without_left_out(loaded.data, loaded.left_out)
         if not loaded.height:
             code = "all_dropped" if loaded.left_out.total() else "empty"
@@ -298,8 +298,8 @@ class Dataset:
             _add_up(loaded)
         return loaded
 
-    def _note_losses(self, data: Data, is_incomplete: Mask) -> None:
-        """Records where the incomplete rows lie, since a group or a period may have no others."""
+    def _locate_dropped_rows(self, data: Data, is_incomplete: Mask) -> None:
+        """Sets `dropped_times` and `emptied_groups`, so that gates know of a part with no rows left."""
         if DATE in data:
             times = np.unique(data[DATE][is_incomplete])
             self.dropped_times = times[times != NONE]

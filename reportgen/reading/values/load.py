@@ -41,7 +41,7 @@ from reportgen.reading.values.data import (
 from reportgen.reading.values.decimal_mark import numbers_of
 from reportgen.reading.values.features import feature_cells
 from reportgen.reading.values.profiles import ColumnProfile
-from reportgen.reading.values.row_keys import ids_of
+from reportgen.reading.values.row_keys import column_keys, ids_of
 from reportgen.settings.reading import ReadOptions
 from reportgen.stats.arrays import Floats
 
@@ -153,7 +153,7 @@ def _convert(slot: ColumnRole, spec: ColumnSpec, rules: LoadRules) -> tuple[Any,
         is_missing = (column.texts.str.strip_chars() == "").to_numpy() if slot == TRUTH else None
         return column.texts, is_missing
     if spec.kind == "key":
-        keys = columns.keys(column.scan.as_written(column.position).series)
+        keys = column_keys(column)
         return keys, keys.is_null().to_numpy()
     if spec.kind == "vector":
         matrix = columns.vectors(stored.series, column.list_length)

@@ -46,11 +46,12 @@ def id_positions(table: Table, entry: str) -> list[int]:
 def ids_of(parts: Sequence[ColumnProfile]) -> pl.Series:
     """Returns each row's id, which is like `M1 | 11` if it has several parts; null where one is empty."""
     if len(parts) == 1:
-        return _as_keys(parts[0])
+        return column_keys(parts[0])
     return _combined([_with_iso_dates(column) for column in parts])
 
 
-def _as_keys(column: ColumnProfile) -> pl.Series:
+def column_keys(column: ColumnProfile) -> pl.Series:
+    """Returns each row's cell as an id, in its own spelling; null where it is empty."""
     return columns.keys(column.scan.as_written(column.position).series)
 
 
@@ -70,7 +71,7 @@ def _with_iso_dates(column: ColumnProfile) -> pl.Series:
             if not dates.numbered and seconds.n_unique() == column.stored.values.n_unique():
                 times = pl.Series(column.stored.per_row(dates.seconds)).replace(NONE, None)
                 return pl.from_epoch(times).dt.to_string("%F %T").str.strip_suffix(" 00:00:00")
-    return _as_keys(column)
+    return column_keys(column)
 
 
 def want_shared_columns(part: Part, truth: Part, features: Sequence[str]) -> list[Shared]:
@@ -140,7 +141,7 @@ def _disagrees(pair: Shared, kept: Sequence[Mask | None], may_be_targets: bool) 
         own, other = of_kept([column.stored.series for column in pair])
         if own.equals(other):
             return False
-    own, other = of_kept([_as_keys(column) for column in pair])
+    own, other = of_kept([column_keys(column) for column in pair])
     if not (own != other).any():
         return False
     own, other = of_kept([_with_iso_dates(column) for column in pair])

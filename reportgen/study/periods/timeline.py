@@ -92,12 +92,17 @@ def timeline_of(
         tracked.are_scores,
         tested,
         decline_of(periods, tested),
-        _emptied(rows, [period for period in calendar.periods if period.name in periods]),
+        _emptied_periods(rows, [period for period in calendar.periods if period.name in periods]),
     )
 
 
-def _emptied(rows: Rows[Any], measured: Sequence[CalendarPeriod]) -> Literal["earlier", "latest"] | None:
-    """Returns whether rows were dropped after the last of the measured periods, or else outside them all."""
+def _emptied_periods(
+    rows: Rows[Any], measured: Sequence[CalendarPeriod]
+) -> Literal["earlier", "latest"] | None:
+    """Returns which periods lost all their rows as incomplete.
+
+    That is "latest" if one follows the last measured period, "earlier" if only others did, and else None.
+    """
     if rows.dates is None or rows.dates.dropped is None:
         return None
     days = np.unique(rows.dates.dropped.view("M8[s]").astype("M8[D]"))

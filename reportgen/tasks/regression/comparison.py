@@ -141,17 +141,20 @@ def _scale(ratio: Ratio, first: RowErrors, second: RowErrors) -> float:
 def _denominator(
     uncertainty: Uncertainty, other: RowErrors, ratio: Ratio, mean: float, error: StandardError
 ) -> _Denominator:
-    """Returns how sure the mean that divides a difference in loss is. `mean` and `error` are the loss's."""
-    errors = uncertainty.errors
-    _, values = ratio.row_values(errors)
+    """Returns the margin of a metric's denominator, and its correlation with the difference in loss.
+
+    `mean` and `error` are that difference and its standard error.
+    """
     if ratio.denominator is RowErrors.one:
         return _Denominator()
+    errors = uncertainty.errors
+    _, values = ratio.row_values(errors)
     size, size_error = errors.mean(values), uncertainty.of_difference(errors.influence(values, errors.one))
     relative = size_error.value / size
     if not (mean and error.value and relative):
         return _Denominator(size_error.margin / size)
     differences = loss_differences(errors, other, ratio.numerator)
-    # The ratio's variance is made of the two parts' and of their covariance, so it gives the last.
+    # The delta method's variance of a ratio, solved for the correlation of its two parts.
     together = uncertainty.of_difference(errors.influence(differences, values)).value * size
     correlation = (error.value**2 + (mean * relative) ** 2 - together**2) / (
         2 * error.value * mean * relative
